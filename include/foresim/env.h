@@ -1,0 +1,274 @@
+/** Worlds to learn in: the VIN paper's grid world, and object-goal navigation in rooms. */
+#ifndef FORESIM_ENV_H
+#define FORESIM_ENV_H
+
+#include <foresim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The grid world ---- */
+
+/** One map with a goal, and the expert's solution. Cells and moves are as in planner.h. */
+typedef struct foresim_gridworld foresim_gridworld;
+
+typedef struct foresim_gridworld_config {
+    uint32_t struct_size;
+    uint32_t width;         /**< 1 to 4096; at least 4 to generate maps. Default 16. */
+    uint32_t height;        /**< Likewise. */
+    uint32_t moves;         /**< 4 or 8. Default 8. */
+    uint32_t corners;       /**< Default FORESIM_CORNERS_ALLOW. */
+    uint32_t max_obstacles; /**< On a generated map. Default 0: as the paper's, for the size. */
+} foresim_gridworld_config;
+
+FORESIM_API foresim_status foresim_gridworld_config_init(foresim_gridworld_config *config,
+                                                         size_t size);
+
+FORESIM_API foresim_status foresim_gridworld_create(foresim_context *context,
+                                                    const foresim_gridworld_config *config,
+                                                    foresim_gridworld **world);
+FORESIM_API void foresim_gridworld_destroy(foresim_gridworld *world);
+
+/**
+ * Draw a problem from `seed`, and make it the present one: a border, discs and rectangles, a goal,
+ * and a start from which it can be reached.
+ *
+ * @param obstacles [height][width]
+ * @param goal, start (x, y)
+ */
+FORESIM_API foresim_status foresim_gridworld_generate(foresim_gridworld *world, uint64_t seed,
+                                                      uint8_t *obstacles, size_t length,
+                                                      int32_t goal[2], int32_t start[2]);
+
+/** Make the host's own map the present one. The goal must be a free cell. */
+FORESIM_API foresim_status foresim_gridworld_set(foresim_gridworld *world, const uint8_t *obstacles,
+                                                 size_t length, int32_t goal_x, int32_t goal_y);
+
+/**
+ * The expert's answer, [height][width]: bit m is set where move m begins a shortest route. The
+ * goal, and cells with no route, get 0.
+ */
+FORESIM_API foresim_status foresim_gridworld_expert(const foresim_gridworld *world,
+                                                    uint8_t *move_sets, size_t length);
+
+typedef struct foresim_rollout {
+    uint32_t struct_size;
+    uint32_t outcome;    /**< FORESIM_SUCCESS, _FAILURE (a collision) or _TIMEOUT. */
+    uint32_t solvable;   /**< 0 if the start has no route; the outcome is then a failure. */
+    uint32_t cell_count; /**< The start included, and the cell of a collision. */
+    double length;       /**< Of the moves made. */
+    double shortest;     /**< Of the expert's route; 0 if there is none. */
+} foresim_rollout;
+
+/**
+ * Score a move for each cell, [height][width], by the paper's rule: from (x, y), reach the goal
+ * without a collision, in fewer moves than twice the cells of the expert's route.
+ *
+ * `cells`, [cell_count][2], may be NULL. `capacity` counts integers; four for each cell of the map
+ * always suffice.
+ */
+FORESIM_API foresim_status foresim_gridworld_rollout(const foresim_gridworld *world,
+                                                     const uint8_t *moves, size_t length, int32_t x,
+                                                     int32_t y, int32_t *cells, size_t capacity,
+                                                     foresim_rollout *rollout, size_t size);
+
+/* ---- Rooms ---- */
+
+/** Walkable cells and boxes. Metres; y is up; rotation 0 faces +z and 90 faces +x. Immutable. */
+typedef struct foresim_room foresim_room;
+
+enum {
+    FORESIM_ROOM_KITCHEN = 0,
+    FORESIM_ROOM_LIVING_ROOM = 1,
+    FORESIM_ROOM_BEDROOM = 2,
+    FORESIM_ROOM_BATHROOM = 3,
+    FORESIM_ROOM_HOUSE = 4
+};
+
+enum {
+    FORESIM_SPLIT_TRAIN = 0,
+    FORESIM_SPLIT_VAL = 1,
+    FORESIM_SPLIT_TEST = 2
+};
+
+enum {
+    FORESIM_OBJECT_MOVABLE = 1, /**< Training may put it elsewhere. */
+    FORESIM_OBJECT_SOLID = 2    /**< Unless movable, it hides what is behind it. */
+};
+
+typedef struct foresim_room_contents {
+    uint32_t struct_size;
+    uint32_t kind;         /**< Default FORESIM_ROOM_HOUSE. */
+    uint32_t split;        /**< Default FORESIM_SPLIT_TRAIN. */
+    uint32_t cell_count;   /**< 1 to 262,144, at most 2048 apart in i and in j. */
+    uint32_t object_count; /**< At most 16,384. */
+    uint32_t wall_count;   /**< At most 4096. */
+    double grid_step;      /**< 0.01 to 10. Default 0.25. */
+    double camera_height;  /**< 0 to 100. Default 1.576. */
+    const char *name;
+    const int32_t *cells;            /**< [cells][2]: (i, j) lies at x = i step, z = j step. */
+    const char *const *object_types; /**< [objects]; any name, such as "Sofa". */
+    const double *object_boxes;      /**< [objects][6]: the centre, then the full extents. */
+    const uint32_t *object_flags;    /**< [objects] */
+    const double *walls;             /**< [walls][4]: x0, z0, x1, z1, from floor to ceiling. */
+} foresim_room_contents;
+
+FORESIM_API foresim_status foresim_room_contents_init(foresim_room_contents *contents, size_t size);
+
+FORESIM_API foresim_status foresim_room_create(foresim_context *context,
+                                               const foresim_room_contents *contents,
+                                               foresim_room **room);
+
+/** Build and furnish a kitchen, living room, bedroom or bathroom from `seed`. */
+FORESIM_API foresim_status foresim_room_generate(foresim_context *context, uint32_t kind,
+                                                 uint64_t seed, foresim_room **room);
+
+FORESIM_API void foresim_room_destroy(foresim_room *room);
+
+/** Look inside; the pointers live as long as the room. */
+FORESIM_API foresim_status foresim_room_get_contents(const foresim_room *room,
+                                                     foresim_room_contents *contents, size_t size);
+
+/** The name of one of the 22 classes that the detector knows, or NULL past the last. */
+FORESIM_API const char *foresim_class_name(uint32_t index);
+
+/** A class's index, or -1. Letter case, spaces, hyphens and underscores are ignored. */
+FORESIM_API int32_t foresim_class_index(const char *name);
+
+/* ---- Object-goal navigation ---- */
+
+/** A batch of environments, one to a slot. A finished slot waits until it is started again. */
+typedef struct foresim_env foresim_env;
+
+enum {
+    FORESIM_MOVE_AHEAD = 0,
+    FORESIM_ROTATE_LEFT = 1,
+    FORESIM_ROTATE_RIGHT = 2,
+    FORESIM_LOOK_UP = 3,
+    FORESIM_LOOK_DOWN = 4,
+    FORESIM_DONE = 5
+};
+
+typedef struct foresim_objectnav_config {
+    uint32_t struct_size;
+    uint32_t slots; /**< 1 to 65,536. Default 1. */
+
+    /** At most 65,536. Default 0: 100 actions, 200 in a living room and 500 in a house. */
+    uint32_t max_steps;
+
+    /** For training: 1 lets foresim_env_reset mirror half of its episodes. Default 0. */
+    uint32_t mirror;
+
+    /** For training: 1 lets foresim_env_reset put movable objects elsewhere. Default 0. */
+    uint32_t rearrange;
+} foresim_objectnav_config;
+
+FORESIM_API foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config,
+                                                         size_t size);
+
+/** Create environments over `rooms`, which are shared and not copied. No slot is running yet. */
+FORESIM_API foresim_status foresim_env_create_objectnav(foresim_context *context,
+                                                        const foresim_objectnav_config *config,
+                                                        foresim_room *const *rooms,
+                                                        size_t room_count, foresim_env **env);
+FORESIM_API void foresim_env_destroy(foresim_env *env);
+
+/** What a policy for this environment must be made with. */
+typedef struct foresim_env_shape {
+    uint32_t struct_size;
+    uint32_t slots;
+    uint32_t observation_size;
+    uint32_t goal_size;
+    uint32_t action_count;
+    uint32_t max_steps; /**< The longest that any episode can be. */
+    const char *layout;
+} foresim_env_shape;
+
+FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim_env_shape *shape,
+                                                 size_t size);
+
+/**
+ * Start a solvable episode drawn from `seed`: a room, a pose, and a target usual for that room.
+ *
+ * With FORESIM_ALL_SLOTS, slot i gets foresim_seed(seed, i).
+ *
+ * @return FORESIM_ERROR_UNSOLVABLE if no room has such a target that can be found.
+ */
+FORESIM_API foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed);
+
+typedef struct foresim_episode {
+    uint32_t struct_size;
+    uint32_t room;             /**< Index among the environment's rooms. */
+    uint32_t target;           /**< A class index. */
+    int32_t rotation;          /**< Degrees, a multiple of 45. */
+    int32_t horizon;           /**< 0, or 30 to look down. */
+    uint32_t allow_unsolvable; /**< 1 runs such an episode, to score it as a failure. Default 0. */
+    double x, z;               /**< A walkable cell, in metres. */
+} foresim_episode;
+
+FORESIM_API foresim_status foresim_episode_init(foresim_episode *episode, size_t size);
+
+/**
+ * Start exactly this episode, with no mirror and nothing moved.
+ *
+ * @return FORESIM_ERROR_UNSOLVABLE if the target cannot be found from there.
+ */
+FORESIM_API foresim_status foresim_env_start(foresim_env *env, int32_t slot,
+                                             const foresim_episode *episode);
+
+/**
+ * Read the sensors. A finished slot shows its last view and allows no action.
+ *
+ * @param observations [slots][observation_size]
+ * @param masks [slots][action_count], 1 where the action can have an effect; may be NULL and 0.
+ */
+FORESIM_API foresim_status foresim_env_observe(const foresim_env *env, float *observations,
+                                               size_t observations_length, uint8_t *masks,
+                                               size_t masks_length);
+
+/**
+ * Take one action in each slot; all three arrays are [slots]. A masked action wastes a step.
+ *
+ * A slot that is finished, or given FORESIM_NO_ACTION, stays as it is and gets no reward.
+ */
+FORESIM_API foresim_status foresim_env_step(foresim_env *env, const int32_t *actions,
+                                            float *rewards, uint8_t *outcomes, size_t slots);
+
+/** Where a slot's agent stands now. This is for pictures and scores: an agent cannot sense it. */
+FORESIM_API foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot,
+                                                foresim_episode *pose, size_t size);
+
+typedef struct foresim_result {
+    uint32_t struct_size;
+    uint32_t outcome;
+    uint32_t steps;    /**< Actions taken, Done included. */
+    uint32_t shortest; /**< The fewest that succeed; 0 if the episode is unsolvable. */
+    double spl;        /**< shortest / steps on success, else 0. */
+} foresim_result;
+
+/** A slot's episode so far. `actions`, [steps], may be NULL. */
+FORESIM_API foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot,
+                                                  int32_t *actions, size_t capacity,
+                                                  foresim_result *result, size_t size);
+
+/** Means over finished episodes, or 0 where there are none. A long one needs 5 actions or more. */
+typedef struct foresim_score {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t episodes;
+    uint64_t long_episodes;
+    uint64_t unsolvable; /**< Counted in `episodes`, as failures. */
+    double success, spl;
+    double long_success, long_spl;
+} foresim_score;
+
+/** Score the episodes that finished since the last call, and count afresh. */
+FORESIM_API foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score,
+                                                  size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

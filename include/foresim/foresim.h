@@ -1,0 +1,12 @@
+/** Everything in libforesim. File readers are in formats.h, which has a library of its own. */
+#ifndef FORESIM_FORESIM_H
+#define FORESIM_FORESIM_H
+
+#include <foresim/base.h>
+#include <foresim/env.h>
+#include <foresim/imagination.h>
+#include <foresim/planner.h>
+#include <foresim/policy.h>
+#include <foresim/train.h>
+
+#endif

@@ -1,0 +1,101 @@
+/**
+ * Readers and writers of files, in libforesim-formats. A host that hands over arrays needs none.
+ *
+ * Messages begin with the file's path, and give the line or field at fault. The handles here take
+ * memory from malloc, as the parsers under them do; the rooms that they make use the context's.
+ */
+#ifndef FORESIM_FORMATS_H
+#define FORESIM_FORMATS_H
+
+#include <foresim/base.h>
+#include <foresim/env.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Rooms ---- */
+
+/** Read a `foresim-room/1` JSON file of at most 64 MiB. */
+FORESIM_API foresim_status foresim_room_read(foresim_context *context, const char *path,
+                                             foresim_room **room);
+
+/** A room's kind or split as files spell it, or NULL if there is no such. */
+FORESIM_API const char *foresim_room_kind_name(uint32_t kind);
+FORESIM_API const char *foresim_room_split_name(uint32_t split);
+
+typedef struct foresim_room_set foresim_room_set;
+
+/** Read each `.json` file in `folder`, in order of name. There must be at least one. */
+FORESIM_API foresim_status foresim_room_set_read(foresim_context *context, const char *folder,
+                                                 foresim_room_set **set);
+FORESIM_API void foresim_room_set_destroy(foresim_room_set *set);
+
+/** The rooms, as foresim_env_create_objectnav takes them; 0 and NULL for a NULL set. */
+FORESIM_API size_t foresim_room_set_count(const foresim_room_set *set);
+FORESIM_API foresim_room *const *foresim_room_set_rooms(const foresim_room_set *set);
+
+/* ---- Episodes ---- */
+
+typedef struct foresim_episode_list foresim_episode_list;
+
+/**
+ * Read a CSV file of at most 64 MiB with the columns room, x, z, rotation, horizon and target.
+ *
+ * Room names are looked up in `rooms`. The file may be as a spreadsheet saves it: with a title,
+ * empty rows, semicolons or tabs, decimal commas and any letter case.
+ */
+FORESIM_API foresim_status foresim_episode_list_read(const char *path, foresim_room *const *rooms,
+                                                     size_t room_count,
+                                                     foresim_episode_list **list);
+FORESIM_API void foresim_episode_list_destroy(foresim_episode_list *list);
+
+FORESIM_API size_t foresim_episode_list_count(const foresim_episode_list *list);
+
+/** The `index`th episode and the line that it stands on, or NULL and 0 past the last. */
+FORESIM_API const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list,
+                                                            size_t index);
+FORESIM_API size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index);
+
+/* ---- Grid-world data ---- */
+
+typedef struct foresim_grid_data foresim_grid_data;
+
+/** Every cell in it is inside its map, and every goal is free. */
+typedef struct foresim_grid_problems {
+    uint32_t struct_size;
+    uint32_t width, height;
+    uint32_t moves;   /**< From the metadata `moves`, or 8. */
+    uint32_t corners; /**< From the metadata `corners`, or FORESIM_CORNERS_ALLOW. */
+    uint32_t map_count;
+    uint64_t sample_count;         /**< Demonstrated steps; may be 0. */
+    const uint8_t *obstacles;      /**< [maps][height][width] */
+    const int32_t *goals;          /**< [maps][2] */
+    const int32_t *starts;         /**< [maps][2], or NULL. */
+    const int32_t *sample_maps;    /**< [samples] */
+    const int32_t *sample_cells;   /**< [samples][2] */
+    const int32_t *sample_actions; /**< [samples] */
+} foresim_grid_problems;
+
+/**
+ * Read a safetensors file with the tensors `obstacles` and `goal`, and maybe `start`, or
+ * `sample_map`, `sample_cell` and `sample_action`. They may be BOOL, U8, I32 or I64.
+ */
+FORESIM_API foresim_status foresim_grid_data_read(foresim_context *context, const char *path,
+                                                  foresim_grid_data **data);
+FORESIM_API void foresim_grid_data_destroy(foresim_grid_data *data);
+
+/** Lives as long as `data`. */
+FORESIM_API const foresim_grid_problems *foresim_grid_data_problems(const foresim_grid_data *data);
+
+/* ---- Images ---- */
+
+/** Write `rgb`, [height][width][3], as a PNG file. Each side is 1 to 16,384. */
+FORESIM_API foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb,
+                                                   size_t length, uint32_t width, uint32_t height);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

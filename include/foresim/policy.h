@@ -1,0 +1,143 @@
+/**
+ * A recurrent actor-critic, and the agents that act with it.
+ *
+ * A policy holds weights and is shared by all threads. An agents handle holds the memory of a
+ * batch of agents, one to a slot. An observation is a vector whose last `goal_size` values say
+ * what to look for, and stay the same through an episode.
+ */
+#ifndef FORESIM_POLICY_H
+#define FORESIM_POLICY_H
+
+#include <foresim/base.h>
+#include <foresim/imagination.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct foresim_policy foresim_policy;
+typedef struct foresim_agents foresim_agents;
+
+/** The defaults fit the built-in object-goal environment. */
+typedef struct foresim_policy_config {
+    uint32_t struct_size;
+    uint32_t observation_size; /**< The goal included, 1 to 65,536. Default 154. */
+    uint32_t goal_size;        /**< 0 to 1024. Default 22. */
+    uint32_t action_count;     /**< 1 to 1024. Default 6. */
+    uint32_t encoder_size;     /**< 1 to 4096. Default 128. */
+    uint32_t state_size;       /**< Of the LSTM, 1 to 1024. Default 128. */
+    uint32_t head_size;        /**< Of the layer before the actions, 1 to 1024. Default 64. */
+    uint32_t imagine;          /**< 1 for ForeSIM, 0 for a plain actor-critic. Default 1. */
+    uint32_t key_size;         /**< These three are as in foresim_imagination_config. */
+    uint32_t layer_size;
+    uint32_t bottleneck_size;
+    float imagination_scale; /**< Multiplies the imagined state, 0 to 100. Default 0.1. */
+    uint64_t seed;           /**< For the first weights. Default 0. */
+
+    /**
+     * Names what the observation's values mean, in at most 63 bytes. It is saved with the model,
+     * so that a host can refuse one made for other sensors. Default "detector/1".
+     */
+    const char *layout;
+} foresim_policy_config;
+
+FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);
+
+FORESIM_API foresim_status foresim_policy_create(foresim_context *context,
+                                                 const foresim_policy_config *config,
+                                                 foresim_policy **policy);
+
+/** These four work as the planner's do. The file includes the imagination module. */
+FORESIM_API foresim_status foresim_policy_load(foresim_context *context, const void *bytes,
+                                               size_t size, foresim_policy **policy);
+FORESIM_API foresim_status foresim_policy_load_file(foresim_context *context, const char *path,
+                                                    foresim_policy **policy);
+FORESIM_API foresim_status foresim_policy_save(const foresim_policy *policy, void *bytes,
+                                               size_t capacity, size_t *size);
+FORESIM_API foresim_status foresim_policy_save_file(const foresim_policy *policy, const char *path);
+
+FORESIM_API void foresim_policy_destroy(foresim_policy *policy);
+
+/** The architecture; `layout` lives as long as the policy. A loaded policy's `seed` is 0. */
+FORESIM_API foresim_status foresim_policy_get_config(const foresim_policy *policy,
+                                                     foresim_policy_config *config, size_t size);
+
+/**
+ * Get a handle on the policy's own imagination module; destroy it when done.
+ *
+ * @return FORESIM_ERROR_STATE if the policy was made with `imagine` 0.
+ */
+FORESIM_API foresim_status foresim_policy_imagination(foresim_policy *policy,
+                                                      foresim_imagination **imagination);
+
+/** All weights, the imagination's last, in the order of a trainer's gradient. */
+FORESIM_API size_t foresim_policy_weight_count(const foresim_policy *policy);
+FORESIM_API foresim_status foresim_policy_get_weights(const foresim_policy *policy, float *weights,
+                                                      size_t length);
+FORESIM_API foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *weights,
+                                                      size_t length);
+
+/* ---- Agents ---- */
+
+typedef struct foresim_agents_config {
+    uint32_t struct_size;
+    uint32_t slots;    /**< 1 to 1,048,576. Default 1. */
+    float temperature; /**< Divides the logits; 0 always takes the best action. Default 1. */
+    uint32_t reserved;
+} foresim_agents_config;
+
+FORESIM_API foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size);
+
+/** Create a batch of agents, reset as by a seed of 0. */
+FORESIM_API foresim_status foresim_agents_create(foresim_policy *policy,
+                                                 const foresim_agents_config *config,
+                                                 foresim_agents **agents);
+FORESIM_API void foresim_agents_destroy(foresim_agents *agents);
+
+/**
+ * Begin an episode: forget everything, and draw actions from `seed`.
+ *
+ * With FORESIM_ALL_SLOTS, slot i gets foresim_seed(seed, i).
+ */
+FORESIM_API foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot,
+                                                uint64_t seed);
+
+/**
+ * Choose an action for each slot. A batch acts exactly as its agents would one by one.
+ *
+ * @param observations [slots][observation_size]
+ * @param masks [slots][action_count], nonzero where allowed; NULL and 0 allow everything. A slot
+ *        with nothing allowed sits the step out, unchanged, and gets FORESIM_NO_ACTION.
+ * @param actions [slots]
+ */
+FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const float *observations,
+                                              size_t observations_length, const uint8_t *masks,
+                                              size_t masks_length, int32_t *actions,
+                                              size_t actions_length);
+
+/** What an agent had in mind at its latest action; zeros before its first. */
+enum {
+    FORESIM_AGENT_STATE = 0,    /**< The recurrent state, [state_size]. */
+    FORESIM_AGENT_IMAGINED = 1, /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
+    FORESIM_AGENT_LOGITS = 2    /**< Before masks and temperature, [action_count]. */
+};
+
+FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot,
+                                               uint32_t what, float *values, size_t length);
+
+/**
+ * Copy one agent, random stream included, out of its slot or into any slot of the same policy.
+ *
+ * The bytes suit only this build of the library.
+ */
+FORESIM_API size_t foresim_agents_snapshot_size(const foresim_agents *agents);
+FORESIM_API foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t slot,
+                                                       void *bytes, size_t size);
+FORESIM_API foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
+                                                       const void *bytes, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,179 @@
+/**
+ * Training, one bounded step at a time. The host owns the loop, its schedule and its end.
+ *
+ * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
+ * foresim_trainer_imitate for a planner, and from a batch of episodes followed by
+ * foresim_trainer_backward for a policy. Nothing else may use the model during an apply.
+ */
+#ifndef FORESIM_TRAIN_H
+#define FORESIM_TRAIN_H
+
+#include <foresim/base.h>
+#include <foresim/env.h>
+#include <foresim/planner.h>
+#include <foresim/policy.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct foresim_trainer foresim_trainer;
+
+/* ---- Imitation, for a planner ---- */
+
+typedef struct foresim_imitation_config {
+    uint32_t struct_size;
+    uint32_t width;  /**< Of the training maps, 1 to 4096. Default 16. */
+    uint32_t height; /**< Likewise. */
+    uint32_t shards; /**< The most threads that can share a batch, 1 to 256. Default 8. */
+    float clip;      /**< The gradient's largest norm; 0 for no limit. Default 1. */
+} foresim_imitation_config;
+
+FORESIM_API foresim_status foresim_imitation_config_init(foresim_imitation_config *config,
+                                                         size_t size);
+
+FORESIM_API foresim_status foresim_trainer_create_imitation(foresim_planner *planner,
+                                                            const foresim_imitation_config *config,
+                                                            foresim_trainer **trainer);
+
+/**
+ * Compute the gradient of the cross-entropy on a batch of maps, averaged over labelled cells.
+ *
+ * @param obstacles [maps][height][width]
+ * @param goals [maps][2]
+ * @param move_sets [maps][height][width]: bit m accepts move m, and 0 leaves the cell unlabelled.
+ */
+FORESIM_API foresim_status foresim_trainer_imitate(foresim_trainer *trainer,
+                                                   const uint8_t *obstacles,
+                                                   size_t obstacles_length, const int32_t *goals,
+                                                   size_t goals_length, const uint8_t *move_sets,
+                                                   size_t move_sets_length);
+
+/* ---- Actor-critic, for a policy ---- */
+
+/** A batch is one whole episode in each slot. */
+typedef struct foresim_actor_critic_config {
+    uint32_t struct_size;
+    uint32_t slots;        /**< 1 to 65,536. Default 128. */
+    uint32_t max_steps;    /**< A longer episode is timed out here, 1 to 65,536. Default 30. */
+    uint32_t shards;       /**< The most threads that can share a batch, 1 to 256. Default 4. */
+    uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
+    uint32_t replay_batch; /**< Of those, how many each update draws, 1 to 65,536. Default 128. */
+    float discount;        /**< 0 to 1. Default 0.97. */
+    float trace_decay;     /**< Lambda of the advantage estimate, 0 to 1. Default 0.9. */
+    float entropy_weight;  /**< Default 0.02. */
+    float value_weight;    /**< Default 0.5. */
+    float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
+    uint32_t reserved;
+    uint64_t seed; /**< For actions and replay draws. Default 0. */
+} foresim_actor_critic_config;
+
+FORESIM_API foresim_status foresim_actor_critic_config_init(foresim_actor_critic_config *config,
+                                                            size_t size);
+
+FORESIM_API foresim_status foresim_trainer_create_actor_critic(
+    foresim_policy *policy, const foresim_actor_critic_config *config, foresim_trainer **trainer);
+
+/**
+ * Choose the batch's next actions, as foresim_agents_act does, and remember how.
+ *
+ * The first call after a backward pass begins a new episode in every slot. A finished slot gets
+ * FORESIM_NO_ACTION; one that has just timed out must still show its last observation, from which
+ * the critic estimates the reward that it missed.
+ *
+ * @param running How many slots got an action. Step them and call foresim_trainer_record; at 0
+ *        the batch is complete.
+ */
+FORESIM_API foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observations,
+                                               size_t observations_length, const uint8_t *masks,
+                                               size_t masks_length, int32_t *actions,
+                                               size_t actions_length, uint32_t *running);
+
+/** Tell what the actions led to, [slots]. Slots that got no action are ignored. */
+FORESIM_API foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rewards,
+                                                  const uint8_t *outcomes, size_t slots);
+
+/**
+ * Play a whole batch in `env`, whose every slot must have just been started.
+ *
+ * Gives the same bits as observe, act, step and record in a loop, and uses threads better.
+ */
+FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *env);
+
+/** Forget the batch under way, if there is one. */
+FORESIM_API foresim_status foresim_trainer_discard(foresim_trainer *trainer);
+
+/**
+ * Compute the gradient of a complete batch, averaged over its episodes.
+ *
+ * With ForeSIM this also stores each success's sub-goal, and computes the imaginer's gradient.
+ */
+FORESIM_API foresim_status foresim_trainer_backward(foresim_trainer *trainer);
+
+/**
+ * The critic's attention at the last step of a slot's episode, [*count], from the latest backward
+ * pass. A capacity of `max_steps` always suffices.
+ */
+FORESIM_API foresim_status foresim_trainer_attention(const foresim_trainer *trainer, int32_t slot,
+                                                     float *weights, size_t capacity,
+                                                     size_t *count);
+
+/* ---- Every trainer ---- */
+
+FORESIM_API void foresim_trainer_destroy(foresim_trainer *trainer);
+
+/** The gradient that waits to be applied, as long as the model's weight count. */
+FORESIM_API foresim_status foresim_trainer_get_gradient(const foresim_trainer *trainer,
+                                                        float *gradient, size_t length);
+FORESIM_API foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer,
+                                                        const float *gradient, size_t length);
+
+/**
+ * Clip the gradient and take one Adam step. Policy, attention and imaginer are clipped apart.
+ *
+ * @return FORESIM_ERROR_NUMERIC if the gradient is not finite. The weights are then as they were,
+ *         and training can go on with the next batch.
+ */
+FORESIM_API foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate);
+
+/** Totals since training began, then means over the latest batch; 0 where they do not apply. */
+typedef struct foresim_progress {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t batches;
+    uint64_t updates;
+    uint64_t steps;  /**< Actions taken, or maps imitated. */
+    double loss;     /**< What the gradient descends, the imaginer's part aside. */
+    double accuracy; /**< Labelled cells whose best-scored move is accepted. */
+    double success;
+    double reward;  /**< Of an episode, undiscounted. */
+    double entropy; /**< Of a step. */
+    double imagination_loss;
+} foresim_progress;
+
+FORESIM_API foresim_status foresim_trainer_get_progress(const foresim_trainer *trainer,
+                                                        foresim_progress *progress, size_t size);
+
+/**
+ * Save a checkpoint between batches: weights, optimiser, replay and counters. The file is replaced
+ * in one step. `note`, which may be NULL, is the host's own text, kept as the metadata `note`.
+ */
+FORESIM_API foresim_status foresim_trainer_save_file(const foresim_trainer *trainer,
+                                                     const char *note, const char *path);
+
+/**
+ * Go on from a checkpoint, bit for bit. Overwrites the model's weights.
+ *
+ * @return FORESIM_ERROR_FORMAT if it comes from another architecture, batch shape or seed.
+ */
+FORESIM_API foresim_status foresim_trainer_restore(foresim_trainer *trainer,
+                                                   const foresim_archive *checkpoint);
+
+/** Let `agents` play each running episode of `env` to its end. They need as many slots. */
+FORESIM_API foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

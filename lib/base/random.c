@@ -1,0 +1,35 @@
+#include "base/random.h"
+
+#include <foresim/base.h>
+
+uint64_t fs_random_bits(fs_random *random)
+{
+    random->state += 0x9e3779b97f4a7c15U;
+    uint64_t bits = random->state;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+uint64_t foresim_seed(uint64_t seed, uint64_t stream)
+{
+    /* Mixed twice, so that neighbouring seeds share no stream. */
+    fs_random random = {seed};
+    random.state = fs_random_bits(&random) ^ stream;
+    return fs_random_bits(&random);
+}
+
+fs_random fs_random_stream(uint64_t seed, uint64_t stream)
+{
+    return (fs_random){foresim_seed(seed, stream)};
+}
+
+size_t fs_random_below(fs_random *random, size_t bound)
+{
+    return (size_t)(((fs_random_bits(random) >> 32) * bound) >> 32);
+}
+
+double fs_random_between(fs_random *random, double low, double high)
+{
+    return low + (high - low) * (double)(fs_random_bits(random) >> 11) * 0x1p-53;
+}

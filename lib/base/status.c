@@ -1,0 +1,134 @@
+#include "base/status.h"
+
+#include "base/size.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MESSAGE_SIZE = 1024,
+    MAX_STRUCT_SIZE = 4096
+};
+
+static _Thread_local char last_message[MESSAGE_SIZE];
+
+const char *foresim_version(void)
+{
+    return FS_VERSION;
+}
+
+const char *foresim_last_error(void)
+{
+    return last_message;
+}
+
+void foresim_set_last_error(const char *message)
+{
+    fs_set_message("%s", message ? message : "");
+}
+
+void fs_set_message(const char *format, ...)
+{
+    char message[MESSAGE_SIZE] = ""; /* An argument may be the last message itself. */
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    memcpy(last_message, message, sizeof message);
+}
+
+foresim_status fs_blame_file(foresim_status status, const char *path)
+{
+    if (status < 0)
+        fs_set_message("%.600s: %s", path, last_message);
+    return status;
+}
+
+foresim_status fs_check_length(const char *name, size_t length, size_t expected)
+{
+    if (length != expected)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s has length %zu, expected %zu", name, length,
+                       expected);
+    return FORESIM_OK;
+}
+
+foresim_status fs_check_capacity(const char *name, size_t capacity, size_t needed)
+{
+    if (capacity < needed)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s has capacity %zu, but %zu is needed", name,
+                       capacity, needed);
+    return FORESIM_OK;
+}
+
+foresim_status fs_check_range(const char *name, double value, double low, double high)
+{
+    if (value >= low && value <= high)
+        return FORESIM_OK;
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is %.10g, expected %.10g to %.10g", name, value, low,
+                   high);
+}
+
+foresim_status fs_check_finite(const char *name, const float *values, size_t count)
+{
+    /* No early exit, so that the usual case vectorises. */
+    int finite = 1;
+    for (size_t i = 0; i < count; i++)
+        finite &= fabsf(values[i]) <= FLT_MAX;
+    if (finite)
+        return FORESIM_OK;
+
+    size_t first = 0;
+    while (isfinite(values[first]))
+        first++;
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s, expected a finite number", name, first,
+                   isnan(values[first]) ? "NaN" : "infinite");
+}
+
+foresim_status fs_check_slot(int32_t slot, size_t slots)
+{
+    return fs_check_range("slot", slot, 0, (double)slots - 1);
+}
+
+static int is_struct_size(size_t size)
+{
+    return size >= sizeof(uint32_t) && size <= MAX_STRUCT_SIZE && size % sizeof(uint32_t) == 0;
+}
+
+foresim_status fs_struct_read(const char *name, void *ours, size_t our_size, const void *theirs)
+{
+    if (!theirs)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name);
+    uint32_t their_size;
+    memcpy(&their_size, theirs, sizeof their_size);
+    if (!is_struct_size(their_size))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "%s has struct_size %" PRIu32 ", expected %zu: fill it with its _init first",
+                       name, their_size, our_size);
+
+    /* _init zeroes the fields that it does not know, so anything else was set on purpose. */
+    for (size_t i = our_size; i < their_size; i++)
+        if (((const unsigned char *)theirs)[i] != 0)
+            return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "%s sets a field that is newer than version %s",
+                           name, FS_VERSION);
+    memcpy(ours, theirs, fs_min(our_size, their_size));
+    return FORESIM_OK;
+}
+
+foresim_status fs_struct_write(const char *name, void *theirs, size_t their_size, const void *ours,
+                               size_t our_size)
+{
+    if (!theirs)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name);
+    if (!is_struct_size(their_size))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s has size %zu, expected its sizeof, %zu", name,
+                       their_size, our_size);
+    const uint32_t struct_size = (uint32_t)their_size;
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, fs_min(our_size, their_size));
+    memcpy(theirs, &struct_size, sizeof struct_size);
+    return FORESIM_OK;
+}

@@ -1,0 +1,39 @@
+/* Named views into one flat vector: what a network declares, and what a model file stores. */
+#ifndef FS_BASE_TENSOR_H
+#define FS_BASE_TENSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    FS_MAX_TENSORS = 24
+};
+
+typedef struct fs_tensor {
+    char name[40];
+    size_t rank;
+    size_t shape[4]; /* As PyTorch has it. */
+    size_t offset;
+    size_t count;
+    bool transposed; /* A matrix that the vector holds column by column. */
+} fs_tensor;
+
+typedef struct fs_tensors {
+    fs_tensor entries[FS_MAX_TENSORS];
+    size_t count;
+    size_t length; /* Of the flat vector. */
+} fs_tensors;
+
+/* Append a tensor; its shape ends at the first 0. */
+fs_tensor *fs_tensors_add(fs_tensors *tensors, const char *name, const char *suffix,
+                          const size_t shape[4]);
+
+/* Where the `index`th element, in PyTorch's order, lies in the flat vector. */
+static inline size_t fs_tensor_position(const fs_tensor *tensor, size_t index)
+{
+    if (!tensor->transposed)
+        return tensor->offset + index;
+    return tensor->offset + index % tensor->shape[1] * tensor->shape[0] + index / tensor->shape[1];
+}
+
+#endif

@@ -1,0 +1,198 @@
+/* Beginning episodes: drawn at random for training, or given exactly for evaluation. */
+#include "base/status.h"
+#include "env/env.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_DRAWS = 100
+};
+
+/* How far from a cell's centre a given position may be, in cells: files round their decimals. */
+#define GRID_TOLERANCE 0.05
+
+static bool find_winning_pose(const foresim_room *room, const fs_thing *thing, fs_pose *pose)
+{
+    for (int32_t cell = 0; cell < (int32_t)room->contents.cell_count; cell++)
+        for (int view = 0; view < 2 * FS_HEADINGS && fs_is_near(room, cell, thing); view++) {
+            const fs_pose tried = {cell, (uint8_t)(view / 2), (uint8_t)(view % 2)};
+            const fs_camera camera = fs_camera_at(room, tried);
+            if (fs_reaches(&camera, thing)) {
+                *pose = tried;
+                return true;
+            }
+        }
+    return false;
+}
+
+void fs_env_find_training_rooms(foresim_env *env)
+{
+    for (size_t index = 0; index < env->room_count; index++) {
+        const foresim_room *room = env->rooms[index];
+        const uint32_t usual = fs_usual_targets(room->contents.kind);
+        fs_training_room found = {.index = (uint32_t)index};
+        for (const fs_thing *thing = room->things; thing < room->things + room->thing_count;
+             thing++) {
+            const uint32_t bit = 1U << thing->class_index;
+            if ((usual & ~found.targets & bit) &&
+                find_winning_pose(room, thing, &found.winning_pose)) {
+                found.targets |= bit;
+                found.winning_target = thing->class_index;
+            }
+        }
+        if (found.targets)
+            env->training_rooms[env->training_room_count++] = found;
+    }
+}
+
+/* Begin the episode that a worker has tried out. */
+static void begin(const foresim_env *env, fs_env_slot *slot, const fs_scene *tried,
+                  uint32_t room_index, fs_pose pose, uint32_t shortest)
+{
+    fs_thing *things = slot->scene.things;
+    slot->scene = *tried;
+    slot->scene.things = memcpy(things, tried->things, tried->room->thing_count * sizeof *things);
+    slot->room_index = room_index;
+    slot->pose = pose;
+    slot->mirrored = slot->bumped = false;
+    slot->outcome = FORESIM_RUNNING;
+    slot->steps = 0;
+    slot->max_steps = fs_env_step_limit(env, tried->room);
+    slot->shortest = shortest;
+}
+
+static uint32_t draw_target(uint32_t targets, fs_random *random)
+{
+    for (size_t skip = fs_random_below(random, (size_t)__builtin_popcount(targets)); skip; skip--)
+        targets &= targets - 1;
+    return (uint32_t)__builtin_ctz(targets);
+}
+
+static void reset_slot(const foresim_env *env, const fs_env_worker *worker, size_t slot,
+                       uint64_t seed)
+{
+    fs_random random = fs_random_stream(seed, 0);
+    const fs_training_room *chosen =
+        &env->training_rooms[fs_random_below(&random, env->training_room_count)];
+    const foresim_room *room = env->rooms[chosen->index];
+    const bool mirrored = fs_random_chance(&random, 0.5) && env->config.mirror;
+
+    fs_scene scene = worker->scene;
+    fs_pose pose = {0};
+    uint32_t shortest = 0;
+    for (int draw = 0; shortest == 0 && draw < MAX_DRAWS; draw++) {
+        fs_scene_set(&scene, room, draw_target(chosen->targets, &random));
+        pose.cell = (int32_t)fs_random_below(&random, room->contents.cell_count);
+        pose.heading = (uint8_t)fs_random_below(&random, FS_HEADINGS);
+        pose.pitch = (uint8_t)fs_random_below(&random, 2);
+        if (env->config.rearrange)
+            fs_scene_rearrange(&scene, &random);
+        shortest = fs_scene_shortest(&scene, &worker->search, pose);
+    }
+    if (shortest == 0) {
+        /* Nearly all of the floor is cut off from the targets; the call must still end. */
+        fs_scene_set(&scene, room, chosen->winning_target);
+        pose = chosen->winning_pose;
+        shortest = 1;
+    }
+    begin(env, &env->slots[slot], &scene, chosen->index, pose, shortest);
+    env->slots[slot].mirrored = mirrored;
+}
+
+typedef struct reset {
+    const foresim_env *env;
+    uint64_t seed;
+} reset;
+
+static void reset_share(void *argument, size_t worker)
+{
+    const reset *r = argument;
+    const foresim_env *env = r->env;
+    const size_t end = fs_share_start(env->config.slots, env->worker_count, worker + 1);
+    for (size_t slot = fs_share_start(env->config.slots, env->worker_count, worker); slot < end;
+         slot++)
+        reset_slot(env, &env->workers[worker], slot, foresim_seed(r->seed, slot));
+}
+
+foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed)
+{
+    FS_REQUIRE(env);
+    if (slot != FORESIM_ALL_SLOTS)
+        FS_TRY(fs_check_slot(slot, env->config.slots));
+    if (env->training_room_count == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSOLVABLE,
+                       "no room has a target that is usual for its kind and in reach of a cell");
+    if (slot == FORESIM_ALL_SLOTS)
+        fs_parallel_for(env->object.context, reset_share, &(reset){env, seed}, env->worker_count);
+    else
+        reset_slot(env, &env->workers[0], (size_t)slot, seed);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_episode_init(foresim_episode *episode, size_t size)
+{
+    const foresim_episode defaults = {0};
+    return fs_struct_write("episode", episode, size, &defaults, sizeof defaults);
+}
+
+static foresim_status read_pose(const foresim_room *room, const foresim_episode *episode,
+                                fs_pose *pose)
+{
+    if (episode->rotation % 45 != 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "rotation is %" PRId32 ", expected a multiple of 45",
+                       episode->rotation);
+    if (episode->horizon != 0 && episode->horizon != 30)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "horizon is %" PRId32 ", expected 0 or 30",
+                       episode->horizon);
+    FS_REQUIRE_FIELD(episode, x, -1e6, 1e6);
+    FS_REQUIRE_FIELD(episode, z, -1e6, 1e6);
+
+    const double step = room->contents.grid_step;
+    const double i = episode->x / step;
+    const double j = episode->z / step;
+    if (fabs(i - round(i)) > GRID_TOLERANCE || fabs(j - round(j)) > GRID_TOLERANCE)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%g, %g) is off the %g m grid of room '%s'",
+                       episode->x, episode->z, step, room->contents.name);
+    pose->cell = fs_room_cell(room, llround(i), llround(j));
+    if (pose->cell == FS_NO_CELL)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%g, %g) is not a walkable cell of room '%s'",
+                       episode->x, episode->z, room->contents.name);
+    pose->heading = (uint8_t)((episode->rotation / 45 % FS_HEADINGS + FS_HEADINGS) % FS_HEADINGS);
+    pose->pitch = episode->horizon != 0;
+    return FORESIM_OK;
+}
+
+static foresim_status explain_unsolvable(const fs_scene *scene, const foresim_episode *episode)
+{
+    const char *room = scene->room->contents.name;
+    const char *target = foresim_class_name(scene->target);
+    if (scene->target_count == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSOLVABLE, "no solution: room '%s' has no %s", room, target);
+    return FS_FAIL(FORESIM_ERROR_UNSOLVABLE,
+                   "no solution: no walk from (%g, %g) in room '%s' brings a %s within reach",
+                   episode->x, episode->z, room, target);
+}
+
+foresim_status foresim_env_start(foresim_env *env, int32_t slot, const foresim_episode *episode)
+{
+    FS_REQUIRE(env);
+    FS_TRY(fs_check_slot(slot, env->config.slots));
+    foresim_episode given = {0};
+    FS_TRY(fs_struct_read("episode", &given, sizeof given, episode));
+    FS_REQUIRE_FIELD(&given, room, 0, (double)env->room_count - 1);
+    FS_REQUIRE_FIELD(&given, target, 0, FS_CLASS_COUNT - 1);
+    FS_REQUIRE_FIELD(&given, allow_unsolvable, 0, 1);
+    const foresim_room *room = env->rooms[given.room];
+    fs_pose pose;
+    FS_TRY(read_pose(room, &given, &pose));
+
+    fs_scene scene = env->workers[0].scene;
+    fs_scene_set(&scene, room, given.target);
+    const uint32_t shortest = fs_scene_shortest(&scene, &env->workers[0].search, pose);
+    if (shortest == 0 && !given.allow_unsolvable)
+        return explain_unsolvable(&scene, &given);
+    begin(env, &env->slots[slot], &scene, given.room, pose, shortest);
+    return FORESIM_OK;
+}

@@ -1,0 +1,188 @@
+#include "formats/csv.h"
+
+#include "formats/report.h"
+#include "formats/text.h"
+
+#include <string.h>
+
+#define SEPARATORS ",;\t|"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+enum {
+    MAX_LINES_ABOVE_HEADER = 100
+};
+
+typedef struct field {
+    char text[FF_MAX_FIELD_SIZE];
+    bool too_long, unclosed, last;
+} field;
+
+static bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* Step over one character, or over a CRLF. */
+static char advance(ff_csv *csv)
+{
+    const char c = *csv->next++;
+    csv->next += c == '\r' && *csv->next == '\n';
+    csv->next_line += is_line_end(c);
+    return c;
+}
+
+/* The length of the space that the cursor is on, or 0. */
+static size_t space_at(const ff_csv *csv)
+{
+    if (*csv->next == ' ' || (*csv->next == '\t' && csv->separator != '\t'))
+        return 1;
+    return strncmp(csv->next, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+}
+
+static field read_field(ff_csv *csv)
+{
+    field f = {0};
+    size_t length = 0;
+    size_t trimmed = 0;
+    while (space_at(csv))
+        csv->next += space_at(csv);
+    bool quoted = *csv->next == '"';
+    csv->next += quoted;
+
+    while (*csv->next && (quoted || (*csv->next != csv->separator && !is_line_end(*csv->next)))) {
+        const size_t space = space_at(csv);
+        if (quoted && *csv->next == '"' && *++csv->next != '"') {
+            quoted = false;
+            continue;
+        }
+        const char c = advance(csv);
+        csv->next += space == 2;
+        if (length + 1 == sizeof f.text)
+            f.too_long = f.too_long || !space;
+        else if (!space || length > 0)
+            f.text[length++] = (char)(space ? ' ' : c);
+        trimmed = space ? trimmed : length;
+    }
+    f.text[trimmed] = '\0';
+    f.unclosed = quoted;
+    f.last = !*csv->next || is_line_end(advance(csv));
+    return f;
+}
+
+/* Read a line as the header. Returns how many wanted names it has; `twice` is one it repeats. */
+static size_t read_header(ff_csv *csv, const char **twice)
+{
+    size_t found = 0;
+    csv->line = csv->next_line;
+    csv->width = 0;
+    for (size_t i = 0; i < csv->name_count; i++)
+        csv->positions[i] = SIZE_MAX;
+    for (bool last = false; !last; csv->width++) {
+        const field f = read_field(csv);
+        last = f.last;
+        for (size_t i = 0; i < csv->name_count; i++) {
+            if (ff_compare_words(f.text, csv->names[i]) != 0)
+                continue;
+            if (csv->positions[i] == SIZE_MAX)
+                found++;
+            else
+                *twice = csv->names[i];
+            csv->positions[i] = csv->width;
+        }
+    }
+    return found;
+}
+
+static foresim_status missing_column(const ff_csv *closest, size_t found)
+{
+    size_t column = 0;
+    while (found > 0 && closest->positions[column] != SIZE_MAX)
+        column++;
+    if (found == 0)
+        return FF_MALFORMED("has no header line that names the columns, such as '%s'",
+                            closest->names[0]);
+    return FF_MALFORMED("line %zu: the header lacks the column '%s'", closest->line,
+                        closest->names[column]);
+}
+
+foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *names, size_t count)
+{
+    ff_csv cursor = {.next = text, .next_line = 1, .names = names, .name_count = count};
+    ff_csv closest = cursor;
+    size_t most = 0;
+    while (*cursor.next && cursor.next_line <= MAX_LINES_ABOVE_HEADER) {
+        for (const char *separator = SEPARATORS; *separator; separator++) {
+            *csv = cursor;
+            csv->separator = *separator;
+            const char *twice = NULL;
+            const size_t found = read_header(csv, &twice);
+            if (found == count && twice)
+                return FF_MALFORMED("line %zu: the column '%s' stands twice", csv->line, twice);
+            if (found == count)
+                return FORESIM_OK;
+            if (found > most) {
+                most = found;
+                closest = *csv;
+            }
+        }
+        while (*cursor.next && !is_line_end(advance(&cursor))) {
+        }
+    }
+    return missing_column(&closest, most);
+}
+
+static foresim_status read_row(ff_csv *csv, bool *filled)
+{
+    csv->line = csv->next_line;
+    for (size_t i = 0; i < csv->name_count; i++)
+        csv->fields[i][0] = '\0';
+    bool last = false;
+    for (size_t position = 0; !last; position++) {
+        const field f = read_field(csv);
+        last = f.last;
+        *filled = *filled || f.text[0];
+        if (f.unclosed)
+            return FF_MALFORMED("line %zu: a quotation mark is never closed", csv->line);
+        if (f.text[0] && position >= csv->width)
+            return FF_MALFORMED("line %zu has more fields than the header's %zu; a decimal comma "
+                                "needs quotes, or semicolons between the fields",
+                                csv->line, csv->width);
+        for (size_t i = 0; i < csv->name_count; i++) {
+            if (csv->positions[i] != position)
+                continue;
+            if (f.too_long)
+                return FF_MALFORMED("line %zu: %s is longer than %d bytes", csv->line,
+                                    csv->names[i], FF_MAX_FIELD_SIZE - 1);
+            memcpy(csv->fields[i], f.text, sizeof f.text);
+        }
+    }
+    return FORESIM_OK;
+}
+
+foresim_status ff_csv_next(ff_csv *csv, bool *found)
+{
+    *found = false;
+    while (!*found && *csv->next)
+        FF_TRY(read_row(csv, found));
+    for (size_t i = 0; *found && i < csv->name_count; i++)
+        if (!csv->fields[i][0])
+            return FF_MALFORMED("line %zu: %s is missing", csv->line, csv->names[i]);
+    return FORESIM_OK;
+}
+
+foresim_status ff_csv_number(const ff_csv *csv, size_t column, double *number)
+{
+    if (ff_parse_number(csv->fields[column], number))
+        return FORESIM_OK;
+    return FF_MALFORMED("line %zu: %s is '%s', expected a number", csv->line, csv->names[column],
+                        csv->fields[column]);
+}
+
+foresim_status ff_csv_integer(const ff_csv *csv, size_t column, int32_t *integer)
+{
+    double number;
+    if (ff_parse_number(csv->fields[column], &number) && ff_to_integer(number, integer))
+        return FORESIM_OK;
+    return FF_MALFORMED("line %zu: %s is '%s', expected a whole number", csv->line,
+                        csv->names[column], csv->fields[column]);
+}

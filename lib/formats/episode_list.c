@@ -1,0 +1,157 @@
+/* Episodes from a CSV file. */
+#include "formats/csv.h"
+#include "formats/report.h"
+#include "formats/text.h"
+
+#include <foresim/formats.h>
+#include <stdlib.h>
+
+enum {
+    ROOM,
+    X,
+    Z,
+    ROTATION,
+    HORIZON,
+    TARGET,
+    COLUMNS
+};
+
+typedef struct listed_episode {
+    foresim_episode episode;
+    size_t line;
+} listed_episode;
+
+struct foresim_episode_list {
+    listed_episode *entries;
+    size_t count, capacity;
+};
+
+typedef struct named_room {
+    const char *name;
+    uint32_t index;
+} named_room;
+
+typedef struct room_index {
+    named_room *rooms; /* Sorted by name. */
+    size_t count;
+} room_index;
+
+static int compare_rooms(const void *a, const void *b)
+{
+    return ff_compare_words(((const named_room *)a)->name, ((const named_room *)b)->name);
+}
+
+static foresim_status index_rooms(const room_index *index, foresim_room *const *rooms)
+{
+    for (size_t i = 0; i < index->count; i++) {
+        foresim_room_contents contents;
+        FF_TRY(foresim_room_get_contents(rooms[i], &contents, sizeof contents));
+        index->rooms[i] = (named_room){contents.name, (uint32_t)i};
+    }
+    qsort(index->rooms, index->count, sizeof *index->rooms, compare_rooms);
+    return FORESIM_OK;
+}
+
+static foresim_status find_room(const ff_csv *csv, const room_index *index, uint32_t *room)
+{
+    const named_room key = {csv->fields[ROOM], 0};
+    const named_room *found = bsearch(&key, index->rooms, index->count, sizeof key, compare_rooms);
+    if (!found)
+        return FF_MALFORMED("line %zu: no room is named '%s'", csv->line, key.name);
+    if ((found > index->rooms && compare_rooms(found - 1, &key) == 0) ||
+        (found + 1 < index->rooms + index->count && compare_rooms(found + 1, &key) == 0))
+        return FF_MALFORMED("line %zu: more than one room is named '%s'", csv->line, key.name);
+    *room = found->index;
+    return FORESIM_OK;
+}
+
+static foresim_status read_episode(const ff_csv *csv, const room_index *index,
+                                   foresim_episode *episode)
+{
+    FF_TRY(foresim_episode_init(episode, sizeof *episode));
+    FF_TRY(find_room(csv, index, &episode->room));
+    FF_TRY(ff_csv_number(csv, X, &episode->x));
+    FF_TRY(ff_csv_number(csv, Z, &episode->z));
+    FF_TRY(ff_csv_integer(csv, ROTATION, &episode->rotation));
+    FF_TRY(ff_csv_integer(csv, HORIZON, &episode->horizon));
+    const int32_t target = foresim_class_index(csv->fields[TARGET]);
+    if (target < 0)
+        return FF_MALFORMED("line %zu: target is '%s', which is not one of the detector's classes",
+                            csv->line, csv->fields[TARGET]);
+    episode->target = (uint32_t)target;
+    return FORESIM_OK;
+}
+
+static foresim_status read_rows(const char *text, const room_index *index,
+                                foresim_episode_list *list)
+{
+    static const char *const names[COLUMNS] = {"room", "x", "z", "rotation", "horizon", "target"};
+    ff_csv csv;
+    FF_TRY(ff_csv_open(&csv, text, names, COLUMNS));
+    for (;;) {
+        bool found;
+        FF_TRY(ff_csv_next(&csv, &found));
+        if (!found)
+            return list->count ? FORESIM_OK : FF_MALFORMED("has a header but no episode");
+        if (list->count == list->capacity) {
+            list->capacity = 2 * list->capacity + 64;
+            listed_episode *grown = realloc(list->entries, list->capacity * sizeof *grown);
+            if (!grown)
+                return FF_OUT_OF_MEMORY();
+            list->entries = grown;
+        }
+        list->entries[list->count].line = csv.line;
+        FF_TRY(read_episode(&csv, index, &list->entries[list->count++].episode));
+    }
+}
+
+static foresim_status read_file(const char *path, const room_index *index,
+                                foresim_episode_list *list)
+{
+    char *text;
+    FF_TRY(ff_text_read(path, &text));
+    const foresim_status status = read_rows(text, index, list);
+    free(text);
+    return status;
+}
+
+foresim_status foresim_episode_list_read(const char *path, foresim_room *const *rooms,
+                                         size_t room_count, foresim_episode_list **list)
+{
+    FF_REQUIRE(path);
+    FF_REQUIRE(rooms);
+    FF_REQUIRE(list);
+    const room_index index = {calloc(room_count + 1, sizeof(named_room)), room_count};
+    foresim_episode_list *created = calloc(1, sizeof *created);
+    foresim_status status = index.rooms && created ? index_rooms(&index, rooms) : FF_OUT_OF_MEMORY();
+    if (status == FORESIM_OK)
+        status = ff_blame_file(read_file(path, &index, created), path);
+    free(index.rooms);
+    if (status == FORESIM_OK)
+        *list = created;
+    else
+        foresim_episode_list_destroy(created);
+    return status;
+}
+
+void foresim_episode_list_destroy(foresim_episode_list *list)
+{
+    if (list)
+        free(list->entries);
+    free(list);
+}
+
+size_t foresim_episode_list_count(const foresim_episode_list *list)
+{
+    return list ? list->count : 0;
+}
+
+const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list, size_t index)
+{
+    return list && index < list->count ? &list->entries[index].episode : NULL;
+}
+
+size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index)
+{
+    return list && index < list->count ? list->entries[index].line : 0;
+}

@@ -1,0 +1,45 @@
+#include "formats/report.h"
+
+#include <foresim/formats.h>
+#include <inttypes.h>
+#include <stb_image_write.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum {
+    MAX_SIDE = 16384,
+    CHANNELS = 3
+};
+
+/* stb's own file writer does not notice a full disk. */
+static void write_bytes(void *file, void *bytes, int size)
+{
+    (void)fwrite(bytes, 1, (size_t)size, file);
+}
+
+static foresim_status write_png(const char *path, const uint8_t *rgb, int width, int height)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return FF_SYSTEM_ERROR("write");
+    const bool encoded = stbi_write_png_to_func(write_bytes, file, width, height, CHANNELS, rgb, 0);
+    const bool failed = ferror(file);
+    if (fclose(file) != 0 || failed)
+        return FF_SYSTEM_ERROR("write");
+    return encoded ? FORESIM_OK : FF_OUT_OF_MEMORY();
+}
+
+foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, size_t length,
+                                       uint32_t width, uint32_t height)
+{
+    FF_REQUIRE(path);
+    FF_REQUIRE(rgb);
+    if (width == 0 || height == 0 || width > MAX_SIDE || height > MAX_SIDE)
+        return FF_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "the image is %" PRIu32 "x%" PRIu32 ", expected sides of 1 to %d", width,
+                       height, MAX_SIDE);
+    const size_t expected = (size_t)width * height * CHANNELS;
+    if (length != expected)
+        return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length, expected);
+    return ff_blame_file(write_png(path, rgb, (int)width, (int)height), path);
+}

@@ -1,0 +1,100 @@
+#include "formats/text.h"
+
+#include "formats/report.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
+
+enum {
+    MAX_FILE_SIZE = 64 << 20
+};
+
+static foresim_status read_into(const char *path, char *text, size_t size)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return FF_SYSTEM_ERROR("open");
+    const size_t read = fread(text, 1, size, file);
+    (void)fclose(file);
+    if (read != size)
+        return FF_FAIL(FORESIM_ERROR_IO, "could not be read to its end");
+    text[size] = '\0';
+    if (strlen(text) != size)
+        return FF_MALFORMED("is binary or UTF-16, expected text saved as UTF-8");
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
+        memmove(text, text + mark, size + 1 - mark);
+    return FORESIM_OK;
+}
+
+foresim_status ff_text_read(const char *path, char **text)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return FF_SYSTEM_ERROR("open");
+    if (!S_ISREG(facts.st_mode))
+        return FF_FAIL(FORESIM_ERROR_IO, "is a folder, a pipe or a device, expected a file");
+    if (facts.st_size > MAX_FILE_SIZE)
+        return FF_MALFORMED("has %lld bytes; the limit is 64 MiB", (long long)facts.st_size);
+
+    char *contents = malloc((size_t)facts.st_size + 1);
+    if (!contents)
+        return FF_OUT_OF_MEMORY();
+    const foresim_status status = read_into(path, contents, (size_t)facts.st_size);
+    if (status == FORESIM_OK)
+        *text = contents;
+    else
+        free(contents);
+    return status;
+}
+
+static int folded(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : (unsigned char)letter;
+}
+
+int ff_compare_words(const char *a, const char *b)
+{
+    while (*a && folded(*a) == folded(*b)) {
+        a++;
+        b++;
+    }
+    return folded(*a) - folded(*b);
+}
+
+bool ff_parse_number(const char *text, double *number)
+{
+    double sign = 1;
+    if (strncmp(text, TYPOGRAPHIC_MINUS, strlen(TYPOGRAPHIC_MINUS)) == 0) {
+        text += strlen(TYPOGRAPHIC_MINUS);
+        sign = -1;
+    }
+    const size_t length = strlen(text);
+    if (length == 0 || length > 64 || strspn(text, "0123456789+-eE.,") != length)
+        return false;
+
+    /* strtod wants the decimal mark of whatever locale the host has set. */
+    char local[96];
+    const int whole = (int)strcspn(text, ".,");
+    const bool fraction = text[whole] != '\0';
+    (void)snprintf(local, sizeof local, "%.*s%s%s", whole, text,
+                   fraction ? localeconv()->decimal_point : "", text + whole + fraction);
+    char *end;
+    *number = sign * strtod(local, &end);
+    return *end == '\0' && isfinite(*number);
+}
+
+bool ff_to_integer(double number, int32_t *integer)
+{
+    if (number != round(number) || fabs(number) > INT32_MAX)
+        return false;
+    *integer = (int32_t)number;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Text files, and the words and numbers in them, whatever the locale. */
+#ifndef FF_FORMATS_TEXT_H
+#define FF_FORMATS_TEXT_H
+
+#include <foresim/base.h>
+#include <stdbool.h>
+
+/* The file as a string, without a byte-order mark. The caller frees it. */
+foresim_status ff_text_read(const char *path, char **text);
+
+/* As strcmp, but blind to the case of ASCII letters. */
+int ff_compare_words(const char *a, const char *b);
+
+/* A finite decimal number, with a point or a comma. */
+bool ff_parse_number(const char *text, double *number);
+
+/* Whether `number` is whole and fits. */
+bool ff_to_integer(double number, int32_t *integer);
+
+#endif

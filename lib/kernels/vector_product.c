@@ -1,0 +1,169 @@
+/* Matrix products. Every path adds an element's terms in order of k, so all give the same bits. */
+#include "kernels/vector_kernels.h"
+
+#define TILE_ROWS ((size_t)6)
+#define TILE_VECTORS ((size_t)REGISTERS / 8)
+#define TILE_COLUMNS (TILE_VECTORS * LANES)
+#define ROW_VECTORS ((size_t)8)
+
+/* Terms taken at a time: a panel of B this deep stays in the first-level cache. */
+#define DEPTH ((size_t)128)
+
+/* With fewer rows than this, copying a panel of B costs more than its reuse saves. */
+#define PACKING_ROWS (3 * TILE_ROWS)
+
+/* `rows` rows of the product `p`, from row `top`. Only a single vector may have a partial width. */
+INLINE void tile(const fs_product *p, size_t top, size_t rows, size_t vectors, size_t lanes)
+{
+    const float *a = p->a + top * p->a_row;
+    const float *b = p->b;
+    float *c = p->c + top * p->c_row;
+    const size_t a_row = p->a_row;
+    const size_t c_row = p->c_row;
+
+    vec sums[TILE_ROWS][TILE_VECTORS];
+    UNROLL
+    for (size_t r = 0; r < rows; r++) {
+        UNROLL
+        for (size_t v = 0; v < vectors; v++)
+            sums[r][v] = vec_load_first(c + r * c_row + v * LANES, lanes);
+    }
+    for (size_t k = 0; k < p->k; k++) {
+        vec terms[TILE_VECTORS];
+        UNROLL
+        for (size_t v = 0; v < vectors; v++)
+            terms[v] = vec_load_first(b + k * p->b_row + v * LANES, lanes);
+        UNROLL
+        for (size_t r = 0; r < rows; r++) {
+            const vec factor = vec_splat(a[r * a_row + k * p->a_column]);
+            UNROLL
+            for (size_t v = 0; v < vectors; v++)
+                sums[r][v] = vec_fma(factor, terms[v], sums[r][v]);
+        }
+    }
+    UNROLL
+    for (size_t r = 0; r < rows; r++) {
+        UNROLL
+        for (size_t v = 0; v < vectors; v++)
+            vec_store_first(c + r * c_row + v * LANES, sums[r][v], lanes);
+    }
+}
+
+INLINE void panel(const fs_product *p, size_t vectors, size_t lanes)
+{
+    size_t top = 0;
+    for (; top + TILE_ROWS <= p->m; top += TILE_ROWS)
+        tile(p, top, TILE_ROWS, vectors, lanes);
+    switch (p->m - top) {
+    case 5:
+        tile(p, top, 5, vectors, lanes);
+        break;
+    case 4:
+        tile(p, top, 4, vectors, lanes);
+        break;
+    case 3:
+        tile(p, top, 3, vectors, lanes);
+        break;
+    case 2:
+        tile(p, top, 2, vectors, lanes);
+        break;
+    case 1:
+        tile(p, top, 1, vectors, lanes);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Rows of B that lie a power of two apart would evict one another from the cache. */
+static void wide_panel(fs_product part)
+{
+    vec packed[DEPTH][TILE_VECTORS];
+    if (part.m >= PACKING_ROWS) {
+        for (size_t k = 0; k < part.k; k++) {
+            UNROLL
+            for (size_t v = 0; v < TILE_VECTORS; v++)
+                packed[k][v] = vec_load(part.b + k * part.b_row + v * LANES);
+        }
+        part.b = (const float *)packed;
+        part.b_row = TILE_COLUMNS;
+    }
+    panel(&part, TILE_VECTORS, LANES);
+}
+
+static void many_rows(fs_product part)
+{
+    const size_t n = part.n;
+    const float *b = part.b;
+    float *c = part.c;
+    for (size_t left = 0; left < n; left += part.n) {
+        part.n = n - left >= TILE_COLUMNS ? TILE_COLUMNS : fs_min(n - left, LANES);
+        part.b = b + left;
+        part.c = c + left;
+        if (part.n == TILE_COLUMNS)
+            wide_panel(part);
+        else
+            panel(&part, 1, part.n);
+    }
+}
+
+/* The terms of a single row of A that are not zero. */
+typedef struct sparse_row {
+    float factors[DEPTH];
+    const float *rows[DEPTH];
+    size_t count;
+} sparse_row;
+
+INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vectors, size_t lanes)
+{
+    vec sums[ROW_VECTORS];
+    UNROLL
+    for (size_t v = 0; v < vectors; v++)
+        sums[v] = vec_load_first(c + left + v * LANES, lanes);
+    for (size_t i = 0; i < row->count; i++) {
+        const vec factor = vec_splat(row->factors[i]);
+        const float *b = row->rows[i] + left;
+        UNROLL
+        for (size_t v = 0; v < vectors; v++)
+            sums[v] = vec_fma(factor, vec_load_first(b + v * LANES, lanes), sums[v]);
+    }
+    UNROLL
+    for (size_t v = 0; v < vectors; v++)
+        vec_store_first(c + left + v * LANES, sums[v], lanes);
+}
+
+/* One row is bound by reading B, and detections and ReLU outputs are mostly zero: skip those. */
+static void one_row(fs_product part)
+{
+    sparse_row row;
+    size_t count = 0;
+    for (size_t k = 0; k < part.k; k++) {
+        const float factor = part.a[k * part.a_column];
+        row.factors[count] = factor;
+        row.rows[count] = part.b + k * part.b_row;
+        count += factor != 0;
+    }
+    row.count = count;
+
+    size_t left = 0;
+    for (; left + ROW_VECTORS * LANES <= part.n; left += ROW_VECTORS * LANES)
+        row_tile(&row, part.c, left, ROW_VECTORS, LANES);
+    for (; left + ROW_VECTORS / 2 * LANES <= part.n; left += ROW_VECTORS / 2 * LANES)
+        row_tile(&row, part.c, left, ROW_VECTORS / 2, LANES);
+    for (; left < part.n; left += LANES)
+        row_tile(&row, part.c, left, 1, part.n - left);
+}
+
+void vector_multiply(const fs_product *product)
+{
+    for (size_t first = 0; first < product->k; first += DEPTH) {
+        fs_product part = *product;
+        part.k = fs_min(DEPTH, product->k - first);
+        part.a += first * part.a_column;
+        part.b += first * part.b_row;
+        if (part.m == 1)
+            one_row(part);
+        else
+            many_rows(part);
+    }
+}

@@ -1,0 +1,235 @@
+/* 3x3 convolutions over planes: the whole cost of a Value Iteration Network. */
+#include "kernels/vector_kernels.h"
+
+/* Two vectors of cells by this many channels fill the registers; both divide the paper's ten. */
+#define GROUP ((size_t)(REGISTERS == 32 ? 10 : 5))
+#define PAIR ((size_t)2)
+
+/* A stencil's fields as locals, which stores through float pointers cannot be thought to change. */
+typedef struct view {
+    const float *input, *weights, *inside;
+    size_t channels, span, pitch;
+    ptrdiff_t stride;
+} view;
+
+INLINE view view_of(const fs_stencil *s)
+{
+    return (view){s->input,        s->weights,       s->planes->inside,           s->channels,
+                  s->planes->span, s->planes->pitch, (ptrdiff_t)s->planes->stride};
+}
+
+INLINE ptrdiff_t tap_offset(view s, size_t tap)
+{
+    return ((ptrdiff_t)(tap / 3) - 1) * s.stride + (ptrdiff_t)(tap % 3) - 1;
+}
+
+/* `count` channels from `first`, at the pair of vectors that begins at `cell`. */
+INLINE void convolve(view s, const float *base, size_t cell, size_t first, size_t count,
+                     vec sums[GROUP][PAIR])
+{
+    UNROLL
+    for (size_t c = 0; c < count; c++) {
+        UNROLL
+        for (size_t v = 0; v < PAIR; v++)
+            sums[c][v] =
+                base ? vec_load(base + (first + c) * s.pitch + cell + v * LANES) : vec_splat(0);
+    }
+    /* Unrolled by rows too, the loop would tempt the compiler to hoist 90 weights and spill. */
+    const float *weights = s.weights + first * FS_TAPS;
+    const float *row = s.input + cell - s.stride - 1;
+#pragma GCC unroll 1
+    for (size_t y = 0; y < 3; y++) {
+        UNROLL
+        for (size_t x = 0; x < 3; x++) {
+            const vec near = vec_load(row + (ptrdiff_t)y * s.stride + x);
+            const vec far = vec_load(row + (ptrdiff_t)y * s.stride + x + LANES);
+            UNROLL
+            for (size_t c = 0; c < count; c++) {
+                const vec weight = vec_splat(weights[c * FS_TAPS + 3 * y + x]);
+                sums[c][0] = vec_fma(weight, near, sums[c][0]);
+                sums[c][1] = vec_fma(weight, far, sums[c][1]);
+            }
+        }
+    }
+}
+
+INLINE void forward_group(view s, const float *base, float *output, size_t first, size_t count)
+{
+    for (size_t cell = 0; cell < s.span; cell += PAIR * LANES) {
+        vec sums[GROUP][PAIR];
+        convolve(s, base, cell, first, count, sums);
+        UNROLL
+        for (size_t c = 0; c < count; c++) {
+            vec_store(output + (first + c) * s.pitch + cell, sums[c][0]);
+            vec_store(output + (first + c) * s.pitch + cell + LANES, sums[c][1]);
+        }
+    }
+}
+
+void vector_stencil_forward(const fs_stencil *stencil, const float *base, float *output)
+{
+    const view s = view_of(stencil);
+    size_t first = 0;
+    for (; first + GROUP <= s.channels; first += GROUP)
+        forward_group(s, base, output, first, GROUP);
+    for (; first < s.channels; first++)
+        forward_group(s, base, output, first, 1);
+}
+
+INLINE void max_group(view s, const float *base, size_t cell, size_t first, size_t count,
+                      vec best[PAIR], vec *chosen)
+{
+    vec sums[GROUP][PAIR];
+    convolve(s, base, cell, first, count, sums);
+    vec channel = vec_splat((float)(int32_t)first);
+    UNROLL
+    for (size_t c = 0; c < count; c++) {
+        UNROLL
+        for (size_t v = 0; v < PAIR; v++) {
+            if (chosen)
+                chosen[v] = vec_if_greater(sums[c][v], best[v], channel, chosen[v]);
+            best[v] = vec_max(best[v], sums[c][v]);
+        }
+        channel += 1.0F;
+    }
+}
+
+INLINE void max_cells(view s, const float *base, float *value, float *choice, int choosing)
+{
+    for (size_t cell = 0; cell < s.span; cell += PAIR * LANES) {
+        vec best[PAIR] = {vec_splat(-INFINITY), vec_splat(-INFINITY)};
+        vec chosen[PAIR] = {vec_splat(0), vec_splat(0)};
+        size_t first = 0;
+        for (; first + GROUP <= s.channels; first += GROUP)
+            max_group(s, base, cell, first, GROUP, best, choosing ? chosen : NULL);
+        for (; first < s.channels; first++)
+            max_group(s, base, cell, first, 1, best, choosing ? chosen : NULL);
+        UNROLL
+        for (size_t v = 0; v < PAIR; v++) {
+            const size_t at = cell + v * LANES;
+            vec_store(value + at, best[v] * vec_load(s.inside + at));
+            if (choosing)
+                vec_store(choice + at, chosen[v]);
+        }
+    }
+}
+
+void vector_stencil_max(const fs_stencil *stencil, const float *base, float *value, float *choice)
+{
+    if (choice)
+        max_cells(view_of(stencil), base, value, choice, 1);
+    else
+        max_cells(view_of(stencil), base, value, NULL, 0);
+}
+
+void vector_stencil_route(const fs_stencil *stencil, const float *choice, const float *d_value,
+                          float *d_output, float *d_base)
+{
+    const view s = view_of(stencil);
+    for (size_t channel = 0; channel < s.channels; channel++) {
+        const vec number = vec_splat((float)channel);
+        for (size_t cell = 0; cell < s.span; cell += LANES) {
+            const size_t at = channel * s.pitch + cell;
+            const vec d = vec_if_equal(vec_load(choice + cell), number, vec_load(d_value + cell));
+            vec_store(d_output + at, d);
+            vec_store(d_base + at, vec_load(d_base + at) + d);
+        }
+    }
+}
+
+/* One row of taps for `count` channels, so that each unaligned load serves them all. */
+INLINE void weight_gradient_row(view s, const float *d_output, float *d_weights, size_t y,
+                                size_t first, size_t count)
+{
+    vec sums[GROUP / 2][3];
+    UNROLL
+    for (size_t c = 0; c < count; c++)
+        sums[c][0] = sums[c][1] = sums[c][2] = vec_splat(0);
+    const float *row = s.input + tap_offset(s, 3 * y);
+    for (size_t cell = 0; cell < s.span; cell += LANES) {
+        const vec taps[3] = {vec_load(row + cell), vec_load(row + cell + 1),
+                             vec_load(row + cell + 2)};
+        UNROLL
+        for (size_t c = 0; c < count; c++) {
+            const vec d = vec_load(d_output + (first + c) * s.pitch + cell);
+            UNROLL
+            for (size_t x = 0; x < 3; x++)
+                sums[c][x] = vec_fma(d, taps[x], sums[c][x]);
+        }
+    }
+    UNROLL
+    for (size_t c = 0; c < count; c++) {
+        UNROLL
+        for (size_t x = 0; x < 3; x++)
+            d_weights[(first + c) * FS_TAPS + 3 * y + x] += vec_sum(sums[c][x]);
+    }
+}
+
+void vector_stencil_weight_gradient(const fs_stencil *stencil, const float *d_output,
+                                    float *d_weights)
+{
+    const view s = view_of(stencil);
+    for (size_t y = 0; y < 3; y++) {
+        size_t first = 0;
+        for (; first + GROUP / 2 <= s.channels; first += GROUP / 2)
+            weight_gradient_row(s, d_output, d_weights, y, first, GROUP / 2);
+        for (; first < s.channels; first++)
+            weight_gradient_row(s, d_output, d_weights, y, first, 1);
+    }
+}
+
+/* Sum over channels first, with aligned loads, and shift only the nine sums. */
+void vector_stencil_input_gradient(const fs_stencil *stencil, const float *d_output, float *d_input,
+                                   float *scratch)
+{
+    const size_t vectors = REGISTERS / 16;
+    const view s = view_of(stencil);
+    for (size_t cell = 0; cell < s.span; cell += vectors * LANES) {
+        vec sums[FS_TAPS][PAIR] = {{{0}}};
+        for (size_t channel = 0; channel < s.channels; channel++) {
+            UNROLL
+            for (size_t tap = 0; tap < FS_TAPS; tap++) {
+                const vec weight = vec_splat(s.weights[channel * FS_TAPS + tap]);
+                UNROLL
+                for (size_t v = 0; v < vectors; v++) {
+                    const vec d = vec_load(d_output + channel * s.pitch + cell + v * LANES);
+                    sums[tap][v] = vec_fma(weight, d, sums[tap][v]);
+                }
+            }
+        }
+        UNROLL
+        for (size_t tap = 0; tap < FS_TAPS; tap++) {
+            UNROLL
+            for (size_t v = 0; v < vectors; v++)
+                vec_store(scratch + tap * s.pitch + cell + v * LANES, sums[tap][v]);
+        }
+    }
+    for (size_t cell = 0; cell < s.span; cell += LANES) {
+        vec sum = vec_splat(0);
+        UNROLL
+        for (size_t tap = 0; tap < FS_TAPS; tap++)
+            sum += vec_load(scratch + tap * s.pitch + cell - tap_offset(s, tap));
+        vec_store(d_input + cell, vec_flush(sum * vec_load(s.inside + cell)));
+    }
+}
+
+bool vector_choose(const fs_planes *planes, const float *scores, size_t count, float *choice)
+{
+    vec poison = vec_splat(0); /* Zero times infinity or NaN is NaN. */
+    for (size_t cell = 0; cell < planes->span; cell += LANES) {
+        vec best = vec_splat(-INFINITY);
+        vec chosen = vec_splat(0);
+        vec index = vec_splat(0);
+        vec zero = vec_splat(0);
+        for (size_t i = 0; i < count; i++) {
+            const vec score = vec_load(scores + i * planes->pitch + cell);
+            zero = vec_fma(score, vec_splat(0), zero);
+            chosen = vec_if_greater(score, best, index, chosen);
+            best = vec_max(best, score);
+            index += 1.0F;
+        }
+        poison += zero;
+        vec_store(choice + cell, chosen);
+    }
+    return vec_sum(poison) == 0;
+}

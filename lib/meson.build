@@ -1,0 +1,96 @@
+private_include = include_directories('.')
+
+# Both are compiled in from their headers, so neither is needed at run time.
+xxhash = dependency('libxxhash', version: '>= 0.8').partial_dependency(compile_args: true)
+cc.has_header('jsmn.h', required: true)
+
+# What builds anywhere, and in double precision too for the gradient checks.
+portable_sources = files(
+  'base/context.c',
+  'base/cpu.c',
+  'base/object.c',
+  'base/pool.c',
+  'base/random.c',
+  'base/status.c',
+  'base/tensor.c',
+  'env/classes.c',
+  'env/env.c',
+  'env/episodes.c',
+  'env/furnishing.c',
+  'env/gridworld.c',
+  'env/room.c',
+  'env/room_generator.c',
+  'env/room_tables.c',
+  'env/scene.c',
+  'env/sensors.c',
+  'env/sight.c',
+  'grid/grid.c',
+  'grid/solver.c',
+  'imagine/imagination.c',
+  'imagine/imaginer.c',
+  'imagine/replay.c',
+  'kernels/dispatch.c',
+  'kernels/plain.c',
+  'kernels/planes.c',
+  'nn/adam.c',
+  'nn/attention.c',
+  'nn/dense.c',
+  'nn/lstm.c',
+  'nn/parameters.c',
+  'nn/softmax.c',
+  'planner/plan.c',
+  'planner/planner.c',
+  'planner/vin.c',
+  'policy/agents.c',
+  'policy/network.c',
+  'policy/policy.c',
+  'policy/step.c',
+  'store/archive.c',
+  'store/checksum.c',
+  'store/file.c',
+  'store/header.c',
+  'store/model_load.c',
+  'store/model_save.c',
+  'train/actor_critic.c',
+  'train/backward.c',
+  'train/imitation.c',
+  'train/objective.c',
+  'train/play.c',
+  'train/tape.c',
+  'train/trainer.c',
+)
+portable_args = [
+  '-DFS_VERSION="@0@"'.format(meson.project_version()),
+  # These change no result. They let GCC vectorise loops that hold a comparison or a square root.
+  '-fno-trapping-math',
+  '-fno-math-errno',
+]
+portable_dependencies = [libm, threads, xxhash]
+
+subdir('kernels')
+
+export_map = meson.current_source_dir() / 'exports.map'
+export_args = cc.get_supported_link_arguments(
+  '-Wl,--version-script=' + export_map,
+  # Keeps BLIS's sgemm from replacing NumPy's or PyTorch's in the host's process.
+  '-Wl,--exclude-libs,ALL',
+)
+
+libforesim = library(
+  'foresim',
+  portable_sources + blis_sources,
+  c_args: portable_args + kernel_args,
+  include_directories: [public_include, private_include],
+  dependencies: portable_dependencies + [blis],
+  link_whole: vector_tiers,
+  link_args: export_args,
+  link_depends: export_map,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+foresim_dep = declare_dependency(link_with: libforesim, include_directories: public_include)
+meson.override_dependency('foresim', foresim_dep)
+pkgconfig.generate(libforesim, description: 'Learned navigation: trainable planners and agents')
+
+subdir('formats')

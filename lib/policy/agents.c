@@ -1,0 +1,243 @@
+/* Deployed agents: a recurrent state for each slot, and no history. */
+#include "policy/agents.h"
+
+#include "base/status.h"
+#include "nn/softmax.h"
+
+typedef struct agent_vectors {
+    real *hidden, *cell, *imagined, *logits;
+} agent_vectors;
+
+static const foresim_agents_config defaults = {.slots = 1, .temperature = 1};
+
+static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
+{
+    const size_t size = agents->policy->config.state_size;
+    real *start = agents->vectors + slot * agents->vector_size;
+    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size};
+}
+
+foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
+{
+    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+}
+
+static void lay_out(void *handle, fs_arena *arena)
+{
+    foresim_agents *agents = handle;
+    const foresim_policy *policy = agents->policy;
+    const size_t chunk = fs_min(agents->config.slots, FS_AGENT_CHUNK);
+    FS_TAKE(arena, agents->slots, agents->config.slots, 1);
+    FS_TAKE(arena, agents->vectors, agents->config.slots, agents->vector_size);
+    FS_TAKE(arena, agents->workers, agents->worker_count, 1);
+    for (size_t i = 0; i < agents->worker_count; i++) {
+        fs_agent_worker worker;
+        fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
+        FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
+        FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
+        if (agents->workers)
+            agents->workers[i] = worker;
+    }
+}
+
+foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agents_config *config,
+                                     foresim_agents **agents)
+{
+    FS_REQUIRE(policy);
+    FS_REQUIRE(agents);
+    foresim_agents draft = {.object.held = &policy->object, .policy = policy, .config = defaults};
+    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    FS_REQUIRE_FIELD(&draft.config, slots, 1, 1 << 20);
+    FS_REQUIRE_FIELD(&draft.config, temperature, 0, 1e6);
+
+    foresim_context *context = policy->object.context;
+    draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.action_count;
+    draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
+    draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
+    foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
+    *agents = created;
+    return foresim_agents_reset(created, FORESIM_ALL_SLOTS, 0);
+}
+
+void foresim_agents_destroy(foresim_agents *agents)
+{
+    fs_object_release(agents);
+}
+
+static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
+{
+    /* A stream of its own, in case the host gave the environment the same seed. */
+    agents->slots[slot] = (fs_agent){.random = fs_random_stream(seed, 1)};
+    fs_zero(vectors_of(agents, slot).hidden, agents->vector_size);
+}
+
+foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot, uint64_t seed)
+{
+    FS_REQUIRE(agents);
+    if (slot == FORESIM_ALL_SLOTS) {
+        for (size_t i = 0; i < agents->config.slots; i++)
+            reset_slot(agents, i, foresim_seed(seed, i));
+        return FORESIM_OK;
+    }
+    FS_TRY(fs_check_slot(slot, agents->config.slots));
+    reset_slot(agents, (size_t)slot, seed);
+    return FORESIM_OK;
+}
+
+/* Overwrites the logits. */
+static size_t choose_action(const fs_kernels *kernels, real *logits, const uint8_t *allowed,
+                            size_t count, real temperature, fs_random *random)
+{
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        if ((!allowed || allowed[i]) && (best == SIZE_MAX || logits[i] > logits[best]))
+            best = i;
+    if (temperature == 0)
+        return best;
+
+    /* Shifted first, so that a tiny temperature cannot overflow the largest. */
+    const real largest = logits[best];
+    for (size_t i = 0; i < count; i++)
+        logits[i] = (logits[i] - largest) / temperature;
+    fs_softmax(kernels, logits, allowed, count);
+    return fs_sample(logits, allowed, count, random);
+}
+
+void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
+                         size_t count, const float *observations, const uint8_t *masks,
+                         int32_t *actions)
+{
+    const foresim_policy *policy = agents->policy;
+    const fs_pass pass = fs_policy_pass(policy);
+    const fs_activations *rows = &worker->rows;
+    const size_t inputs = policy->config.observation_size;
+    const size_t state = policy->config.state_size;
+    const size_t choices = policy->config.action_count;
+
+    size_t acting[FS_AGENT_CHUNK];
+    size_t row_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        actions[i] = FORESIM_NO_ACTION;
+        if (!fs_policy_can_act(policy, masks, i))
+            continue;
+        const agent_vectors own = vectors_of(agents, first + i);
+        fs_from_floats(rows->observations + row_count * inputs, observations + i * inputs, inputs);
+        fs_copy(rows->lstm.previous_hidden + row_count * state, own.hidden, state);
+        fs_copy(rows->lstm.previous_cell + row_count * state, own.cell, state);
+        acting[row_count++] = i;
+    }
+
+    fs_network_perceive(&policy->network, &pass, rows, row_count);
+    for (size_t row = 0; policy->imagination && row < row_count; row++) {
+        real *imagined = vectors_of(agents, first + acting[row]).imagined;
+        if (agents->slots[first + acting[row]].steps == 0)
+            fs_policy_imagine(policy, rows, row, imagined);
+        fs_policy_foresee(policy, rows, row, imagined);
+    }
+    fs_network_decide(&policy->network, &pass, rows, row_count);
+
+    for (size_t row = 0; row < row_count; row++) {
+        const size_t i = acting[row];
+        const agent_vectors own = vectors_of(agents, first + i);
+        fs_agent *agent = &agents->slots[first + i];
+        real *logits = rows->logits + row * choices;
+        fs_copy(own.hidden, rows->lstm.hidden + row * state, state);
+        fs_copy(own.cell, rows->lstm.cell + row * state, state);
+        fs_copy(own.logits, logits, choices);
+        actions[i] = (int32_t)choose_action(pass.kernels, logits, masks ? masks + i * choices : NULL,
+                                            choices, (real)agents->config.temperature,
+                                            &agent->random);
+        agent->steps++;
+    }
+}
+
+typedef struct step {
+    foresim_agents *agents;
+    const float *observations;
+    const uint8_t *masks;
+    int32_t *actions;
+} step;
+
+static void act_on_chunks(void *argument, size_t worker)
+{
+    const step *s = argument;
+    foresim_agents *agents = s->agents;
+    const foresim_policy_config *config = &agents->policy->config;
+    for (size_t chunk = worker; chunk < agents->chunk_count; chunk += agents->worker_count) {
+        const size_t first = chunk * FS_AGENT_CHUNK;
+        fs_agents_act_chunk(agents, &agents->workers[worker], first,
+                            fs_min(FS_AGENT_CHUNK, agents->config.slots - first),
+                            s->observations + first * config->observation_size,
+                            s->masks ? s->masks + first * config->action_count : NULL,
+                            s->actions + first);
+    }
+}
+
+foresim_status foresim_agents_act(foresim_agents *agents, const float *observations,
+                                  size_t observations_length, const uint8_t *masks,
+                                  size_t masks_length, int32_t *actions, size_t actions_length)
+{
+    FS_REQUIRE(agents);
+    FS_TRY(fs_policy_check_step(agents->policy, agents->config.slots, observations,
+                                observations_length, masks, masks_length, actions, actions_length));
+    fs_parallel_for(agents->object.context, act_on_chunks,
+                    &(step){agents, observations, masks, actions}, agents->worker_count);
+    return FORESIM_OK;
+}
+
+static foresim_status check_agent(const foresim_agents *agents, int32_t slot)
+{
+    FS_REQUIRE(agents);
+    return fs_check_slot(slot, agents->config.slots);
+}
+
+foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, uint32_t what,
+                                   float *values, size_t length)
+{
+    FS_TRY(check_agent(agents, slot));
+    FS_TRY(fs_check_range("what", what, FORESIM_AGENT_STATE, FORESIM_AGENT_LOGITS));
+    const foresim_policy_config *config = &agents->policy->config;
+    FS_REQUIRE_BUFFER(values, length,
+                      what == FORESIM_AGENT_LOGITS ? config->action_count : config->state_size);
+    const agent_vectors own = vectors_of(agents, (size_t)slot);
+    if (what == FORESIM_AGENT_LOGITS)
+        fs_to_floats(values, own.logits, length);
+    else
+        fs_to_floats(values, what == FORESIM_AGENT_STATE ? own.hidden : own.imagined, length);
+    return FORESIM_OK;
+}
+
+size_t foresim_agents_snapshot_size(const foresim_agents *agents)
+{
+    return agents ? sizeof(fs_agent) + agents->vector_size * sizeof(real) : 0;
+}
+
+foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t slot, void *bytes,
+                                           size_t size)
+{
+    FS_TRY(check_agent(agents, slot));
+    FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
+    memcpy(bytes, &agents->slots[slot], sizeof(fs_agent));
+    memcpy((char *)bytes + sizeof(fs_agent), vectors_of(agents, (size_t)slot).hidden,
+           size - sizeof(fs_agent));
+    return FORESIM_OK;
+}
+
+foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot, const void *bytes,
+                                           size_t size)
+{
+    FS_TRY(check_agent(agents, slot));
+    FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
+    const char *vectors = (const char *)bytes + sizeof(fs_agent);
+    for (size_t i = 0; i < agents->vector_size; i++) {
+        real value;
+        memcpy(&value, vectors + i * sizeof value, sizeof value);
+        if (!isfinite(value))
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: it holds NaN or infinity");
+    }
+    memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
+    memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, size - sizeof(fs_agent));
+    return FORESIM_OK;
+}

@@ -1,0 +1,39 @@
+#ifndef FS_POLICY_AGENTS_H
+#define FS_POLICY_AGENTS_H
+
+#include "policy/policy.h"
+
+enum {
+    FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
+};
+
+/* A slot's memory is this, then [hidden, cell, imagined, logits] in `vectors`. */
+typedef struct fs_agent {
+    fs_random random;
+    uint64_t steps;
+} fs_agent;
+
+/* One thread's scratch for a chunk. */
+typedef struct fs_agent_worker {
+    fs_activations rows;
+    float *observations; /* These two stage an environment's output during an evaluation. */
+    uint8_t *masks;
+} fs_agent_worker;
+
+struct foresim_agents {
+    fs_object object;
+    const foresim_policy *policy;
+    foresim_agents_config config;
+    fs_agent *slots;
+    size_t vector_size;
+    real *vectors; /* [slots][vector_size] */
+    size_t chunk_count, worker_count;
+    fs_agent_worker *workers;
+};
+
+/* Act for the `count` slots from `first`, at most a chunk. The arrays begin at that slot. */
+void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
+                         size_t count, const float *observations, const uint8_t *masks,
+                         int32_t *actions);
+
+#endif

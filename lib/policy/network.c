@@ -1,0 +1,107 @@
+#include "policy/network.h"
+
+fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config)
+{
+    /* The wide matrices come first, which at the usual sizes leaves each on a cache line. */
+    const size_t state = config->state_size;
+    fs_network network = {0};
+    network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
+    network.encoder =
+        fs_dense_declare(tensors, "encoder", config->observation_size, config->encoder_size);
+    network.head = fs_dense_declare(tensors, "head", state, config->head_size);
+    if (config->imagine)
+        network.foresight =
+            fs_matrix_declare(tensors, "foresight", ".weight", state, config->head_size);
+    network.actor = fs_dense_declare(tensors, "actor", config->head_size, config->action_count);
+    network.critic = fs_dense_declare(tensors, "critic", state, 1);
+    return network;
+}
+
+/* The foresight starts at zero, so a seed gives the same first policy with and without it. */
+void fs_network_randomise(const fs_network *network, real *weights, fs_random *random)
+{
+    fs_lstm_randomise(&network->lstm, weights, random);
+    fs_matrix_randomise(&network->encoder.matrix, weights, FS_RELU_GAIN, random);
+    fs_matrix_randomise(&network->head.matrix, weights, FS_RELU_GAIN, random);
+    fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
+    fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
+}
+
+void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
+                            size_t count)
+{
+    const size_t state = network->lstm.size;
+    FS_TAKE(arena, rows->observations, count, network->encoder.matrix.inputs);
+    FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
+    FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
+    FS_TAKE(arena, rows->lstm.previous_hidden, count, state);
+    FS_TAKE(arena, rows->lstm.previous_cell, count, state);
+    FS_TAKE(arena, rows->lstm.gates, count, 4 * state);
+    FS_TAKE(arena, rows->lstm.hidden, count, state);
+    FS_TAKE(arena, rows->lstm.cell, count, state);
+    FS_TAKE(arena, rows->foresight, count, network->foresight.inputs);
+    FS_TAKE(arena, rows->head, count, network->head.matrix.outputs);
+    FS_TAKE(arena, rows->head_active, count, network->head.matrix.outputs);
+    FS_TAKE(arena, rows->logits, count, network->actor.matrix.outputs);
+}
+
+fs_activations fs_activations_from(const fs_network *network, const fs_activations *rows,
+                                   size_t first)
+{
+    const size_t state = first * network->lstm.size;
+    const size_t encoded = first * network->encoder.matrix.outputs;
+    const size_t head = first * network->head.matrix.outputs;
+    return (fs_activations){
+        .observations = rows->observations + first * network->encoder.matrix.inputs,
+        .encoded = rows->encoded + encoded,
+        .encoded_active = rows->encoded_active + encoded,
+        .lstm = {rows->lstm.previous_hidden + state, rows->lstm.previous_cell + state,
+                 rows->lstm.gates + 4 * state, rows->lstm.hidden + state, rows->lstm.cell + state},
+        .foresight = rows->foresight + first * network->foresight.inputs,
+        .head = rows->head + head,
+        .head_active = rows->head_active + head,
+        .logits = rows->logits + first * network->actor.matrix.outputs,
+    };
+}
+
+void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                         size_t count)
+{
+    fs_dense_forward(&network->encoder, pass, rows->observations, rows->encoded, count);
+    fs_relu_forward(pass, rows->encoded, rows->encoded_active,
+                    count * network->encoder.matrix.outputs);
+    fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
+}
+
+void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
+                                  const fs_activations *rows, real *d_encoded, size_t count)
+{
+    const size_t length = count * network->encoder.matrix.outputs;
+    fs_zero(d_encoded, length);
+    fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded, count);
+    fs_relu_backward(d_encoded, rows->encoded_active, length);
+    fs_dense_backward(&network->encoder, pass, rows->observations, d_encoded, NULL, count);
+}
+
+void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                       size_t count)
+{
+    fs_dense_forward(&network->head, pass, rows->lstm.hidden, rows->head, count);
+    if (network->foresight.inputs > 0)
+        fs_matrix_forward(&network->foresight, pass, rows->foresight, rows->head, count);
+    fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
+    fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
+}
+
+void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
+                                const fs_activations *rows, const real *d_logits, real *d_head,
+                                real *d_hidden, size_t count)
+{
+    const size_t length = count * network->head.matrix.outputs;
+    fs_zero(d_head, length);
+    fs_dense_backward(&network->actor, pass, rows->head, d_logits, d_head, count);
+    fs_relu_backward(d_head, rows->head_active, length);
+    fs_dense_backward(&network->head, pass, rows->lstm.hidden, d_head, d_hidden, count);
+    if (network->foresight.inputs > 0)
+        fs_matrix_weight_gradient(&network->foresight, pass, rows->foresight, d_head, count);
+}

@@ -1,0 +1,61 @@
+/*
+ * The policy's network, with I the imagined sub-goal, fixed at an episode's first step:
+ *
+ *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
+ *
+ * The critic is declared here too, but only a trainer runs it.
+ */
+#ifndef FS_POLICY_NETWORK_H
+#define FS_POLICY_NETWORK_H
+
+#include "base/object.h"
+#include "nn/lstm.h"
+
+#include <foresim/policy.h>
+
+typedef struct fs_network {
+    fs_lstm lstm;
+    fs_dense encoder, head, actor, critic;
+    fs_matrix foresight; /* With no inputs if the policy does not imagine. */
+} fs_network;
+
+/* Each is [rows][its layer's size]. A row is one agent at one step. */
+typedef struct fs_activations {
+    real *observations;
+    real *encoded;
+    uint8_t *encoded_active;
+    fs_lstm_rows lstm;
+    real *foresight; /* scale I */
+    real *head;
+    uint8_t *head_active;
+    real *logits;
+} fs_activations;
+
+fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config);
+void fs_network_randomise(const fs_network *network, real *weights, fs_random *random);
+
+void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
+                            size_t count);
+
+/* The same arrays, from row `first` on. */
+fs_activations fs_activations_from(const fs_network *network, const fs_activations *rows,
+                                   size_t first);
+
+/* From the observation and the previous state to the state. */
+void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                         size_t count);
+
+/* After fs_lstm_backward_step has run on every row. `d_encoded` is scratch. */
+void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
+                                  const fs_activations *rows, real *d_encoded, size_t count);
+
+/* From the state and the foresight to the logits. */
+void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                       size_t count);
+
+/* Adds to `d_hidden`; no gradient reaches the imaginer. `d_head` is scratch. */
+void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
+                                const fs_activations *rows, const real *d_logits, real *d_head,
+                                real *d_hidden, size_t count);
+
+#endif

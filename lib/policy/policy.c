@@ -1,0 +1,245 @@
+/* The policy handle: its weights and its files. */
+#include "policy/policy.h"
+
+#include "base/status.h"
+
+#define KIND "policy"
+#define CORE "lstm"
+
+static const foresim_policy_config defaults = {
+    .observation_size = 154,
+    .goal_size = 22,
+    .action_count = 6,
+    .encoder_size = 128,
+    .state_size = FS_DEFAULT_STATE_SIZE,
+    .head_size = 64,
+    .imagine = 1,
+    .key_size = FS_DEFAULT_KEY_SIZE,
+    .layer_size = FS_DEFAULT_LAYER_SIZE,
+    .bottleneck_size = FS_DEFAULT_BOTTLENECK_SIZE,
+    .imagination_scale = 0.1F,
+    .layout = "detector/1",
+};
+
+foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)
+{
+    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+}
+
+static void lay_out(void *handle, fs_arena *arena)
+{
+    foresim_policy *policy = handle;
+    FS_TAKE(arena, policy->weights, policy->tensors.length, 1);
+    FS_TAKE(arena, policy->scale, 1, 1);
+}
+
+static void finish(void *handle)
+{
+    foresim_imagination_destroy(((foresim_policy *)handle)->imagination);
+}
+
+static foresim_status check_config(const foresim_policy_config *config)
+{
+    FS_REQUIRE_FIELD(config, observation_size, 1, 65536);
+    FS_REQUIRE_FIELD(config, goal_size, 0,
+                     (double)fs_min(config->observation_size, FS_MAX_GOAL_SIZE));
+    FS_REQUIRE_FIELD(config, action_count, 1, 1024);
+    FS_REQUIRE_FIELD(config, encoder_size, 1, 4096);
+    FS_REQUIRE_FIELD(config, state_size, 1, FS_MAX_STATE_SIZE);
+    FS_REQUIRE_FIELD(config, head_size, 1, 1024);
+    FS_REQUIRE_FIELD(config, imagine, 0, 1);
+    FS_REQUIRE_FIELD(config, imagination_scale, 0, 100);
+    FS_REQUIRE(config->layout);
+    return fs_check_text("layout", config->layout, sizeof((foresim_policy *)0)->layout - 1);
+}
+
+static foresim_status add_imagination(foresim_policy *policy)
+{
+    const foresim_policy_config *own = &policy->config;
+    const foresim_imagination_config config = {
+        .struct_size = sizeof config,
+        .state_size = own->state_size,
+        .goal_size = own->goal_size,
+        .key_size = own->key_size,
+        .layer_size = own->layer_size,
+        .bottleneck_size = own->bottleneck_size,
+        .seed = own->seed,
+    };
+    return foresim_imagination_create(policy->object.context, &config, &policy->imagination);
+}
+
+/* With the network's weights zero. */
+static foresim_status create(foresim_context *context, const foresim_policy_config *config,
+                             foresim_policy **policy)
+{
+    FS_TRY(check_config(config));
+    foresim_policy draft = {.object.finish = finish, .config = *config};
+    memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
+    draft.network = fs_network_declare(&draft.tensors, config);
+    fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
+
+    foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
+    created->config.layout = created->layout;
+    *created->scale = (real)config->imagination_scale;
+    const foresim_status status = config->imagine ? add_imagination(created) : FORESIM_OK;
+    if (status == FORESIM_OK)
+        *policy = created;
+    else
+        foresim_policy_destroy(created);
+    return status;
+}
+
+foresim_status foresim_policy_create(foresim_context *context, const foresim_policy_config *config,
+                                     foresim_policy **policy)
+{
+    FS_REQUIRE(context);
+    FS_REQUIRE(policy);
+    foresim_policy_config settings = defaults;
+    FS_TRY(fs_struct_read("config", &settings, sizeof settings, config));
+    FS_TRY(create(context, &settings, policy));
+    fs_random random = fs_random_stream(settings.seed, 0);
+    fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);
+    return FORESIM_OK;
+}
+
+void foresim_policy_destroy(foresim_policy *policy)
+{
+    fs_object_release(policy);
+}
+
+foresim_status foresim_policy_get_config(const foresim_policy *policy,
+                                         foresim_policy_config *config, size_t size)
+{
+    FS_REQUIRE(policy);
+    foresim_policy_config current = policy->config;
+    current.imagination_scale = (float)*policy->scale;
+    return fs_struct_write("config", config, size, &current, sizeof current);
+}
+
+foresim_status foresim_policy_imagination(foresim_policy *policy, foresim_imagination **imagination)
+{
+    FS_REQUIRE(policy);
+    FS_REQUIRE(imagination);
+    if (!policy->imagination)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the policy was made without imagination");
+    *imagination = fs_object_retain(policy->imagination);
+    return FORESIM_OK;
+}
+
+size_t foresim_policy_weight_count(const foresim_policy *policy)
+{
+    if (!policy)
+        return 0;
+    return policy->tensors.length + (policy->imagination ? policy->imagination->tensors.length : 0);
+}
+
+foresim_status foresim_policy_get_weights(const foresim_policy *policy, float *weights,
+                                          size_t length)
+{
+    FS_REQUIRE(policy);
+    FS_REQUIRE_BUFFER(weights, length, foresim_policy_weight_count(policy));
+    const size_t own = policy->tensors.length;
+    fs_to_floats(weights, policy->weights, own);
+    if (policy->imagination)
+        fs_to_floats(weights + own, policy->imagination->weights, length - own);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *weights,
+                                          size_t length)
+{
+    FS_REQUIRE(policy);
+    FS_REQUIRE_BUFFER(weights, length, foresim_policy_weight_count(policy));
+    FS_TRY(fs_check_finite("weights", weights, length));
+    const size_t own = policy->tensors.length;
+    fs_from_floats(policy->weights, weights, own);
+    if (policy->imagination)
+        fs_from_floats(policy->imagination->weights, weights + own, length - own);
+    return FORESIM_OK;
+}
+
+fs_model fs_policy_describe(const foresim_policy *policy)
+{
+    const foresim_policy_config *config = &policy->config;
+    fs_model model = {.kind = KIND};
+    fs_model_add_text(&model, "agent", CORE);
+    fs_model_add_text(&model, "layout", policy->layout);
+    fs_model_add_number(&model, "observation_size", config->observation_size);
+    fs_model_add_number(&model, "goal_size", config->goal_size);
+    fs_model_add_number(&model, "action_count", config->action_count);
+    fs_model_add_number(&model, "encoder_size", config->encoder_size);
+    fs_model_add_number(&model, "state_size", config->state_size);
+    fs_model_add_number(&model, "head_size", config->head_size);
+    fs_model_add_number(&model, "imagine", config->imagine);
+    fs_model_add_tensors(&model, &policy->tensors, policy->weights);
+    if (policy->imagination) {
+        fs_model_add_tensors(&model, &policy->constant_tensors, policy->scale);
+        fs_imagination_describe(policy->imagination, &model);
+    }
+    return model;
+}
+
+foresim_status foresim_policy_save(const foresim_policy *policy, void *bytes, size_t capacity,
+                                   size_t *size)
+{
+    FS_REQUIRE(policy);
+    const fs_model model = fs_policy_describe(policy);
+    return fs_model_save(&model, bytes, capacity, size);
+}
+
+foresim_status foresim_policy_save_file(const foresim_policy *policy, const char *path)
+{
+    FS_REQUIRE(policy);
+    const fs_model model = fs_policy_describe(policy);
+    return fs_model_save_file(&model, path);
+}
+
+static foresim_status read_config(const foresim_archive *archive, foresim_policy_config *c)
+{
+    FS_TRY(fs_model_expect_kind(archive, KIND));
+    FS_TRY(fs_model_read_text(archive, "layout", &c->layout));
+    FS_TRY(fs_model_read_size(archive, "observation_size", &c->observation_size));
+    FS_TRY(fs_model_read_size(archive, "goal_size", &c->goal_size));
+    FS_TRY(fs_model_read_size(archive, "action_count", &c->action_count));
+    FS_TRY(fs_model_read_size(archive, "encoder_size", &c->encoder_size));
+    FS_TRY(fs_model_read_size(archive, "state_size", &c->state_size));
+    FS_TRY(fs_model_read_size(archive, "head_size", &c->head_size));
+    FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
+    if (!c->imagine)
+        return FORESIM_OK;
+    return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);
+}
+
+static foresim_status read_policy(foresim_context *context, const foresim_archive *archive,
+                                  void *handle)
+{
+    foresim_policy_config config = defaults;
+    FS_TRY(read_config(archive, &config));
+    foresim_policy *policy;
+    FS_TRY(create(context, &config, &policy));
+    const fs_model model = fs_policy_describe(policy);
+    foresim_status status = fs_model_match_entries(archive, &model);
+    if (status == FORESIM_OK)
+        status = fs_model_read_tensors(archive, &model);
+    if (status == FORESIM_OK)
+        *(foresim_policy **)handle = policy;
+    else
+        foresim_policy_destroy(policy);
+    return status;
+}
+
+foresim_status foresim_policy_load(foresim_context *context, const void *bytes, size_t size,
+                                   foresim_policy **policy)
+{
+    FS_REQUIRE(policy);
+    return fs_model_load(context, bytes, size, read_policy, policy);
+}
+
+foresim_status foresim_policy_load_file(foresim_context *context, const char *path,
+                                        foresim_policy **policy)
+{
+    FS_REQUIRE(policy);
+    return fs_model_load_file(context, path, read_policy, policy);
+}

@@ -1,0 +1,46 @@
+#ifndef FS_POLICY_POLICY_H
+#define FS_POLICY_POLICY_H
+
+#include "imagine/imagination.h"
+#include "policy/network.h"
+
+struct foresim_policy {
+    fs_object object;
+    foresim_policy_config config;
+    char layout[64];
+    fs_network network;
+    fs_tensors tensors;
+    real *weights;
+    foresim_imagination *imagination; /* NULL if the policy does not imagine. */
+
+    /* The imagination's scale: saved as a tensor, so that it is exact, but not trained. */
+    fs_tensors constant_tensors;
+    real *scale;
+};
+
+fs_model fs_policy_describe(const foresim_policy *policy);
+
+/* The pass for acting. */
+static inline fs_pass fs_policy_pass(const foresim_policy *policy)
+{
+    return (fs_pass){.kernels = fs_kernels_for(policy->object.context), .weights = policy->weights};
+}
+
+/* Imagine the sub-goal for one row that has just been perceived. */
+void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                       real *imagined);
+
+/* Give an imagined sub-goal to one row. */
+void fs_policy_foresee(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                       const real *imagined);
+
+/* Check the arrays of an act call on `slots` slots. */
+foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
+                                    const float *observations, size_t observations_length,
+                                    const uint8_t *masks, size_t masks_length,
+                                    const int32_t *actions, size_t actions_length);
+
+/* Whether a slot's mask, which may be NULL, allows any action. */
+bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot);
+
+#endif

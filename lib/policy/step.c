@@ -1,0 +1,45 @@
+/* The parts of a step that deployed agents and trainers share. */
+#include "base/status.h"
+#include "policy/policy.h"
+
+void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                       real *imagined)
+{
+    const foresim_policy_config *config = &policy->config;
+    const real *goal =
+        rows->observations + (row + 1) * config->observation_size - config->goal_size;
+    fs_imagination_predict(policy->imagination, rows->lstm.hidden + row * config->state_size, goal,
+                           imagined);
+}
+
+void fs_policy_foresee(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                       const real *restrict imagined)
+{
+    const size_t size = policy->config.state_size;
+    const real scale = *policy->scale;
+    real *restrict foresight = rows->foresight + row * size;
+    for (size_t i = 0; i < size; i++)
+        foresight[i] = scale * imagined[i];
+}
+
+foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
+                                    const float *observations, size_t observations_length,
+                                    const uint8_t *masks, size_t masks_length,
+                                    const int32_t *actions, size_t actions_length)
+{
+    FS_REQUIRE_BUFFER(observations, observations_length,
+                      fs_size_multiply(slots, policy->config.observation_size));
+    if (masks || masks_length != 0)
+        FS_REQUIRE_BUFFER(masks, masks_length, slots * policy->config.action_count);
+    FS_REQUIRE_BUFFER(actions, actions_length, slots);
+    return fs_check_finite("observations", observations, observations_length);
+}
+
+bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot)
+{
+    const size_t count = policy->config.action_count;
+    bool any = !masks;
+    for (size_t action = 0; !any && action < count; action++)
+        any = masks[slot * count + action] != 0;
+    return any;
+}

@@ -1,0 +1,83 @@
+/*
+ * Model files. A handle describes itself once, as metadata and tensors, and the same description
+ * serves to save it and to fill it from an archive.
+ */
+#ifndef FS_STORE_MODEL_H
+#define FS_STORE_MODEL_H
+
+#include "base/real.h"
+#include "base/tensor.h"
+
+#include <foresim/base.h>
+
+#define FS_MODEL_FORMAT "foresim/1"
+
+typedef struct fs_model_entry {
+    const char *key;
+    const char *text; /* NULL for a number. */
+    uint64_t number;
+} fs_model_entry;
+
+typedef struct fs_model_part {
+    const fs_tensors *tensors;
+    real *values;
+} fs_model_part;
+
+typedef struct fs_model {
+    const char *kind;
+    fs_model_entry entries[32];
+    size_t entry_count;
+    fs_model_part parts[8];
+    size_t part_count;
+} fs_model;
+
+static inline void fs_model_add_text(fs_model *model, const char *key, const char *text)
+{
+    model->entries[model->entry_count++] = (fs_model_entry){.key = key, .text = text};
+}
+
+static inline void fs_model_add_number(fs_model *model, const char *key, uint64_t number)
+{
+    model->entries[model->entry_count++] = (fs_model_entry){.key = key, .number = number};
+}
+
+static inline void fs_model_add_tensors(fs_model *model, const fs_tensors *tensors, real *values)
+{
+    model->parts[model->part_count++] = (fs_model_part){tensors, values};
+}
+
+/* ---- Saving ---- */
+
+foresim_status fs_model_save(const fs_model *model, void *bytes, size_t capacity, size_t *size);
+foresim_status fs_model_save_file(const fs_model *model, const char *path);
+
+/* Text that is saved must be UTF-8, or other readers would refuse the file. */
+foresim_status fs_check_text(const char *name, const char *text, size_t max_length);
+
+/* ---- Loading ---- */
+
+/* Make a handle from an archive, and store it through `handle`. */
+typedef foresim_status (*fs_model_reader)(foresim_context *context, const foresim_archive *archive,
+                                          void *handle);
+
+foresim_status fs_model_load(foresim_context *context, const void *bytes, size_t size,
+                             fs_model_reader reader, void *handle);
+foresim_status fs_model_load_file(foresim_context *context, const char *path,
+                                  fs_model_reader reader, void *handle);
+
+/* Refuse a file that is not ours, is from a later version, or holds another kind of thing. */
+foresim_status fs_model_expect_kind(const foresim_archive *archive, const char *kind);
+
+foresim_status fs_model_read_text(const foresim_archive *archive, const char *key,
+                                  const char **text);
+foresim_status fs_model_read_number(const foresim_archive *archive, const char *key,
+                                    uint64_t *number);
+foresim_status fs_model_read_size(const foresim_archive *archive, const char *key, uint32_t *size);
+
+/* Require the archive's metadata to agree with each of the model's entries. */
+foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model);
+
+/* Fill all the model's tensors or none: the archive must hold exactly those, all finite. */
+foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model);
+
+#endif

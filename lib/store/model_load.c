@@ -1,0 +1,156 @@
+/* Checking an archive against a model's description, and filling the model from it. */
+#include "base/status.h"
+#include "store/archive.h"
+#include "store/checksum.h"
+#include "store/model.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static foresim_status read_and_close(foresim_context *context, foresim_archive *archive,
+                                     fs_model_reader reader, void *handle)
+{
+    const foresim_status status = reader(context, archive, handle);
+    foresim_archive_destroy(archive);
+    /* A setting that came from the file and is out of range is the file's fault. */
+    return status == FORESIM_ERROR_ARGUMENT ? FORESIM_ERROR_FORMAT : status;
+}
+
+foresim_status fs_model_load(foresim_context *context, const void *bytes, size_t size,
+                             fs_model_reader reader, void *handle)
+{
+    foresim_archive *archive;
+    FS_TRY(foresim_archive_load(context, bytes, size, &archive));
+    return fs_blame_file(read_and_close(context, archive, reader, handle), "bytes");
+}
+
+foresim_status fs_model_load_file(foresim_context *context, const char *path,
+                                  fs_model_reader reader, void *handle)
+{
+    foresim_archive *archive;
+    FS_TRY(foresim_archive_load_file(context, path, &archive));
+    return fs_blame_file(read_and_close(context, archive, reader, handle), path);
+}
+
+foresim_status fs_model_read_text(const foresim_archive *archive, const char *key,
+                                  const char **text)
+{
+    *text = foresim_archive_value(archive, key);
+    return *text ? FORESIM_OK : FS_FAIL(FORESIM_ERROR_FORMAT, "has no metadata '%s'", key);
+}
+
+foresim_status fs_model_expect_kind(const foresim_archive *archive, const char *kind)
+{
+    const char *text = foresim_archive_value(archive, "format");
+    if (!text || strcmp(text, FS_MODEL_FORMAT) != 0)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "has the format '%s', expected a %s in '%s'",
+                       text ? text : "", kind, FS_MODEL_FORMAT);
+    FS_TRY(fs_model_read_text(archive, FS_CHECKSUM_KEY, &text));
+    FS_TRY(fs_model_read_text(archive, "kind", &text));
+    if (strcmp(text, kind) != 0)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "is of the kind '%s', expected '%s'", text, kind);
+    return FORESIM_OK;
+}
+
+foresim_status fs_model_read_number(const foresim_archive *archive, const char *key,
+                                    uint64_t *number)
+{
+    const char *text;
+    FS_TRY(fs_model_read_text(archive, key, &text));
+    uint64_t value = 0;
+    const char *digit = text;
+    while (*digit >= '0' && *digit <= '9' && !__builtin_mul_overflow(value, 10, &value) &&
+           !__builtin_add_overflow(value, *digit - '0', &value))
+        digit++;
+    if (digit == text || *digit)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "the metadata '%s' is '%s', expected a whole number",
+                       key, text);
+    *number = value;
+    return FORESIM_OK;
+}
+
+foresim_status fs_model_read_size(const foresim_archive *archive, const char *key, uint32_t *size)
+{
+    uint64_t number;
+    FS_TRY(fs_model_read_number(archive, key, &number));
+    FS_TRY(fs_check_range(key, (double)number, 0, UINT32_MAX));
+    *size = (uint32_t)number;
+    return FORESIM_OK;
+}
+
+foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model)
+{
+    for (size_t i = 0; i < model->entry_count; i++) {
+        const fs_model_entry *entry = &model->entries[i];
+        char number[24];
+        (void)snprintf(number, sizeof number, "%" PRIu64, entry->number);
+        const char *expected = entry->text ? entry->text : number;
+        const char *found;
+        FS_TRY(fs_model_read_text(archive, entry->key, &found));
+        if (strcmp(found, expected) != 0)
+            return FS_FAIL(FORESIM_ERROR_FORMAT, "was saved with %s %s, expected %s", entry->key,
+                           found, expected);
+    }
+    return FORESIM_OK;
+}
+
+static float element(const foresim_tensor *tensor, size_t index)
+{
+    float value;
+    memcpy(&value, (const char *)tensor->data + index * sizeof value, sizeof value);
+    return value;
+}
+
+static foresim_status check_tensor(const foresim_archive *archive, const fs_tensor *expected)
+{
+    const char *name = expected->name;
+    foresim_tensor found;
+    FS_TRY(foresim_archive_tensor(archive, name, &found, sizeof found));
+    if (strcmp(found.dtype, "F32") != 0)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is %s, expected F32", name, found.dtype);
+    if (found.rank != expected->rank)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' has %" PRIu32 " axes, expected %zu", name,
+                       found.rank, expected->rank);
+    for (size_t axis = 0; axis < expected->rank; axis++)
+        if (found.shape[axis] != expected->shape[axis])
+            return FS_FAIL(FORESIM_ERROR_FORMAT,
+                           "tensor '%s' is %" PRIu64 " long on axis %zu, expected %zu", name,
+                           found.shape[axis], axis, expected->shape[axis]);
+    for (size_t i = 0; i < expected->count; i++)
+        if (!isfinite(element(&found, i)))
+            return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is NaN or infinite at element %zu",
+                           name, i);
+    return FORESIM_OK;
+}
+
+static bool describes(const fs_model *model, const char *name)
+{
+    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count; part++)
+        for (size_t i = 0; i < part->tensors->count; i++)
+            if (strcmp(part->tensors->entries[i].name, name) == 0)
+                return true;
+    return false;
+}
+
+foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model)
+{
+    const fs_model_part *end = model->parts + model->part_count;
+    for (const fs_model_part *part = model->parts; part < end; part++)
+        for (size_t i = 0; i < part->tensors->count; i++)
+            FS_TRY(check_tensor(archive, &part->tensors->entries[i]));
+
+    /* To pass over, say, a bias that we lack would give wrong answers without a word. */
+    for (size_t i = 0; i < archive->tensor_count; i++)
+        if (!describes(model, archive->tensors[i].name))
+            return FS_FAIL(FORESIM_ERROR_FORMAT, "has the tensor '%s', which is no part of a %s",
+                           archive->tensors[i].name, model->kind);
+
+    for (const fs_model_part *part = model->parts; part < end; part++)
+        for (size_t i = 0; i < part->tensors->count; i++) {
+            const fs_tensor *tensor = &part->tensors->entries[i];
+            const foresim_tensor *found = fs_archive_find(archive, tensor->name);
+            for (size_t j = 0; j < tensor->count; j++)
+                part->values[fs_tensor_position(tensor, j)] = (real)element(found, j);
+        }
+    return FORESIM_OK;
+}

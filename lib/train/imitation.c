@@ -1,0 +1,196 @@
+#include "train/imitation.h"
+
+#include "base/status.h"
+#include "grid/grid.h"
+
+#include <float.h>
+
+static const foresim_imitation_config defaults = {
+    .width = 16,
+    .height = 16,
+    .shards = 8,
+    .clip = 1,
+};
+
+static fs_model describe(const foresim_trainer *trainer)
+{
+    return fs_planner_describe(((const fs_imitation *)trainer)->planner);
+}
+
+static void refresh(foresim_trainer *trainer)
+{
+    fs_planner_refresh(((fs_imitation *)trainer)->planner);
+}
+
+static const fs_method method = {"imitation", describe, refresh};
+
+foresim_status foresim_imitation_config_init(foresim_imitation_config *config, size_t size)
+{
+    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+}
+
+static void lay_out(void *handle, fs_arena *arena)
+{
+    fs_imitation *self = handle;
+    fs_trainer_lay_out(&self->trainer, arena);
+    FS_TAKE(arena, self->shards, self->config.shards, 1);
+    for (size_t i = 0; i < self->config.shards; i++) {
+        fs_imitation_shard shard = {0};
+        fs_vin_lay_out(&self->planner->vin, &shard.memory, arena, self->config.width,
+                       self->config.height, true);
+        FS_TAKE(arena, shard.labels, shard.memory.planes.span, 1);
+        FS_TAKE(arena, shard.gradient, self->trainer.weight_count, 1);
+        if (self->shards)
+            self->shards[i] = shard;
+    }
+}
+
+foresim_status foresim_trainer_create_imitation(foresim_planner *planner,
+                                                const foresim_imitation_config *config,
+                                                foresim_trainer **trainer)
+{
+    FS_REQUIRE(planner);
+    FS_REQUIRE(trainer);
+    fs_imitation draft = {.planner = planner, .config = defaults};
+    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    FS_TRY(fs_check_grid_size(draft.config.width, draft.config.height));
+    FS_REQUIRE_FIELD(&draft.config, shards, 1, 256);
+    FS_REQUIRE_FIELD(&draft.config, clip, 0, (double)FLT_MAX);
+
+    const size_t count = planner->tensors.length;
+    draft.trainer = fs_trainer_draft(&method, &planner->object, count, draft.config.clip);
+    draft.trainer.adam.groups[0] = (fs_weight_group){planner->weights, count};
+    draft.trainer.adam.group_count = 1;
+    fs_imitation *created =
+        fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
+    *trainer = &created->trainer;
+    return FORESIM_OK;
+}
+
+typedef struct batch {
+    const fs_imitation *self;
+    const uint8_t *obstacles, *move_sets;
+    const int32_t *goals;
+    size_t maps, labelled;
+} batch;
+
+static void imitate_map(const batch *b, fs_imitation_shard *shard, size_t map)
+{
+    const foresim_planner *planner = b->self->planner;
+    const fs_vin_memory *memory = &shard->memory;
+    const size_t width = b->self->config.width;
+    const size_t height = b->self->config.height;
+    const size_t first = map * width * height;
+    fs_vin_set_map(memory, b->obstacles + first, height);
+    fs_vin_set_goals(memory, b->goals + 2 * map, 1);
+    for (size_t y = 0; y < height; y++)
+        memcpy(shard->labels + y * memory->planes.stride, b->move_sets + first + y * width, width);
+
+    const fs_pass pass = {.kernels = &b->self->trainer.kernels,
+                          .weights = planner->weights,
+                          .gradient = shard->gradient,
+                          .replay = b->self->replay};
+    fs_vin_forward(&planner->vin, &pass, &planner->reward, memory);
+    const fs_choice_loss loss = fs_cross_entropy(
+        pass.kernels, memory->logits, planner->vin.moves, memory->planes.span, memory->planes.pitch,
+        shard->labels, 1 / (real)b->labelled, memory->scratch);
+    shard->total.loss += loss.loss;
+    shard->total.correct += loss.correct;
+    fs_vin_backward(&planner->vin, &pass, memory, &shard->d_reward);
+}
+
+static void imitate_shard(void *argument, size_t index)
+{
+    const batch *b = argument;
+    const size_t shards = b->self->config.shards;
+    /* Worked on as a copy: neighbouring shards would share a cache line. */
+    fs_imitation_shard shard = b->self->shards[index];
+    fs_zero(shard.gradient, b->self->trainer.weight_count);
+    shard.d_reward = (fs_vin_reward){0};
+    shard.total = (fs_choice_loss){0};
+    const size_t end = fs_share_start(b->maps, shards, index + 1);
+    for (size_t map = fs_share_start(b->maps, shards, index); map < end; map++)
+        imitate_map(b, &shard, map);
+    b->self->shards[index] = shard;
+}
+
+static foresim_status check_goals(const batch *b)
+{
+    const foresim_imitation_config *config = &b->self->config;
+    fs_grid grid = {.width = config->width, .height = config->height};
+    for (size_t map = 0; map < b->maps; map++) {
+        grid.blocked = b->obstacles + map * fs_grid_area(&grid);
+        const fs_cell goal = {b->goals[2 * map], b->goals[2 * map + 1]};
+        if (fs_check_cell_free("the goal", &grid, goal) != FORESIM_OK)
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "map %zu: %s", map, foresim_last_error());
+    }
+    return FORESIM_OK;
+}
+
+static foresim_status count_labels(batch *b, size_t length)
+{
+    unsigned all_moves = 0;
+    size_t labelled = 0;
+    for (size_t i = 0; i < length; i++) {
+        labelled += b->move_sets[i] != 0;
+        all_moves |= b->move_sets[i];
+    }
+    if (all_moves >> b->self->planner->vin.moves)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "move_sets accepts a diagonal, which the planner lacks");
+    if (labelled == 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "move_sets is all 0, expected a labelled cell");
+    b->labelled = labelled;
+    return FORESIM_OK;
+}
+
+static void sum_shards(fs_imitation *self, const batch *b, size_t shards)
+{
+    foresim_trainer *trainer = &self->trainer;
+    const fs_pass pass = {.weights = self->planner->weights, .gradient = trainer->gradient};
+    fs_vin_reward d_reward = {0};
+    fs_choice_loss total = {0};
+    fs_zero(trainer->gradient, trainer->weight_count);
+    for (const fs_imitation_shard *shard = self->shards; shard < self->shards + shards; shard++) {
+        trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient, trainer->weight_count);
+        for (size_t input = 0; input < FS_VIN_INPUTS; input++)
+            trainer->kernels.add_scaled(d_reward.kernel[input], 1, shard->d_reward.kernel[input],
+                                        FS_TAPS);
+        d_reward.bias += shard->d_reward.bias;
+        total.loss += shard->total.loss;
+        total.correct += shard->total.correct;
+    }
+    fs_vin_unfold(&self->planner->vin, &pass, &d_reward);
+
+    trainer->has_gradient = true;
+    trainer->progress.batches++;
+    trainer->progress.steps += b->maps;
+    trainer->progress.loss = total.loss / (double)b->labelled;
+    trainer->progress.accuracy = (double)total.correct / (double)b->labelled;
+}
+
+foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *obstacles,
+                                       size_t obstacles_length, const int32_t *goals,
+                                       size_t goals_length, const uint8_t *move_sets,
+                                       size_t move_sets_length)
+{
+    FS_TRY(fs_trainer_check_method(trainer, &method));
+    fs_imitation *self = (fs_imitation *)trainer;
+    const size_t area = (size_t)self->config.width * self->config.height;
+    FS_REQUIRE(obstacles);
+    if (obstacles_length == 0 || obstacles_length % area != 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "obstacles has length %zu, expected whole maps of %zu cells",
+                       obstacles_length, area);
+    batch b = {self, obstacles, move_sets, goals, obstacles_length / area, 0};
+    FS_REQUIRE_BUFFER(goals, goals_length, 2 * b.maps);
+    FS_REQUIRE_BUFFER(move_sets, move_sets_length, obstacles_length);
+    FS_TRY(check_goals(&b));
+    FS_TRY(count_labels(&b, move_sets_length));
+
+    const size_t shards = fs_min(self->config.shards, b.maps);
+    fs_parallel_for(trainer->object.context, imitate_shard, &b, shards);
+    sum_shards(self, &b, shards);
+    return FORESIM_OK;
+}

@@ -1,0 +1,175 @@
+#include "train/objective.h"
+
+#include "nn/softmax.h"
+
+void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena *arena)
+{
+    const foresim_policy *policy = tape->policy;
+    const size_t rows = fs_tape_capacity(tape);
+    const size_t state = policy->config.state_size;
+    FS_TAKE(arena, objective->starts, tape->episode_count + 1, 1);
+    objective->attended = FS_TAKE(arena, objective->states, rows, state);
+    FS_TAKE(arena, objective->d_states, rows, state);
+    FS_TAKE(arena, objective->values, rows, 1);
+    FS_TAKE(arena, objective->d_values, rows, 1);
+    FS_TAKE(arena, objective->advantages, rows, 1);
+    FS_TAKE(arena, objective->returns, rows, 1);
+    if (policy->imagination) {
+        FS_TAKE(arena, objective->attended, rows, state);
+        FS_TAKE(arena, objective->last_attention, tape->episode_count, tape->max_steps);
+        fs_attention_lay_out(&policy->imagination->attention, &objective->attention, arena, rows,
+                             tape->max_steps + 1);
+    }
+    FS_TAKE(arena, objective->d_logits, rows, policy->config.action_count);
+    FS_TAKE(arena, objective->d_head, rows, policy->config.head_size);
+    FS_TAKE(arena, objective->d_hidden, rows, state);
+    FS_TAKE(arena, objective->d_cell, rows, state);
+    FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
+}
+
+/* Where a row of the tape stands in the critic's order. */
+static size_t place_of(const fs_objective *objective, const fs_tape *tape, size_t row)
+{
+    return objective->starts[tape->rows[row].episode] + tape->rows[row].step;
+}
+
+static fs_sequences sequences_of(const fs_objective *objective, const fs_tape *tape)
+{
+    return (fs_sequences){objective->states, objective->starts, tape->episode_count};
+}
+
+void fs_objective_criticise(const fs_objective *objective, const fs_tape *tape,
+                            const fs_objective_passes *passes)
+{
+    const foresim_policy *policy = tape->policy;
+    const size_t state = policy->config.state_size;
+    const size_t rows = fs_tape_row_count(tape);
+    for (size_t i = 0; i < tape->episode_count; i++)
+        objective->starts[i + 1] = objective->starts[i] + tape->episodes[i].rows;
+    for (size_t row = 0; row < rows; row++)
+        fs_copy(objective->states + place_of(objective, tape, row) * state,
+                tape->activations.lstm.hidden + row * state, state);
+
+    if (policy->imagination) {
+        const fs_attention *attention = &policy->imagination->attention;
+        const fs_sequences sequences = sequences_of(objective, tape);
+        fs_attention_forward(attention, &passes->imagination, &sequences, &objective->attention,
+                             objective->attended);
+        for (size_t i = 0; i < tape->episode_count; i++)
+            fs_attention_weights(attention, passes->imagination.kernels, &objective->attention,
+                                 objective->starts[i], tape->episodes[i].steps - 1,
+                                 objective->last_attention + i * tape->max_steps);
+    }
+    fs_dense_forward(&policy->network.critic, &passes->network, objective->attended,
+                     objective->values, rows);
+}
+
+void fs_objective_set_targets(const fs_objective *objective, const fs_tape *tape,
+                              const foresim_actor_critic_config *config)
+{
+    const real discount = (real)config->discount;
+    const real decay = discount * (real)config->trace_decay;
+    for (size_t row = fs_tape_row_count(tape); row-- > 0;) {
+        const fs_taped_row *taped = &tape->rows[row];
+        const size_t place = place_of(objective, tape, row);
+        const real value = objective->values[place];
+        real advantage = 0;
+        if (taped->action != FORESIM_NO_ACTION) {
+            advantage = taped->reward - value;
+            if (taped->step + 1 < tape->episodes[taped->episode].rows)
+                advantage +=
+                    discount * objective->values[place + 1] + decay * objective->advantages[place + 1];
+        }
+        objective->advantages[place] = advantage;
+        objective->returns[place] = value + advantage;
+    }
+}
+
+/* The loss, and its gradient at the logits and the values. */
+static fs_objective_sums differentiate_loss(const fs_objective *objective, const fs_tape *tape,
+                                            const foresim_actor_critic_config *config)
+{
+    const size_t choices = tape->policy->config.action_count;
+    const real scale = 1 / (real)config->slots;
+    const real value_weight = (real)config->value_weight;
+    fs_objective_sums sums = {0};
+    for (size_t row = 0; row < fs_tape_row_count(tape); row++) {
+        const fs_taped_row *taped = &tape->rows[row];
+        const size_t place = place_of(objective, tape, row);
+        real *d_logits = objective->d_logits + row * choices;
+        if (taped->action == FORESIM_NO_ACTION) {
+            fs_zero(d_logits, choices);
+            objective->d_values[place] = 0;
+            continue;
+        }
+        const fs_policy_loss actor = fs_policy_gradient(
+            tape->activations.logits + row * choices, choices, (size_t)taped->action,
+            objective->advantages[place], (real)config->entropy_weight, scale, d_logits);
+        const real error = objective->values[place] - objective->returns[place];
+        objective->d_values[place] = scale * value_weight * error;
+
+        sums.loss += actor.loss + (double)(value_weight * error * error / 2);
+        sums.entropy += actor.entropy;
+        sums.reward += (double)taped->reward;
+        sums.steps++;
+    }
+    for (size_t i = 0; i < tape->episode_count; i++)
+        sums.successes += tape->episodes[i].outcome == FORESIM_SUCCESS;
+    return sums;
+}
+
+/* Sets d_hidden. */
+static void critic_backward(const fs_objective *objective, const fs_tape *tape,
+                            const fs_objective_passes *passes)
+{
+    const foresim_policy *policy = tape->policy;
+    const size_t state = policy->config.state_size;
+    const size_t rows = fs_tape_row_count(tape);
+    fs_zero(objective->d_states, rows * state);
+    fs_dense_backward(&policy->network.critic, &passes->network, objective->attended,
+                      objective->d_values, objective->d_states, rows);
+    if (policy->imagination) {
+        const fs_sequences sequences = sequences_of(objective, tape);
+        fs_attention_backward(&policy->imagination->attention, &passes->imagination, &sequences,
+                              &objective->attention, objective->d_states);
+    }
+    for (size_t row = 0; row < rows; row++)
+        fs_copy(objective->d_hidden + row * state,
+                objective->d_states + place_of(objective, tape, row) * state, state);
+}
+
+static void backward_through_time(const fs_objective *objective, const fs_tape *tape,
+                                  const fs_pass *pass)
+{
+    const fs_network *network = &tape->policy->network;
+    const size_t state = network->lstm.size;
+    fs_zero(objective->d_cell, fs_tape_row_count(tape) * state);
+    for (size_t step = tape->step_count; step-- > 0;) {
+        const size_t first = tape->step_starts[step];
+        const size_t end = tape->step_starts[step + 1];
+        const fs_activations rows = fs_activations_from(network, &tape->activations, first);
+        fs_lstm_backward_step(&network->lstm, pass, &rows.lstm, objective->d_hidden + first * state,
+                              objective->d_cell + first * state, end - first);
+        for (size_t row = first; step > 0 && row < end; row++) {
+            const size_t previous = tape->rows[row].previous * state;
+            pass->kernels->add_scaled(objective->d_hidden + previous, 1,
+                                      objective->d_hidden + row * state, state);
+            fs_copy(objective->d_cell + previous, objective->d_cell + row * state, state);
+        }
+    }
+}
+
+void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
+                           const foresim_actor_critic_config *config,
+                           const fs_objective_passes *passes)
+{
+    const fs_network *network = &tape->policy->network;
+    const size_t rows = fs_tape_row_count(tape);
+    objective->sums = differentiate_loss(objective, tape, config);
+    critic_backward(objective, tape, passes);
+    fs_network_decide_backward(network, &passes->network, &tape->activations, objective->d_logits,
+                               objective->d_head, objective->d_hidden, rows);
+    backward_through_time(objective, tape, &passes->network);
+    fs_network_perceive_backward(network, &passes->network, &tape->activations,
+                                 objective->d_encoded, rows);
+}

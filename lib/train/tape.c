@@ -1,0 +1,150 @@
+#include "train/tape.h"
+
+#include "nn/softmax.h"
+
+void fs_tape_lay_out(fs_tape *tape, fs_arena *arena)
+{
+    const size_t capacity = fs_tape_capacity(tape);
+    FS_TAKE(arena, tape->episodes, tape->episode_count, 1);
+    FS_TAKE(arena, tape->step_starts, tape->max_steps + 2, 1);
+    FS_TAKE(arena, tape->rows, capacity, 1);
+    FS_TAKE(arena, tape->allowed, capacity, tape->policy->config.action_count);
+    fs_activations_lay_out(&tape->policy->network, &tape->activations, arena, capacity);
+}
+
+void fs_tape_begin(fs_tape *tape, uint64_t seed, size_t first_stream)
+{
+    tape->step_count = 0;
+    for (size_t i = 0; i < tape->episode_count; i++)
+        tape->episodes[i] = (fs_taped_episode){.phase = FS_EPISODE_ACTING,
+                                               .random = fs_random_stream(seed, first_stream + i)};
+}
+
+static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
+{
+    const fs_network *network = &tape->policy->network;
+    const fs_lstm_rows *lstm = &tape->activations.lstm;
+    const size_t size = network->lstm.size;
+    const size_t first = tape->step_starts[step];
+    const size_t end = tape->step_starts[step + 1];
+    /* Step 0 always has the same rows, whose previous state stays as it was allocated: zero. */
+    for (size_t row = first; step > 0 && row < end; row++) {
+        const size_t previous = tape->rows[row].previous;
+        fs_copy(lstm->previous_hidden + row * size, lstm->hidden + previous * size, size);
+        fs_copy(lstm->previous_cell + row * size, lstm->cell + previous * size, size);
+    }
+    const fs_activations rows = fs_activations_from(network, &tape->activations, first);
+    fs_network_perceive(network, pass, &rows, end - first);
+}
+
+static void foresee(const fs_tape *tape, size_t step)
+{
+    const size_t size = tape->policy->config.state_size;
+    real *foresight = tape->activations.foresight;
+    for (size_t row = tape->step_starts[step]; row < tape->step_starts[step + 1]; row++) {
+        if (step > 0) {
+            fs_copy(foresight + row * size, foresight + tape->rows[row].previous * size, size);
+            continue;
+        }
+        real imagined[FS_MAX_STATE_SIZE];
+        fs_policy_imagine(tape->policy, &tape->activations, row, imagined);
+        fs_policy_foresee(tape->policy, &tape->activations, row, imagined);
+    }
+}
+
+static void decide(const fs_tape *tape, const fs_pass *pass, size_t step)
+{
+    const fs_network *network = &tape->policy->network;
+    const size_t choices = tape->policy->config.action_count;
+    const size_t first = tape->step_starts[step];
+    const size_t end = tape->step_starts[step + 1];
+    const fs_activations rows = fs_activations_from(network, &tape->activations, first);
+    fs_network_decide(network, pass, &rows, end - first);
+    for (size_t row = first; row < end; row++)
+        fs_softmax(pass->kernels, tape->activations.logits + row * choices,
+                   tape->allowed + row * choices, choices);
+}
+
+/* Give a row to each episode that is not over. Returns the row after the last. */
+static size_t append_rows(fs_tape *tape, const float *observations, const uint8_t *masks)
+{
+    const size_t inputs = tape->policy->config.observation_size;
+    const size_t choices = tape->policy->config.action_count;
+    size_t row = fs_tape_row_count(tape);
+    for (size_t i = 0; i < tape->episode_count; i++) {
+        fs_taped_episode *episode = &tape->episodes[i];
+        if (episode->phase == FS_EPISODE_OVER)
+            continue;
+        tape->rows[row] = (fs_taped_row){i, episode->rows, episode->last_row, FORESIM_NO_ACTION, 0};
+        fs_from_floats(tape->activations.observations + row * inputs, observations + i * inputs,
+                       inputs);
+        if (masks && episode->phase == FS_EPISODE_ACTING)
+            memcpy(tape->allowed + row * choices, masks + i * choices, choices);
+        else
+            memset(tape->allowed + row * choices, 1, choices);
+        episode->last_row = row++;
+        episode->rows++;
+    }
+    return row;
+}
+
+size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks, int32_t *actions)
+{
+    for (size_t i = 0; i < tape->episode_count; i++)
+        actions[i] = FORESIM_NO_ACTION;
+    const size_t first = fs_tape_row_count(tape);
+    const size_t end = append_rows(tape, observations, masks);
+    if (end == first)
+        return 0;
+    const size_t step = tape->step_count++;
+    tape->step_starts[step + 1] = end;
+
+    const fs_pass pass = fs_policy_pass(tape->policy);
+    perceive(tape, &pass, step);
+    if (tape->policy->imagination)
+        foresee(tape, step);
+    decide(tape, &pass, step);
+
+    const size_t choices = tape->policy->config.action_count;
+    size_t acting = 0;
+    for (size_t row = first; row < end; row++) {
+        fs_taped_episode *episode = &tape->episodes[tape->rows[row].episode];
+        if (episode->phase == FS_EPISODE_AWAITING_LAST_VIEW) {
+            episode->phase = FS_EPISODE_OVER;
+            continue;
+        }
+        const size_t action = fs_sample(tape->activations.logits + row * choices,
+                                        tape->allowed + row * choices, choices, &episode->random);
+        actions[tape->rows[row].episode] = tape->rows[row].action = (int32_t)action;
+        episode->steps++;
+        acting++;
+    }
+    return acting;
+}
+
+void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes)
+{
+    for (size_t i = 0; i < tape->episode_count; i++) {
+        fs_taped_episode *episode = &tape->episodes[i];
+        if (episode->phase != FS_EPISODE_ACTING)
+            continue;
+        tape->rows[episode->last_row].reward = (real)rewards[i];
+        const bool out_of_steps = outcomes[i] == FORESIM_RUNNING && episode->steps == tape->max_steps;
+        episode->outcome = out_of_steps ? FORESIM_TIMEOUT : outcomes[i];
+        if (episode->outcome == FORESIM_TIMEOUT)
+            episode->phase = FS_EPISODE_AWAITING_LAST_VIEW;
+        else if (episode->outcome != FORESIM_RUNNING)
+            episode->phase = FS_EPISODE_OVER;
+    }
+}
+
+void fs_tape_replay(const fs_tape *tape, const real *weights)
+{
+    fs_pass pass = fs_policy_pass(tape->policy);
+    pass.weights = weights;
+    pass.replay = true;
+    for (size_t step = 0; step < tape->step_count; step++) {
+        perceive(tape, &pass, step);
+        decide(tape, &pass, step);
+    }
+}

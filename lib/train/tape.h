@@ -1,0 +1,72 @@
+/*
+ * The record of one shard's episodes: every activation of acting, kept for the backward pass.
+ *
+ * Rows are in order of time, and hold only the episodes that were still going, so no arithmetic
+ * is spent on padding. An episode that times out gets one more row, with no action, whose value
+ * stands in for the reward that it missed.
+ */
+#ifndef FS_TRAIN_TAPE_H
+#define FS_TRAIN_TAPE_H
+
+#include "policy/policy.h"
+
+typedef enum fs_episode_phase {
+    FS_EPISODE_ACTING,
+    FS_EPISODE_AWAITING_LAST_VIEW,
+    FS_EPISODE_OVER
+} fs_episode_phase;
+
+typedef struct fs_taped_episode {
+    fs_episode_phase phase;
+    uint32_t outcome;
+    size_t steps; /* Actions taken. */
+    size_t rows;
+    size_t last_row;
+    fs_random random;
+} fs_taped_episode;
+
+typedef struct fs_taped_row {
+    size_t episode, step;
+    size_t previous; /* The episode's row before this; unset at step 0. */
+    int32_t action;  /* FORESIM_NO_ACTION in the row after a time-out. */
+    real reward;
+} fs_taped_row;
+
+typedef struct fs_tape {
+    const foresim_policy *policy;
+    size_t episode_count, max_steps;
+    fs_taped_episode *episodes;
+
+    size_t step_count;
+    size_t *step_starts; /* [step_count + 1]: the first row of each step. */
+    fs_taped_row *rows;
+    fs_activations activations; /* Their logits are turned into probabilities. */
+    uint8_t *allowed;           /* [rows][action_count] */
+} fs_tape;
+
+static inline size_t fs_tape_capacity(const fs_tape *tape)
+{
+    return fs_size_multiply(tape->episode_count, tape->max_steps + 1);
+}
+
+static inline size_t fs_tape_row_count(const fs_tape *tape)
+{
+    return tape->step_starts[tape->step_count];
+}
+
+/* The policy, episode count and step limit must be set. */
+void fs_tape_lay_out(fs_tape *tape, fs_arena *arena);
+
+/* Begin new episodes; the `i`th draws its actions from stream `first_stream` + i of `seed`. */
+void fs_tape_begin(fs_tape *tape, uint64_t seed, size_t first_stream);
+
+/* Add a step. The arrays have an entry for each episode. Returns how many got an action. */
+size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks,
+                   int32_t *actions);
+
+void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes);
+
+/* Run the tape again on other weights, with its observations, foresight, masks and actions. */
+void fs_tape_replay(const fs_tape *tape, const real *weights);
+
+#endif

@@ -1,0 +1,48 @@
+/* What every trainer has: a gradient, an optimiser, counters and checkpoints. */
+#ifndef FS_TRAIN_TRAINER_H
+#define FS_TRAIN_TRAINER_H
+
+#include "base/object.h"
+#include "nn/adam.h"
+#include "store/model.h"
+
+#include <foresim/train.h>
+
+/* How a kind of trainer differs. Its handle begins with a foresim_trainer. */
+typedef struct fs_method {
+    const char *name;
+
+    /* The model, and the settings and tensors that a checkpoint must share with this trainer. */
+    fs_model (*describe)(const foresim_trainer *trainer);
+
+    /* Bring whatever is derived from the weights up to date. May be NULL. */
+    void (*refresh)(foresim_trainer *trainer);
+} fs_method;
+
+struct foresim_trainer {
+    fs_object object;
+    const fs_method *method;
+    fs_kernels kernels; /* For backward passes. */
+
+    size_t weight_count;
+    real *gradient;
+    bool has_gradient;
+    bool batch_under_way;
+
+    fs_adam adam;
+    fs_tensors moments; /* Adam's mean and variance, as a checkpoint names them. */
+
+    foresim_progress progress; /* Its `updates` is kept by Adam. */
+    uint64_t successes;        /* How many have entered the replay. */
+};
+
+/* For a method's draft, before fs_object_create. `held` is the model's handle. */
+foresim_trainer fs_trainer_draft(const fs_method *method, fs_object *held, size_t weight_count,
+                                 float clip);
+
+void fs_trainer_lay_out(foresim_trainer *trainer, fs_arena *arena);
+
+/* Refuse NULL, or a trainer of another method. */
+foresim_status fs_trainer_check_method(const foresim_trainer *trainer, const fs_method *method);
+
+#endif
