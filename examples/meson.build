@@ -1,0 +1,5 @@
+foreach name : ['own_simulator', 'plan_route']
+  executable(name, name + '.c', dependencies: foresim_dep)
+endforeach
+
+subdir('driver')

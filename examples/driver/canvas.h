@@ -1,0 +1,42 @@
+/* Just enough drawing for the demo's pictures. Coordinates are pixels from the top left. */
+#ifndef DRIVER_CANVAS_H
+#define DRIVER_CANVAS_H
+
+#include <stdint.h>
+
+typedef struct point {
+    double x, y;
+} point;
+
+typedef uint32_t colour; /* 0xRRGGBB */
+
+enum {
+    INK = 0x1f2430,
+    PAPER = 0xffffff,
+    TEXT_HEIGHT = 16
+};
+
+typedef struct canvas {
+    int width, height;
+    uint8_t *rgb;
+} canvas;
+
+canvas canvas_create(int width, int height);
+
+/* Write the picture as a PNG file, and free it. */
+void canvas_save(canvas *c, const char *path);
+
+colour mix_colours(colour from, colour to, double share);
+
+void draw_box(const canvas *c, point corner, point opposite, colour fill);
+void draw_line(const canvas *c, point from, point to, double thickness, colour stroke);
+void draw_dot(const canvas *c, point centre, double radius, colour fill);
+
+/* `at` is the top left. Returns where the text ends. */
+double draw_text(const canvas *c, point at, const char *text, colour ink);
+double text_width(const char *text);
+
+/* One entry of a legend: a dot and its meaning. Returns where the next can begin. */
+point draw_key(const canvas *c, point at, colour fill, const char *meaning);
+
+#endif

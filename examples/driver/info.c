@@ -1,0 +1,145 @@
+/* foresim info: load a file as a user of it would, and say what it holds. */
+#include "commands.h"
+#include "output.h"
+
+#include <foresim/formats.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static json_t *describe_room(foresim_context *context, const char *path)
+{
+    foresim_room *room;
+    foresim_room_contents c;
+    must(foresim_room_read(context, path, &room));
+    must(foresim_room_get_contents(room, &c, sizeof c));
+    json_t *targets = json_object();
+    for (size_t i = 0; i < c.object_count; i++) {
+        const char *name = foresim_class_name((uint32_t)foresim_class_index(c.object_types[i]));
+        if (name)
+            json_object_set_new(targets, name,
+                                json_integer(json_integer_value(json_object_get(targets, name)) + 1));
+    }
+    json_t *facts = json_pack("{s:s,s:s,s:s,s:s,s:f,s:f,s:i,s:i,s:i,s:o}", "kind", "room", "name",
+                              c.name, "room_kind", foresim_room_kind_name(c.kind), "split",
+                              foresim_room_split_name(c.split), "grid_step", c.grid_step,
+                              "camera_height", c.camera_height, "cells", (int)c.cell_count, "objects",
+                              (int)c.object_count, "walls", (int)c.wall_count, "targets", targets);
+    foresim_room_destroy(room);
+    return facts;
+}
+
+static json_t *describe_data(foresim_context *context, const char *path)
+{
+    foresim_grid_data *data;
+    must(foresim_grid_data_read(context, path, &data));
+    const foresim_grid_problems *p = foresim_grid_data_problems(data);
+    json_t *facts = json_pack("{s:s,s:i,s:i,s:I,s:I,s:I}", "kind", "gridworld", "width",
+                              (int)p->width, "height", (int)p->height, "maps",
+                              (json_int_t)p->map_count, "problems",
+                              (json_int_t)(p->starts ? p->map_count : 0), "samples",
+                              (json_int_t)p->sample_count);
+    foresim_grid_data_destroy(data);
+    return facts;
+}
+
+static json_t *describe_planner(foresim_context *context, const char *path)
+{
+    foresim_planner *planner;
+    must(foresim_planner_load_file(context, path, &planner));
+    json_t *facts = json_pack("{s:s,s:I}", "kind", "vin", "weights",
+                              (json_int_t)foresim_planner_weight_count(planner));
+    foresim_planner_destroy(planner);
+    return facts;
+}
+
+static json_t *describe_policy(foresim_context *context, const char *path)
+{
+    foresim_policy *policy;
+    must(foresim_policy_load_file(context, path, &policy));
+    json_t *facts = json_pack("{s:s,s:I}", "kind", "policy", "weights",
+                              (json_int_t)foresim_policy_weight_count(policy));
+    foresim_policy_destroy(policy);
+    return facts;
+}
+
+static json_t *list_tensors(const foresim_archive *archive)
+{
+    json_t *tensors = json_object();
+    const char *name;
+    for (size_t i = 0; (name = foresim_archive_name(archive, i)); i++) {
+        foresim_tensor tensor;
+        must(foresim_archive_tensor(archive, name, &tensor, sizeof tensor));
+        json_t *shape = json_array();
+        for (size_t axis = 0; axis < tensor.rank; axis++)
+            json_array_append_new(shape, json_integer((json_int_t)tensor.shape[axis]));
+        json_object_set_new(tensors, name, shape);
+    }
+    return tensors;
+}
+
+static json_t *describe_archive(foresim_context *context, const char *path)
+{
+    foresim_archive *archive;
+    must(foresim_archive_load_file(context, path, &archive));
+    json_t *tensors = list_tensors(archive);
+    json_t *metadata = json_object();
+    const char *key;
+    for (size_t i = 0; (key = foresim_archive_key(archive, i)); i++)
+        json_object_set_new(metadata, key, json_string(foresim_archive_value(archive, key)));
+    foresim_archive_destroy(archive);
+
+    const char *kind = json_string_value(json_object_get(metadata, "kind"));
+    json_t *facts;
+    if (json_object_get(tensors, "obstacles"))
+        facts = describe_data(context, path);
+    else if (kind && strcmp(kind, "policy") == 0)
+        facts = describe_policy(context, path);
+    else if (kind ? strcmp(kind, "vin") == 0 : json_object_get(tensors, "q.weight") != NULL)
+        facts = describe_planner(context, path);
+    else
+        facts = json_pack("{s:s}", "kind", kind ? kind : "safetensors");
+    json_object_set_new(facts, "metadata", metadata);
+    json_object_set_new(facts, "tensors", tensors);
+    return facts;
+}
+
+/* Through the JSON encoder, so that a file's text cannot send escape codes to the terminal. */
+static void print_fact(int indent, const char *key, json_t *value)
+{
+    json_t *name = json_string(key);
+    char *texts[2] = {json_dumps(name, JSON_ENCODE_ANY),
+                      json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))};
+    if (!texts[0] || !texts[1])
+        fail("out of memory");
+    const int key_length = (int)strlen(texts[0]) - 2;
+    printf("%*s%-*.*s ", indent, "", 30 - indent, key_length, texts[0] + 1);
+    if (json_is_string(value))
+        printf("%.*s", (int)strlen(texts[1]) - 2, texts[1] + 1);
+    else if (!json_is_object(value))
+        printf("%s", texts[1]);
+    printf("\n");
+    free(texts[0]);
+    free(texts[1]);
+    json_decref(name);
+}
+
+void run_info(foresim_context *context, const options *o)
+{
+    const char *extension = strrchr(o->file, '.');
+    json_t *facts = extension && strcasecmp(extension, ".json") == 0
+                        ? describe_room(context, o->file)
+                        : describe_archive(context, o->file);
+    if (o->json) {
+        print_json(facts);
+        return;
+    }
+    for (void *at = json_object_iter(facts); at; at = json_object_iter_next(facts, at)) {
+        json_t *value = json_object_iter_value(at);
+        print_fact(0, json_object_iter_key(at), value);
+        for (void *in = json_object_iter(value); in; in = json_object_iter_next(value, in))
+            print_fact(2, json_object_iter_key(in), json_object_iter_value(in));
+    }
+    json_decref(facts);
+}

@@ -1,0 +1,48 @@
+/* The foresim command. It uses the public headers alone, so it is also a host to copy from. */
+#include "commands.h"
+#include "output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void run_eval(foresim_context *context, const options *o)
+{
+    foresim_archive *archive;
+    must(foresim_archive_load_file(context, o->file, &archive));
+    const char *kind = foresim_archive_value(archive, "kind");
+    const bool is_policy = kind && strcmp(kind, "policy") == 0;
+    foresim_archive_destroy(archive);
+
+    if (is_policy && (o->data || o->size))
+        fail("%s: is an agent, which takes --rooms and --episodes, not --data or --size", o->file);
+    if (!is_policy && (o->rooms || o->greedy))
+        fail("%s: is not an agent, so it takes no --rooms, --episodes or --greedy", o->file);
+    if (is_policy)
+        run_eval_agent(context, o);
+    else
+        run_eval_vin(context, o);
+}
+
+int main(int argc, char **argv)
+{
+    static void (*const commands[])(foresim_context *, const options *) = {
+        [COMMAND_DEMO] = run_demo,
+        [COMMAND_INFO] = run_info,
+        [COMMAND_TRAIN_VIN] = run_train_vin,
+        [COMMAND_TRAIN_AGENT] = run_train_agent,
+        [COMMAND_EVAL] = run_eval,
+    };
+    const options o = parse_options(argc, argv);
+
+    foresim_context_config config;
+    must(foresim_context_config_init(&config, sizeof config));
+    config.threads = (uint32_t)o.threads;
+    foresim_context *context;
+    must(foresim_context_create(&config, &context));
+    commands[o.command](context, &o);
+    foresim_context_destroy(context);
+
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("could not write the results to standard output");
+    return 0;
+}

@@ -1,0 +1,22 @@
+driver = executable(
+  'foresim',
+  files(
+    'canvas.c',
+    'demo.c',
+    'eval_agent.c',
+    'eval_vin.c',
+    'info.c',
+    'main.c',
+    'options.c',
+    'output.c',
+    'picture_search.c',
+    'picture_values.c',
+    'train_agent.c',
+    'train_vin.c',
+    'training.c',
+    'worlds.c',
+  ),
+  dependencies: [formats_dep, jansson, stb.partial_dependency(compile_args: true), libm],
+  install_rpath: get_option('prefix') / get_option('libdir'),
+  install: true,
+)

@@ -1,0 +1,186 @@
+#include "training.h"
+
+#include "output.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    WARM_UP_BATCHES = 50,
+    SECONDS_BETWEEN_CHECKPOINTS = 60,
+    BAR_WIDTH = 24
+};
+
+static volatile sig_atomic_t received_signal;
+
+static void remember_signal(int number)
+{
+    received_signal = number;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof digest) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        digest = foresim_seed(digest, word);
+    }
+    return digest;
+}
+
+static void check_writable(const options *o)
+{
+    struct stat out;
+    struct stat data;
+    const bool exists = stat(o->out, &out) == 0;
+    if (exists ? !S_ISREG(out.st_mode) : o->out[strlen(o->out) - 1] == '/')
+        fail("%s: is a folder or a device; --out names the model's file", o->out);
+    if (exists && o->data && stat(o->data, &data) == 0 && out.st_dev == data.st_dev &&
+        out.st_ino == data.st_ino)
+        fail("%s: --out would overwrite the training data", o->out);
+    char *copy = text_of("%s", o->out);
+    char *folder = text_of("%s/.", dirname(copy));
+    if (access(folder, W_OK) != 0)
+        fail("%s: cannot write: %s", o->out, strerror(errno));
+    free(folder);
+    free(copy);
+}
+
+static void restore(const training *t, foresim_context *context)
+{
+    foresim_archive *archive;
+    must(foresim_archive_load_file(context, t->checkpoint, &archive));
+    const char *saved = foresim_archive_value(archive, "note");
+    if (saved && strcmp(saved, t->settings) != 0)
+        fail("%s: belongs to the run '%s', but this run is '%s'", t->checkpoint, saved, t->settings);
+    if (foresim_trainer_restore(t->trainer, archive) != FORESIM_OK)
+        fail("%s: %s", t->checkpoint, foresim_last_error());
+    foresim_archive_destroy(archive);
+}
+
+static void prepare_checkpoints(training *t, foresim_context *context, const options *o)
+{
+    t->checkpoint = text_of("%s.checkpoint", o->out);
+    const bool exists = access(t->checkpoint, F_OK) == 0;
+    if (o->resume && !exists)
+        fail("%s: there is no such checkpoint; the run has finished or never began", t->checkpoint);
+    if (!o->resume && exists)
+        fail("%s: holds an unfinished run; add --resume to go on, or delete it", t->checkpoint);
+    if (o->resume)
+        restore(t, context);
+
+    struct sigaction action = {.sa_handler = remember_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+void training_begin(training *t, foresim_context *context, const options *o)
+{
+    check_writable(o);
+    if (o->command != COMMAND_DEMO)
+        prepare_checkpoints(t, context, o);
+    must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    t->first_step = t->progress.steps;
+    t->started = t->saved = now();
+}
+
+static double share_done(const training *t)
+{
+    return fmin(1, (double)t->progress.steps / (double)t->total_steps);
+}
+
+/* A bar on a terminal; elsewhere a line for each tenth, which a log can hold. */
+static void show_progress(training *t)
+{
+    const double done = share_done(t);
+    const double time = now();
+    const char *measure = t->progress.accuracy > 0 ? "accuracy" : "success";
+    if (!isatty(STDERR_FILENO)) {
+        if ((int)(10 * done) > t->tenths_reported)
+            note("%s: %.0f%% done, training %s %.1f%%", t->title, 100 * done, measure,
+                 100 * t->score);
+        t->tenths_reported = (int)(10 * done);
+        return;
+    }
+    if (time - t->drawn < 0.1 && done < 1)
+        return;
+    t->drawn = time;
+    char bar[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < done * BAR_WIDTH ? '#' : '.';
+    const double rate = (double)(t->progress.steps - t->first_step) / (time - t->started);
+    (void)fprintf(stderr, "\r%-7s [%s] %3.0f%%  %s %5.1f%%  %.0f s left\033[K%s", t->title, bar,
+                  100 * done, measure, 100 * t->score, (1 - done) * (double)t->total_steps / rate,
+                  done < 1 ? "" : "\n");
+}
+
+bool training_continues(training *t)
+{
+    if (t->progress.steps >= t->total_steps)
+        return false;
+    const int stop = received_signal;
+    if (t->checkpoint && (stop || now() - t->saved > SECONDS_BETWEEN_CHECKPOINTS)) {
+        must(foresim_trainer_save_file(t->trainer, t->settings, t->checkpoint));
+        t->saved = now();
+    }
+    if (stop) {
+        if (isatty(STDERR_FILENO))
+            (void)fputc('\n', stderr);
+        note("stopped at %.0f%%; saved %s. Repeat the command with --resume to go on.",
+             100 * share_done(t), t->checkpoint);
+        _Exit(128 + stop);
+    }
+    return true;
+}
+
+void training_update(training *t)
+{
+    const double warmth = fmin(1, (double)(t->progress.batches + 1) / WARM_UP_BATCHES);
+    const double rate = t->peak_rate * warmth * (1 - share_done(t));
+    const foresim_status status = foresim_trainer_apply(t->trainer, (float)rate);
+    if (status == FORESIM_ERROR_NUMERIC)
+        note("batch %" PRIu64 ": %s", t->progress.batches, foresim_last_error());
+    else
+        must(status);
+
+    const bool first = t->progress.steps == t->first_step;
+    must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    const double latest = t->progress.accuracy + t->progress.success;
+    t->score += (first ? 1 : 0.05) * (latest - t->score);
+    show_progress(t);
+}
+
+void training_end(training *t, const options *o)
+{
+    t->seconds = now() - t->started;
+    if (t->checkpoint)
+        (void)remove(t->checkpoint);
+    free(t->checkpoint);
+    if (o->command == COMMAND_DEMO)
+        return;
+    if (o->json)
+        print_json(json_pack("{s:{s:I,s:I,s:f,s:f}}", "summary", "steps",
+                             (json_int_t)t->progress.steps, "updates",
+                             (json_int_t)t->progress.updates, "seconds", t->seconds,
+                             "training_score", t->score));
+    else
+        printf("Trained for %" PRIu64 " steps in %.1f s, and saved %s\n", t->progress.steps,
+               t->seconds, o->out);
+}

@@ -1,0 +1,111 @@
+#include "worlds.h"
+
+#include "output.h"
+
+#include <stdlib.h>
+
+enum {
+    DEFAULT_SIZE = 16,
+    TRAINING_MAPS = 5000, /* As in the VIN paper. */
+    TRAINING_ROOMS = 1000,
+    TEST_ROOMS = 100,
+    ROOM_KINDS = 4
+};
+
+/* Even for training and odd for testing, so that the two never meet. */
+static uint64_t world_seed(const options *o, purpose use, size_t index)
+{
+    return use == FOR_TRAINING ? foresim_seed(o->seed, index) << 1 : 2 * (uint64_t)index + 1;
+}
+
+static void create_world(foresim_context *context, maps *m)
+{
+    foresim_gridworld_config config;
+    must(foresim_gridworld_config_init(&config, sizeof config));
+    config.width = m->problems.width;
+    config.height = m->problems.height;
+    config.moves = m->problems.moves;
+    config.corners = m->problems.corners;
+    must(foresim_gridworld_create(context, &config, &m->world));
+    m->area = (size_t)config.width * config.height;
+}
+
+maps maps_open(foresim_context *context, const options *o, purpose use,
+               const foresim_vin_config *planner)
+{
+    maps m = {0};
+    if (o->data) {
+        must(foresim_grid_data_read(context, o->data, &m.file));
+        m.problems = *foresim_grid_data_problems(m.file);
+        create_world(context, &m);
+        return m;
+    }
+
+    foresim_grid_problems *p = &m.problems;
+    p->width = p->height = o->size ? (uint32_t)o->size : DEFAULT_SIZE;
+    p->moves = planner ? planner->moves : 8;
+    p->corners = planner ? planner->corners : FORESIM_CORNERS_ALLOW;
+    p->map_count = use == FOR_TRAINING ? TRAINING_MAPS : TEST_PROBLEMS;
+    create_world(context, &m);
+    p->obstacles = m.obstacles = allocate(p->map_count, m.area);
+    p->goals = m.goals = allocate(p->map_count, 2 * sizeof *m.goals);
+    p->starts = m.starts = allocate(p->map_count, 2 * sizeof *m.starts);
+    for (size_t i = 0; i < p->map_count; i++)
+        must(foresim_gridworld_generate(m.world, world_seed(o, use, i), m.obstacles + i * m.area,
+                                        m.area, m.goals + 2 * i, m.starts + 2 * i));
+    return m;
+}
+
+void maps_close(maps *m)
+{
+    foresim_gridworld_destroy(m->world);
+    foresim_grid_data_destroy(m->file);
+    free(m->obstacles);
+    free(m->goals);
+    free(m->starts);
+}
+
+void maps_select(const maps *m, size_t index)
+{
+    const int32_t *goal = m->problems.goals + 2 * index;
+    must(foresim_gridworld_set(m->world, m->problems.obstacles + index * m->area, m->area, goal[0],
+                               goal[1]));
+}
+
+static rooms read_rooms(foresim_context *context, const char *folder, purpose use)
+{
+    rooms r = {0};
+    must(foresim_room_set_read(context, folder, &r.folder));
+    const size_t total = foresim_room_set_count(r.folder);
+    r.list = allocate(total, sizeof(foresim_room *));
+    for (size_t i = 0; i < total; i++) {
+        foresim_room *room = foresim_room_set_rooms(r.folder)[i];
+        foresim_room_contents contents;
+        must(foresim_room_get_contents(room, &contents, sizeof contents));
+        if (use == FOR_TESTING || contents.split == FORESIM_SPLIT_TRAIN)
+            r.list[r.count++] = room;
+    }
+    if (r.count == 0)
+        fail("%s: none of its %zu rooms has the split 'train'", folder, total);
+    return r;
+}
+
+rooms rooms_open(foresim_context *context, const options *o, purpose use)
+{
+    if (o->rooms)
+        return read_rooms(context, o->rooms, use);
+    rooms r = {.count = use == FOR_TRAINING ? TRAINING_ROOMS : TEST_ROOMS};
+    r.list = allocate(r.count, sizeof(foresim_room *));
+    for (size_t i = 0; i < r.count; i++)
+        must(foresim_room_generate(context, (uint32_t)(i % ROOM_KINDS), world_seed(o, use, i),
+                                   &r.list[i]));
+    return r;
+}
+
+void rooms_close(rooms *r)
+{
+    for (size_t i = 0; !r->folder && i < r->count; i++)
+        foresim_room_destroy(r->list[i]);
+    foresim_room_set_destroy(r->folder);
+    free((void *)r->list);
+}

@@ -1,0 +1,48 @@
+/* The maps and rooms that a command works on: from files, or generated. */
+#ifndef DRIVER_WORLDS_H
+#define DRIVER_WORLDS_H
+
+#include "options.h"
+
+#include <foresim/formats.h>
+#include <foresim/planner.h>
+
+/* Generated worlds for training depend on the seed. Those for testing are fixed, and others. */
+typedef enum purpose {
+    FOR_TRAINING,
+    FOR_TESTING
+} purpose;
+
+enum {
+    TEST_PROBLEMS = 1000
+};
+
+typedef struct maps {
+    foresim_grid_problems problems;
+    size_t area;
+    foresim_gridworld *world; /* Of their size and move rule. */
+
+    foresim_grid_data *file; /* Either this owns the arrays, or the next three do. */
+    uint8_t *obstacles;
+    int32_t *goals, *starts;
+} maps;
+
+/* From --data, or generated at --size; those follow the move rule of `planner`, if it is given. */
+maps maps_open(foresim_context *context, const options *o, purpose use,
+               const foresim_vin_config *planner);
+void maps_close(maps *m);
+
+/* Make one of them the world's present map. */
+void maps_select(const maps *m, size_t index);
+
+typedef struct rooms {
+    foresim_room **list;
+    size_t count;
+    foresim_room_set *folder; /* Owns the rooms, unless they were generated. */
+} rooms;
+
+/* From --rooms, where training takes only the split "train"; or generated. */
+rooms rooms_open(foresim_context *context, const options *o, purpose use);
+void rooms_close(rooms *r);
+
+#endif
