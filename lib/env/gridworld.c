@@ -120,8 +120,8 @@ static obstacle random_obstacle(const fs_grid *grid, fs_random *random)
     at.y = (int32_t)fs_random_below(random, grid->height);
     if (fs_random_chance(random, 0.5)) {
         const int32_t radius = random_extent(random, largest);
-        /* In the authors' data, a disc of radius 1 is a cross at size 16 and a square at 28. */
-        const int32_t reach = radius * radius + (largest > 1);
+        /* As the authors' discs: 1, 5 and 21 cells. */
+        const int32_t reach = radius ? radius * (radius + 1) - 1 : 0;
         return (obstacle){{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}, reach};
     }
     const int32_t width = random_extent(random, largest);

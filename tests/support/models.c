@@ -1,0 +1,79 @@
+#include "models.h"
+
+foresim_policy_config small_policy_config(uint32_t imagine, uint64_t seed)
+{
+    CONFIG(policy_config, config);
+    config.encoder_size = 13;
+    config.state_size = 11;
+    config.head_size = 7;
+    config.key_size = 5;
+    config.layer_size = 6;
+    config.bottleneck_size = 3;
+    config.imagine = imagine;
+    config.seed = seed;
+    return config;
+}
+
+float *weights_of(const foresim_policy *policy)
+{
+    const size_t count = foresim_policy_weight_count(policy);
+    float *weights = scratch(count, sizeof *weights);
+    OK(foresim_policy_get_weights(policy, weights, count));
+    return weights;
+}
+
+foresim_policy *small_policy(foresim_context *owner, uint32_t imagine, uint64_t seed)
+{
+    const foresim_policy_config config = small_policy_config(imagine, seed);
+    foresim_policy *policy = NULL;
+    OK(foresim_policy_create(owner, &config, &policy));
+    const size_t count = foresim_policy_weight_count(policy);
+    float *weights = weights_of(policy);
+    for (size_t i = 0; i < count; i++)
+        weights[i] += (float)(foresim_seed(seed, i) % 1001) / 2000 - 0.25F;
+    OK(foresim_policy_set_weights(policy, weights, count));
+    return policy;
+}
+
+foresim_env *training_env(foresim_context *owner, uint32_t slots, uint32_t max_steps)
+{
+    foresim_room *rooms[8];
+    for (uint32_t i = 0; i < COUNT(rooms); i++)
+        OK(foresim_room_generate(owner, i % 4, i, &rooms[i]));
+    CONFIG(objectnav_config, config);
+    config.slots = slots;
+    config.max_steps = max_steps;
+    config.mirror = config.rearrange = 1;
+    foresim_env *env = NULL;
+    OK(foresim_env_create_objectnav(owner, &config, rooms, COUNT(rooms), &env));
+    for (size_t i = 0; i < COUNT(rooms); i++)
+        foresim_room_destroy(rooms[i]);
+    return env;
+}
+
+map_batch generate_maps(uint32_t width, uint32_t height, uint32_t moves, size_t maps, uint64_t seed)
+{
+    CONFIG(gridworld_config, config);
+    config.width = width;
+    config.height = height;
+    config.moves = moves;
+    foresim_gridworld *world;
+    OK(foresim_gridworld_create(context, &config, &world));
+    const size_t area = (size_t)width * height;
+    const map_batch batch = {maps, maps * area, scratch(maps, area), scratch(maps, area),
+                             scratch(maps, 2 * sizeof(int32_t))};
+    for (size_t i = 0; i < maps; i++) {
+        int32_t start[2];
+        OK(foresim_gridworld_generate(world, foresim_seed(seed, i), batch.obstacles + i * area, area,
+                                      batch.goals + 2 * i, start));
+        OK(foresim_gridworld_expert(world, batch.move_sets + i * area, area));
+    }
+    foresim_gridworld_destroy(world);
+    return batch;
+}
+
+foresim_status imitate(foresim_trainer *trainer, const map_batch *batch)
+{
+    return foresim_trainer_imitate(trainer, batch->obstacles, batch->cells, batch->goals,
+                                   2 * batch->maps, batch->move_sets, batch->cells);
+}

@@ -1,0 +1,277 @@
+/* Every vector tier against plain C, at odd sizes, on buffers that end at a forbidden page. */
+#define _DEFAULT_SOURCE /* NOLINT: the feature macro for MAP_ANONYMOUS */
+
+#include "base/cpu.h"
+#include "kernels/planes.h"
+#include "support.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    REGION = 1 << 20,
+    BUFFERS = 12
+};
+
+static const fs_kernels *const plain = &fs_kernels_plain;
+
+/* The last `count` floats before guard page number `which`, filled with noise. */
+static float *guarded(size_t which, size_t count)
+{
+    static char *regions[BUFFERS];
+    if (!regions[which]) {
+        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        regions[which] =
+            mmap(NULL, REGION + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        EXPECT(regions[which] != MAP_FAILED);
+        EXPECT(mprotect(regions[which] + REGION, page, PROT_NONE) == 0);
+    }
+    EXPECT(count * sizeof(float) <= REGION);
+    float *values = (float *)(regions[which] + REGION) - count;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)noise();
+    return values;
+}
+
+static float *guarded_copy(size_t which, const float *values, size_t count)
+{
+    return memcpy(guarded(which, count), values, count * sizeof *values);
+}
+
+static void expect_all_near(const float *actual, const float *expected, size_t count,
+                            double tolerance)
+{
+    for (size_t i = 0; i < count; i++)
+        EXPECT_NEAR(actual[i], expected[i], tolerance);
+}
+
+static const fs_kernels *tier(int cpu)
+{
+    foresim_context *chosen = context_with(1, (uint32_t)cpu, FORESIM_PRODUCTS_OWN);
+    const fs_kernels *kernels = fs_kernels_for(chosen);
+    foresim_context_destroy(chosen);
+    ck_assert_ptr_ne(kernels, plain);
+    return kernels;
+}
+
+static void compare_product(void (*multiply)(const fs_product *), size_t m, size_t n, size_t k,
+                            bool transposed)
+{
+    const size_t c_count = (m - 1) * (n + 1) + n;
+    fs_product product = {m, n, k, guarded(0, m * k), transposed ? 1 : k, transposed ? m : 1,
+                          guarded(1, k * n), n, guarded(2, c_count), n + 1};
+    float *actual = guarded_copy(3, product.c, c_count);
+    plain->multiply(&product);
+    const float *expected = product.c;
+    product.c = actual;
+    multiply(&product);
+    expect_all_near(actual, expected, c_count, 3e-5);
+}
+
+static void compare_products(void (*multiply)(const fs_product *))
+{
+    static const size_t ms[] = {1, 2, 3, 4, 5, 6, 7, 19, 65};
+    static const size_t ns[] = {1, 2, 3, 6, 15, 16, 17, 64, 67, 134, 213};
+    static const size_t ks[] = {1, 7, 33, 128, 261};
+    for (size_t m = 0; m < COUNT(ms); m++)
+        for (size_t n = 0; n < COUNT(ns); n++)
+            for (size_t k = 0; k < COUNT(ks); k++) {
+                compare_product(multiply, ms[m], ns[n], ks[k], false);
+                compare_product(multiply, ms[m], ns[n], ks[k], true);
+            }
+}
+
+START_TEST(products_match)
+{
+    compare_products(tier(_i)->multiply);
+}
+END_TEST
+
+START_TEST(blis_matches_and_stays_within_its_operands)
+{
+    foresim_context *with_blis = context_with(1, FORESIM_CPU_BEST, FORESIM_PRODUCTS_BLIS);
+    const fs_kernels kernels = fs_training_kernels_for(with_blis);
+    ck_assert(kernels.multiply_large && !fs_kernels_for(with_blis)->multiply_large);
+    compare_products(kernels.multiply_large);
+    foresim_context_destroy(with_blis);
+}
+END_TEST
+
+START_TEST(a_row_is_the_same_alone_and_in_a_batch)
+{
+    const size_t m = 25;
+    const size_t n = 203;
+    const size_t k = 150;
+    float *a = guarded(0, m * k);
+    for (size_t i = 0; i < m * k; i++)
+        a[i] = a[i] > 0 ? a[i] : 0;
+    const float *b = guarded(1, k * n);
+    float *together = guarded(2, m * n);
+    float *apart = guarded_copy(3, together, m * n);
+    const fs_kernels *kernels = tier(_i);
+    kernels->multiply(&(fs_product){m, n, k, a, k, 1, b, n, together, n});
+    for (size_t row = 0; row < m; row++)
+        kernels->multiply(&(fs_product){1, n, k, a + row * k, k, 1, b, n, apart + row * n, n});
+    ck_assert(same_bits(together, apart, m * n * sizeof(float)));
+}
+END_TEST
+
+START_TEST(vector_operations_match)
+{
+    const fs_kernels *kernels = tier(_i);
+    const fs_adam_step step = {0.5F, 0.9F, 0.99F, 0.1F, 1e-6F};
+    for (size_t n = 1; n < 70; n++) {
+        const float *x = guarded(0, n);
+        float *expected[3] = {guarded(1, n), guarded(2, n), guarded(3, n)};
+        plain->exp(expected[1], n);
+        float *actual[3];
+        for (size_t i = 0; i < 3; i++)
+            actual[i] = guarded_copy(4 + i, expected[i], n);
+
+        EXPECT_NEAR(kernels->dot(x, actual[0], n), plain->dot(x, expected[0], n), 1e-5);
+        kernels->add_scaled(actual[0], 0.3F, x, n);
+        plain->add_scaled(expected[0], 0.3F, x, n);
+        kernels->adam(&step, x, actual[0], actual[1], actual[2], n);
+        plain->adam(&step, x, expected[0], expected[1], expected[2], n);
+        for (size_t i = 0; i < 3; i++)
+            expect_all_near(actual[i], expected[i], n, 1e-6);
+    }
+}
+END_TEST
+
+START_TEST(exp_is_accurate_over_its_range)
+{
+    const size_t count = 17001;
+    float *values = guarded(0, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)i / 100 - 85;
+    tier(_i)->exp(values, count);
+    for (size_t i = 0; i < count; i++)
+        EXPECT_NEAR((double)values[i] / exp((double)((float)i / 100 - 85)), 1, 2e-7);
+
+    float extremes[] = {-INFINITY, INFINITY, NAN};
+    tier(_i)->exp(extremes, COUNT(extremes));
+    ck_assert(extremes[0] < 1e-37F && extremes[1] > 1e38F && isnan(extremes[2]));
+}
+END_TEST
+
+START_TEST(lstm_cells_match)
+{
+    const fs_kernels *kernels = tier(_i);
+    for (size_t n = 1; n < 40; n++) {
+        float *gates = guarded(0, 4 * n);
+        gates[0] = 500;
+        gates[4 * n - 1] = -500;
+        const float *previous = guarded(1, n);
+        const float *d_hidden = guarded(2, n);
+        float *d_cell = guarded(3, n);
+        float *expected[] = {gates, guarded(4, n), guarded(5, n), d_cell};
+        float *actual[] = {guarded_copy(6, gates, 4 * n), guarded(7, n), guarded(8, n),
+                           guarded_copy(9, d_cell, n)};
+        plain->lstm_forward(expected[0], previous, expected[1], expected[2], n);
+        kernels->lstm_forward(actual[0], previous, actual[1], actual[2], n);
+        plain->lstm_backward(expected[0], previous, expected[1], d_hidden, expected[3], n);
+        kernels->lstm_backward(actual[0], previous, actual[1], d_hidden, actual[3], n);
+        for (size_t i = 0; i < 4; i++)
+            expect_all_near(actual[i], expected[i], i ? n : 4 * n, 1e-6);
+    }
+}
+END_TEST
+
+/* Small whole numbers: sums are exact in any order, and ties between channels are common. */
+static float *whole_planes(size_t which, const fs_planes *planes, size_t count)
+{
+    const size_t margin = planes->pitch - planes->span;
+    float *values = guarded(which, margin + count * planes->pitch);
+    memset(values, 0, (margin + count * planes->pitch) * sizeof *values);
+    for (size_t plane = 0; plane < count; plane++)
+        for (size_t cell = 0; cell < planes->span; cell++)
+            values[margin + plane * planes->pitch + cell] =
+                planes->inside[cell] * (float)round(2 * noise());
+    return values + margin;
+}
+
+typedef struct stencil_results {
+    float *forward, *value, *choice, *d_output, *d_base, *d_weights, *d_input, *best;
+} stencil_results;
+
+static stencil_results run_stencils(const fs_kernels *kernels, const fs_stencil *s,
+                                    const float *base, const float *d_value)
+{
+    const size_t pitch = s->planes->pitch;
+    stencil_results r;
+    float **arrays[] = {&r.forward, &r.value,     &r.choice,  &r.d_output,
+                        &r.d_base,  &r.d_weights, &r.d_input, &r.best};
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        *arrays[i] = (float *)scratch((s->channels + 1) * pitch, sizeof(float)) + pitch;
+    float *taps = whole_planes(4, s->planes, FS_TAPS);
+    kernels->stencil_forward(s, base, r.forward);
+    kernels->stencil_max(s, base, r.d_input, NULL);
+    kernels->stencil_max(s, base, r.value, r.choice);
+    expect_all_near(r.d_input, r.value, pitch, 0);
+    kernels->stencil_route(s, r.choice, d_value, r.d_output, r.d_base);
+    kernels->stencil_weight_gradient(s, r.d_output, r.d_weights);
+    kernels->stencil_input_gradient(s, r.d_output, r.d_input, taps);
+    EXPECT(kernels->choose(s->planes, r.forward, s->channels, r.best));
+    r.forward[(s->channels - 1) * pitch] = INFINITY;
+    EXPECT(!kernels->choose(s->planes, r.forward, s->channels, taps));
+    r.forward[(s->channels - 1) * pitch] = 0;
+    return r;
+}
+
+static void compare_stencils(const fs_kernels *kernels, size_t width, size_t height, size_t channels)
+{
+    fs_planes planes;
+    fs_arena arena = {0};
+    fs_planes_lay_out(&planes, &arena, width, height);
+    arena = (fs_arena){.memory = scratch(arena.used, 1)};
+    fs_planes_lay_out(&planes, &arena, width, height);
+
+    float *weights = guarded(0, channels * FS_TAPS);
+    for (size_t i = 0; i < channels * FS_TAPS; i++)
+        weights[i] = roundf(2 * weights[i]);
+    const fs_stencil stencil = {&planes, whole_planes(1, &planes, 1), weights, channels};
+    const float *base = channels % 2 ? NULL : whole_planes(2, &planes, channels);
+    const float *d_value = whole_planes(3, &planes, 1);
+    const stencil_results expected = run_stencils(plain, &stencil, base, d_value);
+    const stencil_results actual = run_stencils(kernels, &stencil, base, d_value);
+
+    expect_all_near(actual.forward, expected.forward, channels * planes.pitch, 0);
+    expect_all_near(actual.value, expected.value, planes.pitch, 0);
+    expect_all_near(actual.choice, expected.choice, planes.pitch, 0);
+    expect_all_near(actual.d_base, expected.d_base, channels * planes.pitch, 0);
+    expect_all_near(actual.d_weights, expected.d_weights, channels * FS_TAPS, 0);
+    expect_all_near(actual.d_input, expected.d_input, planes.pitch, 0);
+    expect_all_near(actual.best, expected.best, planes.pitch, 0);
+}
+
+START_TEST(stencils_match)
+{
+    static const size_t sizes[][2] = {{1, 1}, {1, 40}, {40, 1}, {7, 4}, {14, 9}, {15, 16}, {33, 29}};
+    static const size_t channels[] = {1, 2, 5, 10, 13, 22};
+    for (size_t size = 0; size < COUNT(sizes); size++)
+        for (size_t c = 0; c < COUNT(channels); c++)
+            compare_stencils(tier(_i), sizes[size][0], sizes[size][1], channels[c]);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    for (int cpu = FORESIM_CPU_SSE2; cpu <= FORESIM_CPU_NEON; cpu++) {
+        const bool supported = fs_cpu_supports((uint32_t)cpu);
+        printf("%s: %s\n", fs_cpu_name((uint32_t)cpu), supported ? "tested" : "not on this CPU");
+        if (!supported)
+            continue;
+        tcase_add_loop_test(tests, products_match, cpu, cpu + 1);
+        tcase_add_loop_test(tests, a_row_is_the_same_alone_and_in_a_batch, cpu, cpu + 1);
+        tcase_add_loop_test(tests, vector_operations_match, cpu, cpu + 1);
+        tcase_add_loop_test(tests, exp_is_accurate_over_its_range, cpu, cpu + 1);
+        tcase_add_loop_test(tests, lstm_cells_match, cpu, cpu + 1);
+        tcase_add_loop_test(tests, stencils_match, cpu, cpu + 1);
+    }
+    printf("BLIS: %s\n", has_blis() ? "tested" : "not in this build");
+    if (has_blis())
+        tcase_add_test(tests, blis_matches_and_stays_within_its_operands);
+    (void)fflush(stdout);
+}

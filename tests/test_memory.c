@@ -1,0 +1,89 @@
+/* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
+#include "models.h"
+
+typedef struct handles {
+    foresim_context *context;
+    foresim_planner *planners[2];
+    foresim_plan *plan;
+    foresim_gridworld *world;
+    foresim_room *room;
+    foresim_env *env;
+    foresim_policy *policies[2];
+    foresim_agents *agents;
+    foresim_trainer *trainers[2];
+} handles;
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const foresim_status status = (call);                                                      \
+        if (status != FORESIM_OK)                                                                  \
+            return status;                                                                         \
+    } while (0)
+
+static foresim_status create_everything(handles *h)
+{
+    CONFIG(vin_config, vin);
+    CONFIG(gridworld_config, world);
+    CONFIG(imitation_config, imitation);
+    CONFIG(objectnav_config, env);
+    CONFIG(agents_config, agents);
+    CONFIG(actor_critic_config, actor_critic);
+    const foresim_policy_config policy = small_policy_config(1, 0);
+    const char *path = temporary_path("model");
+
+    h->context = context_with(2, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
+    TRY(h->context ? FORESIM_OK : FORESIM_ERROR_MEMORY);
+    TRY(foresim_planner_create_vin(h->context, &vin, &h->planners[0]));
+    TRY(foresim_planner_save_file(h->planners[0], path));
+    TRY(foresim_planner_load_file(h->context, path, &h->planners[1]));
+    TRY(foresim_plan_create(h->planners[1], 8, 8, &h->plan));
+    TRY(foresim_gridworld_create(h->context, &world, &h->world));
+    TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
+    TRY(foresim_room_generate(h->context, FORESIM_ROOM_BATHROOM, 0, &h->room));
+    TRY(foresim_env_create_objectnav(h->context, &env, &h->room, 1, &h->env));
+    TRY(foresim_policy_create(h->context, &policy, &h->policies[0]));
+    TRY(foresim_policy_save_file(h->policies[0], path));
+    TRY(foresim_policy_load_file(h->context, path, &h->policies[1]));
+    TRY(foresim_agents_create(h->policies[1], &agents, &h->agents));
+    return foresim_trainer_create_actor_critic(h->policies[0], &actor_critic, &h->trainers[1]);
+}
+
+static void destroy_everything(const handles *h)
+{
+    foresim_context_destroy(h->context);
+    foresim_room_destroy(h->room);
+    for (size_t i = 0; i < 2; i++) {
+        foresim_planner_destroy(h->planners[i]);
+        foresim_policy_destroy(h->policies[i]);
+        foresim_trainer_destroy(h->trainers[i]);
+    }
+    foresim_plan_destroy(h->plan);
+    foresim_gridworld_destroy(h->world);
+    foresim_env_destroy(h->env);
+    foresim_agents_destroy(h->agents);
+}
+
+START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
+{
+    const long live = heap.live;
+    foresim_status status = FORESIM_ERROR_MEMORY;
+    for (long refused = 1; status == FORESIM_ERROR_MEMORY; refused++) {
+        heap.allocations = 0;
+        heap.fail_at = refused;
+        foresim_set_last_error("");
+        handles h = {0};
+        status = create_everything(&h);
+        destroy_everything(&h);
+        ck_assert_int_eq(heap.live, live);
+        ck_assert((status == FORESIM_OK) == (heap.allocations < refused));
+        ck_assert(status == FORESIM_OK || strstr(foresim_last_error(), "could not allocate"));
+    }
+    ck_assert_int_eq(status, FORESIM_OK);
+    ck_assert_int_gt(heap.allocations, 30);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, each_refused_allocation_gives_a_status_and_no_leak);
+}

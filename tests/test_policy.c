@@ -1,0 +1,199 @@
+#include "models.h"
+
+#include <math.h>
+
+enum {
+    INPUTS = 154,
+    GOAL = 22,
+    ACTIONS = 6,
+    STATE = 11
+};
+
+static foresim_agents *agents_of(foresim_policy *policy, uint32_t slots, float temperature)
+{
+    CONFIG(agents_config, config);
+    config.slots = slots;
+    config.temperature = temperature;
+    foresim_agents *agents = NULL;
+    OK(foresim_agents_create(policy, &config, &agents));
+    return agents;
+}
+
+static int32_t act(foresim_agents *agent, const float *observation, const uint8_t *mask)
+{
+    int32_t action = 0;
+    OK(foresim_agents_act(agent, observation, INPUTS, mask, mask ? ACTIONS : 0, &action, 1));
+    return action;
+}
+
+static float *read_part(const foresim_agents *agents, int32_t slot, uint32_t what)
+{
+    const size_t length = what == FORESIM_AGENT_LOGITS ? ACTIONS : STATE;
+    float *values = scratch(length, sizeof *values);
+    OK(foresim_agents_read(agents, slot, what, values, length));
+    return values;
+}
+
+static void *snapshot(const foresim_agents *agents, int32_t slot)
+{
+    void *bytes = scratch(foresim_agents_snapshot_size(agents), 1);
+    OK(foresim_agents_get_snapshot(agents, slot, bytes, foresim_agents_snapshot_size(agents)));
+    return bytes;
+}
+
+START_TEST(a_threaded_batch_acts_as_its_agents_do_alone)
+{
+    const size_t slots = 131;
+    const size_t steps = 4;
+    foresim_context *threaded = context_with(3, FORESIM_CPU_BEST, FORESIM_PRODUCTS_AUTO);
+    foresim_policy *policy = small_policy(threaded, 1, 0);
+    foresim_agents *batch = agents_of(policy, (uint32_t)slots, 1);
+    foresim_agents *single = agents_of(policy, 1, 1);
+    const float *observations = noisy_floats(steps * slots * INPUTS);
+    uint8_t *masks = scratch(steps * slots, ACTIONS);
+    int32_t *actions = scratch(steps * slots, sizeof *actions);
+    for (size_t i = 0; i < steps * slots * ACTIONS; i++)
+        masks[i] = below(3) == 0;
+
+    const long allocations = heap.allocations;
+    OK(foresim_agents_reset(batch, FORESIM_ALL_SLOTS, 5));
+    for (size_t first = 0; first < steps * slots; first += slots)
+        OK(foresim_agents_act(batch, observations + first * INPUTS, slots * INPUTS,
+                              masks + first * ACTIONS, slots * ACTIONS, actions + first, slots));
+    for (size_t slot = 0; slot < slots; slot++) {
+        OK(foresim_agents_reset(single, 0, foresim_seed(5, slot)));
+        for (size_t row = slot; row < steps * slots; row += slots) {
+            const uint8_t *mask = masks + row * ACTIONS;
+            ck_assert_int_eq(act(single, observations + row * INPUTS, mask), actions[row]);
+            ck_assert(actions[row] == FORESIM_NO_ACTION ? !memchr(mask, 1, ACTIONS)
+                                                        : mask[actions[row]]);
+        }
+        ck_assert(same_bits(snapshot(single, 0), snapshot(batch, (int32_t)slot),
+                            foresim_agents_snapshot_size(batch)));
+    }
+    ck_assert_int_eq(heap.allocations, allocations);
+
+    foresim_context_destroy(threaded);
+    foresim_policy_destroy(policy);
+    foresim_agents_destroy(batch);
+    foresim_agents_destroy(single);
+}
+END_TEST
+
+START_TEST(the_sub_goal_is_imagined_once_and_steers_the_policy)
+{
+    foresim_policy *policy = small_policy(context, 1, 0);
+    foresim_agents *agent = agents_of(policy, 1, 1);
+    const float *first = noisy_floats(INPUTS);
+    act(agent, first, NULL);
+    const float *logits = read_part(agent, 0, FORESIM_AGENT_LOGITS);
+
+    foresim_imagination *imagination;
+    float expected[STATE];
+    OK(foresim_policy_imagination(policy, &imagination));
+    OK(foresim_imagination_imagine(imagination, read_part(agent, 0, FORESIM_AGENT_STATE), STATE,
+                                   first + INPUTS - GOAL, GOAL, expected, STATE));
+    act(agent, noisy_floats(INPUTS), NULL);
+    ck_assert(same_bits(read_part(agent, 0, FORESIM_AGENT_IMAGINED), expected, sizeof expected));
+
+    /* The last weight is a bias of the imaginer's output. */
+    const size_t count = foresim_policy_weight_count(policy);
+    float *weights = weights_of(policy);
+    weights[count - 1] += 10;
+    OK(foresim_policy_set_weights(policy, weights, count));
+    OK(foresim_agents_reset(agent, 0, 0));
+    act(agent, first, NULL);
+    ck_assert(!same_bits(read_part(agent, 0, FORESIM_AGENT_LOGITS), logits, ACTIONS * sizeof(float)));
+
+    foresim_agents_destroy(agent);
+    foresim_policy_destroy(policy);
+    foresim_imagination_destroy(imagination);
+}
+END_TEST
+
+START_TEST(a_cold_agent_takes_its_best_allowed_action)
+{
+    foresim_policy *policy = small_policy(context, 0, 0);
+    foresim_agents *agent = agents_of(policy, 1, _i ? 1e-40F : 0);
+    const uint8_t mask[ACTIONS] = {0, 1, 1, 0, 1, 1};
+    for (int step = 0; step < 30; step++) {
+        const int32_t action = act(agent, noisy_floats(INPUTS), mask);
+        const float *logits = read_part(agent, 0, FORESIM_AGENT_LOGITS);
+        for (size_t other = 0; other < ACTIONS; other++)
+            ck_assert(mask[action] && (!mask[other] || logits[other] <= logits[action]));
+    }
+    foresim_imagination *imagination;
+    FAILS(foresim_policy_imagination(policy, &imagination), FORESIM_ERROR_STATE, "without");
+    foresim_agents_destroy(agent);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
+START_TEST(a_saved_policy_and_a_snapshot_go_on_the_same)
+{
+    foresim_policy *policy = small_policy(context, (uint32_t)_i, 0);
+    size_t size;
+    OK(foresim_policy_save(policy, NULL, 0, &size));
+    void *bytes = scratch(size, 1);
+    OK(foresim_policy_save(policy, bytes, size, &size));
+    foresim_policy *loaded;
+    OK(foresim_policy_load(context, bytes, size, &loaded));
+
+    foresim_agents *agents[] = {agents_of(policy, 1, 1), agents_of(loaded, 1, 1)};
+    act(agents[0], noisy_floats(INPUTS), NULL);
+    size = foresim_agents_snapshot_size(agents[0]);
+    OK(foresim_agents_set_snapshot(agents[1], 0, snapshot(agents[0], 0), size));
+    for (int step = 0; step < 20; step++) {
+        const float *observation = noisy_floats(INPUTS);
+        ck_assert_int_eq(act(agents[0], observation, NULL), act(agents[1], observation, NULL));
+    }
+    ck_assert(same_bits(snapshot(agents[0], 0), snapshot(agents[1], 0), size));
+    ck_assert(same_bits(weights_of(policy), weights_of(loaded),
+                        foresim_policy_weight_count(policy) * sizeof(float)));
+    foresim_agents_destroy(agents[0]);
+    foresim_agents_destroy(agents[1]);
+    foresim_policy_destroy(policy);
+    foresim_policy_destroy(loaded);
+}
+END_TEST
+
+START_TEST(bad_input_changes_nothing)
+{
+    foresim_policy *policy = small_policy(context, 1, 0);
+    foresim_agents *agents = agents_of(policy, 2, 1);
+    const size_t length = (size_t)2 * INPUTS;
+    const size_t size = foresim_agents_snapshot_size(agents);
+    float *observations = noisy_floats(length);
+    int32_t actions[2] = {7, 7};
+    const void *before = snapshot(agents, 0);
+    FAILS(foresim_agents_act(agents, observations, INPUTS, NULL, 0, actions, 2),
+          FORESIM_ERROR_ARGUMENT, "observations has length 154, expected 308");
+    FAILS(foresim_agents_act(agents, observations, length, NULL, 12, actions, 2),
+          FORESIM_ERROR_ARGUMENT, "masks is NULL");
+    observations[length - 1] = NAN;
+    FAILS(foresim_agents_act(agents, observations, length, NULL, 0, actions, 2),
+          FORESIM_ERROR_ARGUMENT, "observations[307] is NaN");
+    FAILS(foresim_agents_set_snapshot(agents, 0, memset(scratch(size, 1), 0xff, size), size),
+          FORESIM_ERROR_ARGUMENT, "no snapshot");
+    FAILS(foresim_agents_reset(agents, 2, 0), FORESIM_ERROR_ARGUMENT, "slot is 2, expected 0 to 1");
+    ck_assert(actions[0] == 7 && same_bits(before, snapshot(agents, 0), size));
+    foresim_agents_destroy(agents);
+    foresim_policy_destroy(policy);
+
+    foresim_policy_config config = small_policy_config(1, 0);
+    config.goal_size = INPUTS + 1;
+    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT, "goal_size is 155");
+    config.goal_size = 0;
+    config.key_size = 0;
+    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT, "key_size is 0");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_threaded_batch_acts_as_its_agents_do_alone);
+    tcase_add_test(tests, the_sub_goal_is_imagined_once_and_steers_the_policy);
+    tcase_add_loop_test(tests, a_cold_agent_takes_its_best_allowed_action, 0, 2);
+    tcase_add_loop_test(tests, a_saved_policy_and_a_snapshot_go_on_the_same, 0, 2);
+    tcase_add_test(tests, bad_input_changes_nothing);
+}
