@@ -13,7 +13,8 @@ enum {
 static void must(foresim_status status)
 {
     if (status != FORESIM_OK) {
-        (void)fprintf(stderr, "%s\n", status == FORESIM_NO_ROUTE ? "no route" : foresim_last_error());
+        (void)fprintf(stderr, "%s\n",
+                      status == FORESIM_NO_ROUTE ? "no route" : foresim_last_error());
         exit(EXIT_FAILURE);
     }
 }
@@ -76,7 +77,8 @@ static void navigate(foresim_context *context, const char *path)
     int32_t route[2 * sizeof obstacles];
     size_t count;
     must(foresim_planner_load_file(context, path, &planner));
-    must(foresim_plan_create(planner, (uint32_t)width, (uint32_t)(sizeof obstacles / width), &plan));
+    must(
+        foresim_plan_create(planner, (uint32_t)width, (uint32_t)(sizeof obstacles / width), &plan));
     must(foresim_plan_set_map(plan, obstacles, sizeof obstacles));
     must(foresim_plan_set_goals(plan, (int32_t[]){10, 4}, 2));
     must(foresim_plan_solve(plan));

@@ -31,7 +31,8 @@ static foresim_env *kitchen(setting s)
     contents.cells = (const int32_t *)cells;
     contents.cell_count = COUNT(cells);
     contents.object_types = (const char *[]){"Pot", "Shelf"};
-    contents.object_flags = (uint32_t[]){FORESIM_OBJECT_MOVABLE | FORESIM_OBJECT_SOLID, s.other_flags};
+    contents.object_flags =
+        (uint32_t[]){FORESIM_OBJECT_MOVABLE | FORESIM_OBJECT_SOLID, s.other_flags};
     contents.object_boxes = boxes;
     contents.object_count = s.other[3] > 0 ? 2 : 1;
     contents.walls = s.wall;
@@ -167,7 +168,8 @@ END_TEST
 
 START_TEST(a_wall_blocks_sight_range_and_success)
 {
-    foresim_env *env = kitchen((setting){.pot = {0, 1, 4, 0.2, 0.2, 0.2}, .wall = {-3, 2.9, 3, 2.9}});
+    foresim_env *env =
+        kitchen((setting){.pot = {0, 1, 4, 0.2, 0.2, 0.2}, .wall = {-3, 2.9, 3, 2.9}});
     const float *observation = view_from(env, at(0, 2.75, 0, 0));
     ck_assert_float_eq(observation[FS_TARGET_DETECTION], 0);
     EXPECT_NEAR(observation[FS_RANGES + 4], 0.15 / FS_MAX_RANGE, 1e-6);
@@ -220,8 +222,8 @@ START_TEST(bad_episodes_and_actions_change_nothing)
 
     foresim_episode bad[] = {at(0.1, 0, 0, 0), at(2, 0, 0, 0),  at((double)NAN, 0, 0, 0),
                              at(0, 0, 30, 0),  at(0, 0, 0, 60), at(0, 0, 0, 0)};
-    const char *words[] = {"off the 0.25 m grid", "not a walkable cell of room 'galley'", "x is nan",
-                           "rotation is 30", "horizon is 60"};
+    const char *words[] = {"off the 0.25 m grid", "not a walkable cell of room 'galley'",
+                           "x is nan", "rotation is 30", "horizon is 60"};
     for (size_t i = 0; i < COUNT(words); i++)
         FAILS(foresim_env_start(env, 0, &bad[i]), FORESIM_ERROR_ARGUMENT, words[i]);
     bad[5].allow_unsolvable = 0;

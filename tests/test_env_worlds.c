@@ -27,9 +27,11 @@ START_TEST(the_expert_solves_every_generated_problem)
         OK(foresim_gridworld_generate(world, seed, obstacles, area, goal, start));
         OK(foresim_gridworld_expert(world, moves, area));
         for (size_t i = 0; i < area; i++) {
-            EXPECT(obstacles[i] || (i > width && i < area - width && (i + 1) % width > 1));
+            EXPECT(obstacles[i] || (i > width && i < area - width));
             moves[i] = (uint8_t)(moves[i] ? __builtin_ctz(moves[i]) : 0);
         }
+        for (size_t row = 0; row < area; row += width)
+            EXPECT(obstacles[row] && obstacles[row + width - 1]);
         foresim_rollout rollout;
         OK(foresim_gridworld_rollout(world, moves, area, start[0], start[1], NULL, 0, &rollout,
                                      sizeof rollout));
@@ -63,7 +65,13 @@ END_TEST
 
 START_TEST(a_rollout_may_take_fewer_moves_than_twice_the_experts_cells)
 {
-    enum { S = 1, N = 0, E = 2, W = 3, NW = 5 };
+    enum {
+        S = 1,
+        N = 0,
+        E = 2,
+        W = 3,
+        NW = 5
+    };
     foresim_gridworld *world = world_of(3, 2);
     foresim_rollout r;
     const uint8_t three_moves[] = {S, 0, 0, E, N, 0};
@@ -112,7 +120,8 @@ static void expect_plausible(const foresim_room_contents *room)
         }
         EXPECT(held);
         for (size_t cell = 0; cell < room->cell_count; cell++) {
-            const double spot[6] = {room->cells[2 * cell] * 0.25, 0, room->cells[2 * cell + 1] * 0.25};
+            const double spot[6] = {room->cells[2 * cell] * 0.25, 0,
+                                    room->cells[2 * cell + 1] * 0.25};
             EXPECT(!(overlap(box, spot, 0, 0.19) && overlap(box, spot, 2, 0.19)));
         }
     }
@@ -168,7 +177,8 @@ END_TEST
 
 START_TEST(classes_are_found_however_they_are_typed)
 {
-    ck_assert_str_eq(foresim_class_name((uint32_t)foresim_class_index("garbage_CAN")), "GarbageCan");
+    ck_assert_str_eq(foresim_class_name((uint32_t)foresim_class_index("garbage_CAN")),
+                     "GarbageCan");
     ck_assert_int_eq(foresim_class_index("Potato"), -1);
     ck_assert_int_eq(foresim_class_index("Po"), -1);
     ck_assert_int_eq(foresim_class_index(NULL), -1);

@@ -20,8 +20,10 @@ static const char *write_text(const char *name, const char *text)
 
 START_TEST(a_room_file_is_read_whole)
 {
-    const char *path = write_text("room.json", "\xef\xbb\xbf" ROOM("den", "\"cells\": [[-1, 2.0]],\r\n"
-                                               "\"objects\": [" POT "], \"Walls\": [[0, 1, 2, 3]]"));
+    const char *path =
+        write_text("room.json",
+                   "\xef\xbb\xbf" ROOM("den", "\"cells\": [[-1, 2.0]],\r\n"
+                                              "\"objects\": [" POT "], \"Walls\": [[0, 1, 2, 3]]"));
     foresim_room *room;
     foresim_room_contents c;
     OK(foresim_room_read(context, path, &room));
@@ -134,7 +136,8 @@ START_TEST(a_bad_episode_file_is_explained)
 {
     foresim_room_set *set = read_folder();
     foresim_episode_list *list = NULL;
-    FAILS(read_episodes(set, bad_episodes[_i][0], &list), FORESIM_ERROR_FORMAT, bad_episodes[_i][1]);
+    FAILS(read_episodes(set, bad_episodes[_i][0], &list), FORESIM_ERROR_FORMAT,
+          bad_episodes[_i][1]);
     ck_assert(strstr(foresim_last_error(), "episodes.csv: ") && !list);
     foresim_room_set_destroy(set);
 }
@@ -143,8 +146,10 @@ END_TEST
 START_TEST(ambiguous_names_other_encodings_and_empty_folders_are_refused)
 {
     foresim_room_set *set;
-    FAILS(foresim_room_set_read(context, temporary_path(""), &set), FORESIM_ERROR_FORMAT, "no .json");
-    FAILS(foresim_room_set_read(context, temporary_path("absent"), &set), FORESIM_ERROR_IO, "absent");
+    FAILS(foresim_room_set_read(context, temporary_path(""), &set), FORESIM_ERROR_FORMAT,
+          "no .json");
+    FAILS(foresim_room_set_read(context, temporary_path("absent"), &set), FORESIM_ERROR_IO,
+          "absent");
     write_text("c.json", ROOM("Den", BARE));
     set = read_folder();
     foresim_episode_list *list;

@@ -52,8 +52,8 @@ static fs_pass random_pass(const fs_tensors *tensors, real **weights, fs_random 
     *weights = random_reals(tensors->length, random);
     real *transposed = scratch(tensors->length, sizeof *transposed);
     fs_parameters_transpose(tensors, *weights, transposed);
-    return (fs_pass){&fs_kernels_plain, *weights, transposed, scratch(tensors->length, sizeof(real)),
-                     false};
+    return (fs_pass){&fs_kernels_plain, *weights, transposed,
+                     scratch(tensors->length, sizeof(real)), false};
 }
 
 static fs_arena scratch_arena(void)
@@ -277,8 +277,9 @@ static void play_random_batch(foresim_trainer *trainer)
         uint32_t running;
         for (size_t i = 0; i < COUNT(masks); i++)
             masks[i] = i % ACTIONS == 0 || below(4) > 0;
-        OK(foresim_trainer_act(trainer, noisy_floats((size_t)SLOTS * INPUTS), (size_t)SLOTS * INPUTS,
-                               masks, COUNT(masks), actions, SLOTS, &running));
+        OK(foresim_trainer_act(trainer, noisy_floats((size_t)SLOTS * INPUTS),
+                               (size_t)SLOTS * INPUTS, masks, COUNT(masks), actions, SLOTS,
+                               &running));
         if (running == 0)
             return;
         for (size_t slot = 0; slot < SLOTS; slot++)
@@ -301,7 +302,8 @@ START_TEST(the_whole_actor_critic)
     fs_random random = fs_random_stream((uint64_t)_i, 0);
     fs_randomise(policy->weights, policy->tensors.length, 0.6, &random);
     if (policy->imagination)
-        fs_randomise(policy->imagination->weights, policy->imagination->tensors.length, 0.6, &random);
+        fs_randomise(policy->imagination->weights, policy->imagination->tensors.length, 0.6,
+                     &random);
 
     CONFIG(actor_critic_config, settings);
     settings.slots = SLOTS;

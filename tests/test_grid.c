@@ -24,7 +24,8 @@ static double *bellman_ford(const fs_grid *grid, size_t goal)
     for (size_t round = 0; round < area; round++)
         for (size_t i = 0; i < area; i++)
             for (size_t move = 0; move < grid->moves; move++)
-                lengths[i] = fmin(lengths[i], length_through(grid, lengths, cell_of(grid, i), move));
+                lengths[i] =
+                    fmin(lengths[i], length_through(grid, lengths, cell_of(grid, i), move));
     return lengths;
 }
 
@@ -54,7 +55,8 @@ START_TEST(the_solver_finds_every_length_and_every_tied_move)
                 EXPECT_NEAR((double)solver.lengths[i] / FS_STRAIGHT_LENGTH, lengths[i], 1e-9);
             unsigned best = 0;
             for (size_t move = 0; move < grid.moves; move++)
-                if (fabs(length_through(&grid, lengths, cell_of(&grid, i), move) - lengths[i]) < 1e-9)
+                if (fabs(length_through(&grid, lengths, cell_of(&grid, i), move) - lengths[i]) <
+                    1e-9)
                     best |= 1U << move;
             EXPECT(solver.best_moves[i] == best);
         }

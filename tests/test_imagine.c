@@ -28,8 +28,8 @@ START_TEST(attend_gives_the_critics_weights_at_the_last_step)
     OK(foresim_imagination_attend(imagination, states, steps * STATE, weights, steps, &subgoal));
 
     fs_attention_memory memory;
-    fs_attention_lay_out(&imagination->attention, &memory, &(fs_arena){.memory = scratch(1 << 14, 1)},
-                         steps, steps);
+    fs_attention_lay_out(&imagination->attention, &memory,
+                         &(fs_arena){.memory = scratch(1 << 14, 1)}, steps, steps);
     const fs_pass pass = {.kernels = fs_kernels_for(context), .weights = imagination->weights};
     fs_attention_forward(&imagination->attention, &pass,
                          &(fs_sequences){states, (size_t[]){0, steps}, 1}, &memory,
@@ -48,17 +48,20 @@ START_TEST(what_is_imagined_depends_on_the_goal_and_survives_saving)
     foresim_imagination *imagination = create();
     const float *state = noisy_floats(STATE);
     float imagined[3][STATE];
-    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){1, 0}, GOAL, imagined[0], STATE));
-    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, 1}, GOAL, imagined[1], STATE));
+    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){1, 0}, GOAL, imagined[0],
+                                   STATE));
+    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, 1}, GOAL, imagined[1],
+                                   STATE));
     ck_assert(!same_bits(imagined[0], imagined[1], sizeof imagined[0]));
-    FAILS(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, NAN}, GOAL, imagined[1],
-                                      STATE),
+    FAILS(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, NAN}, GOAL,
+                                      imagined[1], STATE),
           FORESIM_ERROR_ARGUMENT, "goal[1] is NaN");
 
     OK(foresim_imagination_save_file(imagination, temporary_path("imagination")));
     foresim_imagination_destroy(imagination);
     OK(foresim_imagination_load_file(context, temporary_path("imagination"), &imagination));
-    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, 1}, GOAL, imagined[2], STATE));
+    OK(foresim_imagination_imagine(imagination, state, STATE, (float[]){0, 1}, GOAL, imagined[2],
+                                   STATE));
     ck_assert(same_bits(imagined[1], imagined[2], sizeof imagined[1]));
     foresim_imagination_destroy(imagination);
 }
@@ -78,7 +81,8 @@ START_TEST(the_replay_draws_whole_entries_from_the_latest)
         fs_replay_draw(&replay, stored + 1, &random, 50, inputs, subgoals);
         real oldest = number;
         for (size_t row = 0; row < 50; row++) {
-            EXPECT(inputs[2 * row + 1] == -inputs[2 * row] && subgoals[row] == 10 * inputs[2 * row]);
+            EXPECT(inputs[2 * row + 1] == -inputs[2 * row] &&
+                   subgoals[row] == 10 * inputs[2 * row]);
             oldest = fminf(oldest, inputs[2 * row]);
         }
         ck_assert_float_eq(oldest, fmaxf(1, number - 2));

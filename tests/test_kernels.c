@@ -59,8 +59,16 @@ static void compare_product(void (*multiply)(const fs_product *), size_t m, size
                             bool transposed)
 {
     const size_t c_count = (m - 1) * (n + 1) + n;
-    fs_product product = {m, n, k, guarded(0, m * k), transposed ? 1 : k, transposed ? m : 1,
-                          guarded(1, k * n), n, guarded(2, c_count), n + 1};
+    fs_product product = {m,
+                          n,
+                          k,
+                          guarded(0, m * k),
+                          transposed ? 1 : k,
+                          transposed ? m : 1,
+                          guarded(1, k * n),
+                          n,
+                          guarded(2, c_count),
+                          n + 1};
     float *actual = guarded_copy(3, product.c, c_count);
     plain->multiply(&product);
     const float *expected = product.c;
@@ -220,7 +228,8 @@ static stencil_results run_stencils(const fs_kernels *kernels, const fs_stencil 
     return r;
 }
 
-static void compare_stencils(const fs_kernels *kernels, size_t width, size_t height, size_t channels)
+static void compare_stencils(const fs_kernels *kernels, size_t width, size_t height,
+                             size_t channels)
 {
     fs_planes planes;
     fs_arena arena = {0};
@@ -248,7 +257,8 @@ static void compare_stencils(const fs_kernels *kernels, size_t width, size_t hei
 
 START_TEST(stencils_match)
 {
-    static const size_t sizes[][2] = {{1, 1}, {1, 40}, {40, 1}, {7, 4}, {14, 9}, {15, 16}, {33, 29}};
+    static const size_t sizes[][2] = {{1, 1},  {1, 40},  {40, 1}, {7, 4},
+                                      {14, 9}, {15, 16}, {33, 29}};
     static const size_t channels[] = {1, 2, 5, 10, 13, 22};
     for (size_t size = 0; size < COUNT(sizes); size++)
         for (size_t c = 0; c < COUNT(channels); c++)

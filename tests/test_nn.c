@@ -24,7 +24,8 @@ END_TEST
 
 START_TEST(cross_entropy_accepts_any_tied_move_and_survives_a_gross_error)
 {
-    /* Three columns: two accepted moves, no label, and one accepted move that scores far too low. */
+    /* Three columns: two accepted moves, no label, and one accepted move that scores far too low.
+     */
     float logits[] = {0, 5, 500, 0, 6, 0, 0, 7, 0};
     float scratch_space[9];
     const fs_choice_loss total = fs_cross_entropy(fs_kernels_for(context), logits, 3, 3, 3,
@@ -51,7 +52,8 @@ START_TEST(attention_follows_the_papers_equations)
     /* Two sequences: neither the future nor the other sequence may leak in. */
     const fs_sequences sequences = {(float[]){1, 0.5F, 3}, (size_t[]){0, 2, 3}, 2};
     float out[3];
-    fs_attention_forward(&attention, &(fs_pass){.kernels = fs_kernels_for(context), .weights = weights},
+    fs_attention_forward(&attention,
+                         &(fs_pass){.kernels = fs_kernels_for(context), .weights = weights},
                          &sequences, &memory, out);
     const double first = 1 / (1 + exp((0.5 - 1) / sqrt(2)));
     EXPECT_NEAR(out[0], 11, 1e-6);

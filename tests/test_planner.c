@@ -40,8 +40,9 @@ static double *reference_q(const foresim_planner *planner, picture p, const doub
             convolve(p, reward, w + vin->q_weight + 9 * c, q + c * area);
             convolve(p, value, w + vin->w + 9 * c, q + c * area);
         }
-        for (size_t i = 0; i < vin->channels * area; i++)
-            value[i % area] = i < area ? q[i] : fmax(value[i % area], q[i]);
+        for (size_t c = 0; c < vin->channels; c++)
+            for (size_t i = 0; i < area; i++)
+                value[i] = c == 0 ? q[i] : fmax(value[i], q[c * area + i]);
     }
     return q;
 }
@@ -93,19 +94,19 @@ START_TEST(a_plan_matches_the_unfolded_network_at_any_shape)
 
     const double *q = reference_q(planner, p, inputs);
     const fs_vin *vin = &planner->vin;
-    for (size_t i = 0; i < 8 * area; i++) {
-        const size_t cell = i % area;
-        double logit = 0;
-        double value = -HUGE_VAL;
-        for (size_t c = 0; c < vin->channels; c++) {
-            logit += (double)planner->weights[vin->fc_weight + i / area * vin->channels + c] *
-                     q[c * area + cell];
-            value = fmax(value, q[c * area + cell]);
+    for (size_t move = 0; move < 8; move++)
+        for (size_t cell = 0; cell < area; cell++) {
+            const float *fc = planner->weights + vin->fc_weight + move * vin->channels;
+            double logit = 0;
+            double value = -HUGE_VAL;
+            for (size_t c = 0; c < vin->channels; c++) {
+                logit += (double)fc[c] * q[c * area + cell];
+                value = fmax(value, q[c * area + cell]);
+            }
+            EXPECT_NEAR(logits[move * area + cell], logit, 1e-5);
+            EXPECT_NEAR(values[cell], value, 1e-5);
+            EXPECT(logits[move * area + cell] <= logits[moves[cell] * area + cell]);
         }
-        EXPECT_NEAR(logits[i], logit, 1e-5);
-        EXPECT_NEAR(values[cell], value, 1e-5);
-        EXPECT(logits[i] <= logits[moves[cell] * area + cell]);
-    }
     foresim_planner_destroy(planner);
     foresim_plan_destroy(plan);
 }

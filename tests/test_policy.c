@@ -103,7 +103,8 @@ START_TEST(the_sub_goal_is_imagined_once_and_steers_the_policy)
     OK(foresim_policy_set_weights(policy, weights, count));
     OK(foresim_agents_reset(agent, 0, 0));
     act(agent, first, NULL);
-    ck_assert(!same_bits(read_part(agent, 0, FORESIM_AGENT_LOGITS), logits, ACTIONS * sizeof(float)));
+    ck_assert(
+        !same_bits(read_part(agent, 0, FORESIM_AGENT_LOGITS), logits, ACTIONS * sizeof(float)));
 
     foresim_agents_destroy(agent);
     foresim_policy_destroy(policy);
@@ -182,10 +183,12 @@ START_TEST(bad_input_changes_nothing)
 
     foresim_policy_config config = small_policy_config(1, 0);
     config.goal_size = INPUTS + 1;
-    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT, "goal_size is 155");
+    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
+          "goal_size is 155");
     config.goal_size = 0;
     config.key_size = 0;
-    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT, "key_size is 0");
+    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
+          "key_size is 0");
 }
 END_TEST
 

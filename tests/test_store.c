@@ -133,8 +133,8 @@ static const struct {
 START_TEST(a_malformed_header_is_explained)
 {
     foresim_archive *archive = NULL;
-    FAILS(load_header(malformed[_i].header, malformed[_i].data_size, &archive), FORESIM_ERROR_FORMAT,
-          malformed[_i].words);
+    FAILS(load_header(malformed[_i].header, malformed[_i].data_size, &archive),
+          FORESIM_ERROR_FORMAT, malformed[_i].words);
     ck_assert_ptr_null(archive);
 }
 END_TEST

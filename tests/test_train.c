@@ -241,8 +241,8 @@ START_TEST(calls_out_of_order_and_bad_values_are_refused)
     FAILS(foresim_trainer_apply(r.trainer, 0.1F), FORESIM_ERROR_STATE, "no gradient");
     FAILS(foresim_trainer_collect(r.trainer, r.env), FORESIM_ERROR_STATE, "reset it");
     FAILS(imitate(r.trainer, &(map_batch){0}), FORESIM_ERROR_ARGUMENT, "made for actor-critic");
-    FAILS(foresim_trainer_act(r.trainer, observation, INPUTS, (uint8_t[ACTIONS]){0}, ACTIONS, &action,
-                              1, &running),
+    FAILS(foresim_trainer_act(r.trainer, observation, INPUTS, (uint8_t[ACTIONS]){0}, ACTIONS,
+                              &action, 1, &running),
           FORESIM_ERROR_ARGUMENT, "no action in slot 0");
 
     OK(foresim_trainer_act(r.trainer, observation, INPUTS, NULL, 0, &action, 1, &running));
@@ -305,8 +305,8 @@ START_TEST(evaluation_plays_as_the_primitives_do_and_checks_the_layout)
         uint8_t masks[SLOTS * ACTIONS];
         int32_t actions[SLOTS];
         OK(foresim_env_observe(r.env, observations, COUNT(observations), masks, COUNT(masks)));
-        OK(foresim_agents_act(agents, observations, COUNT(observations), masks, COUNT(masks), actions,
-                              SLOTS));
+        OK(foresim_agents_act(agents, observations, COUNT(observations), masks, COUNT(masks),
+                              actions, SLOTS));
         OK(foresim_env_step(r.env, actions, observations, masks, SLOTS));
     }
     OK(foresim_env_take_score(r.env, &scores[1], sizeof scores[1]));

@@ -53,7 +53,8 @@ static void paint(const canvas *c, long x, long y, colour fill, double cover)
 void draw_box(const canvas *c, point corner, point opposite, colour fill)
 {
     for (long y = lround(fmin(corner.y, opposite.y)); y < lround(fmax(corner.y, opposite.y)); y++)
-        for (long x = lround(fmin(corner.x, opposite.x)); x < lround(fmax(corner.x, opposite.x)); x++)
+        for (long x = lround(fmin(corner.x, opposite.x)); x < lround(fmax(corner.x, opposite.x));
+             x++)
             paint(c, x, y, fill, 1);
 }
 
@@ -69,7 +70,8 @@ static double distance_to_segment(point p, point from, point to)
 void draw_line(const canvas *c, point from, point to, double thickness, colour stroke)
 {
     const double margin = thickness / 2 + 1;
-    for (long y = lround(fmin(from.y, to.y) - margin); y <= lround(fmax(from.y, to.y) + margin); y++)
+    for (long y = lround(fmin(from.y, to.y) - margin); y <= lround(fmax(from.y, to.y) + margin);
+         y++)
         for (long x = lround(fmin(from.x, to.x) - margin); x <= lround(fmax(from.x, to.x) + margin);
              x++) {
             const point centre = {(double)x + 0.5, (double)y + 0.5};

@@ -41,13 +41,15 @@ agent_test agent_test_open(foresim_context *context, const options *o, const cha
     foresim_objectnav_config world;
     must(foresim_objectnav_config_init(&world, sizeof world));
     world.slots = test.episode_count < slots ? (uint32_t)test.episode_count : slots;
-    must(foresim_env_create_objectnav(context, &world, test.rooms.list, test.rooms.count, &test.env));
+    must(foresim_env_create_objectnav(context, &world, test.rooms.list, test.rooms.count,
+                                      &test.env));
     must(foresim_env_get_shape(test.env, &test.shape, sizeof test.shape));
 
     foresim_agents_config crowd;
     must(foresim_agents_config_init(&crowd, sizeof crowd));
     crowd.slots = world.slots;
-    crowd.temperature = o->greedy ? 0 : 1;
+    if (o->greedy)
+        crowd.temperature = 0;
     must(foresim_agents_create(test.policy, &crowd, &test.agents));
 
     /* No slot is running yet, so this only asks whether the policy fits the sensors. */
@@ -88,7 +90,8 @@ static void play_blindly(const agent_test *test, player who, size_t first_episod
         for (size_t slot = 0; slot < slots; slot++) {
             const uint64_t draw =
                 foresim_seed(foresim_seed(test->options->seed, first_episode + slot), step);
-            actions[slot] = who == RANDOM ? (int32_t)(draw % test->shape.action_count) : FORESIM_DONE;
+            actions[slot] =
+                who == RANDOM ? (int32_t)(draw % test->shape.action_count) : FORESIM_DONE;
         }
         must(foresim_env_step(test->env, actions, rewards, outcomes, slots));
     }

@@ -18,14 +18,15 @@ static json_t *describe_room(foresim_context *context, const char *path)
     for (size_t i = 0; i < c.object_count; i++) {
         const char *name = foresim_class_name((uint32_t)foresim_class_index(c.object_types[i]));
         if (name)
-            json_object_set_new(targets, name,
-                                json_integer(json_integer_value(json_object_get(targets, name)) + 1));
+            json_object_set_new(
+                targets, name,
+                json_integer(json_integer_value(json_object_get(targets, name)) + 1));
     }
-    json_t *facts = json_pack("{s:s,s:s,s:s,s:s,s:f,s:f,s:i,s:i,s:i,s:o}", "kind", "room", "name",
-                              c.name, "room_kind", foresim_room_kind_name(c.kind), "split",
-                              foresim_room_split_name(c.split), "grid_step", c.grid_step,
-                              "camera_height", c.camera_height, "cells", (int)c.cell_count, "objects",
-                              (int)c.object_count, "walls", (int)c.wall_count, "targets", targets);
+    json_t *facts = json_pack(
+        "{s:s,s:s,s:s,s:s,s:f,s:f,s:i,s:i,s:i,s:o}", "kind", "room", "name", c.name, "room_kind",
+        foresim_room_kind_name(c.kind), "split", foresim_room_split_name(c.split), "grid_step",
+        c.grid_step, "camera_height", c.camera_height, "cells", (int)c.cell_count, "objects",
+        (int)c.object_count, "walls", (int)c.wall_count, "targets", targets);
     foresim_room_destroy(room);
     return facts;
 }
@@ -35,11 +36,10 @@ static json_t *describe_data(foresim_context *context, const char *path)
     foresim_grid_data *data;
     must(foresim_grid_data_read(context, path, &data));
     const foresim_grid_problems *p = foresim_grid_data_problems(data);
-    json_t *facts = json_pack("{s:s,s:i,s:i,s:I,s:I,s:I}", "kind", "gridworld", "width",
-                              (int)p->width, "height", (int)p->height, "maps",
-                              (json_int_t)p->map_count, "problems",
-                              (json_int_t)(p->starts ? p->map_count : 0), "samples",
-                              (json_int_t)p->sample_count);
+    json_t *facts = json_pack(
+        "{s:s,s:i,s:i,s:I,s:I,s:I}", "kind", "gridworld", "width", (int)p->width, "height",
+        (int)p->height, "maps", (json_int_t)p->map_count, "problems",
+        (json_int_t)(p->starts ? p->map_count : 0), "samples", (json_int_t)p->sample_count);
     foresim_grid_data_destroy(data);
     return facts;
 }

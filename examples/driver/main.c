@@ -26,10 +26,8 @@ static void run_eval(foresim_context *context, const options *o)
 int main(int argc, char **argv)
 {
     static void (*const commands[])(foresim_context *, const options *) = {
-        [COMMAND_DEMO] = run_demo,
-        [COMMAND_INFO] = run_info,
-        [COMMAND_TRAIN_VIN] = run_train_vin,
-        [COMMAND_TRAIN_AGENT] = run_train_agent,
+        [COMMAND_DEMO] = run_demo,           [COMMAND_INFO] = run_info,
+        [COMMAND_TRAIN_VIN] = run_train_vin, [COMMAND_TRAIN_AGENT] = run_train_agent,
         [COMMAND_EVAL] = run_eval,
     };
     const options o = parse_options(argc, argv);

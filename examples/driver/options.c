@@ -103,8 +103,8 @@ static given read_options(int argc, char **argv)
 {
     struct option table[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++)
-        table[id] =
-            (struct option){known[id].name, id < OPTION_JSON ? required_argument : no_argument, 0, id};
+        table[id] = (struct option){known[id].name,
+                                    id < OPTION_JSON ? required_argument : no_argument, 0, id};
     given g = {{0}};
     for (int id; (id = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (id == ':')
@@ -206,7 +206,8 @@ options parse_options(int argc, char **argv)
         .rooms = g.values[OPTION_ROOMS],
         .episodes = g.values[OPTION_EPISODES],
         .seed = number(&g, OPTION_SEED, 0, UINT64_MAX),
-        .threads = g.values[OPTION_THREADS] ? number(&g, OPTION_THREADS, 1, MAX_THREADS) : all_cores(),
+        .threads =
+            g.values[OPTION_THREADS] ? number(&g, OPTION_THREADS, 1, MAX_THREADS) : all_cores(),
         .size = number(&g, OPTION_SIZE, 4, 256),
         .epochs = number(&g, OPTION_EPOCHS, 1, 1000000),
         .iterations = number(&g, OPTION_ITERATIONS, 1, 4096),

@@ -81,7 +81,8 @@ static double frame_room(view *v, const foresim_room_contents *room)
 {
     point low = {HUGE_VAL, HUGE_VAL};
     point high = {-HUGE_VAL, -HUGE_VAL};
-    for (const double *end = room->walls; end < room->walls + (size_t)4 * room->wall_count; end += 2) {
+    for (const double *end = room->walls; end < room->walls + (size_t)4 * room->wall_count;
+         end += 2) {
         low = (point){fmin(low.x, end[0]), fmin(low.y, end[1])};
         high = (point){fmax(high.x, end[0]), fmax(high.y, end[1])};
     }
@@ -112,7 +113,8 @@ static void draw_room(const view *v, const foresim_room_contents *room, uint32_t
         const point centre = place(v, cell[0] * room->grid_step, cell[1] * room->grid_step);
         draw_line(&v->canvas, centre, centre, 4, CELL);
     }
-    for (const double *wall = room->walls; wall < room->walls + (size_t)4 * room->wall_count; wall += 4)
+    for (const double *wall = room->walls; wall < room->walls + (size_t)4 * room->wall_count;
+         wall += 4)
         draw_line(&v->canvas, place(v, wall[0], wall[1]), place(v, wall[2], wall[3]), 5, INK);
 
     for (size_t i = 0; i < room->object_count; i++) {
@@ -162,7 +164,8 @@ static void draw_attention(const canvas *c, const search *s, double top)
     const double base = top + TEXT_HEIGHT + 8 + CHART_HEIGHT;
     const double width = (double)SIDE / s->result.steps;
     for (size_t step = 0; step < s->result.steps; step++) {
-        const double height = CHART_HEIGHT * (double)(s->attention[step] / s->attention[s->subgoal]);
+        const double height =
+            CHART_HEIGHT * (double)(s->attention[step] / s->attention[s->subgoal]);
         const double left = MARGIN + width * (double)step;
         draw_box(c, (point){left + 1, base - fmax(height, 2)}, (point){left + width - 1, base},
                  step == s->subgoal ? SUBGOAL : PATH);

@@ -32,8 +32,9 @@ static size_t longest_detour(vin_test *test)
     double longest = -1;
     for (size_t i = 0; i < p->map_count; i++) {
         vin_test_solve(test, i);
-        const double detour = test->rollout.shortest - hypot(p->goals[2 * i] - p->starts[2 * i],
-                                                             p->goals[2 * i + 1] - p->starts[2 * i + 1]);
+        const double detour =
+            test->rollout.shortest -
+            hypot(p->goals[2 * i] - p->starts[2 * i], p->goals[2 * i + 1] - p->starts[2 * i + 1]);
         if (test->rollout.outcome == FORESIM_SUCCESS && detour > longest) {
             longest = detour;
             chosen = i;

@@ -11,7 +11,7 @@ enum {
     DEFAULT_STEPS = 3000000
 };
 
-#define PEAK_RATE 0.003
+#define PEAK_RATE 0.006
 
 static uint64_t digest_of_rooms(const rooms *r)
 {

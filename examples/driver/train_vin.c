@@ -143,9 +143,9 @@ void run_train_vin(foresim_context *context, const options *o)
     config.width = m.problems.width;
     config.height = m.problems.height;
     const uint64_t epochs = o->epochs ? o->epochs : (DEFAULT_MAPS_SEEN + l.count - 1) / l.count;
-    char *settings = text_of("--epochs %" PRIu64 " --seed %" PRIu64 " --move-prior %s, maps %" PRIx64,
-                             epochs, o->seed, o->move_prior ? "on" : "off",
-                             digest_of(0, l.move_sets, m.problems.map_count * m.area));
+    char *settings = text_of(
+        "--epochs %" PRIu64 " --seed %" PRIu64 " --move-prior %s, maps %" PRIx64, epochs, o->seed,
+        o->move_prior ? "on" : "off", digest_of(0, l.move_sets, m.problems.map_count * m.area));
     training t = {.title = "planner",
                   .total_steps = epochs * l.count,
                   .peak_rate = PEAK_RATE,

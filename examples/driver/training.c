@@ -68,7 +68,8 @@ static void restore(const training *t, foresim_context *context)
     must(foresim_archive_load_file(context, t->checkpoint, &archive));
     const char *saved = foresim_archive_value(archive, "note");
     if (saved && strcmp(saved, t->settings) != 0)
-        fail("%s: belongs to the run '%s', but this run is '%s'", t->checkpoint, saved, t->settings);
+        fail("%s: belongs to the run '%s', but this run is '%s'", t->checkpoint, saved,
+             t->settings);
     if (foresim_trainer_restore(t->trainer, archive) != FORESIM_OK)
         fail("%s: %s", t->checkpoint, foresim_last_error());
     foresim_archive_destroy(archive);
@@ -176,10 +177,9 @@ void training_end(training *t, const options *o)
     if (o->command == COMMAND_DEMO)
         return;
     if (o->json)
-        print_json(json_pack("{s:{s:I,s:I,s:f,s:f}}", "summary", "steps",
-                             (json_int_t)t->progress.steps, "updates",
-                             (json_int_t)t->progress.updates, "seconds", t->seconds,
-                             "training_score", t->score));
+        print_json(json_pack(
+            "{s:{s:I,s:I,s:f,s:f}}", "summary", "steps", (json_int_t)t->progress.steps, "updates",
+            (json_int_t)t->progress.updates, "seconds", t->seconds, "training_score", t->score));
     else
         printf("Trained for %" PRIu64 " steps in %.1f s, and saved %s\n", t->progress.steps,
                t->seconds, o->out);

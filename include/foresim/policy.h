@@ -82,7 +82,7 @@ FORESIM_API foresim_status foresim_policy_set_weights(foresim_policy *policy, co
 typedef struct foresim_agents_config {
     uint32_t struct_size;
     uint32_t slots;    /**< 1 to 1,048,576. Default 1. */
-    float temperature; /**< Divides the logits; 0 always takes the best action. Default 1. */
+    float temperature; /**< Divides the logits; 0 always takes the best action. Default 0.5. */
     uint32_t reserved;
 } foresim_agents_config;
 
@@ -117,9 +117,10 @@ FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const floa
 
 /** What an agent had in mind at its latest action; zeros before its first. */
 enum {
-    FORESIM_AGENT_STATE = 0,    /**< The recurrent state, [state_size]. */
-    FORESIM_AGENT_IMAGINED = 1, /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
-    FORESIM_AGENT_LOGITS = 2    /**< Before masks and temperature, [action_count]. */
+    FORESIM_AGENT_STATE = 0, /**< The recurrent state, [state_size]. */
+    FORESIM_AGENT_IMAGINED =
+        1,                   /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
+    FORESIM_AGENT_LOGITS = 2 /**< Before masks and temperature, [action_count]. */
 };
 
 FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot,

@@ -60,9 +60,9 @@ typedef struct foresim_actor_critic_config {
     uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
     uint32_t replay_batch; /**< Of those, how many each update draws, 1 to 65,536. Default 128. */
     float discount;        /**< 0 to 1. Default 0.97. */
-    float trace_decay;     /**< Lambda of the advantage estimate, 0 to 1. Default 0.9. */
-    float entropy_weight;  /**< Default 0.02. */
-    float value_weight;    /**< Default 0.5. */
+    float trace_decay;     /**< Lambda of the advantage estimate, 0 to 1. Default 0.7. */
+    float entropy_weight;  /**< Default 0.04. */
+    float value_weight;    /**< Default 0.15. */
     float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
     uint32_t reserved;
     uint64_t seed; /**< For actions and replay draws. Default 0. */

@@ -112,8 +112,8 @@ foresim_status fs_struct_read(const char *name, void *ours, size_t our_size, con
     /* _init zeroes the fields that it does not know, so anything else was set on purpose. */
     for (size_t i = our_size; i < their_size; i++)
         if (((const unsigned char *)theirs)[i] != 0)
-            return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "%s sets a field that is newer than version %s",
-                           name, FS_VERSION);
+            return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
+                           "%s sets a field that is newer than version %s", name, FS_VERSION);
     memcpy(ours, theirs, fs_min(our_size, their_size));
     return FORESIM_OK;
 }

@@ -152,7 +152,8 @@ static void perform(fs_env_slot *slot, int32_t action)
     case FORESIM_ROTATE_LEFT:
     case FORESIM_ROTATE_RIGHT: {
         const bool clockwise = (action == FORESIM_ROTATE_RIGHT) != slot->mirrored;
-        pose->heading = (uint8_t)((pose->heading + (clockwise ? 1 : FS_HEADINGS - 1)) % FS_HEADINGS);
+        pose->heading =
+            (uint8_t)((pose->heading + (clockwise ? 1 : FS_HEADINGS - 1)) % FS_HEADINGS);
         break;
     }
     case FORESIM_LOOK_UP:
@@ -186,8 +187,8 @@ static foresim_status check_started(const foresim_env *env, int32_t slot)
     FS_REQUIRE(env);
     FS_TRY(fs_check_slot(slot, env->config.slots));
     if (!env->slots[slot].scene.room)
-        return FS_FAIL(FORESIM_ERROR_STATE, "slot %" PRId32 " has no episode yet: reset or start it",
-                       slot);
+        return FS_FAIL(FORESIM_ERROR_STATE,
+                       "slot %" PRId32 " has no episode yet: reset or start it", slot);
     return FORESIM_OK;
 }
 

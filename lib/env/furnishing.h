@@ -16,9 +16,9 @@ typedef enum fs_placement {
 
 typedef struct fs_furnishing {
     const char *type;
-    fs_placement placement;
     const char *near;
-    int fewest, most;
+    fs_placement placement;
+    uint16_t fewest, most;
     double width, height, depth; /* Typical, in metres; each piece varies a little. */
     double elevation;            /* Of its underside, for what hangs on a wall. */
     bool movable;

@@ -47,8 +47,8 @@ static foresim_status check_metres(const char *list, size_t index, double value,
 {
     if (value >= low && value <= MAX_COORDINATE)
         return FORESIM_OK;
-    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has %g m, expected %g to %g", list, index, value,
-                   low, MAX_COORDINATE);
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has %g m, expected %g to %g", list, index,
+                   value, low, MAX_COORDINATE);
 }
 
 static foresim_status check_objects(const foresim_room_contents *contents)

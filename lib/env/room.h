@@ -39,9 +39,9 @@ struct foresim_room {
     fs_object object;
     foresim_room_contents contents; /* Points at the room's own copies. */
 
-    int32_t lowest[2];  /* The cells' bounds, in i and in j. */
+    int32_t lowest[2]; /* The cells' bounds, in i and in j. */
     size_t extent[2];
-    int32_t *cell_at;   /* [extent i][extent j]: an index into the cells, or FS_NO_CELL. */
+    int32_t *cell_at; /* [extent i][extent j]: an index into the cells, or FS_NO_CELL. */
     int32_t (*neighbours)[FS_HEADINGS];
     float (*ranges)[FS_BEARINGS]; /* How far the floor is walkable, as a share of FS_MAX_RANGE. */
 

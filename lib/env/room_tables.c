@@ -9,8 +9,9 @@
 
 /* Scaled so that the longer side is one cell. The even ones are the eight headings. */
 static const double bearings[FS_BEARINGS][2] = {
-    {0, 1},  {HALFWAY, 1},   {1, 1},   {1, HALFWAY},   {1, 0},  {1, -HALFWAY}, {1, -1}, {HALFWAY, -1},
-    {0, -1}, {-HALFWAY, -1}, {-1, -1}, {-1, -HALFWAY}, {-1, 0}, {-1, HALFWAY}, {-1, 1}, {-HALFWAY, 1},
+    {0, 1},  {HALFWAY, 1},  {1, 1},  {1, HALFWAY},   {1, 0},   {1, -HALFWAY},
+    {1, -1}, {HALFWAY, -1}, {0, -1}, {-HALFWAY, -1}, {-1, -1}, {-1, -HALFWAY},
+    {-1, 0}, {-1, HALFWAY}, {-1, 1}, {-HALFWAY, 1},
 };
 
 int32_t fs_room_cell(const foresim_room *room, int64_t i, int64_t j)

@@ -23,9 +23,9 @@ bool fs_scene_is_won(const fs_scene *scene, fs_pose pose);
 
 /* Space for a breadth-first search. A cell's 16 poses are the bits of one word. */
 typedef struct fs_search {
-    uint16_t *seen;      /* [cells] */
-    uint16_t *poses[2];  /* [cells]: first reached at this depth, and at the next. */
-    int32_t *fronts[2];  /* The cells that have any of those. */
+    uint16_t *seen;     /* [cells] */
+    uint16_t *poses[2]; /* [cells]: first reached at this depth, and at the next. */
+    int32_t *fronts[2]; /* The cells that have any of those. */
 } fs_search;
 
 void fs_search_lay_out(fs_search *search, fs_arena *arena, size_t cells);

@@ -134,8 +134,7 @@ foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *nam
 static foresim_status read_row(ff_csv *csv, bool *filled)
 {
     csv->line = csv->next_line;
-    for (size_t i = 0; i < csv->name_count; i++)
-        csv->fields[i][0] = '\0';
+    memset(csv->fields, 0, sizeof csv->fields);
     bool last = false;
     for (size_t position = 0; !last; position++) {
         const field f = read_field(csv);

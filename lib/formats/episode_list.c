@@ -123,7 +123,8 @@ foresim_status foresim_episode_list_read(const char *path, foresim_room *const *
     FF_REQUIRE(list);
     const room_index index = {calloc(room_count + 1, sizeof(named_room)), room_count};
     foresim_episode_list *created = calloc(1, sizeof *created);
-    foresim_status status = index.rooms && created ? index_rooms(&index, rooms) : FF_OUT_OF_MEMORY();
+    foresim_status status =
+        index.rooms && created ? index_rooms(&index, rooms) : FF_OUT_OF_MEMORY();
     if (status == FORESIM_OK)
         status = ff_blame_file(read_file(path, &index, created), path);
     free(index.rooms);

@@ -82,14 +82,15 @@ static foresim_status read_indices(const foresim_archive *archive, const char *n
         const int64_t value = integer_at(&tensor, i);
         const uint32_t bound = i % columns ? second_bound : first_bound;
         if (value < 0 || value >= bound)
-            return FF_MALFORMED("%s[%zu] has %" PRId64 ", expected 0 to %" PRIu32, name, i / columns,
-                                value, bound - 1);
+            return FF_MALFORMED("%s[%zu] has %" PRId64 ", expected 0 to %" PRIu32, name,
+                                i / columns, value, bound - 1);
         (*out)[i] = (int32_t)value;
     }
     return FORESIM_OK;
 }
 
-static foresim_status read_move_rule(const foresim_archive *archive, foresim_grid_problems *problems)
+static foresim_status read_move_rule(const foresim_archive *archive,
+                                     foresim_grid_problems *problems)
 {
     const char *moves = foresim_archive_value(archive, "moves");
     const char *corners = foresim_archive_value(archive, "corners");
@@ -118,7 +119,8 @@ static foresim_status read_samples(const foresim_archive *archive, foresim_grid_
     foresim_tensor tensor;
     FF_TRY(find_integers(archive, "sample_map", &tensor));
     p->sample_count = tensor.shape[0];
-    FF_TRY(read_indices(archive, "sample_map", p->sample_count, p->map_count, 0, &data->sample_maps));
+    FF_TRY(
+        read_indices(archive, "sample_map", p->sample_count, p->map_count, 0, &data->sample_maps));
     FF_TRY(read_indices(archive, "sample_cell", p->sample_count, p->width, p->height,
                         &data->sample_cells));
     FF_TRY(read_indices(archive, "sample_action", p->sample_count, p->moves, 0,

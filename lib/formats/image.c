@@ -40,6 +40,7 @@ foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, siz
                        height, MAX_SIDE);
     const size_t expected = (size_t)width * height * CHANNELS;
     if (length != expected)
-        return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length, expected);
+        return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length,
+                       expected);
     return ff_blame_file(write_png(path, rgb, (int)width, (int)height), path);
 }

@@ -23,7 +23,7 @@ typedef struct fs_product {
 } fs_product;
 
 enum {
-    FS_TAPS = 9,       /* Of a 3x3 stencil, row by row. */
+    FS_TAPS = 9,        /* Of a 3x3 stencil, row by row. */
     FS_PLANE_BLOCK = 32 /* Two of the widest vectors. */
 };
 

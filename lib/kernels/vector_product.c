@@ -109,9 +109,10 @@ static void many_rows(fs_product part)
 
 /* The terms of a single row of A that are not zero. */
 typedef struct sparse_row {
-    float factors[DEPTH];
-    const float *rows[DEPTH];
-    size_t count;
+    struct term {
+        float factor;
+        const float *b;
+    } terms[DEPTH], *end;
 } sparse_row;
 
 INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vectors, size_t lanes)
@@ -120,9 +121,9 @@ INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vector
     UNROLL
     for (size_t v = 0; v < vectors; v++)
         sums[v] = vec_load_first(c + left + v * LANES, lanes);
-    for (size_t i = 0; i < row->count; i++) {
-        const vec factor = vec_splat(row->factors[i]);
-        const float *b = row->rows[i] + left;
+    for (const struct term *term = row->terms; term != row->end; term++) {
+        const vec factor = vec_splat(term->factor);
+        const float *b = term->b + left;
         UNROLL
         for (size_t v = 0; v < vectors; v++)
             sums[v] = vec_fma(factor, vec_load_first(b + v * LANES, lanes), sums[v]);
@@ -136,14 +137,13 @@ INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vector
 static void one_row(fs_product part)
 {
     sparse_row row;
-    size_t count = 0;
+    struct term *next = row.terms;
     for (size_t k = 0; k < part.k; k++) {
         const float factor = part.a[k * part.a_column];
-        row.factors[count] = factor;
-        row.rows[count] = part.b + k * part.b_row;
-        count += factor != 0;
+        *next = (struct term){factor, part.b + k * part.b_row};
+        next += factor != 0; /* A branch here would be mispredicted half the time. */
     }
-    row.count = count;
+    row.end = next;
 
     size_t left = 0;
     for (; left + ROW_VECTORS * LANES <= part.n; left += ROW_VECTORS * LANES)

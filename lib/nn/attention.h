@@ -1,7 +1,8 @@
 /*
  * Causal self-attention with a residual, as in ForeSIM's equations 1 and 2:
  *
- *     out_t = s_t + sum over j <= t of alpha_j v(s_j),  alpha = softmax(q(s_t) k(s_j) / sqrt(t + 1))
+ *     out_t = s_t + sum over j <= t of alpha_j v(s_j),  alpha = softmax(q(s_t) k(s_j) / sqrt(t +
+ * 1))
  */
 #ifndef FS_NN_ATTENTION_H
 #define FS_NN_ATTENTION_H

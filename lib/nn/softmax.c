@@ -13,7 +13,7 @@ enum {
 
 void fs_softmax(const fs_kernels *kernels, real *values, const uint8_t *allowed, size_t count)
 {
-    real largest = -INFINITY;
+    real largest = (real)-INFINITY;
     for (size_t i = 0; i < count; i++)
         if ((!allowed || allowed[i]) && values[i] > largest)
             largest = values[i];

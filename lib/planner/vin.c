@@ -183,10 +183,9 @@ static void head_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_m
                                    memory->last_q + channel * planes->pitch, planes->span);
 
     fs_zero(memory->d_q, vin->channels * planes->pitch);
-    pass->kernels->multiply(&(fs_product){vin->channels, planes->span, vin->moves,
-                                          pass->weights + vin->fc_weight, 1, vin->channels,
-                                          memory->logits, planes->pitch, memory->d_q,
-                                          planes->pitch});
+    pass->kernels->multiply(
+        &(fs_product){vin->channels, planes->span, vin->moves, pass->weights + vin->fc_weight, 1,
+                      vin->channels, memory->logits, planes->pitch, memory->d_q, planes->pitch});
 }
 
 void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory *memory,

@@ -8,7 +8,7 @@ typedef struct agent_vectors {
     real *hidden, *cell, *imagined, *logits;
 } agent_vectors;
 
-static const foresim_agents_config defaults = {.slots = 1, .temperature = 1};
+static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
 
 static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
 {
@@ -146,9 +146,9 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
         fs_copy(own.hidden, rows->lstm.hidden + row * state, state);
         fs_copy(own.cell, rows->lstm.cell + row * state, state);
         fs_copy(own.logits, logits, choices);
-        actions[i] = (int32_t)choose_action(pass.kernels, logits, masks ? masks + i * choices : NULL,
-                                            choices, (real)agents->config.temperature,
-                                            &agent->random);
+        actions[i] =
+            (int32_t)choose_action(pass.kernels, logits, masks ? masks + i * choices : NULL,
+                                   choices, (real)agents->config.temperature, &agent->random);
         agent->steps++;
     }
 }
@@ -235,7 +235,8 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
         real value;
         memcpy(&value, vectors + i * sizeof value, sizeof value);
         if (!isfinite(value))
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: it holds NaN or infinity");
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                           "bytes is no snapshot: it holds NaN or infinity");
     }
     memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
     memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, size - sizeof(fs_agent));

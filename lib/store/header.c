@@ -142,11 +142,11 @@ static foresim_status read_tensor(reader *r, fs_stored_tensor *stored)
         return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' has the unknown dtype '%s'", stored->name,
                        tensor->dtype);
     for (int i = 0; i < rank; i++)
-        bytes = fs_size_multiply(bytes, tensor->shape[i] < SIZE_MAX ? (size_t)tensor->shape[i]
-                                                                    : SIZE_MAX);
+        bytes = fs_size_multiply(bytes,
+                                 tensor->shape[i] < SIZE_MAX ? (size_t)tensor->shape[i] : SIZE_MAX);
     if (offsets[1] < offsets[0] || offsets[1] - offsets[0] != bytes)
-        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' has data_offsets that do not fit its shape",
-                       stored->name);
+        return FS_FAIL(FORESIM_ERROR_FORMAT,
+                       "tensor '%s' has data_offsets that do not fit its shape", stored->name);
     tensor->rank = (uint32_t)rank;
     tensor->bytes = bytes;
     stored->begin = offsets[0];

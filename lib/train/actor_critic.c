@@ -12,9 +12,9 @@ static const foresim_actor_critic_config defaults = {
     .replay_size = 2048,
     .replay_batch = 128,
     .discount = 0.97F,
-    .trace_decay = 0.9F,
-    .entropy_weight = 0.02F,
-    .value_weight = 0.5F,
+    .trace_decay = 0.7F,
+    .entropy_weight = 0.04F,
+    .value_weight = 0.15F,
     .clip = 1,
 };
 
@@ -257,7 +257,8 @@ foresim_status foresim_trainer_attention(const foresim_trainer *trainer, int32_t
     const size_t episode = (size_t)slot - shard->first_slot;
     const size_t steps = shard->tape.episodes[episode].steps;
     FS_TRY(fs_check_capacity("weights", capacity, steps));
-    fs_to_floats(weights, shard->objective.last_attention + episode * self->config.max_steps, steps);
+    fs_to_floats(weights, shard->objective.last_attention + episode * self->config.max_steps,
+                 steps);
     *count = steps;
     return FORESIM_OK;
 }

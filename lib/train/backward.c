@@ -42,7 +42,8 @@ static void sum_shards(fs_actor_critic *self)
     foresim_trainer *trainer = &self->trainer;
     fs_objective_sums total = {0};
     fs_zero(trainer->gradient, trainer->weight_count);
-    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
+    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
+         shard++) {
         const fs_objective_sums *sums = &shard->objective.sums;
         trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient,
                                     self->shard_gradient_length);

@@ -138,7 +138,8 @@ static foresim_status count_labels(batch *b, size_t length)
         all_moves |= b->move_sets[i];
     }
     if (all_moves >> b->self->planner->vin.moves)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "move_sets accepts a diagonal, which the planner lacks");
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "move_sets accepts a diagonal, which the planner lacks");
     if (labelled == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "move_sets is all 0, expected a labelled cell");
     b->labelled = labelled;

@@ -77,8 +77,8 @@ void fs_objective_set_targets(const fs_objective *objective, const fs_tape *tape
         if (taped->action != FORESIM_NO_ACTION) {
             advantage = taped->reward - value;
             if (taped->step + 1 < tape->episodes[taped->episode].rows)
-                advantage +=
-                    discount * objective->values[place + 1] + decay * objective->advantages[place + 1];
+                advantage += discount * objective->values[place + 1] +
+                             decay * objective->advantages[place + 1];
         }
         objective->advantages[place] = advantage;
         objective->returns[place] = value + advantage;

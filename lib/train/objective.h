@@ -20,10 +20,10 @@ typedef struct fs_objective_sums {
 
 /* The critic's arrays are in order of episode, as attention needs; the rest follow the tape. */
 typedef struct fs_objective {
-    size_t *starts;  /* [episodes + 1]: each episode's first place in the critic's order. */
-    real *states;    /* [rows][state_size] */
-    real *attended;  /* s*; the same array as `states` without ForeSIM. */
-    real *d_states;  /* [rows][state_size] */
+    size_t *starts; /* [episodes + 1]: each episode's first place in the critic's order. */
+    real *states;   /* [rows][state_size] */
+    real *attended; /* s*; the same array as `states` without ForeSIM. */
+    real *d_states; /* [rows][state_size] */
     real *values, *d_values, *advantages, *returns; /* [rows] */
     fs_attention_memory attention;
     real *last_attention; /* [episodes][max_steps]: alpha at each episode's last action. */

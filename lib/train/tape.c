@@ -129,7 +129,8 @@ void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes
         if (episode->phase != FS_EPISODE_ACTING)
             continue;
         tape->rows[episode->last_row].reward = (real)rewards[i];
-        const bool out_of_steps = outcomes[i] == FORESIM_RUNNING && episode->steps == tape->max_steps;
+        const bool out_of_steps =
+            outcomes[i] == FORESIM_RUNNING && episode->steps == tape->max_steps;
         episode->outcome = out_of_steps ? FORESIM_TIMEOUT : outcomes[i];
         if (episode->outcome == FORESIM_TIMEOUT)
             episode->phase = FS_EPISODE_AWAITING_LAST_VIEW;

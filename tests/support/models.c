@@ -64,8 +64,8 @@ map_batch generate_maps(uint32_t width, uint32_t height, uint32_t moves, size_t 
                              scratch(maps, 2 * sizeof(int32_t))};
     for (size_t i = 0; i < maps; i++) {
         int32_t start[2];
-        OK(foresim_gridworld_generate(world, foresim_seed(seed, i), batch.obstacles + i * area, area,
-                                      batch.goals + 2 * i, start));
+        OK(foresim_gridworld_generate(world, foresim_seed(seed, i), batch.obstacles + i * area,
+                                      area, batch.goals + 2 * i, start));
         OK(foresim_gridworld_expert(world, batch.move_sets + i * area, area));
     }
     foresim_gridworld_destroy(world);

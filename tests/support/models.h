@@ -21,7 +21,8 @@ typedef struct map_batch {
     int32_t *goals;
 } map_batch;
 
-map_batch generate_maps(uint32_t width, uint32_t height, uint32_t moves, size_t maps, uint64_t seed);
+map_batch generate_maps(uint32_t width, uint32_t height, uint32_t moves, size_t maps,
+                        uint64_t seed);
 foresim_status imitate(foresim_trainer *trainer, const map_batch *batch);
 
 #endif

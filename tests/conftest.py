@@ -1,0 +1,55 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+import raw_api
+
+# The sanitizers' build cannot be loaded through ctypes, but its driver can be run.
+DRIVER = Path(os.environ.get("FORESIM_DRIVER", raw_api.BUILD / "examples/driver/foresim"))
+
+
+class Driver:
+    path = DRIVER
+
+    def __call__(self, *arguments, status=0):
+        done = subprocess.run(
+            [DRIVER, *map(str, arguments)], capture_output=True, text=True, check=False
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments):
+        return [json.loads(line) for line in self(*arguments, "--json").stdout.splitlines()]
+
+    def refuses(self, *arguments, saying):
+        done = self(*arguments, status=2)
+        assert saying in done.stderr
+        assert done.stdout == ""
+
+
+@pytest.fixture(scope="session")
+def foresim():
+    return Driver()
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "FORESIM_DATA" not in os.environ:
+        pytest.skip("FORESIM_DATA is not set")
+    return Path(os.environ["FORESIM_DATA"])
+
+
+@pytest.fixture(scope="session")
+def planner(foresim, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "planner.safetensors"
+    foresim("train", "vin", "--size", 8, "--epochs", 3, "--out", path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def agent(foresim, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "agent.safetensors"
+    foresim("train", "agent", "--steps", 150000, "--out", path)
+    return path

@@ -1,0 +1,232 @@
+"""The foresim command, as a user runs it."""
+
+import json
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+
+HEADER = "room,x,z,rotation,horizon,target\n"
+
+
+def write_room(folder, name, split="train", pot_z=3.58):
+    pot = {"type": "Pot", "center": [0, 1.4, pot_z], "size": [0.2] * 3}
+    room = {
+        "format": "foresim-room/1",
+        "name": name,
+        "kind": "kitchen",
+        "split": split,
+        "grid_step": 0.25,
+        "camera_height": 1.5,
+        "cells": [[i, j] for i in range(-2, 3) for j in range(13)],
+        "objects": [{**pot, "movable": True, "solid": True}],
+    }
+    folder.mkdir(exist_ok=True)
+    (folder / f"{name}.json").write_text(json.dumps(room))
+    return folder
+
+
+def write_maps(path, metadata=None, **changes):
+    """Two 4x6 maps; a wall cuts the second's start off from its goal."""
+    obstacles = np.zeros((2, 4, 6), np.uint8)
+    obstacles[1, :, 3] = 1
+    tensors = {
+        "obstacles": obstacles,
+        "goal": np.array([[4, 2], [5, 0]], np.int64),
+        "start": np.array([[1, 1], [0, 0]], np.int32),
+        **changes,
+    }
+    save_file({name: t for name, t in tensors.items() if t is not None}, path, metadata)
+    return path
+
+
+def test_demo_writes_models_and_pictures(foresim, tmp_path):
+    out = tmp_path / "a b" / "c"
+    [line] = foresim.json("demo", "--epochs", 1, "--steps", 20000, "--out", out)
+    assert line["summary"]["agent"]["episodes"] == 1000
+    assert 0.9 < line["summary"]["planner"]["baseline_success"] < 0.97
+    assert foresim.json("info", out / "planner.safetensors")[0]["weights"] == 3260
+    assert foresim.json("info", out / "agent.safetensors")[0]["metadata"]["imagine"] == "1"
+    for name in ["planner.png", "agent.png"]:
+        pixels = imread(out / name)
+        assert pixels.shape[1] == 688
+        assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
+
+
+def test_short_training_beats_the_baselines(foresim, planner, agent):
+    planned = foresim.json("eval", planner, "--size", 8)[-1]["summary"]
+    assert planned["success"] > 0.97
+    found = foresim.json("eval", agent)[-1]["summary"]
+    assert found["success"] > 3 * found["random"]["success"]
+    assert found["long_success"] > 0.2
+
+
+def test_eval_lists_each_rollout_and_reports_an_unsolvable_one(foresim, planner, tmp_path):
+    done = foresim("eval", planner, "--data", write_maps(tmp_path / "maps"), "--json")
+    solved, cut_off, last = map(json.loads, done.stdout.splitlines())
+    assert solved["success"]
+    assert (solved["path"][0], solved["path"][-1]) == ([1, 1], [4, 2])
+    assert solved["shortest"] == pytest.approx(2 + 2**0.5)
+    assert (cut_off["success"], cut_off["solvable"]) == (False, False)
+    assert (last["summary"]["success"], last["summary"]["unsolvable"]) == (0.5, 1)
+    assert "problem 1 has no route" in done.stderr
+
+
+def test_demonstrations_that_are_not_shortest_are_what_is_learned(foresim, tmp_path):
+    always_south = write_maps(
+        tmp_path / "maps",
+        sample_map=np.zeros(3, np.int32),
+        sample_cell=np.array([[1, 1], [1, 2], [4, 2]], np.int32),
+        sample_action=np.ones(3, np.uint8),
+    )
+    done = foresim("train", "vin", "--data", always_south, "--epochs", 300, "--out", tmp_path / "m")
+    assert "only the demonstrations serve as labels" in done.stderr
+    path = foresim.json("eval", tmp_path / "m", "--data", always_south)[0]["path"]
+    assert path[:3] == [[1, 1], [1, 2], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"goal": None}, "has no tensor 'goal'"),
+        ({"start": None}, "no problems to solve"),
+        ({"goal": np.array([[4, 2], [3, 0]], np.int32)}, "goal[1], at x 3 and y 0, is a blocked"),
+        ({"start": np.array([[1, 4], [0, 0]], np.int32)}, "start[0] has 4, expected 0 to 3"),
+        ({"start": np.zeros((3, 2), np.int32)}, "must have the shape [2, 2]"),
+        ({"obstacles": np.zeros((2, 4, 6), np.float32)}, "is F32, expected"),
+        ({"obstacles": np.zeros((0, 4, 6), np.uint8)}, "at least one map"),
+        ({"sample_map": np.zeros(3, np.int32)}, "has no tensor 'sample_cell'"),
+        ({"metadata": {"moves": "4"}}, "is for 4 moves"),
+        ({"metadata": {"corners": "maybe"}}, "'corners' is 'maybe'"),
+    ],
+)
+def test_bad_maps_are_explained(foresim, planner, tmp_path, changes, words):
+    maps = write_maps(tmp_path / "maps", **changes)
+    foresim.refuses("eval", planner, "--data", maps, saying=words)
+
+
+def test_eval_lists_each_episode_at_any_thread_count(foresim, agent, tmp_path):
+    rooms = write_room(tmp_path / "rooms", "galley", "test")
+    episodes = tmp_path / "episodes.csv"
+    episodes.write_text(HEADER + "galley,0,0,0,0,Sink\n" + "galley,0,1,0,0,Pot\n" * 1100)
+    command = ["eval", agent, "--rooms", rooms, "--episodes", episodes, "--json"]
+    done = foresim(*command, "--threads", 1)
+    assert done.stdout == foresim(*command, "--threads", 3).stdout
+    assert "line 2: no solution: room 'galley' has no Sink" in done.stderr
+
+    *lines, last = map(json.loads, done.stdout.splitlines())
+    assert (lines[0]["success"], lines[0]["spl"], lines[0]["solvable"]) == (False, 0, False)
+    for line in lines[1:]:
+        assert line["spl"] == pytest.approx(line["success"] * 5 / len(line["actions"]))
+    summary = last["summary"]
+    assert (summary["episodes"], summary["long_episodes"], summary["unsolvable"]) == (1101, 1100, 1)
+    assert summary["spl"] == pytest.approx(np.mean([line["spl"] for line in lines]))
+    assert summary["spl"] > 0
+
+    episodes.write_text(HEADER + "galley,0,0,0,0,Pot\ngalley,9,0,0,0,Pot\n")
+    foresim.refuses(*command, saying="episodes.csv: line 3: (9, 0) is not a walkable cell")
+
+
+def test_training_reads_only_the_training_split(foresim, tmp_path):
+    rooms = write_room(tmp_path / "rooms", "held-out", "val", pot_z=2)
+    command = ["train", "agent", "--rooms", rooms, "--steps", 3000, "--imagine", "off", "--out"]
+    foresim.refuses(*command, tmp_path / "a", saying="none of its 1 rooms has the split 'train'")
+    write_room(rooms, "seen")
+    assert foresim.json(*command, tmp_path / "a")[-1]["summary"]["steps"] >= 3000
+    (rooms / "held-out.json").unlink()
+    foresim(*command, tmp_path / "b", "--threads", 3)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert not any(name.startswith("imaginer") for name in load_file(tmp_path / "a"))
+
+
+@pytest.mark.parametrize(
+    "what", [["agent", "--steps", "150000"], ["vin", "--size", "8", "--epochs", "20"]]
+)
+def test_an_interrupted_run_resumes_to_the_same_bits(foresim, tmp_path, what):
+    command = ["train", *what, "--out", str(tmp_path / "model")]
+    foresim.refuses(*command, "--resume", saying="no such checkpoint")
+    with subprocess.Popen([foresim.path, *command], stderr=subprocess.PIPE, text=True) as run:
+        assert "% done" in run.stderr.readline()
+        run.send_signal(signal.SIGINT)
+        assert "--resume" in run.stderr.read()
+    assert run.returncode == 130
+    assert foresim.json("info", tmp_path / "model.checkpoint")[0]["kind"] == "checkpoint"
+
+    foresim.refuses(*command, saying="holds an unfinished run")
+    foresim.refuses(*command, "--resume", "--seed", 1, saying="belongs to the run")
+    foresim(*command, "--resume", "--threads", 1)
+    foresim("train", *what, "--out", tmp_path / "unbroken")
+    assert (tmp_path / "model").read_bytes() == (tmp_path / "unbroken").read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "unbroken"]
+
+
+def test_models_pass_through_the_safetensors_package(foresim, planner, agent, tmp_path):
+    copy = tmp_path / "copy"
+    with safe_open(agent, "np") as file:
+        metadata = file.metadata()
+    tensors = load_file(agent)
+    assert tensors["lstm.weight_ih_l0"].shape == (512, 128)
+    save_file(tensors, copy, metadata)
+    assert foresim.json("eval", copy) == foresim.json("eval", agent)
+
+    tensors["actor.bias"][0] += 1
+    save_file(tensors, copy, metadata)
+    foresim.refuses("eval", copy, saying="copy: the file was altered")
+    copy.write_bytes(agent.read_bytes()[:-1])
+    foresim.refuses("info", copy, saying="copy: is cut short")
+
+    save_file(load_file(planner), copy, {"k": "10", "format": "pt"})
+    assert foresim.json("eval", copy) == foresim.json("eval", planner)
+    save_file(load_file(planner), copy)
+    foresim.refuses("eval", copy, saying="has no metadata 'k'")
+
+
+def test_info_keeps_a_files_text_as_text(foresim, tmp_path):
+    name = 'a "room"\\ \x1b[2J \u00e9'
+    [path] = write_room(tmp_path, name).iterdir()
+    [facts] = foresim.json("info", path)
+    assert (facts["name"], facts["cells"], facts["targets"]) == (name, 65, {"Pot": 1})
+    assert "\x1b" not in foresim("info", path).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("", "expected a command"),
+        ("train", "unknown command 'train'"),
+        ("train vin", "needs --out"),
+        ("info", "needs a file"),
+        ("info a b", "unexpected argument 'b'"),
+        ("info absent", "absent: cannot open"),
+        ("demo --colour", "unknown option --colour"),
+        ("demo --out", "--out needs a value"),
+        ("demo --resume", "demo has no option --resume"),
+        ("demo --threads 0", "--threads is '0'"),
+        ("demo --seed -1", "--seed is '-1'"),
+        ("train agent --out m --steps 3M", "--steps is '3M'"),
+        ("train agent --out m --imagine maybe", "expected on or off"),
+        ("train agent --out m --sensor sonar", "expected detector"),
+        ("train vin --out m --size 8 --data d", "do not go together"),
+        ("train vin --size 8 --out absent/m", "absent/m: cannot write"),
+        ("train vin --size 8 --out .", "is a folder"),
+        ("eval m --rooms r", "go together"),
+    ],
+)
+def test_mistakes_in_usage_are_explained(foresim, command, words):
+    foresim.refuses(*command.split(), saying=words)
+
+
+def test_a_model_of_the_wrong_kind_is_explained(foresim, planner, agent, tmp_path):
+    maps = write_maps(tmp_path / "maps")
+    foresim.refuses("eval", agent, "--data", maps, saying="is an agent")
+    foresim.refuses("eval", planner, "--rooms", ".", "--episodes", "e", saying="is not an agent")
+    foresim.refuses("train", "vin", "--data", maps, "--out", maps, saying="overwrite the training")
+
+
+def test_help_and_version(foresim):
+    assert "foresim train agent" in foresim("train", "vin", "--help").stdout
+    assert foresim("--version").stdout.startswith("foresim 0.")
