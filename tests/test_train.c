@@ -1,5 +1,6 @@
 #include "base/cpu.h"
 #include "models.h"
+#include "nn/softmax.h"
 #include "train/actor_critic.h"
 
 enum {
@@ -230,6 +231,29 @@ START_TEST(the_most_attended_state_of_a_success_is_what_the_imaginer_learns)
 }
 END_TEST
 
+START_TEST(a_deployed_agent_computes_what_the_trainer_did)
+{
+    const run r = small_run(1, 1);
+    const float *observations = noisy_floats((size_t)STEPS * INPUTS);
+    play_script(r.trainer, observations, 5, FORESIM_SUCCESS);
+    const real *taped = ((const fs_actor_critic *)r.trainer)->shards[0].tape.activations.logits;
+
+    CONFIG(agents_config, config);
+    foresim_agents *agent;
+    OK(foresim_agents_create(r.policy, &config, &agent));
+    for (size_t step = 0; step < 5; step++) {
+        int32_t action;
+        float logits[ACTIONS];
+        OK(foresim_agents_act(agent, observations + step * INPUTS, INPUTS, NULL, 0, &action, 1));
+        OK(foresim_agents_read(agent, 0, FORESIM_AGENT_LOGITS, logits, ACTIONS));
+        fs_softmax(fs_kernels_for(r.context), logits, NULL, ACTIONS);
+        ck_assert(same_bits(logits, taped + step * ACTIONS, sizeof logits));
+    }
+    foresim_agents_destroy(agent);
+    end_run(&r);
+}
+END_TEST
+
 START_TEST(calls_out_of_order_and_bad_values_are_refused)
 {
     const run r = small_run(1, 1);
@@ -384,6 +408,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, every_tier_and_blis_give_the_plain_gradient);
     tcase_add_loop_test(tests, a_time_out_is_bootstrapped_and_an_ending_is_not, 0, 3);
     tcase_add_test(tests, the_most_attended_state_of_a_success_is_what_the_imaginer_learns);
+    tcase_add_test(tests, a_deployed_agent_computes_what_the_trainer_did);
     tcase_add_test(tests, calls_out_of_order_and_bad_values_are_refused);
     tcase_add_test(tests, the_host_can_replace_the_gradient);
     tcase_add_test(tests, evaluation_plays_as_the_primitives_do_and_checks_the_layout);

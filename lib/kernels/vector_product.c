@@ -122,6 +122,7 @@ INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vector
     for (size_t v = 0; v < vectors; v++)
         sums[v] = vec_load_first(c + left + v * LANES, lanes);
     for (const struct term *term = row->terms; term != row->end; term++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): each term before the end is set */
         const vec factor = vec_splat(term->factor);
         const float *b = term->b + left;
         UNROLL

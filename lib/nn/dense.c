@@ -50,12 +50,17 @@ fs_dense fs_dense_declare(fs_tensors *tensors, const char *name, size_t inputs, 
     return layer;
 }
 
-void fs_dense_forward(const fs_dense *layer, const fs_pass *pass, const real *x, real *y,
-                      size_t rows)
+void fs_dense_start(const fs_dense *layer, const fs_pass *pass, real *y, size_t rows)
 {
     const size_t out = layer->matrix.outputs;
     for (size_t row = 0; row < rows; row++)
         fs_copy(y + row * out, pass->weights + layer->bias, out);
+}
+
+void fs_dense_forward(const fs_dense *layer, const fs_pass *pass, const real *x, real *y,
+                      size_t rows)
+{
+    fs_dense_start(layer, pass, y, rows);
     fs_matrix_forward(&layer->matrix, pass, x, y, rows);
 }
 

@@ -37,6 +37,9 @@ typedef struct fs_dense {
 
 fs_dense fs_dense_declare(fs_tensors *tensors, const char *name, size_t inputs, size_t outputs);
 
+/* y = b */
+void fs_dense_start(const fs_dense *layer, const fs_pass *pass, real *y, size_t rows);
+
 /* y = x W + b */
 void fs_dense_forward(const fs_dense *layer, const fs_pass *pass, const real *x, real *y,
                       size_t rows);

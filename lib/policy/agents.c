@@ -5,7 +5,7 @@
 #include "nn/softmax.h"
 
 typedef struct agent_vectors {
-    real *hidden, *cell, *imagined, *logits;
+    real *hidden, *cell, *imagined, *primed_head, *logits;
 } agent_vectors;
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
@@ -14,7 +14,8 @@ static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
 {
     const size_t size = agents->policy->config.state_size;
     real *start = agents->vectors + slot * agents->vector_size;
-    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size};
+    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size,
+                           start + 3 * size + agents->policy->config.head_size};
 }
 
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
@@ -51,7 +52,8 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
     FS_REQUIRE_FIELD(&draft.config, temperature, 0, 1e6);
 
     foresim_context *context = policy->object.context;
-    draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.action_count;
+    draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
+                        policy->config.action_count;
     draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
     draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
     foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -105,6 +107,25 @@ static size_t choose_action(const fs_kernels *kernels, real *logits, const uint8
     return fs_sample(logits, allowed, count, random);
 }
 
+/* An episode's first step imagines, and primes the head; the others reuse that. */
+static void prime_head(const foresim_agents *agents, size_t slot, const fs_activations *rows,
+                       size_t row)
+{
+    const foresim_policy *policy = agents->policy;
+    const size_t size = policy->config.head_size;
+    const agent_vectors own = vectors_of(agents, slot);
+    if (agents->slots[slot].steps > 0) {
+        fs_copy(rows->head + row * size, own.primed_head, size);
+        return;
+    }
+    const fs_pass pass = fs_policy_pass(policy);
+    const fs_activations one = fs_activations_from(&policy->network, rows, row);
+    if (policy->imagination)
+        fs_policy_imagine(policy, rows, row, own.imagined);
+    fs_network_prime(&policy->network, &pass, &one, 1);
+    fs_copy(own.primed_head, one.head, size);
+}
+
 void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
                          int32_t *actions)
@@ -130,12 +151,8 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
     }
 
     fs_network_perceive(&policy->network, &pass, rows, row_count);
-    for (size_t row = 0; policy->imagination && row < row_count; row++) {
-        real *imagined = vectors_of(agents, first + acting[row]).imagined;
-        if (agents->slots[first + acting[row]].steps == 0)
-            fs_policy_imagine(policy, rows, row, imagined);
-        fs_policy_foresee(policy, rows, row, imagined);
-    }
+    for (size_t row = 0; row < row_count; row++)
+        prime_head(agents, first + acting[row], rows, row);
     fs_network_decide(&policy->network, &pass, rows, row_count);
 
     for (size_t row = 0; row < row_count; row++) {

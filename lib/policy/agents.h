@@ -7,7 +7,7 @@ enum {
     FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
 };
 
-/* A slot's memory is this, then [hidden, cell, imagined, logits] in `vectors`. */
+/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits] in `vectors`. */
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;

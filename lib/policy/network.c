@@ -83,12 +83,18 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
     fs_dense_backward(&network->encoder, pass, rows->observations, d_encoded, NULL, count);
 }
 
+void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                      size_t count)
+{
+    fs_dense_start(&network->head, pass, rows->head, count);
+    if (network->foresight.inputs > 0)
+        fs_matrix_forward(&network->foresight, pass, rows->foresight, rows->head, count);
+}
+
 void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                        size_t count)
 {
-    fs_dense_forward(&network->head, pass, rows->lstm.hidden, rows->head, count);
-    if (network->foresight.inputs > 0)
-        fs_matrix_forward(&network->foresight, pass, rows->foresight, rows->head, count);
+    fs_matrix_forward(&network->head.matrix, pass, rows->lstm.hidden, rows->head, count);
     fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
     fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
 }

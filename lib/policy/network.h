@@ -49,11 +49,15 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
                                   const fs_activations *rows, real *d_encoded, size_t count);
 
-/* From the state and the foresight to the logits. */
+/* Start the head with its bias and the foresight's share, which are the same all episode. */
+void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
+                      size_t count);
+
+/* From the state and the primed head to the logits. */
 void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                        size_t count);
 
-/* Adds to `d_hidden`; no gradient reaches the imaginer. `d_head` is scratch. */
+/* Back through both. Adds to `d_hidden`; no gradient reaches the imaginer. `d_head` is scratch. */
 void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
                                 const fs_activations *rows, const real *d_logits, real *d_head,
                                 real *d_hidden, size_t count);

@@ -26,13 +26,9 @@ static inline fs_pass fs_policy_pass(const foresim_policy *policy)
     return (fs_pass){.kernels = fs_kernels_for(policy->object.context), .weights = policy->weights};
 }
 
-/* Imagine the sub-goal for one row that has just been perceived. */
+/* Imagine the sub-goal for one row that has just been perceived, and set its foresight. */
 void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
                        real *imagined);
-
-/* Give an imagined sub-goal to one row. */
-void fs_policy_foresee(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                       const real *imagined);
 
 /* Check the arrays of an act call on `slots` slots. */
 foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,

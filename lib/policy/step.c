@@ -10,16 +10,8 @@ void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows,
         rows->observations + (row + 1) * config->observation_size - config->goal_size;
     fs_imagination_predict(policy->imagination, rows->lstm.hidden + row * config->state_size, goal,
                            imagined);
-}
-
-void fs_policy_foresee(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                       const real *restrict imagined)
-{
-    const size_t size = policy->config.state_size;
-    const real scale = *policy->scale;
-    real *restrict foresight = rows->foresight + row * size;
-    for (size_t i = 0; i < size; i++)
-        foresight[i] = scale * imagined[i];
+    for (size_t i = 0; i < config->state_size; i++)
+        rows->foresight[row * config->state_size + i] = *policy->scale * imagined[i];
 }
 
 foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,

@@ -48,7 +48,6 @@ static void foresee(const fs_tape *tape, size_t step)
         }
         real imagined[FS_MAX_STATE_SIZE];
         fs_policy_imagine(tape->policy, &tape->activations, row, imagined);
-        fs_policy_foresee(tape->policy, &tape->activations, row, imagined);
     }
 }
 
@@ -59,6 +58,7 @@ static void decide(const fs_tape *tape, const fs_pass *pass, size_t step)
     const size_t first = tape->step_starts[step];
     const size_t end = tape->step_starts[step + 1];
     const fs_activations rows = fs_activations_from(network, &tape->activations, first);
+    fs_network_prime(network, pass, &rows, end - first);
     fs_network_decide(network, pass, &rows, end - first);
     for (size_t row = first; row < end; row++)
         fs_softmax(pass->kernels, tape->activations.logits + row * choices,

@@ -76,7 +76,7 @@ def onnx_lstm(graph: Graph, w: dict[str, Array], x: str, native: bool) -> tuple[
 def onnx_step(
     w: dict[str, Array], view: Array, imagined: Array, native: bool
 ) -> tuple[Work, list[Array]]:
-    """The peer is spared the imagined state's product, the mask and the drawing of an action."""
+    """As ours, it multiplies the imagined state just once. It is spared the mask and the draw."""
     zeros = np.zeros((1, 1, STATE) if native else (1, STATE), np.float32)
     graph = Graph({"view": view[None], "hidden": zeros, "cell": zeros})
     encoded = graph.add("Gemm", "view", w["encoder.weight"], w["encoder.bias"], transB=1)
