@@ -1,4 +1,4 @@
-foreach name : ['own_simulator', 'plan_route']
+foreach name : ['find_objects', 'own_simulator', 'plan_route']
   executable(name, name + '.c', dependencies: foresim_dep)
 endforeach
 

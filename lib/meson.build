@@ -81,7 +81,7 @@ libforesim = library(
   portable_sources + blis_sources,
   c_args: portable_args + kernel_args,
   include_directories: [public_include, private_include],
-  dependencies: portable_dependencies + [blis],
+  dependencies: [blis] + portable_dependencies, # A static link needs libm after BLIS.
   link_whole: vector_tiers,
   link_args: export_args,
   link_depends: export_map,

@@ -166,6 +166,42 @@ START_TEST(solid_furniture_hides_what_is_out_of_reach)
 }
 END_TEST
 
+START_TEST(any_one_of_many_boxes_can_hide_a_thing)
+{
+    enum {
+        BOXES = 40
+    };
+    const char *types[BOXES + 1];
+    uint32_t flags[BOXES + 1];
+    double boxes[BOXES + 1][6] = {[BOXES] = {0, 1.5, 4, 0.2, 0.2, 0.2}};
+    CONFIG(room_contents, contents);
+    contents.cells = (int32_t[]){0, 0};
+    contents.cell_count = 1;
+    contents.object_types = types;
+    contents.object_flags = flags;
+    contents.object_boxes = (const double *)boxes;
+    contents.object_count = BOXES + 1;
+    for (size_t in_the_way = 0; in_the_way <= BOXES; in_the_way++) {
+        for (size_t i = 0; i <= BOXES; i++) {
+            types[i] = i < BOXES ? "Shelf" : "Pot";
+            flags[i] = FORESIM_OBJECT_SOLID;
+            if (i < BOXES)
+                memcpy(boxes[i], (double[]){i == in_the_way ? 0 : 5, 1, 2, 1, 2, 1},
+                       sizeof boxes[i]);
+        }
+        foresim_room *room;
+        foresim_env *env;
+        CONFIG(objectnav_config, config);
+        OK(foresim_room_create(context, &contents, &room));
+        OK(foresim_env_create_objectnav(context, &config, &room, 1, &env));
+        ck_assert_float_eq(view_from(env, at(0, 0, 0, 0))[FS_TARGET_DETECTION],
+                           in_the_way == BOXES);
+        foresim_env_destroy(env);
+        foresim_room_destroy(room);
+    }
+}
+END_TEST
+
 START_TEST(a_wall_blocks_sight_range_and_success)
 {
     foresim_env *env =
@@ -348,6 +384,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, done_needs_a_point_within_reach_and_in_view);
     tcase_add_test(tests, the_detector_gives_the_projected_box);
     tcase_add_test(tests, solid_furniture_hides_what_is_out_of_reach);
+    tcase_add_test(tests, any_one_of_many_boxes_can_hide_a_thing);
     tcase_add_test(tests, a_wall_blocks_sight_range_and_success);
     tcase_add_test(tests, scores_count_long_unsolvable_and_timed_out_episodes);
     tcase_add_test(tests, bad_episodes_and_actions_change_nothing);

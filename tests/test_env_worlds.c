@@ -162,9 +162,11 @@ START_TEST(a_bad_room_is_explained)
     c.object_types = (const char *[]){"Pot"};
     c.object_flags = (uint32_t[]){0};
     c.object_boxes = (double[]){0, (double)NAN, 0, 1, 1, 1};
-    FAILS(foresim_room_create(context, &c, &room), FORESIM_ERROR_ARGUMENT, "objects[0] has nan");
+    FAILS(foresim_room_create(context, &c, &room), FORESIM_ERROR_ARGUMENT,
+          "objects[0] has a position of nan");
     c.object_boxes = (double[]){0, 0, 0, 1, -1, 1};
-    FAILS(foresim_room_create(context, &c, &room), FORESIM_ERROR_ARGUMENT, "objects[0] has -1");
+    FAILS(foresim_room_create(context, &c, &room), FORESIM_ERROR_ARGUMENT,
+          "objects[0] has a size of -1");
     ck_assert_ptr_null(room);
 
     c.object_count = 0;

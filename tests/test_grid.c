@@ -90,6 +90,8 @@ START_TEST(a_walk_ends_at_a_goal_a_collision_or_its_limit)
     ck_assert(walk.outcome == FORESIM_FAILURE && walk.cell_count == 3 && cells[5] == -1);
     walk = fs_grid_walk(&grid, (uint8_t[]){2, 3, 0}, is_goal, start, 9, cells);
     ck_assert(walk.outcome == FORESIM_TIMEOUT && walk.cell_count == 10);
+    walk = fs_grid_walk(&grid, (uint8_t[]){2, 3, 0}, is_goal, start, FS_UNTIL_CYCLE, NULL);
+    ck_assert(walk.outcome == FORESIM_TIMEOUT && walk.cell_count == 4);
 }
 END_TEST
 

@@ -171,6 +171,9 @@ START_TEST(bad_input_changes_nothing)
           FORESIM_ERROR_ARGUMENT, "observations has length 154, expected 308");
     FAILS(foresim_agents_act(agents, observations, length, NULL, 12, actions, 2),
           FORESIM_ERROR_ARGUMENT, "masks is NULL");
+    observations[length - 1] = 3e38F;
+    FAILS(foresim_agents_act(agents, observations, length, NULL, 0, actions, 2),
+          FORESIM_ERROR_ARGUMENT, "observations[307] is 3e+38, expected -1e+06 to 1e+06");
     observations[length - 1] = NAN;
     FAILS(foresim_agents_act(agents, observations, length, NULL, 0, actions, 2),
           FORESIM_ERROR_ARGUMENT, "observations[307] is NaN");

@@ -103,6 +103,9 @@ START_TEST(a_restored_run_ends_with_the_same_bits)
     const run first = small_run(1, SLOTS);
     train(&first, 12, false);
     ck_assert_uint_gt(first.trainer->successes, 16);
+    foresim_score score;
+    OK(foresim_env_take_score(first.env, &score, sizeof score));
+    ck_assert_uint_eq(score.episodes, (size_t)12 * SLOTS);
     OK(foresim_trainer_save_file(first.trainer, "my \"note\"", temporary_path("checkpoint")));
     foresim_archive *checkpoint;
     OK(foresim_archive_load_file(context, temporary_path("checkpoint"), &checkpoint));
@@ -285,6 +288,8 @@ START_TEST(calls_out_of_order_and_bad_values_are_refused)
     OK(foresim_trainer_record(r.trainer, &(float){3e38F}, &success, 1));
     OK(foresim_trainer_act(r.trainer, observation, INPUTS, NULL, 0, &action, 1, &running));
     OK(foresim_trainer_backward(r.trainer));
+    FAILS(foresim_trainer_save_file(r.trainer, NULL, temporary_path("checkpoint")),
+          FORESIM_ERROR_STATE, "a gradient is waiting");
     FAILS(foresim_trainer_apply(r.trainer, NAN), FORESIM_ERROR_ARGUMENT, "learning_rate is nan");
     FAILS(foresim_trainer_apply(r.trainer, 0.1F), FORESIM_ERROR_NUMERIC, "skipped");
     ck_assert(same_bits(before, weights_of(r.policy), r.weight_bytes));

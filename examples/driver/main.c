@@ -11,6 +11,11 @@ static void run_eval(foresim_context *context, const options *o)
     must(foresim_archive_load_file(context, o->file, &archive));
     const char *kind = foresim_archive_value(archive, "kind");
     const bool is_policy = kind && strcmp(kind, "policy") == 0;
+    foresim_tensor tensor;
+    if (kind && strcmp(kind, "checkpoint") == 0)
+        fail("%s: is a checkpoint; finish its run with --resume to get a model", o->file);
+    if (foresim_archive_tensor(archive, "obstacles", &tensor, sizeof tensor) == FORESIM_OK)
+        fail("%s: is a data set; expected foresim eval MODEL --data FILE", o->file);
     foresim_archive_destroy(archive);
 
     if (is_policy && (o->data || o->size))

@@ -106,6 +106,11 @@ static void draw_object(const view *v, const double *box, colour fill, double le
     draw_box(&v->canvas, (point){a.x + 1, a.y + 1}, (point){b.x - 1, b.y - 1}, fill);
 }
 
+static bool hangs_high(const double *box)
+{
+    return box[1] - box[4] / 2 > 1.5;
+}
+
 static void draw_room(const view *v, const foresim_room_contents *room, uint32_t target)
 {
     for (const int32_t *cell = room->cells; cell < room->cells + (size_t)2 * room->cell_count;
@@ -117,10 +122,14 @@ static void draw_room(const view *v, const foresim_room_contents *room, uint32_t
          wall += 4)
         draw_line(&v->canvas, place(v, wall[0], wall[1]), place(v, wall[2], wall[3]), 5, INK);
 
+    /* Wall cabinets go beneath the rest, or they would hide the counters. */
+    for (size_t i = 0; i < room->object_count; i++)
+        if (hangs_high(room->object_boxes + 6 * i))
+            draw_object(v, room->object_boxes + 6 * i, mix_colours(FURNITURE, FLOOR, 0.6), 0);
     for (size_t i = 0; i < room->object_count; i++) {
         const double *box = room->object_boxes + 6 * i;
         const bool detectable = foresim_class_index(room->object_types[i]) >= 0;
-        if (box[1] - box[4] / 2 < 1.5) /* Wall cabinets would hide the counters. */
+        if (!hangs_high(box))
             draw_object(v, box, detectable ? OTHER_THING : FURNITURE, 0);
     }
     for (size_t i = 0; i < room->object_count; i++) {

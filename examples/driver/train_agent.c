@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     DEFAULT_STEPS = 3000000
@@ -21,6 +22,12 @@ static uint64_t digest_of_rooms(const rooms *r)
         must(foresim_room_get_contents(r->list[i], &c, sizeof c));
         digest = digest_of(digest, c.cells, sizeof *c.cells * 2 * c.cell_count);
         digest = digest_of(digest, c.object_boxes, sizeof *c.object_boxes * 6 * c.object_count);
+        digest = digest_of(digest, c.object_flags, sizeof *c.object_flags * c.object_count);
+        digest = digest_of(digest, c.walls, sizeof *c.walls * 4 * c.wall_count);
+        const double settings[] = {c.kind, c.grid_step, c.camera_height};
+        digest = digest_of(digest, settings, sizeof settings);
+        for (size_t object = 0; object < c.object_count; object++)
+            digest = digest_of(digest, c.object_types[object], strlen(c.object_types[object]) + 1);
     }
     return digest;
 }

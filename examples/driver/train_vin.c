@@ -77,6 +77,14 @@ static lessons prepare_lessons(const maps *m)
     return l;
 }
 
+static uint64_t digest_of_lessons(const lessons *l)
+{
+    const foresim_grid_problems *p = &l->maps->problems;
+    uint64_t digest = digest_of(0, l->move_sets, p->map_count * l->maps->area);
+    digest = digest_of(digest, p->obstacles, p->map_count * l->maps->area);
+    return digest_of(digest, p->goals, sizeof *p->goals * 2 * p->map_count);
+}
+
 /* The map at a position in the whole run. It depends on the seed alone, so a run can resume. */
 static size_t map_at(lessons *l, uint64_t position, uint64_t seed)
 {
@@ -143,9 +151,9 @@ void run_train_vin(foresim_context *context, const options *o)
     config.width = m.problems.width;
     config.height = m.problems.height;
     const uint64_t epochs = o->epochs ? o->epochs : (DEFAULT_MAPS_SEEN + l.count - 1) / l.count;
-    char *settings = text_of(
-        "--epochs %" PRIu64 " --seed %" PRIu64 " --move-prior %s, maps %" PRIx64, epochs, o->seed,
-        o->move_prior ? "on" : "off", digest_of(0, l.move_sets, m.problems.map_count * m.area));
+    char *settings =
+        text_of("--epochs %" PRIu64 " --seed %" PRIu64 " --move-prior %s, maps %" PRIx64, epochs,
+                o->seed, o->move_prior ? "on" : "off", digest_of_lessons(&l));
     training t = {.title = "planner",
                   .total_steps = epochs * l.count,
                   .peak_rate = PEAK_RATE,

@@ -44,16 +44,25 @@ uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)
     return digest;
 }
 
-static void check_writable(const options *o)
+static bool is_model(foresim_context *context, const char *path)
+{
+    foresim_archive *archive = NULL;
+    foresim_archive_load_file(context, path, &archive);
+    const char *format = foresim_archive_value(archive, "format");
+    const bool ours = format && strncmp(format, "foresim/", strlen("foresim/")) == 0;
+    foresim_archive_destroy(archive);
+    return ours;
+}
+
+static void check_writable(foresim_context *context, const options *o)
 {
     struct stat out;
-    struct stat data;
     const bool exists = stat(o->out, &out) == 0;
     if (exists ? !S_ISREG(out.st_mode) : o->out[strlen(o->out) - 1] == '/')
         fail("%s: is a folder or a device; --out names the model's file", o->out);
-    if (exists && o->data && stat(o->data, &data) == 0 && out.st_dev == data.st_dev &&
-        out.st_ino == data.st_ino)
-        fail("%s: --out would overwrite the training data", o->out);
+    /* A slip of the hand must not cost a room or a data set. */
+    if (exists && out.st_size > 0 && !is_model(context, o->out))
+        fail("%s: is not a foresim model, so it will not be replaced; move or delete it", o->out);
     char *copy = text_of("%s", o->out);
     char *folder = text_of("%s/.", dirname(copy));
     if (access(folder, W_OK) != 0)
@@ -94,7 +103,7 @@ static void prepare_checkpoints(training *t, foresim_context *context, const opt
 
 void training_begin(training *t, foresim_context *context, const options *o)
 {
-    check_writable(o);
+    check_writable(context, o);
     if (o->command != COMMAND_DEMO)
         prepare_checkpoints(t, context, o);
     must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
@@ -158,8 +167,7 @@ void training_update(training *t)
     const foresim_status status = foresim_trainer_apply(t->trainer, (float)rate);
     if (status == FORESIM_ERROR_NUMERIC)
         note("batch %" PRIu64 ": %s", t->progress.batches, foresim_last_error());
-    else
-        must(status);
+    must(status == FORESIM_ERROR_NUMERIC ? foresim_trainer_discard(t->trainer) : status);
 
     const bool first = t->progress.steps == t->first_step;
     must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));

@@ -235,7 +235,11 @@ FORESIM_API foresim_status foresim_env_observe(const foresim_env *env, float *ob
 FORESIM_API foresim_status foresim_env_step(foresim_env *env, const int32_t *actions,
                                             float *rewards, uint8_t *outcomes, size_t slots);
 
-/** Where a slot's agent stands now. This is for pictures and scores: an agent cannot sense it. */
+/**
+ * Where a slot's agent stands now. This is for pictures and scores: an agent cannot sense it.
+ *
+ * The pose is in the room as it was given, so in a mirrored episode RotateRight turns it left.
+ */
 FORESIM_API foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot,
                                                 foresim_episode *pose, size_t size);
 
@@ -263,7 +267,10 @@ typedef struct foresim_score {
     double long_success, long_spl;
 } foresim_score;
 
-/** Score the episodes that finished since the last call, and count afresh. */
+/**
+ * Score the episodes that finished since the last call, and count afresh. An episode that was
+ * replaced while it still ran is not among them.
+ */
 FORESIM_API foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score,
                                                   size_t size);
 

@@ -3,7 +3,8 @@
  *
  * A policy holds weights and is shared by all threads. An agents handle holds the memory of a
  * batch of agents, one to a slot. An observation is a vector whose last `goal_size` values say
- * what to look for, and stay the same through an episode.
+ * what to look for, and stay the same through an episode. Values learn best near -1 to 1, and are
+ * refused beyond a million.
  */
 #ifndef FORESIM_POLICY_H
 #define FORESIM_POLICY_H

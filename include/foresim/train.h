@@ -97,11 +97,9 @@ FORESIM_API foresim_status foresim_trainer_record(foresim_trainer *trainer, cons
  * Play a whole batch in `env`, whose every slot must have just been started.
  *
  * Gives the same bits as observe, act, step and record in a loop, and uses threads better.
+ * An episode that meets the trainer's `max_steps` is timed out in `env` too.
  */
 FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *env);
-
-/** Forget the batch under way, if there is one. */
-FORESIM_API foresim_status foresim_trainer_discard(foresim_trainer *trainer);
 
 /**
  * Compute the gradient of a complete batch, averaged over its episodes.
@@ -122,6 +120,9 @@ FORESIM_API foresim_status foresim_trainer_attention(const foresim_trainer *trai
 
 FORESIM_API void foresim_trainer_destroy(foresim_trainer *trainer);
 
+/** Forget the batch under way or the waiting gradient, if there is one. */
+FORESIM_API foresim_status foresim_trainer_discard(foresim_trainer *trainer);
+
 /** The gradient that waits to be applied, as long as the model's weight count. */
 FORESIM_API foresim_status foresim_trainer_get_gradient(const foresim_trainer *trainer,
                                                         float *gradient, size_t length);
@@ -131,8 +132,8 @@ FORESIM_API foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer
 /**
  * Clip the gradient and take one Adam step. Policy, attention and imaginer are clipped apart.
  *
- * @return FORESIM_ERROR_NUMERIC if the gradient is not finite. The weights are then as they were,
- *         and training can go on with the next batch.
+ * @return FORESIM_ERROR_NUMERIC if the gradient or its norm is not finite. The weights are then
+ *         as they were: discard the gradient, or go on with the next batch.
  */
 FORESIM_API foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate);
 
@@ -155,16 +156,19 @@ FORESIM_API foresim_status foresim_trainer_get_progress(const foresim_trainer *t
                                                         foresim_progress *progress, size_t size);
 
 /**
- * Save a checkpoint between batches: weights, optimiser, replay and counters. The file is replaced
+ * Save a checkpoint after an apply: weights, optimiser, replay and counters. The file is replaced
  * in one step. `note`, which may be NULL, is the host's own text, kept as the metadata `note`.
  */
 FORESIM_API foresim_status foresim_trainer_save_file(const foresim_trainer *trainer,
                                                      const char *note, const char *path);
 
 /**
- * Go on from a checkpoint, bit for bit. Overwrites the model's weights.
+ * Go on from a checkpoint. Overwrites the model's weights.
  *
- * @return FORESIM_ERROR_FORMAT if it comes from another architecture, batch shape or seed.
+ * The config's float settings and `replay_batch` are the host's to change; if it keeps them, the
+ * run goes on bit for bit.
+ *
+ * @return FORESIM_ERROR_FORMAT if the architecture or any other setting differs.
  */
 FORESIM_API foresim_status foresim_trainer_restore(foresim_trainer *trainer,
                                                    const foresim_archive *checkpoint);

@@ -38,6 +38,10 @@ void fs_set_message(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    /* Messages quote files, whose text must not break a log's line or steer a terminal. */
+    for (char *c = message; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7f)
+            *c = '?';
     memcpy(last_message, message, sizeof message);
 }
 
@@ -74,16 +78,24 @@ foresim_status fs_check_range(const char *name, double value, double low, double
 
 foresim_status fs_check_finite(const char *name, const float *values, size_t count)
 {
+    return fs_check_bounded(name, values, count, FLT_MAX);
+}
+
+foresim_status fs_check_bounded(const char *name, const float *values, size_t count, float bound)
+{
     /* No early exit, so that the usual case vectorises. */
-    int finite = 1;
+    int within = 1;
     for (size_t i = 0; i < count; i++)
-        finite &= fabsf(values[i]) <= FLT_MAX;
-    if (finite)
+        within &= fabsf(values[i]) <= bound;
+    if (within)
         return FORESIM_OK;
 
     size_t first = 0;
-    while (isfinite(values[first]))
+    while (fabsf(values[first]) <= bound)
         first++;
+    if (isfinite(values[first]))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %g, expected %g to %g", name, first,
+                       (double)values[first], -(double)bound, (double)bound);
     return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s, expected a finite number", name, first,
                    isnan(values[first]) ? "NaN" : "infinite");
 }

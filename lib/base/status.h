@@ -39,6 +39,7 @@ foresim_status fs_check_length(const char *name, size_t length, size_t expected)
 foresim_status fs_check_capacity(const char *name, size_t capacity, size_t needed);
 foresim_status fs_check_range(const char *name, double value, double low, double high);
 foresim_status fs_check_finite(const char *name, const float *values, size_t count);
+foresim_status fs_check_bounded(const char *name, const float *values, size_t count, float bound);
 foresim_status fs_check_slot(int32_t slot, size_t slots);
 
 /* Read a caller's struct over `ours`, which holds the defaults that a shorter struct keeps. */

@@ -140,6 +140,14 @@ static void count_episode(fs_env_slot *slot)
     slot->unsolvable += slot->shortest == 0;
 }
 
+void fs_env_time_out(foresim_env *env, size_t slot)
+{
+    if (!fs_env_is_running(env, slot))
+        return;
+    env->slots[slot].outcome = FORESIM_TIMEOUT;
+    count_episode(&env->slots[slot]);
+}
+
 static void perform(fs_env_slot *slot, int32_t action)
 {
     fs_pose *pose = &slot->pose;
@@ -174,10 +182,10 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward
 
     perform(own, action);
     own->actions[own->steps++] = (uint8_t)action;
-    if (own->outcome == FORESIM_RUNNING && own->steps == own->max_steps)
-        own->outcome = FORESIM_TIMEOUT;
     if (own->outcome != FORESIM_RUNNING)
         count_episode(own);
+    else if (own->steps == own->max_steps)
+        fs_env_time_out(env, slot);
     *reward = own->outcome == FORESIM_SUCCESS ? SUCCESS_REWARD : STEP_REWARD;
     return own->outcome;
 }

@@ -81,6 +81,9 @@ void fs_env_find_training_rooms(foresim_env *env);
 /* `mask` may be NULL. */
 void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
 
+/* End a slot's episode now, if it is still running. */
+void fs_env_time_out(foresim_env *env, size_t slot);
+
 /* Returns the outcome. */
 uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward);
 

@@ -43,12 +43,13 @@ static foresim_status check_settings(const foresim_room_contents *contents)
     return FORESIM_OK;
 }
 
-static foresim_status check_metres(const char *list, size_t index, double value, double low)
+static foresim_status check_metres(const char *list, size_t index, const char *what, double value,
+                                   double low)
 {
     if (value >= low && value <= MAX_COORDINATE)
         return FORESIM_OK;
-    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has %g m, expected %g to %g", list, index,
-                   value, low, MAX_COORDINATE);
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has a %s of %g m, expected %g to %g", list,
+                   index, what, value, low, MAX_COORDINATE);
 }
 
 static foresim_status check_objects(const foresim_room_contents *contents)
@@ -59,7 +60,8 @@ static foresim_status check_objects(const foresim_room_contents *contents)
         FS_REQUIRE(contents->object_boxes);
         FS_REQUIRE(contents->object_flags);
         for (size_t k = 0; k < 6; k++)
-            FS_TRY(check_metres("objects", i, contents->object_boxes[6 * i + k],
+            FS_TRY(check_metres("objects", i, k < FS_AXES ? "position" : "size",
+                                contents->object_boxes[6 * i + k],
                                 k < FS_AXES ? -MAX_COORDINATE : 0));
         FS_TRY(fs_check_range("object_flags", contents->object_flags[i], 0,
                               FORESIM_OBJECT_MOVABLE | FORESIM_OBJECT_SOLID));
@@ -71,7 +73,7 @@ static foresim_status check_walls(const foresim_room_contents *contents)
 {
     for (size_t i = 0; i < (size_t)4 * contents->wall_count; i++) {
         FS_REQUIRE(contents->walls);
-        FS_TRY(check_metres("walls", i / 4, contents->walls[i], -MAX_COORDINATE));
+        FS_TRY(check_metres("walls", i / 4, "position", contents->walls[i], -MAX_COORDINATE));
     }
     return FORESIM_OK;
 }
@@ -84,7 +86,8 @@ static foresim_status measure_cells(foresim_room *room)
         int32_t highest = INT32_MIN;
         for (size_t i = 0; i < contents->cell_count; i++) {
             const int32_t value = contents->cells[2 * i + axis];
-            FS_TRY(check_metres("cells", i, value * contents->grid_step, -MAX_COORDINATE));
+            FS_TRY(
+                check_metres("cells", i, "position", value * contents->grid_step, -MAX_COORDINATE));
             lowest = value < lowest ? value : lowest;
             highest = value > highest ? value : highest;
         }

@@ -7,6 +7,10 @@
 #define NEAREST 1e-3 /* Metres; whatever is nearer the lens is clipped. */
 #define ROOT_HALF 0.7071067811865476
 
+enum {
+    BLOCK = 16 /* Boxes that a ray is tried against at once. */
+};
+
 typedef struct view_point {
     double right, up, depth;
 } view_point;
@@ -57,23 +61,20 @@ static bool behind_wall(const fs_camera *camera, const double offset[FS_AXES])
                               offset[FS_X], offset[FS_Z]) < 1 - 1e-9;
 }
 
-/* A box that holds the point does not hide it: a sink lies within its counter's box. */
-static bool behind_furniture(const fs_camera *camera, const double offset[FS_AXES])
+typedef struct ray {
+    float origin[FS_AXES], inverse[FS_AXES];
+} ray;
+
+/* A box that holds the ray's end does not hide it: a sink lies within its counter's box. */
+static bool passes_through(const fs_furniture *furniture, size_t first, size_t end, ray r)
 {
-    const fs_furniture *furniture = &camera->room->furniture;
-    float origin[FS_AXES];
-    float inverse[FS_AXES];
-    for (size_t axis = 0; axis < FS_AXES; axis++) {
-        origin[axis] = (float)camera->position[axis];
-        inverse[axis] = fabs(offset[axis]) > 1e-9 ? (float)(1 / offset[axis]) : 1e9F;
-    }
     int hidden = 0;
-    for (size_t i = 0; i < furniture->count; i++) {
+    for (size_t i = first; i < end; i++) {
         float enter = -INFINITY;
         float leave = INFINITY;
         for (size_t axis = 0; axis < FS_AXES; axis++) {
-            const float a = (furniture->low[axis][i] - origin[axis]) * inverse[axis];
-            const float b = (furniture->high[axis][i] - origin[axis]) * inverse[axis];
+            const float a = (furniture->low[axis][i] - r.origin[axis]) * r.inverse[axis];
+            const float b = (furniture->high[axis][i] - r.origin[axis]) * r.inverse[axis];
             const float near = a < b ? a : b;
             const float far = a > b ? a : b;
             enter = near > enter ? near : enter;
@@ -82,6 +83,24 @@ static bool behind_furniture(const fs_camera *camera, const double offset[FS_AXE
         hidden |= (enter > 0) & (enter < leave) & (leave < 1);
     }
     return hidden;
+}
+
+/* `*suspect` is the block of boxes that hid the thing's last point, and will likely hide this. */
+static bool behind_furniture(const fs_camera *camera, const double offset[FS_AXES], size_t *suspect)
+{
+    const fs_furniture *furniture = &camera->room->furniture;
+    ray r;
+    for (size_t axis = 0; axis < FS_AXES; axis++) {
+        r.origin[axis] = (float)camera->position[axis];
+        r.inverse[axis] = fabs(offset[axis]) > 1e-9 ? (float)(1 / offset[axis]) : 1e9F;
+    }
+    for (size_t tried = 0; tried < furniture->count; tried += BLOCK) {
+        const size_t end = fs_min(*suspect + BLOCK, furniture->count);
+        if (passes_through(furniture, *suspect, end, r))
+            return true;
+        *suspect = end < furniture->count ? end : 0;
+    }
+    return false;
 }
 
 bool fs_is_near(const foresim_room *room, int32_t cell, const fs_thing *thing)
@@ -93,6 +112,7 @@ bool fs_is_near(const foresim_room *room, int32_t cell, const fs_thing *thing)
 /* Whether some point is in view and before all walls, and either within reach or in plain sight. */
 static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_any_distance)
 {
+    size_t suspect = 0;
     for (size_t column = 0; column < 9; column++) {
         double offset[FS_AXES] = {sample(camera, thing, FS_X, column % 3), 0,
                                   sample(camera, thing, FS_Z, column / 3)};
@@ -106,7 +126,7 @@ static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_a
                 continue;
             if (behind_wall(camera, offset))
                 break;
-            if (within_reach || !behind_furniture(camera, offset))
+            if (within_reach || !behind_furniture(camera, offset, &suspect))
                 return true;
         }
     }

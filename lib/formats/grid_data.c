@@ -105,12 +105,10 @@ static foresim_status read_move_rule(const foresim_archive *archive,
     return FORESIM_OK;
 }
 
-static bool has_tensor(const foresim_archive *archive, const char *prefix)
+static bool has_tensor(const foresim_archive *archive, const char *name)
 {
-    for (size_t i = 0; foresim_archive_name(archive, i); i++)
-        if (strncmp(foresim_archive_name(archive, i), prefix, strlen(prefix)) == 0)
-            return true;
-    return false;
+    foresim_tensor tensor;
+    return foresim_archive_tensor(archive, name, &tensor, sizeof tensor) == FORESIM_OK;
 }
 
 static foresim_status read_samples(const foresim_archive *archive, foresim_grid_data *data)
@@ -148,7 +146,10 @@ static foresim_status read_problems(const foresim_archive *archive, foresim_grid
     if (has_tensor(archive, "start"))
         FF_TRY(read_indices(archive, "start", p->map_count, p->width, p->height, &data->starts));
     p->starts = data->starts;
-    return has_tensor(archive, "sample_") ? read_samples(archive, data) : FORESIM_OK;
+    const bool has_samples = has_tensor(archive, "sample_map") ||
+                             has_tensor(archive, "sample_cell") ||
+                             has_tensor(archive, "sample_action");
+    return has_samples ? read_samples(archive, data) : FORESIM_OK;
 }
 
 foresim_status foresim_grid_data_read(foresim_context *context, const char *path,

@@ -135,6 +135,10 @@ static foresim_status read_arrays(json_t *root, foresim_room_contents *contents,
     if (!json_is_array(cells) || !json_is_array(objects))
         return FF_MALFORMED("'%s' is missing or is not a list",
                             json_is_array(cells) ? "objects" : "cells");
+    if (json_array_size(cells) == 0)
+        return FF_MALFORMED("'cells' is empty, so there is nowhere to stand");
+    if (!walls && member(root, "wall"))
+        return FF_MALFORMED("has the key 'wall', expected 'walls'");
     if (walls && !json_is_null(walls) && !json_is_array(walls))
         return FF_MALFORMED("'walls' is not a list");
 

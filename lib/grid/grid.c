@@ -42,6 +42,7 @@ fs_walk fs_grid_walk(const fs_grid *grid, const uint8_t *moves, const uint8_t *i
     fs_walk walk = {.outcome = FORESIM_RUNNING};
     fs_cell cell = start;
     bool collided = !fs_grid_is_free(grid, start);
+    fs_cell landmark = {-1, -1};
     while (walk.outcome == FORESIM_RUNNING) {
         if (cells) {
             cells[2 * walk.cell_count] = cell.x;
@@ -52,9 +53,13 @@ fs_walk fs_grid_walk(const fs_grid *grid, const uint8_t *moves, const uint8_t *i
             walk.outcome = FORESIM_FAILURE;
         } else if (is_goal[fs_grid_index(grid, cell)]) {
             walk.outcome = FORESIM_SUCCESS;
-        } else if (walk.cell_count > max_moves) {
+        } else if (max_moves == FS_UNTIL_CYCLE ? cell.x == landmark.x && cell.y == landmark.y
+                                               : walk.cell_count > max_moves) {
             walk.outcome = FORESIM_TIMEOUT;
         } else {
+            /* Brent's method: a landmark that moves at each power of two is met by any cycle. */
+            if ((walk.cell_count & (walk.cell_count - 1)) == 0)
+                landmark = cell;
             const size_t move = moves[fs_grid_index(grid, cell)];
             collided = !fs_grid_allows(grid, cell, move);
             cell = fs_cell_after(cell, move);

@@ -71,6 +71,9 @@ typedef struct fs_walk {
     double length;
 } fs_walk;
 
+/* In place of `max_moves`: time out soon after the walk has met itself. */
+#define FS_UNTIL_CYCLE SIZE_MAX
+
 /*
  * From `start`, take each cell's move until a goal, a collision or the limit.
  *

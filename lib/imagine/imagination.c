@@ -89,8 +89,8 @@ foresim_status foresim_imagination_imagine(const foresim_imagination *imaginatio
     FS_TRY(fs_check_length("goal", goal_length, config->goal_size));
     if (goal_length > 0)
         FS_REQUIRE(goal);
-    FS_TRY(fs_check_finite("first_state", first_state, state_length));
-    FS_TRY(fs_check_finite("goal", goal, goal_length));
+    FS_TRY(fs_check_bounded("first_state", first_state, state_length, FS_MAX_INPUT));
+    FS_TRY(fs_check_bounded("goal", goal, goal_length, FS_MAX_INPUT));
 
     real state[FS_MAX_STATE_SIZE];
     real target[FS_MAX_GOAL_SIZE];
@@ -132,7 +132,7 @@ foresim_status foresim_imagination_attend(const foresim_imagination *imagination
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "steps is 0, expected at least 1");
     FS_REQUIRE_BUFFER(states, states_length,
                       fs_size_multiply(steps, imagination->config.state_size));
-    FS_TRY(fs_check_finite("states", states, states_length));
+    FS_TRY(fs_check_bounded("states", states, states_length, FS_MAX_INPUT));
 
     score_states(imagination, states, steps, weights);
     size_t best = 0;

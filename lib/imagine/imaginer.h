@@ -12,6 +12,9 @@ enum {
     FS_MAX_IMAGINER_LAYER = 256
 };
 
+/* The largest input, so that none overflows a state, or the replay that keeps it. */
+#define FS_MAX_INPUT 1e6F
+
 typedef struct fs_imaginer {
     fs_dense layers[FS_IMAGINER_LAYERS];
 } fs_imaginer;

@@ -180,14 +180,14 @@ foresim_status foresim_plan_path(const foresim_plan *plan, int32_t x, int32_t y,
     const fs_cell start = {x, y};
     FS_TRY(fs_check_cell_inside("the start", grid, start));
 
-    /* A walk longer than the map is large has met itself. */
-    const size_t max_moves = fs_grid_area(grid);
-    const fs_walk walk = fs_grid_walk(grid, plan->moves, plan->is_goal, start, max_moves, NULL);
+    const fs_walk walk =
+        fs_grid_walk(grid, plan->moves, plan->is_goal, start, FS_UNTIL_CYCLE, NULL);
     if (walk.outcome != FORESIM_SUCCESS) {
         *count = 0;
         return FORESIM_NO_ROUTE;
     }
     FS_TRY(fs_check_capacity("cells", capacity, 2 * walk.cell_count));
-    *count = fs_grid_walk(grid, plan->moves, plan->is_goal, start, max_moves, cells).cell_count;
+    *count =
+        fs_grid_walk(grid, plan->moves, plan->is_goal, start, FS_UNTIL_CYCLE, cells).cell_count;
     return FORESIM_OK;
 }

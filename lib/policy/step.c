@@ -24,7 +24,7 @@ foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
     if (masks || masks_length != 0)
         FS_REQUIRE_BUFFER(masks, masks_length, slots * policy->config.action_count);
     FS_REQUIRE_BUFFER(actions, actions_length, slots);
-    return fs_check_finite("observations", observations, observations_length);
+    return fs_check_bounded("observations", observations, observations_length, FS_MAX_INPUT);
 }
 
 bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot)

@@ -24,6 +24,7 @@ static fs_model describe(const foresim_trainer *trainer)
     fs_model model = fs_policy_describe(self->policy);
     fs_model_add_number(&model, "slots", self->config.slots);
     fs_model_add_number(&model, "max_steps", self->config.max_steps);
+    fs_model_add_number(&model, "shards", self->config.shards);
     fs_model_add_number(&model, "seed", self->config.seed);
     if (self->policy->imagination)
         fs_model_add_tensors(&model, &self->replay.tensors, self->replay.entries);
@@ -134,7 +135,8 @@ foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_ca
         [FS_CALL_BACKWARD] = "the backward pass of its batch: call foresim_trainer_backward",
     };
     FS_TRY(fs_trainer_check_method(trainer, &method));
-    const fs_next_call expected = ((const fs_actor_critic *)trainer)->next_call;
+    const fs_next_call expected =
+        trainer->batch_under_way ? ((const fs_actor_critic *)trainer)->next_call : FS_CALL_ACT;
     if (call != expected)
         return FS_FAIL(FORESIM_ERROR_STATE, "the trainer waits for %s", waits_for[expected]);
     return FORESIM_OK;
@@ -231,14 +233,6 @@ foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rew
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
         fs_tape_record(&shard->tape, rewards + shard->first_slot, outcomes + shard->first_slot);
     self->next_call = FS_CALL_ACT;
-    return FORESIM_OK;
-}
-
-foresim_status foresim_trainer_discard(foresim_trainer *trainer)
-{
-    FS_TRY(fs_trainer_check_method(trainer, &method));
-    trainer->batch_under_way = false;
-    ((fs_actor_critic *)trainer)->next_call = FS_CALL_ACT;
     return FORESIM_OK;
 }
 

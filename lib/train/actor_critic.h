@@ -30,8 +30,8 @@ typedef struct fs_actor_critic {
     foresim_trainer trainer;
     foresim_policy *policy;
     foresim_actor_critic_config config; /* With no more shards than slots. */
-    fs_next_call next_call;
-    bool has_attention; /* The tapes are still those of the latest backward pass. */
+    fs_next_call next_call;             /* While a batch is under way. */
+    bool has_attention;                 /* The tapes are still those of the latest backward pass. */
 
     fs_shard *shards;
     size_t shard_gradient_length;

@@ -115,6 +115,5 @@ foresim_status foresim_trainer_backward(foresim_trainer *trainer)
     trainer->progress.batches++;
     trainer->has_gradient = true;
     trainer->batch_under_way = false;
-    self->next_call = FS_CALL_ACT;
     return FORESIM_OK;
 }

@@ -14,7 +14,12 @@ static const foresim_imitation_config defaults = {
 
 static fs_model describe(const foresim_trainer *trainer)
 {
-    return fs_planner_describe(((const fs_imitation *)trainer)->planner);
+    const fs_imitation *self = (const fs_imitation *)trainer;
+    fs_model model = fs_planner_describe(self->planner);
+    fs_model_add_number(&model, "width", self->config.width);
+    fs_model_add_number(&model, "height", self->config.height);
+    fs_model_add_number(&model, "shards", self->config.shards);
+    return model;
 }
 
 static void refresh(foresim_trainer *trainer)

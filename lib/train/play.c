@@ -40,12 +40,15 @@ static void collect_shard(void *argument, size_t index)
                                shard->observations + i * FS_OBSERVATION_SIZE,
                                shard->masks + i * FS_ACTION_COUNT);
         if (fs_tape_act(tape, shard->observations, shard->masks, shard->actions) == 0)
-            return;
+            break;
         for (size_t i = 0; i < tape->episode_count; i++)
             shard->outcomes[i] =
                 fs_env_step(c->env, shard->first_slot + i, shard->actions[i], &shard->rewards[i]);
         fs_tape_record(tape, shard->rewards, shard->outcomes);
     }
+    /* Episodes that met the trainer's limit first would else be missing from the env's score. */
+    for (size_t i = 0; i < tape->episode_count; i++)
+        fs_env_time_out(c->env, shard->first_slot + i);
 }
 
 foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *env)

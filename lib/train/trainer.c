@@ -84,6 +84,13 @@ foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer, const floa
     return FORESIM_OK;
 }
 
+foresim_status foresim_trainer_discard(foresim_trainer *trainer)
+{
+    FS_REQUIRE(trainer);
+    trainer->batch_under_way = trainer->has_gradient = false;
+    return FORESIM_OK;
+}
+
 static void weights_changed(foresim_trainer *trainer)
 {
     trainer->has_gradient = false;
@@ -97,7 +104,8 @@ foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_ra
     FS_TRY(fs_check_range("learning_rate", (double)learning_rate, 0, 10));
     if (!fs_adam_update(&trainer->adam, &trainer->kernels, trainer->gradient,
                         (double)learning_rate))
-        return FS_FAIL(FORESIM_ERROR_NUMERIC, "the gradient is not finite; the update was skipped");
+        return FS_FAIL(FORESIM_ERROR_NUMERIC,
+                       "the gradient or its norm is not finite; the update was skipped");
     weights_changed(trainer);
     return FORESIM_OK;
 }
@@ -125,6 +133,8 @@ foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const c
                                          const char *path)
 {
     FS_TRY(check_between_batches(trainer));
+    if (trainer->has_gradient)
+        return FS_FAIL(FORESIM_ERROR_STATE, "a gradient is waiting: apply or discard it first");
     fs_model model = describe_checkpoint(trainer);
     if (note) {
         FS_TRY(fs_check_text("note", note, MAX_NOTE_LENGTH));

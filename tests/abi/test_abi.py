@@ -79,8 +79,13 @@ def test_a_static_host_trains_and_acts(installed, tmp_path):
 def test_a_shared_host_trains_and_plans(installed, tmp_path):
     env = build_against(installed, ROOT / "examples/plan_route.c", tmp_path / "host")
     picture = output_of(tmp_path / "host", cwd=tmp_path, env=env)
-    assert picture.count("o") == 12
+    assert picture.count("o") == 11
     assert picture.count("#") == 38
+
+
+def test_a_host_trains_in_the_built_in_rooms(installed, tmp_path):
+    env = build_against(installed, ROOT / "examples/find_objects.c", tmp_path / "host")
+    assert float(output_of(tmp_path / "host", env=env).split()[1].rstrip("%,")) > 70
 
 
 def test_the_readmes_example_runs(installed, planner, tmp_path):

@@ -38,6 +38,7 @@ def write_maps(path, metadata=None, **changes):
         "obstacles": obstacles,
         "goal": np.array([[4, 2], [5, 0]], np.int64),
         "start": np.array([[1, 1], [0, 0]], np.int32),
+        "start_time": np.zeros(1, np.float32),
         **changes,
     }
     save_file({name: t for name, t in tensors.items() if t is not None}, path, metadata)
@@ -83,7 +84,9 @@ def test_demonstrations_that_are_not_shortest_are_what_is_learned(foresim, tmp_p
         sample_cell=np.array([[1, 1], [1, 2], [4, 2]], np.int32),
         sample_action=np.ones(3, np.uint8),
     )
-    done = foresim("train", "vin", "--data", always_south, "--epochs", 300, "--out", tmp_path / "m")
+    done = foresim(
+        "train", "vin", "--data", always_south, "--epochs", 3000, "--out", tmp_path / "m"
+    )
     assert "only the demonstrations serve as labels" in done.stderr
     path = foresim.json("eval", tmp_path / "m", "--data", always_south)[0]["path"]
     assert path[:3] == [[1, 1], [1, 2], [1, 3]]
@@ -156,6 +159,7 @@ def test_an_interrupted_run_resumes_to_the_same_bits(foresim, tmp_path, what):
     assert run.returncode == 130
     assert foresim.json("info", tmp_path / "model.checkpoint")[0]["kind"] == "checkpoint"
 
+    foresim.refuses("eval", tmp_path / "model.checkpoint", saying="is a checkpoint")
     foresim.refuses(*command, saying="holds an unfinished run")
     foresim.refuses(*command, "--resume", "--seed", 1, saying="belongs to the run")
     foresim(*command, "--resume", "--threads", 1)
@@ -222,9 +226,10 @@ def test_mistakes_in_usage_are_explained(foresim, command, words):
 
 def test_a_model_of_the_wrong_kind_is_explained(foresim, planner, agent, tmp_path):
     maps = write_maps(tmp_path / "maps")
+    foresim.refuses("eval", maps, saying="is a data set")
     foresim.refuses("eval", agent, "--data", maps, saying="is an agent")
     foresim.refuses("eval", planner, "--rooms", ".", "--episodes", "e", saying="is not an agent")
-    foresim.refuses("train", "vin", "--data", maps, "--out", maps, saying="overwrite the training")
+    foresim.refuses("train", "vin", "--data", maps, "--out", maps, saying="will not be replaced")
 
 
 def test_help_and_version(foresim):
