@@ -131,10 +131,10 @@ START_TEST(the_detector_gives_the_projected_box)
     /* Its sides project to 0.5 / 5 and 1.5 / 4, and its top to 1 / 4. */
     const double expected[] = {1, (0.1 + 0.375) / 2, 0, (0.375 - 0.1) / 2, 0.25};
     for (size_t i = 0; i < FS_DETECTION_SIZE; i++) {
-        EXPECT_NEAR(observation[FS_TARGET_DETECTION + i], expected[i], 1e-6);
-        EXPECT_NEAR(observation[(size_t)POT * FS_DETECTION_SIZE + i], expected[i], 1e-6);
+        EXPECT_NEAR(observation[FS_TARGET_DETECTION + i], (i ? 4 : 1) * expected[i], 1e-6);
+        EXPECT_NEAR(observation[(size_t)POT * FS_DETECTION_SIZE + i], expected[i] / 4, 1e-6);
     }
-    ck_assert(view_from(env, at(0, 0, 0, 30))[FS_TARGET_DETECTION + 2] > 0.5F);
+    ck_assert(view_from(env, at(0, 0, 0, 30))[FS_TARGET_DETECTION + 2] > 4 * 0.5F);
     ck_assert_float_eq(view_from(env, at(0, 0, 180, 0))[FS_TARGET_DETECTION], 0);
 
     observation = view_from(env, at(-0.25, 1, 0, 0));
@@ -145,7 +145,7 @@ START_TEST(the_detector_gives_the_projected_box)
 
     /* Half behind the camera, it runs from x / z = 0.5 to the view's edge. */
     env = kitchen((setting){.pot = {0.6, 1.5, 0, 0.2, 0.2, 2}});
-    EXPECT_NEAR(view_from(env, at(0, 0, 0, 0))[FS_TARGET_DETECTION + 1], 0.75, 1e-6);
+    EXPECT_NEAR(view_from(env, at(0, 0, 0, 0))[FS_TARGET_DETECTION + 1], 4 * 0.75, 1e-6);
     foresim_env_destroy(env);
 }
 END_TEST

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/*
+ * The target's box is made loud and the rest quiet. With all alike, an agent learns to tell its
+ * training rooms apart by their other objects, and stops too early in new ones.
+ */
+#define TARGET_GAIN 4.0F
+#define CONTEXT_GAIN 0.25F
+
 /* For each class, the largest box in the view. */
 static void detect(const fs_env_slot *slot, float *detections)
 {
@@ -27,6 +34,16 @@ static void detect(const fs_env_slot *slot, float *detections)
         if (largest && fs_senses(&camera, thing))
             memcpy(row, found, sizeof found);
     }
+}
+
+static void single_out_target(uint32_t target, float *detections, float *target_detection)
+{
+    const float *row = detections + (size_t)target * FS_DETECTION_SIZE;
+    target_detection[0] = row[0];
+    for (size_t i = 1; i < FS_DETECTION_SIZE; i++)
+        target_detection[i] = TARGET_GAIN * row[i];
+    for (size_t i = 0; i < (size_t)FS_CLASS_COUNT * FS_DETECTION_SIZE; i++)
+        detections[i] *= CONTEXT_GAIN;
 }
 
 /* From straight left to straight right. */
@@ -59,9 +76,8 @@ void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uin
         return;
 
     detect(own, observation + FS_DETECTIONS);
-    memcpy(observation + FS_TARGET_DETECTION,
-           observation + FS_DETECTIONS + (size_t)own->scene.target * FS_DETECTION_SIZE,
-           FS_DETECTION_SIZE * sizeof *observation);
+    single_out_target(own->scene.target, observation + FS_DETECTIONS,
+                      observation + FS_TARGET_DETECTION);
     measure_ranges(own, observation + FS_RANGES);
     if (own->steps > 0)
         observation[FS_LAST_ACTION + own->actions[own->steps - 1]] = 1;
