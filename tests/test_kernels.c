@@ -80,7 +80,7 @@ static void compare_product(void (*multiply)(const fs_product *), size_t m, size
 static void compare_products(void (*multiply)(const fs_product *))
 {
     static const size_t ms[] = {1, 2, 3, 4, 5, 6, 7, 19, 65};
-    static const size_t ns[] = {1, 2, 3, 6, 15, 16, 17, 64, 67, 134, 213};
+    static const size_t ns[] = {1, 2, 3, 6, 15, 16, 17, 40, 64, 67, 134, 213, 477};
     static const size_t ks[] = {1, 7, 33, 128, 261};
     for (size_t m = 0; m < COUNT(ms); m++)
         for (size_t n = 0; n < COUNT(ns); n++)

@@ -19,7 +19,7 @@ typedef struct foresim_imagination foresim_imagination;
 
 typedef struct foresim_imagination_config {
     uint32_t struct_size;
-    uint32_t state_size;      /**< 1 to 1024. Default 128. */
+    uint32_t state_size;      /**< 1 to 1024. Default 96. */
     uint32_t goal_size;       /**< 0 to 1024. Default 0. */
     uint32_t key_size;        /**< Of the attention's queries and keys, 1 to 256. Default 32. */
     uint32_t layer_size;      /**< Of the imaginer's outer layers, 1 to 256. Default 64. */

@@ -26,7 +26,7 @@ typedef struct foresim_policy_config {
     uint32_t goal_size;        /**< 0 to 1024. Default 22. */
     uint32_t action_count;     /**< 1 to 1024. Default 6. */
     uint32_t encoder_size;     /**< 1 to 4096. Default 128. */
-    uint32_t state_size;       /**< Of the LSTM, 1 to 1024. Default 128. */
+    uint32_t state_size;       /**< Of the LSTM, 1 to 1024. Default 96. */
     uint32_t head_size;        /**< Of the layer before the actions, 1 to 1024. Default 64. */
     uint32_t imagine;          /**< 1 for ForeSIM, 0 for a plain actor-critic. Default 1. */
     uint32_t key_size;         /**< These three are as in foresim_imagination_config. */

@@ -8,7 +8,7 @@
 #include <foresim/imagination.h>
 
 enum {
-    FS_DEFAULT_STATE_SIZE = 128,
+    FS_DEFAULT_STATE_SIZE = 96,
     FS_DEFAULT_KEY_SIZE = 32,
     FS_DEFAULT_LAYER_SIZE = 64,
     FS_DEFAULT_BOTTLENECK_SIZE = 16

@@ -26,7 +26,8 @@ INLINE vec exponential(vec x)
 
 INLINE vec sigmoid(vec x)
 {
-    return 1.0F / (1.0F + exponential(-x));
+    /* A shut gate stops at 2e-9, or its products would be denormal. */
+    return 1.0F / (1.0F + exponential(vec_min(vec_splat(20), -x)));
 }
 
 INLINE vec hyperbolic_tangent(vec x)

@@ -4,7 +4,7 @@
 #define TILE_ROWS ((size_t)6)
 #define TILE_VECTORS ((size_t)REGISTERS / 8)
 #define TILE_COLUMNS (TILE_VECTORS * LANES)
-#define ROW_VECTORS ((size_t)8)
+#define ROW_VECTORS ((size_t)REGISTERS / 2)
 
 /* Terms taken at a time: a panel of B this deep stays in the first-level cache. */
 #define DEPTH ((size_t)128)
@@ -97,11 +97,15 @@ static void many_rows(fs_product part)
     const float *b = part.b;
     float *c = part.c;
     for (size_t left = 0; left < n; left += part.n) {
-        part.n = n - left >= TILE_COLUMNS ? TILE_COLUMNS : fs_min(n - left, LANES);
+        part.n = TILE_COLUMNS;
+        while (part.n > n - left)
+            part.n = part.n > LANES ? part.n / 2 : n - left;
         part.b = b + left;
         part.c = c + left;
         if (part.n == TILE_COLUMNS)
             wide_panel(part);
+        else if (part.n > LANES)
+            panel(&part, 2, LANES);
         else
             panel(&part, 1, part.n);
     }
@@ -134,6 +138,14 @@ INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vector
         vec_store_first(c + left + v * LANES, sums[v], lanes);
 }
 
+/* As many whole tiles as fit from column `left`. Returns the column after them. */
+INLINE size_t row_tiles(const sparse_row *row, const fs_product *p, size_t left, size_t vectors)
+{
+    for (; left + vectors * LANES <= p->n; left += vectors * LANES)
+        row_tile(row, p->c, left, vectors, LANES);
+    return left;
+}
+
 /* One row is bound by reading B, and detections and ReLU outputs are mostly zero: skip those. */
 static void one_row(fs_product part)
 {
@@ -146,11 +158,11 @@ static void one_row(fs_product part)
     }
     row.end = next;
 
+    /* The wider the tile, the longer the runs of B that the CPU can prefetch. */
     size_t left = 0;
-    for (; left + ROW_VECTORS * LANES <= part.n; left += ROW_VECTORS * LANES)
-        row_tile(&row, part.c, left, ROW_VECTORS, LANES);
-    for (; left + ROW_VECTORS / 2 * LANES <= part.n; left += ROW_VECTORS / 2 * LANES)
-        row_tile(&row, part.c, left, ROW_VECTORS / 2, LANES);
+    left = row_tiles(&row, &part, left, ROW_VECTORS);
+    left = row_tiles(&row, &part, left, ROW_VECTORS / 2);
+    left = row_tiles(&row, &part, left, ROW_VECTORS / 4);
     for (; left < part.n; left += LANES)
         row_tile(&row, part.c, left, 1, part.n - left);
 }

@@ -14,7 +14,7 @@ from onnx_graph import Graph
 from timing import Array, Row, Work, fastest, race, require_same
 from torch_agent import Agent, loss_of
 
-INPUTS, STATE, ACTIONS = 154, 128, 6
+INPUTS, ACTIONS = 154, 6
 READ_IMAGINED, READ_LOGITS = 1, 2
 WARM_UP_BATCHES = 300
 
@@ -22,14 +22,16 @@ WARM_UP_BATCHES = 300
 class Training:
     """A run at the default settings, far enough on that its episodes are of the usual length."""
 
-    def __init__(self, context: c_void_p) -> None:
+    def __init__(self, context: c_void_p, **sizes: int) -> None:
+        network = api.config("policy_config", **sizes)
+        self.state_size = network.state_size
         self.settings = api.config("actor_critic_config")
         self.slots = self.settings.slots
         rooms = [api.create("room_generate", context, i % 4, c_uint64(i)) for i in range(80)]
         self.env = api.env_over(
             context, rooms, slots=self.slots, max_steps=30, mirror=1, rearrange=1
         )
-        self.policy = api.create("policy_create", context, api.config("policy_config"))
+        self.policy = api.create("policy_create", context, network)
         self.trainer = api.create("trainer_create_actor_critic", self.policy, self.settings)
         self.seeds = itertools.count()
         for _ in range(WARM_UP_BATCHES):
@@ -56,18 +58,19 @@ def onnx_lstm(graph: Graph, w: dict[str, Array], x: str, native: bool) -> tuple[
         i, f, g, o = np.split(w[f"lstm.{name}_l0"], 4)
         return np.concatenate([i, o, f, g])
 
+    size = w["lstm.weight_hh_l0"].shape[1]
     input_weight, state_weight = in_onnx_order("weight_ih"), in_onnx_order("weight_hh")
     biases = in_onnx_order("bias_ih"), in_onnx_order("bias_hh")
     if native:
         sequence = graph.add("Unsqueeze", x, np.array([0]))
         parameters = input_weight[None], state_weight[None], np.concatenate(biases)[None]
         _, hidden, cell = graph.add_many(
-            3, "LSTM", sequence, *parameters, "", "hidden", "cell", hidden_size=STATE
+            3, "LSTM", sequence, *parameters, "", "hidden", "cell", hidden_size=size
         )
         return graph.add("Squeeze", hidden, np.array([0])), cell
     gates = graph.add("Gemm", x, input_weight, biases[0] + biases[1], transB=1)
     gates = graph.add("Gemm", "hidden", state_weight, gates, transB=1)
-    squashed, g = graph.add_many(2, "Split", gates, np.array([3 * STATE, STATE]), axis=1)
+    squashed, g = graph.add_many(2, "Split", gates, np.array([3 * size, size]), axis=1)
     i, o, f = graph.add_many(3, "Split", graph.add("Sigmoid", squashed), axis=1)
     cell = graph.add("Add", graph.add("Mul", f, "cell"), graph.add("Mul", i, graph.add("Tanh", g)))
     return graph.add("Mul", o, graph.add("Tanh", cell)), cell
@@ -77,7 +80,7 @@ def onnx_step(
     w: dict[str, Array], view: Array, imagined: Array, native: bool
 ) -> tuple[Work, list[Array]]:
     """As ours, it multiplies the imagined state just once. It is spared the mask and the draw."""
-    zeros = np.zeros((1, 1, STATE) if native else (1, STATE), np.float32)
+    zeros = np.zeros((1, 1, imagined.size) if native else (1, imagined.size), np.float32)
     graph = Graph({"view": view[None], "hidden": zeros, "cell": zeros})
     encoded = graph.add("Gemm", "view", w["encoder.weight"], w["encoder.bias"], transB=1)
     hidden, cell = onnx_lstm(graph, w, graph.add("Relu", encoded), native)
@@ -92,8 +95,8 @@ def race_step(training: Training) -> list[Row]:
     views = training.first_views()
     view = views[np.argsort(np.count_nonzero(views, axis=1))[len(views) // 2]]  # We skip zeros.
     ours = api.prepare("agents_act", agent, view, np.ones(ACTIONS, np.uint8), np.zeros(1, np.int32))
-    ours()
-    logits, imagined = np.zeros(ACTIONS, np.float32), np.zeros(STATE, np.float32)
+    api.check(ours())
+    logits, imagined = np.zeros(ACTIONS, np.float32), np.zeros(training.state_size, np.float32)
     api.call("agents_read", agent, 0, READ_LOGITS, logits)
     api.call("agents_read", agent, 0, READ_IMAGINED, imagined)
 
@@ -103,7 +106,9 @@ def race_step(training: Training) -> list[Row]:
         rivals[f"peer {native}"], outputs = onnx_step(weights, view, imagined, native)
         require_same("a policy step", logits, outputs[0])
     times = race(rivals)
-    return [Row("Policy step, batch 1", "ONNX Runtime", times["ours"], fastest(times, "peer"))]
+    api.check(ours())
+    work = f"Policy step, LSTM of {training.state_size}"
+    return [Row(work, "ONNX Runtime", times["ours"], fastest(times, "peer"))]
 
 
 def play_script(training: Training, views: Array, rewards: Array) -> Array:
@@ -159,4 +164,5 @@ def race_training(training: Training) -> list[Row]:
         {"ours": training.steps, "theirs": lambda: steps_done},
     )
     peer_name = "PyTorch, forward and backward"
-    return [Row("Whole agent training loop, a step", peer_name, times["ours"], times["theirs"])]
+    work = f"Training loop, LSTM of {training.state_size}"
+    return [Row(work, peer_name, times["ours"], times["theirs"])]

@@ -46,9 +46,9 @@ def main() -> None:
         show(vin_races.race_forward(context, size))
     for size in (16, 28):
         show(vin_races.race_training(context, size))
-    training = agent_races.Training(context)
-    show(agent_races.race_step(training))
-    show(agent_races.race_training(training))
+    for training in (agent_races.Training(context), agent_races.Training(context, state_size=128)):
+        show(agent_races.race_step(training))
+        show(agent_races.race_training(training))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Writing a small ONNX graph by hand, and running it as fast as ONNX Runtime can."""
 
+import functools
+
 import onnxruntime
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from timing import Array, Work
@@ -38,7 +40,7 @@ class Graph:
                 helper.make_tensor_value_info(name, TensorProto.FLOAT, value.shape)
                 for name, value in self.inputs.items()
             ],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            [helper.make_empty_tensor_value_info(name) for name in outputs],
             self.constants,
         )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
@@ -52,4 +54,4 @@ class Graph:
             binding.bind_cpu_input(name, value)
         for name, result in zip(outputs, results, strict=True):
             binding.bind_ortvalue_output(name, onnxruntime.OrtValue.ortvalue_from_numpy(result))
-        return lambda: runtime.run_with_iobinding(binding), results
+        return functools.partial(runtime.run_with_iobinding, binding), results

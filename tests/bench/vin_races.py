@@ -74,7 +74,7 @@ def race_forward(context: c_void_p, size: int) -> list[Row]:
 
     def ours() -> None:
         for call in calls:
-            call()
+            api.check(call())
 
     ours()
     rivals: dict[str, Work] = {"ours": ours}
@@ -115,8 +115,8 @@ def race_training(context: c_void_p, size: int) -> list[Row]:
     optimiser = torch.optim.Adam(weights.values(), RATE, fused=True)
 
     def ours() -> None:
-        imitate()
-        apply()
+        api.check(imitate())
+        api.check(apply())
 
     def theirs() -> None:
         optimiser.zero_grad()
@@ -127,7 +127,7 @@ def race_training(context: c_void_p, size: int) -> list[Row]:
     for _ in range(5):
         ours()
         theirs()
-    imitate()
+    api.check(imitate())
     loss = api.read("trainer_get_progress", "progress", trainer).loss
     peer_loss = torch_loss(weights, problems).detach().numpy()
     require_same("the loss after five updates", np.array(loss), peer_loss, 1e-3)

@@ -173,7 +173,7 @@ def test_models_pass_through_the_safetensors_package(foresim, planner, agent, tm
     with safe_open(agent, "np") as file:
         metadata = file.metadata()
     tensors = load_file(agent)
-    assert tensors["lstm.weight_ih_l0"].shape == (512, 128)
+    assert tensors["lstm.weight_ih_l0"].shape == (4 * 96, 128)
     save_file(tensors, copy, metadata)
     assert foresim.json("eval", copy) == foresim.json("eval", agent)
 

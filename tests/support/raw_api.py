@@ -1,6 +1,7 @@
 """The library through bare ctypes, for the tests and benchmarks that need NumPy beside it."""
 
 import ctypes
+import functools
 import os
 from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
@@ -30,7 +31,9 @@ STRUCTS = {
     "vin_config": _struct((c_uint32, "iterations")),
     "gridworld_config": _struct((c_uint32, "width height")),
     "imitation_config": _struct((c_uint32, "width height")),
-    "policy_config": _struct((c_uint32, "observation_size goal_size action_count")),
+    "policy_config": _struct(
+        (c_uint32, "observation_size goal_size action_count encoder_size state_size")
+    ),
     "agents_config": _struct((c_uint32, "slots")),
     "objectnav_config": _struct((c_uint32, "slots max_steps mirror rearrange")),
     "actor_critic_config": _struct(
@@ -66,21 +69,20 @@ def _convert(argument: object) -> list[object]:
     return [argument]
 
 
-def prepare(name: str, *arguments: object) -> Callable[[], None]:
+def prepare(name: str, *arguments: object) -> Callable[[], int]:
     """Bind foresim_<name>, so that calling it converts nothing. An array brings its length."""
     library = core if hasattr(core, f"foresim_{name}") else formats
-    function = getattr(library, f"foresim_{name}")
-    converted = tuple(part for argument in arguments for part in _convert(argument))
+    converted = [part for argument in arguments for part in _convert(argument)]
+    return functools.partial(getattr(library, f"foresim_{name}"), *converted)
 
-    def run() -> None:
-        if function(*converted) < 0:
-            raise RuntimeError(core.foresim_last_error().decode())
 
-    return run
+def check(status: int) -> None:
+    if status < 0:
+        raise RuntimeError(core.foresim_last_error().decode())
 
 
 def call(name: str, *arguments: object) -> None:
-    prepare(name, *arguments)()
+    check(prepare(name, *arguments)())
 
 
 def create(name: str, *arguments: object) -> c_void_p:
