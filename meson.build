@@ -14,6 +14,7 @@ add_project_arguments(
   '-ffp-contract=off',
   cc.get_supported_arguments(
     '-Wconversion',
+    '-Wno-enum-float-conversion', # A rule of C++; in C an enumerator is an int.
     '-Wdouble-promotion',
     '-Wformat=2',
     '-Wmissing-prototypes',
