@@ -51,9 +51,11 @@ static field read_field(ff_csv *csv)
 
     while (*csv->next && (quoted || (*csv->next != csv->separator && !is_line_end(*csv->next)))) {
         const size_t space = space_at(csv);
-        if (quoted && *csv->next == '"' && *++csv->next != '"') {
-            quoted = false;
-            continue;
+        if (quoted && *csv->next == '"') {
+            csv->next++;
+            quoted = *csv->next == '"'; /* Doubled, it stands for itself. */
+            if (!quoted)
+                continue;
         }
         const char c = advance(csv);
         csv->next += space == 2;

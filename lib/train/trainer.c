@@ -29,7 +29,8 @@ foresim_trainer fs_trainer_draft(const fs_method *method, fs_object *held, size_
 void fs_trainer_lay_out(foresim_trainer *trainer, fs_arena *arena)
 {
     FS_TAKE(arena, trainer->gradient, trainer->weight_count, 1);
-    if (FS_TAKE(arena, trainer->adam.mean, trainer->weight_count, 2))
+    FS_TAKE(arena, trainer->adam.mean, trainer->weight_count, 2);
+    if (trainer->adam.mean)
         trainer->adam.variance = trainer->adam.mean + trainer->weight_count;
 }
 
