@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 import pytest
-from raw_api import BUILD, ROOT
+from raw_api import BUILD, ROOT, core, formats
 
 HEADERS = sorted((ROOT / "include/foresim").glob("*.h"))
 
@@ -29,6 +29,18 @@ def test_exports_are_exactly_the_declared_functions(library):
     headers = [h for h in HEADERS if (h.name == "formats.h") == ("formats" in library)]
     assert exported == declared_in(headers)
     assert len(exported) > 10
+
+
+def test_every_function_survives_null_and_says_so():
+    text = "".join(header.read_text() for header in HEADERS)
+    fallible = set(re.findall(r"^FORESIM_API foresim_status\s+(\w+)\(", text, re.MULTILINE))
+    assert len(fallible) > 70
+    for name in declared_in(HEADERS):
+        core.foresim_set_last_error(b"")
+        result = getattr(core if hasattr(core, name) else formats, name)(*[None] * 10)
+        if name in fallible:
+            assert result == -1, name
+            assert b"is NULL" in core.foresim_last_error(), name
 
 
 def test_our_objects_never_print_exit_or_use_rand():
