@@ -16,7 +16,7 @@ driver = executable(
     'training.c',
     'worlds.c',
   ),
-  dependencies: [formats_dep, jansson, stb.partial_dependency(compile_args: true), libm],
+  dependencies: [formats_dep, jansson, stb, libm],
   install_rpath: get_option('prefix') / get_option('libdir'),
   install: true,
 )

@@ -17,7 +17,7 @@ static const char usage[] =
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
     "      Train a planner and an agent on generated worlds, test them, and draw pictures.\n"
     "  foresim info FILE\n"
-    "      Describe a model, a checkpoint, a data set or a room.\n"
+    "      Describe a model, a checkpoint, a data set, a room or a map.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"

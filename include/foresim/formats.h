@@ -14,6 +14,40 @@
 extern "C" {
 #endif
 
+/* ---- Maps ---- */
+
+typedef struct foresim_map foresim_map;
+
+typedef struct foresim_map_contents {
+    uint32_t struct_size;
+    uint32_t width, height;
+
+    /**
+     * 1 for a ROS map: row 0 is the bottom, and the centre of cell (x, y) lies at
+     * origin + R(yaw) ((x + 0.5) resolution, (y + 0.5) resolution). 0 for a Moving AI map: row 0 is
+     * the top, positions are in cells, the resolution is 1 and the origin is 0.
+     */
+    uint32_t in_metres;
+    double resolution, origin_x, origin_y, origin_yaw;
+
+    uint64_t free, occupied, unknown, graded; /**< How many cells are 0, 100, -1 and between. */
+    const int8_t *occupancy;                  /**< [height][width], as in an OccupancyGrid. */
+} foresim_map_contents;
+
+/**
+ * Read a ROS map (.yaml or .yml, with its image) or a Moving AI map (.map).
+ *
+ * A side may have 65,536 cells, and the map 268,435,456.
+ */
+FORESIM_API foresim_status foresim_map_read(const char *path, foresim_map **map);
+FORESIM_API void foresim_map_destroy(foresim_map *map);
+
+/** Lives as long as `map`. */
+FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_map *map);
+
+/** The `index`th thing about the file that its user should be told, or NULL past the last. */
+FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
+
 /* ---- Rooms ---- */
 
 /** Read a `foresim-room/1` JSON file of at most 64 MiB. */

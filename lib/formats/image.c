@@ -2,9 +2,14 @@
 
 #include <foresim/formats.h>
 #include <inttypes.h>
-#include <stb_image_write.h>
 #include <stdbool.h>
 #include <stdio.h>
+
+/* A private copy, which no setting of the host's can reach. */
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBIW_ASSERT(condition) ((void)0)
+#include <stb_image_write.h>
 
 enum {
     MAX_SIDE = 16384,

@@ -1,20 +1,27 @@
 jansson = dependency('jansson', required: get_option('formats'), disabler: true)
 stb = dependency('stb', include_type: 'system', required: get_option('formats'), disabler: true)
+stb = stb.partial_dependency(compile_args: true) # Compiled in from its headers.
+yaml = dependency('yaml-0.1', required: get_option('formats'), disabler: true)
 
 libformats = library(
   'foresim-formats',
   files(
     'csv.c',
     'episode_list.c',
+    'grey_image.c',
     'grid_data.c',
     'image.c',
+    'map.c',
+    'movingai_map.c',
+    'netpbm.c',
     'report.c',
     'room_file.c',
     'room_set.c',
+    'ros_map.c',
     'text.c',
   ),
   include_directories: private_include,
-  dependencies: [foresim_dep, jansson, stb, libm],
+  dependencies: [foresim_dep, jansson, stb, yaml, libm],
   link_args: export_args,
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',

@@ -13,46 +13,51 @@
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
 
 enum {
-    MAX_FILE_SIZE = 64 << 20
+    MAX_TEXT_MEBIBYTES = 64
 };
 
-static foresim_status read_into(const char *path, char *text, size_t size)
+static foresim_status read_into(const char *path, char *bytes, size_t size)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return FF_SYSTEM_ERROR("open");
-    const size_t read = fread(text, 1, size, file);
+    const size_t read = fread(bytes, 1, size, file);
     (void)fclose(file);
-    if (read != size)
-        return FF_FAIL(FORESIM_ERROR_IO, "could not be read to its end");
-    text[size] = '\0';
-    if (strlen(text) != size)
-        return FF_MALFORMED("is binary or UTF-16, expected text saved as UTF-8");
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
-        memmove(text, text + mark, size + 1 - mark);
-    return FORESIM_OK;
+    bytes[size] = '\0';
+    return read == size ? FORESIM_OK : FF_FAIL(FORESIM_ERROR_IO, "could not be read to its end");
 }
 
-foresim_status ff_text_read(const char *path, char **text)
+foresim_status ff_file_read(const char *path, int max_mebibytes, char **bytes, size_t *size)
 {
     struct stat facts;
     if (stat(path, &facts) != 0)
         return FF_SYSTEM_ERROR("open");
     if (!S_ISREG(facts.st_mode))
         return FF_FAIL(FORESIM_ERROR_IO, "is a folder, a pipe or a device, expected a file");
-    if (facts.st_size > MAX_FILE_SIZE)
-        return FF_MALFORMED("has %lld bytes; the limit is 64 MiB", (long long)facts.st_size);
+    if (facts.st_size > (off_t)max_mebibytes << 20)
+        return FF_MALFORMED("has %lld bytes; the limit is %d MiB", (long long)facts.st_size,
+                            max_mebibytes);
 
-    char *contents = malloc((size_t)facts.st_size + 1);
-    if (!contents)
-        return FF_OUT_OF_MEMORY();
-    const foresim_status status = read_into(path, contents, (size_t)facts.st_size);
-    if (status == FORESIM_OK)
-        *text = contents;
-    else
-        free(contents);
+    *size = (size_t)facts.st_size;
+    *bytes = malloc(*size + 1);
+    const foresim_status status = *bytes ? read_into(path, *bytes, *size) : FF_OUT_OF_MEMORY();
+    if (status != FORESIM_OK)
+        free(*bytes);
     return status;
+}
+
+foresim_status ff_text_read(const char *path, char **text)
+{
+    size_t size;
+    FF_TRY(ff_file_read(path, MAX_TEXT_MEBIBYTES, text, &size));
+    if (strlen(*text) != size) {
+        free(*text);
+        return FF_MALFORMED("is binary or UTF-16, expected text saved as UTF-8");
+    }
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    if (strncmp(*text, BYTE_ORDER_MARK, mark) == 0)
+        memmove(*text, *text + mark, size + 1 - mark);
+    return FORESIM_OK;
 }
 
 static int folded(char letter)

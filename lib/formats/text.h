@@ -5,6 +5,9 @@
 #include <foresim/base.h>
 #include <stdbool.h>
 
+/* The whole file, with a zero byte after it. The caller frees it. */
+foresim_status ff_file_read(const char *path, int max_mebibytes, char **bytes, size_t *size);
+
 /* The file as a string, without a byte-order mark. The caller frees it. */
 foresim_status ff_text_read(const char *path, char **text);
 

@@ -18,7 +18,13 @@ MAY_INCLUDE = {
     "train": ["policy", "env"],
     "formats": [],
 }
-ONLY_IN = {"blis.h": "kernels", "xxhash.h": "store", "jsmn.h": "store", "jansson.h": "formats"}
+ONLY_IN = {
+    "blis.h": "kernels",
+    "xxhash.h": "store",
+    "jsmn.h": "store",
+    "jansson.h": "formats",
+    "yaml.h": "formats",
+}
 
 
 def reach(folder):

@@ -1,0 +1,24 @@
+/* The image of a ROS map. */
+#ifndef FF_FORMATS_GREY_IMAGE_H
+#define FF_FORMATS_GREY_IMAGE_H
+
+#include <foresim/base.h>
+
+enum {
+    FF_GREY_CHANNELS = 2
+};
+
+typedef struct ff_grey_image {
+    uint32_t width, height;
+    uint8_t *pixels; /* [height][width][grey, alpha], from the top. */
+    void (*release)(void *pixels);
+} ff_grey_image;
+
+/* PGM, PPM, PNG or BMP, told apart by content. Close the image even after an error. */
+foresim_status ff_grey_image_read(const char *path, ff_grey_image *image);
+void ff_grey_image_close(const ff_grey_image *image);
+
+/* stb_image reads no ASCII Netpbm, ignores the largest value, and takes a cut file for whole. */
+foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image *image);
+
+#endif

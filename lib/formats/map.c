@@ -1,0 +1,95 @@
+/* The map handle, whichever format it came from. */
+#include "formats/map.h"
+
+#include "formats/report.h"
+#include "formats/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_SIDE 65536.0
+#define MAX_CELLS 268435456.0
+
+foresim_status ff_check_map_size(double width, double height)
+{
+    if (width >= 1 && height >= 1 && width <= MAX_SIDE && height <= MAX_SIDE &&
+        width * height <= MAX_CELLS)
+        return FORESIM_OK;
+    return FF_MALFORMED(
+        "claims %.0fx%.0f cells, expected sides of 1 to %.0f and at most %.0f in all", width,
+        height, MAX_SIDE, MAX_CELLS);
+}
+
+foresim_status ff_map_allocate(foresim_map *map, uint32_t width, uint32_t height)
+{
+    map->contents.width = width;
+    map->contents.height = height;
+    map->contents.occupancy = map->occupancy = malloc((size_t)width * height);
+    return map->occupancy ? FORESIM_OK : FF_OUT_OF_MEMORY();
+}
+
+void ff_map_add_notice(foresim_map *map, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(map->notices[map->notice_count++], sizeof map->notices[0], format, arguments);
+    va_end(arguments);
+}
+
+static foresim_status read_by_extension(const char *path, foresim_map *map)
+{
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot ? dot : "";
+    if (ff_compare_words(extension, ".yaml") == 0 || ff_compare_words(extension, ".yml") == 0)
+        return ff_ros_map_read(path, map);
+    if (ff_compare_words(extension, ".map") == 0)
+        return ff_movingai_map_read(path, map);
+    return FF_MALFORMED(
+        "expected a ROS map's .yaml file, which names its image, or a Moving AI .map");
+}
+
+static void count_cells(foresim_map_contents *contents)
+{
+    const size_t cells = (size_t)contents->width * contents->height;
+    for (size_t i = 0; i < cells; i++) {
+        contents->free += contents->occupancy[i] == FF_FREE;
+        contents->occupied += contents->occupancy[i] == FF_OCCUPIED;
+        contents->unknown += contents->occupancy[i] == FF_UNKNOWN;
+    }
+    contents->graded = cells - contents->free - contents->occupied - contents->unknown;
+}
+
+foresim_status foresim_map_read(const char *path, foresim_map **map)
+{
+    FF_REQUIRE(path);
+    FF_REQUIRE(map);
+    foresim_map *created = calloc(1, sizeof *created);
+    const foresim_status status = created ? read_by_extension(path, created) : FF_OUT_OF_MEMORY();
+    if (status != FORESIM_OK) {
+        foresim_map_destroy(created);
+        return ff_blame_file(status, path);
+    }
+    created->contents.struct_size = sizeof created->contents;
+    count_cells(&created->contents);
+    *map = created;
+    return FORESIM_OK;
+}
+
+void foresim_map_destroy(foresim_map *map)
+{
+    if (map)
+        free(map->occupancy);
+    free(map);
+}
+
+const foresim_map_contents *foresim_map_get_contents(const foresim_map *map)
+{
+    return map ? &map->contents : NULL;
+}
+
+const char *foresim_map_notice(const foresim_map *map, size_t index)
+{
+    return map && index < map->notice_count ? map->notices[index] : NULL;
+}

@@ -1,0 +1,208 @@
+"""ROS and Moving AI maps, through foresim info and through the arrays that a host gets."""
+
+import ctypes
+import io
+import json
+
+import numpy as np
+import pytest
+import raw_api as api
+from PIL import Image
+
+GREYS = np.array([[0, 89, 90], [205, 206, 254]], np.uint8)
+TRINARY = [[-1, 0, 0], [100, 100, -1]]  # The bottom row comes first.
+KEYS = {
+    "image": "map.img",
+    "resolution": "0.05",
+    "origin": "[-1.5, 2e0, -0.5]",
+    "negate": "0",
+    "occupied_thresh": "0.65",
+    "free_thresh": "0.196",
+}
+MOVINGAI = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
+
+
+def encoded(kind, mode="L", pixels=GREYS):
+    file = io.BytesIO()
+    Image.fromarray(pixels).convert(mode).save(file, kind)
+    return file.getvalue()
+
+
+def write_ros(folder, picture=None, **changes):
+    (folder / "map.img").write_bytes(encoded("ppm") if picture is None else picture)
+    lines = [f"{key}: {value}\n" for key, value in (KEYS | changes).items() if value is not None]
+    (folder / "map.yaml").write_text("".join(lines))
+    return folder / "map.yaml"
+
+
+class Contents(ctypes.Structure):
+    _fields_ = (
+        ("sizes", ctypes.c_uint32 * 4),
+        ("frame_and_counts", ctypes.c_uint64 * 8),
+        ("occupancy", ctypes.POINTER(ctypes.c_int8)),
+    )
+
+
+def cells_of(path):
+    api.formats.foresim_map_get_contents.restype = ctypes.POINTER(Contents)
+    contents = api.formats.foresim_map_get_contents(api.create("map_read", path)).contents
+    _, width, height, _ = contents.sizes
+    return np.ctypeslib.as_array(contents.occupancy, (height, width)).tolist()
+
+
+PICTURES = {
+    "pgm": encoded("ppm"),
+    "ppm": encoded("ppm", "RGB"),
+    "png": encoded("png"),
+    "palette png": encoded("png", "P"),
+    "rgba png": encoded("png", "RGBA"),
+    "bmp": encoded("bmp"),
+    "rgb bmp": encoded("bmp", "RGB"),
+    "text pgm": b"P2 # made by hand\r\n3 2\r\n255\r\n0 89 90 # top\r\n205 206 254",
+    "crlf pgm": b"P5\r\n# saver\r\n3 2\r\n255\r\n" + GREYS.tobytes(),
+    "16-bit pgm": b"P5 3 2 1020\n" + (4 * GREYS.astype(int)).astype(">u2").tobytes(),
+}
+
+
+@pytest.mark.parametrize("kind", PICTURES)
+def test_every_kind_of_image_gives_the_same_map_unless_it_is_cut(foresim, tmp_path, kind):
+    path = write_ros(tmp_path, PICTURES[kind])
+    assert cells_of(path) == TRINARY
+    [facts] = foresim.json("info", path)
+    assert (facts["width"], facts["height"], facts["resolution"]) == (3, 2, 0.05)
+    assert (facts["free"], facts["occupied"], facts["unknown"]) == (2, 2, 2)
+    assert facts["origin"] == [-1.5, 2, -0.5]
+    write_ros(tmp_path, PICTURES[kind][: -20 if "png" in kind else -4])
+    foresim.refuses("info", path, saying="map.img: is cut short")
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"negate": "True"}, [[100, 100, 100], [0, -1, -1]]),
+        ({"mode": "SCALE", "free_thresh": 0, "occupied_thresh": 1}, [[20, 19, 0], [100, 65, 65]]),
+        ({"mode": "raw", "negate": 1}, [[-1, -1, -1], [0, 89, 90]]),
+        ({"occupied_thresh": 1, "free_thresh": 0}, [[-1, -1, -1], [100, -1, -1]]),
+        ({"origin": "\n- 0\n- 0\n- 0", "resolution": "0,05", "extra": "[1]"}, TRINARY),
+    ],
+)
+def test_modes_and_thresholds_follow_nav2(tmp_path, changes, expected):
+    assert cells_of(write_ros(tmp_path, **changes)) == expected
+
+
+def test_alpha_is_unknown_except_in_raw_mode(tmp_path):
+    picture = encoded("png", "LA", np.dstack([GREYS, np.full_like(GREYS, 254)]))
+    assert cells_of(write_ros(tmp_path, picture)) == [[-1] * 3] * 2
+    assert cells_of(write_ros(tmp_path, picture, mode="raw"))[1] == [0, 89, 90]
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"image": "/home/robot/maps/map.img"}, "beside the YAML"),
+        ({"image": "C:\\maps\\map.img"}, "beside the YAML"),
+        ({"origin": "[1, 2, 0, 0]"}, "origin has four numbers"),
+        ({"free_thresh": "0.25"}, "1 cells of grey 205"),
+    ],
+)
+def test_what_was_assumed_is_said(foresim, tmp_path, changes, words):
+    assert foresim("info", write_ros(tmp_path)).stderr == ""
+    assert words in foresim("info", write_ros(tmp_path, **changes)).stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        *[({key: None}, f"map.yaml: the key '{key}' is missing") for key in KEYS],
+        ({"origin": "[-nan, 0, 0]"}, "origin[0] is '-nan'"),
+        ({"origin": "[1, 2, 0, 1.57]"}, "origin has 4 numbers"),
+        ({"origin": "[1,5, 2,5, 0]"}, "origin has 5 numbers"),
+        ({"origin": "[1, 2"}, "not valid YAML"),
+        ({"resolution": "0"}, "resolution is '0'"),
+        ({"Resolution": "1"}, "'resolution' stands twice"),
+        ({"occupied_thresh": "65"}, "occupied_thresh is '65'"),
+        ({"free_thresh": "0.7"}, "is above occupied_thresh"),
+        ({"mode": "binary"}, "mode is 'binary'"),
+        ({"negate": "maybe"}, "negate is 'maybe'"),
+        ({"image": "/absent/other.pgm"}, "image /absent/other.pgm: cannot open"),
+        ({"picture": b""}, "is not a PGM"),
+        ({"picture": b"P5 99999 99999 255\n"}, "claims 99999x99999 cells"),
+        ({"picture": b"P5 16000 16000 255\n"}, "is cut short"),
+        ({"picture": b"P5 3 2"}, "header needs"),
+        ({"picture": b"P2 1 2 100 0 101"}, "pixel 1 is not a number from 0 to 100"),
+    ],
+)
+def test_a_bad_ros_map_is_explained(foresim, tmp_path, changes, words):
+    foresim.refuses("info", write_ros(tmp_path, **changes), saying=words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [MOVINGAI, "\ufeffMy map\r\nWIDTH\t4\r\nHeight  2\r\n\r\nMap\r\n.gs@ \r\n\r\notw."],
+)
+def test_a_movingai_map_is_read_from_the_top(foresim, tmp_path, text):
+    path = tmp_path / "arena.MAP"
+    path.write_bytes(text.encode())
+    assert cells_of(path) == [[0, 0, 0, 100], [100, 100, 100, 0]]
+    [facts] = foresim.json("info", path)
+    assert (facts["units"], facts["resolution"], facts["free"]) == ("cells", 1, 4)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("map\n", "", "has no line 'map'"),
+        ("height 2\n", "", "the header lacks 'height'"),
+        ("width 4", "width four", "line 3: width is 'four'"),
+        ("height 2", "height 1", "line 6 is one row more"),
+        ("height 2", "height 60000", "is cut short"),
+        ("height 2", "height 70000", "claims 4x70000 cells"),
+        ("OTW.", "OTW", "line 6 has 3 cells, but width is 4"),
+        ("OTW.", "OT#.", "line 6, cell 3 is not one of"),
+    ],
+)
+def test_a_bad_movingai_map_is_explained(foresim, tmp_path, old, new, words):
+    (tmp_path / "arena.map").write_text(MOVINGAI.replace(old, new))
+    foresim.refuses("info", tmp_path / "arena.map", saying=words)
+
+
+def test_an_image_alone_points_to_its_yaml(foresim, tmp_path):
+    foresim.refuses("info", tmp_path / "map.pgm", saying="expected a ROS map's .yaml")
+
+
+@pytest.mark.parametrize(
+    ("folder", "occupied", "free", "unknown"),
+    [
+        ("turtlebot3", 795, 7939, 138722),
+        ("turtlebot4_depot", 7439, 266968, 12493),
+        ("aws_warehouse_rgb", 3673, 93698, 23607),
+        ("mir_maze_rgba", 6064, 150968, 2968),
+        ("neonav_png4bit", 5714, 49371, 104915),
+        ("f1tenth_columbia_p2", 109212, 43024, 14),
+        ("nav2_negate_2000", 413060, 3586940, 0),
+        ("ros1_negate_rotated", 56, 88, 0),
+        ("flatland_rotated", 17, 8, 0),
+        ("bwi_block_list", 26770, 3909486, 0),
+        ("yahboom_abs_path", 2388, 5683, 169170),
+        ("origin_four_values", 14706, 87696, 330306),
+    ],
+)
+def test_real_robots_maps_have_their_known_counts(foresim, data, folder, occupied, free, unknown):
+    [path] = (data / "ros" / folder).glob("*.yaml")
+    facts = json.loads(foresim("info", path, "--json").stdout)
+    assert (facts["occupied"], facts["free"], facts["unknown"]) == (occupied, free, unknown)
+
+
+def test_a_real_speed_mask_is_graded(data):
+    folder = data / "ros/nav2_speed_scale"
+    greys = np.asarray(Image.open(folder / "depot_speed.pgm"))
+    expected = np.round(100 * (1 - greys[::-1] / 255))
+    np.testing.assert_array_equal(cells_of(folder / "depot_speed.yaml"), expected)
+
+
+def test_real_movingai_maps_have_their_ground(foresim, data):
+    paths = sorted((data / "movingai").glob("*.map"))
+    assert len(paths) == 13
+    for path in paths:
+        rows = path.read_text().split("map\n", 1)[1]
+        assert foresim.json("info", path)[0]["free"] == sum(map(rows.count, ".GS"))
