@@ -15,7 +15,13 @@
 #define STBI_NO_STDIO
 #define STBI_ASSERT(condition) ((void)0)
 #pragma GCC diagnostic ignored "-Wunused-function" /* It declares what it then leaves out. */
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" /* GCC 14 raises it in system headers too.  \
+                                                        */
+#endif
 #include <stb_image.h>
+#pragma GCC diagnostic pop
 
 #define PNG_SIGNATURE "\x89PNG"
 
