@@ -4,10 +4,7 @@
 
 #include <string.h>
 
-/*
- * The target's box is made loud and the rest quiet. With all alike, an agent learns to tell its
- * training rooms apart by their other objects, and stops too early in new ones.
- */
+/* With the target's box loud and the others quiet, agents do better in rooms new to them. */
 #define TARGET_GAIN 4.0F
 #define CONTEXT_GAIN 0.25F
 
