@@ -1,4 +1,5 @@
 /* Episodes from a CSV file. */
+#include "formats/array.h"
 #include "formats/csv.h"
 #include "formats/report.h"
 #include "formats/text.h"
@@ -22,8 +23,7 @@ typedef struct listed_episode {
 } listed_episode;
 
 struct foresim_episode_list {
-    listed_episode *entries;
-    size_t count, capacity;
+    ff_array entries; /* Of listed_episode. */
 };
 
 typedef struct named_room {
@@ -92,16 +92,12 @@ static foresim_status read_rows(const char *text, const room_index *index,
         bool found;
         FF_TRY(ff_csv_next(&csv, &found));
         if (!found)
-            return list->count ? FORESIM_OK : FF_MALFORMED("has a header but no episode");
-        if (list->count == list->capacity) {
-            list->capacity = 2 * list->capacity + 64;
-            listed_episode *grown = realloc(list->entries, list->capacity * sizeof *grown);
-            if (!grown)
-                return FF_OUT_OF_MEMORY();
-            list->entries = grown;
-        }
-        list->entries[list->count].line = csv.line;
-        FF_TRY(read_episode(&csv, index, &list->entries[list->count++].episode));
+            return list->entries.count ? FORESIM_OK : FF_MALFORMED("has a header but no episode");
+        listed_episode *entry = ff_array_append(&list->entries, sizeof *entry);
+        if (!entry)
+            return FF_OUT_OF_MEMORY();
+        entry->line = csv.line;
+        FF_TRY(read_episode(&csv, index, &entry->episode));
     }
 }
 
@@ -138,21 +134,30 @@ foresim_status foresim_episode_list_read(const char *path, foresim_room *const *
 void foresim_episode_list_destroy(foresim_episode_list *list)
 {
     if (list)
-        free(list->entries);
+        free(list->entries.items);
     free(list);
 }
 
 size_t foresim_episode_list_count(const foresim_episode_list *list)
 {
-    return list ? list->count : 0;
+    return list ? list->entries.count : 0;
+}
+
+static const listed_episode *entry_at(const foresim_episode_list *list, size_t index)
+{
+    if (index >= foresim_episode_list_count(list))
+        return NULL;
+    return (const listed_episode *)list->entries.items + index;
 }
 
 const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list, size_t index)
 {
-    return list && index < list->count ? &list->entries[index].episode : NULL;
+    const listed_episode *entry = entry_at(list, index);
+    return entry ? &entry->episode : NULL;
 }
 
 size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index)
 {
-    return list && index < list->count ? list->entries[index].line : 0;
+    const listed_episode *entry = entry_at(list, index);
+    return entry ? entry->line : 0;
 }

@@ -6,6 +6,7 @@ yaml = dependency('yaml-0.1', required: get_option('formats'), disabler: true)
 libformats = library(
   'foresim-formats',
   files(
+    'array.c',
     'csv.c',
     'episode_list.c',
     'grey_image.c',

@@ -6,31 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t"
-
-typedef struct lines {
-    char *next;
-    size_t number; /* Of the line last taken. */
-} lines;
-
-/* The next line that is not empty, trimmed in place; NULL at the end. */
-static char *take_line(lines *l)
-{
-    while (*l->next) {
-        char *line = l->next + strspn(l->next, BLANKS);
-        char *end = line + strcspn(line, "\r\n");
-        l->next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        l->number++;
-        while (end > line && strchr(BLANKS, end[-1]))
-            end--;
-        *end = '\0';
-        if (*line)
-            return line;
-    }
-    return NULL;
-}
-
-static foresim_status read_side(const lines *l, const char *key, const char *value, int32_t *side)
+static foresim_status read_side(const ff_lines *l, const char *key, const char *value,
+                                int32_t *side)
 {
     double number;
     if (ff_parse_number(value, &number) && ff_to_integer(number, side) && *side > 0)
@@ -39,11 +16,11 @@ static foresim_status read_side(const lines *l, const char *key, const char *val
                         value);
 }
 
-static foresim_status read_header(lines *l, int32_t *width, int32_t *height)
+static foresim_status read_header(ff_lines *l, int32_t *width, int32_t *height)
 {
-    for (char *key; (key = take_line(l));) {
-        char *gap = key + strcspn(key, BLANKS);
-        const char *value = gap + strspn(gap, BLANKS);
+    for (char *key; (key = ff_take_line(l));) {
+        char *gap = key + strcspn(key, FF_BLANKS);
+        const char *value = gap + strspn(gap, FF_BLANKS);
         *gap = '\0';
         if (ff_compare_words(key, "width") == 0)
             FF_TRY(read_side(l, "width", value, width));
@@ -57,7 +34,7 @@ static foresim_status read_header(lines *l, int32_t *width, int32_t *height)
     return FF_MALFORMED("has no line 'map' to end its header");
 }
 
-static foresim_status read_row(const lines *l, const char *line, size_t width, int8_t *cells)
+static foresim_status read_row(const ff_lines *l, const char *line, size_t width, int8_t *cells)
 {
     if (strlen(line) != width)
         return FF_MALFORMED("line %zu has %zu cells, but width is %zu", l->number, strlen(line),
@@ -72,7 +49,7 @@ static foresim_status read_row(const lines *l, const char *line, size_t width, i
     return FORESIM_OK;
 }
 
-static foresim_status read_map(lines *l, foresim_map *map)
+static foresim_status read_map(ff_lines *l, foresim_map *map)
 {
     int32_t width = 0;
     int32_t height = 0;
@@ -85,12 +62,12 @@ static foresim_status read_map(lines *l, foresim_map *map)
     FF_TRY(ff_map_allocate(map, (uint32_t)width, (uint32_t)height));
     map->contents.resolution = 1;
     for (size_t y = 0; y < rows; y++) {
-        const char *line = take_line(l);
+        const char *line = ff_take_line(l);
         if (!line)
             return FF_MALFORMED("is cut short: it has %zu rows, but height is %zu", y, rows);
         FF_TRY(read_row(l, line, columns, map->occupancy + y * columns));
     }
-    if (take_line(l))
+    if (ff_take_line(l))
         return FF_MALFORMED("line %zu is one row more than height, %zu", l->number, rows);
     return FORESIM_OK;
 }
@@ -99,7 +76,7 @@ foresim_status ff_movingai_map_read(const char *path, foresim_map *map)
 {
     char *text;
     FF_TRY(ff_text_read(path, &text));
-    const foresim_status status = read_map(&(lines){text, 0}, map);
+    const foresim_status status = read_map(&(ff_lines){text, 0}, map);
     free(text);
     return status;
 }

@@ -60,6 +60,22 @@ foresim_status ff_text_read(const char *path, char **text)
     return FORESIM_OK;
 }
 
+char *ff_take_line(ff_lines *lines)
+{
+    while (*lines->next) {
+        char *line = lines->next + strspn(lines->next, FF_BLANKS);
+        char *end = line + strcspn(line, "\r\n");
+        lines->next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        lines->number++;
+        while (end > line && strchr(FF_BLANKS, end[-1]))
+            end--;
+        *end = '\0';
+        if (*line)
+            return line;
+    }
+    return NULL;
+}
+
 static int folded(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : (unsigned char)letter;

@@ -5,11 +5,21 @@
 #include <foresim/base.h>
 #include <stdbool.h>
 
+#define FF_BLANKS " \t"
+
+typedef struct ff_lines {
+    char *next;
+    size_t number; /* Of the line last taken. */
+} ff_lines;
+
 /* The whole file, with a zero byte after it. The caller frees it. */
 foresim_status ff_file_read(const char *path, int max_mebibytes, char **bytes, size_t *size);
 
 /* The file as a string, without a byte-order mark. The caller frees it. */
 foresim_status ff_text_read(const char *path, char **text);
+
+/* The next line that is not empty, trimmed in place; NULL at the end. */
+char *ff_take_line(ff_lines *lines);
 
 /* As strcmp, but blind to the case of ASCII letters. */
 int ff_compare_words(const char *a, const char *b);
