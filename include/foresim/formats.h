@@ -48,6 +48,29 @@ FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_m
 /** The `index`th thing about the file that its user should be told, or NULL past the last. */
 FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
 
+/* ---- Scenarios ---- */
+
+typedef struct foresim_scenario foresim_scenario;
+
+/** A start and a goal, as (column, row from the top). They may lie outside the map. */
+typedef struct foresim_scenario_row {
+    uint32_t struct_size;
+    uint32_t line;          /**< In the file, from 1. */
+    uint32_t width, height; /**< Of the map that the row was made for. */
+    int32_t from_x, from_y, to_x, to_y;
+    double length; /**< Of the shortest route, as the file lists it. */
+} foresim_scenario_row;
+
+/** Read a Moving AI .scen file of version 1, with at least one row and at most 64 MiB. */
+FORESIM_API foresim_status foresim_scenario_read(const char *path, foresim_scenario **scenario);
+FORESIM_API void foresim_scenario_destroy(foresim_scenario *scenario);
+
+FORESIM_API size_t foresim_scenario_count(const foresim_scenario *scenario);
+
+/** The `index`th row, or NULL past the last. Lives as long as `scenario`. */
+FORESIM_API const foresim_scenario_row *foresim_scenario_get(const foresim_scenario *scenario,
+                                                             size_t index);
+
 /* ---- Rooms ---- */
 
 /** Read a `foresim-room/1` JSON file of at most 64 MiB. */

@@ -19,6 +19,7 @@ libformats = library(
     'room_file.c',
     'room_set.c',
     'ros_map.c',
+    'scenario.c',
     'text.c',
   ),
   include_directories: private_include,

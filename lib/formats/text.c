@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DIGITS "0123456789"
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
 
 enum {
@@ -98,7 +99,7 @@ bool ff_parse_number(const char *text, double *number)
         sign = -1;
     }
     const size_t length = strlen(text);
-    if (length == 0 || length > 64 || strspn(text, "0123456789+-eE.,") != length)
+    if (length == 0 || length > 64 || strspn(text, DIGITS "+-eE.,") != length)
         return false;
 
     /* strtod wants the decimal mark of whatever locale the host has set. */
@@ -110,6 +111,16 @@ bool ff_parse_number(const char *text, double *number)
     char *end;
     *number = sign * strtod(local, &end);
     return *end == '\0' && isfinite(*number);
+}
+
+bool ff_may_be_thousands(const char *number)
+{
+    const char *digits = number + strcspn(number, DIGITS ".,");
+    const size_t whole = strspn(digits, DIGITS);
+    if (whole < 1 || whole > 3 || *digits == '0' || (digits[whole] != '.' && digits[whole] != ','))
+        return false;
+    const char *group = digits + whole + 1;
+    return strspn(group, DIGITS) == 3 && group[3] == '\0';
 }
 
 bool ff_to_integer(double number, int32_t *integer)

@@ -27,6 +27,9 @@ int ff_compare_words(const char *a, const char *b);
 /* A finite decimal number, with a point or a comma. */
 bool ff_parse_number(const char *text, double *number);
 
+/* Whether a number's point or comma could as well group thousands, as in 1,234. */
+bool ff_may_be_thousands(const char *number);
+
 /* Whether `number` is whole and fits. */
 bool ff_to_integer(double number, int32_t *integer);
 
