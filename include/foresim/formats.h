@@ -71,6 +71,24 @@ FORESIM_API size_t foresim_scenario_count(const foresim_scenario *scenario);
 FORESIM_API const foresim_scenario_row *foresim_scenario_get(const foresim_scenario *scenario,
                                                              size_t index);
 
+/* ---- Pose logs ---- */
+
+typedef struct foresim_pose_log foresim_pose_log;
+
+/**
+ * Read one run from a CSV file with the columns x and y, at least one row and at most 64 MiB.
+ *
+ * Other columns are ignored. The file may be as a spreadsheet saves it: with a title, empty rows,
+ * semicolons or tabs, decimal commas and any letter case.
+ */
+FORESIM_API foresim_status foresim_pose_log_read(const char *path, foresim_pose_log **log);
+FORESIM_API void foresim_pose_log_destroy(foresim_pose_log *log);
+
+FORESIM_API size_t foresim_pose_log_count(const foresim_pose_log *log);
+
+/** [count][x, y], all finite, in the file's order. Lives as long as `log`. */
+FORESIM_API const double *foresim_pose_log_positions(const foresim_pose_log *log);
+
 /* ---- Rooms ---- */
 
 /** Read a `foresim-room/1` JSON file of at most 64 MiB. */

@@ -3,6 +3,7 @@
 #include "formats/report.h"
 #include "formats/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define SEPARATORS ",;\t|"
@@ -79,6 +80,7 @@ static size_t read_header(ff_csv *csv, const char **twice)
     csv->width = 0;
     for (size_t i = 0; i < csv->name_count; i++)
         csv->positions[i] = SIZE_MAX;
+    csv->next += *csv->next == '#'; /* NumPy writes its header as a comment. */
     for (bool last = false; !last; csv->width++) {
         const field f = read_field(csv);
         last = f.last;
@@ -160,6 +162,23 @@ static foresim_status read_row(ff_csv *csv, bool *filled)
     return FORESIM_OK;
 }
 
+static foresim_status check_marks(const ff_csv *csv)
+{
+    /* Where commas part the fields, a decimal comma is the exception and needs evidence. */
+    const bool points_expected = csv->point.decimal || csv->point.doubt_line ||
+                                 (csv->separator == ',' && !csv->comma.decimal);
+    const ff_mark_use *use = NULL;
+    if (csv->point.doubt_line && csv->comma.decimal)
+        use = &csv->point;
+    else if (csv->comma.doubt_line && points_expected)
+        use = &csv->comma;
+    if (!use)
+        return FORESIM_OK;
+    return FF_MALFORMED("line %zu: %s is '%s', which may be decimals or thousands; use decimal "
+                        "points throughout, and no mark for thousands",
+                        use->doubt_line, csv->names[use->doubt_column], use->doubt);
+}
+
 foresim_status ff_csv_next(ff_csv *csv, bool *found)
 {
     *found = false;
@@ -168,15 +187,32 @@ foresim_status ff_csv_next(ff_csv *csv, bool *found)
     for (size_t i = 0; *found && i < csv->name_count; i++)
         if (!csv->fields[i][0])
             return FF_MALFORMED("line %zu: %s is missing", csv->line, csv->names[i]);
-    return FORESIM_OK;
+    return *found ? FORESIM_OK : check_marks(csv);
 }
 
-foresim_status ff_csv_number(const ff_csv *csv, size_t column, double *number)
+static void note_mark(ff_csv *csv, size_t column)
 {
-    if (ff_parse_number(csv->fields[column], number))
-        return FORESIM_OK;
-    return FF_MALFORMED("line %zu: %s is '%s', expected a number", csv->line, csv->names[column],
-                        csv->fields[column]);
+    const char *text = csv->fields[column];
+    const char *mark = strpbrk(text, ".,");
+    if (!mark)
+        return;
+    ff_mark_use *use = *mark == '.' ? &csv->point : &csv->comma;
+    if (!ff_may_be_thousands(text)) {
+        use->decimal = true;
+    } else if (!use->doubt_line) {
+        use->doubt_line = csv->line;
+        use->doubt_column = column;
+        (void)snprintf(use->doubt, sizeof use->doubt, "%.15s", text);
+    }
+}
+
+foresim_status ff_csv_number(ff_csv *csv, size_t column, double *number)
+{
+    if (!ff_parse_number(csv->fields[column], number))
+        return FF_MALFORMED("line %zu: %s is '%s', expected a number", csv->line,
+                            csv->names[column], csv->fields[column]);
+    note_mark(csv, column);
+    return FORESIM_OK;
 }
 
 foresim_status ff_csv_integer(const ff_csv *csv, size_t column, int32_t *integer)

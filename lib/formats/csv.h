@@ -10,6 +10,15 @@ enum {
     FF_MAX_FIELD_SIZE = 256
 };
 
+/* How the numbers so far have used a point, or a comma. */
+typedef struct ff_mark_use {
+    bool decimal; /* In a number where it can be nothing else. */
+
+    /* The first number in which it may group thousands; the line is 0 if there is none. */
+    size_t doubt_line, doubt_column;
+    char doubt[16];
+} ff_mark_use;
+
 typedef struct ff_csv {
     const char *next;
     size_t next_line;
@@ -18,6 +27,7 @@ typedef struct ff_csv {
     size_t name_count;
     size_t positions[FF_MAX_WANTED_COLUMNS];
     size_t width; /* Of the header. */
+    ff_mark_use point, comma;
 
     /* The row last read: its line, and the wanted fields, unquoted and trimmed. */
     size_t line;
@@ -26,10 +36,13 @@ typedef struct ff_csv {
 
 foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *names, size_t count);
 
-/* Read the next row that is not empty; `found` is false at the end. */
+/*
+ * Read the next row that is not empty. At the end `found` is false, and it is an error if the file
+ * left open whether a number such as 1,234 is above a thousand.
+ */
 foresim_status ff_csv_next(ff_csv *csv, bool *found);
 
-foresim_status ff_csv_number(const ff_csv *csv, size_t column, double *number);
+foresim_status ff_csv_number(ff_csv *csv, size_t column, double *number);
 foresim_status ff_csv_integer(const ff_csv *csv, size_t column, int32_t *integer);
 
 #endif

@@ -65,8 +65,7 @@ static foresim_status find_room(const ff_csv *csv, const room_index *index, uint
     return FORESIM_OK;
 }
 
-static foresim_status read_episode(const ff_csv *csv, const room_index *index,
-                                   foresim_episode *episode)
+static foresim_status read_episode(ff_csv *csv, const room_index *index, foresim_episode *episode)
 {
     FF_TRY(foresim_episode_init(episode, sizeof *episode));
     FF_TRY(find_room(csv, index, &episode->room));

@@ -15,6 +15,7 @@ libformats = library(
     'map.c',
     'movingai_map.c',
     'netpbm.c',
+    'pose_log.c',
     'report.c',
     'room_file.c',
     'room_set.c',
