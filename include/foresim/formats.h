@@ -165,7 +165,11 @@ FORESIM_API const foresim_grid_problems *foresim_grid_data_problems(const foresi
 
 /* ---- Images ---- */
 
-/** Write `rgb`, [height][width][3], as a PNG file. Each side is 1 to 16,384. */
+/**
+ * Write `rgb`, [height][width][3], as a PNG file. Each side is 1 to 16,384.
+ *
+ * A failed write leaves an earlier file whole.
+ */
 FORESIM_API foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb,
                                                    size_t length, uint32_t width, uint32_t height);
 

@@ -1,8 +1,8 @@
+#include "formats/draft.h"
 #include "formats/report.h"
 
 #include <foresim/formats.h>
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* A private copy, which no setting of the host's can reach. */
@@ -16,22 +16,23 @@ enum {
     CHANNELS = 3
 };
 
+typedef struct picture {
+    const uint8_t *rgb;
+    int width, height;
+} picture;
+
 /* stb's own file writer does not notice a full disk. */
 static void write_bytes(void *file, void *bytes, int size)
 {
     (void)fwrite(bytes, 1, (size_t)size, file);
 }
 
-static foresim_status write_png(const char *path, const uint8_t *rgb, int width, int height)
+static foresim_status write_png(FILE *file, const void *argument)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return FF_SYSTEM_ERROR("write");
-    const bool encoded = stbi_write_png_to_func(write_bytes, file, width, height, CHANNELS, rgb, 0);
-    const bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        return FF_SYSTEM_ERROR("write");
-    return encoded ? FORESIM_OK : FF_OUT_OF_MEMORY();
+    const picture *p = argument;
+    if (!stbi_write_png_to_func(write_bytes, file, p->width, p->height, CHANNELS, p->rgb, 0))
+        return FF_OUT_OF_MEMORY();
+    return FORESIM_OK;
 }
 
 foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, size_t length,
@@ -47,5 +48,11 @@ foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, siz
     if (length != expected)
         return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length,
                        expected);
-    return ff_blame_file(write_png(path, rgb, (int)width, (int)height), path);
+    const picture p = {rgb, (int)width, (int)height};
+    ff_draft draft = {0};
+    foresim_status status = ff_draft_write(&draft, path, write_png, &p);
+    if (status == FORESIM_OK)
+        status = ff_draft_commit(&draft);
+    ff_draft_discard(&draft);
+    return ff_blame_file(status, path);
 }

@@ -8,6 +8,7 @@ libformats = library(
   files(
     'array.c',
     'csv.c',
+    'draft.c',
     'episode_list.c',
     'grey_image.c',
     'grid_data.c',

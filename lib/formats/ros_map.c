@@ -13,8 +13,7 @@
 
 enum {
     MAX_YAML_SIZE = 1 << 16, /* libyaml's time grows with the square of the nesting. */
-    PATH_SIZE = 8192,
-    SAVED_UNKNOWN = 205 /* The grey in which map savers write unknown cells. */
+    SAVED_UNKNOWN = 205      /* The grey in which map savers write unknown cells. */
 };
 
 typedef enum grading {
@@ -142,13 +141,13 @@ static foresim_status read_settings(yaml_document_t *document, settings *s, fore
     return FORESIM_OK;
 }
 
-static void locate_image(const char *yaml, const char *image, char path[PATH_SIZE],
+static void locate_image(const char *yaml, const char *image, char path[FF_PATH_SIZE],
                          foresim_map *map)
 {
     const char *slash = strrchr(yaml, '/');
     const int folder_length = slash ? (int)(slash - yaml) + 1 : 0;
     const bool absolute = image[0] == '/';
-    (void)snprintf(path, PATH_SIZE, "%.*s%s", absolute ? 0 : folder_length, yaml, image);
+    (void)snprintf(path, FF_PATH_SIZE, "%.*s%s", absolute ? 0 : folder_length, yaml, image);
     const bool from_windows = image[1] == ':';
     if (!(absolute || from_windows) || access(path, F_OK) == 0)
         return;
@@ -157,7 +156,7 @@ static void locate_image(const char *yaml, const char *image, char path[PATH_SIZ
     const char *name = image + strlen(image);
     while (name > image && name[-1] != '/' && name[-1] != '\\')
         name--;
-    char beside[PATH_SIZE];
+    char beside[FF_PATH_SIZE];
     (void)snprintf(beside, sizeof beside, "%.*s%s", folder_length, yaml, name);
     if (access(beside, F_OK) != 0)
         return;
@@ -213,7 +212,7 @@ static foresim_status read_map(const char *path, yaml_document_t *document, fore
     settings s;
     FF_TRY(read_settings(document, &s, map));
     map->contents.in_metres = 1;
-    char image_path[PATH_SIZE];
+    char image_path[FF_PATH_SIZE];
     locate_image(path, s.image, image_path, map);
 
     ff_grey_image image = {0};

@@ -7,6 +7,10 @@
 
 #define FF_BLANKS " \t"
 
+enum {
+    FF_PATH_SIZE = 8192
+};
+
 typedef struct ff_lines {
     char *next;
     size_t number; /* Of the line last taken. */
