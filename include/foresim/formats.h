@@ -48,6 +48,22 @@ FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_m
 /** The `index`th thing about the file that its user should be told, or NULL past the last. */
 FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
 
+/** For foresim_map_write: no cells yet, in metres, with a resolution of 1 and an origin of 0. */
+FORESIM_API foresim_status foresim_map_contents_init(foresim_map_contents *contents, size_t size);
+
+/**
+ * Write a ROS map: `yaml_path`, which ends in .yaml or .yml, and a .pgm of the same stem beside it.
+ *
+ * foresim_map_read and Nav2 give back the same cells, resolution and origin. Without `in_metres`,
+ * row 0 is drawn at the top, and so comes back as the last. The counts in `contents` are ignored.
+ * A failed write leaves earlier files whole.
+ *
+ * @return FORESIM_ERROR_IO also if the image exists, unless it belongs to the map at `yaml_path`
+ *         and to no other in that folder.
+ */
+FORESIM_API foresim_status foresim_map_write(const char *yaml_path,
+                                             const foresim_map_contents *contents);
+
 /* ---- Scenarios ---- */
 
 typedef struct foresim_scenario foresim_scenario;

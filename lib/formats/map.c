@@ -38,20 +38,30 @@ void ff_map_add_notice(foresim_map *map, const char *format, ...)
     va_end(arguments);
 }
 
-static foresim_status read_by_extension(const char *path, foresim_map *map)
+static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    const char *extension = dot ? dot : "";
-    if (ff_compare_words(extension, ".yaml") == 0 || ff_compare_words(extension, ".yml") == 0)
+    return dot && ff_compare_words(dot, extension) == 0;
+}
+
+bool ff_is_yaml_path(const char *path)
+{
+    return has_extension(path, ".yaml") || has_extension(path, ".yml");
+}
+
+static foresim_status read_by_extension(const char *path, foresim_map *map)
+{
+    if (ff_is_yaml_path(path))
         return ff_ros_map_read(path, map);
-    if (ff_compare_words(extension, ".map") == 0)
+    if (has_extension(path, ".map"))
         return ff_movingai_map_read(path, map);
     return FF_MALFORMED(
         "expected a ROS map's .yaml file, which names its image, or a Moving AI .map");
 }
 
-static void count_cells(foresim_map_contents *contents)
+void ff_count_cells(foresim_map_contents *contents)
 {
+    contents->free = contents->occupied = contents->unknown = 0;
     const size_t cells = (size_t)contents->width * contents->height;
     for (size_t i = 0; i < cells; i++) {
         contents->free += contents->occupancy[i] == FF_FREE;
@@ -72,7 +82,7 @@ foresim_status foresim_map_read(const char *path, foresim_map **map)
         return ff_blame_file(status, path);
     }
     created->contents.struct_size = sizeof created->contents;
-    count_cells(&created->contents);
+    ff_count_cells(&created->contents);
     *map = created;
     return FORESIM_OK;
 }

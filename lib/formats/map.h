@@ -1,13 +1,19 @@
-/* A map, and the readers that fill one. */
+/* A map, and what its readers and its writer share. */
 #ifndef FF_FORMATS_MAP_H
 #define FF_FORMATS_MAP_H
 
+#include "formats/text.h"
+
 #include <foresim/formats.h>
+
+#define FF_MIN_RESOLUTION 1e-6
+#define FF_MAX_RESOLUTION 1e6
 
 enum {
     FF_UNKNOWN = -1,
     FF_FREE = 0,
     FF_OCCUPIED = 100,
+    FF_SAVED_UNKNOWN = 205, /* The grey in which map savers write unknown cells. */
     FF_MAX_NOTICES = 3
 };
 
@@ -25,6 +31,16 @@ foresim_status ff_map_allocate(foresim_map *map, uint32_t width, uint32_t height
 
 __attribute__((format(printf, 2, 3))) void ff_map_add_notice(foresim_map *map, const char *format,
                                                              ...);
+
+void ff_count_cells(foresim_map_contents *contents);
+
+/* Check a host's struct, of whatever version, and copy it with its cells counted anew. */
+foresim_status ff_map_contents_take(const foresim_map_contents *theirs, foresim_map_contents *ours);
+
+bool ff_is_yaml_path(const char *path);
+
+/* The path of the image that a ROS map would be read from. */
+foresim_status ff_ros_map_find_image(const char *path, char image_path[FF_PATH_SIZE]);
 
 foresim_status ff_ros_map_read(const char *path, foresim_map *map);
 foresim_status ff_movingai_map_read(const char *path, foresim_map *map);

@@ -12,8 +12,7 @@
 #include <yaml.h>
 
 enum {
-    MAX_YAML_SIZE = 1 << 16, /* libyaml's time grows with the square of the nesting. */
-    SAVED_UNKNOWN = 205      /* The grey in which map savers write unknown cells. */
+    MAX_YAML_SIZE = 1 << 16 /* libyaml's time grows with the square of the nesting. */
 };
 
 typedef enum grading {
@@ -123,14 +122,19 @@ static foresim_status read_switches(yaml_document_t *document, settings *s)
     return FORESIM_OK;
 }
 
+static foresim_status read_image_name(yaml_document_t *document, const char **name)
+{
+    const yaml_node_t *node;
+    FF_TRY(require(document, "image", &node));
+    *name = text_of(node);
+    return **name ? FORESIM_OK : FF_MALFORMED("image is empty, expected a file's name");
+}
+
 static foresim_status read_settings(yaml_document_t *document, settings *s, foresim_map *map)
 {
-    const yaml_node_t *image;
-    FF_TRY(require(document, "image", &image));
-    s->image = text_of(image);
-    if (!*s->image)
-        return FF_MALFORMED("image is empty, expected a file's name");
-    FF_TRY(read_number(document, "resolution", 1e-6, 1e6, &map->contents.resolution));
+    FF_TRY(read_image_name(document, &s->image));
+    FF_TRY(read_number(document, "resolution", FF_MIN_RESOLUTION, FF_MAX_RESOLUTION,
+                       &map->contents.resolution));
     FF_TRY(read_origin(document, map));
     FF_TRY(read_switches(document, s));
     FF_TRY(read_number(document, "free_thresh", 0, 1, &s->free_thresh));
@@ -141,8 +145,8 @@ static foresim_status read_settings(yaml_document_t *document, settings *s, fore
     return FORESIM_OK;
 }
 
-static void locate_image(const char *yaml, const char *image, char path[FF_PATH_SIZE],
-                         foresim_map *map)
+/* Returns whether the image was found somewhere else than the file says. */
+static bool locate_image(const char *yaml, const char *image, char path[FF_PATH_SIZE])
 {
     const char *slash = strrchr(yaml, '/');
     const int folder_length = slash ? (int)(slash - yaml) + 1 : 0;
@@ -150,7 +154,7 @@ static void locate_image(const char *yaml, const char *image, char path[FF_PATH_
     (void)snprintf(path, FF_PATH_SIZE, "%.*s%s", absolute ? 0 : folder_length, yaml, image);
     const bool from_windows = image[1] == ':';
     if (!(absolute || from_windows) || access(path, F_OK) == 0)
-        return;
+        return false;
 
     /* Map savers write the path on the robot, and the pair is then copied elsewhere. */
     const char *name = image + strlen(image);
@@ -159,10 +163,9 @@ static void locate_image(const char *yaml, const char *image, char path[FF_PATH_
     char beside[FF_PATH_SIZE];
     (void)snprintf(beside, sizeof beside, "%.*s%s", folder_length, yaml, name);
     if (access(beside, F_OK) != 0)
-        return;
+        return false;
     memcpy(path, beside, sizeof beside);
-    ff_map_add_notice(map, "the image's absolute path does not exist; using the file of that name "
-                           "beside the YAML file");
+    return true;
 }
 
 /* In float, as Nav2 computes it: a grey on a threshold must fall on the same side. */
@@ -197,7 +200,7 @@ static foresim_status grade(const settings *s, const ff_grey_image *image, fores
             const bool see_through = pixel[1] < UINT8_MAX && s->mode != RAW;
             const int8_t cell = (int8_t)(see_through ? FF_UNKNOWN : by_grey[pixel[0]]);
             map->occupancy[y * image->width + x] = cell;
-            lost_unknowns += pixel[0] == SAVED_UNKNOWN && cell == FF_FREE;
+            lost_unknowns += pixel[0] == FF_SAVED_UNKNOWN && cell == FF_FREE;
         }
     if (lost_unknowns > 0 && s->mode == TRINARY)
         ff_map_add_notice(map,
@@ -213,7 +216,10 @@ static foresim_status read_map(const char *path, yaml_document_t *document, fore
     FF_TRY(read_settings(document, &s, map));
     map->contents.in_metres = 1;
     char image_path[FF_PATH_SIZE];
-    locate_image(path, s.image, image_path, map);
+    if (locate_image(path, s.image, image_path))
+        ff_map_add_notice(map,
+                          "the image's absolute path does not exist; using the file of that name "
+                          "beside the YAML file");
 
     ff_grey_image image = {0};
     foresim_status status = ff_grey_image_read(image_path, &image);
@@ -241,17 +247,33 @@ static foresim_status parse(const char *bytes, size_t size, yaml_document_t *doc
     return status;
 }
 
-foresim_status ff_ros_map_read(const char *path, foresim_map *map)
+static foresim_status load(const char *path, yaml_document_t *document)
 {
     char *bytes;
     size_t size;
     FF_TRY(ff_file_read(path, 1, &bytes, &size));
-    yaml_document_t document;
-    foresim_status status = parse(bytes, size, &document);
+    const foresim_status status = parse(bytes, size, document);
     free(bytes);
-    if (status == FORESIM_OK) {
-        status = read_map(path, &document, map);
-        yaml_document_delete(&document);
-    }
+    return status;
+}
+
+foresim_status ff_ros_map_find_image(const char *path, char image_path[FF_PATH_SIZE])
+{
+    yaml_document_t document;
+    FF_TRY(load(path, &document));
+    const char *name;
+    const foresim_status status = read_image_name(&document, &name);
+    if (status == FORESIM_OK)
+        locate_image(path, name, image_path);
+    yaml_document_delete(&document);
+    return status;
+}
+
+foresim_status ff_ros_map_read(const char *path, foresim_map *map)
+{
+    yaml_document_t document;
+    FF_TRY(load(path, &document));
+    const foresim_status status = read_map(path, &document, map);
+    yaml_document_delete(&document);
     return status;
 }

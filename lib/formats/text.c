@@ -2,6 +2,7 @@
 
 #include "formats/report.h"
 
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -111,6 +112,22 @@ bool ff_parse_number(const char *text, double *number)
     char *end;
     *number = sign * strtod(local, &end);
     return *end == '\0' && isfinite(*number);
+}
+
+const char *ff_format_number(double number, char text[FF_NUMBER_SIZE])
+{
+    char local[FF_NUMBER_SIZE];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(local, sizeof local, "%.*g", digits, number);
+        if (strtod(local, NULL) == number)
+            break;
+    }
+    /* The point is always there: to YAML 1.1 readers, 1e-06 is a word. */
+    const int whole = (int)strspn(local, "-" DIGITS);
+    const char *rest = local + whole + strcspn(local + whole, DIGITS "e");
+    (void)snprintf(text, FF_NUMBER_SIZE, "%.*s.%s%s", whole, local, strspn(rest, DIGITS) ? "" : "0",
+                   rest);
+    return text;
 }
 
 bool ff_may_be_thousands(const char *number)

@@ -8,7 +8,8 @@
 #define FF_BLANKS " \t"
 
 enum {
-    FF_PATH_SIZE = 8192
+    FF_PATH_SIZE = 8192,
+    FF_NUMBER_SIZE = 40
 };
 
 typedef struct ff_lines {
@@ -30,6 +31,9 @@ int ff_compare_words(const char *a, const char *b);
 
 /* A finite decimal number, with a point or a comma. */
 bool ff_parse_number(const char *text, double *number);
+
+/* Spell a finite number with a point, so that it parses to the same bits. Returns `text`. */
+const char *ff_format_number(double number, char text[FF_NUMBER_SIZE]);
 
 /* Whether a number's point or comma could as well group thousands, as in 1,234. */
 bool ff_may_be_thousands(const char *number);
