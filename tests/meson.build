@@ -45,6 +45,7 @@ suites = {
   'env': single,
   'env_worlds': single,
   'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
+  'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'gradients': double,
   'grid': single,
   'imagine': single,
