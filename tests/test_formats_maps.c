@@ -91,6 +91,7 @@ static const char *const pose_logs[] = {
     "\xef\xbb\xbfsep=;\r\nRun 7;;\r\n;;\r\nYaw;Y;X\r\n0,1;1,125;-0,25\r\n;;\r\n;4;3",
     "X\tY\tt\n\n-2.5e-1\t1.125\n3\t4\t\n",
     "\"x\",\"y\"\r\"-0,25\",\"1,125\"\r3,4\r",
+    "x;y\n-0.250;1.125\n3;4\n",
     "# x,y\n-2.500000000000000000e-01,1.125000000000000000e+00\n3,4\n",
 };
 
@@ -131,6 +132,8 @@ static const char *const bad_pose_logs[][2] = {
     {"x,y,t\n1,,3\n", "line 2: y is missing"},
     {"x,y\n1,5,2,5\n", "line 2 has more fields"},
     {"x,y\n987,2\n\"1,234\",2\n", "line 3: x is '1,234', which may be decimals or thousands"},
+    {"x;y\n987;1.200\n", "line 2: y is '1.200', which may be"},
+    {"x;y\n1,200;1.200\n", "line 2: x is '1,200', which may be"},
     {"x;y\n0.5;-1,234\n", "line 2: y is '-1,234', which may be"},
     {"x;y\n1.234;2\n0,5;2\n", "line 2: x is '1.234', which may be"},
 };

@@ -162,21 +162,30 @@ static foresim_status read_row(ff_csv *csv, bool *filled)
     return FORESIM_OK;
 }
 
+static bool is_in_doubt(const ff_csv *csv, const ff_mark_use *use, const ff_mark_use *other)
+{
+    if (!use->doubt_line)
+        return false;
+    if (other->decimal || (other->doubt_line && !use->decimal))
+        return true;
+    /* Grouping leaves the small numbers bare, as in 987 beside 1.200. */
+    const ff_mark_use *customary = csv->separator == ';' ? &csv->comma : &csv->point;
+    return !use->decimal && use != customary && csv->has_bare_number;
+}
+
 static foresim_status check_marks(const ff_csv *csv)
 {
-    /* Where commas part the fields, a decimal comma is the exception and needs evidence. */
-    const bool points_expected = csv->point.decimal || csv->point.doubt_line ||
-                                 (csv->separator == ',' && !csv->comma.decimal);
     const ff_mark_use *use = NULL;
-    if (csv->point.doubt_line && csv->comma.decimal)
-        use = &csv->point;
-    else if (csv->comma.doubt_line && points_expected)
+    if (is_in_doubt(csv, &csv->comma, &csv->point))
         use = &csv->comma;
+    else if (is_in_doubt(csv, &csv->point, &csv->comma))
+        use = &csv->point;
     if (!use)
         return FORESIM_OK;
-    return FF_MALFORMED("line %zu: %s is '%s', which may be decimals or thousands; use decimal "
-                        "points throughout, and no mark for thousands",
-                        use->doubt_line, csv->names[use->doubt_column], use->doubt);
+    return FF_MALFORMED(
+        "line %zu: %s is '%s', which may be decimals or thousands; save the file with "
+        "commas between fields, decimal points and no mark for thousands",
+        use->doubt_line, csv->names[use->doubt_column], use->doubt);
 }
 
 foresim_status ff_csv_next(ff_csv *csv, bool *found)
@@ -194,6 +203,7 @@ static void note_mark(ff_csv *csv, size_t column)
 {
     const char *text = csv->fields[column];
     const char *mark = strpbrk(text, ".,");
+    csv->has_bare_number = csv->has_bare_number || !mark;
     if (!mark)
         return;
     ff_mark_use *use = *mark == '.' ? &csv->point : &csv->comma;

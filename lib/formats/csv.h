@@ -28,6 +28,7 @@ typedef struct ff_csv {
     size_t positions[FF_MAX_WANTED_COLUMNS];
     size_t width; /* Of the header. */
     ff_mark_use point, comma;
+    bool has_bare_number; /* One with neither mark. */
 
     /* The row last read: its line, and the wanted fields, unquoted and trimmed. */
     size_t line;
