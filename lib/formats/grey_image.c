@@ -45,21 +45,24 @@ static bool is_whole_bmp(const uint8_t *bytes, size_t size, uint64_t width, uint
         return false;
     const bool oldest_header = little_endian(bytes + 14, 4) == 12;
     const uint64_t bits = little_endian(bytes + (oldest_header ? 24 : 28), 2);
-    return little_endian(bytes + 10, 4) + (width * bits + 31) / 32 * 4 * height <= size;
+    return bits > 0 && little_endian(bytes + 10, 4) + (width * bits + 31) / 32 * 4 * height <= size;
 }
 
 static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_grey_image *image)
 {
+    const bool bmp = bytes[0] == 'B';
+    if (!bmp)
+        FF_TRY(ff_png_check(bytes, size));
     int width;
     int height;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
         return FF_MALFORMED(
             "is cut short, too large, or compressed in a way that is not supported");
-    height = abs(height); /* Negative in a BMP that is stored from the top. */
-    FF_TRY(ff_check_map_size(width, height));
-    if (bytes[0] == 'B' && !is_whole_bmp(bytes, size, (uint64_t)width, (uint64_t)height))
+    const int64_t rows = llabs(height); /* Negative in a BMP that is stored from the top. */
+    FF_TRY(ff_check_map_size(width, (double)rows));
+    if (bmp && !is_whole_bmp(bytes, size, (uint64_t)width, (uint64_t)rows))
         return FF_MALFORMED("is cut short: it cannot hold the %dx%d pixels that it claims", width,
-                            height);
+                            (int)rows);
 
     image->release = stbi_image_free;
     image->pixels =

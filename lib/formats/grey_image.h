@@ -18,6 +18,9 @@ typedef struct ff_grey_image {
 foresim_status ff_grey_image_read(const char *path, ff_grey_image *image);
 void ff_grey_image_close(const ff_grey_image *image);
 
+/* stb_image ignores checksums, and takes memory for all that a header claims before it reads on. */
+foresim_status ff_png_check(const uint8_t *bytes, size_t size);
+
 /* stb_image reads no ASCII Netpbm, ignores the largest value, and takes a cut file for whole. */
 foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image *image);
 

@@ -17,6 +17,7 @@ libformats = library(
     'map_contents.c',
     'movingai_map.c',
     'netpbm.c',
+    'png_check.c',
     'pose_log.c',
     'report.c',
     'room_file.c',

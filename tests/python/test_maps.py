@@ -3,6 +3,7 @@
 import ctypes
 import io
 import json
+import struct
 
 import numpy as np
 import pytest
@@ -26,6 +27,14 @@ def encoded(kind, mode="L", pixels=GREYS):
     file = io.BytesIO()
     Image.fromarray(pixels).convert(mode).save(file, kind)
     return file.getvalue()
+
+
+def claiming(kind, *fields):
+    """A small image whose header claims another width and height, and for a BMP another depth."""
+    picture = bytearray(encoded(kind))
+    layout, offset = {"png": (">II", 16), "bmp": ("<iiHH", 18)}[kind]
+    struct.pack_into(layout, picture, offset, *fields)
+    return bytes(picture)
 
 
 def write_ros(folder, picture=None, **changes):
@@ -90,6 +99,11 @@ def test_modes_and_thresholds_follow_nav2(tmp_path, changes, expected):
     assert cells_of(write_ros(tmp_path, **changes)) == expected
 
 
+def test_the_most_compressible_png_is_not_taken_for_a_cut_one(foresim, tmp_path):
+    picture = encoded("png", pixels=np.zeros((2000, 4000), np.uint8))
+    assert foresim.json("info", write_ros(tmp_path, picture))[0]["occupied"] == 8_000_000
+
+
 def test_alpha_is_unknown_except_in_raw_mode(tmp_path):
     picture = encoded("png", "LA", np.dstack([GREYS, np.full_like(GREYS, 254)]))
     assert cells_of(write_ros(tmp_path, picture)) == [[-1] * 3] * 2
@@ -128,6 +142,11 @@ def test_what_was_assumed_is_said(foresim, tmp_path, changes, words):
         ({"picture": b""}, "is not a PGM"),
         ({"picture": b"P5 99999 99999 255\n"}, "claims 99999x99999 cells"),
         ({"picture": b"P5 16000 16000 255\n"}, "is cut short"),
+        ({"picture": claiming("png", 99999, 99999)}, "claims 99999x99999 cells"),
+        ({"picture": claiming("png", 16000, 16000)}, "cannot hold the 16000x16000 pixels"),
+        ({"picture": claiming("png", 3, 1)}, "the chunk at byte 8 fails its checksum"),
+        ({"picture": claiming("bmp", 16000, 16000, 1, 0)}, "cannot hold the 16000x16000 pixels"),
+        ({"picture": claiming("bmp", 3, -(2**31), 1, 8)}, "claims 3x2147483648 cells"),
         ({"picture": b"P5 3 2"}, "header needs"),
         ({"picture": b"P2 1 2 100 0 101"}, "pixel 1 is not a number from 0 to 100"),
     ],
