@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct raster {
     const uint8_t *next, *end;
@@ -34,7 +35,8 @@ static bool take_number(raster *r, uint32_t *number)
     while (r->next < r->end && *r->next >= '0' && *r->next <= '9' && value <= UINT32_MAX)
         value = value * 10 + (uint64_t)(*r->next++ - '0');
     *number = (uint32_t)value;
-    return r->next > start && value <= UINT32_MAX;
+    const bool ended = r->next == r->end || is_space(*r->next) || *r->next == '#';
+    return r->next > start && ended && value <= UINT32_MAX;
 }
 
 /* Scaled to 0 to 255. */
@@ -62,6 +64,11 @@ static foresim_status read_pixels(raster *r, bool colour, const ff_grey_image *i
         image->pixels[FF_GREY_CHANNELS * i] = (uint8_t)grey;
         image->pixels[FF_GREY_CHANNELS * i + 1] = UINT8_MAX;
     }
+    /* A width that is too small would shear the map. */
+    uint32_t extra;
+    if (r->sample_bytes == 0 && take_number(r, &extra))
+        return FF_MALFORMED("has more than the %" PRIu32 "x%" PRIu32 " pixels that it claims",
+                            image->width, image->height);
     return FORESIM_OK;
 }
 
@@ -79,9 +86,11 @@ foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image
     if (bytes[1] >= '5') {
         r.sample_bytes = r.largest > UINT8_MAX ? 2 : 1;
         skip_comment(&r);
-        /* One space ends the header; a CRLF shows by leaving exactly one byte too many. */
-        const bool crlf = (size_t)(r.end - r.next) == samples * r.sample_bytes + 2 &&
-                          r.next[0] == '\r' && r.next[1] == '\n';
+        /* One space ends the header. A CRLF shows in its first line, or by one byte too many. */
+        const size_t left = (size_t)(r.end - r.next);
+        const bool crlf =
+            left >= 2 && memcmp(r.next, "\r\n", 2) == 0 &&
+            (memcmp(bytes + 2, "\r\n", 2) == 0 || left == samples * r.sample_bytes + 2);
         r.next += (r.next < r.end) + crlf;
     }
     if ((size_t)(r.end - r.next) < samples * (r.sample_bytes ? r.sample_bytes : 2))

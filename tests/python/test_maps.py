@@ -69,6 +69,7 @@ PICTURES = {
     "rgb bmp": encoded("bmp", "RGB"),
     "text pgm": b"P2 # made by hand\r\n3 2\r\n255\r\n0 89 90 # top\r\n205 206 254",
     "crlf pgm": b"P5\r\n# saver\r\n3 2\r\n255\r\n" + GREYS.tobytes(),
+    "crlf pgm with a last line end": b"P5\r\n3 2\r\n255\r\n" + GREYS.tobytes() + b"\r\n",
     "16-bit pgm": b"P5 3 2 1020\n" + (4 * GREYS.astype(int)).astype(">u2").tobytes(),
 }
 
@@ -148,6 +149,9 @@ def test_what_was_assumed_is_said(foresim, tmp_path, changes, words):
         ({"picture": claiming("bmp", 16000, 16000, 1, 0)}, "cannot hold the 16000x16000 pixels"),
         ({"picture": claiming("bmp", 3, -(2**31), 1, 8)}, "claims 3x2147483648 cells"),
         ({"picture": b"P5 3 2"}, "header needs"),
+        ({"picture": PICTURES["crlf pgm"][:-1]}, "is cut short"),
+        ({"picture": b"P2 1 1 255 0 254"}, "has more than the 1x1 pixels"),
+        ({"picture": b"P2 1 1 255 0.99"}, "pixel 0 is not a number"),
         ({"picture": b"P2 1 2 100 0 101"}, "pixel 1 is not a number from 0 to 100"),
     ],
 )
