@@ -231,6 +231,17 @@ static foresim_status read_map(const char *path, yaml_document_t *document, fore
     return status;
 }
 
+/* For a fault in the encoding, libyaml gives a byte's offset and no line. */
+static size_t line_of_problem(const yaml_parser_t *parser, const char *bytes)
+{
+    if (parser->error != YAML_READER_ERROR)
+        return parser->problem_mark.line + 1;
+    size_t line = 1;
+    for (size_t i = 0; i < parser->problem_offset; i++)
+        line += bytes[i] == '\n';
+    return line;
+}
+
 static foresim_status parse(const char *bytes, size_t size, yaml_document_t *document)
 {
     if (size > MAX_YAML_SIZE)
@@ -241,7 +252,7 @@ static foresim_status parse(const char *bytes, size_t size, yaml_document_t *doc
     yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, size);
     foresim_status status = FORESIM_OK;
     if (!yaml_parser_load(&parser, document))
-        status = FF_MALFORMED("line %zu: not valid YAML: %s", parser.problem_mark.line + 1,
+        status = FF_MALFORMED("line %zu: not valid YAML: %s", line_of_problem(&parser, bytes),
                               parser.problem ? parser.problem : "out of memory");
     yaml_parser_delete(&parser);
     return status;

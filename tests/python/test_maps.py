@@ -189,6 +189,12 @@ def test_a_bad_movingai_map_is_explained(foresim, tmp_path, old, new, words):
     foresim.refuses("info", tmp_path / "arena.map", saying=words)
 
 
+def test_a_byte_that_is_not_utf8_is_located(foresim, tmp_path):
+    path = write_ros(tmp_path)
+    path.write_bytes(path.read_bytes() + "# entrepôt nord\n".encode("latin-1"))
+    foresim.refuses("info", path, saying="map.yaml: line 7: not valid YAML")
+
+
 def test_an_image_alone_points_to_its_yaml(foresim, tmp_path):
     foresim.refuses("info", tmp_path / "map.pgm", saying="expected a ROS map's .yaml")
 
