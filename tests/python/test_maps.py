@@ -52,9 +52,13 @@ class Contents(ctypes.Structure):
     )
 
 
-def cells_of(path):
+def contents_of(path):
     api.formats.foresim_map_get_contents.restype = ctypes.POINTER(Contents)
-    contents = api.formats.foresim_map_get_contents(api.create("map_read", path)).contents
+    return api.formats.foresim_map_get_contents(api.create("map_read", path))
+
+
+def cells_of(path):
+    contents = contents_of(path).contents
     _, width, height, _ = contents.sizes
     return np.ctypeslib.as_array(contents.occupancy, (height, width)).tolist()
 
@@ -195,6 +199,14 @@ def test_a_byte_that_is_not_utf8_is_located(foresim, tmp_path):
     foresim.refuses("info", path, saying="map.yaml: line 7: not valid YAML")
 
 
+def test_a_graded_map_is_written_with_its_cells_as_greys(tmp_path):
+    source = write_ros(tmp_path, mode="raw")
+    contents = contents_of(source)
+    api.call("map_write", tmp_path / "copy.yaml", contents)
+    assert "mode: raw\n" in (tmp_path / "copy.yaml").read_text()
+    assert np.asarray(Image.open(tmp_path / "copy.pgm")).tolist() == [[0, 89, 90], [255] * 3]
+
+
 def test_an_image_alone_points_to_its_yaml(foresim, tmp_path):
     foresim.refuses("info", tmp_path / "map.pgm", saying="expected a ROS map's .yaml")
 
@@ -220,6 +232,29 @@ def test_real_robots_maps_have_their_known_counts(foresim, data, folder, occupie
     [path] = (data / "ros" / folder).glob("*.yaml")
     facts = json.loads(foresim("info", path, "--json").stdout)
     assert (facts["occupied"], facts["free"], facts["unknown"]) == (occupied, free, unknown)
+
+
+def test_real_maps_survive_being_written(data, tmp_path):
+    paths = sorted(data.glob("ros/*/*.yaml"))
+    assert len(paths) == 13
+    for path in paths:
+        contents = contents_of(path)
+        api.call("map_write", tmp_path / "copy.yaml", contents)
+        assert cells_of(tmp_path / "copy.yaml") == cells_of(path)
+
+
+def test_real_scenarios_have_all_their_rows(data):
+    paths = sorted(data.glob("movingai/*.scen"))
+    assert len(paths) == 13
+    api.formats.foresim_scenario_get.restype = ctypes.c_void_p
+    for path in paths:
+        scenario = api.create("scenario_read", path)
+        rows = [line.split() for line in path.read_text().splitlines()[1:] if line.strip()]
+        assert api.formats.foresim_scenario_count(scenario) == len(rows)
+        for index, words in enumerate(rows):
+            row = api.formats.foresim_scenario_get(scenario, ctypes.c_size_t(index))
+            fields = struct.unpack("4I4id", ctypes.string_at(row, 40))
+            assert fields[2:] == tuple(map(float, words[2:]))
 
 
 def test_a_real_speed_mask_is_graded(data):
