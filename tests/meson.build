@@ -9,7 +9,7 @@ test_args = cc.get_supported_arguments('-Wno-double-promotion', '-Wno-format-ext
                                        '-Wno-gnu-zero-variadic-macro-arguments')
 support = static_library(
   'support',
-  files('support/models.c', 'support/support.c'),
+  files('support/models.c', 'support/plans.c', 'support/support.c'),
   c_args: test_args,
   include_directories: test_include,
   dependencies: check,
@@ -53,9 +53,12 @@ suites = {
   'memory': single,
   'nn': single,
   'planner': single,
+  'planner_fields': single,
+  'planner_routes': single,
   'policy': single,
   'store': single,
   'train': single,
+  'train_following': single,
 }
 foreach name, under_test : suites
   program = executable(

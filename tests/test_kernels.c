@@ -140,6 +140,11 @@ START_TEST(vector_operations_match)
         EXPECT_NEAR(kernels->dot(x, actual[0], n), plain->dot(x, expected[0], n), 1e-5);
         kernels->add_scaled(actual[0], 0.3F, x, n);
         plain->add_scaled(expected[0], 0.3F, x, n);
+        const float *rows = guarded(7, 3 * n);
+        const float shifts[3] = {0.2F, -0.4F, 0};
+        const float scales[3] = {1, -2, 0.5F};
+        kernels->add_rectified(actual[2], rows, shifts, scales, 3, n);
+        plain->add_rectified(expected[2], rows, shifts, scales, 3, n);
         kernels->adam(&step, x, actual[0], actual[1], actual[2], n);
         plain->adam(&step, x, expected[0], expected[1], expected[2], n);
         for (size_t i = 0; i < 3; i++)

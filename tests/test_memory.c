@@ -1,16 +1,17 @@
 /* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
 #include "models.h"
+#include "plans.h"
 
 typedef struct handles {
     foresim_context *context;
-    foresim_planner *planners[2];
-    foresim_plan *plan;
+    foresim_planner *planners[2], *cost_planners[2];
+    foresim_plan *plans[2];
     foresim_gridworld *world;
     foresim_room *room;
     foresim_env *env;
     foresim_policy *policies[2];
     foresim_agents *agents;
-    foresim_trainer *trainers[2];
+    foresim_trainer *trainers[2], *following;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -23,6 +24,9 @@ typedef struct handles {
 static foresim_status create_everything(handles *h)
 {
     CONFIG(vin_config, vin);
+    CONFIG(costs_config, costs);
+    CONFIG(following_config, following);
+    const foresim_plan_config plan = plan_config(8, 8);
     CONFIG(gridworld_config, world);
     CONFIG(imitation_config, imitation);
     CONFIG(objectnav_config, env);
@@ -36,7 +40,12 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_planner_create_vin(h->context, &vin, &h->planners[0]));
     TRY(foresim_planner_save_file(h->planners[0], path));
     TRY(foresim_planner_load_file(h->context, path, &h->planners[1]));
-    TRY(foresim_plan_create(h->planners[1], 8, 8, &h->plan));
+    TRY(foresim_plan_create(h->planners[1], &plan, &h->plans[0]));
+    TRY(foresim_planner_create_costs(h->context, &costs, &h->cost_planners[0]));
+    TRY(foresim_planner_save_file(h->cost_planners[0], path));
+    TRY(foresim_planner_load_file(h->context, path, &h->cost_planners[1]));
+    TRY(foresim_plan_create(h->cost_planners[1], &plan, &h->plans[1]));
+    TRY(foresim_trainer_create_following(h->cost_planners[0], &following, &h->following));
     TRY(foresim_gridworld_create(h->context, &world, &h->world));
     TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
     TRY(foresim_room_generate(h->context, FORESIM_ROOM_BATHROOM, 0, &h->room));
@@ -54,10 +63,12 @@ static void destroy_everything(const handles *h)
     foresim_room_destroy(h->room);
     for (size_t i = 0; i < 2; i++) {
         foresim_planner_destroy(h->planners[i]);
+        foresim_planner_destroy(h->cost_planners[i]);
+        foresim_plan_destroy(h->plans[i]);
         foresim_policy_destroy(h->policies[i]);
         foresim_trainer_destroy(h->trainers[i]);
     }
-    foresim_plan_destroy(h->plan);
+    foresim_trainer_destroy(h->following);
     foresim_gridworld_destroy(h->world);
     foresim_env_destroy(h->env);
     foresim_agents_destroy(h->agents);

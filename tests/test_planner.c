@@ -1,5 +1,5 @@
 #include "planner/planner.h"
-#include "support.h"
+#include "plans.h"
 
 typedef struct picture {
     int width, height;
@@ -63,6 +63,13 @@ static foresim_planner *noisy_planner(uint32_t channels, uint32_t iterations, fl
     return planner;
 }
 
+static foresim_status create_plan(foresim_planner *planner, uint32_t width, uint32_t height,
+                                  foresim_plan **plan)
+{
+    const foresim_plan_config config = plan_config(width, height);
+    return foresim_plan_create(planner, &config, plan);
+}
+
 START_TEST(a_plan_matches_the_unfolded_network_at_any_shape)
 {
     static const picture shapes[] = {{1, 1}, {1, 9}, {9, 1}, {15, 4}, {16, 16}, {21, 35}};
@@ -81,12 +88,12 @@ START_TEST(a_plan_matches_the_unfolded_network_at_any_shape)
     float *logits = scratch(8 * area, sizeof *logits);
     float *values = scratch(area, sizeof *values);
     uint8_t *moves = scratch(area, 1);
-    OK(foresim_plan_create(planner, (uint32_t)p.width, (uint32_t)p.height, &plan));
+    OK(create_plan(planner, (uint32_t)p.width, (uint32_t)p.height, &plan));
     const long allocations = heap.allocations;
-    OK(foresim_plan_set_map(plan, obstacles, area));
-    OK(foresim_plan_set_goals(plan, (int32_t[]){0, 0, p.width - 1, p.height - 1}, 4));
-    OK(foresim_plan_solve(plan));
-    OK(foresim_plan_solve(plan));
+    OK(foresim_plan_set_map(plan, NULL, obstacles, area));
+    OK(foresim_plan_set_goals(plan, (double[]){0, 0, p.width - 1, p.height - 1}, 4));
+    OK(foresim_plan_solve(plan, 0));
+    OK(foresim_plan_solve(plan, 0));
     OK(foresim_plan_logits(plan, logits, 8 * area));
     OK(foresim_plan_values(plan, values, area));
     OK(foresim_plan_moves(plan, moves, area));
@@ -127,23 +134,25 @@ START_TEST(a_path_is_legal_or_there_is_none)
     fs_planner_refresh(planner);
 
     foresim_plan *plan;
-    int32_t cells[18];
+    double cells[18];
     size_t count;
-    OK(foresim_plan_create(planner, 3, 3, &plan));
-    OK(foresim_plan_set_map(plan, (uint8_t[]){0, 1, 0, 0, 1, 0, 0, 0, 0}, 9));
-    OK(foresim_plan_set_goals(plan, (int32_t[]){2, 0}, 2));
-    OK(foresim_plan_solve(plan));
+    OK(create_plan(planner, 3, 3, &plan));
+    OK(foresim_plan_set_map(plan, NULL, (uint8_t[]){0, 1, 0, 0, 1, 0, 0, 0, 0}, 9));
+    OK(foresim_plan_set_goals(plan, (double[]){2, 0}, 2));
+    OK(foresim_plan_solve(plan, 0));
     OK(foresim_plan_path(plan, 0, 0, cells, 18, &count));
     ck_assert_uint_eq(count, 5);
-    ck_assert(same_bits(cells, (int32_t[]){0, 0, 0, 1, 1, 2, 2, 1, 2, 0}, 10 * sizeof cells[0]));
+    ck_assert(same_bits(cells, (double[]){0, 0, 0, 1, 1, 2, 2, 1, 2, 0}, 10 * sizeof cells[0]));
     FAILS(foresim_plan_path(plan, 0, 0, cells, 9, &count), FORESIM_ERROR_ARGUMENT, "10 is needed");
-    ck_assert_int_eq(foresim_plan_path(plan, 1, 0, cells, 18, &count), FORESIM_NO_ROUTE);
+    ck_assert_int_eq(foresim_plan_path(plan, 1, 0, cells, 18, &count), FORESIM_START_BLOCKED);
 
-    OK(foresim_plan_set_map(plan, (uint8_t[]){0, 1, 0, 0, 1, 0, 0, 1, 0}, 9));
+    OK(foresim_plan_set_map(plan, NULL, (uint8_t[]){0, 1, 0, 0, 1, 0, 0, 1, 0}, 9));
     FAILS(foresim_plan_path(plan, 0, 0, cells, 18, &count), FORESIM_ERROR_STATE, "not solved");
-    OK(foresim_plan_solve(plan));
+    OK(foresim_plan_solve(plan, 0));
     ck_assert_int_eq(foresim_plan_path(plan, 0, 0, cells, 18, &count), FORESIM_NO_ROUTE);
     ck_assert_uint_eq(count, 0);
+    ck_assert_int_eq(trip(plan, 0, 0, 1, 1).status, FORESIM_GOAL_BLOCKED);
+    ck_assert_int_eq(trip(plan, 0, 0, 0, 3).status, FORESIM_GOAL_OUTSIDE);
     foresim_plan_destroy(plan);
     foresim_planner_destroy(planner);
 }
@@ -153,18 +162,18 @@ START_TEST(bad_queries_are_explained)
 {
     foresim_planner *planner = noisy_planner(10, 200, 3);
     foresim_plan *plan;
-    FAILS(foresim_plan_create(planner, 0, 4, &plan), FORESIM_ERROR_ARGUMENT, "width is 0");
-    FAILS(foresim_plan_create(planner, 4, 5000, &plan), FORESIM_ERROR_ARGUMENT, "height is 5000");
-    OK(foresim_plan_create(planner, 3, 2, &plan));
-    FAILS(foresim_plan_solve(plan), FORESIM_ERROR_STATE, "no goal");
-    FAILS(foresim_plan_set_map(plan, (uint8_t[5]){0}, 5), FORESIM_ERROR_ARGUMENT,
-          "obstacles has length 5, expected 6");
-    FAILS(foresim_plan_set_goals(plan, (int32_t[]){0, 2}, 2), FORESIM_ERROR_ARGUMENT,
-          "(0, 2) is outside the 3x2 map");
-    OK(foresim_plan_set_goals(plan, (int32_t[]){2, 1}, 2));
-    FAILS(foresim_plan_solve(plan), FORESIM_ERROR_NUMERIC, "overflowed");
-    OK(foresim_plan_set_map(plan, (uint8_t[]){0, 0, 0, 0, 0, 1}, 6));
-    FAILS(foresim_plan_solve(plan), FORESIM_ERROR_ARGUMENT, "(2, 1) is a blocked cell");
+    FAILS(create_plan(planner, 0, 4, &plan), FORESIM_ERROR_ARGUMENT, "width is 0");
+    FAILS(create_plan(planner, 4, 5000, &plan), FORESIM_ERROR_ARGUMENT, "height is 5000");
+    OK(create_plan(planner, 3, 2, &plan));
+    FAILS(foresim_plan_solve(plan, 0), FORESIM_ERROR_STATE, "no goal");
+    FAILS(foresim_plan_set_map(plan, NULL, (uint8_t[5]){0}, 5), FORESIM_ERROR_ARGUMENT,
+          "cells has length 5, expected 6");
+
+    OK(foresim_plan_set_goals(plan, (double[]){2, 1}, 2));
+    FAILS(foresim_plan_solve(plan, 0), FORESIM_ERROR_NUMERIC, "overflowed");
+    size_t kept;
+    FAILS(foresim_plan_smooth(plan, (double[]){0, 0}, 2, &kept), FORESIM_ERROR_UNSUPPORTED,
+          "expected a cost planner");
 
     const size_t count = foresim_planner_weight_count(planner);
     const float first = planner->weights[0];

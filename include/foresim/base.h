@@ -35,6 +35,11 @@ typedef int32_t foresim_status;
 enum {
     FORESIM_OK = 0,
     FORESIM_NO_ROUTE = 1,          /**< The plan does not lead from the start to a goal. */
+    FORESIM_IN_PROGRESS = 2,       /**< The plan has not caught up with its inputs yet. */
+    FORESIM_START_BLOCKED = 3,     /**< The start is a wall, or is shut in by walls' inflation. */
+    FORESIM_GOAL_BLOCKED = 4,      /**< Each goal on the map is a wall, or too near one. */
+    FORESIM_START_OUTSIDE = 5,     /**< The start is off the map. */
+    FORESIM_GOAL_OUTSIDE = 6,      /**< Each goal is off the map. */
     FORESIM_ERROR_ARGUMENT = -1,   /**< A NULL, a wrong length, NaN, or a value out of range. */
     FORESIM_ERROR_MEMORY = -2,     /**< The allocator, or the system, refused. */
     FORESIM_ERROR_IO = -3,         /**< A file could not be read or written. */

@@ -9,6 +9,7 @@
 
 #include <foresim/base.h>
 #include <foresim/env.h>
+#include <foresim/planner.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,6 +48,10 @@ FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_m
 
 /** The `index`th thing about the file that its user should be told, or NULL past the last. */
 FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
+
+/** Fill `config` as its `_init` does, but with the size, encoding and frame of this map. */
+FORESIM_API foresim_status foresim_map_plan_config(const foresim_map *map,
+                                                   foresim_plan_config *config, size_t size);
 
 /** For foresim_map_write: no cells yet, in metres, with a resolution of 1 and an origin of 0. */
 FORESIM_API foresim_status foresim_map_contents_init(foresim_map_contents *contents, size_t size);

@@ -1,9 +1,11 @@
 /**
  * Planners and their plans.
  *
- * A planner holds weights and is shared; a plan holds one map, its goals and the values found for
- * them. Maps are row-major bytes, nonzero where blocked. A cell is (x, y): column, then row from
- * the top. Moves 0 to 7 are N, S, E, W, NE, NW, SE, SW; a four-move planner has the first four.
+ * A planner holds weights and is shared. It is a Value Iteration Network (VIN) or a cost planner.
+ * A plan holds one map, its goals and the values found for them; it allocates nothing once made.
+ *
+ * Arrays are row-major. Moves 0 to 7 change (column, row) by (0, -1), (0, 1), (1, 0), (-1, 0),
+ * (1, -1), (-1, -1), (1, 1) and (-1, 1); a four-move planner has the first four.
  */
 #ifndef FORESIM_PLANNER_H
 #define FORESIM_PLANNER_H
@@ -14,8 +16,9 @@
 extern "C" {
 #endif
 
+/* ---- Planners ---- */
+
 typedef struct foresim_planner foresim_planner;
-typedef struct foresim_plan foresim_plan;
 
 /** The Value Iteration Network of Tamar et al. (2016). The sizes are theirs for 16x16 maps. */
 typedef struct foresim_vin_config {
@@ -42,6 +45,35 @@ FORESIM_API foresim_status foresim_planner_create_vin(foresim_context *context,
                                                       const foresim_vin_config *config,
                                                       foresim_planner **planner);
 
+/** Value iteration run to its fixed point, with costs from a small network. For maps of any size.
+ */
+typedef struct foresim_costs_config {
+    uint32_t struct_size;
+    uint32_t moves;   /**< 4 or 8. Default 8. */
+    uint32_t corners; /**< Default FORESIM_CORNERS_FORBID. */
+    uint32_t hidden;  /**< The network's units, up to 256. Default 16. With 0, cost is length. */
+    uint32_t reach;   /**< How far it sees walls, in cells, up to 128. Default 24. */
+
+    /** Planes of the host's own that it sees too, up to 64: see foresim_plan_set_features. */
+    uint32_t channels;
+
+    /** 1 tells it which way a move points. By default a turned map gets the same costs, turned. */
+    uint32_t compass;
+    uint32_t reserved;
+    uint64_t seed; /**< For the first weights. Default 0. */
+} foresim_costs_config;
+
+FORESIM_API foresim_status foresim_costs_config_init(foresim_costs_config *config, size_t size);
+
+/** Create a cost planner. Until it is trained, its routes are the shortest. */
+FORESIM_API foresim_status foresim_planner_create_costs(foresim_context *context,
+                                                        const foresim_costs_config *config,
+                                                        foresim_planner **planner);
+
+/** Create a cost planner with no network, and with the default move rule. */
+FORESIM_API foresim_status foresim_planner_create_shortest(foresim_context *context,
+                                                           foresim_planner **planner);
+
 /**
  * Load a saved planner, or a VIN from PyTorch: the tensors h.weight, h.bias, r.weight, q.weight, w
  * and fc.weight, with K in the metadata as `k`.
@@ -63,7 +95,14 @@ FORESIM_API foresim_status foresim_planner_save_file(const foresim_planner *plan
 
 FORESIM_API void foresim_planner_destroy(foresim_planner *planner);
 
-/** The architecture. A loaded planner reports the default `move_prior` and `seed`. */
+/**
+ * The architecture. A loaded planner reports the default `move_prior` and `seed`.
+ *
+ * @return FORESIM_ERROR_UNSUPPORTED for the other kind of planner.
+ */
+FORESIM_API foresim_status foresim_planner_get_costs_config(const foresim_planner *planner,
+                                                            foresim_costs_config *config,
+                                                            size_t size);
 FORESIM_API foresim_status foresim_planner_get_vin_config(const foresim_planner *planner,
                                                           foresim_vin_config *config, size_t size);
 
@@ -74,50 +113,199 @@ FORESIM_API foresim_status foresim_planner_get_weights(const foresim_planner *pl
 FORESIM_API foresim_status foresim_planner_set_weights(foresim_planner *planner,
                                                        const float *weights, size_t length);
 
-/** Create a plan for maps of `width` by `height` cells, each 1 to 4096. All cells start free. */
-FORESIM_API foresim_status foresim_plan_create(foresim_planner *planner, uint32_t width,
-                                               uint32_t height, foresim_plan **plan);
+/* ---- Making a plan ---- */
+
+typedef struct foresim_plan foresim_plan;
+
+/** What the bytes of a map mean. */
+enum {
+    FORESIM_MAP_BINARY = 0,    /**< 0 is free, and anything else a wall. */
+    FORESIM_MAP_OCCUPANCY = 1, /**< An OccupancyGrid's int8: 0 free, to 100 a wall; -1 unknown. */
+    FORESIM_MAP_COSTMAP = 2 /**< Nav2's: 0 free, to 252; 253 inflated, 254 a wall, 255 unknown. */
+};
+
+/** Where row 0 lies, seen from above. It tells learned costs left from right. */
+enum {
+    FORESIM_ROWS_AUTO = 0, /**< At the bottom if the plan has a resolution, else at the top. */
+    FORESIM_ROWS_FROM_TOP = 1,
+    FORESIM_ROWS_FROM_BOTTOM = 2
+};
+
+enum {
+    FORESIM_CORNERS_OF_PLANNER = 2, /**< In place of a corner rule: the planner's own. */
+    FORESIM_NO_MOVE = 255           /**< In place of a move: a goal, or a cell with no route. */
+};
+
+/** A VIN's plan takes no radius, cost planes or one-way masks, and has sides of at most 4096. */
+typedef struct foresim_plan_config {
+    uint32_t struct_size;
+    uint32_t width, height; /**< 1 to 65,536, and 268,435,456 cells in all. No default. */
+    uint32_t encoding;      /**< Default FORESIM_MAP_BINARY. */
+    uint32_t occupied_from; /**< The least occupancy that is a wall, 1 to 100. Default 100. */
+    uint32_t enter_unknown; /**< 1 makes unknown cells free. By default they are walls. */
+    uint32_t corners;       /**< Default FORESIM_CORNERS_OF_PLANNER. */
+    uint32_t rows;          /**< Default FORESIM_ROWS_AUTO. */
+    uint32_t cost_planes;   /**< For foresim_plan_set_costs: 0, the default, 1, or one a move. */
+    uint32_t one_way;       /**< 1 makes room for foresim_plan_set_allowed_moves. Default 0. */
+
+    /**
+     * The frame of every position and length. The centre of cell (x, y) lies at
+     * origin + R(yaw) ((x + 0.5) resolution, (y + 0.5) resolution), as in ROS. With all four 0, the
+     * default, positions are cells, whose centres are whole numbers.
+     */
+    double resolution, origin_x, origin_y, origin_yaw;
+
+    /** No route enters a cell whose centre is this near a wall's. Up to 160 cells. Default 0. */
+    double radius;
+
+    /** A graded cell costs up to 1 + this times its length. 0 to 10,000. Default 2. */
+    double graded_weight;
+} foresim_plan_config;
+
+FORESIM_API foresim_status foresim_plan_config_init(foresim_plan_config *config, size_t size);
+
+/** Create a plan. All cells start free. */
+FORESIM_API foresim_status foresim_plan_create(foresim_planner *planner,
+                                               const foresim_plan_config *config,
+                                               foresim_plan **plan);
 FORESIM_API void foresim_plan_destroy(foresim_plan *plan);
 
-/** Set the map, [height][width]. The plan then needs solving again. */
-FORESIM_API foresim_status foresim_plan_set_map(foresim_plan *plan, const uint8_t *obstacles,
-                                                size_t length);
+/**
+ * Set the cells of a rectangle, [height][width], in the plan's encoding.
+ *
+ * `rectangle` is the first column, the first row, the width and the height, or NULL for the whole
+ * map. Either way, the next solve redoes only what the cells that differ can affect.
+ */
+FORESIM_API foresim_status foresim_plan_set_map(foresim_plan *plan, const uint32_t rectangle[4],
+                                                const void *cells, size_t length);
 
-/** Set one goal or more, [goals][2]. The plan then needs solving again. */
-FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const int32_t *cells,
+/**
+ * Multiply costs by `factors`, [cost_planes][height][width], each 0.01 to 1,000,000 and at first 1.
+ * One plane prices entering a cell. With one a move, plane m prices leaving a cell by move m.
+ */
+FORESIM_API foresim_status foresim_plan_set_costs(foresim_plan *plan, const uint32_t rectangle[4],
+                                                  const float *factors, size_t length);
+
+/** Bit m of `masks`, [height][width], lets move m leave the cell. At first all are set. */
+FORESIM_API foresim_status foresim_plan_set_allowed_moves(foresim_plan *plan,
+                                                          const uint32_t rectangle[4],
+                                                          const uint8_t *masks, size_t length);
+
+/** What the network sees besides walls, [channels][height][width]; best from -1 to 1. At first 0.
+ */
+FORESIM_API foresim_status foresim_plan_set_features(foresim_plan *plan,
+                                                     const uint32_t rectangle[4],
+                                                     const float *features, size_t length);
+
+/**
+ * Plan from every cell to the cheapest of `goals`, [goals][2]. Those that are blocked or off the
+ * map are passed over. Abandons a solve that is under way.
+ */
+FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals,
                                                   size_t length);
 
 /**
- * Compute a value and a move for every cell, with the planner's present weights.
- *
- * @return FORESIM_ERROR_STATE if no goal is set, FORESIM_ERROR_ARGUMENT if one is blocked, and
- *         FORESIM_ERROR_NUMERIC if the values overflow, which leaves the plan unsolved.
+ * Plan one trip instead, which stops as soon as its route is known; the route is the same. If the
+ * goal is blocked or cut off, the plan leads to the nearest cell that can be reached.
  */
-FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan);
+FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y,
+                                                 double to_x, double to_y);
 
-/** The value of each cell, [height][width]. Higher is better. */
+/**
+ * Bring the plan up to date with its inputs and the planner's weights, or stop after about `budget`
+ * cell updates; 0 runs it to the end. A VIN always does.
+ *
+ * Meanwhile, a cost planner's values, moves, samples and paths come from the last finished plan.
+ *
+ * @return FORESIM_OK, or FORESIM_IN_PROGRESS when the budget ran out first. FORESIM_ERROR_STATE if
+ *         no goal is set, and FORESIM_ERROR_NUMERIC if a VIN's values overflow.
+ */
+FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
+
+/* ---- Reading a plan ---- */
+
+/**
+ * Follow the plan from (x, y), and write the centres of `*count` cells to `points`, [count][2].
+ * `capacity` counts doubles. With NULL and 0, only count them.
+ *
+ * The route never meets a wall of the present map. From within the radius of one, it first leaves
+ * by the shortest way. A trip's plan answers for the cells on its route.
+ *
+ * @return FORESIM_OK, or why no goal is reached: FORESIM_START_OUTSIDE, _GOAL_OUTSIDE,
+ *         _START_BLOCKED, _GOAL_BLOCKED or _NO_ROUTE; or FORESIM_IN_PROGRESS if a new wall cuts
+ *         the last finished route. The count is then 0, but for a trip's way to the nearest cell.
+ */
+FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y,
+                                             double *points, size_t capacity, size_t *count);
+
+/**
+ * The value of each cell, [height][width]. Higher is better. A cost planner's is minus the cost to
+ * go, and -infinity where the plan has no route.
+ */
 FORESIM_API foresim_status foresim_plan_values(const foresim_plan *plan, float *values,
                                                size_t length);
 
-/** The score of each move in each cell, [moves][height][width]. */
-FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits,
-                                               size_t length);
-
-/** The best-scored move in each cell, [height][width]. Nothing keeps it off obstacles. */
+/** The best move in each cell, [height][width]. Nothing keeps a VIN's off walls. */
 FORESIM_API foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves,
                                               size_t length);
 
 /**
- * Follow the plan from (x, y) to a goal.
- *
- * Writes `*count` cells to `cells`, [count][2], from start to goal. `capacity` counts integers;
- * two for each cell of the map always suffice. The route never enters a blocked cell.
- *
- * @return FORESIM_NO_ROUTE, with a count of 0, if the start is blocked or the moves collide or
- *         go round in a circle.
+ * The score of each move in each cell, [moves][height][width]. A cost planner's is minus the cost
+ * to go by way of that move, and -infinity if it is not allowed. The plan must be up to date.
  */
-FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, int32_t x, int32_t y,
-                                             int32_t *cells, size_t capacity, size_t *count);
+FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits,
+                                               size_t length);
+
+/**
+ * Steer a crowd. For each of `positions`, [agents][2], write its cell's value, [agents], and the
+ * unit vector toward the centre of its next cell, [agents][2]. The vector is 0 in a goal's cell,
+ * where there is no route, and where the move would meet a wall of the present map.
+ */
+FORESIM_API foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions,
+                                               size_t positions_length, double *directions,
+                                               size_t directions_length, float *values,
+                                               size_t values_length);
+
+/** The (column, row) of each position, both [count][2]; (-1, -1) for one off the map. */
+FORESIM_API foresim_status foresim_plan_to_cells(const foresim_plan *plan, const double *positions,
+                                                 int32_t *cells, size_t length);
+
+/** The centre of each (column, row), both [count][2]. */
+FORESIM_API foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
+                                                     double *positions, size_t length);
+
+/* ---- For cost planners alone; each needs a solve since the map last changed ---- */
+
+/** The cost of each move out of each cell, [moves][height][width]; infinite if it is barred. */
+FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs,
+                                              size_t length);
+
+/**
+ * The cost and the length of straight lines through the cells of `points`, [count][2].
+ *
+ * @return FORESIM_NO_ROUTE, with an infinite cost, if the path is not allowed.
+ */
+FORESIM_API foresim_status foresim_plan_path_cost(const foresim_plan *plan, const double *points,
+                                                  size_t length, double *cost, double *distance);
+
+/**
+ * Straighten a path in place, leaving `*count` of its points. A line replaces a stretch only if it
+ * touches no wall or inflated cell, is allowed, and crosses cells that cost no more, within 1%.
+ *
+ * @return FORESIM_NO_ROUTE, with the path as it was, if that is not allowed.
+ */
+FORESIM_API foresim_status foresim_plan_smooth(const foresim_plan *plan, double *points,
+                                               size_t length, size_t *count);
+
+/**
+ * The solver's backward pass: from a loss's gradient with respect to the values and the logits, to
+ * its gradient with respect to the factors of foresim_plan_set_costs. All are shaped as those are.
+ * Either input may be NULL and 0. Entries whose value or logit is -infinity are ignored.
+ */
+FORESIM_API foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values,
+                                                 size_t d_values_length, const float *d_logits,
+                                                 size_t d_logits_length, float *d_factors,
+                                                 size_t d_factors_length);
 
 #ifdef __cplusplus
 }

@@ -2,8 +2,8 @@
  * Training, one bounded step at a time. The host owns the loop, its schedule and its end.
  *
  * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
- * foresim_trainer_imitate for a planner, and from a batch of episodes followed by
- * foresim_trainer_backward for a policy. Nothing else may use the model during an apply.
+ * foresim_trainer_imitate or foresim_trainer_follow for a planner, and from a batch of episodes
+ * and foresim_trainer_backward for a policy. Nothing else may use the model during an apply.
  */
 #ifndef FORESIM_TRAIN_H
 #define FORESIM_TRAIN_H
@@ -19,7 +19,7 @@ extern "C" {
 
 typedef struct foresim_trainer foresim_trainer;
 
-/* ---- Imitation, for a planner ---- */
+/* ---- Imitation, for a Value Iteration Network ---- */
 
 typedef struct foresim_imitation_config {
     uint32_t struct_size;
@@ -48,6 +48,46 @@ FORESIM_API foresim_status foresim_trainer_imitate(foresim_trainer *trainer,
                                                    size_t obstacles_length, const int32_t *goals,
                                                    size_t goals_length, const uint8_t *move_sets,
                                                    size_t move_sets_length);
+
+/* ---- Following demonstrations, for a cost planner ---- */
+
+typedef struct foresim_following_config {
+    uint32_t struct_size;
+    uint32_t shards; /**< The most threads that can share a batch, 1 to 256. Default 4. */
+    uint32_t window; /**< Runs are studied this many cells at a time, 4 to 512. Default 64. */
+    float clip;      /**< The gradient's largest norm; 0 for no limit. Default 1. */
+
+    /**
+     * At 0, the default, a move costs its plain length unless the runs show otherwise. Above 0, it
+     * is impassable unless they do, which learns walls that only the features show. 0 to 10.
+     */
+    float caution;
+    uint32_t reserved;
+    uint64_t seed; /**< For where windows begin. Default 0. */
+} foresim_following_config;
+
+FORESIM_API foresim_status foresim_following_config_init(foresim_following_config *config,
+                                                         size_t size);
+
+FORESIM_API foresim_status foresim_trainer_create_following(foresim_planner *planner,
+                                                            const foresim_following_config *config,
+                                                            foresim_trainer **trainer);
+
+/**
+ * Compute the gradient that makes runs on a plan's map the cheapest routes, averaged over steps.
+ *
+ * A run is a path of cells or a log of noisy poses, or any piece of one; it may pause, reverse and
+ * jump. The time taken depends on the runs' length and not on the map's size. The plan need not be
+ * solved, or be this planner's, but must have the same moves and channels.
+ *
+ * @param poses [poses][2], in the plan's frame: one run after another.
+ * @param run_sizes [runs]: the poses in each.
+ * @return FORESIM_NO_ROUTE, with no gradient waiting, if no run makes a move that the plan allows.
+ */
+FORESIM_API foresim_status foresim_trainer_follow(foresim_trainer *trainer,
+                                                  const foresim_plan *plan, const double *poses,
+                                                  size_t poses_length, const size_t *run_sizes,
+                                                  size_t runs);
 
 /* ---- Actor-critic, for a policy ---- */
 
@@ -143,9 +183,9 @@ typedef struct foresim_progress {
     uint32_t reserved;
     uint64_t batches;
     uint64_t updates;
-    uint64_t steps;  /**< Actions taken, or maps imitated. */
+    uint64_t steps;  /**< Actions taken, maps imitated or runs followed. */
     double loss;     /**< What the gradient descends, the imaginer's part aside. */
-    double accuracy; /**< Labelled cells whose best-scored move is accepted. */
+    double accuracy; /**< Labelled or demonstrated cells whose move is scored best. */
     double success;
     double reward;  /**< Of an episode, undiscounted. */
     double entropy; /**< Of a step. */

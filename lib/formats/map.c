@@ -103,3 +103,23 @@ const char *foresim_map_notice(const foresim_map *map, size_t index)
 {
     return map && index < map->notice_count ? map->notices[index] : NULL;
 }
+
+foresim_status foresim_map_plan_config(const foresim_map *map, foresim_plan_config *config,
+                                       size_t size)
+{
+    FF_REQUIRE(map);
+    const size_t needed = offsetof(foresim_plan_config, radius);
+    if (size < needed)
+        return FF_FAIL(FORESIM_ERROR_ARGUMENT, "config has size %zu, expected at least %zu", size,
+                       needed);
+    FF_TRY(foresim_plan_config_init(config, size));
+    const foresim_map_contents *contents = &map->contents;
+    config->width = contents->width;
+    config->height = contents->height;
+    config->encoding = FORESIM_MAP_OCCUPANCY;
+    config->resolution = contents->in_metres ? contents->resolution : 0;
+    config->origin_x = contents->origin_x;
+    config->origin_y = contents->origin_y;
+    config->origin_yaw = contents->origin_yaw;
+    return FORESIM_OK;
+}

@@ -2,6 +2,8 @@
 #ifndef FS_GRID_GRID_H
 #define FS_GRID_GRID_H
 
+#include "base/real.h"
+
 #include <foresim/base.h>
 #include <stdbool.h>
 
@@ -22,11 +24,34 @@ typedef struct fs_grid {
     const uint8_t *blocked; /* [height][width] */
 } fs_grid;
 
+static inline bool fs_same_cell(fs_cell a, fs_cell b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline fs_cell fs_cell_after(fs_cell cell, size_t move)
 {
     static const fs_cell steps[FS_MAX_MOVES] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
                                                 {1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
     return (fs_cell){cell.x + steps[move].x, cell.y + steps[move].y};
+}
+
+static inline fs_cell fs_cell_before(fs_cell cell, size_t move)
+{
+    const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
+    return (fs_cell){cell.x - step.x, cell.y - step.y};
+}
+
+/* The move between neighbours, or FS_MAX_MOVES from a cell to itself. */
+static inline size_t fs_move_between(fs_cell from, fs_cell to)
+{
+    static const uint8_t moves[3][3] = {{5, 0, 4}, {3, FS_MAX_MOVES, 2}, {7, 1, 6}};
+    return moves[to.y - from.y + 1][to.x - from.x + 1];
+}
+
+static inline real fs_move_length(size_t move)
+{
+    return move < FS_STRAIGHT_MOVES ? 1 : (real)1.4142135623730951;
 }
 
 static inline size_t fs_grid_area(const fs_grid *grid)

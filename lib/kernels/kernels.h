@@ -67,6 +67,9 @@ typedef struct fs_kernels {
 
     real (*dot)(const real *a, const real *b, size_t count);
     void (*add_scaled)(real *sum, real scale, const real *values, size_t count);
+    /* sum += the sum over r of scales[r] max(0, rows[r] + shifts[r]); `rows` is [height][count]. */
+    void (*add_rectified)(real *sum, const real *rows, const real *shifts, const real *scales,
+                          size_t height, size_t count);
     void (*exp)(real *values, size_t count);
     void (*adam)(const fs_adam_step *step, const real *gradient, real *mean, real *variance,
                  real *weights, size_t count);

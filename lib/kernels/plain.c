@@ -25,6 +25,16 @@ static void add_scaled(real *sum, real scale, const real *values, size_t count)
         sum[i] += scale * values[i];
 }
 
+static void add_rectified(real *sum, const real *rows, const real *shifts, const real *scales,
+                          size_t height, size_t count)
+{
+    for (size_t row = 0; row < height; row++)
+        for (size_t i = 0; i < count; i++) {
+            const real value = rows[row * count + i] + shifts[row];
+            sum[i] += scales[row] * (value < 0 ? 0 : value);
+        }
+}
+
 static void exponentiate(real *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -171,6 +181,7 @@ const fs_kernels fs_kernels_plain = {
     .multiply = multiply,
     .dot = dot,
     .add_scaled = add_scaled,
+    .add_rectified = add_rectified,
     .exp = exponentiate,
     .adam = adam,
     .lstm_forward = lstm_forward,

@@ -7,6 +7,7 @@
 #define vector_multiply TIERED(multiply)
 #define vector_dot TIERED(dot)
 #define vector_add_scaled TIERED(add_scaled)
+#define vector_add_rectified TIERED(add_rectified)
 #define vector_exp TIERED(exp)
 #define vector_adam TIERED(adam)
 #define vector_lstm_forward TIERED(lstm_forward)
@@ -22,6 +23,8 @@ void vector_multiply(const fs_product *product);
 
 float vector_dot(const float *a, const float *b, size_t count);
 void vector_add_scaled(float *sum, float scale, const float *values, size_t count);
+void vector_add_rectified(float *sum, const float *rows, const float *shifts, const float *scales,
+                          size_t height, size_t count);
 void vector_exp(float *values, size_t count);
 void vector_adam(const fs_adam_step *step, const float *gradient, float *mean, float *variance,
                  float *weights, size_t count);

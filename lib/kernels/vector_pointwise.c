@@ -53,6 +53,19 @@ void vector_add_scaled(float *sum, float scale, const float *values, size_t coun
     }
 }
 
+void vector_add_rectified(float *sum, const float *rows, const float *shifts, const float *scales,
+                          size_t height, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        vec total = vec_load_first(sum + i, count - i);
+        for (size_t row = 0; row < height; row++) {
+            const vec value = vec_load_first(rows + row * count + i, count - i) + shifts[row];
+            total = vec_fma(vec_splat(scales[row]), vec_max(vec_splat(0), value), total);
+        }
+        vec_store_first(sum + i, total, count - i);
+    }
+}
+
 void vector_exp(float *values, size_t count)
 {
     for (size_t i = 0; i < count; i += LANES)

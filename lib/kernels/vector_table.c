@@ -4,6 +4,7 @@ const fs_kernels TIERED(kernels) = {
     .multiply = vector_multiply,
     .dot = vector_dot,
     .add_scaled = vector_add_scaled,
+    .add_rectified = vector_add_rectified,
     .exp = vector_exp,
     .adam = vector_adam,
     .lstm_forward = vector_lstm_forward,

@@ -1,44 +1,137 @@
-/* The plan handle: one map, its goals, and what the planner made of them. */
+/* Making a plan, and its frame. */
+#include "planner/plan.h"
+
 #include "base/status.h"
-#include "grid/grid.h"
-#include "planner/planner.h"
 
-#include <string.h>
+#include <float.h>
+#include <inttypes.h>
 
-struct foresim_plan {
-    fs_object object;
-    const foresim_planner *planner;
-    fs_grid grid;
-    uint8_t *blocked; /* [height][width], which `grid` reads. */
-    uint8_t *is_goal; /* [height][width] */
-    uint8_t *moves;   /* [height][width] */
-    real *best_moves; /* A plane. */
-    fs_vin_memory memory;
-    bool has_goal, solved;
+enum {
+    MAX_SIDE = 65536,
+    MAX_CELLS = 1 << 28,
+    MOST_OCCUPIED = 100,
+    UNKNOWN = 255 /* In both of ROS's encodings. */
 };
+
+static const foresim_plan_config defaults = {
+    .occupied_from = MOST_OCCUPIED,
+    .corners = FORESIM_CORNERS_OF_PLANNER,
+    .graded_weight = 2,
+};
+
+foresim_status foresim_plan_config_init(foresim_plan_config *config, size_t size)
+{
+    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+}
+
+static foresim_status check_frame(const foresim_plan_config *config)
+{
+    FS_REQUIRE_FIELD(config, resolution, config->resolution == 0 ? 0 : 1e-9, 1e9);
+    FS_REQUIRE_FIELD(config, origin_x, -1e15, 1e15);
+    FS_REQUIRE_FIELD(config, origin_y, -1e15, 1e15);
+    FS_REQUIRE_FIELD(config, origin_yaw, -DBL_MAX, DBL_MAX);
+    if (config->resolution == 0 &&
+        (config->origin_x != 0 || config->origin_y != 0 || config->origin_yaw != 0))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the plan has an origin, but its resolution is 0");
+    FS_REQUIRE_FIELD(config, radius, 0,
+                     FS_MAX_RADIUS * (config->resolution > 0 ? config->resolution : 1));
+    return fs_check_range("rows", config->rows, FORESIM_ROWS_AUTO, FORESIM_ROWS_FROM_BOTTOM);
+}
+
+static foresim_status check_config(const foresim_plan_config *config,
+                                   const foresim_planner *planner)
+{
+    FS_REQUIRE_FIELD(config, width, 1, planner->is_vin ? FS_MAX_GRID_SIDE : MAX_SIDE);
+    FS_REQUIRE_FIELD(config, height, 1, planner->is_vin ? FS_MAX_GRID_SIDE : MAX_SIDE);
+    FS_TRY(
+        fs_check_range("width times height", (double)config->width * config->height, 1, MAX_CELLS));
+    FS_REQUIRE_FIELD(config, encoding, FORESIM_MAP_BINARY, FORESIM_MAP_COSTMAP);
+    FS_REQUIRE_FIELD(config, occupied_from, 1, MOST_OCCUPIED);
+    FS_REQUIRE_FIELD(config, enter_unknown, 0, 1);
+    FS_REQUIRE_FIELD(config, corners, FORESIM_CORNERS_FORBID, FORESIM_CORNERS_OF_PLANNER);
+    FS_REQUIRE_FIELD(config, one_way, 0, 1);
+    FS_REQUIRE_FIELD(config, graded_weight, 0, 1e4);
+    if (config->cost_planes > 1 && config->cost_planes != planner->moves)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "cost_planes is %" PRIu32 ", expected 0, 1 or %" PRIu32, config->cost_planes,
+                       planner->moves);
+    if (planner->is_vin && (config->radius != 0 || config->cost_planes || config->one_way))
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
+                       "a Value Iteration Network takes no radius, cost planes or one-way masks");
+    return check_frame(config);
+}
+
+static uint8_t code_of(const foresim_plan_config *config, uint32_t value)
+{
+    if (config->encoding == FORESIM_MAP_BINARY)
+        return value ? FS_WALL : 0;
+    if (value == UNKNOWN)
+        return config->enter_unknown ? 0 : FS_WALL;
+    if (config->encoding == FORESIM_MAP_COSTMAP)
+        return (uint8_t)value;
+    if (value >= config->occupied_from)
+        return FS_WALL;
+    return (uint8_t)((value * FS_MOST_GRADED + MOST_OCCUPIED / 2) / MOST_OCCUPIED);
+}
+
+static fs_layers describe_layers(const foresim_plan_config *config, const foresim_planner *planner)
+{
+    const bool in_cells = config->resolution == 0;
+    const fs_frame cells = {1, {-0.5, -0.5}, 1, 0};
+    const fs_frame given = {config->resolution,
+                            {config->origin_x, config->origin_y},
+                            cos(config->origin_yaw),
+                            sin(config->origin_yaw)};
+    return (fs_layers){
+        .bounds = {0, 0, (int32_t)config->width, (int32_t)config->height},
+        .frame = in_cells ? cells : given,
+        .moves = planner->moves,
+        .corners =
+            config->corners == FORESIM_CORNERS_OF_PLANNER ? planner->corners : config->corners,
+        .rows_from_bottom = config->rows == FORESIM_ROWS_AUTO
+                                ? !in_cells
+                                : config->rows == FORESIM_ROWS_FROM_BOTTOM,
+        .radius = in_cells ? config->radius : config->radius / config->resolution,
+        .graded_weight = (real)config->graded_weight,
+        .factor_planes = config->cost_planes,
+        .channels = planner->network.channels,
+    };
+}
 
 static void lay_out(void *handle, fs_arena *arena)
 {
     foresim_plan *plan = handle;
-    const fs_grid *grid = &plan->grid;
-    plan->grid.blocked = FS_TAKE(arena, plan->blocked, grid->height, grid->width);
-    FS_TAKE(arena, plan->is_goal, grid->height, grid->width);
-    FS_TAKE(arena, plan->moves, grid->height, grid->width);
-    fs_vin_lay_out(&plan->planner->vin, &plan->memory, arena, grid->width, grid->height, false);
-    plan->best_moves = fs_planes_take(&plan->memory.planes, arena, 1);
+    fs_layers *layers = &plan->layers;
+    const size_t area = fs_box_area(layers->bounds);
+    FS_TAKE(arena, layers->cells, area, 1);
+    FS_TAKE(arena, layers->features, layers->channels, area);
+    if (plan->config.one_way && FS_TAKE(arena, layers->allowed, area, 1))
+        memset(layers->allowed, UINT8_MAX, area);
+    if (FS_TAKE(arena, layers->factors, layers->factor_planes, area))
+        for (size_t i = 0; i < layers->factor_planes * area; i++)
+            layers->factors[i] = 1;
+    if (plan->planner->is_vin)
+        fs_vin_plan_lay_out(&plan->vin, arena, plan->planner, layers);
+    else
+        fs_cost_plan_lay_out(&plan->costs, arena, plan->planner, layers);
 }
 
-foresim_status foresim_plan_create(foresim_planner *planner, uint32_t width, uint32_t height,
+foresim_status foresim_plan_create(foresim_planner *planner, const foresim_plan_config *config,
                                    foresim_plan **plan)
 {
     FS_REQUIRE(planner);
     FS_REQUIRE(plan);
-    FS_TRY(fs_check_grid_size(width, height));
-    const foresim_plan draft = {
-        .object.held = &planner->object,
-        .planner = planner,
-        .grid = {width, height, planner->config.moves, planner->config.corners, NULL},
-    };
+    foresim_plan draft;
+    memset(&draft, 0, sizeof draft); /* An initialiser would zero only the union's first member. */
+    draft.object.held = &planner->object;
+    draft.planner = planner;
+    draft.config = defaults;
+    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    FS_TRY(check_config(&draft.config, planner));
+    draft.layers = describe_layers(&draft.config, planner);
+    for (uint32_t value = 0; value <= UINT8_MAX; value++)
+        draft.codes[value] = code_of(&draft.config, value);
+
     foresim_plan *created =
         fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
     if (!created)
@@ -52,142 +145,53 @@ void foresim_plan_destroy(foresim_plan *plan)
     fs_object_release(plan);
 }
 
-foresim_status foresim_plan_set_map(foresim_plan *plan, const uint8_t *obstacles, size_t length)
+foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget)
 {
     FS_REQUIRE(plan);
-    FS_REQUIRE_BUFFER(obstacles, length, fs_grid_area(&plan->grid));
-    memcpy(plan->blocked, obstacles, length);
-    fs_vin_set_map(&plan->memory, obstacles, plan->grid.height);
-    plan->solved = false;
-    return FORESIM_OK;
-}
-
-foresim_status foresim_plan_set_goals(foresim_plan *plan, const int32_t *cells, size_t length)
-{
-    FS_REQUIRE(plan);
-    FS_REQUIRE(cells);
-    if (length == 0 || length % 2 != 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "cells has length %zu, expected pairs of x and y",
-                       length);
-    for (size_t i = 0; i < length; i += 2)
-        FS_TRY(fs_check_cell_inside("the goal", &plan->grid, (fs_cell){cells[i], cells[i + 1]}));
-
-    memset(plan->is_goal, 0, fs_grid_area(&plan->grid));
-    for (size_t i = 0; i < length; i += 2)
-        plan->is_goal[fs_grid_index(&plan->grid, (fs_cell){cells[i], cells[i + 1]})] = 1;
-    fs_vin_set_goals(&plan->memory, cells, length / 2);
-    plan->has_goal = true;
-    plan->solved = false;
-    return FORESIM_OK;
-}
-
-static foresim_status check_goals(const foresim_plan *plan)
-{
     if (!plan->has_goal)
         return FS_FAIL(FORESIM_ERROR_STATE, "the plan has no goal yet");
-    const size_t width = plan->grid.width;
-    const uint8_t *end = plan->is_goal + fs_grid_area(&plan->grid);
-    for (const uint8_t *goal = plan->is_goal; (goal = memchr(goal, 1, (size_t)(end - goal)));
-         goal++) {
-        const size_t index = (size_t)(goal - plan->is_goal);
-        const fs_cell cell = {(int32_t)(index % width), (int32_t)(index / width)};
-        FS_TRY(fs_check_cell_free("the goal", &plan->grid, cell));
-    }
+    return plan->planner->is_vin ? fs_vin_plan_solve(&plan->vin)
+                                 : fs_cost_plan_solve(&plan->costs, budget);
+}
+
+foresim_status fs_check_points(const char *name, const double *points, size_t length)
+{
+    if (!points)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name);
+    if (length % 2 != 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s has length %zu, expected pairs of x and y", name,
+                       length);
+    for (size_t i = 0; i < length; i++)
+        if (!isfinite(points[i]))
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s", name, i,
+                           isnan(points[i]) ? "NaN" : "infinite");
     return FORESIM_OK;
 }
 
-static void choose_moves(foresim_plan *plan)
-{
-    const size_t width = plan->grid.width;
-    const size_t stride = plan->memory.planes.stride;
-    const real *restrict best_moves = plan->best_moves;
-    uint8_t *restrict moves = plan->moves;
-    for (size_t y = 0; y < plan->grid.height; y++)
-        for (size_t x = 0; x < width; x++)
-            moves[y * width + x] = (uint8_t)(int32_t)best_moves[y * stride + x];
-}
-
-foresim_status foresim_plan_solve(foresim_plan *plan)
+foresim_status foresim_plan_to_cells(const foresim_plan *plan, const double *positions,
+                                     int32_t *cells, size_t length)
 {
     FS_REQUIRE(plan);
-    FS_TRY(check_goals(plan));
-    const foresim_planner *planner = plan->planner;
-    const fs_pass pass = {.kernels = fs_kernels_for(plan->object.context),
-                          .weights = planner->weights};
-    fs_vin_forward(&planner->vin, &pass, &planner->reward, &plan->memory);
-
-    plan->solved = pass.kernels->choose(&plan->memory.planes, plan->memory.logits, plan->grid.moves,
-                                        plan->best_moves);
-    if (!plan->solved)
-        return FS_FAIL(FORESIM_ERROR_NUMERIC, "the planner's values overflowed in %zu iterations",
-                       planner->vin.iterations);
-    choose_moves(plan);
-    return FORESIM_OK;
-}
-
-static foresim_status check_solved(const foresim_plan *plan)
-{
-    FS_REQUIRE(plan);
-    if (!plan->solved)
-        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
-    return FORESIM_OK;
-}
-
-foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length)
-{
-    FS_TRY(check_solved(plan));
-    FS_REQUIRE_BUFFER(values, length, fs_grid_area(&plan->grid));
-    const fs_planes *planes = &plan->memory.planes;
-    for (size_t y = 0; y < plan->grid.height; y++)
-        for (size_t x = 0; x < plan->grid.width; x++) {
-            const real *q = plan->memory.last_q + y * planes->stride + x;
-            real best = q[0];
-            for (size_t channel = 1; channel < plan->planner->vin.channels; channel++)
-                best = q[channel * planes->pitch] > best ? q[channel * planes->pitch] : best;
-            *values++ = (float)best;
-        }
-    return FORESIM_OK;
-}
-
-foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits, size_t length)
-{
-    FS_TRY(check_solved(plan));
-    const fs_grid *grid = &plan->grid;
-    FS_REQUIRE_BUFFER(logits, length, grid->moves * fs_grid_area(grid));
-    const fs_planes *planes = &plan->memory.planes;
-    for (size_t move = 0; move < grid->moves; move++)
-        for (size_t y = 0; y < grid->height; y++, logits += grid->width)
-            fs_to_floats(logits, plan->memory.logits + move * planes->pitch + y * planes->stride,
-                         grid->width);
-    return FORESIM_OK;
-}
-
-foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves, size_t length)
-{
-    FS_TRY(check_solved(plan));
-    FS_REQUIRE_BUFFER(moves, length, fs_grid_area(&plan->grid));
-    memcpy(moves, plan->moves, length);
-    return FORESIM_OK;
-}
-
-foresim_status foresim_plan_path(const foresim_plan *plan, int32_t x, int32_t y, int32_t *cells,
-                                 size_t capacity, size_t *count)
-{
-    FS_TRY(check_solved(plan));
+    FS_TRY(fs_check_points("positions", positions, length));
     FS_REQUIRE(cells);
-    FS_REQUIRE(count);
-    const fs_grid *grid = &plan->grid;
-    const fs_cell start = {x, y};
-    FS_TRY(fs_check_cell_inside("the start", grid, start));
-
-    const fs_walk walk =
-        fs_grid_walk(grid, plan->moves, plan->is_goal, start, FS_UNTIL_CYCLE, NULL);
-    if (walk.outcome != FORESIM_SUCCESS) {
-        *count = 0;
-        return FORESIM_NO_ROUTE;
+    for (size_t i = 0; i < length; i += 2) {
+        const fs_cell cell = fs_plan_locate(plan, positions + i);
+        cells[i] = cell.x;
+        cells[i + 1] = cell.y;
     }
-    FS_TRY(fs_check_capacity("cells", capacity, 2 * walk.cell_count));
-    *count =
-        fs_grid_walk(grid, plan->moves, plan->is_goal, start, FS_UNTIL_CYCLE, cells).cell_count;
+    return FORESIM_OK;
+}
+
+foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
+                                         double *positions, size_t length)
+{
+    FS_REQUIRE(plan);
+    FS_REQUIRE(cells);
+    FS_REQUIRE(positions);
+    if (length % 2 != 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "cells has length %zu, expected pairs of column and row", length);
+    for (size_t i = 0; i < length; i += 2)
+        fs_plan_write_centre(plan, (fs_cell){cells[i], cells[i + 1]}, positions + i);
     return FORESIM_OK;
 }

@@ -1,35 +1,20 @@
-/* The planner handle: its weights and its files. */
+/* The planner handle, of either kind: its weights and its files. */
 #include "planner/planner.h"
 
 #include "base/status.h"
-#include "grid/grid.h"
 
 #include <string.h>
-
-#define KIND "vin"
-
-static const foresim_vin_config defaults = {
-    .iterations = 20,
-    .features = 150,
-    .channels = 10,
-    .moves = FS_MAX_MOVES,
-    .corners = FORESIM_CORNERS_ALLOW,
-    .move_prior = 1,
-};
 
 static const char *const corner_names[] = {
     [FORESIM_CORNERS_FORBID] = "forbid",
     [FORESIM_CORNERS_ALLOW] = "allow",
 };
 
-foresim_status foresim_vin_config_init(foresim_vin_config *config, size_t size)
-{
-    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
-}
-
 void fs_planner_refresh(foresim_planner *planner)
 {
-    planner->reward = fs_vin_fold(&planner->vin, planner->weights);
+    planner->revision++;
+    if (planner->is_vin)
+        planner->reward = fs_vin_fold(&planner->vin, planner->weights);
 }
 
 static void lay_out(void *handle, fs_arena *arena)
@@ -38,43 +23,12 @@ static void lay_out(void *handle, fs_arena *arena)
     FS_TAKE(arena, planner->weights, planner->tensors.length, 1);
 }
 
-/* With all weights zero. */
-static foresim_status create(foresim_context *context, const foresim_vin_config *config,
-                             foresim_planner **planner)
+foresim_status fs_planner_create(foresim_context *context, const foresim_planner *draft,
+                                 foresim_planner **planner)
 {
-    FS_REQUIRE_FIELD(config, iterations, 1, 4096);
-    FS_REQUIRE_FIELD(config, features, 1, 4096);
-    FS_REQUIRE_FIELD(config, channels, 1, 256);
-    FS_REQUIRE_FIELD(config, move_prior, 0, 1);
-    FS_TRY(fs_check_move_rule(config->moves, config->corners));
-
-    foresim_planner draft = {
-        .config = *config,
-        .vin = {.features = config->features,
-                .channels = config->channels,
-                .moves = config->moves,
-                .iterations = config->iterations},
-    };
-    fs_vin_declare(&draft.vin, &draft.tensors);
-    *planner = fs_object_create(context, &draft, sizeof draft, lay_out);
-    return *planner ? FORESIM_OK : FORESIM_ERROR_MEMORY;
-}
-
-foresim_status foresim_planner_create_vin(foresim_context *context,
-                                          const foresim_vin_config *config,
-                                          foresim_planner **planner)
-{
-    FS_REQUIRE(context);
-    FS_REQUIRE(planner);
-    foresim_vin_config settings = defaults;
-    FS_TRY(fs_struct_read("config", &settings, sizeof settings, config));
-    foresim_planner *created;
-    FS_TRY(create(context, &settings, &created));
-    fs_random random = fs_random_stream(settings.seed, 0);
-    fs_vin_randomise(&created->vin, created->weights, &random);
-    if (settings.move_prior)
-        fs_vin_add_move_prior(&created->vin, created->weights);
-    fs_planner_refresh(created);
+    foresim_planner *created = fs_object_create(context, draft, sizeof *draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
     *planner = created;
     return FORESIM_OK;
 }
@@ -84,11 +38,14 @@ void foresim_planner_destroy(foresim_planner *planner)
     fs_object_release(planner);
 }
 
-foresim_status foresim_planner_get_vin_config(const foresim_planner *planner,
-                                              foresim_vin_config *config, size_t size)
+foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin)
 {
+    static const char *const kinds[2] = {"a cost planner", "a Value Iteration Network"};
     FS_REQUIRE(planner);
-    return fs_struct_write("config", config, size, &planner->config, sizeof planner->config);
+    if (planner->is_vin != vin)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the planner is %s, expected %s", kinds[!vin],
+                       kinds[vin]);
+    return FORESIM_OK;
 }
 
 size_t foresim_planner_weight_count(const foresim_planner *planner)
@@ -118,10 +75,13 @@ foresim_status foresim_planner_set_weights(foresim_planner *planner, const float
 
 fs_model fs_planner_describe(const foresim_planner *planner)
 {
-    fs_model model = {.kind = KIND};
-    fs_model_add_number(&model, "k", planner->config.iterations);
-    fs_model_add_number(&model, "moves", planner->config.moves);
-    fs_model_add_text(&model, "corners", corner_names[planner->config.corners]);
+    fs_model model = {.kind = planner->is_vin ? FS_VIN_KIND : FS_COSTS_KIND};
+    if (planner->is_vin)
+        fs_vin_planner_describe(planner, &model);
+    else
+        fs_cost_planner_describe(planner, &model);
+    fs_model_add_number(&model, "moves", planner->moves);
+    fs_model_add_text(&model, "corners", corner_names[planner->corners]);
     fs_model_add_tensors(&model, &planner->tensors, planner->weights);
     return model;
 }
@@ -141,41 +101,37 @@ foresim_status foresim_planner_save_file(const foresim_planner *planner, const c
     return fs_model_save_file(&model, path);
 }
 
-static foresim_status read_first_axis(const foresim_archive *archive, const char *name,
-                                      uint32_t *length)
+foresim_status fs_planner_read_corners(const foresim_archive *archive, uint32_t *corners)
 {
-    foresim_tensor tensor;
-    FS_TRY(foresim_archive_tensor(archive, name, &tensor, sizeof tensor));
-    *length = tensor.shape[0] < UINT32_MAX ? (uint32_t)tensor.shape[0] : UINT32_MAX;
-    return FORESIM_OK;
+    const char *name = foresim_archive_value(archive, "corners");
+    for (uint32_t rule = 0; name && rule < FS_COUNT(corner_names); rule++)
+        if (strcmp(name, corner_names[rule]) == 0) {
+            *corners = rule;
+            return FORESIM_OK;
+        }
+    return name ? FS_FAIL(FORESIM_ERROR_FORMAT, "corners is '%s', expected allow or forbid", name)
+                : FORESIM_OK;
 }
 
-/* Sizes come from the tensors' shapes, which is all that a file from PyTorch has. */
-static foresim_status read_config(const foresim_archive *archive, foresim_vin_config *config)
+/* A file that is not ours can only be a VIN from PyTorch. */
+static foresim_status read_shape(foresim_context *context, const foresim_archive *archive,
+                                 foresim_planner **planner)
 {
     const char *format = foresim_archive_value(archive, "format");
-    if (format && strncmp(format, "foresim", strlen("foresim")) == 0)
-        FS_TRY(fs_model_expect_kind(archive, KIND));
-    FS_TRY(read_first_axis(archive, "h.weight", &config->features));
-    FS_TRY(read_first_axis(archive, "q.weight", &config->channels));
-    FS_TRY(read_first_axis(archive, "fc.weight", &config->moves));
-    FS_TRY(fs_model_read_size(archive, "k", &config->iterations));
-
-    const char *corners = foresim_archive_value(archive, "corners");
-    if (corners && strcmp(corners, corner_names[FORESIM_CORNERS_FORBID]) == 0)
-        config->corners = FORESIM_CORNERS_FORBID;
-    else if (corners && strcmp(corners, corner_names[FORESIM_CORNERS_ALLOW]) != 0)
-        return FS_FAIL(FORESIM_ERROR_FORMAT, "corners is '%s', expected allow or forbid", corners);
-    return FORESIM_OK;
+    const char *kind = foresim_archive_value(archive, "kind");
+    const bool ours = format && strncmp(format, "foresim", strlen("foresim")) == 0;
+    const bool vin = !ours || (kind && strcmp(kind, FS_VIN_KIND) == 0);
+    if (ours)
+        FS_TRY(fs_model_expect_kind(archive, vin ? FS_VIN_KIND : FS_COSTS_KIND));
+    return vin ? fs_vin_planner_read(context, archive, planner)
+               : fs_cost_planner_read(context, archive, planner);
 }
 
 static foresim_status read_planner(foresim_context *context, const foresim_archive *archive,
                                    void *handle)
 {
-    foresim_vin_config config = defaults;
-    FS_TRY(read_config(archive, &config));
     foresim_planner *planner;
-    FS_TRY(create(context, &config, &planner));
+    FS_TRY(read_shape(context, archive, &planner));
     const fs_model model = fs_planner_describe(planner);
     const foresim_status status = fs_model_read_tensors(archive, &model);
     if (status != FORESIM_OK) {

@@ -1,23 +1,52 @@
 #ifndef FS_PLANNER_PLANNER_H
 #define FS_PLANNER_PLANNER_H
 
+#include "planner/cost_network.h"
 #include "planner/vin.h"
 #include "store/model.h"
 
 #include <foresim/planner.h>
 
+#define FS_VIN_KIND "vin"
+#define FS_COSTS_KIND "costs"
+
 struct foresim_planner {
     fs_object object;
-    foresim_vin_config config;
-    fs_vin vin;
+    bool is_vin;
+    uint32_t moves, corners;
     fs_tensors tensors;
     real *weights;
+    uint64_t revision; /* Counts changes to the weights. */
+
+    foresim_vin_config vin_config;
+    fs_vin vin;
     fs_vin_reward reward; /* Derived from the weights. */
+
+    foresim_costs_config costs_config;
+    fs_cost_network network;
 };
+
+/* From a draft whose tensors are declared, with all weights zero. */
+foresim_status fs_planner_create(foresim_context *context, const foresim_planner *draft,
+                                 foresim_planner **planner);
 
 /* Call after every change to the weights. */
 void fs_planner_refresh(foresim_planner *planner);
 
 fs_model fs_planner_describe(const foresim_planner *planner);
+
+/* Refuse NULL, or the other kind of planner. */
+foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin);
+
+/* Each kind's share of a file. Reading makes a planner of the right shape, with no weights yet. */
+void fs_vin_planner_describe(const foresim_planner *planner, fs_model *model);
+void fs_cost_planner_describe(const foresim_planner *planner, fs_model *model);
+foresim_status fs_vin_planner_read(foresim_context *context, const foresim_archive *archive,
+                                   foresim_planner **planner);
+foresim_status fs_cost_planner_read(foresim_context *context, const foresim_archive *archive,
+                                    foresim_planner **planner);
+
+/* Leaves `corners` as it is if the archive has no rule. */
+foresim_status fs_planner_read_corners(const foresim_archive *archive, uint32_t *corners);
 
 #endif

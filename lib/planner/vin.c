@@ -101,13 +101,14 @@ void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles, size_
             plane[y * stride + x] = (real)(obstacles[y * width + x] != 0);
 }
 
-void fs_vin_set_goals(const fs_vin_memory *memory, const int32_t *goals, size_t count)
+void fs_vin_clear_goals(const fs_vin_memory *memory)
 {
-    real *plane = memory->inputs + memory->planes.pitch;
-    fs_zero(plane, memory->planes.span);
-    for (size_t i = 0; i < count; i++)
-        plane[(size_t)goals[2 * i + 1] * memory->planes.stride + (size_t)goals[2 * i]] =
-            FS_VIN_GOAL_REWARD;
+    fs_zero(memory->inputs + memory->planes.pitch, memory->planes.span);
+}
+
+void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y)
+{
+    memory->inputs[memory->planes.pitch + y * memory->planes.stride + x] = FS_VIN_GOAL_REWARD;
 }
 
 static real *value_plane(const fs_vin_memory *memory, size_t iteration)

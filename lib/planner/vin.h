@@ -59,9 +59,10 @@ fs_vin_reward fs_vin_fold(const fs_vin *vin, const real *weights);
 /* Add the gradient of a folded kernel to those of h and r. */
 void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_reward *d_reward);
 
-/* Load the inputs from a map, [height][width], and goals inside it, [count][2]. */
+/* Load the inputs from a map, [height][width], and the goals inside it. */
 void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles, size_t height);
-void fs_vin_set_goals(const fs_vin_memory *memory, const int32_t *goals, size_t count);
+void fs_vin_clear_goals(const fs_vin_memory *memory);
+void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y);
 
 void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_reward *reward,
                     const fs_vin_memory *memory);

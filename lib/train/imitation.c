@@ -54,7 +54,7 @@ foresim_status foresim_trainer_create_imitation(foresim_planner *planner,
                                                 const foresim_imitation_config *config,
                                                 foresim_trainer **trainer)
 {
-    FS_REQUIRE(planner);
+    FS_TRY(fs_planner_check_kind(planner, true));
     FS_REQUIRE(trainer);
     fs_imitation draft = {.planner = planner, .config = defaults};
     FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
@@ -89,7 +89,8 @@ static void imitate_map(const batch *b, fs_imitation_shard *shard, size_t map)
     const size_t height = b->self->config.height;
     const size_t first = map * width * height;
     fs_vin_set_map(memory, b->obstacles + first, height);
-    fs_vin_set_goals(memory, b->goals + 2 * map, 1);
+    fs_vin_clear_goals(memory);
+    fs_vin_add_goal(memory, (size_t)b->goals[2 * map], (size_t)b->goals[2 * map + 1]);
     for (size_t y = 0; y < height; y++)
         memcpy(shard->labels + y * memory->planes.stride, b->move_sets + first + y * width, width);
 

@@ -32,6 +32,7 @@ static void *counted_allocate(void *user, size_t size)
     if (++counts->allocations == counts->fail_at)
         return NULL;
     counts->live++;
+    counts->bytes += size;
     return malloc(size);
 }
 

@@ -40,6 +40,7 @@ extern foresim_context *context;
 
 typedef struct heap_counts {
     long allocations, live;
+    size_t bytes; /* Asked for in all. */
     long fail_at; /* The allocation to refuse, counted from 1; 0 for none. */
 } heap_counts;
 

@@ -1,0 +1,27 @@
+/* Straight lines between the centres of cells. */
+#ifndef FS_GRID_LINE_H
+#define FS_GRID_LINE_H
+
+#include "grid/terrain.h"
+
+typedef struct fs_line {
+    fs_cell at, end;
+    fs_cell sign;
+    int64_t across, down; /* The whole line's extent. */
+    int64_t error;
+} fs_line;
+
+fs_line fs_line_between(fs_cell from, fs_cell to);
+
+/* Step along the moves, of a planner with `moves`, that keep nearest to it. Returns the move. */
+size_t fs_line_step(fs_line *line, uint32_t moves);
+
+/* What those moves cost and how long they are. The cost is infinite if the line is not allowed. */
+typedef struct fs_line_price {
+    double cost, length;
+} fs_line_price;
+
+/* Between neighbours a line is one move. A longer one may touch only open cells. */
+fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell to);
+
+#endif

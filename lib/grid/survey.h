@@ -1,0 +1,31 @@
+/* How far the walls are from the cells of one tile. */
+#ifndef FS_GRID_SURVEY_H
+#define FS_GRID_SURVEY_H
+
+#include "base/object.h"
+#include "grid/layers.h"
+
+enum {
+    FS_PATCH = FS_TILE + 2 /* A tile, and the cells that touch it. */
+};
+
+typedef struct fs_survey {
+    fs_box tile;
+    int32_t range; /* Walls are seen this far from each cell of the patch. */
+    size_t stride; /* Of the two windows. */
+    uint8_t *open; /* 0 on walls, else 1; from `range` + 1 cells before the tile. */
+    uint8_t *runs; /* The distance to a wall in the same column. */
+} fs_survey;
+
+void fs_survey_lay_out(fs_survey *survey, fs_arena *arena, int32_t max_range);
+
+void fs_survey_load(fs_survey *survey, const fs_layers *layers, fs_box tile, int32_t range,
+                    bool wall_off_the_map);
+
+/* The squared distance to a wall, or (range + 1)^2 if that is less. [1][1] is the tile's first. */
+void fs_survey_clearance(const fs_survey *survey, uint16_t squares[FS_PATCH][FS_PATCH]);
+
+/* How often a move can be repeated before it meets a wall, up to the range. */
+void fs_survey_rays(const fs_survey *survey, size_t move, uint8_t rays[FS_TILE][FS_TILE]);
+
+#endif

@@ -1,0 +1,185 @@
+#include "grid/terrain.h"
+
+/* Lets a radius of 0.15 m be 3 cells of 0.05 m, although the quotient falls just short. */
+#define RADIUS_SLACK 1e-6
+
+/* A tile and the cells that touch it; [1][1] is the tile's first. */
+typedef struct patch {
+    uint8_t zones[FS_PATCH][FS_PATCH];
+    uint8_t allowed[FS_PATCH][FS_PATCH];
+} patch;
+
+/* Rows that lie nearly a power of two apart evict one another from the cache. */
+static size_t stride_for(size_t width)
+{
+    const size_t past = (width + 7) % 256;
+    return width > 128 && past < 15 ? width + 15 - past : width;
+}
+
+void fs_terrain_lay_out(fs_terrain *terrain, fs_arena *arena, size_t width, size_t height,
+                        bool per_move)
+{
+    terrain->per_move = per_move;
+    terrain->stride = stride_for(width);
+    terrain->node_count = height * terrain->stride + 2 * fs_terrain_margin(terrain);
+    for (size_t move = 0; move < FS_MAX_MOVES; move++) {
+        const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
+        terrain->steps[move] = step.y * (ptrdiff_t)terrain->stride + step.x;
+    }
+    FS_TAKE(arena, terrain->zones, terrain->node_count, 1);
+    FS_TAKE(arena, terrain->exits, terrain->node_count, 1);
+    if (!per_move)
+        FS_TAKE(arena, terrain->arrivals, terrain->node_count, 1);
+    FS_TAKE(arena, terrain->costs, terrain->node_count, per_move ? FS_MAX_MOVES : 1);
+}
+
+void fs_terrain_place(fs_terrain *terrain, const fs_layers *layers, fs_box bounds)
+{
+    terrain->bounds = bounds;
+    terrain->moves = layers->moves;
+    terrain->cuts_corners = layers->corners == FORESIM_CORNERS_ALLOW;
+}
+
+static void sort_into_zones(uint8_t *restrict zones, const uint8_t *restrict cells, size_t count)
+{
+    for (size_t x = 0; x < count; x++)
+        zones[x] = (uint8_t)((cells[x] >= FS_INFLATED) + (cells[x] == FS_WALL));
+}
+
+static void inflate(patch *p, const fs_layers *layers, fs_survey *survey, fs_box tile)
+{
+    const double radius = layers->radius + RADIUS_SLACK;
+    if (radius < 1)
+        return;
+    uint16_t squares[FS_PATCH][FS_PATCH];
+    fs_survey_load(survey, layers, tile, (int32_t)radius, false);
+    fs_survey_clearance(survey, squares);
+    const uint16_t limit = (uint16_t)(radius * radius);
+    for (size_t y = 0; y < fs_box_height(tile) + 2; y++)
+        for (size_t x = 0; x < FS_PATCH; x++)
+            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & (squares[y][x] <= limit);
+}
+
+static void load_patch(patch *p, const fs_terrain *terrain, const fs_layers *layers, fs_box tile)
+{
+    memset(p->zones, FS_WALL_ZONE, sizeof p->zones);
+    memset(p->allowed, UINT8_MAX, sizeof p->allowed);
+    const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), terrain->bounds);
+    const int32_t column = known.left - tile.left + 1;
+    for (int32_t y = known.top; y < known.bottom; y++) {
+        const size_t first = fs_layers_index(layers, (fs_cell){known.left, y});
+        const int32_t row = y - tile.top + 1;
+        sort_into_zones(&p->zones[row][column], layers->cells + first, fs_box_width(known));
+        if (layers->allowed)
+            memcpy(&p->allowed[row][column], layers->allowed + first, fs_box_width(known));
+    }
+}
+
+/*
+ * Set a move's bit for each of a row of cells, from `start` in the patch, that can make it. With
+ * `same_zone`, leaving the band does not count.
+ */
+static void mark_move(const patch *p, const fs_terrain *terrain, fs_cell start, size_t move,
+                      bool same_zone, uint8_t *restrict masks)
+{
+    const fs_cell end = fs_cell_after(start, move);
+    const uint8_t *from = &p->zones[start.y][start.x];
+    const uint8_t *to = &p->zones[end.y][end.x];
+    const uint8_t *left = terrain->cuts_corners ? to : &p->zones[start.y][end.x];
+    const uint8_t *right = terrain->cuts_corners ? to : &p->zones[end.y][start.x];
+    const uint8_t *lowest = same_zone ? from : to;
+    const uint8_t *allowed = &p->allowed[start.y][start.x];
+    const uint8_t bit = (uint8_t)(1U << move);
+    for (size_t x = 0; x < FS_TILE; x++) {
+        const bool passes = (from[x] != FS_WALL_ZONE) & (to[x] <= from[x]) & (to[x] >= lowest[x]) &
+                            (left[x] <= from[x]) & (right[x] <= from[x]);
+        masks[x] |= allowed[x] & (passes ? bit : 0);
+    }
+}
+
+/* The cost of a unit of length in each of a row's cells, before any factor for the move. */
+static void rate_cells(const fs_layers *layers, fs_cell first, const uint8_t *restrict zones,
+                       size_t count, real *restrict rates)
+{
+    const size_t index = fs_layers_index(layers, first);
+    const uint8_t *restrict cells = layers->cells + index;
+    const real weight = layers->graded_weight / FS_MOST_GRADED;
+    for (size_t x = 0; x < count; x++)
+        rates[x] = 1 + weight * (real)cells[x];
+    if (layers->factor_planes == 1)
+        for (size_t x = 0; x < count; x++)
+            rates[x] *= (real)layers->factors[index + x];
+    for (size_t x = 0; x < count; x++) {
+        const real closed = zones[x] == FS_BAND_ZONE ? 1 : (real)INFINITY;
+        rates[x] = zones[x] == FS_OPEN_ZONE ? rates[x] : closed;
+    }
+}
+
+static void price_moves(const fs_layers *layers, fs_cell entered, uint8_t arrivals, real rate,
+                        bool open, real *costs)
+{
+    for (size_t move = 0; move < FS_MAX_MOVES; move++)
+        costs[move] = arrivals >> move & 1 ? rate * fs_move_length(move) : (real)INFINITY;
+    if (layers->factor_planes <= 1 || !open)
+        return;
+    for (size_t move = 0; move < layers->moves; move++)
+        if (arrivals >> move & 1) {
+            const size_t left = fs_layers_index(layers, fs_cell_before(entered, move));
+            costs[move] *= (real)layers->factors[move * fs_box_area(layers->bounds) + left];
+        }
+}
+
+void fs_terrain_prepare(const fs_terrain *terrain, const fs_layers *layers, fs_survey *survey,
+                        fs_box tile)
+{
+    patch p;
+    load_patch(&p, terrain, layers, tile);
+    inflate(&p, layers, survey, tile);
+
+    const size_t width = fs_box_width(tile);
+    for (int32_t y = tile.top; y < tile.bottom; y++) {
+        const fs_cell in_patch = {1, y - tile.top + 1};
+        uint8_t exits[FS_TILE] = {0};
+        uint8_t arrivals[FS_TILE] = {0};
+        for (size_t move = 0; move < terrain->moves; move++) {
+            mark_move(&p, terrain, in_patch, move, false, exits);
+            mark_move(&p, terrain, fs_cell_before(in_patch, move), move, true, arrivals);
+        }
+
+        const size_t node = fs_terrain_node(terrain, (fs_cell){tile.left, y});
+        const uint8_t *zones = &p.zones[in_patch.y][in_patch.x];
+        real rates[FS_TILE];
+        rate_cells(layers, (fs_cell){tile.left, y}, zones, width, rates);
+        memcpy(terrain->zones + node, zones, width);
+        memcpy(terrain->exits + node, exits, width);
+        if (!terrain->per_move) {
+            memcpy(terrain->arrivals + node, arrivals, width);
+            fs_copy(terrain->costs + node, rates, width);
+            continue;
+        }
+        for (size_t x = 0; x < width; x++)
+            price_moves(layers, (fs_cell){tile.left + (int32_t)x, y}, arrivals[x], rates[x],
+                        zones[x] == FS_OPEN_ZONE, terrain->costs + (node + x) * FS_MAX_MOVES);
+    }
+}
+
+double fs_terrain_least_rate(const fs_terrain *terrain, fs_box tile)
+{
+    const size_t planes = terrain->per_move ? FS_MAX_MOVES : 1;
+    const size_t count = fs_box_width(tile) * planes;
+    real least[FS_TILE * FS_MAX_MOVES];
+    for (size_t i = 0; i < count; i++)
+        least[i] = (real)INFINITY;
+    for (int32_t y = tile.top; y < tile.bottom; y++) {
+        const real *costs =
+            terrain->costs + fs_terrain_node(terrain, (fs_cell){tile.left, y}) * planes;
+        for (size_t i = 0; i < count; i++)
+            least[i] = costs[i] < least[i] ? costs[i] : least[i];
+    }
+    double least_rate = HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        const double rate = (double)(least[i] / fs_move_length(i & (planes - 1)));
+        least_rate = rate < least_rate ? rate : least_rate;
+    }
+    return least_rate;
+}

@@ -1,0 +1,113 @@
+/* The solver's backward pass, for a host whose own network makes the costs. */
+#include "base/status.h"
+#include "planner/plan.h"
+
+typedef struct backward {
+    const fs_cost_plan *plan;
+    const float *d_values, *d_logits;
+    double *flows; /* [nodes]: the gradient of each open cell's cost to go. */
+    float *d_factors;
+} backward;
+
+/* Cost is linear in its factor. In the band it has none. */
+static void add_to_factor(const backward *b, fs_cell cell, size_t move, double d_cost)
+{
+    const fs_layers *layers = b->plan->layers;
+    const fs_terrain *terrain = &b->plan->field.terrain;
+    const size_t node = fs_terrain_node(terrain, cell);
+    if (terrain->zones[node] != FS_OPEN_ZONE)
+        return;
+    const size_t index = layers->factor_planes == 1
+                             ? fs_layers_index(layers, fs_cell_after(cell, move))
+                             : move * fs_box_area(layers->bounds) + fs_layers_index(layers, cell);
+    const double cost = (double)fs_terrain_cost(terrain, node, move);
+    b->d_factors[index] += (float)(d_cost * cost / (double)layers->factors[index]);
+}
+
+/* Returns false, having added nothing, if the node has no route. */
+static bool add_to_flow(const backward *b, size_t node, double d_cost)
+{
+    if (d_cost == 0 || isinf(fs_cost_plan_cost_to_go(b->plan, node)))
+        return false;
+    b->flows[fs_leave_band(&b->plan->field.terrain, b->plan->field.labels, node)] += d_cost;
+    return true;
+}
+
+static void take_gradients(const backward *b, fs_cell cell)
+{
+    const fs_layers *layers = b->plan->layers;
+    const fs_terrain *terrain = &b->plan->field.terrain;
+    const size_t node = fs_terrain_node(terrain, cell);
+    const size_t index = fs_layers_index(layers, cell);
+    const double scale = -layers->frame.resolution;
+    if (b->d_values)
+        add_to_flow(b, node, scale * (double)b->d_values[index]);
+    for (size_t move = 0; b->d_logits && move < layers->moves; move++) {
+        const double d_cost =
+            scale * (double)b->d_logits[move * fs_box_area(layers->bounds) + index];
+        if (fs_terrain_allows(terrain, node, move) &&
+            add_to_flow(b, fs_node_after(terrain, node, move), d_cost))
+            add_to_factor(b, cell, move, d_cost);
+    }
+}
+
+static void gather_flows(const backward *b, fs_cell cell)
+{
+    const size_t node = fs_terrain_node(&b->plan->field.terrain, cell);
+    if (fs_label_is_goal(b->plan->field.labels[node]))
+        fs_field_gather(&b->plan->field, node, b->flows);
+}
+
+static void give_gradients(const backward *b, fs_cell cell)
+{
+    const size_t move = fs_cost_plan_move(b->plan, cell);
+    if (move != FORESIM_NO_MOVE)
+        add_to_factor(b, cell, move, b->flows[fs_terrain_node(&b->plan->field.terrain, cell)]);
+}
+
+static void for_each_cell(const backward *b, void (*step)(const backward *, fs_cell))
+{
+    const fs_box bounds = b->plan->layers->bounds;
+    for (fs_cell cell = {0, 0}; cell.y < bounds.bottom; cell.y++)
+        for (cell.x = 0; cell.x < bounds.right; cell.x++)
+            step(b, cell);
+}
+
+static foresim_status check_optional(const char *name, const float *values, size_t length,
+                                     size_t expected)
+{
+    if (!values)
+        return length ? FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name) : FORESIM_OK;
+    return fs_check_length(name, length, expected);
+}
+
+foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values,
+                                     size_t d_values_length, const float *d_logits,
+                                     size_t d_logits_length, float *d_factors,
+                                     size_t d_factors_length)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_planner_check_kind(plan->planner, false));
+    const fs_layers *layers = &plan->layers;
+    const size_t area = fs_box_area(layers->bounds);
+    fs_cost_plan *costs = &plan->costs;
+    if (layers->factor_planes == 0)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the plan was made with no cost_planes");
+    FS_TRY(check_optional("d_values", d_values, d_values_length, area));
+    FS_TRY(check_optional("d_logits", d_logits, d_logits_length, layers->moves * area));
+    FS_REQUIRE_BUFFER(d_factors, d_factors_length, layers->factor_planes * area);
+    if (!fs_cost_plan_is_current(costs))
+        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
+
+    /* No query reads the copy of a plan that is current, so it can hold the flows. */
+    const size_t nodes = costs->field.terrain.node_count;
+    const backward b = {costs, d_values, d_logits, costs->copy, d_factors};
+    costs->field.changed = (fs_span){0, nodes};
+    for (size_t node = 0; node < nodes; node++)
+        b.flows[node] = 0;
+    memset(d_factors, 0, d_factors_length * sizeof *d_factors);
+    for_each_cell(&b, take_gradients);
+    for_each_cell(&b, gather_flows);
+    for_each_cell(&b, give_gradients);
+    return FORESIM_OK;
+}

@@ -1,0 +1,138 @@
+/* Reading a cost plan's last finished answer. */
+#include "planner/cost_plan.h"
+
+#include "base/status.h"
+
+size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node)
+{
+    while (labels[node] & FS_IN_BAND)
+        node = fs_node_after(terrain, node, fs_label_move(labels[node]));
+    return node;
+}
+
+/* The label of a cell that is not in the band, unless a trip's search ended before settling it. */
+static fs_label settled_label(const fs_cost_plan *plan, size_t node)
+{
+    const fs_answer *answer = &plan->answer;
+    const fs_label label = answer->labels[node];
+    if (!answer->is_trip || !fs_label_is_reached(label))
+        return label;
+    const double before = fs_aim_bound(&answer->aim, fs_terrain_cell(&plan->field.terrain, node));
+    return fs_label_cost(label) + before <= answer->trip_cost ? label : FS_UNREACHED;
+}
+
+double fs_cost_plan_cost_to_go(const fs_cost_plan *plan, size_t node)
+{
+    const fs_label *labels = plan->answer.labels;
+    const size_t open = fs_leave_band(&plan->field.terrain, labels, node);
+    const fs_label label = settled_label(plan, open);
+    if (!fs_label_is_reached(label))
+        return HUGE_VAL;
+    return fs_label_cost(label) + (open == node ? 0 : fs_label_cost(labels[node]));
+}
+
+/* The way out of the band is worth taking whether or not a goal can be reached from there. */
+size_t fs_cost_plan_move(const fs_cost_plan *plan, fs_cell cell)
+{
+    const size_t node = fs_terrain_node(&plan->field.terrain, cell);
+    const fs_label held = plan->answer.labels[node];
+    const fs_label label = held & FS_IN_BAND ? held : settled_label(plan, node);
+    return fs_label_is_reached(label) && !fs_label_is_goal(label) ? fs_label_move(label)
+                                                                  : FORESIM_NO_MOVE;
+}
+
+static foresim_status explain_no_route(const fs_cost_plan *plan, fs_cell start)
+{
+    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_answer *answer = &plan->answer;
+    const size_t open = fs_leave_band(terrain, answer->labels, fs_terrain_node(terrain, start));
+    if (terrain->zones[open] != FS_OPEN_ZONE)
+        return FORESIM_START_BLOCKED;
+    if (answer->is_trip && !fs_same_cell(fs_terrain_cell(terrain, open), answer->aim.from))
+        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is for a trip that does not pass this start");
+    return answer->verdict == FORESIM_OK ? FORESIM_NO_ROUTE : answer->verdict;
+}
+
+foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_cell start, size_t *count)
+{
+    *count = 0;
+    if (plan->answer.verdict == FORESIM_GOAL_OUTSIDE)
+        return FORESIM_GOAL_OUTSIDE;
+    if (fs_layers_is_wall(plan->layers, start))
+        return FORESIM_START_BLOCKED;
+    if (isinf(fs_cost_plan_cost_to_go(plan, fs_terrain_node(&plan->field.terrain, start))))
+        return explain_no_route(plan, start);
+
+    size_t cells = 1;
+    fs_cell cell = start;
+    for (size_t move; (move = fs_cost_plan_move(plan, cell)) != FORESIM_NO_MOVE; cells++) {
+        if (!fs_layers_clears_walls(plan->layers, cell, move))
+            return FORESIM_IN_PROGRESS;
+        cell = fs_cell_after(cell, move);
+    }
+    *count = cells;
+    return plan->answer.verdict;
+}
+
+static float value_of(const fs_cost_plan *plan, double cost)
+{
+    return (float)(0 - cost * plan->layers->frame.resolution);
+}
+
+/* Ways out of the band join, so each is followed only as far as the first value already known. */
+static void fill_band(const fs_cost_plan *plan, fs_cell start, float *values)
+{
+    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_label *labels = plan->answer.labels;
+    fs_cell known = start;
+    while (isnan(values[fs_layers_index(plan->layers, known)]))
+        known = fs_cell_after(known, fs_label_move(labels[fs_terrain_node(terrain, known)]));
+    const fs_label last = labels[fs_terrain_node(terrain, known)];
+    const double counted = last & FS_IN_BAND ? fs_label_cost(last) : 0;
+    for (fs_cell cell = start; !fs_same_cell(cell, known);) {
+        const fs_label label = labels[fs_terrain_node(terrain, cell)];
+        values[fs_layers_index(plan->layers, cell)] =
+            values[fs_layers_index(plan->layers, known)] +
+            value_of(plan, fs_label_cost(label) - counted);
+        cell = fs_cell_after(cell, fs_label_move(label));
+    }
+}
+
+void fs_cost_plan_values(const fs_cost_plan *plan, float *values)
+{
+    const fs_box bounds = plan->layers->bounds;
+    const size_t width = fs_box_width(bounds);
+    fs_label flags = 0;
+    for (int32_t y = 0; y < bounds.bottom; y++) {
+        const size_t first = fs_terrain_node(&plan->field.terrain, (fs_cell){0, y});
+        for (size_t x = 0; x < width; x++) {
+            const fs_label held = plan->answer.labels[first + x];
+            flags |= held;
+            values[(size_t)y * width + x] =
+                held & FS_IN_BAND ? NAN : value_of(plan, fs_cost_plan_cost_to_go(plan, first + x));
+        }
+    }
+    for (fs_cell cell = {0, 0}; flags & FS_IN_BAND && cell.y < bounds.bottom; cell.y++)
+        for (cell.x = 0; cell.x < bounds.right; cell.x++)
+            fill_band(plan, cell, values);
+}
+
+void fs_cost_plan_logits(const fs_cost_plan *plan, float *logits)
+{
+    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_box bounds = plan->layers->bounds;
+    const size_t area = fs_box_area(bounds);
+    fs_cost_plan_values(plan, logits);
+    /* Plane 0 holds the values until its own turn. Its move looks up, so it goes from the bottom.
+     */
+    for (size_t move = terrain->moves; move-- > 0;)
+        for (fs_cell cell = {0, bounds.bottom - 1}; cell.y >= 0; cell.y--)
+            for (cell.x = 0; cell.x < bounds.right; cell.x++) {
+                const size_t node = fs_terrain_node(terrain, cell);
+                float logit = -INFINITY;
+                if (fs_terrain_allows(terrain, node, move))
+                    logit = logits[fs_layers_index(plan->layers, fs_cell_after(cell, move))] +
+                            value_of(plan, (double)fs_terrain_cost(terrain, node, move));
+                logits[move * area + fs_layers_index(plan->layers, cell)] = logit;
+            }
+}

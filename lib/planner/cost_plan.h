@@ -1,0 +1,104 @@
+/* A cost planner's plan: a field that is kept up to date in bounded steps, and read meanwhile. */
+#ifndef FS_PLANNER_COST_PLAN_H
+#define FS_PLANNER_COST_PLAN_H
+
+#include "grid/flood.h"
+#include "grid/region.h"
+#include "grid/repair.h"
+#include "planner/planner.h"
+
+/* A trip's ends are (-1, -1) when they are off the map. */
+typedef struct fs_request {
+    bool is_trip;
+    fs_cell from, to;
+} fs_request;
+
+/* A finished plan, as queries see it. */
+typedef struct fs_answer {
+    const fs_label *labels; /* NULL before the first. */
+    foresim_status verdict; /* What a start that is neither blocked nor cut off is told. */
+    bool is_trip;
+    fs_aim aim;
+    double trip_cost; /* A trip's search has settled the cells that lie on a route this cheap. */
+} fs_answer;
+
+/* In the order of a solve. */
+typedef enum fs_phase {
+    FS_IDLE,
+    FS_COPYING,
+    FS_PREPARING,
+    FS_CLEARING,
+    FS_CHECKING,
+    FS_SEEDING,
+    FS_SEEDING_GOALS,
+    FS_SPREADING,
+    FS_SEARCHING, /* The rest are for trips. */
+    FS_CLEARING_TO_FLOOD,
+    FS_FLOODING,
+    FS_CLEARING_TO_SEARCH
+} fs_phase;
+
+/* Which labels must be found afresh. The others are repaired. */
+typedef enum fs_restart {
+    FS_RESTART_NONE,
+    FS_RESTART_OPEN,
+    FS_RESTART_ALL
+} fs_restart;
+
+typedef struct fs_cost_plan {
+    const foresim_planner *planner;
+    const fs_layers *layers;
+    real *weights; /* A copy, so that training between two slices cannot mix costs. */
+    uint64_t revision;
+    fs_cost_memory memory;
+
+    fs_request request;
+    uint8_t *goals; /* [nodes] */
+    fs_span goal_span;
+    fs_region pending;  /* Where the terrain lags behind the layers. */
+    fs_region prepared; /* Where the labels lag behind the terrain. */
+    fs_restart restart;
+
+    fs_phase phase;
+    size_t cursor; /* How far the phase has come. */
+    double least_rate;
+    fs_field field;
+    fs_repair repair;
+    fs_flood flood;
+    fs_answer draft;
+
+    fs_answer answer;
+    void *copy; /* [nodes] labels, which `answer` shows while the field's own are being changed. */
+} fs_cost_plan;
+
+void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_planner *planner,
+                          const fs_layers *layers);
+
+/* Drop the goals, and whatever has been found for them since the last finished plan. */
+void fs_cost_plan_ask(fs_cost_plan *plan, fs_request request);
+void fs_cost_plan_add_goal(fs_cost_plan *plan, fs_cell goal);
+
+foresim_status fs_cost_plan_solve(fs_cost_plan *plan, uint64_t budget);
+
+/* Whether the answer is for the present map and goals. */
+static inline bool fs_cost_plan_is_current(const fs_cost_plan *plan)
+{
+    return plan->phase == FS_IDLE && plan->pending.count == 0 && plan->restart == FS_RESTART_NONE;
+}
+
+/* The first open cell on the way from `node`; or the band's cell from which there is none. */
+size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node);
+
+/* The rest read the answer, of which there must be one. Costs are in cells. */
+
+/* As foresim_plan_path, for a start on the map; only the number of cells. */
+foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_cell start, size_t *count);
+
+/* FORESIM_NO_MOVE, and an infinite cost, where the answer has no route. */
+size_t fs_cost_plan_move(const fs_cost_plan *plan, fs_cell cell);
+double fs_cost_plan_cost_to_go(const fs_cost_plan *plan, size_t node);
+
+void fs_cost_plan_values(const fs_cost_plan *plan, float *values);
+void fs_cost_plan_logits(const fs_cost_plan *plan, float *logits);
+
+#endif
