@@ -13,8 +13,7 @@ enum {
 static void must(foresim_status status)
 {
     if (status != FORESIM_OK) {
-        (void)fprintf(stderr, "%s\n",
-                      status == FORESIM_NO_ROUTE ? "no route" : foresim_last_error());
+        (void)fprintf(stderr, "%s\n", status > 0 ? "no route" : foresim_last_error());
         exit(EXIT_FAILURE);
     }
 }
@@ -73,15 +72,18 @@ static void navigate(foresim_context *context, const char *path)
         obstacles[i] = picture[i] == '#';
 
     foresim_planner *planner;
+    foresim_plan_config config;
     foresim_plan *plan;
-    int32_t route[2 * sizeof obstacles];
+    double route[2 * sizeof obstacles];
     size_t count;
     must(foresim_planner_load_file(context, path, &planner));
-    must(
-        foresim_plan_create(planner, (uint32_t)width, (uint32_t)(sizeof obstacles / width), &plan));
-    must(foresim_plan_set_map(plan, obstacles, sizeof obstacles));
-    must(foresim_plan_set_goals(plan, (int32_t[]){10, 4}, 2));
-    must(foresim_plan_solve(plan));
+    must(foresim_plan_config_init(&config, sizeof config));
+    config.width = (uint32_t)width;
+    config.height = (uint32_t)(sizeof obstacles / width);
+    must(foresim_plan_create(planner, &config, &plan));
+    must(foresim_plan_set_map(plan, NULL, obstacles, sizeof obstacles));
+    must(foresim_plan_set_goals(plan, (double[]){10, 4}, 2));
+    must(foresim_plan_solve(plan, 0));
     must(foresim_plan_path(plan, 1, 1, route, 2 * sizeof obstacles, &count));
 
     for (size_t i = 0; i < count; i++)

@@ -124,3 +124,20 @@ point draw_key(const canvas *c, point at, colour fill, const char *meaning)
     draw_dot(c, (point){at.x + 8, at.y + 7}, 6, fill);
     return (point){draw_text(c, (point){at.x + 24, at.y}, meaning, INK) + 24, at.y};
 }
+
+colour colour_of_value(double share)
+{
+    static const colour ramp[] = {0x46327e, 0x31688e, 0x21918c, 0x5ec962, 0xfde725};
+    const double place = 4 * fmin(fmax(share, 0), 0.999);
+    return mix_colours(ramp[(int)place], ramp[(int)place + 1], place - floor(place));
+}
+
+void draw_value_key(const canvas *c, point at)
+{
+    const double left = draw_text(c, at, "value: low", INK) + 10;
+    const int length = 140;
+    for (int x = 0; x < length; x++)
+        draw_box(c, (point){left + x, at.y}, (point){left + x + 1, at.y + TEXT_HEIGHT},
+                 colour_of_value((double)x / length));
+    draw_text(c, (point){left + length + 10, at.y}, "high", INK);
+}

@@ -1,4 +1,4 @@
-/* Just enough drawing for the demo's pictures. Coordinates are pixels from the top left. */
+/* Just enough drawing for the command's pictures. Coordinates are pixels from the top left. */
 #ifndef DRIVER_CANVAS_H
 #define DRIVER_CANVAS_H
 
@@ -38,5 +38,9 @@ double text_width(const char *text);
 
 /* One entry of a legend: a dot and its meaning. Returns where the next can begin. */
 point draw_key(const canvas *c, point at, colour fill, const char *meaning);
+
+/* From 0, the lowest value, to 1; and the legend for that. */
+colour colour_of_value(double share);
+void draw_value_key(const canvas *c, point at);
 
 #endif

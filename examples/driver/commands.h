@@ -1,4 +1,4 @@
-/* The commands. Each exits with a message on bad input. */
+/* The commands. Each returns its exit status, or exits with a message on bad input. */
 #ifndef DRIVER_COMMANDS_H
 #define DRIVER_COMMANDS_H
 
@@ -6,11 +6,13 @@
 
 #include <foresim/foresim.h>
 
-void run_demo(foresim_context *context, const options *o);
-void run_info(foresim_context *context, const options *o);
-void run_train_vin(foresim_context *context, const options *o);
-void run_train_agent(foresim_context *context, const options *o);
-void run_eval_vin(foresim_context *context, const options *o);
-void run_eval_agent(foresim_context *context, const options *o);
+int run_demo(foresim_context *context, const options *o);
+int run_info(foresim_context *context, const options *o);
+int run_train_vin(foresim_context *context, const options *o);
+int run_train_costs(foresim_context *context, const options *o);
+int run_train_agent(foresim_context *context, const options *o);
+int run_eval_vin(foresim_context *context, const options *o);
+int run_eval_agent(foresim_context *context, const options *o);
+int run_plan(foresim_context *context, const options *o);
 
 #endif

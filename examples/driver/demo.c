@@ -1,5 +1,7 @@
-/* foresim demo: train both models on generated worlds, load them back, and test them on others. */
+/* foresim demo: train each kind of model on generated worlds, load them back, and test them on
+ * others. */
 #include "commands.h"
+#include "demo_lanes.h"
 #include "output.h"
 #include "pictures.h"
 
@@ -68,17 +70,22 @@ static json_t *show_agent(foresim_context *context, options o, const char *folde
     return json_of_agent_score(&score);
 }
 
-void run_demo(foresim_context *context, const options *o)
+int run_demo(foresim_context *context, const options *o)
 {
     const char *folder = o->out ? o->out : "demo-output";
-    make_folders(folder);
+    char *drives = text_of("%s/drives", folder);
+    make_folders(drives);
+    free(drives);
     note("training on generated worlds, with %s kernels on %u thread%s",
          foresim_context_cpu(context), (unsigned)o->threads, o->threads == 1 ? "" : "s");
+    json_t *costs = show_lanes(context, *o, folder);
     json_t *planner = show_planner(context, *o, folder);
     json_t *agent = show_agent(context, *o, folder);
-    json_t *summary = json_pack("{s:{s:o,s:o}}", "summary", "planner", planner, "agent", agent);
+    json_t *summary = json_pack("{s:{s:o,s:o,s:o}}", "summary", "costs", costs, "planner", planner,
+                                "agent", agent);
     if (o->json)
         print_json(summary);
     else
         json_decref(summary);
+    return EXIT_SUCCESS;
 }

@@ -182,7 +182,7 @@ json_t *json_of_agent_score(const agent_score *score)
     return summary;
 }
 
-void run_eval_agent(foresim_context *context, const options *o)
+int run_eval_agent(foresim_context *context, const options *o)
 {
     agent_test test = agent_test_open(context, o, o->file, TEST_SLOTS);
     const agent_score score = agent_test_score(&test, o->json);
@@ -193,4 +193,5 @@ void run_eval_agent(foresim_context *context, const options *o)
         print_agent_score(&score);
     }
     agent_test_close(&test);
+    return EXIT_SUCCESS;
 }

@@ -24,7 +24,11 @@ vin_test vin_test_open(foresim_context *context, const options *o, const char *m
     if (p->corners != config.corners)
         note("%s has another corner rule than the model was trained with", o->data);
 
-    must(foresim_plan_create(planner, p->width, p->height, &test.plan));
+    foresim_plan_config shape;
+    must(foresim_plan_config_init(&shape, sizeof shape));
+    shape.width = p->width;
+    shape.height = p->height;
+    must(foresim_plan_create(planner, &shape, &test.plan));
     foresim_planner_destroy(planner); /* The plan keeps it alive. */
     test.moves = allocate(test.maps.area, 1);
     test.path = allocate(test.maps.area, 4 * sizeof *test.path);
@@ -51,9 +55,11 @@ void vin_test_solve(vin_test *test, size_t problem)
 {
     const maps *m = &test->maps;
     maps_select(m, problem);
-    must(foresim_plan_set_map(test->plan, m->problems.obstacles + problem * m->area, m->area));
-    must(foresim_plan_set_goals(test->plan, m->problems.goals + 2 * problem, 2));
-    must(foresim_plan_solve(test->plan));
+    must(
+        foresim_plan_set_map(test->plan, NULL, m->problems.obstacles + problem * m->area, m->area));
+    const int32_t *goal = m->problems.goals + 2 * problem;
+    must(foresim_plan_set_goals(test->plan, (double[]){goal[0], goal[1]}, 2));
+    must(foresim_plan_solve(test->plan, 0));
     must(foresim_plan_moves(test->plan, test->moves, m->area));
     roll_out(test, problem);
 }
@@ -154,7 +160,7 @@ json_t *json_of_vin_score(const vin_score *score)
                      (json_int_t)score->problems, "unsolvable", (json_int_t)score->unsolvable);
 }
 
-void run_eval_vin(foresim_context *context, const options *o)
+int run_eval_vin(foresim_context *context, const options *o)
 {
     vin_test test = vin_test_open(context, o, o->file);
     const vin_score score = vin_test_score(&test, o->json);
@@ -166,4 +172,5 @@ void run_eval_vin(foresim_context *context, const options *o)
         print_vin_score(&score);
     }
     vin_test_close(&test);
+    return EXIT_SUCCESS;
 }

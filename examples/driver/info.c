@@ -61,11 +61,11 @@ static json_t *describe_data(foresim_context *context, const char *path)
     return facts;
 }
 
-static json_t *describe_planner(foresim_context *context, const char *path)
+static json_t *describe_planner(foresim_context *context, const char *path, const char *kind)
 {
     foresim_planner *planner;
     must(foresim_planner_load_file(context, path, &planner));
-    json_t *facts = json_pack("{s:s,s:I}", "kind", "vin", "weights",
+    json_t *facts = json_pack("{s:s,s:I}", "kind", kind, "weights",
                               (json_int_t)foresim_planner_weight_count(planner));
     foresim_planner_destroy(planner);
     return facts;
@@ -113,8 +113,9 @@ static json_t *describe_archive(foresim_context *context, const char *path)
         facts = describe_data(context, path);
     else if (kind && strcmp(kind, "policy") == 0)
         facts = describe_policy(context, path);
-    else if (kind ? strcmp(kind, "vin") == 0 : json_object_get(tensors, "q.weight") != NULL)
-        facts = describe_planner(context, path);
+    else if (kind ? strcmp(kind, "vin") == 0 || strcmp(kind, "costs") == 0
+                  : json_object_get(tensors, "q.weight") != NULL)
+        facts = describe_planner(context, path, kind ? kind : "vin");
     else
         facts = json_pack("{s:s}", "kind", kind ? kind : "safetensors");
     json_object_set_new(facts, "metadata", metadata);
@@ -155,12 +156,12 @@ static json_t *describe(foresim_context *context, const char *path)
                                                : describe_archive(context, path);
 }
 
-void run_info(foresim_context *context, const options *o)
+int run_info(foresim_context *context, const options *o)
 {
     json_t *facts = describe(context, o->file);
     if (o->json) {
         print_json(facts);
-        return;
+        return EXIT_SUCCESS;
     }
     for (void *at = json_object_iter(facts); at; at = json_object_iter_next(facts, at)) {
         json_t *value = json_object_iter_value(at);
@@ -169,4 +170,5 @@ void run_info(foresim_context *context, const options *o)
             print_fact(2, json_object_iter_key(in), json_object_iter_value(in));
     }
     json_decref(facts);
+    return EXIT_SUCCESS;
 }

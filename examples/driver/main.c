@@ -3,9 +3,10 @@
 #include "output.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static void run_eval(foresim_context *context, const options *o)
+static int run_eval(foresim_context *context, const options *o)
 {
     foresim_archive *archive;
     must(foresim_archive_load_file(context, o->file, &archive));
@@ -14,6 +15,8 @@ static void run_eval(foresim_context *context, const options *o)
     foresim_tensor tensor;
     if (kind && strcmp(kind, "checkpoint") == 0)
         fail("%s: is a checkpoint; finish its run with --resume to get a model", o->file);
+    if (kind && strcmp(kind, "costs") == 0)
+        fail("%s: is a cost planner; expected foresim plan MAP --model MODEL", o->file);
     if (foresim_archive_tensor(archive, "obstacles", &tensor, sizeof tensor) == FORESIM_OK)
         fail("%s: is a data set; expected foresim eval MODEL --data FILE", o->file);
     foresim_archive_destroy(archive);
@@ -22,18 +25,19 @@ static void run_eval(foresim_context *context, const options *o)
         fail("%s: is an agent, which takes --rooms and --episodes, not --data or --size", o->file);
     if (!is_policy && (o->rooms || o->greedy))
         fail("%s: is not an agent, so it takes no --rooms, --episodes or --greedy", o->file);
-    if (is_policy)
-        run_eval_agent(context, o);
-    else
-        run_eval_vin(context, o);
+    return is_policy ? run_eval_agent(context, o) : run_eval_vin(context, o);
 }
 
 int main(int argc, char **argv)
 {
-    static void (*const commands[])(foresim_context *, const options *) = {
-        [COMMAND_DEMO] = run_demo,           [COMMAND_INFO] = run_info,
-        [COMMAND_TRAIN_VIN] = run_train_vin, [COMMAND_TRAIN_AGENT] = run_train_agent,
+    static int (*const commands[])(foresim_context *, const options *) = {
+        [COMMAND_DEMO] = run_demo,
+        [COMMAND_INFO] = run_info,
+        [COMMAND_TRAIN_VIN] = run_train_vin,
+        [COMMAND_TRAIN_AGENT] = run_train_agent,
+        [COMMAND_TRAIN_COSTS] = run_train_costs,
         [COMMAND_EVAL] = run_eval,
+        [COMMAND_PLAN] = run_plan,
     };
     const options o = parse_options(argc, argv);
 
@@ -42,10 +46,11 @@ int main(int argc, char **argv)
     config.threads = (uint32_t)o.threads;
     foresim_context *context;
     must(foresim_context_create(&config, &context));
-    commands[o.command](context, &o);
+    const int exit_status = commands[o.command](context, &o);
+    free((void *)o.demos);
     foresim_context_destroy(context);
 
     if (fflush(stdout) != 0 || ferror(stdout))
         fail("could not write the results to standard output");
-    return 0;
+    return exit_status;
 }

@@ -3,8 +3,10 @@
 #include "output.h"
 
 #include <errno.h>
+#include <foresim/planner.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +14,18 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "Train and run navigation agents.\n"
+    "Plan routes, and train and run navigation agents.\n"
     "\n"
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
-    "      Train a planner and an agent on generated worlds, test them, and draw pictures.\n"
+    "      Train two planners and an agent on generated worlds, test them, and draw pictures.\n"
     "  foresim info FILE\n"
     "      Describe a model, a checkpoint, a data set, a room or a map.\n"
+    "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
+    "                   [--smooth] [MAP OPTIONS]\n"
+    "      Find the shortest route on a ROS or Moving AI map, or the cheapest under a model.\n"
+    "  foresim train costs --map MAP --demos CSV... [--reach CELLS] [--steps N] [--resume]\n"
+    "                      [MAP OPTIONS] --out MODEL\n"
+    "      Learn to plan as the logged drives went. Each file has the columns x and y.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
@@ -28,6 +36,15 @@ static const char usage[] =
     "  foresim eval MODEL [--rooms DIR --episodes CSV] [--greedy]\n"
     "      Score a planner or an agent, on unseen generated worlds unless told otherwise.\n"
     "\n"
+    "Map options. Lengths are metres on a ROS map, and else cells from the top left.\n"
+    "  --radius R                keep this far from walls (default 0)\n"
+    "  --corners forbid|allow    whether a diagonal may pass a wall (default: the model's, or "
+    "forbid)\n"
+    "  --moves 4|8               (default: the model's, or 8)\n"
+    "  --unknown avoid|enter     whether unknown cells are walls or free (default avoid)\n"
+    "  --lanes FILE              draw many routes, coloured by heading, as a PNG\n"
+    "  --costmap FILE            write the costs as a ROS map's YAML and image\n"
+    "\n"
     "  --seed N     the seed of every random draw (default 0)\n"
     "  --threads N  never changes a result (default: all cores)\n"
     "  --json       print one JSON object a line\n"
@@ -37,10 +54,14 @@ static const char usage[] =
 
 enum {
     MAX_THREADS = 1024,
+    MAX_WORDS = 3,    /* One more than any command takes. */
+    FIRST_CODE = 256, /* Of getopt's, past every character. */
     DEMO = 1 << COMMAND_DEMO,
     VIN = 1 << COMMAND_TRAIN_VIN,
     AGENT = 1 << COMMAND_TRAIN_AGENT,
     EVAL = 1 << COMMAND_EVAL,
+    COSTS = 1 << COMMAND_TRAIN_COSTS,
+    PLAN = 1 << COMMAND_PLAN,
     ANY = 0xff
 };
 
@@ -59,9 +80,24 @@ typedef enum option_id {
     OPTION_MOVE_PRIOR,
     OPTION_AGENT,
     OPTION_SENSOR,
+    OPTION_MAP,
+    OPTION_DEMOS,
+    OPTION_REACH,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_SCEN,
+    OPTION_MODEL,
+    OPTION_PNG,
+    OPTION_RADIUS,
+    OPTION_CORNERS,
+    OPTION_MOVES,
+    OPTION_UNKNOWN,
+    OPTION_LANES,
+    OPTION_COSTMAP,
     OPTION_JSON, /* From here on they take no value. */
     OPTION_RESUME,
     OPTION_GREEDY,
+    OPTION_SMOOTH,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
@@ -71,7 +107,7 @@ static const struct {
     const char *name;
     unsigned commands;
 } known[OPTION_COUNT] = {
-    [OPTION_OUT] = {"out", DEMO | VIN | AGENT},
+    [OPTION_OUT] = {"out", DEMO | VIN | COSTS | AGENT},
     [OPTION_DATA] = {"data", VIN | EVAL},
     [OPTION_ROOMS] = {"rooms", AGENT | EVAL},
     [OPTION_EPISODES] = {"episodes", EVAL},
@@ -80,61 +116,92 @@ static const struct {
     [OPTION_SIZE] = {"size", VIN | EVAL},
     [OPTION_EPOCHS] = {"epochs", DEMO | VIN},
     [OPTION_ITERATIONS] = {"iterations", VIN},
-    [OPTION_STEPS] = {"steps", DEMO | AGENT},
+    [OPTION_STEPS] = {"steps", DEMO | COSTS | AGENT},
     [OPTION_IMAGINE] = {"imagine", AGENT},
     [OPTION_MOVE_PRIOR] = {"move-prior", VIN},
     [OPTION_AGENT] = {"agent", AGENT},
     [OPTION_SENSOR] = {"sensor", AGENT | EVAL},
+    [OPTION_MAP] = {"map", COSTS},
+    [OPTION_DEMOS] = {"demos", COSTS},
+    [OPTION_REACH] = {"reach", COSTS},
+    [OPTION_FROM] = {"from", PLAN},
+    [OPTION_TO] = {"to", PLAN},
+    [OPTION_SCEN] = {"scen", PLAN},
+    [OPTION_MODEL] = {"model", PLAN},
+    [OPTION_PNG] = {"png", PLAN},
+    [OPTION_RADIUS] = {"radius", COSTS | PLAN},
+    [OPTION_CORNERS] = {"corners", COSTS | PLAN},
+    [OPTION_MOVES] = {"moves", COSTS | PLAN},
+    [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN},
+    [OPTION_LANES] = {"lanes", COSTS | PLAN},
+    [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
     [OPTION_JSON] = {"json", ANY},
-    [OPTION_RESUME] = {"resume", VIN | AGENT},
+    [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT},
     [OPTION_GREEDY] = {"greedy", EVAL},
+    [OPTION_SMOOTH] = {"smooth", PLAN},
     [OPTION_HELP] = {"help", ANY},
     [OPTION_VERSION] = {"version", ANY},
 };
 
-static const char *const command_names[] = {"demo", "info", "train vin", "train agent", "eval"};
+static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
+                                            "train agent", "eval", "plan"};
 
-/* Each option's value; "" for a switch, and NULL if it was not given. */
 typedef struct given {
-    const char *values[OPTION_COUNT];
+    const char *values[OPTION_COUNT]; /* "" for a switch, and NULL if it was not given. */
+    const char *words[MAX_WORDS];     /* What belongs to no option. */
+    int word_count;
+    const char **demos;
+    size_t demo_count;
 } given;
 
+/* With a leading '-', getopt returns a word that is no option as 1, in its place. */
 static given read_options(int argc, char **argv)
 {
     struct option table[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++)
-        table[id] = (struct option){known[id].name,
-                                    id < OPTION_JSON ? required_argument : no_argument, 0, id};
-    given g = {{0}};
-    for (int id; (id = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
-        if (id == ':')
+        table[id] = (struct option){
+            known[id].name, id < OPTION_JSON ? required_argument : no_argument, 0, FIRST_CODE + id};
+    given g = {.demos = allocate((size_t)argc, sizeof(const char *))};
+    int id = OPTION_COUNT;
+    for (int code; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
+        if (code == ':')
             fail("%s needs a value", argv[optind - 1]);
-        if (id == '?' && optopt > OPTION_COUNT)
+        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
             fail("unknown option -%c; see foresim --help", optopt);
-        if (id == '?')
+        if (code == '?')
             fail("unknown option %s; see foresim --help", argv[optind - 1]);
-        id = id == 'h' ? OPTION_HELP : id;
-        if (id < OPTION_JSON && !*optarg)
+        if (code != 1)
+            id = code == 'h' ? OPTION_HELP : code - FIRST_CODE;
+        if (code != 1 && id < OPTION_JSON && !*optarg)
             fail("--%s needs a value", known[id].name);
-        g.values[id] = id < OPTION_JSON ? optarg : "";
+        if (code != 1)
+            g.values[id] = id < OPTION_JSON ? optarg : "";
+        if (id == OPTION_DEMOS)
+            g.demos[g.demo_count++] = optarg;
+        else if (code == 1 && g.word_count < MAX_WORDS)
+            g.words[g.word_count++] = optarg;
     }
+    while (optind < argc && g.word_count < MAX_WORDS)
+        g.words[g.word_count++] = argv[optind++]; /* After "--". */
     return g;
 }
 
-static void read_command(options *o, char **words, int count)
+static void read_command(options *o, const char *const *words, int count)
 {
     if (count == 0)
         fail("expected a command\n\n%s", usage);
     const bool training = strcmp(words[0], "train") == 0 && count > 1;
     char *name = training ? text_of("train %s", words[1]) : text_of("%s", words[0]);
     while (strcmp(name, command_names[o->command]) != 0) {
-        if (o->command == COMMAND_EVAL)
-            fail("unknown command '%s'; expected demo, info, train vin, train agent or eval", name);
+        if (o->command == COMMAND_PLAN)
+            fail("unknown command '%s'; expected demo, info, plan, train costs, train vin, "
+                 "train agent or eval",
+                 name);
         o->command++;
     }
     free(name);
 
-    const bool takes_file = o->command == COMMAND_INFO || o->command == COMMAND_EVAL;
+    const bool takes_file = !training && o->command != COMMAND_DEMO;
     const int expected = training || takes_file ? 2 : 1;
     if (count < expected)
         fail("%s needs a file; see foresim --help", words[0]);
@@ -157,12 +224,43 @@ static uint64_t number(const given *g, option_id id, uint64_t low, uint64_t high
     return value;
 }
 
-static bool is_on(const given *g, option_id id)
+/* Whether the option is `other`, and not `usual`, which it is unless given. */
+static bool is_word(const given *g, option_id id, const char *usual, const char *other)
 {
     const char *text = g->values[id];
-    if (text && strcasecmp(text, "on") != 0 && strcasecmp(text, "off") != 0)
-        fail("--%s is '%s', expected on or off", known[id].name, text);
-    return !text || strcasecmp(text, "on") == 0;
+    if (text && strcasecmp(text, usual) != 0 && strcasecmp(text, other) != 0)
+        fail("--%s is '%s', expected %s or %s", known[id].name, text, usual, other);
+    return text && strcasecmp(text, other) == 0;
+}
+
+/* `count` finite numbers with commas between them. */
+static void read_reals(const given *g, option_id id, double *reals, size_t count, const char *form)
+{
+    const char *text = g->values[id];
+    for (size_t i = 0; text && i < count; i++) {
+        char *end;
+        reals[i] = strtod(text, &end);
+        const char *next = end + strspn(end, " ");
+        if (end == text || !isfinite(reals[i]) || *next != (i + 1 < count ? ',' : '\0'))
+            fail("--%s is '%s', expected %s", known[id].name, g->values[id], form);
+        text = next + 1;
+    }
+}
+
+static void read_map_options(const given *g, options *o)
+{
+    read_reals(g, OPTION_FROM, o->from, 2, "X,Y such as 1.5,-2");
+    read_reals(g, OPTION_TO, o->to, 2, "X,Y such as 1.5,-2");
+    read_reals(g, OPTION_RADIUS, &o->radius, 1, "a number such as 0.3");
+    if (o->radius < 0)
+        fail("--radius is '%s', expected 0 or more", g->values[OPTION_RADIUS]);
+    o->corners = is_word(g, OPTION_CORNERS, "forbid", "allow") ? FORESIM_CORNERS_ALLOW
+                                                               : FORESIM_CORNERS_FORBID;
+    if (!g->values[OPTION_CORNERS])
+        o->corners = FORESIM_CORNERS_OF_PLANNER;
+    if (g->values[OPTION_MOVES])
+        o->moves = is_word(g, OPTION_MOVES, "4", "8") ? 8 : 4;
+    o->enter_unknown = is_word(g, OPTION_UNKNOWN, "avoid", "enter");
 }
 
 static void expect_word(const given *g, option_id id, const char *word)
@@ -171,10 +269,19 @@ static void expect_word(const given *g, option_id id, const char *word)
         fail("--%s is '%s', expected %s", known[id].name, g->values[id], word);
 }
 
-static void check_combination(const options *o)
+static void check_combination(const given *g, const options *o)
 {
-    if (!o->out && (o->command == COMMAND_TRAIN_VIN || o->command == COMMAND_TRAIN_AGENT))
+    if (!o->out && (VIN | COSTS | AGENT) & 1U << o->command)
         fail("%s needs --out MODEL", command_names[o->command]);
+    if (o->command == COMMAND_TRAIN_COSTS && (!o->map || o->demo_count == 0))
+        fail("train costs needs --map MAP and --demos CSV...");
+    const int ends = (g->values[OPTION_FROM] != NULL) + (g->values[OPTION_TO] != NULL);
+    if (o->command == COMMAND_PLAN && ends != (o->scenario ? 0 : 2))
+        fail("plan needs either --from X,Y and --to X,Y, or --scen FILE");
+    if (o->scenario && o->png)
+        fail("--png draws one route, so it needs --from and --to; --lanes draws many");
+    if (o->model && o->moves)
+        fail("--moves and --model do not go together: a model has its own moves");
     if (o->data && o->size)
         fail("--data and --size do not go together: the file's maps have their own size");
     if (o->command == COMMAND_EVAL && !o->rooms != !o->episodes)
@@ -197,6 +304,7 @@ options parse_options(int argc, char **argv)
             (void)fputs(usage, stdout);
         else
             printf("foresim %s\n", foresim_version());
+        free((void *)g.demos);
         exit(EXIT_SUCCESS);
     }
 
@@ -205,6 +313,15 @@ options parse_options(int argc, char **argv)
         .data = g.values[OPTION_DATA],
         .rooms = g.values[OPTION_ROOMS],
         .episodes = g.values[OPTION_EPISODES],
+        .map = g.values[OPTION_MAP],
+        .scenario = g.values[OPTION_SCEN],
+        .model = g.values[OPTION_MODEL],
+        .png = g.values[OPTION_PNG],
+        .lanes = g.values[OPTION_LANES],
+        .costmap = g.values[OPTION_COSTMAP],
+        .demos = g.demos,
+        .demo_count = g.demo_count,
+        .reach = number(&g, OPTION_REACH, 1, 128),
         .seed = number(&g, OPTION_SEED, 0, UINT64_MAX),
         .threads =
             g.values[OPTION_THREADS] ? number(&g, OPTION_THREADS, 1, MAX_THREADS) : all_cores(),
@@ -215,15 +332,17 @@ options parse_options(int argc, char **argv)
         .json = g.values[OPTION_JSON],
         .resume = g.values[OPTION_RESUME],
         .greedy = g.values[OPTION_GREEDY],
-        .imagine = is_on(&g, OPTION_IMAGINE),
-        .move_prior = is_on(&g, OPTION_MOVE_PRIOR),
+        .imagine = !is_word(&g, OPTION_IMAGINE, "on", "off"),
+        .move_prior = !is_word(&g, OPTION_MOVE_PRIOR, "on", "off"),
+        .smooth = g.values[OPTION_SMOOTH],
     };
-    read_command(&o, argv + optind, argc - optind);
+    read_command(&o, g.words, g.word_count);
     for (int id = 0; id < OPTION_COUNT; id++)
         if (g.values[id] && !(known[id].commands & 1U << o.command))
             fail("%s has no option --%s", command_names[o.command], known[id].name);
     expect_word(&g, OPTION_AGENT, "lstm");
     expect_word(&g, OPTION_SENSOR, "detector");
-    check_combination(&o);
+    read_map_options(&g, &o);
+    check_combination(&g, &o);
     return o;
 }

@@ -3,23 +3,31 @@
 #define DRIVER_OPTIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum command {
     COMMAND_DEMO,
     COMMAND_INFO,
     COMMAND_TRAIN_VIN,
+    COMMAND_TRAIN_COSTS,
     COMMAND_TRAIN_AGENT,
-    COMMAND_EVAL
+    COMMAND_EVAL,
+    COMMAND_PLAN
 } command;
 
 /* Text that was not given is NULL, and a count that was not given is 0. */
 typedef struct options {
     command command;
-    const char *file; /* What `info` and `eval` are about. */
+    const char *file; /* What `info`, `eval` and `plan` are about. */
     const char *out, *data, *rooms, *episodes;
-    uint64_t seed, threads, size, epochs, iterations, steps;
-    bool json, resume, imagine, move_prior, greedy;
+    const char *map, *scenario, *model, *png, *lanes, *costmap;
+    const char **demos; /* The caller frees the array. */
+    size_t demo_count;
+    double from[2], to[2], radius;
+    uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
+    uint64_t seed, threads, size, epochs, iterations, steps, moves, reach;
+    bool json, resume, imagine, move_prior, greedy, enter_unknown, smooth;
 } options;
 
 /* Exits after --help, --version or a mistake. */

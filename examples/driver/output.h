@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 enum {
+    EXIT_NO_ROUTE = 1,
     EXIT_BAD_INPUT = 2
 };
 

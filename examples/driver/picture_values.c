@@ -13,13 +13,6 @@ enum {
     GOAL = 0xe5484d
 };
 
-static colour colour_of_value(double share)
-{
-    static const colour ramp[] = {0x46327e, 0x31688e, 0x21918c, 0x5ec962, 0xfde725};
-    const double place = 4 * fmin(fmax(share, 0), 0.999);
-    return mix_colours(ramp[(int)place], ramp[(int)place + 1], place - floor(place));
-}
-
 static point centre_of(double x, double y)
 {
     return (point){MARGIN + (x + 0.5) * CELL, MAP_TOP + (y + 0.5) * CELL};
@@ -75,14 +68,8 @@ static void draw_route(const canvas *c, const vin_test *test, double thickness, 
 
 static void draw_legend(const canvas *c, double y)
 {
-    point at = draw_key(c, (point){MARGIN, y}, START, "start");
-    at = draw_key(c, at, GOAL, "goal");
-    const double left = draw_text(c, at, "value: low", INK) + 10;
-    const int length = 160;
-    for (int x = 0; x < length; x++)
-        draw_box(c, (point){left + x, y}, (point){left + x + 1, y + TEXT_HEIGHT},
-                 colour_of_value((double)x / length));
-    draw_text(c, (point){left + length + 10, y}, "high", INK);
+    const point at = draw_key(c, (point){MARGIN, y}, START, "start");
+    draw_value_key(c, draw_key(c, at, GOAL, "goal"));
 }
 
 void draw_value_map(vin_test *test, const char *path)

@@ -48,7 +48,7 @@ static foresim_env *create_env(foresim_context *context, const options *o, const
     return env;
 }
 
-void run_train_agent(foresim_context *context, const options *o)
+int run_train_agent(foresim_context *context, const options *o)
 {
     foresim_actor_critic_config batch;
     must(foresim_actor_critic_config_init(&batch, sizeof batch));
@@ -85,4 +85,5 @@ void run_train_agent(foresim_context *context, const options *o)
     foresim_env_destroy(env);
     free(settings);
     rooms_close(&r);
+    return EXIT_SUCCESS;
 }

@@ -129,7 +129,7 @@ static void train(training *t, lessons *l, uint64_t seed)
     free(move_sets);
 }
 
-void run_train_vin(foresim_context *context, const options *o)
+int run_train_vin(foresim_context *context, const options *o)
 {
     maps m = maps_open(context, o, FOR_TRAINING, NULL);
     lessons l = prepare_lessons(&m);
@@ -172,4 +172,5 @@ void run_train_vin(foresim_context *context, const options *o)
     free(l.labelled);
     free(l.order);
     maps_close(&m);
+    return EXIT_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* What both training loops do around their updates: schedule, progress, checkpoints and Ctrl-C. */
+/* What the training loops do around their updates: schedule, progress, checkpoints and Ctrl-C. */
 #ifndef DRIVER_TRAINING_H
 #define DRIVER_TRAINING_H
 

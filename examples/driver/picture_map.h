@@ -1,0 +1,18 @@
+/* Pictures of plans on a map. Each solves the plan anew. */
+#ifndef DRIVER_PICTURE_MAP_H
+#define DRIVER_PICTURE_MAP_H
+
+#include "site.h"
+
+/* A route over the values of its goal. */
+void draw_route(const site *s, foresim_plan *plan, const route *r, const double from[2],
+                const double to[2], const char *path);
+
+/* Many routes between random places, coloured by heading. */
+void draw_lanes(const site *s, foresim_plan *plan, uint64_t seed, const char *path);
+
+/* The same places for two plans, side by side. */
+void draw_lanes_compared(const site *s, foresim_plan *const plans[2], const char *const titles[2],
+                         uint64_t seed, const char *path);
+
+#endif

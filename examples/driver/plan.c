@@ -1,0 +1,172 @@
+/* foresim plan: one route, or one for each row of a scenario. */
+#include "commands.h"
+#include "output.h"
+#include "picture_map.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Scenarios list some lengths to two decimals. */
+#define LISTED_TOLERANCE 0.01
+
+static const struct {
+    const char *name, *meaning;
+} statuses[] = {
+    [FORESIM_OK] = {"ok", ""},
+    [FORESIM_NO_ROUTE] = {"no_route", "no route leads from the start to the goal"},
+    [FORESIM_START_BLOCKED] = {"start_blocked",
+                               "the start is a wall or unknown, or has no room for the radius"},
+    [FORESIM_GOAL_BLOCKED] = {"goal_blocked",
+                              "the goal is a wall or unknown, or within the radius of one"},
+    [FORESIM_START_OUTSIDE] = {"start_outside", "the start is off the map"},
+    [FORESIM_GOAL_OUTSIDE] = {"goal_outside", "the goal is off the map"},
+};
+
+typedef struct planning {
+    const options *o;
+    site site;
+    foresim_planner *planner;
+    bool is_vin;
+    foresim_plan *plan;
+    route route;
+    double length, cost;
+} planning;
+
+static void choose_planner(planning *p, foresim_context *context)
+{
+    const options *o = p->o;
+    foresim_costs_config config;
+    if (!o->model) {
+        must(foresim_costs_config_init(&config, sizeof config));
+        config.hidden = 0;
+        config.moves = o->moves ? (uint32_t)o->moves : config.moves;
+        must(foresim_planner_create_costs(context, &config, &p->planner));
+        return;
+    }
+    must(foresim_planner_load_file(context, o->model, &p->planner));
+    p->is_vin = foresim_planner_get_costs_config(p->planner, &config, sizeof config) != FORESIM_OK;
+    if (!p->is_vin && config.channels > 0)
+        fail("%s: needs feature channels, which a map file does not hold", o->model);
+    if (p->is_vin && (o->smooth || o->costmap || o->radius > 0))
+        fail("%s: is a Value Iteration Network, which takes no --radius, --smooth or --costmap",
+             o->model);
+}
+
+static void find_route(planning *p, const double from[2], const double to[2])
+{
+    route *r = &p->route;
+    route_plan(r, p->plan, from, to);
+    if (p->o->smooth && r->count > 0)
+        must(foresim_plan_smooth(p->plan, r->points, 2 * r->count, &r->count));
+    p->length = 0;
+    for (const double *at = r->points + 2; r->count > 0 && at < r->points + 2 * r->count; at += 2)
+        p->length += hypot(at[0] - at[-2], at[1] - at[-1]);
+    p->cost = p->length;
+    if (!p->is_vin && r->count > 0)
+        must(foresim_plan_path_cost(p->plan, r->points, 2 * r->count, &p->cost, &p->length));
+}
+
+static void print_point(const planning *p, const char *between, const double *point)
+{
+    if (p->site.contents->in_metres)
+        printf("%.12g%s%.12g", point[0], between, point[1]);
+    else
+        printf("%d%s%d", (int)point[0], between, (int)point[1]);
+}
+
+/* A scenario's paths run to millions of points, so they are printed without a JSON tree. */
+static void print_as_json(const planning *p)
+{
+    printf("{\"status\": \"%s\", \"length\": %.12g, \"cost\": %.12g, \"path\": [",
+           statuses[p->route.status].name, p->length, p->cost);
+    for (size_t i = 0; i < p->route.count; i++) {
+        (void)fputs(i ? ", [" : "[", stdout);
+        print_point(p, ", ", p->route.points + 2 * i);
+        (void)putchar(']');
+    }
+    (void)puts("]}");
+}
+
+static int plan_one(planning *p)
+{
+    const route *r = &p->route;
+    find_route(p, p->o->from, p->o->to);
+    if (r->status != FORESIM_OK)
+        note("%s: %s%s", p->site.path, statuses[r->status].meaning,
+             r->count ? "; the path ends as near to it as can be reached" : "");
+    if (p->o->json) {
+        print_as_json(p);
+    } else {
+        printf("%s: %zu points, length %.3f %s, cost %.3f\n", statuses[r->status].name, r->count,
+               p->length, p->site.contents->in_metres ? "m" : "cells", p->cost);
+        for (size_t i = 0; i < r->count; i++) {
+            print_point(p, ",", r->points + 2 * i);
+            (void)putchar('\n');
+        }
+    }
+    if (p->o->png)
+        draw_route(&p->site, p->plan, r, p->o->from, p->o->to, p->o->png);
+    return r->status == FORESIM_OK ? EXIT_SUCCESS : EXIT_NO_ROUTE;
+}
+
+static void find_listed_route(planning *p, const foresim_scenario_row *row)
+{
+    int32_t cells[4] = {row->from_x, row->from_y, row->to_x, row->to_y};
+    for (size_t i = 1; p->site.contents->in_metres && i < 4; i += 2)
+        cells[i] = cells[i] < 0 ? -1 : (int32_t)p->site.contents->height - 1 - cells[i];
+    double ends[4];
+    must(foresim_plan_to_positions(p->plan, cells, ends, 4));
+    find_route(p, ends, ends + 2);
+}
+
+static int plan_scenario(planning *p)
+{
+    foresim_scenario *scenario;
+    must(foresim_scenario_read(p->o->scenario, &scenario));
+    const foresim_map_contents *map = p->site.contents;
+    const size_t rows = foresim_scenario_count(scenario);
+    size_t routes = 0;
+    size_t as_listed = 0;
+    size_t for_others = 0;
+    for (size_t i = 0; i < rows; i++) {
+        const foresim_scenario_row *row = foresim_scenario_get(scenario, i);
+        if ((row->width != map->width || row->height != map->height) && for_others++ == 0)
+            note("%s: line %" PRIu32 " is for a %" PRIu32 "x%" PRIu32 " map, but %s is %" PRIu32
+                 "x%" PRIu32,
+                 p->o->scenario, row->line, row->width, row->height, p->site.path, map->width,
+                 map->height);
+        find_listed_route(p, row);
+        const bool found = p->route.status == FORESIM_OK;
+        routes += found;
+        as_listed += found && fabs(p->length / map->resolution - row->length) <= LISTED_TOLERANCE;
+        if (p->o->json)
+            print_as_json(p);
+        else
+            printf("line %-6" PRIu32 " %-13s length %10.3f  cost %10.3f  listed %10.3f\n",
+                   row->line, statuses[p->route.status].name, p->length, p->cost, row->length);
+    }
+    if (!p->o->json)
+        printf("%zu of %zu rows have a route, and %zu the listed length\n", routes, rows,
+               as_listed);
+    foresim_scenario_destroy(scenario);
+    return EXIT_SUCCESS;
+}
+
+int run_plan(foresim_context *context, const options *o)
+{
+    planning p = {.o = o, .site = site_open(o->file, o)};
+    choose_planner(&p, context);
+    p.plan = site_plan(&p.site, p.planner);
+    const int exit_status = o->scenario ? plan_scenario(&p) : plan_one(&p);
+    if (o->lanes)
+        draw_lanes(&p.site, p.plan, o->seed, o->lanes);
+    foresim_plan_destroy(p.plan);
+    if (o->costmap)
+        write_costmap(&p.site, p.planner, o->costmap);
+    foresim_planner_destroy(p.planner);
+    free(p.route.points);
+    site_close(&p.site);
+    return exit_status;
+}

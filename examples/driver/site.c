@@ -1,0 +1,123 @@
+#include "site.h"
+
+#include "output.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_GRADED = 99
+};
+
+site site_open(const char *path, const options *o)
+{
+    site s = {.path = path};
+    must(foresim_map_read(path, &s.map));
+    for (size_t i = 0; foresim_map_notice(s.map, i); i++)
+        note("%s: %s", path, foresim_map_notice(s.map, i));
+    s.contents = foresim_map_get_contents(s.map);
+    s.area = (size_t)s.contents->width * s.contents->height;
+    must(foresim_map_plan_config(s.map, &s.config, sizeof s.config));
+    s.config.radius = o->radius;
+    s.config.corners = o->corners;
+    s.config.enter_unknown = o->enter_unknown;
+    return s;
+}
+
+void site_close(site *s)
+{
+    foresim_map_destroy(s->map);
+}
+
+foresim_plan *site_plan(const site *s, foresim_planner *planner)
+{
+    foresim_plan *plan;
+    if (foresim_plan_create(planner, &s->config, &plan) != FORESIM_OK)
+        fail("%s: %s", s->path, foresim_last_error());
+    must(foresim_plan_set_map(plan, NULL, s->contents->occupancy, s->area));
+    return plan;
+}
+
+static bool is_passable(int8_t occupancy)
+{
+    return occupancy >= 0 && occupancy <= MOST_GRADED;
+}
+
+void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, double position[2])
+{
+    size_t index;
+    uint64_t attempt = 0;
+    do
+        index = (size_t)(foresim_seed(seed, attempt++) % s->area);
+    while (!is_passable(s->contents->occupancy[index]));
+    const int32_t cell[2] = {(int32_t)(index % s->contents->width),
+                             (int32_t)(index / s->contents->width)};
+    must(foresim_plan_to_positions(plan, cell, position, 2));
+}
+
+void route_follow(route *r, const foresim_plan *plan, const double from[2])
+{
+    must(foresim_plan_path(plan, from[0], from[1], NULL, 0, &r->count));
+    if (!r->points || 2 * r->count > r->capacity) {
+        free(r->points);
+        r->capacity = 4 * r->count;
+        r->points = allocate(r->capacity, sizeof *r->points);
+    }
+    must(r->status = foresim_plan_path(plan, from[0], from[1], r->points, r->capacity, &r->count));
+}
+
+void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2])
+{
+    must(foresim_plan_set_trip(plan, from[0], from[1], to[0], to[1]));
+    must(foresim_plan_solve(plan, 0));
+    route_follow(r, plan, from);
+}
+
+/* The mean cost of a unit of length over each cell's moves; NaN where it has none. */
+static float *mean_rates(const site *s, foresim_planner *planner)
+{
+    foresim_costs_config network;
+    must(foresim_planner_get_costs_config(planner, &network, sizeof network));
+    site uninflated = *s; /* Whoever loads the map inflates it for their own robot. */
+    uninflated.config.radius = 0;
+    foresim_plan *plan = site_plan(&uninflated, planner);
+    must(foresim_plan_set_trip(plan, 0, 0, 0, 0)); /* Any solve prices the moves. */
+    must(foresim_plan_solve(plan, 0));
+    float *costs = allocate(s->area, network.moves * sizeof *costs);
+    must(foresim_plan_costs(plan, costs, network.moves * s->area));
+    foresim_plan_destroy(plan);
+
+    for (size_t cell = 0; cell < s->area; cell++) {
+        float sum = 0;
+        float length = 0;
+        for (size_t move = 0; move < network.moves; move++)
+            if (isfinite(costs[move * s->area + cell])) {
+                sum += costs[move * s->area + cell];
+                length += move < 4 ? 1 : sqrtf(2);
+            }
+        costs[cell] = length > 0 ? sum / length : NAN;
+    }
+    return costs;
+}
+
+void write_costmap(const site *s, foresim_planner *planner, const char *path)
+{
+    float *rates = mean_rates(s, planner);
+    float least = INFINITY;
+    for (size_t cell = 0; cell < s->area; cell++)
+        least = fminf(least, rates[cell]);
+
+    /* Graded so that planning on the new map, with no model, gives these costs again. */
+    int8_t *cells = allocate(s->area, 1);
+    for (size_t cell = 0; cell < s->area; cell++) {
+        const double grade = 100 * (double)(rates[cell] / least - 1) / s->config.graded_weight;
+        cells[cell] = s->contents->occupancy[cell];
+        if (is_passable(cells[cell]) && !isnan(grade))
+            cells[cell] = (int8_t)lround(fmin(grade, MOST_GRADED));
+    }
+    foresim_map_contents graded = *s->contents;
+    graded.occupancy = cells;
+    must(foresim_map_write(path, &graded));
+    free(cells);
+    free(rates);
+}

@@ -1,0 +1,42 @@
+/* A map read from a file, and plans on it. Positions are metres on a ROS map, and else cells. */
+#ifndef DRIVER_SITE_H
+#define DRIVER_SITE_H
+
+#include "options.h"
+
+#include <foresim/foresim.h>
+#include <foresim/formats.h>
+
+typedef struct site {
+    const char *path;
+    foresim_map *map;
+    const foresim_map_contents *contents;
+    size_t area;
+    foresim_plan_config config; /* The map's shape and frame, with the command line's rules. */
+} site;
+
+/* Passes the file's notices on to the user. */
+site site_open(const char *path, const options *o);
+void site_close(site *s);
+
+foresim_plan *site_plan(const site *s, foresim_planner *planner);
+
+/* The centre of a free cell, drawn by `seed`. The map must have one. */
+void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, double position[2]);
+
+typedef struct route {
+    foresim_status status;
+    double *points; /* [count][2] */
+    size_t count, capacity;
+} route;
+
+/* Follow a solved plan. The caller zeroes `r` at first, and frees its points at last. */
+void route_follow(route *r, const foresim_plan *plan, const double from[2]);
+
+/* Solve the plan for one trip, and follow it. */
+void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2]);
+
+/* What the planner charges for each cell, whatever the heading, as a ROS map. */
+void write_costmap(const site *s, foresim_planner *planner, const char *path);
+
+#endif

@@ -1,0 +1,189 @@
+/* foresim train costs: learn from logged drives what each move costs. */
+#include "commands.h"
+#include "output.h"
+#include "picture_map.h"
+#include "training.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BATCH_PIECES = 8,
+    DEFAULT_PIECES_SEEN = 4000,
+    HALF_PIECE_CELLS = 64
+};
+
+#define PEAK_RATE 0.03
+
+/* A stretch of a log. Pieces have about one length, so that each update takes about as long. */
+typedef struct piece {
+    const double *poses;
+    size_t count;
+} piece;
+
+typedef struct drives {
+    foresim_pose_log **logs;
+    piece *pieces;
+    size_t count, capacity;
+    size_t longest;
+    uint64_t digest;
+} drives;
+
+static void add_piece(drives *d, const double *poses, size_t count)
+{
+    if (d->count == d->capacity) {
+        d->capacity = 2 * d->capacity + 64;
+        piece *grown = allocate(d->capacity, sizeof *grown);
+        if (d->pieces)
+            memcpy(grown, d->pieces, d->count * sizeof *grown);
+        free(d->pieces);
+        d->pieces = grown;
+    }
+    d->pieces[d->count++] = (piece){poses, count};
+    d->longest = count > d->longest ? count : d->longest;
+}
+
+/* Each overlaps the next by half. Distance is counted in strides, so that a pause adds none. */
+static void cut_into_pieces(drives *d, const double *poses, size_t count, double resolution)
+{
+    size_t marks[2] = {0, 0};
+    const double *footprint = poses;
+    double travelled = 0;
+    bool moved = false;
+    for (size_t i = 1; i < count; i++) {
+        const double *pose = poses + 2 * i;
+        const double stride = hypot(pose[0] - footprint[0], pose[1] - footprint[1]) / resolution;
+        if (stride < 2)
+            continue;
+        footprint = pose;
+        moved = true;
+        travelled += fmin(stride, HALF_PIECE_CELLS / 8.0);
+        if (travelled < HALF_PIECE_CELLS)
+            continue;
+        if (marks[1] > 0)
+            add_piece(d, poses + 2 * marks[0], i + 1 - marks[0]);
+        marks[0] = marks[1];
+        marks[1] = i;
+        travelled = 0;
+    }
+    if (moved)
+        add_piece(d, poses + 2 * marks[0], count - marks[0]);
+}
+
+/* A log in other units, or from another map, would otherwise teach nonsense without a word. */
+static void check_on_map(const site *s, const foresim_plan *plan, const char *path,
+                         const double *poses, size_t count)
+{
+    size_t astray = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t cell[2];
+        must(foresim_plan_to_cells(plan, poses + 2 * i, cell, 2));
+        const size_t index = (size_t)cell[1] * s->contents->width + (size_t)cell[0];
+        const int occupancy = cell[0] < 0 ? 100 : s->contents->occupancy[index];
+        astray += occupancy == 100 || (occupancy < 0 && !s->config.enter_unknown);
+    }
+    if (2 * astray > count)
+        fail("%s: %zu of its %zu poses are in walls, in unknown cells or off %s; expected x and y "
+             "in %s",
+             path, astray, count, s->path,
+             s->contents->in_metres ? "metres, in the map's frame" : "cells, from the top left");
+}
+
+static drives read_drives(const site *s, const foresim_plan *plan, const options *o)
+{
+    drives d = {.logs = allocate(o->demo_count, sizeof(foresim_pose_log *)),
+                .digest = digest_of(0, s->contents->occupancy, s->area)};
+    for (size_t i = 0; i < o->demo_count; i++) {
+        must(foresim_pose_log_read(o->demos[i], &d.logs[i]));
+        const double *poses = foresim_pose_log_positions(d.logs[i]);
+        const size_t count = foresim_pose_log_count(d.logs[i]);
+        check_on_map(s, plan, o->demos[i], poses, count);
+        const size_t before = d.count;
+        cut_into_pieces(&d, poses, count, s->contents->resolution);
+        if (d.count == before)
+            note("%s: never moves two cells, so it is left out", o->demos[i]);
+        d.digest = digest_of(d.digest, poses, 2 * count * sizeof *poses);
+    }
+    if (d.count == 0)
+        fail("%s: no log moves two cells on this map, so there is nothing to learn", s->path);
+    return d;
+}
+
+static void train(training *t, const foresim_plan *plan, const drives *d, uint64_t seed)
+{
+    double *poses = allocate(BATCH_PIECES * d->longest, 2 * sizeof *poses);
+    while (training_continues(t)) {
+        size_t sizes[BATCH_PIECES];
+        size_t length = 0;
+        for (size_t i = 0; i < BATCH_PIECES; i++) {
+            const piece *p = &d->pieces[foresim_seed(seed, t->progress.steps + i) % d->count];
+            memcpy(poses + length, p->poses, 2 * p->count * sizeof *poses);
+            length += 2 * (sizes[i] = p->count);
+        }
+        const foresim_status status =
+            foresim_trainer_follow(t->trainer, plan, poses, length, sizes, BATCH_PIECES);
+        must(status);
+        if (status == FORESIM_OK)
+            training_update(t);
+        else
+            must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    }
+    free(poses);
+}
+
+static foresim_planner *create_planner(foresim_context *context, const options *o)
+{
+    foresim_costs_config config;
+    must(foresim_costs_config_init(&config, sizeof config));
+    config.moves = o->moves ? (uint32_t)o->moves : config.moves;
+    config.corners = o->corners == FORESIM_CORNERS_OF_PLANNER ? config.corners : o->corners;
+    config.reach = o->reach ? (uint32_t)o->reach : config.reach;
+    config.seed = o->seed;
+    foresim_planner *planner;
+    must(foresim_planner_create_costs(context, &config, &planner));
+    return planner;
+}
+
+int run_train_costs(foresim_context *context, const options *o)
+{
+    site s = site_open(o->map, o);
+    foresim_planner *planner = create_planner(context, o);
+    foresim_plan *plan = site_plan(&s, planner);
+    drives d = read_drives(&s, plan, o);
+
+    training t = {.title = "costs",
+                  .total_steps = o->steps ? o->steps : DEFAULT_PIECES_SEEN,
+                  .peak_rate = PEAK_RATE};
+    char *settings =
+        text_of("--steps %" PRIu64 " --radius %g --unknown %s, drives %" PRIx64, t.total_steps,
+                o->radius, o->enter_unknown ? "enter" : "avoid", d.digest);
+    t.settings = settings;
+    foresim_following_config config;
+    must(foresim_following_config_init(&config, sizeof config));
+    config.seed = o->seed;
+    must(foresim_trainer_create_following(planner, &config, &t.trainer));
+
+    training_begin(&t, context, o);
+    train(&t, plan, &d, o->seed);
+    if (t.progress.updates == 0)
+        fail("%s: no log makes a move that this map allows at a radius of %g", o->map, o->radius);
+    must(foresim_planner_save_file(planner, o->out));
+    training_end(&t, o);
+    if (o->lanes)
+        draw_lanes(&s, plan, o->seed, o->lanes);
+    foresim_plan_destroy(plan);
+    if (o->costmap)
+        write_costmap(&s, planner, o->costmap);
+
+    foresim_trainer_destroy(t.trainer);
+    foresim_planner_destroy(planner);
+    for (size_t i = 0; i < o->demo_count; i++)
+        foresim_pose_log_destroy(d.logs[i]);
+    free((void *)d.logs);
+    free(d.pieces);
+    free(settings);
+    site_close(&s);
+    return EXIT_SUCCESS;
+}
