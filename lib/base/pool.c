@@ -5,8 +5,10 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <unistd.h>
 
 struct fs_pool {
+    pid_t process;
     pthread_mutex_t lock; /* Guards all below. Tasks are coarse, so it is seldom contended. */
     pthread_cond_t posted;
     pthread_cond_t finished;
@@ -50,6 +52,7 @@ static void *work(void *argument)
 
 foresim_status fs_pool_start(fs_pool *pool, size_t workers)
 {
+    pool->process = getpid();
     pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     pool->posted = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     pool->finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
@@ -71,8 +74,16 @@ foresim_status fs_pool_start(fs_pool *pool, size_t workers)
                    pool->workers, workers);
 }
 
+/* A child of fork() has the pool but none of its threads, and maybe its lock held for ever. */
+static bool is_orphaned(const fs_pool *pool)
+{
+    return pool->process != getpid();
+}
+
 void fs_pool_stop(fs_pool *pool)
 {
+    if (is_orphaned(pool))
+        return;
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pthread_cond_broadcast(&pool->posted);
@@ -84,11 +95,21 @@ void fs_pool_stop(fs_pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
+/* Returns whether the pool is free for a job, and then holds its lock. */
+static bool claim(fs_pool *pool)
+{
+    if (is_orphaned(pool))
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    if (!pool->task)
+        return true;
+    pthread_mutex_unlock(&pool->lock);
+    return false;
+}
+
 void fs_pool_run(fs_pool *pool, foresim_task task, void *argument, size_t count)
 {
-    pthread_mutex_lock(&pool->lock);
-    if (pool->task) {
-        pthread_mutex_unlock(&pool->lock);
+    if (!claim(pool)) {
         for (size_t i = 0; i < count; i++)
             task(argument, i);
         return;

@@ -12,7 +12,7 @@ size_t fs_pool_size(size_t workers);
 foresim_status fs_pool_start(fs_pool *pool, size_t workers);
 void fs_pool_stop(fs_pool *pool);
 
-/* Run every task, on the calling thread too. If the pool is busy, the caller runs them all. */
+/* Run every task, on the calling thread too. It runs them all if the pool is busy or forked. */
 void fs_pool_run(fs_pool *pool, foresim_task task, void *argument, size_t count);
 
 #endif
