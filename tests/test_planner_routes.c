@@ -205,6 +205,30 @@ START_TEST(small_changes_and_short_trips_take_little_work)
 }
 END_TEST
 
+START_TEST(a_trip_over_nearly_equal_costs_takes_no_more_than_two_fields)
+{
+    const uint32_t side = 512;
+    const size_t area = (size_t)side * side;
+    foresim_plan_config config = plan_config(side, side);
+    config.cost_planes = 1;
+    foresim_plan *plan = plan_of(shortest_planner(), config, NULL);
+    float *factors = scratch(area, sizeof *factors);
+    for (size_t i = 0; i < area; i++)
+        factors[i] = (float)(1 + 5e-5 * noise());
+    OK(foresim_plan_set_costs(plan, NULL, factors, area));
+    const route first = trip(plan, 0, 0, 511, 256);
+
+    OK(foresim_plan_set_goals(plan, (double[]){511, 256}, 2));
+    const int whole = slices_to_solve(plan);
+    const route expected = route_from(plan, 0, 0);
+    ck_assert(first.count == expected.count &&
+              same_bits(first.points, expected.points, 2 * first.count * sizeof(double)));
+    OK(foresim_plan_set_trip(plan, 0, 0, 511, 256));
+    ck_assert_int_le(slices_to_solve(plan), (intmax_t)2 * whole);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 /* In fine steps, with a wall's square counted as closed. */
 static bool line_is_clear(const uint8_t *cells, int width, const double *ends)
 {
@@ -356,6 +380,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_crowd_arrives_without_touching_a_wall);
     tcase_add_test(tests, an_old_route_is_withheld_once_a_wall_cuts_it);
     tcase_add_loop_test(tests, small_changes_and_short_trips_take_little_work, 0, 2);
+    tcase_add_test(tests, a_trip_over_nearly_equal_costs_takes_no_more_than_two_fields);
     tcase_add_loop_test(tests, smoothing_touches_no_wall, 0, 2);
     tcase_add_test(tests, smoothing_keeps_to_a_cheap_lane);
     tcase_add_loop_test(tests, wild_weights_still_give_a_legal_route, 0, 2);

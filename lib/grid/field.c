@@ -37,7 +37,8 @@ void fs_field_begin(fs_field *field, double least_rate)
 {
     fs_queue_clear(&field->queue);
     field->keys_per_cost = 1 / least_rate;
-    field->aimed = false;
+    field->aimed = field->eased = false;
+    field->expansions = 0;
 }
 
 void fs_field_begin_aimed(fs_field *field, double least_rate, fs_cell from)
@@ -77,9 +78,25 @@ static void requeue(fs_field *field)
     const uint64_t key = field->queue.key;
     fs_queue_clear(&field->queue);
     field->queue.key = key;
-    for (size_t node = 0; node < field->terrain.node_count; node++)
+    for (size_t node = field->reached.first; node < field->reached.end; node++)
         if (field->labels[node] & FS_WAITING)
             enqueue(field, node);
+}
+
+/*
+ * Where costs are nearly equal, A* finds whole rooms in one bucket, and improves each cell over and
+ * over. Under a bound that is weaker by a bucket a step, every step leaves its bucket.
+ */
+static void ease_aim_if_repeating(fs_field *field)
+{
+    if (!field->aimed || field->eased ||
+        field->expansions <= field->reached.end - field->reached.first)
+        return;
+    field->aim.straight *= 1 - 1.0 / AIMED_KEYS_PER_STEP;
+    field->aim.diagonal *= 1 - 1.0 / AIMED_KEYS_PER_STEP;
+    field->eased = true;
+    field->queue.key = 0;
+    requeue(field);
 }
 
 /* A wide bucket's turn has come. It must be emptied before anything else is queued. */
@@ -210,6 +227,7 @@ static bool has_arrived(const fs_field *field)
 bool fs_field_spread(fs_field *field, int64_t *budget)
 {
     while (*budget > 0) {
+        ease_aim_if_repeating(field);
         if (field->queue.overflowed)
             requeue(field);
         const size_t bucket = fs_queue_advance(&field->queue);
@@ -221,7 +239,9 @@ bool fs_field_spread(fs_field *field, int64_t *budget)
         }
         fs_chunk *chunk = fs_queue_take(&field->queue, bucket);
         improvements improved;
-        *budget -= (int64_t)expand(field, chunk, &improved);
+        const size_t expanded = expand(field, chunk, &improved);
+        field->expansions += expanded;
+        *budget -= (int64_t)expanded;
         fs_field_touch(field, span_around(&field->terrain, chunk));
         fs_queue_recycle(&field->queue, chunk);
         enqueue_all(field, &improved);

@@ -40,6 +40,8 @@ typedef struct fs_field {
     double keys_per_cost;
     bool aimed;
     fs_aim aim;
+    size_t expansions; /* Since the search began. */
+    bool eased;        /* The aim has been weakened. */
 } fs_field;
 
 /* With every cell unreached. */
