@@ -250,8 +250,9 @@ START_TEST(smoothing_touches_no_wall)
     uint8_t cells[SIDE * SIDE];
     for (size_t i = 0; i < sizeof cells; i++)
         cells[i] = below(12) == 0;
+    const double off_centre = _i < 2 ? 0 : 0.45;
     foresim_plan *plan =
-        plan_of(cost_planner(_i ? 4 : 8, 0, 0, 0, 0), plan_config(SIDE, SIDE), NULL);
+        plan_of(cost_planner(_i % 2 ? 4 : 8, 0, 0, 0, 0), plan_config(SIDE, SIDE), NULL);
     OK(foresim_plan_set_map(plan, NULL, cells, sizeof cells));
     size_t before = 0;
     size_t after = 0;
@@ -260,6 +261,10 @@ START_TEST(smoothing_touches_no_wall)
                        (double)below(SIDE));
         if (r.status != FORESIM_OK)
             continue;
+        for (size_t axis = 0; axis < 2 && r.count > 1; axis++) {
+            r.points[axis] += off_centre * noise();
+            r.points[2 * r.count - 2 + axis] += off_centre * noise();
+        }
         const double end[2] = {r.points[2 * r.count - 2], r.points[2 * r.count - 1]};
         before += r.count;
         OK(foresim_plan_smooth(plan, r.points, 2 * r.count, &r.count));
@@ -381,7 +386,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_old_route_is_withheld_once_a_wall_cuts_it);
     tcase_add_loop_test(tests, small_changes_and_short_trips_take_little_work, 0, 2);
     tcase_add_test(tests, a_trip_over_nearly_equal_costs_takes_no_more_than_two_fields);
-    tcase_add_loop_test(tests, smoothing_touches_no_wall, 0, 2);
+    tcase_add_loop_test(tests, smoothing_touches_no_wall, 0, 4);
     tcase_add_test(tests, smoothing_keeps_to_a_cheap_lane);
     tcase_add_loop_test(tests, wild_weights_still_give_a_legal_route, 0, 2);
     tcase_add_test(tests, bad_input_is_explained_and_changes_nothing);

@@ -72,3 +72,21 @@ fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell t
         price.cost = HUGE_VAL;
     return price;
 }
+
+bool fs_line_is_open(const fs_terrain *terrain, fs_point from, fs_point to)
+{
+    const fs_point left = from.x < to.x ? from : to;
+    const fs_point right = from.x < to.x ? to : from;
+    const double top = fmin(from.y, to.y);
+    const double bottom = fmax(from.y, to.y);
+    double entry = left.y;
+    for (int32_t x = (int32_t)left.x; x <= (int32_t)right.x; x++) {
+        const double share = x < (int32_t)right.x ? (x + 1 - left.x) / (right.x - left.x) : 1;
+        const double leaving = fmin(bottom, fmax(top, left.y + share * (right.y - left.y)));
+        for (int32_t y = (int32_t)fmin(entry, leaving); y <= (int32_t)fmax(entry, leaving); y++)
+            if (!is_open(terrain, (fs_cell){x, y}))
+                return false;
+        entry = leaving;
+    }
+    return true;
+}

@@ -24,4 +24,7 @@ typedef struct fs_line_price {
 /* Between neighbours a line is one move. A longer one may touch only open cells. */
 fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell to);
 
+/* Whether the line between two points on the map, centres or not, crosses only open cells. */
+bool fs_line_is_open(const fs_terrain *terrain, fs_point from, fs_point to);
+
 #endif

@@ -6,6 +6,8 @@
 /* Two ways through cells of one learned lane seldom cost exactly the same. */
 #define SMOOTHING_SLACK 1.01
 
+#define ON_CENTRE 1e-6 /* In cells. */
+
 static foresim_status check_priced(const foresim_plan *plan)
 {
     FS_REQUIRE(plan);
@@ -79,12 +81,27 @@ foresim_status foresim_plan_path_cost(const foresim_plan *plan, const double *po
     return isfinite(total.cost) ? FORESIM_OK : FORESIM_NO_ROUTE;
 }
 
+static bool is_centre(fs_point on_map)
+{
+    return fabs(on_map.x - floor(on_map.x) - 0.5) + fabs(on_map.y - floor(on_map.y) - 0.5) <
+           ON_CENTRE;
+}
+
+/* Lines are priced between centres, but a host's path often begins where its robot stands. */
+static bool is_open_as_drawn(const foresim_plan *plan, const double *from, const double *to)
+{
+    const fs_point a = fs_frame_on_map(&plan->layers.frame, (fs_point){from[0], from[1]});
+    const fs_point b = fs_frame_on_map(&plan->layers.frame, (fs_point){to[0], to[1]});
+    return (is_centre(a) && is_centre(b)) || fs_line_is_open(&plan->costs.field.terrain, a, b);
+}
+
 static bool can_skip(const foresim_plan *plan, const double *points, size_t steps)
 {
     double cost = 0;
     for (size_t i = 0; i < steps; i++)
         cost += measure(plan, points + 2 * i, points + 2 * i + 2).cost;
-    return measure(plan, points, points + 2 * steps).cost <= cost * SMOOTHING_SLACK;
+    return measure(plan, points, points + 2 * steps).cost <= cost * SMOOTHING_SLACK &&
+           is_open_as_drawn(plan, points, points + 2 * steps);
 }
 
 /* By doubling and then halving, so that a long straight takes no quadratic time. */
