@@ -3,11 +3,48 @@
 #include "output.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 enum {
     MOST_GRADED = 99
 };
+
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* map.png is a natural name for a picture, and often that of the map's own image. */
+static void check_picture_path(const site *s, const char *path)
+{
+    struct stat held;
+    if (!path || stat(path, &held) != 0 || !S_ISREG(held.st_mode) || held.st_size == 0)
+        return;
+    uint8_t header[24]; /* It ends with the width and the height. */
+    FILE *file = fopen(path, "rb");
+    const bool is_png =
+        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header, "\x89PNG", 4) == 0;
+    if (file)
+        (void)fclose(file);
+    if (!is_png)
+        fail("%s: is not a PNG, so it will not be replaced; choose another name", path);
+    if (big_endian(header + 16) == s->contents->width &&
+        big_endian(header + 20) == s->contents->height)
+        fail("%s: looks like the image of %s, so it will not be replaced; choose another name",
+             path, s->path);
+}
+
+static void check_costmap_path(const site *s, const char *path)
+{
+    struct stat map;
+    struct stat held;
+    if (path && stat(path, &held) == 0 && stat(s->path, &map) == 0 && held.st_dev == map.st_dev &&
+        held.st_ino == map.st_ino)
+        fail("%s: is the map itself, so it will not be replaced; choose another name", path);
+}
 
 site site_open(const char *path, const options *o)
 {
@@ -21,6 +58,9 @@ site site_open(const char *path, const options *o)
     s.config.radius = o->radius;
     s.config.corners = o->corners;
     s.config.enter_unknown = o->enter_unknown;
+    check_picture_path(&s, o->png);
+    check_picture_path(&s, o->lanes);
+    check_costmap_path(&s, o->costmap);
     return s;
 }
 

@@ -15,7 +15,7 @@ typedef struct site {
     foresim_plan_config config; /* The map's shape and frame, with the command line's rules. */
 } site;
 
-/* Passes the file's notices on to the user. */
+/* Passes the file's notices on to the user, and refuses outputs that would replace the map. */
 site site_open(const char *path, const options *o);
 void site_close(site *s);
 
