@@ -113,7 +113,24 @@ void route_plan(route *r, foresim_plan *plan, const double from[2], const double
     route_follow(r, plan, from);
 }
 
-/* The mean cost of a unit of length over each cell's moves; NaN where it has none. */
+/* A grade prices entering its cell. NaN if no move does. */
+static float mean_rate_into(const site *s, const float *costs, size_t moves, size_t cell)
+{
+    const ptrdiff_t row = (ptrdiff_t)s->contents->width;
+    const ptrdiff_t steps[8] = {-row, row, 1, -1, 1 - row, -1 - row, 1 + row, row - 1};
+    float sum = 0;
+    float length = 0;
+    for (size_t move = 0; move < moves; move++) {
+        const size_t from = cell - (size_t)steps[move]; /* A move past the edge is barred. */
+        if (from < s->area && isfinite(costs[move * s->area + from])) {
+            sum += costs[move * s->area + from];
+            length += move < 4 ? 1 : sqrtf(2);
+        }
+    }
+    return length > 0 ? sum / length : NAN;
+}
+
+/* The mean cost of a unit of length in each cell. */
 static float *mean_rates(const site *s, foresim_planner *planner)
 {
     foresim_costs_config network;
@@ -127,17 +144,11 @@ static float *mean_rates(const site *s, foresim_planner *planner)
     must(foresim_plan_costs(plan, costs, network.moves * s->area));
     foresim_plan_destroy(plan);
 
-    for (size_t cell = 0; cell < s->area; cell++) {
-        float sum = 0;
-        float length = 0;
-        for (size_t move = 0; move < network.moves; move++)
-            if (isfinite(costs[move * s->area + cell])) {
-                sum += costs[move * s->area + cell];
-                length += move < 4 ? 1 : sqrtf(2);
-            }
-        costs[cell] = length > 0 ? sum / length : NAN;
-    }
-    return costs;
+    float *rates = allocate(s->area, sizeof *rates);
+    for (size_t cell = 0; cell < s->area; cell++)
+        rates[cell] = mean_rate_into(s, costs, network.moves, cell);
+    free(costs);
+    return rates;
 }
 
 void write_costmap(const site *s, foresim_planner *planner, const char *path)
