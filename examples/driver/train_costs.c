@@ -12,7 +12,9 @@
 enum {
     BATCH_PIECES = 8,
     DEFAULT_PIECES_SEEN = 4000,
-    HALF_PIECE_CELLS = 64
+    HALF_PIECE_CELLS = 64,
+    STRIDE_CELLS = 2,
+    STRIDE_END_POSES = 32
 };
 
 #define PEAK_RATE 0.03
@@ -24,7 +26,7 @@ typedef struct piece {
 } piece;
 
 typedef struct drives {
-    foresim_pose_log **logs;
+    double **logs;
     piece *pieces;
     size_t count, capacity;
     size_t longest;
@@ -45,6 +47,26 @@ static void add_piece(drives *d, const double *poses, size_t count)
     d->longest = count > d->longest ? count : d->longest;
 }
 
+static double cells_between(const double *a, const double *b, double resolution)
+{
+    return hypot(a[0] - b[0], a[1] - b[1]) / resolution;
+}
+
+/* Keep both ends of each stride, or every update would read through hours of standing still. */
+static size_t shorten_pauses(const double *poses, size_t count, double resolution, double *kept)
+{
+    size_t kept_count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (++end < count &&
+               cells_between(poses + 2 * first, poses + 2 * end, resolution) < STRIDE_CELLS) {
+        }
+        for (size_t i = first; i < end; i++)
+            if (i - first < STRIDE_END_POSES || end - i <= STRIDE_END_POSES)
+                memcpy(kept + 2 * kept_count++, poses + 2 * i, 2 * sizeof *kept);
+    }
+    return kept_count;
+}
+
 /* Each overlaps the next by half. Distance is counted in strides, so that a pause adds none. */
 static void cut_into_pieces(drives *d, const double *poses, size_t count, double resolution)
 {
@@ -54,8 +76,8 @@ static void cut_into_pieces(drives *d, const double *poses, size_t count, double
     bool moved = false;
     for (size_t i = 1; i < count; i++) {
         const double *pose = poses + 2 * i;
-        const double stride = hypot(pose[0] - footprint[0], pose[1] - footprint[1]) / resolution;
-        if (stride < 2)
+        const double stride = cells_between(pose, footprint, resolution);
+        if (stride < STRIDE_CELLS)
             continue;
         footprint = pose;
         moved = true;
@@ -93,13 +115,18 @@ static void check_on_map(const site *s, const foresim_plan *plan, const char *pa
 
 static drives read_drives(const site *s, const foresim_plan *plan, const options *o)
 {
-    drives d = {.logs = allocate(o->demo_count, sizeof(foresim_pose_log *)),
+    drives d = {.logs = allocate(o->demo_count, sizeof(double *)),
                 .digest = digest_of(0, s->contents->occupancy, s->area)};
     for (size_t i = 0; i < o->demo_count; i++) {
-        must(foresim_pose_log_read(o->demos[i], &d.logs[i]));
-        const double *poses = foresim_pose_log_positions(d.logs[i]);
-        const size_t count = foresim_pose_log_count(d.logs[i]);
-        check_on_map(s, plan, o->demos[i], poses, count);
+        foresim_pose_log *log;
+        must(foresim_pose_log_read(o->demos[i], &log));
+        const size_t logged = foresim_pose_log_count(log);
+        check_on_map(s, plan, o->demos[i], foresim_pose_log_positions(log), logged);
+        double *poses = d.logs[i] = allocate(logged, 2 * sizeof *poses);
+        const size_t count =
+            shorten_pauses(foresim_pose_log_positions(log), logged, s->contents->resolution, poses);
+        foresim_pose_log_destroy(log);
+
         const size_t before = d.count;
         cut_into_pieces(&d, poses, count, s->contents->resolution);
         if (d.count == before)
@@ -180,7 +207,7 @@ int run_train_costs(foresim_context *context, const options *o)
     foresim_trainer_destroy(t.trainer);
     foresim_planner_destroy(planner);
     for (size_t i = 0; i < o->demo_count; i++)
-        foresim_pose_log_destroy(d.logs[i]);
+        free(d.logs[i]);
     free((void *)d.logs);
     free(d.pieces);
     free(settings);
