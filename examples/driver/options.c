@@ -166,6 +166,8 @@ static given read_options(int argc, char **argv)
     for (int code; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
         if (code == ':')
             fail("%s needs a value", argv[optind - 1]);
+        if (code == '?' && (optopt == '.' || (optopt >= '0' && optopt <= '9')))
+            fail("a negative number stands alone; write a position as X,Y with no space");
         if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
             fail("unknown option -%c; see foresim --help", optopt);
         if (code == '?')

@@ -61,17 +61,23 @@ static void find_route(planning *p, const double from[2], const double to[2])
     if (p->o->smooth && r->count > 0)
         must(foresim_plan_smooth(p->plan, r->points, 2 * r->count, &r->count));
     p->length = 0;
-    for (const double *at = r->points + 2; r->count > 0 && at < r->points + 2 * r->count; at += 2)
-        p->length += hypot(at[0] - at[-2], at[1] - at[-1]);
+    for (size_t i = 2; i < 2 * r->count; i += 2)
+        p->length += hypot(r->points[i] - r->points[i - 2], r->points[i + 1] - r->points[i - 1]);
     p->cost = p->length;
     if (!p->is_vin && r->count > 0)
         must(foresim_plan_path_cost(p->plan, r->points, 2 * r->count, &p->cost, &p->length));
 }
 
+/* Rounding leaves 1e-15 where a centre lies on an axis. */
+static double tidy(const planning *p, double coordinate)
+{
+    return fabs(coordinate) < 1e-9 * p->site.contents->resolution ? 0 : coordinate;
+}
+
 static void print_point(const planning *p, const char *between, const double *point)
 {
     if (p->site.contents->in_metres)
-        printf("%.12g%s%.12g", point[0], between, point[1]);
+        printf("%.12g%s%.12g", tidy(p, point[0]), between, tidy(p, point[1]));
     else
         printf("%d%s%d", (int)point[0], between, (int)point[1]);
 }
@@ -89,6 +95,18 @@ static void print_as_json(const planning *p)
     (void)puts("]}");
 }
 
+/* A position off the map is most often in the wrong unit. */
+static void note_extent(const planning *p)
+{
+    const foresim_map_contents *map = p->site.contents;
+    const int32_t cells[4] = {0, 0, (int32_t)map->width - 1, (int32_t)map->height - 1};
+    double corners[4];
+    must(foresim_plan_to_positions(p->plan, cells, corners, 4));
+    note("%s: reaches from %.9g,%.9g to %.9g,%.9g, in %s", p->site.path, tidy(p, corners[0]),
+         tidy(p, corners[1]), tidy(p, corners[2]), tidy(p, corners[3]),
+         map->in_metres ? "metres" : "cells from the top left");
+}
+
 static int plan_one(planning *p)
 {
     const route *r = &p->route;
@@ -96,6 +114,8 @@ static int plan_one(planning *p)
     if (r->status != FORESIM_OK)
         note("%s: %s%s", p->site.path, statuses[r->status].meaning,
              r->count ? "; the path ends as near to it as can be reached" : "");
+    if (r->status == FORESIM_START_OUTSIDE || r->status == FORESIM_GOAL_OUTSIDE)
+        note_extent(p);
     if (p->o->json) {
         print_as_json(p);
     } else {

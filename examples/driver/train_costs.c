@@ -195,7 +195,9 @@ int run_train_costs(foresim_context *context, const options *o)
     training_begin(&t, context, o);
     train(&t, plan, &d, o->seed);
     if (t.progress.updates == 0)
-        fail("%s: no log makes a move that this map allows at a radius of %g", o->map, o->radius);
+        fail("%s: no log makes a move that this map allows at a radius of %g; a lone step of more "
+             "than three cells counts as a jump",
+             o->map, o->radius);
     must(foresim_planner_save_file(planner, o->out));
     training_end(&t, o);
     if (o->lanes)
