@@ -149,11 +149,11 @@ static double cost_by(const reference *r, int x, int y, size_t move)
     const int v = y + steps[move][1];
     const int zone = zone_at(r, x, y);
     const bool cuts = zone_at(r, u, y) > zone || zone_at(r, x, v) > zone;
-    const size_t from = (size_t)(y * w->width + x);
+    const size_t from = (size_t)y * (size_t)w->width + (size_t)x;
     if (zone == 2 || zone_at(r, u, v) > zone || !(w->allowed[from] >> move & 1) ||
         (cuts && w->config.corners == FORESIM_CORNERS_FORBID))
         return HUGE_VAL;
-    const size_t to = (size_t)(v * w->width + u);
+    const size_t to = (size_t)v * (size_t)w->width + (size_t)u;
     double cost = hypot(u - x, v - y);
     if (zone == 1)
         return cost + (zone_at(r, u, v) == 1 ? r->costs[to] : 0);

@@ -169,7 +169,7 @@ static size_t expand(fs_field *field, const fs_chunk *chunk, improvements *impro
     size_t count = 0;
     for (size_t i = 0; i < chunk->count; i++) {
         const size_t node = waiting[count] = chunk->cells[i];
-        count += labels[node] & FS_WAITING;
+        count += (labels[node] & FS_WAITING) != 0;
         labels[node] &= ~FS_WAITING;
         __builtin_prefetch(labels + node - 2 * terrain.stride);
         __builtin_prefetch(labels + node + 2 * terrain.stride);
