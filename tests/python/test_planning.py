@@ -1,0 +1,412 @@
+"""foresim plan and foresim train costs, as their users run them."""
+
+import json
+import math
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.image import imread, imsave
+
+ROOMS = """
+@@@@@@@@@@@
+@.....@...@
+@.....@...@
+@.........@
+@.....@...@
+@.....@@@@@
+@.....@.@.@
+@@@@@@@@@@@
+"""
+GREYS = {".": 254, "@": 0, "?": 205, "+": 127}
+MOVING_AI = [
+    "AR0011SR",
+    "Aftershock",
+    "Berlin_0_1024",
+    "Paris_1_256",
+    "arena",
+    "brc202d",
+    "den312d",
+    "maze-32-32-2",
+    "maze512-1-0",
+    "room-64-64-8",
+    "warehouse-10-20-10-2-1",
+    "warehouse-20-40-10-2-2",
+]
+
+
+def cell_map(path, picture):
+    rows = picture.split()
+    header = f"type octile\nheight {len(rows)}\nwidth {len(rows[0])}\nmap\n"
+    path.write_text(header + "\n".join(rows) + "\n")
+    return path
+
+
+def ros_map(path, picture, resolution=1, origin=(-0.5, -0.5, 0), mode="trinary", image="pgm"):
+    """By default, a position is a column and a row counted from the bottom."""
+    greys = np.array([[GREYS[cell] for cell in row] for row in picture.split()], np.uint8)
+    image = path.with_suffix(f".{image}")
+    if image.suffix == ".png":
+        imsave(image, np.dstack([greys] * 3))
+    else:
+        image.write_bytes(b"P5 %d %d 255\n" % greys.shape[::-1] + greys.tobytes())
+    path.write_text(
+        f"image: {image.name}\nmode: {mode}\nresolution: {resolution}\norigin: {list(origin)}\n"
+        "negate: 0\nfree_thresh: 0.196\noccupied_thresh: 0.65\n"
+    )
+    return path
+
+
+def corridor(length, width):
+    return "\n".join(["@" * length, *["." * length] * width, "@" * length])
+
+
+def pair(position):
+    return f"{position[0]},{position[1]}"
+
+
+def colour_count(picture, colour):
+    return (np.round(255 * picture[..., :3]) == list(colour.to_bytes(3, "big"))).all(-1).sum()
+
+
+def write_logs(folder, logs, text=lambda rows: "x,y\n" + "".join(f"{x},{y}\n" for x, y in rows)):
+    folder.mkdir()
+    paths = [folder / f"{index}.csv" for index in range(len(logs))]
+    for path, log in zip(paths, logs, strict=True):
+        path.write_bytes(text([(f"{x:.2f}", f"{y:.2f}") for x, y in log]).encode())
+    return paths
+
+
+def lane_logs(side):
+    """Noisy drives that join a lane of a corridor nine cells wide: side 1 is right, and -1 left."""
+    random = np.random.default_rng(0)
+    logs = []
+    for index in range(24):
+        heading = 1 if index % 2 else -1
+        along = np.arange(3, 56, 1 / 3)
+        lane = 5 - 3 * side * heading
+        first, last = random.integers(1, 10, 2) - lane
+        across = lane + np.sign(first) * np.maximum(abs(first) - (along - along[0]), 0)
+        across += np.sign(last) * np.maximum(abs(last) - (along[-1] - along), 0)
+        poses = np.column_stack([along[::heading], across])
+        logs.append(poses + random.normal(0, 0.2, poses.shape))
+    return logs
+
+
+@pytest.fixture(scope="module")
+def plan(foresim):
+    def run(path, start, goal, *options, status=0):
+        ends = ["--from", pair(start), "--to", pair(goal)]
+        return json.loads(foresim("plan", path, *ends, "--json", *options, status=status).stdout)
+
+    return run
+
+
+@pytest.fixture
+def rooms(tmp_path):
+    return cell_map(tmp_path / "rooms.map", ROOMS)
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    return ros_map(tmp_path_factory.mktemp("hall") / "hall.yaml", corridor(60, 9))
+
+
+@pytest.fixture(scope="module")
+def drives(hall):
+    return write_logs(hall.parent / "drives", lane_logs(1))
+
+
+@pytest.fixture(scope="module")
+def train(foresim, hall):
+    def run(logs, out, *options, steps=64):
+        foresim(*training(hall, logs, out), "--steps", steps, *options)
+        return out.read_bytes()
+
+    return run
+
+
+def training(path, logs, out):
+    return ["train", "costs", "--map", path, "--demos", *logs, "--out", out]
+
+
+@pytest.fixture(scope="module")
+def keeps_right(train, hall, drives):
+    train(drives, hall.parent / "right.safetensors", steps=800)
+    return hall.parent / "right.safetensors"
+
+
+# ---- Routes ----
+
+
+def test_a_route_goes_cell_by_cell(foresim, plan, rooms):
+    route = plan(rooms, (1, 3), (9, 3))
+    assert route == {"status": "ok", "length": 8, "cost": 8, "path": [[x, 3] for x in range(1, 10)]}
+    text = foresim("plan", rooms, "--from", "1,3", "--to", "3,3").stdout
+    assert text == "ok: 3 points, length 2.000 cells, cost 2.000\n1,3\n2,3\n3,3\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "status", "end"),
+    [
+        ((1, 1), (9, 6), "no_route", [[9, 4]]),
+        ((0, 0), (2, 2), "start_blocked", []),
+        ((2, 2), (0, 4), "goal_blocked", [[1, 4]]),
+        ((-1, 2), (2, 2), "start_outside", []),
+        ((2, 2), (2, 8), "goal_outside", []),
+    ],
+)
+def test_each_failure_has_its_status_and_exits_with_1(plan, rooms, start, goal, status, end):
+    route = plan(rooms, start, goal, "--smooth", "--png", rooms.with_suffix(".png"), status=1)
+    assert (route["status"], route["path"][-1:]) == (status, end)
+
+
+def test_a_position_off_the_map_is_told_the_units(foresim, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, 0.1, (-1, 2, 0))
+    done = foresim("plan", path, "--from", "1,3", "--to", "9,3", status=1)
+    assert "from -0.95,2.05 to 0.05,2.75, in metres" in done.stderr
+
+
+def test_metres_follow_the_origin_and_its_yaw(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, 0.25, (-3, -2, 2))
+    turn = np.array([[math.cos(2), math.sin(2)], [-math.sin(2), math.cos(2)]])
+    centres = (np.array([[x, 4] for x in range(1, 10)]) + 0.5) * 0.25 @ turn + [-3, -2]
+    route = plan(path, centres[0] + 0.05, centres[-1] - 0.05)
+    np.testing.assert_allclose(route["path"], centres)
+    assert route["length"] == pytest.approx(2)
+
+
+def test_a_centre_on_an_axis_is_printed_as_zero(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", "..... .....", 0.1, (-0.35, -0.15, 0))
+    assert plan(path, (0, 0), (0, 0))["path"] == [[0, 0]]
+
+
+def test_a_radius_keeps_off_walls_and_closes_narrow_doors(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, 0.05, (-0.025, -0.025, 0))
+    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.04)["status"] == "ok"
+    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.05, status=1)["status"] == "no_route"
+    cells = np.array(plan(path, (0.05, 0.1), (0.15, 0.25), "--radius", 0.05)["path"]) / 0.05
+    np.testing.assert_allclose(cells[:2], [[1, 2], [2, 2]])
+
+
+def test_corners_and_moves(plan, tmp_path):
+    path = cell_map(tmp_path / "m.map", ".@. ... ...")
+    assert plan(path, (0, 0), (2, 0))["length"] == 4
+    assert plan(path, (0, 0), (2, 0), "--corners", "allow")["path"] == [[0, 0], [1, 1], [2, 0]]
+    assert plan(path, (0, 1), (1, 2))["length"] == pytest.approx(math.sqrt(2))
+    assert plan(path, (0, 1), (1, 2), "--moves", 4)["length"] == 2
+
+
+def test_unknown_cells_are_entered_only_when_asked(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", "..?..")
+    assert plan(path, (0, 0), (4, 0), status=1)["status"] == "no_route"
+    assert plan(path, (0, 0), (4, 0), "--unknown", "enter")["cost"] == 4
+
+
+def test_graded_cells_cost_more_and_survive_a_costmap(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", "..... .+++. .+++.", mode="scale")
+    route = plan(path, (0, 1), (4, 1), "--costmap", tmp_path / "copy.yaml")
+    assert route["path"][1:-1] == [[1, 2], [2, 2], [3, 2]]
+    assert plan(tmp_path / "copy.yaml", (0, 1), (4, 1)) == route
+    for graded in path, tmp_path / "copy.yaml":
+        assert plan(graded, (0, 0), (1, 0))["cost"] == pytest.approx(1 + 2 * 0.67, abs=0.02)
+
+
+def test_smoothing_shortens_a_route_and_touches_no_wall(plan, rooms):
+    rough, smooth = (plan(rooms, (1, 6), (9, 1), *option) for option in ([], ["--smooth"]))
+    assert smooth["length"] < rough["length"]
+    points = np.array(smooth["path"])
+    assert points[[0, -1]].tolist() == [[1, 6], [9, 1]]
+    samples = np.round(np.linspace(points[:-1], points[1:], 200)).astype(int).reshape(-1, 2)
+    assert {ROOMS.split()[y][x] for x, y in samples} == {"."}
+
+
+# ---- Pictures ----
+
+
+@pytest.mark.parametrize("kind", ["cells", "metres"])
+def test_a_picture_shows_the_map_the_right_way_up(plan, rooms, tmp_path, kind):
+    out = tmp_path / "route.png"
+    for _ in range(2):  # A picture may replace an earlier one.
+        if kind == "cells":
+            plan(rooms, (1, 6), (9, 1), "--png", out)
+        else:
+            plan(ros_map(tmp_path / "m.yaml", ROOMS), (1, 1), (9, 6), "--png", out)
+    cells = imread(out)[56:, 24:][20::40, 20::40][:8, :11]
+    walls = np.array([list(row) for row in ROOMS.split()]) == "@"
+    assert ((cells.max(-1) < 0.25) == walls).all()
+    assert colour_count(cells[1, 9], 0xE5484D) == 1
+    assert cells[1, 7].sum() > cells[1, 1].sum()
+
+
+def test_lanes_show_each_heading_on_its_own_side(plan, hall, keeps_right, tmp_path):
+    plan(hall, (1, 1), (2, 2), "--model", keeps_right, "--lanes", tmp_path / "lanes.png")
+    picture = imread(tmp_path / "lanes.png")[56 : 56 + 11 * 20]
+    upper, lower = np.split(picture, 2)
+    warmth = [(half[..., 0] - half[..., 2])[half.max(-1) > 0.25].sum() for half in (upper, lower)]
+    assert warmth[0] < 0 < warmth[1]  # Blue heads left, and orange right.
+
+
+@pytest.mark.parametrize(
+    ("option", "name"), [("--png", "m.png"), ("--lanes", "m.yaml"), ("--costmap", "m.yaml")]
+)
+def test_no_output_replaces_the_map(foresim, tmp_path, option, name):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, image="png")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    ends = ["--from", "1,1", "--to", "2,2"]
+    foresim.refuses("plan", path, *ends, option, f"{tmp_path}/./{name}", saying="not be replaced")
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+# ---- Scenarios ----
+
+
+def test_a_scenario_answers_each_row_in_order(foresim, rooms, tmp_path):
+    scenario = tmp_path / "rooms.scen"
+    rows = ["1 3 9 3 8", "1 1 9 6 5", "1 1 5 1 7"]
+    scenario.write_text("version 1\n" + "".join(f"0 rooms.map 11 8 {row}\n" for row in rows))
+    for path in rooms, ros_map(tmp_path / "m.yaml", ROOMS, 0.5):
+        routes = foresim.json("plan", path, "--scen", scenario)
+        assert [route["status"] for route in routes] == ["ok", "no_route", "ok"]
+        text = foresim("plan", path, "--scen", scenario).stdout
+        assert text.endswith("2 of 3 rows have a route, and 1 the listed length\n")
+    other = cell_map(tmp_path / "other.map", "... ...")
+    assert "line 2 is for a 11x8 map" in foresim("plan", other, "--scen", scenario).stderr
+
+
+@pytest.mark.parametrize("name", MOVING_AI)
+def test_real_scenarios_have_their_listed_lengths(foresim, data, tmp_path, name):
+    path = data / "movingai" / f"{name}.map"
+    version, *rows = Path(f"{path}.scen").read_text().strip().splitlines()
+    rows = rows[:: 10 if name in ("maze512-1-0", "Berlin_0_1024") else 1]
+    scenario = tmp_path / "rows.scen"
+    scenario.write_text("\n".join([version, *rows]) + "\n")
+    lines = [line.split() for line in foresim("plan", path, "--scen", scenario).stdout.splitlines()]
+    assert {line[2] for line in lines[:-1]} == {"ok"}
+    listed = [float(row.split()[-1]) for row in rows]
+    np.testing.assert_allclose([float(line[4]) for line in lines[:-1]], listed, rtol=0, atol=0.01)
+
+
+# ---- Learning ----
+
+
+def lanes_of(plan, path, model):
+    """The y of routes along a corridor eight cells wide, heading right and then left."""
+    ends = [(2, 4), (77, 4)]
+    routes = [plan(path, *ends[::heading], "--model", model) for heading in (1, -1)]
+    return [np.median(np.array(route["path"])[:, 1]) for route in routes]
+
+
+def test_a_lane_is_kept_on_other_maps_as_seen_from_above(plan, keeps_right, tmp_path):
+    right, left = lanes_of(plan, ros_map(tmp_path / "m.yaml", corridor(80, 8)), keeps_right)
+    assert right <= 3 < 6 <= left
+    right, left = lanes_of(plan, cell_map(tmp_path / "m.map", corridor(80, 8)), keeps_right)
+    assert left <= 3 < 6 <= right  # Its rows count from the top.
+
+
+def test_keeping_left_is_learned_as_well(plan, train, tmp_path):
+    model = tmp_path / "left.safetensors"
+    train(write_logs(tmp_path / "logs", lane_logs(-1)), model, steps=800)
+    right, left = lanes_of(plan, ros_map(tmp_path / "m.yaml", corridor(80, 8)), model)
+    assert left <= 3 < 6 <= right
+
+
+def test_learned_costs_come_back_as_a_map(foresim, plan, hall, keeps_right, tmp_path):
+    costmap = tmp_path / "costs.yaml"
+    plan(hall, (1, 1), (2, 2), "--model", keeps_right, "--costmap", costmap)
+    (before,), (after,) = (foresim.json("info", path) for path in (hall, costmap))
+    assert after["graded"] > 100
+    for key in "width", "height", "resolution", "origin", "occupied", "unknown":
+        assert after[key] == before[key]
+    route = plan(costmap, (2, 5), (57, 5))
+    assert route["cost"] > route["length"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lambda rows: "\ufeffX,Y\r\n" + "".join(f"{x},{y}\r\n" for x, y in rows),
+        lambda rows: "x;y\n" + "".join(f"{x};{y}\n" for x, y in rows).replace(".", ","),
+        lambda rows: "Monday,,\n,,\nt,y,x\n" + "".join(f'0,"{y}",{x}\n,,\n' for x, y in rows),
+    ],
+    ids=["windows", "semicolons", "titled"],
+)
+def test_spreadsheet_logs_give_the_same_model(train, drives, tmp_path, text):
+    saved = write_logs(tmp_path / "logs", lane_logs(1), text)
+    assert train(saved, tmp_path / "saved") == train(drives, tmp_path / "clean")
+
+
+def test_the_seed_and_the_logs_change_the_model_and_threads_do_not(train, drives, tmp_path):
+    model = train(drives, tmp_path / "model", "--threads", 1)
+    assert train(drives, tmp_path / "model", "--threads", 3) == model
+    assert train(drives, tmp_path / "model", "--seed", 1) != model
+    assert train(drives[1:], tmp_path / "model") != model
+
+
+def test_a_long_pause_teaches_no_more_than_a_short_one(train, tmp_path):
+    def model(name, middle):
+        pause = [(20, 2)] * 40
+        log = [(x, 2) for x in range(2, 20)] + pause + middle + pause
+        log += [(x, 2) for x in range(22, 50)]
+        return train(write_logs(tmp_path / name, [log]), tmp_path / f"{name}.safetensors")
+
+    assert model("long", [(20, 3)] * 5000 + [(21, 3)] * 5000 + [(21, 2)]) == model("short", [])
+
+
+def test_an_interrupted_run_resumes_to_the_same_model(foresim, train, hall, drives, tmp_path):
+    out = tmp_path / "model.safetensors"
+    command = [*training(hall, drives, out), "--steps", 2000]
+    with subprocess.Popen([foresim.path, *map(str, command)], stderr=subprocess.PIPE) as run:
+        assert b"% done" in run.stderr.readline()
+        run.send_signal(signal.SIGINT)
+        assert b"--resume" in run.stderr.read()
+    assert run.returncode == 130
+    assert not out.exists()
+    foresim.refuses(*command, saying="add --resume")
+    foresim.refuses(*command, "--resume", "--radius", 1, saying="belongs to the run")
+    for option in ["--corners", "allow"], ["--reach", 5], ["--seed", 1]:
+        foresim.refuses(*command, "--resume", *option, saying=option[0][2:])
+    assert train(drives, out, "--resume", steps=2000) == train(drives, tmp_path / "m", steps=2000)
+
+
+@pytest.mark.parametrize(
+    ("log", "options", "saying"),
+    [
+        ([(1000 * x, 2000) for x in range(20)], [], "expected x and y in metres"),
+        ([(5, 5), (5.5, 5)], [], "nothing to learn"),
+        ([(5, 5), (50, 5)], [], "counts as a jump"),
+        ([(x, 1) for x in range(20)], ["--radius", 3], "at a radius of 3"),
+    ],
+)
+def test_logs_that_teach_nothing_are_refused(foresim, hall, tmp_path, log, options, saying):
+    command = training(hall, write_logs(tmp_path / "logs", [log]), tmp_path / "model")
+    foresim.refuses(*command, "--steps", 16, *options, saying=saying)
+    assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("plan MAP", "either --from X,Y and --to X,Y, or --scen"),
+        ("plan MAP --from 1,1", "either --from"),
+        ("plan MAP --from 1 --to 2,2", "--from is '1'"),
+        ("plan MAP --from 1,nan --to 2,2", "--from is '1,nan'"),
+        ("plan MAP --from -1 -2 --to 2,2", "X,Y with no space"),
+        ("plan MAP ENDS --radius -1", "expected 0 or more"),
+        ("plan MAP ENDS --radius 300", "rooms.map: radius is 300"),
+        ("plan MAP ENDS --corners cut", "expected forbid or allow"),
+        ("plan MAP ENDS --model MAP", "rooms.map: is not a safetensors file"),
+        ("plan MAP ENDS --model MAP --moves 4", "do not go together"),
+        ("plan MAP ENDS --resume", "plan has no option --resume"),
+        ("plan MAP --scen MAP --png MAP", "--png draws one route"),
+        ("plan missing.yaml ENDS", "missing.yaml"),
+        ("train costs --map MAP --out MAP", "needs --map MAP and --demos"),
+        ("train costs --map MAP --demos missing.csv", "needs --out"),
+        ("train costs --map MAP --demos missing.csv --out MAP", "missing.csv"),
+    ],
+)
+def test_a_mistake_is_named(foresim, rooms, line, saying):
+    words = line.replace("ENDS", "--from 1,1 --to 2,2").split()
+    foresim.refuses(*[rooms if word == "MAP" else word for word in words], saying=saying)
