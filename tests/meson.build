@@ -43,6 +43,8 @@ double = declare_dependency(
 suites = {
   'base': single,
   'env': single,
+  'env_gridnav': single,
+  'env_snapshots': single,
   'env_worlds': single,
   'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),

@@ -1,5 +1,5 @@
 /* Object-goal navigation: its rules, its sensors and its scores. */
-#include "env/env.h"
+#include "env/objectnav.h"
 #include "models.h"
 
 #include <math.h>
@@ -275,22 +275,32 @@ START_TEST(bad_episodes_and_actions_change_nothing)
 }
 END_TEST
 
+static fs_objectnav_slot *room_slot(foresim_env *env, size_t slot)
+{
+    return &((fs_objectnav *)env)->slots[slot];
+}
+
 /* Breadth first, by taking real steps from copies of the slot. */
 static uint32_t shortest_by_stepping(foresim_env *env)
 {
-    fs_env_slot *slot = &env->slots[0];
+    fs_env_slot *episode = &env->slots[0];
+    fs_objectnav_slot *slot = room_slot(env, 0);
     const size_t poses = (size_t)16 * slot->scene.room->contents.cell_count;
-    fs_env_slot *queue = scratch(poses + 1, sizeof *queue);
+    fs_env_slot *episodes = scratch(poses + 1, sizeof *episodes);
+    fs_objectnav_slot *queue = scratch(poses + 1, sizeof *queue);
     bool *seen = scratch(poses, sizeof *seen);
+    episodes[0] = *episode;
     queue[0] = *slot;
     for (size_t head = 0, tail = 1; head < tail; head++)
         for (int32_t action = FORESIM_DONE; action >= 0; action--) {
+            *episode = episodes[head];
             *slot = queue[head];
             if (fs_env_step(env, 0, action, &reward) == FORESIM_SUCCESS)
-                return slot->steps;
+                return episode->steps;
             bool *mark = &seen[16 * slot->pose.cell + 2 * slot->pose.heading + slot->pose.pitch];
             if (action != FORESIM_DONE && !*mark) {
                 *mark = true;
+                episodes[tail] = *episode;
                 queue[tail++] = *slot;
             }
         }
@@ -306,7 +316,8 @@ START_TEST(drawn_episodes_are_solvable_in_the_stated_number_of_actions)
         const fs_env_slot drawn = env->slots[0];
         ck_assert_uint_eq(drawn.shortest, shortest_by_stepping(env));
         ck_assert_uint_gt(drawn.shortest, 0);
-        ck_assert(fs_usual_targets(drawn.scene.room->contents.kind) >> drawn.scene.target & 1);
+        const fs_scene *scene = &room_slot(env, 0)->scene;
+        ck_assert(fs_usual_targets(scene->room->contents.kind) >> scene->target & 1);
         longest = drawn.shortest > longest ? drawn.shortest : longest;
     }
     ck_assert_uint_gt(longest, 12);
@@ -336,7 +347,7 @@ START_TEST(a_mirrored_episode_is_an_episode_in_the_mirrored_room)
     foresim_env *mirrored = kitchen((setting){.pot = {0.8, 1, 2, 0.3, 0.2, 0.4}});
     view_from(real, at(0.25, 0.5, 315, 0));
     view_from(mirrored, at(-0.25, 0.5, 45, 0));
-    mirrored->slots[0].mirrored = true;
+    room_slot(mirrored, 0)->mirrored = true;
     for (const char *action = "0204011000222"; *action; action++) {
         const float *expected = observe(real);
         const float *actual = observe(mirrored);
@@ -352,7 +363,7 @@ START_TEST(a_mirrored_episode_is_an_episode_in_the_mirrored_room)
     OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, 0));
     int flipped = 0;
     for (size_t slot = 0; slot < 400; slot++)
-        flipped += env->slots[slot].mirrored;
+        flipped += room_slot(env, slot)->mirrored;
     EXPECT_NEAR(flipped, 200, 0.2);
     foresim_env_destroy(env);
 }
@@ -364,7 +375,9 @@ START_TEST(rearranging_puts_movable_things_on_surfaces_for_one_episode)
                                          .other = {-1.25, 0.4, 1, 1, 0.8, 2},
                                          .other_flags = FORESIM_OBJECT_SOLID,
                                          .rearrange = 1});
-    const double *centre = env->slots[0].scene.things[0].centre;
+    double boxes[12];
+    FAILS(foresim_env_get_boxes(env, 0, boxes, 12), FORESIM_ERROR_STATE, "no episode");
+    const double *centre = room_slot(env, 0)->scene.things[0].centre;
     double previous = 4;
     for (uint64_t seed = 0; seed < 20; seed++) {
         OK(foresim_env_reset(env, 0, seed));
@@ -372,8 +385,33 @@ START_TEST(rearranging_puts_movable_things_on_surfaces_for_one_episode)
         ck_assert(fabs(centre[FS_X] + 1.25) <= 0.5 && fabs(centre[FS_Z] - 1) <= 1);
         ck_assert_double_ne(centre[FS_Z], previous);
         previous = centre[FS_Z];
+        OK(foresim_env_get_boxes(env, 0, boxes, 12));
+        ck_assert(same_bits(boxes, centre, 3 * sizeof *boxes));
+        ck_assert(boxes[3] == 0.2 && boxes[6] == -1.25 && boxes[11] == 2);
     }
     ck_assert(wins(env, at(0, 3, 0, 0)));
+    foresim_env_destroy(env);
+}
+END_TEST
+
+START_TEST(boxes_keep_the_order_of_the_room)
+{
+    foresim_env *env = training_env(context, 1, 0);
+    int moved = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        OK(foresim_env_reset(env, 0, seed));
+        const foresim_room_contents *room = &room_slot(env, 0)->scene.room->contents;
+        const size_t length = (size_t)6 * room->object_count;
+        double *boxes = scratch(length, sizeof *boxes);
+        FAILS(foresim_env_get_boxes(env, 0, boxes, length - 1), FORESIM_ERROR_ARGUMENT, "boxes");
+        OK(foresim_env_get_boxes(env, 0, boxes, length));
+        for (size_t i = 0; i < length; i++) {
+            const bool may_move = i % 6 < 3 && room->object_flags[i / 6] & FORESIM_OBJECT_MOVABLE;
+            EXPECT(may_move || boxes[i] == room->object_boxes[i]);
+            moved += boxes[i] != room->object_boxes[i];
+        }
+    }
+    ck_assert_int_gt(moved, 20);
     foresim_env_destroy(env);
 }
 END_TEST
@@ -392,4 +430,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, whatever_would_succeed_is_sensed);
     tcase_add_test(tests, a_mirrored_episode_is_an_episode_in_the_mirrored_room);
     tcase_add_test(tests, rearranging_puts_movable_things_on_surfaces_for_one_episode);
+    tcase_add_test(tests, boxes_keep_the_order_of_the_room);
 }

@@ -136,10 +136,15 @@ FORESIM_API const char *foresim_class_name(uint32_t index);
 /** A class's index, or -1. Letter case, spaces, hyphens and underscores are ignored. */
 FORESIM_API int32_t foresim_class_index(const char *name);
 
-/* ---- Object-goal navigation ---- */
+/* ---- Environments ---- */
 
-/** A batch of environments, one to a slot. A finished slot waits until it is started again. */
+/**
+ * A batch of environments for one task, one to a slot. A finished slot waits until it is started
+ * again. A call that is only for the other task returns FORESIM_ERROR_UNSUPPORTED.
+ */
 typedef struct foresim_env foresim_env;
+
+/* ---- Object-goal navigation ---- */
 
 enum {
     FORESIM_MOVE_AHEAD = 0,
@@ -172,6 +177,46 @@ FORESIM_API foresim_status foresim_env_create_objectnav(foresim_context *context
                                                         const foresim_objectnav_config *config,
                                                         foresim_room *const *rooms,
                                                         size_t room_count, foresim_env **env);
+
+/* ---- Grid navigation ---- */
+
+typedef struct foresim_gridnav_config {
+    uint32_t struct_size;
+    uint32_t slots;         /**< 1 to 65,536. Default 1. */
+    uint32_t width;         /**< 4 to 256. Default 8. */
+    uint32_t height;        /**< Likewise. */
+    uint32_t moves;         /**< 4 or 8. Default 4. */
+    uint32_t corners;       /**< Default FORESIM_CORNERS_ALLOW. */
+    uint32_t max_obstacles; /**< Default 0: as the paper's, for the size. */
+    uint32_t max_steps;     /**< At most 65,536. Default 0: 2 * (width + height). */
+} foresim_gridnav_config;
+
+FORESIM_API foresim_status foresim_gridnav_config_init(foresim_gridnav_config *config, size_t size);
+
+/**
+ * Create environments in the grid world. No slot is running yet.
+ *
+ * The actions are the planner's moves, and the mask allows them all. Reaching the goal is a success
+ * and earns 1. A collision is a failure, earns -1 and leaves the agent where it was. Any other step
+ * earns -0.01.
+ *
+ * An observation has the layout "grid/1" and a `goal_size` of 0. In order, it holds:
+ *
+ * - an image, [height][width][2]: 1 on obstacles, and 1 on the goal;
+ * - the agent's column / (width - 1) and row / (height - 1);
+ * - for each move, 1 if it would collide;
+ * - with the goal dx columns and dy rows away: the signs of dx and dy, then dx / (width - 1) and
+ *   dy / (height - 1).
+ */
+FORESIM_API foresim_status foresim_env_create_gridnav(foresim_context *context,
+                                                      const foresim_gridnav_config *config,
+                                                      foresim_env **env);
+
+/** Let later resets draw a start at most `moves` from the goal; 0, as at first, for any. */
+FORESIM_API foresim_status foresim_env_set_difficulty(foresim_env *env, uint32_t moves);
+
+/* ---- Episodes ---- */
+
 FORESIM_API void foresim_env_destroy(foresim_env *env);
 
 /** What a policy for this environment must be made with. */
@@ -183,6 +228,10 @@ typedef struct foresim_env_shape {
     uint32_t action_count;
     uint32_t max_steps; /**< The longest that any episode can be. */
     const char *layout;
+
+    /** The observation begins with an image, [height][width][channels]; all 0 if it has none. */
+    uint32_t image_width, image_height, image_channels;
+    uint32_t reserved;
 } foresim_env_shape;
 
 FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim_env_shape *shape,
@@ -190,6 +239,8 @@ FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim
 
 /**
  * Start a solvable episode drawn from `seed`: a room, a pose, and a target usual for that room.
+ * On a grid it is the map and goal that foresim_gridworld_generate draws from that seed, and a
+ * start within `max_steps` moves of the goal.
  *
  * With FORESIM_ALL_SLOTS, slot i gets foresim_seed(seed, i).
  *
@@ -210,7 +261,7 @@ typedef struct foresim_episode {
 FORESIM_API foresim_status foresim_episode_init(foresim_episode *episode, size_t size);
 
 /**
- * Start exactly this episode, with no mirror and nothing moved.
+ * Start exactly this episode in a room, with no mirror and nothing moved.
  *
  * @return FORESIM_ERROR_UNSOLVABLE if the target cannot be found from there.
  */
@@ -236,12 +287,20 @@ FORESIM_API foresim_status foresim_env_step(foresim_env *env, const int32_t *act
                                             float *rewards, uint8_t *outcomes, size_t slots);
 
 /**
- * Where a slot's agent stands now. This is for pictures and scores: an agent cannot sense it.
+ * Where a slot's agent stands in its room. This is for pictures and scores: it cannot sense it.
  *
  * The pose is in the room as it was given, so in a mirrored episode RotateRight turns it left.
  */
 FORESIM_API foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot,
                                                 foresim_episode *pose, size_t size);
+
+/**
+ * Where the objects of a slot's room are in this episode, [objects][6], as in `object_boxes`.
+ *
+ * Like the pose, this is for pictures and is never mirrored. An agent cannot sense it.
+ */
+FORESIM_API foresim_status foresim_env_get_boxes(const foresim_env *env, int32_t slot,
+                                                 double *boxes, size_t length);
 
 typedef struct foresim_result {
     uint32_t struct_size;
@@ -273,6 +332,29 @@ typedef struct foresim_score {
  */
 FORESIM_API foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score,
                                                   size_t size);
+
+/* ---- Snapshots ---- */
+
+/** The bytes in one slot's snapshot; 0 for NULL. */
+FORESIM_API size_t foresim_env_snapshot_size(const foresim_env *env);
+
+/**
+ * Save a slot, started or not: its episode so far, and its share of the score not yet taken.
+ *
+ * The difficulty of later resets belongs to no slot, and is not saved.
+ */
+FORESIM_API foresim_status foresim_env_get_snapshot(const foresim_env *env, int32_t slot,
+                                                    void *bytes, size_t size);
+
+/**
+ * Restore a snapshot by replaying its episode. It fits any slot of an env with the same rooms, in
+ * the same order, and the same settings but for `slots`.
+ *
+ * @return FORESIM_ERROR_FORMAT if it is of another env or does not replay, and
+ *         FORESIM_ERROR_ARGUMENT if even its size differs.
+ */
+FORESIM_API foresim_status foresim_env_set_snapshot(foresim_env *env, int32_t slot,
+                                                    const void *bytes, size_t size);
 
 #ifdef __cplusplus
 }

@@ -1,103 +1,29 @@
-/* The environment handle: its memory, its steps and its scores. */
+/* The environment handle, whatever its task: beginning, observing and stepping episodes. */
 #include "env/env.h"
 
 #include "base/status.h"
 
 #include <inttypes.h>
-
-#define SUCCESS_REWARD 5.0F
-#define STEP_REWARD (-0.01F)
+#include <string.h>
 
 enum {
-    LONG_EPISODE = 5,
     SLOTS_WORTH_A_THREAD = 32
 };
 
-static const foresim_objectnav_config defaults = {.slots = 1};
-
-foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config, size_t size)
+size_t fs_env_worker_count(const foresim_context *context, size_t slots)
 {
-    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+    return fs_min(context->config.threads, fs_max(1, slots / SLOTS_WORTH_A_THREAD));
 }
 
-uint32_t fs_env_step_limit(const foresim_env *env, const foresim_room *room)
+void fs_env_lay_out(foresim_env *env, fs_arena *arena)
 {
-    if (env->config.max_steps)
-        return env->config.max_steps;
-    if (room->contents.kind == FORESIM_ROOM_HOUSE)
-        return 500;
-    return room->contents.kind == FORESIM_ROOM_LIVING_ROOM ? 200 : 100;
-}
-
-static void lay_out(void *handle, fs_arena *arena)
-{
-    foresim_env *env = handle;
-    env->rooms = fs_arena_take(arena, env->room_count, sizeof(foresim_room *));
-    FS_TAKE(arena, env->training_rooms, env->room_count, 1);
-    FS_TAKE(arena, env->slots, env->config.slots, 1);
-    for (size_t i = 0; i < env->config.slots; i++) {
+    FS_TAKE(arena, env->slots, fs_env_slots_kept(env), 1);
+    for (size_t i = 0; i < fs_env_slots_kept(env); i++) {
         fs_env_slot slot = {0};
-        FS_TAKE(arena, slot.scene.things, env->most_things, 1);
-        FS_TAKE(arena, slot.actions, env->most_steps, 1);
+        FS_TAKE(arena, slot.actions, env->shape.max_steps, 1);
         if (env->slots)
             env->slots[i] = slot;
     }
-    FS_TAKE(arena, env->workers, env->worker_count, 1);
-    for (size_t i = 0; i < env->worker_count; i++) {
-        fs_env_worker worker = {0};
-        FS_TAKE(arena, worker.scene.things, env->most_things, 1);
-        fs_search_lay_out(&worker.search, arena, env->most_cells);
-        if (env->workers)
-            env->workers[i] = worker;
-    }
-}
-
-static void finish(void *handle)
-{
-    const foresim_env *env = handle;
-    for (size_t i = 0; i < env->room_count; i++)
-        foresim_room_destroy(env->rooms[i]);
-}
-
-static foresim_status measure_rooms(foresim_env *env, foresim_room *const *rooms)
-{
-    FS_REQUIRE(rooms);
-    FS_TRY(fs_check_range("room_count", (double)env->room_count, 1, INT32_MAX));
-    for (size_t i = 0; i < env->room_count; i++) {
-        if (!rooms[i])
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "rooms[%zu] is NULL", i);
-        env->most_cells = fs_max(env->most_cells, rooms[i]->contents.cell_count);
-        env->most_things = fs_max(env->most_things, rooms[i]->thing_count);
-        env->most_steps = fs_max(env->most_steps, fs_env_step_limit(env, rooms[i]));
-    }
-    return FORESIM_OK;
-}
-
-foresim_status foresim_env_create_objectnav(foresim_context *context,
-                                            const foresim_objectnav_config *config,
-                                            foresim_room *const *rooms, size_t room_count,
-                                            foresim_env **env)
-{
-    FS_REQUIRE(context);
-    FS_REQUIRE(env);
-    foresim_env draft = {.object.finish = finish, .config = defaults, .room_count = room_count};
-    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
-    FS_REQUIRE_FIELD(&draft.config, slots, 1, 65536);
-    FS_REQUIRE_FIELD(&draft.config, max_steps, 0, 65536);
-    FS_REQUIRE_FIELD(&draft.config, mirror, 0, 1);
-    FS_REQUIRE_FIELD(&draft.config, rearrange, 0, 1);
-    FS_TRY(measure_rooms(&draft, rooms));
-    draft.worker_count =
-        fs_min(context->config.threads, fs_max(1, draft.config.slots / SLOTS_WORTH_A_THREAD));
-
-    foresim_env *created = fs_object_create(context, &draft, sizeof draft, lay_out);
-    if (!created)
-        return FORESIM_ERROR_MEMORY;
-    for (size_t i = 0; i < room_count; i++)
-        created->rooms[i] = fs_object_retain(rooms[i]);
-    fs_env_find_training_rooms(created);
-    *env = created;
-    return FORESIM_OK;
 }
 
 void foresim_env_destroy(foresim_env *env)
@@ -108,36 +34,134 @@ void foresim_env_destroy(foresim_env *env)
 foresim_status foresim_env_get_shape(const foresim_env *env, foresim_env_shape *shape, size_t size)
 {
     FS_REQUIRE(env);
-    const foresim_env_shape own = {
-        .slots = env->config.slots,
-        .observation_size = FS_OBSERVATION_SIZE,
-        .goal_size = FS_CLASS_COUNT,
-        .action_count = FS_ACTION_COUNT,
-        .max_steps = (uint32_t)env->most_steps,
-        .layout = FS_OBSERVATION_LAYOUT,
-    };
-    return fs_struct_write("shape", shape, size, &own, sizeof own);
+    return fs_struct_write("shape", shape, size, &env->shape, sizeof env->shape);
 }
 
-static double spl_of(const fs_env_slot *slot)
+foresim_status fs_env_check_started(const foresim_env *env, int32_t slot)
 {
-    return slot->outcome == FORESIM_SUCCESS ? (double)slot->shortest / slot->steps : 0;
+    FS_REQUIRE(env);
+    FS_TRY(fs_check_slot(slot, env->shape.slots));
+    if (env->slots[slot].origin.kind == FS_NOT_STARTED)
+        return FS_FAIL(FORESIM_ERROR_STATE,
+                       "slot %" PRId32 " has no episode yet: reset or start it", slot);
+    return FORESIM_OK;
 }
 
-static void add_to_tally(fs_tally *tally, const fs_tally *more)
+foresim_status fs_env_check_can_draw(const foresim_env *env)
 {
-    tally->episodes += more->episodes;
-    tally->successes += more->successes;
-    tally->spl += more->spl;
+    return env->task->check_can_draw ? env->task->check_can_draw(env) : FORESIM_OK;
 }
 
-static void count_episode(fs_env_slot *slot)
+foresim_status fs_env_lacks(const foresim_env *env, const char *what)
 {
-    const fs_tally episode = {1, slot->outcome == FORESIM_SUCCESS, spl_of(slot)};
-    add_to_tally(&slot->all, &episode);
-    if (slot->shortest >= LONG_EPISODE)
-        add_to_tally(&slot->long_only, &episode);
-    slot->unsolvable += slot->shortest == 0;
+    return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "env is for %s, which has no %s", env->task->name,
+                   what);
+}
+
+void fs_env_begin(fs_env_slot *slot, const fs_origin *origin, uint32_t max_steps, uint32_t shortest)
+{
+    slot->origin = *origin;
+    slot->outcome = FORESIM_RUNNING;
+    slot->steps = 0;
+    slot->max_steps = max_steps;
+    slot->shortest = shortest;
+}
+
+foresim_status foresim_env_set_difficulty(foresim_env *env, uint32_t moves)
+{
+    FS_REQUIRE(env);
+    if (!env->task->has_difficulty)
+        return fs_env_lacks(env, "difficulty");
+    env->difficulty = moves;
+    return FORESIM_OK;
+}
+
+static void reset_slot(foresim_env *env, size_t worker, size_t slot, uint64_t seed)
+{
+    const fs_origin origin = {.kind = FS_DRAWN, .difficulty = env->difficulty, .seed = seed};
+    env->task->draw(env, worker, slot, &origin);
+}
+
+static size_t first_slot_of(const foresim_env *env, size_t worker)
+{
+    return fs_share_start(env->shape.slots, env->worker_count, worker);
+}
+
+typedef struct reset {
+    foresim_env *env;
+    uint64_t seed;
+} reset;
+
+static void reset_share(void *argument, size_t worker)
+{
+    const reset *r = argument;
+    const size_t end = first_slot_of(r->env, worker + 1);
+    for (size_t slot = first_slot_of(r->env, worker); slot < end; slot++)
+        reset_slot(r->env, worker, slot, foresim_seed(r->seed, slot));
+}
+
+foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed)
+{
+    FS_REQUIRE(env);
+    if (slot != FORESIM_ALL_SLOTS)
+        FS_TRY(fs_check_slot(slot, env->shape.slots));
+    FS_TRY(fs_env_check_can_draw(env));
+    if (slot == FORESIM_ALL_SLOTS)
+        fs_parallel_for(env->object.context, reset_share, &(reset){env, seed}, env->worker_count);
+    else
+        reset_slot(env, 0, (size_t)slot, seed);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_env_start(foresim_env *env, int32_t slot, const foresim_episode *episode)
+{
+    FS_REQUIRE(env);
+    if (!env->task->start)
+        return fs_env_lacks(env, "given episodes");
+    FS_TRY(fs_check_slot(slot, env->shape.slots));
+    fs_origin origin = {.kind = FS_GIVEN};
+    FS_TRY(fs_struct_read("episode", &origin.given, sizeof origin.given, episode));
+    return env->task->start(env, (size_t)slot, &origin);
+}
+
+void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask)
+{
+    const bool running = fs_env_is_running(env, slot);
+    memset(observation, 0, env->shape.observation_size * sizeof *observation);
+    if (mask)
+        memset(mask, running, env->shape.action_count);
+    if (env->slots[slot].origin.kind != FS_NOT_STARTED)
+        env->task->observe(env, slot, observation, running ? mask : NULL);
+}
+
+typedef struct reading {
+    const foresim_env *env;
+    float *observations;
+    uint8_t *masks;
+} reading;
+
+static void observe_share(void *argument, size_t worker)
+{
+    const reading *r = argument;
+    const foresim_env_shape *shape = &r->env->shape;
+    const size_t end = first_slot_of(r->env, worker + 1);
+    for (size_t slot = first_slot_of(r->env, worker); slot < end; slot++)
+        fs_env_observe(r->env, slot, r->observations + slot * shape->observation_size,
+                       r->masks ? r->masks + slot * shape->action_count : NULL);
+}
+
+foresim_status foresim_env_observe(const foresim_env *env, float *observations,
+                                   size_t observations_length, uint8_t *masks, size_t masks_length)
+{
+    FS_REQUIRE(env);
+    const size_t slots = env->shape.slots;
+    FS_REQUIRE_BUFFER(observations, observations_length,
+                      fs_size_multiply(slots, env->shape.observation_size));
+    if (masks || masks_length != 0)
+        FS_REQUIRE_BUFFER(masks, masks_length, slots * env->shape.action_count);
+    fs_parallel_for(env->object.context, observe_share, &(reading){env, observations, masks},
+                    env->worker_count);
+    return FORESIM_OK;
 }
 
 void fs_env_time_out(foresim_env *env, size_t slot)
@@ -145,32 +169,7 @@ void fs_env_time_out(foresim_env *env, size_t slot)
     if (!fs_env_is_running(env, slot))
         return;
     env->slots[slot].outcome = FORESIM_TIMEOUT;
-    count_episode(&env->slots[slot]);
-}
-
-static void perform(fs_env_slot *slot, int32_t action)
-{
-    fs_pose *pose = &slot->pose;
-    const int32_t ahead = slot->scene.room->neighbours[pose->cell][pose->heading];
-    slot->bumped = action == FORESIM_MOVE_AHEAD && ahead == FS_NO_CELL;
-    switch (action) {
-    case FORESIM_MOVE_AHEAD:
-        pose->cell = slot->bumped ? pose->cell : ahead;
-        break;
-    case FORESIM_ROTATE_LEFT:
-    case FORESIM_ROTATE_RIGHT: {
-        const bool clockwise = (action == FORESIM_ROTATE_RIGHT) != slot->mirrored;
-        pose->heading =
-            (uint8_t)((pose->heading + (clockwise ? 1 : FS_HEADINGS - 1)) % FS_HEADINGS);
-        break;
-    }
-    case FORESIM_LOOK_UP:
-    case FORESIM_LOOK_DOWN:
-        pose->pitch = action == FORESIM_LOOK_DOWN;
-        break;
-    default:
-        slot->outcome = fs_scene_is_won(&slot->scene, *pose) ? FORESIM_SUCCESS : FORESIM_FAILURE;
-    }
+    fs_env_count_episode(&env->slots[slot]);
 }
 
 uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward)
@@ -180,110 +179,33 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward
     if (action == FORESIM_NO_ACTION || !fs_env_is_running(env, slot))
         return own->outcome;
 
-    perform(own, action);
+    own->outcome = env->task->perform(env, slot, action);
     own->actions[own->steps++] = (uint8_t)action;
     if (own->outcome != FORESIM_RUNNING)
-        count_episode(own);
+        fs_env_count_episode(own);
     else if (own->steps == own->max_steps)
         fs_env_time_out(env, slot);
-    *reward = own->outcome == FORESIM_SUCCESS ? SUCCESS_REWARD : STEP_REWARD;
+    *reward = env->task->rewards[own->outcome];
     return own->outcome;
-}
-
-static foresim_status check_started(const foresim_env *env, int32_t slot)
-{
-    FS_REQUIRE(env);
-    FS_TRY(fs_check_slot(slot, env->config.slots));
-    if (!env->slots[slot].scene.room)
-        return FS_FAIL(FORESIM_ERROR_STATE,
-                       "slot %" PRId32 " has no episode yet: reset or start it", slot);
-    return FORESIM_OK;
 }
 
 foresim_status foresim_env_step(foresim_env *env, const int32_t *actions, float *rewards,
                                 uint8_t *outcomes, size_t slots)
 {
     FS_REQUIRE(env);
-    FS_REQUIRE_BUFFER(actions, slots, env->config.slots);
+    FS_REQUIRE_BUFFER(actions, slots, env->shape.slots);
     FS_REQUIRE(rewards);
     FS_REQUIRE(outcomes);
+    const int32_t action_count = (int32_t)env->shape.action_count;
     for (size_t slot = 0; slot < slots; slot++) {
-        if (actions[slot] < FORESIM_NO_ACTION || actions[slot] >= FS_ACTION_COUNT)
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "actions[%zu] is %" PRId32 ", expected -1 to %d",
-                           slot, actions[slot], FS_ACTION_COUNT - 1);
+        if (actions[slot] < FORESIM_NO_ACTION || actions[slot] >= action_count)
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                           "actions[%zu] is %" PRId32 ", expected -1 to %" PRId32, slot,
+                           actions[slot], action_count - 1);
         if (actions[slot] != FORESIM_NO_ACTION)
-            FS_TRY(check_started(env, (int32_t)slot));
+            FS_TRY(fs_env_check_started(env, (int32_t)slot));
     }
     for (size_t slot = 0; slot < slots; slot++)
         outcomes[slot] = fs_env_step(env, slot, actions[slot], &rewards[slot]);
-    return FORESIM_OK;
-}
-
-foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot, foresim_episode *pose,
-                                    size_t size)
-{
-    FS_TRY(check_started(env, slot));
-    const fs_env_slot *own = &env->slots[slot];
-    const foresim_episode now = {
-        .room = own->room_index,
-        .target = own->scene.target,
-        .rotation = 45 * own->pose.heading,
-        .horizon = 30 * own->pose.pitch,
-        .x = fs_room_x(own->scene.room, own->pose.cell),
-        .z = fs_room_z(own->scene.room, own->pose.cell),
-    };
-    return fs_struct_write("pose", pose, size, &now, sizeof now);
-}
-
-foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot, int32_t *actions,
-                                      size_t capacity, foresim_result *result, size_t size)
-{
-    FS_TRY(check_started(env, slot));
-    const fs_env_slot *own = &env->slots[slot];
-    if (actions)
-        FS_TRY(fs_check_capacity("actions", capacity, own->steps));
-    const foresim_result now = {
-        .outcome = own->outcome,
-        .steps = own->steps,
-        .shortest = own->shortest,
-        .spl = spl_of(own),
-    };
-    FS_TRY(fs_struct_write("result", result, size, &now, sizeof now));
-    for (size_t step = 0; actions && step < own->steps; step++)
-        actions[step] = own->actions[step];
-    return FORESIM_OK;
-}
-
-static double mean(double sum, uint64_t count)
-{
-    return count ? sum / (double)count : 0;
-}
-
-foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score, size_t size)
-{
-    FS_REQUIRE(env);
-    fs_env_slot *const end = env->slots + env->config.slots;
-    fs_tally all = {0};
-    fs_tally long_only = {0};
-    uint64_t unsolvable = 0;
-    for (const fs_env_slot *slot = env->slots; slot < end; slot++) {
-        add_to_tally(&all, &slot->all);
-        add_to_tally(&long_only, &slot->long_only);
-        unsolvable += slot->unsolvable;
-    }
-    const foresim_score total = {
-        .episodes = all.episodes,
-        .long_episodes = long_only.episodes,
-        .unsolvable = unsolvable,
-        .success = mean((double)all.successes, all.episodes),
-        .spl = mean(all.spl, all.episodes),
-        .long_success = mean((double)long_only.successes, long_only.episodes),
-        .long_spl = mean(long_only.spl, long_only.episodes),
-    };
-    FS_TRY(fs_struct_write("score", score, size, &total, sizeof total));
-    for (fs_env_slot *slot = env->slots; slot < end; slot++) {
-        slot->all = slot->long_only = (fs_tally){0};
-        slot->unsolvable = 0;
-    }
     return FORESIM_OK;
 }

@@ -1,27 +1,31 @@
-/* The object-goal environment. Slots share nothing that changes, so threads may split them. */
+/* What every task's environment has. Slots share nothing that changes, so threads may split them.
+ */
 #ifndef FS_ENV_ENV_H
 #define FS_ENV_ENV_H
 
-#include "env/classes.h"
-#include "env/scene.h"
+#include "base/object.h"
 
-#define FS_OBSERVATION_LAYOUT "detector/1"
+#include <foresim/env.h>
+#include <stdbool.h>
 
 enum {
-    FS_ACTION_COUNT = 6,
-    FS_DETECTION_SIZE = 5, /* Seen, centre x, centre y, width, height. */
-    FS_RAYS = 9,
-
-    /* Where each part of an observation begins. */
-    FS_DETECTIONS = 0,
-    FS_TARGET_DETECTION = FS_DETECTIONS + FS_CLASS_COUNT * FS_DETECTION_SIZE,
-    FS_RANGES = FS_TARGET_DETECTION + FS_DETECTION_SIZE,
-    FS_LAST_ACTION = FS_RANGES + FS_RAYS,
-    FS_BUMPED = FS_LAST_ACTION + FS_ACTION_COUNT,
-    FS_LOOKING_DOWN = FS_BUMPED + 1,
-    FS_GOAL = FS_LOOKING_DOWN + 1,
-    FS_OBSERVATION_SIZE = FS_GOAL + FS_CLASS_COUNT
+    FS_MAX_ENV_SLOTS = 65536,
+    FS_MAX_EPISODE_STEPS = 65536
 };
+
+enum {
+    FS_NOT_STARTED,
+    FS_DRAWN,
+    FS_GIVEN
+};
+
+/* All that it takes to begin an episode again. */
+typedef struct fs_origin {
+    uint32_t kind;
+    uint32_t difficulty;
+    uint64_t seed;
+    foresim_episode given;
+} fs_origin;
 
 /* Sums over finished episodes. */
 typedef struct fs_tally {
@@ -29,62 +33,84 @@ typedef struct fs_tally {
     double spl;
 } fs_tally;
 
-typedef struct fs_env_slot {
-    fs_scene scene; /* Its room is NULL until the first episode. */
-    uint32_t room_index;
-    fs_pose pose;
-    bool mirrored; /* The agent's left is the room's right, in what it sees and what it does. */
-    bool bumped;
-    uint8_t outcome;
-    uint32_t steps, max_steps, shortest;
-    uint8_t *actions; /* [steps] */
-
+typedef struct fs_tallies {
     fs_tally all, long_only;
     uint64_t unsolvable;
+} fs_tallies;
+
+typedef struct fs_env_slot {
+    uint8_t *actions; /* [steps] */
+    uint32_t steps, max_steps, shortest;
+    uint8_t outcome;
+    fs_origin origin;
+    fs_tallies tallies;
 } fs_env_slot;
 
-/* A room, and an episode there that is known to be solvable. */
-typedef struct fs_training_room {
-    uint32_t index;
-    uint32_t targets; /* A bit for each usual class that can be found from some cell. */
-    fs_pose winning_pose;
-    uint32_t winning_target;
-} fs_training_room;
+/* `draw` and `start` set the task's own state, then call fs_env_begin. */
+typedef struct fs_task {
+    const char *name;
+    float rewards[FORESIM_TIMEOUT + 1]; /* For a step, by its outcome. */
+    bool has_difficulty;
 
-/* One thread's space for trying out an episode. */
-typedef struct fs_env_worker {
-    fs_scene scene;
-    fs_search search;
-} fs_env_worker;
+    /* NULL if an episode can always be drawn. */
+    foresim_status (*check_can_draw)(const foresim_env *env);
+    void (*draw)(foresim_env *env, size_t worker, size_t slot, const fs_origin *origin);
 
+    /* NULL if episodes cannot be given. Checks the episode, and changes nothing if it fails. */
+    foresim_status (*start)(foresim_env *env, size_t slot, const fs_origin *origin);
+
+    /* Returns the outcome; the step limit is not its concern. */
+    uint8_t (*perform)(foresim_env *env, size_t slot, int32_t action);
+
+    /* `observation` comes zeroed. `mask` comes allowing everything, or is NULL. */
+    void (*observe)(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
+} fs_task;
+
+/* Each task's handle begins with this. */
 struct foresim_env {
     fs_object object;
-    foresim_objectnav_config config;
-    foresim_room **rooms;
-    size_t room_count;
-    size_t most_cells, most_things, most_steps;
-    fs_training_room *training_rooms;
-    size_t training_room_count;
-    fs_env_slot *slots;
-    fs_env_worker *workers;
+    const fs_task *task;
+    foresim_env_shape shape;
+    uint64_t fingerprint; /* Of all that a replay depends on. */
+    uint32_t difficulty;
     size_t worker_count;
+    fs_env_slot *slots; /* [fs_env_slots_kept] */
 };
+
+/* One more than the host sees: a snapshot is tried out in the last. */
+static inline size_t fs_env_slots_kept(const foresim_env *env)
+{
+    return (size_t)env->shape.slots + 1;
+}
 
 static inline bool fs_env_is_running(const foresim_env *env, size_t slot)
 {
-    return env->slots[slot].scene.room && env->slots[slot].outcome == FORESIM_RUNNING;
+    const fs_env_slot *own = &env->slots[slot];
+    return own->origin.kind != FS_NOT_STARTED && own->outcome == FORESIM_RUNNING;
 }
 
-uint32_t fs_env_step_limit(const foresim_env *env, const foresim_room *room);
-void fs_env_find_training_rooms(foresim_env *env);
+size_t fs_env_worker_count(const foresim_context *context, size_t slots);
+void fs_env_lay_out(foresim_env *env, fs_arena *arena);
+
+foresim_status fs_env_check_started(const foresim_env *env, int32_t slot);
+foresim_status fs_env_check_can_draw(const foresim_env *env);
+
+/* The error for a call that this task has no answer to. */
+foresim_status fs_env_lacks(const foresim_env *env, const char *what);
+
+void fs_env_begin(fs_env_slot *slot, const fs_origin *origin, uint32_t max_steps,
+                  uint32_t shortest);
 
 /* `mask` may be NULL. */
 void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
 
+/* Returns the outcome. */
+uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward);
+
 /* End a slot's episode now, if it is still running. */
 void fs_env_time_out(foresim_env *env, size_t slot);
 
-/* Returns the outcome. */
-uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward);
+/* Add the slot's finished episode to its tallies. */
+void fs_env_count_episode(fs_env_slot *slot);
 
 #endif

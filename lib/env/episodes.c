@@ -1,6 +1,6 @@
-/* Beginning episodes: drawn at random for training, or given exactly for evaluation. */
+/* Beginning episodes in rooms: drawn at random for training, or given exactly for evaluation. */
 #include "base/status.h"
-#include "env/env.h"
+#include "env/objectnav.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,10 +27,10 @@ static bool find_winning_pose(const foresim_room *room, const fs_thing *thing, f
     return false;
 }
 
-void fs_env_find_training_rooms(foresim_env *env)
+void fs_objectnav_find_training_rooms(fs_objectnav *self)
 {
-    for (size_t index = 0; index < env->room_count; index++) {
-        const foresim_room *room = env->rooms[index];
+    for (size_t index = 0; index < self->room_count; index++) {
+        const foresim_room *room = self->rooms[index];
         const uint32_t usual = fs_usual_targets(room->contents.kind);
         fs_training_room found = {.index = (uint32_t)index};
         for (const fs_thing *thing = room->things; thing < room->things + room->thing_count;
@@ -43,24 +43,19 @@ void fs_env_find_training_rooms(foresim_env *env)
             }
         }
         if (found.targets)
-            env->training_rooms[env->training_room_count++] = found;
+            self->training_rooms[self->training_room_count++] = found;
     }
 }
 
 /* Begin the episode that a worker has tried out. */
-static void begin(const foresim_env *env, fs_env_slot *slot, const fs_scene *tried,
-                  uint32_t room_index, fs_pose pose, uint32_t shortest)
+static void begin(const fs_objectnav *self, size_t slot, const fs_origin *origin,
+                  fs_objectnav_slot tried, uint32_t shortest)
 {
-    fs_thing *things = slot->scene.things;
-    slot->scene = *tried;
-    slot->scene.things = memcpy(things, tried->things, tried->room->thing_count * sizeof *things);
-    slot->room_index = room_index;
-    slot->pose = pose;
-    slot->mirrored = slot->bumped = false;
-    slot->outcome = FORESIM_RUNNING;
-    slot->steps = 0;
-    slot->max_steps = fs_env_step_limit(env, tried->room);
-    slot->shortest = shortest;
+    const foresim_room *room = tried.scene.room;
+    tried.scene.things = memcpy(self->slots[slot].scene.things, tried.scene.things,
+                                room->thing_count * sizeof(fs_thing));
+    self->slots[slot] = tried;
+    fs_env_begin(&self->env.slots[slot], origin, fs_objectnav_step_limit(self, room), shortest);
 }
 
 static uint32_t draw_target(uint32_t targets, fs_random *random)
@@ -70,16 +65,24 @@ static uint32_t draw_target(uint32_t targets, fs_random *random)
     return (uint32_t)__builtin_ctz(targets);
 }
 
-static void reset_slot(const foresim_env *env, const fs_env_worker *worker, size_t slot,
-                       uint64_t seed)
+foresim_status fs_objectnav_check_can_draw(const foresim_env *env)
 {
-    fs_random random = fs_random_stream(seed, 0);
-    const fs_training_room *chosen =
-        &env->training_rooms[fs_random_below(&random, env->training_room_count)];
-    const foresim_room *room = env->rooms[chosen->index];
-    const bool mirrored = fs_random_chance(&random, 0.5) && env->config.mirror;
+    if (((const fs_objectnav *)env)->training_room_count == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSOLVABLE,
+                       "no room has a target that is usual for its kind and in reach of a cell");
+    return FORESIM_OK;
+}
 
-    fs_scene scene = worker->scene;
+void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_origin *origin)
+{
+    const fs_objectnav *self = (fs_objectnav *)env;
+    fs_random random = fs_random_stream(origin->seed, 0);
+    const fs_training_room *chosen =
+        &self->training_rooms[fs_random_below(&random, self->training_room_count)];
+    const foresim_room *room = self->rooms[chosen->index];
+    const bool mirrored = fs_random_chance(&random, 0.5) && self->config.mirror;
+
+    fs_scene scene = self->workers[worker].scene;
     fs_pose pose = {0};
     uint32_t shortest = 0;
     for (int draw = 0; shortest == 0 && draw < MAX_DRAWS; draw++) {
@@ -87,9 +90,9 @@ static void reset_slot(const foresim_env *env, const fs_env_worker *worker, size
         pose.cell = (int32_t)fs_random_below(&random, room->contents.cell_count);
         pose.heading = (uint8_t)fs_random_below(&random, FS_HEADINGS);
         pose.pitch = (uint8_t)fs_random_below(&random, 2);
-        if (env->config.rearrange)
+        if (self->config.rearrange)
             fs_scene_rearrange(&scene, &random);
-        shortest = fs_scene_shortest(&scene, &worker->search, pose);
+        shortest = fs_scene_shortest(&scene, &self->workers[worker].search, pose);
     }
     if (shortest == 0) {
         /* Nearly all of the floor is cut off from the targets; the call must still end. */
@@ -97,38 +100,8 @@ static void reset_slot(const foresim_env *env, const fs_env_worker *worker, size
         pose = chosen->winning_pose;
         shortest = 1;
     }
-    begin(env, &env->slots[slot], &scene, chosen->index, pose, shortest);
-    env->slots[slot].mirrored = mirrored;
-}
-
-typedef struct reset {
-    const foresim_env *env;
-    uint64_t seed;
-} reset;
-
-static void reset_share(void *argument, size_t worker)
-{
-    const reset *r = argument;
-    const foresim_env *env = r->env;
-    const size_t end = fs_share_start(env->config.slots, env->worker_count, worker + 1);
-    for (size_t slot = fs_share_start(env->config.slots, env->worker_count, worker); slot < end;
-         slot++)
-        reset_slot(env, &env->workers[worker], slot, foresim_seed(r->seed, slot));
-}
-
-foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed)
-{
-    FS_REQUIRE(env);
-    if (slot != FORESIM_ALL_SLOTS)
-        FS_TRY(fs_check_slot(slot, env->config.slots));
-    if (env->training_room_count == 0)
-        return FS_FAIL(FORESIM_ERROR_UNSOLVABLE,
-                       "no room has a target that is usual for its kind and in reach of a cell");
-    if (slot == FORESIM_ALL_SLOTS)
-        fs_parallel_for(env->object.context, reset_share, &(reset){env, seed}, env->worker_count);
-    else
-        reset_slot(env, &env->workers[0], (size_t)slot, seed);
-    return FORESIM_OK;
+    begin(self, slot, origin, (fs_objectnav_slot){scene, chosen->index, pose, mirrored, false},
+          shortest);
 }
 
 foresim_status foresim_episode_init(foresim_episode *episode, size_t size)
@@ -175,24 +148,22 @@ static foresim_status explain_unsolvable(const fs_scene *scene, const foresim_ep
                    episode->x, episode->z, room, target);
 }
 
-foresim_status foresim_env_start(foresim_env *env, int32_t slot, const foresim_episode *episode)
+foresim_status fs_objectnav_start(foresim_env *env, size_t slot, const fs_origin *origin)
 {
-    FS_REQUIRE(env);
-    FS_TRY(fs_check_slot(slot, env->config.slots));
-    foresim_episode given = {0};
-    FS_TRY(fs_struct_read("episode", &given, sizeof given, episode));
-    FS_REQUIRE_FIELD(&given, room, 0, (double)env->room_count - 1);
+    const fs_objectnav *self = (fs_objectnav *)env;
+    const foresim_episode given = origin->given;
+    FS_REQUIRE_FIELD(&given, room, 0, (double)self->room_count - 1);
     FS_REQUIRE_FIELD(&given, target, 0, FS_CLASS_COUNT - 1);
     FS_REQUIRE_FIELD(&given, allow_unsolvable, 0, 1);
-    const foresim_room *room = env->rooms[given.room];
+    const foresim_room *room = self->rooms[given.room];
     fs_pose pose;
     FS_TRY(read_pose(room, &given, &pose));
 
-    fs_scene scene = env->workers[0].scene;
+    fs_scene scene = self->workers[0].scene;
     fs_scene_set(&scene, room, given.target);
-    const uint32_t shortest = fs_scene_shortest(&scene, &env->workers[0].search, pose);
+    const uint32_t shortest = fs_scene_shortest(&scene, &self->workers[0].search, pose);
     if (shortest == 0 && !given.allow_unsolvable)
         return explain_unsolvable(&scene, &given);
-    begin(env, &env->slots[slot], &scene, given.room, pose, shortest);
+    begin(self, slot, origin, (fs_objectnav_slot){scene, given.room, pose, false, false}, shortest);
     return FORESIM_OK;
 }

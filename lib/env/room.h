@@ -26,6 +26,7 @@ enum {
 typedef struct fs_thing {
     double centre[FS_AXES], size[FS_AXES];
     uint32_t class_index;
+    uint16_t object_index; /* Among the room's objects. */
     bool movable;
 } fs_thing;
 
@@ -38,6 +39,7 @@ typedef struct fs_furniture {
 struct foresim_room {
     fs_object object;
     foresim_room_contents contents; /* Points at the room's own copies. */
+    uint64_t fingerprint;           /* Of all that an episode depends on. */
 
     int32_t lowest[2]; /* The cells' bounds, in i and in j. */
     size_t extent[2];

@@ -1,4 +1,5 @@
 /* What is worked out once for a room: neighbours, range readings, things and furniture. */
+#include "env/fingerprint.h"
 #include "env/room.h"
 
 #include <math.h>
@@ -110,6 +111,7 @@ static void add_object(foresim_room *room, size_t index)
         memcpy(thing->centre, centre, sizeof thing->centre);
         memcpy(thing->size, size, sizeof thing->size);
         thing->class_index = (uint32_t)class_index;
+        thing->object_index = (uint16_t)index;
         thing->movable = flags & FORESIM_OBJECT_MOVABLE;
     }
     if (flags != FORESIM_OBJECT_SOLID)
@@ -125,6 +127,20 @@ static void add_object(foresim_room *room, size_t index)
     furniture->count++;
 }
 
+static uint64_t fingerprint_of(const foresim_room *room)
+{
+    const foresim_room_contents *c = &room->contents;
+    const double measures[] = {c->kind, c->grid_step, c->camera_height};
+    uint64_t sum = fs_fingerprint_add(0, measures, sizeof measures);
+    sum = fs_fingerprint_add(sum, room->cells, sizeof(int32_t[2]) * c->cell_count);
+    sum = fs_fingerprint_add(sum, room->walls, sizeof(double[4]) * c->wall_count);
+    sum = fs_fingerprint_add(sum, room->object_boxes, sizeof(double[6]) * c->object_count);
+    sum = fs_fingerprint_add(sum, room->object_flags, sizeof(uint32_t) * c->object_count);
+    for (const fs_thing *thing = room->things; thing < room->things + room->thing_count; thing++)
+        sum = foresim_seed(sum, (uint64_t)thing->object_index << 32 | thing->class_index);
+    return sum;
+}
+
 void fs_room_build_tables(foresim_room *room)
 {
     for (int32_t cell = 0; cell < (int32_t)room->contents.cell_count; cell++) {
@@ -136,4 +152,5 @@ void fs_room_build_tables(foresim_room *room)
     }
     for (size_t i = 0; i < room->contents.object_count; i++)
         add_object(room, i);
+    room->fingerprint = fingerprint_of(room);
 }

@@ -1,6 +1,5 @@
-/* What the agent observes: a detector, a range finder, and its own last movement. */
-#include "base/status.h"
-#include "env/env.h"
+/* What the agent observes in a room: a detector, a range finder, and its own last movement. */
+#include "env/objectnav.h"
 
 #include <string.h>
 
@@ -9,7 +8,7 @@
 #define CONTEXT_GAIN 0.25F
 
 /* For each class, the largest box in the view. */
-static void detect(const fs_env_slot *slot, float *detections)
+static void detect(const fs_objectnav_slot *slot, float *detections)
 {
     const fs_scene *scene = &slot->scene;
     const fs_camera camera = fs_camera_at(scene->room, slot->pose);
@@ -44,7 +43,7 @@ static void single_out_target(uint32_t target, float *detections, float *target_
 }
 
 /* From straight left to straight right. */
-static void measure_ranges(const fs_env_slot *slot, float *ranges)
+static void measure_ranges(const fs_objectnav_slot *slot, float *ranges)
 {
     const float *all_round = slot->scene.room->ranges[slot->pose.cell];
     for (int ray = 0; ray < FS_RAYS; ray++) {
@@ -54,60 +53,25 @@ static void measure_ranges(const fs_env_slot *slot, float *ranges)
 }
 
 /* The mask tells only what the agent knows already: its pitch, and that it has just bumped. */
-static void fill_mask(const fs_env_slot *slot, uint8_t *mask)
+static void narrow_mask(const fs_objectnav_slot *slot, uint8_t *mask)
 {
-    memset(mask, 1, FS_ACTION_COUNT);
     mask[FORESIM_MOVE_AHEAD] = !slot->bumped;
     mask[slot->pose.pitch ? FORESIM_LOOK_DOWN : FORESIM_LOOK_UP] = 0;
 }
 
-void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask)
+void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask)
 {
-    const fs_env_slot *own = &env->slots[slot];
-    memset(observation, 0, FS_OBSERVATION_SIZE * sizeof *observation);
-    if (mask && fs_env_is_running(env, slot))
-        fill_mask(own, mask);
-    else if (mask)
-        memset(mask, 0, FS_ACTION_COUNT);
-    if (!own->scene.room)
-        return;
-
+    const fs_objectnav_slot *own = &((const fs_objectnav *)env)->slots[slot];
+    const fs_env_slot *episode = &env->slots[slot];
+    if (mask)
+        narrow_mask(own, mask);
     detect(own, observation + FS_DETECTIONS);
     single_out_target(own->scene.target, observation + FS_DETECTIONS,
                       observation + FS_TARGET_DETECTION);
     measure_ranges(own, observation + FS_RANGES);
-    if (own->steps > 0)
-        observation[FS_LAST_ACTION + own->actions[own->steps - 1]] = 1;
+    if (episode->steps > 0)
+        observation[FS_LAST_ACTION + episode->actions[episode->steps - 1]] = 1;
     observation[FS_BUMPED] = own->bumped;
     observation[FS_LOOKING_DOWN] = own->pose.pitch;
     observation[FS_GOAL + own->scene.target] = 1;
-}
-
-typedef struct reading {
-    const foresim_env *env;
-    float *observations;
-    uint8_t *masks;
-} reading;
-
-static void observe_share(void *argument, size_t worker)
-{
-    const reading *r = argument;
-    const size_t slots = r->env->config.slots;
-    const size_t end = fs_share_start(slots, r->env->worker_count, worker + 1);
-    for (size_t slot = fs_share_start(slots, r->env->worker_count, worker); slot < end; slot++)
-        fs_env_observe(r->env, slot, r->observations + slot * FS_OBSERVATION_SIZE,
-                       r->masks ? r->masks + slot * FS_ACTION_COUNT : NULL);
-}
-
-foresim_status foresim_env_observe(const foresim_env *env, float *observations,
-                                   size_t observations_length, uint8_t *masks, size_t masks_length)
-{
-    FS_REQUIRE(env);
-    const size_t slots = env->config.slots;
-    FS_REQUIRE_BUFFER(observations, observations_length, slots * FS_OBSERVATION_SIZE);
-    if (masks || masks_length != 0)
-        FS_REQUIRE_BUFFER(masks, masks_length, slots * FS_ACTION_COUNT);
-    fs_parallel_for(env->object.context, observe_share, &(reading){env, observations, masks},
-                    env->worker_count);
-    return FORESIM_OK;
 }

@@ -1,4 +1,4 @@
-/* Whole episodes in the built-in environment. Each thread plays its own slots to their end. */
+/* Whole episodes in a built-in environment. Each thread plays its own slots to their end. */
 #include "base/status.h"
 #include "env/env.h"
 #include "policy/agents.h"
@@ -33,12 +33,13 @@ static void collect_shard(void *argument, size_t index)
     const collection *c = argument;
     fs_shard *shard = &c->self->shards[index];
     fs_tape *tape = &shard->tape;
+    const foresim_env_shape *shape = &c->env->shape;
     for (;;) {
         for (size_t i = 0; i < tape->episode_count; i++)
             if (tape->episodes[i].phase != FS_EPISODE_OVER)
                 fs_env_observe(c->env, shard->first_slot + i,
-                               shard->observations + i * FS_OBSERVATION_SIZE,
-                               shard->masks + i * FS_ACTION_COUNT);
+                               shard->observations + i * shape->observation_size,
+                               shard->masks + i * shape->action_count);
         if (fs_tape_act(tape, shard->observations, shard->masks, shard->actions) == 0)
             break;
         for (size_t i = 0; i < tape->episode_count; i++)
@@ -79,12 +80,13 @@ typedef struct evaluation {
 static bool step_chunk(const evaluation *e, const fs_agent_worker *worker, size_t first,
                        size_t count)
 {
+    const foresim_env_shape *shape = &e->env->shape;
     bool running = false;
-    memset(worker->masks, 0, count * FS_ACTION_COUNT);
+    memset(worker->masks, 0, count * shape->action_count);
     for (size_t i = 0; i < count; i++)
         if (fs_env_is_running(e->env, first + i)) {
-            fs_env_observe(e->env, first + i, worker->observations + i * FS_OBSERVATION_SIZE,
-                           worker->masks + i * FS_ACTION_COUNT);
+            fs_env_observe(e->env, first + i, worker->observations + i * shape->observation_size,
+                           worker->masks + i * shape->action_count);
             running = true;
         }
     int32_t actions[FS_AGENT_CHUNK];
