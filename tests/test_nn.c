@@ -1,6 +1,7 @@
 /* What the blocks compute. Their gradients are in test_gradients.c. */
 #include "nn/adam.h"
 #include "nn/attention.h"
+#include "nn/convolution.h"
 #include "nn/softmax.h"
 #include "support.h"
 
@@ -83,8 +84,62 @@ START_TEST(adam_clips_each_group_and_skips_a_bad_gradient)
 }
 END_TEST
 
+/* One output, from `weight` in PyTorch's order. */
+static double convolve_naively(const fs_convolution *layer, const float *weight, const float *image,
+                               size_t y, size_t x)
+{
+    const fs_image_shape *in = &layer->input;
+    double sum = 0;
+    for (size_t channel = 0; channel < in->channels; channel++)
+        for (size_t line = y * layer->stride; line < y * layer->stride + layer->kernel; line++)
+            for (size_t at = x * layer->stride; at < x * layer->stride + layer->kernel; at++)
+                sum += (double)*weight++ * image[(line * in->width + at) * in->channels + channel];
+    return sum;
+}
+
+START_TEST(a_convolution_is_pytorchs)
+{
+    const size_t rows = 3;
+    const size_t kernel = 1 + (size_t)_i % 5;
+    const size_t filters = 1 + (size_t)_i * 7 % 37;
+    const size_t goal_size = (size_t)_i % 4;
+    fs_image_shape in = {kernel + (size_t)_i % 7, kernel + (size_t)_i % 11, 1 + (size_t)_i % 13, 0};
+    in.pitch = in.height * in.width * in.channels + 3;
+    fs_tensors tensors = {0};
+    const fs_convolution layer = fs_convolution_declare(&tensors, "layer", in, filters, kernel,
+                                                        1 + (size_t)_i % 3, goal_size);
+    const fs_tensor *weight = &tensors.entries[0];
+    const float *stored = noisy_floats(tensors.length);
+    float *weights = scratch(tensors.length, sizeof *weights);
+    for (const fs_tensor *t = weight; t < weight + tensors.count; t++)
+        for (size_t i = 0; i < t->count; i++)
+            weights[fs_tensor_position(t, i)] = stored[t->offset + i];
+
+    const float *x = noisy_floats(rows * in.pitch);
+    const float *goals = goal_size > 0 ? noisy_floats(rows * goal_size) : NULL;
+    float *y = noisy_floats(rows * layer.output.pitch);
+    fs_convolution_forward(&layer,
+                           &(fs_pass){.kernels = fs_kernels_for(context), .weights = weights}, x,
+                           goals, y, rows);
+    for (size_t i = 0; i < rows * layer.output.pitch; i++) {
+        const size_t row = i / layer.output.pitch;
+        const size_t cell = i % layer.output.pitch / filters;
+        const size_t filter = i % filters;
+        double expected = stored[layer.bias + filter];
+        for (size_t g = 0; g < goal_size; g++)
+            expected +=
+                stored[layer.goal.offset + filter * goal_size + g] * goals[row * goal_size + g];
+        expected += convolve_naively(&layer, stored + filter * (weight->count / filters),
+                                     x + row * in.pitch, cell / layer.output.width,
+                                     cell % layer.output.width);
+        EXPECT_NEAR(y[i], expected, 1e-4);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_convolution_is_pytorchs, 0, 80);
     tcase_add_test(tests, a_masked_choice_is_never_drawn);
     tcase_add_test(tests, cross_entropy_accepts_any_tied_move_and_survives_a_gross_error);
     tcase_add_test(tests, attention_follows_the_papers_equations);

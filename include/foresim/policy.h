@@ -4,7 +4,8 @@
  * A policy holds weights and is shared by all threads. An agents handle holds the memory of a
  * batch of agents, one to a slot. An observation is a vector whose last `goal_size` values say
  * what to look for, and stay the same through an episode. Values learn best near -1 to 1, and are
- * refused beyond a million.
+ * refused beyond a million. An observation may begin with an image, which the policy learns to see
+ * through convolutions.
  */
 #ifndef FORESIM_POLICY_H
 #define FORESIM_POLICY_H
@@ -22,7 +23,7 @@ typedef struct foresim_agents foresim_agents;
 /** The defaults fit the built-in object-goal environment. */
 typedef struct foresim_policy_config {
     uint32_t struct_size;
-    uint32_t observation_size; /**< The goal included, 1 to 65,536. Default 154. */
+    uint32_t observation_size; /**< With image and goal, 1 to 4,194,304. Default 154. */
     uint32_t goal_size;        /**< 0 to 1024. Default 22. */
     uint32_t action_count;     /**< 1 to 1024. Default 6. */
     uint32_t encoder_size;     /**< 1 to 4096. Default 128. */
@@ -40,6 +41,32 @@ typedef struct foresim_policy_config {
      * so that a host can refuse one made for other sensors. Default "detector/1".
      */
     const char *layout;
+
+    /**
+     * The image that each observation begins with, as [height][width][channels]. The values after
+     * it, if any, are a vector that ends with the goal. Sides are 1 to 4096 and channels 1 to
+     * 1024. Default 0 for all three: no image.
+     */
+    uint32_t image_width;
+    uint32_t image_height;
+    uint32_t image_channels;
+
+    /**
+     * How many unpadded square convolutions, each with a ReLU, the image goes through: 1 to 4.
+     * The goal shifts each filter's bias, so that a filter can look for what is asked for.
+     *
+     * The default, 0, chooses (filters, kernel, stride) by the image's shorter side:
+     *
+     *     48 or more  (16, 4, 4) (32, 4, 2) (32, 3, 2), and (32, 3, 2) if over 6 cells remain
+     *     16 to 47    (16, 4, 2) (32, 3, 2) (32, 3, 2)
+     *     under 16    (32, 1, 1) (32, 3, 1) (32, 3, 2), or as many of these as fit
+     *
+     * foresim_policy_get_config reports the choice.
+     */
+    uint32_t convolution_count;
+    uint32_t filters[4]; /**< 1 to 512. Entries from `convolution_count` on are ignored. */
+    uint32_t kernels[4]; /**< 1 to 64, and at most the shorter side of the layer's input. */
+    uint32_t strides[4]; /**< 1 to 64. */
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);

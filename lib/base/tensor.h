@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 enum {
-    FS_MAX_TENSORS = 24
+    FS_MAX_TENSORS = 32
 };
 
 typedef struct fs_tensor {
@@ -15,7 +15,7 @@ typedef struct fs_tensor {
     size_t shape[4]; /* As PyTorch has it. */
     size_t offset;
     size_t count;
-    bool transposed; /* A matrix that the vector holds column by column. */
+    bool transposed; /* Held as [inputs][outputs], or [height][width][inputs][outputs]. */
 } fs_tensor;
 
 typedef struct fs_tensors {
@@ -33,7 +33,13 @@ static inline size_t fs_tensor_position(const fs_tensor *tensor, size_t index)
 {
     if (!tensor->transposed)
         return tensor->offset + index;
-    return tensor->offset + index % tensor->shape[1] * tensor->shape[0] + index / tensor->shape[1];
+    const size_t outputs = tensor->shape[0];
+    const size_t inputs = tensor->shape[1];
+    if (tensor->rank == 2)
+        return tensor->offset + index % inputs * outputs + index / inputs;
+    const size_t taps = tensor->shape[2] * tensor->shape[3];
+    const size_t pair = index / taps;
+    return tensor->offset + (index % taps * inputs + pair % inputs) * outputs + pair / inputs;
 }
 
 #endif

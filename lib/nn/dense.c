@@ -5,13 +5,17 @@
 fs_matrix fs_matrix_declare(fs_tensors *tensors, const char *name, const char *suffix,
                             size_t inputs, size_t outputs)
 {
+    if (inputs == 0)
+        return (fs_matrix){.outputs = outputs};
     fs_tensor *tensor = fs_tensors_add(tensors, name, suffix, (size_t[4]){outputs, inputs});
     tensor->transposed = true;
-    return (fs_matrix){inputs, outputs, tensor->offset};
+    return (fs_matrix){inputs, outputs, tensor->offset, inputs};
 }
 
 void fs_matrix_randomise(const fs_matrix *matrix, real *weights, double gain, fs_random *random)
 {
+    if (matrix->inputs == 0)
+        return;
     fs_randomise(weights + matrix->offset, matrix->inputs * matrix->outputs,
                  gain / sqrt((double)matrix->inputs), random);
 }
@@ -21,7 +25,7 @@ void fs_matrix_forward(const fs_matrix *matrix, const fs_pass *pass, const real 
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels, &(fs_product){rows, out, in, x, in, 1,
+    fs_multiply(pass->kernels, &(fs_product){rows, out, in, x, matrix->pitch, 1,
                                              pass->weights + matrix->offset, out, y, out});
 }
 
@@ -30,8 +34,9 @@ void fs_matrix_input_gradient(const fs_matrix *matrix, const fs_pass *pass, cons
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels, &(fs_product){rows, in, out, d_y, out, 1,
-                                             pass->transposed + matrix->offset, in, d_x, in});
+    fs_multiply(pass->kernels,
+                &(fs_product){rows, in, out, d_y, out, 1, pass->transposed + matrix->offset, in,
+                              d_x, matrix->pitch});
 }
 
 void fs_matrix_weight_gradient(const fs_matrix *matrix, const fs_pass *pass, const real *x,
@@ -39,7 +44,7 @@ void fs_matrix_weight_gradient(const fs_matrix *matrix, const fs_pass *pass, con
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels, &(fs_product){in, out, rows, x, 1, in, d_y, out,
+    fs_multiply(pass->kernels, &(fs_product){in, out, rows, x, 1, matrix->pitch, d_y, out,
                                              pass->gradient + matrix->offset, out});
 }
 

@@ -10,8 +10,10 @@
 typedef struct fs_matrix {
     size_t inputs, outputs;
     size_t offset;
+    size_t pitch; /* Between rows of x: `inputs`, unless its owner keeps x inside wider rows. */
 } fs_matrix;
 
+/* A matrix with no inputs gets no tensor, and adds nothing. */
 fs_matrix fs_matrix_declare(fs_tensors *tensors, const char *name, const char *suffix,
                             size_t inputs, size_t outputs);
 

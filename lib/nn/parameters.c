@@ -25,5 +25,6 @@ void fs_parameters_transpose(const fs_tensors *tensors, const real *weights, rea
 {
     for (const fs_tensor *t = tensors->entries; t < tensors->entries + tensors->count; t++)
         if (t->transposed)
-            transpose(weights + t->offset, transposed + t->offset, t->shape[1], t->shape[0]);
+            transpose(weights + t->offset, transposed + t->offset, t->count / t->shape[0],
+                      t->shape[0]);
 }

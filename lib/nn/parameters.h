@@ -9,7 +9,7 @@
 /* Uniform, with the given standard deviation. */
 void fs_randomise(real *values, size_t count, double deviation, fs_random *random);
 
-/* Write each dense matrix, transposed, to the same place in `transposed`. */
+/* Write each matrix, dense or of a convolution, transposed, to the same place in `transposed`. */
 void fs_parameters_transpose(const fs_tensors *tensors, const real *weights, real *transposed);
 
 #endif

@@ -6,8 +6,11 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
     const size_t state = config->state_size;
     fs_network network = {0};
     network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
+    network.vision = fs_vision_declare(tensors, config);
     network.encoder =
-        fs_dense_declare(tensors, "encoder", config->observation_size, config->encoder_size);
+        fs_dense_declare(tensors, "encoder", config->observation_size - network.vision.image_size,
+                         config->encoder_size);
+    network.encoder.matrix.pitch = config->observation_size;
     network.head = fs_dense_declare(tensors, "head", state, config->head_size);
     if (config->imagine)
         network.foresight =
@@ -25,13 +28,15 @@ void fs_network_randomise(const fs_network *network, real *weights, fs_random *r
     fs_matrix_randomise(&network->head.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
     fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
+    fs_vision_randomise(&network->vision, weights, random);
 }
 
 void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
                             size_t count)
 {
     const size_t state = network->lstm.size;
-    FS_TAKE(arena, rows->observations, count, network->encoder.matrix.inputs);
+    FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
+    fs_vision_lay_out(&network->vision, &rows->vision, arena, count);
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->lstm.previous_hidden, count, state);
@@ -52,7 +57,8 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
     const size_t encoded = first * network->encoder.matrix.outputs;
     const size_t head = first * network->head.matrix.outputs;
     return (fs_activations){
-        .observations = rows->observations + first * network->encoder.matrix.inputs,
+        .observations = rows->observations + first * network->encoder.matrix.pitch,
+        .vision = fs_vision_from(&network->vision, &rows->vision, first),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
         .lstm = {rows->lstm.previous_hidden + state, rows->lstm.previous_cell + state,
@@ -67,20 +73,27 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                          size_t count)
 {
-    fs_dense_forward(&network->encoder, pass, rows->observations, rows->encoded, count);
+    const real *vectors = rows->observations + network->vision.image_size;
+    fs_dense_forward(&network->encoder, pass, vectors, rows->encoded, count);
+    fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
+                      count);
     fs_relu_forward(pass, rows->encoded, rows->encoded_active,
                     count * network->encoder.matrix.outputs);
     fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
 }
 
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
-                                  const fs_activations *rows, real *d_encoded, size_t count)
+                                  const fs_activations *rows, real *d_encoded,
+                                  const fs_vision_scratch *scratch, size_t count)
 {
     const size_t length = count * network->encoder.matrix.outputs;
     fs_zero(d_encoded, length);
     fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded, count);
     fs_relu_backward(d_encoded, rows->encoded_active, length);
-    fs_dense_backward(&network->encoder, pass, rows->observations, d_encoded, NULL, count);
+    const real *vectors = rows->observations + network->vision.image_size;
+    fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
+    fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
+                       scratch, count);
 }
 
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

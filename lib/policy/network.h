@@ -3,6 +3,7 @@
  *
  *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
  *
+ * An image at the start of the observation reaches the encoder through fs_vision.
  * The critic is declared here too, but only a trainer runs it.
  */
 #ifndef FS_POLICY_NETWORK_H
@@ -10,10 +11,12 @@
 
 #include "base/object.h"
 #include "nn/lstm.h"
+#include "policy/vision.h"
 
 #include <foresim/policy.h>
 
 typedef struct fs_network {
+    fs_vision vision;
     fs_lstm lstm;
     fs_dense encoder, head, actor, critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
@@ -22,6 +25,7 @@ typedef struct fs_network {
 /* Each is [rows][its layer's size]. A row is one agent at one step. */
 typedef struct fs_activations {
     real *observations;
+    fs_vision_rows vision;
     real *encoded;
     uint8_t *encoded_active;
     fs_lstm_rows lstm;
@@ -45,9 +49,10 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                          size_t count);
 
-/* After fs_lstm_backward_step has run on every row. `d_encoded` is scratch. */
+/* After fs_lstm_backward_step has run on every row. `d_encoded` is scratch too. */
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
-                                  const fs_activations *rows, real *d_encoded, size_t count);
+                                  const fs_activations *rows, real *d_encoded,
+                                  const fs_vision_scratch *scratch, size_t count);
 
 /* Start the head with its bias and the foresight's share, which are the same all episode. */
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

@@ -40,7 +40,7 @@ static void finish(void *handle)
 
 static foresim_status check_config(const foresim_policy_config *config)
 {
-    FS_REQUIRE_FIELD(config, observation_size, 1, 65536);
+    FS_REQUIRE_FIELD(config, observation_size, 1, FS_MAX_OBSERVATION_SIZE);
     FS_REQUIRE_FIELD(config, goal_size, 0,
                      (double)fs_min(config->observation_size, FS_MAX_GOAL_SIZE));
     FS_REQUIRE_FIELD(config, action_count, 1, 1024);
@@ -75,7 +75,9 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     FS_TRY(check_config(config));
     foresim_policy draft = {.object.finish = finish, .config = *config};
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
-    draft.network = fs_network_declare(&draft.tensors, config);
+    FS_TRY(fs_image_config_settle(&draft.config));
+    fs_image_config_write_layers(&draft.config, draft.convolutions);
+    draft.network = fs_network_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
 
     foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -173,6 +175,12 @@ fs_model fs_policy_describe(const foresim_policy *policy)
     fs_model_add_number(&model, "state_size", config->state_size);
     fs_model_add_number(&model, "head_size", config->head_size);
     fs_model_add_number(&model, "imagine", config->imagine);
+    if (config->convolution_count > 0) {
+        fs_model_add_number(&model, "image_width", config->image_width);
+        fs_model_add_number(&model, "image_height", config->image_height);
+        fs_model_add_number(&model, "image_channels", config->image_channels);
+        fs_model_add_text(&model, "convolutions", policy->convolutions);
+    }
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
     if (policy->imagination) {
         fs_model_add_tensors(&model, &policy->constant_tensors, policy->scale);
@@ -207,6 +215,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_size(archive, "state_size", &c->state_size));
     FS_TRY(fs_model_read_size(archive, "head_size", &c->head_size));
     FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
+    FS_TRY(fs_image_config_read(archive, c));
     if (!c->imagine)
         return FORESIM_OK;
     return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);

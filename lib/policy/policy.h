@@ -2,12 +2,14 @@
 #define FS_POLICY_POLICY_H
 
 #include "imagine/imagination.h"
+#include "policy/image_config.h"
 #include "policy/network.h"
 
 struct foresim_policy {
     fs_object object;
     foresim_policy_config config;
     char layout[64];
+    char convolutions[FS_LAYERS_TEXT_SIZE];
     fs_network network;
     fs_tensors tensors;
     real *weights;

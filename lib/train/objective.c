@@ -25,6 +25,7 @@ void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena
     FS_TAKE(arena, objective->d_hidden, rows, state);
     FS_TAKE(arena, objective->d_cell, rows, state);
     FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
+    fs_vision_lay_out_scratch(&policy->network.vision, &objective->vision, arena);
 }
 
 /* Where a row of the tape stands in the critic's order. */
@@ -171,5 +172,5 @@ void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
                                objective->d_head, objective->d_hidden, rows);
     backward_through_time(objective, tape, &passes->network);
     fs_network_perceive_backward(network, &passes->network, &tape->activations,
-                                 objective->d_encoded, rows);
+                                 objective->d_encoded, &objective->vision, rows);
 }
