@@ -49,6 +49,7 @@ suites = {
   'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'gradients': double,
+  'gradients_images': double,
   'grid': single,
   'imagine': single,
   'kernels': single,

@@ -1,0 +1,175 @@
+/* The convolution, and a whole policy with an image, against central differences in doubles. */
+#include "models.h"
+#include "nn/parameters.h"
+#include "train/actor_critic.h"
+
+_Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
+
+enum {
+    SEEDS = 20,
+    ROWS = 3,
+    SLOTS = 6,
+    ACTIONS = 3
+};
+
+#define STEP 1e-5
+#define TOLERANCE 1e-7
+
+static void check_gradient(double (*loss)(void *), void *argument, real *values,
+                           const real *gradient, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const real original = values[i];
+        values[i] = original + STEP;
+        const double above = loss(argument);
+        values[i] = original - STEP;
+        const double beneath = loss(argument);
+        values[i] = original;
+        EXPECT_NEAR(gradient[i], (above - beneath) / (2 * STEP), TOLERANCE);
+        largest = fmax(largest, fabs(gradient[i]));
+    }
+    ck_assert_double_gt(largest, 100 * TOLERANCE);
+}
+
+static real *random_reals(size_t count, fs_random *random)
+{
+    real *values = scratch(count, sizeof *values);
+    fs_randomise(values, count, 0.6, random);
+    return values;
+}
+
+/* Its loss is a random linear function of its outputs. */
+typedef struct layer_under_test {
+    fs_convolution layer;
+    fs_pass pass;
+    real *x, *goals, *y, *slopes;
+} layer_under_test;
+
+static double convolution_loss(void *argument)
+{
+    const layer_under_test *t = argument;
+    fs_convolution_forward(&t->layer, &t->pass, t->x, t->goals, t->y, ROWS);
+    return fs_kernels_plain.dot(t->y, t->slopes, ROWS * t->layer.output.pitch);
+}
+
+/* The larger cases take more than one block of cells, and of terms. */
+START_TEST(a_convolution_and_its_input)
+{
+    const size_t seed = (size_t)_i;
+    const size_t kernel = 1 + seed % 5;
+    const size_t goal_size = seed % 4;
+    fs_random random = fs_random_stream(seed, 0);
+    fs_image_shape in = {kernel + seed % 6, kernel + seed % 7, 1 + seed / 3, 0};
+    in.pitch = in.height * in.width * in.channels + seed % 2;
+    fs_tensors tensors = {0};
+    layer_under_test t = {.layer = fs_convolution_declare(&tensors, "layer", in, 1 + seed % 4,
+                                                          kernel, 1 + seed / 2 % 3, goal_size)};
+    real *weights = random_reals(tensors.length, &random);
+    real *transposed = scratch(tensors.length, sizeof *transposed);
+    fs_parameters_transpose(&tensors, weights, transposed);
+    t.pass = (fs_pass){.kernels = &fs_kernels_plain,
+                       .weights = weights,
+                       .transposed = transposed,
+                       .gradient = scratch(tensors.length, sizeof(real))};
+    t.x = random_reals(ROWS * in.pitch, &random);
+    t.goals = goal_size > 0 ? random_reals(ROWS * goal_size, &random) : NULL;
+    t.y = random_reals(ROWS * t.layer.output.pitch, &random);
+    t.slopes = random_reals(ROWS * t.layer.output.pitch, &random);
+
+    real *d_x = scratch(ROWS * in.pitch, sizeof *d_x);
+    fs_convolution_backward(&t.layer, &t.pass, t.x, t.goals, t.slopes, d_x, ROWS);
+    check_gradient(convolution_loss, &t, weights, t.pass.gradient, tensors.length);
+    check_gradient(convolution_loss, &t, t.x, d_x, ROWS * in.pitch);
+}
+END_TEST
+
+/* Keeps the actions, the ReLU masks and the targets of the real pass. */
+static double actor_critic_loss(void *argument)
+{
+    fs_actor_critic *self = argument;
+    double loss = 0;
+    for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
+        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        fs_tape_replay(&shard->tape, self->policy->weights);
+        fs_objective_criticise(&shard->objective, &shard->tape, &passes);
+        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
+        loss += shard->objective.sums.loss;
+    }
+    return loss / self->config.slots;
+}
+
+/* Episodes of different lengths that end in every way. */
+static void play_random_batch(foresim_trainer *trainer, size_t observation_size)
+{
+    const size_t length = SLOTS * observation_size;
+    for (size_t step = 0;; step++) {
+        uint8_t outcomes[SLOTS];
+        int32_t actions[SLOTS];
+        uint32_t running;
+        OK(foresim_trainer_act(trainer, noisy_floats(length), length, NULL, 0, actions, SLOTS,
+                               &running));
+        if (running == 0)
+            return;
+        for (size_t slot = 0; slot < SLOTS; slot++)
+            outcomes[slot] = (uint8_t)(step == slot ? 1 + slot % 3 : FORESIM_RUNNING);
+        OK(foresim_trainer_record(trainer, noisy_floats(SLOTS), outcomes, SLOTS));
+    }
+}
+
+/* One to four layers; with and without a goal, and other values after the image. */
+static foresim_policy_config varied_config(uint32_t seed)
+{
+    foresim_policy_config config = small_policy_config(seed % 5 != 0, seed);
+    config.image_width = 7;
+    config.image_height = 6;
+    config.image_channels = 2;
+    config.goal_size = seed % 3;
+    config.observation_size = 7 * 6 * 2 + seed / 4 % 2 + config.goal_size;
+    config.action_count = ACTIONS;
+    config.encoder_size = 6;
+    config.state_size = 4;
+    config.convolution_count = 1 + seed % 4;
+    for (uint32_t i = 0; i < config.convolution_count; i++) {
+        config.filters[i] = 3 + i % 2;
+        config.kernels[i] = i == 2 ? 1 : 2;
+        config.strides[i] = i == 0 ? 2 : 1;
+    }
+    return config;
+}
+
+START_TEST(the_whole_actor_critic_with_an_image)
+{
+    const foresim_policy_config config = varied_config((uint32_t)_i);
+    foresim_policy *policy;
+    OK(foresim_policy_create(context, &config, &policy));
+    fs_random random = fs_random_stream(config.seed, 0);
+    fs_randomise(policy->weights, policy->tensors.length, 0.4, &random);
+
+    CONFIG(actor_critic_config, settings);
+    settings.slots = SLOTS;
+    settings.shards = 2;
+    settings.max_steps = 5;
+    settings.entropy_weight = 0.3F;
+    foresim_trainer *trainer;
+    OK(foresim_trainer_create_actor_critic(policy, &settings, &trainer));
+    play_random_batch(trainer, config.observation_size);
+    OK(foresim_trainer_backward(trainer));
+
+    EXPECT_NEAR(actor_critic_loss(trainer), trainer->progress.loss, 1e-12);
+    check_gradient(actor_critic_loss, trainer, policy->weights, trainer->gradient,
+                   policy->tensors.length);
+    /* Dead ReLUs would let a wrong gradient pass as zero. */
+    const fs_convolution *first = &policy->network.vision.layers[0];
+    const real *d_first = trainer->gradient + first->weight;
+    ck_assert_double_gt(fs_kernels_plain.dot(d_first, d_first, first->bias - first->weight), 1e-10);
+    foresim_trainer_destroy(trainer);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_convolution_and_its_input, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, SEEDS);
+}
