@@ -178,8 +178,9 @@ static void play_script(foresim_trainer *trainer, const float *observations, siz
 
 START_TEST(a_time_out_is_bootstrapped_and_an_ending_is_not)
 {
-    static const uint8_t endings[] = {FORESIM_FAILURE, FORESIM_TIMEOUT, FORESIM_RUNNING};
-    const size_t steps = _i == 2 ? STEPS : 2; /* The last runs into the trainer's own limit. */
+    static const uint8_t endings[] = {FORESIM_FAILURE, FORESIM_TIMEOUT, FORESIM_RUNNING,
+                                      FORESIM_SUCCESS_AT_LIMIT};
+    const size_t steps = _i == 2 ? STEPS : 2; /* That one runs into the trainer's own limit. */
     const run r = small_run(1, 1);
     play_script(r.trainer, noisy_floats((steps + 1) * INPUTS), steps, endings[_i]);
     OK(foresim_trainer_backward(r.trainer));
@@ -194,7 +195,8 @@ START_TEST(a_time_out_is_bootstrapped_and_an_ending_is_not)
     const real lambda = self->config.trace_decay;
     EXPECT_NEAR(objective->returns[steps - 2],
                 1 + discount * ((1 - lambda) * values[steps - 1] + lambda * last), 1e-6);
-    ck_assert(r.trainer->progress.steps == steps && r.trainer->successes == 0);
+    ck_assert(r.trainer->progress.steps == steps && r.trainer->successes == (_i == 3));
+    ck_assert_double_eq(r.trainer->progress.success, _i == 3);
     end_run(&r);
 }
 END_TEST
@@ -276,8 +278,8 @@ START_TEST(calls_out_of_order_and_bad_values_are_refused)
     FAILS(foresim_trainer_backward(r.trainer), FORESIM_ERROR_STATE, "call foresim_trainer_record");
     FAILS(foresim_trainer_record(r.trainer, &(float){NAN}, &success, 1), FORESIM_ERROR_ARGUMENT,
           "rewards[0] is NaN");
-    FAILS(foresim_trainer_record(r.trainer, &(float){0}, &(uint8_t){4}, 1), FORESIM_ERROR_ARGUMENT,
-          "outcomes[0] is 4");
+    FAILS(foresim_trainer_record(r.trainer, &(float){0}, &(uint8_t){5}, 1), FORESIM_ERROR_ARGUMENT,
+          "outcomes[0] is 5");
     FAILS(foresim_trainer_save_file(r.trainer, NULL, temporary_path("checkpoint")),
           FORESIM_ERROR_STATE, "under way");
     OK(foresim_trainer_discard(r.trainer));
@@ -411,7 +413,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, neither_threads_nor_the_kind_of_loop_change_a_bit, 0, 5);
     tcase_add_test(tests, a_restored_run_ends_with_the_same_bits);
     tcase_add_test(tests, every_tier_and_blis_give_the_plain_gradient);
-    tcase_add_loop_test(tests, a_time_out_is_bootstrapped_and_an_ending_is_not, 0, 3);
+    tcase_add_loop_test(tests, a_time_out_is_bootstrapped_and_an_ending_is_not, 0, 4);
     tcase_add_test(tests, the_most_attended_state_of_a_success_is_what_the_imaginer_learns);
     tcase_add_test(tests, a_deployed_agent_computes_what_the_trainer_did);
     tcase_add_test(tests, calls_out_of_order_and_bad_values_are_refused);

@@ -60,7 +60,8 @@ enum {
     FORESIM_RUNNING = 0,
     FORESIM_SUCCESS = 1,
     FORESIM_FAILURE = 2,
-    FORESIM_TIMEOUT = 3 /**< Cut short by a limit; the task itself had not ended. */
+    FORESIM_TIMEOUT = 3,         /**< Cut short by a limit; the task itself had not ended. */
+    FORESIM_SUCCESS_AT_LIMIT = 4 /**< Likewise, but to last that long is to succeed. */
 };
 
 /** Whether a diagonal move may pass a blocked cell at its side. */

@@ -118,8 +118,9 @@ FORESIM_API foresim_status foresim_trainer_create_actor_critic(
  * Choose the batch's next actions, as foresim_agents_act does, and remember how.
  *
  * The first call after a backward pass begins a new episode in every slot. A finished slot gets
- * FORESIM_NO_ACTION; one that has just timed out must still show its last observation, from which
- * the critic estimates the reward that it missed.
+ * FORESIM_NO_ACTION; one that a limit has just cut short (FORESIM_TIMEOUT or
+ * FORESIM_SUCCESS_AT_LIMIT) must still show its last observation, from which the critic estimates
+ * the reward that it missed.
  *
  * @param running How many slots got an action. Step them and call foresim_trainer_record; at 0
  *        the batch is complete.

@@ -226,9 +226,9 @@ foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rew
     for (size_t slot = 0; slot < slots; slot++) {
         if (!isfinite(rewards[slot]) && is_acting(self, slot))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "rewards[%zu] is NaN or infinite", slot);
-        if (outcomes[slot] > FORESIM_TIMEOUT && is_acting(self, slot))
+        if (outcomes[slot] > FORESIM_SUCCESS_AT_LIMIT && is_acting(self, slot))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "outcomes[%zu] is %d, expected 0 to %d", slot,
-                           outcomes[slot], FORESIM_TIMEOUT);
+                           outcomes[slot], FORESIM_SUCCESS_AT_LIMIT);
     }
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
         fs_tape_record(&shard->tape, rewards + shard->first_slot, outcomes + shard->first_slot);

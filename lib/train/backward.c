@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "nn/parameters.h"
 #include "train/actor_critic.h"
+#include "train/outcome.h"
 
 fs_objective_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient)
 {
@@ -70,7 +71,7 @@ static void remember_successes(fs_actor_critic *self, const fs_shard *shard)
     for (size_t i = 0; i < tape->episode_count; i++) {
         const real *attention = objective->last_attention + i * tape->max_steps;
         /* One overflowed state in the replay would spoil every later gradient, and checkpoint. */
-        if (tape->episodes[i].outcome != FORESIM_SUCCESS || !isfinite(attention[0]))
+        if (!fs_is_success(tape->episodes[i].outcome) || !isfinite(attention[0]))
             continue;
         const real *states = objective->states + objective->starts[i] * config->state_size;
         const size_t subgoal = fs_argmax(attention, tape->episodes[i].steps);

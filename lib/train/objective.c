@@ -1,6 +1,7 @@
 #include "train/objective.h"
 
 #include "nn/softmax.h"
+#include "train/outcome.h"
 
 void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena *arena)
 {
@@ -115,7 +116,7 @@ static fs_objective_sums differentiate_loss(const fs_objective *objective, const
         sums.steps++;
     }
     for (size_t i = 0; i < tape->episode_count; i++)
-        sums.successes += tape->episodes[i].outcome == FORESIM_SUCCESS;
+        sums.successes += fs_is_success(tape->episodes[i].outcome);
     return sums;
 }
 

@@ -1,6 +1,7 @@
 #include "train/tape.h"
 
 #include "nn/softmax.h"
+#include "train/outcome.h"
 
 void fs_tape_lay_out(fs_tape *tape, fs_arena *arena)
 {
@@ -132,7 +133,7 @@ void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes
         const bool out_of_steps =
             outcomes[i] == FORESIM_RUNNING && episode->steps == tape->max_steps;
         episode->outcome = out_of_steps ? FORESIM_TIMEOUT : outcomes[i];
-        if (episode->outcome == FORESIM_TIMEOUT)
+        if (fs_is_cut_short(episode->outcome))
             episode->phase = FS_EPISODE_AWAITING_LAST_VIEW;
         else if (episode->outcome != FORESIM_RUNNING)
             episode->phase = FS_EPISODE_OVER;
