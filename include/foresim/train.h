@@ -203,6 +203,10 @@ FORESIM_API foresim_status foresim_trainer_get_progress(const foresim_trainer *t
 FORESIM_API foresim_status foresim_trainer_save_file(const foresim_trainer *trainer,
                                                      const char *note, const char *path);
 
+/** The same bytes, into memory. With NULL `bytes` and no capacity, this only gives their size. */
+FORESIM_API foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note,
+                                                void *bytes, size_t capacity, size_t *size);
+
 /**
  * Go on from a checkpoint. Overwrites the model's weights.
  *

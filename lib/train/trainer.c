@@ -130,21 +130,37 @@ static fs_model describe_checkpoint(const foresim_trainer *trainer)
     return model;
 }
 
-foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const char *note,
-                                         const char *path)
+static foresim_status describe_for_saving(const foresim_trainer *trainer, const char *note,
+                                          fs_model *model)
 {
     FS_TRY(check_between_batches(trainer));
     if (trainer->has_gradient)
         return FS_FAIL(FORESIM_ERROR_STATE, "a gradient is waiting: apply or discard it first");
-    fs_model model = describe_checkpoint(trainer);
+    *model = describe_checkpoint(trainer);
     if (note) {
         FS_TRY(fs_check_text("note", note, MAX_NOTE_LENGTH));
-        fs_model_add_text(&model, "note", note);
+        fs_model_add_text(model, "note", note);
     }
     const uint64_t counters[COUNTERS] = {trainer->progress.batches, trainer->progress.steps,
                                          trainer->adam.updates, trainer->successes};
     for (size_t i = 0; i < COUNTERS; i++)
-        fs_model_add_number(&model, counter_names[i], counters[i]);
+        fs_model_add_number(model, counter_names[i], counters[i]);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note, void *bytes,
+                                    size_t capacity, size_t *size)
+{
+    fs_model model;
+    FS_TRY(describe_for_saving(trainer, note, &model));
+    return fs_model_save(&model, bytes, capacity, size);
+}
+
+foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const char *note,
+                                         const char *path)
+{
+    fs_model model;
+    FS_TRY(describe_for_saving(trainer, note, &model));
     return fs_model_save_file(&model, path);
 }
 
