@@ -1,5 +1,5 @@
+#include "models.h"
 #include "store/model.h"
-#include "support.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -229,6 +229,43 @@ START_TEST(only_utf8_is_saved)
 }
 END_TEST
 
+START_TEST(one_tensor_is_set_in_pytorchs_order_or_not_at_all)
+{
+    const fs_model model = example();
+    const real expected[] = {10, 40, 20, 50, 30, 60, 6, 7};
+    OK(fs_model_set_tensor(&model, "layer.weight", (float[]){10, 20, 30, 40, 50, 60}, 6));
+    FAILS(fs_model_set_tensor(&model, "layer.bias", (float[]){1, NAN}, 2), FORESIM_ERROR_ARGUMENT,
+          "layer.bias[1] is NaN");
+    FAILS(fs_model_set_tensor(&model, "layer.bias", (float[]){1}, 1), FORESIM_ERROR_ARGUMENT,
+          "layer.bias has length 1, expected 2");
+    FAILS(fs_model_set_tensor(&model, "layer", (float[]){1}, 1), FORESIM_ERROR_ARGUMENT,
+          "no tensor 'layer'");
+    ck_assert(same_bits(values, expected, sizeof values));
+}
+END_TEST
+
+START_TEST(a_policy_can_be_copied_tensor_by_tensor)
+{
+    foresim_policy *source = small_policy(context, 1, 1);
+    foresim_policy *copy = small_policy(context, 1, 2);
+    foresim_archive *archive;
+    OK(foresim_policy_save_file(source, temporary_path("policy")));
+    OK(foresim_archive_load_file(context, temporary_path("policy"), &archive));
+    for (size_t i = 0; foresim_archive_name(archive, i); i++) {
+        const char *name = foresim_archive_name(archive, i);
+        foresim_tensor tensor;
+        OK(foresim_archive_tensor(archive, name, &tensor, sizeof tensor));
+        const float *aligned = memcpy(scratch(tensor.bytes, 1), tensor.data, tensor.bytes);
+        OK(foresim_policy_set_tensor(copy, name, aligned, tensor.bytes / sizeof(float)));
+    }
+    ck_assert(same_bits(weights_of(source), weights_of(copy),
+                        foresim_policy_weight_count(copy) * sizeof(float)));
+    foresim_archive_destroy(archive);
+    foresim_policy_destroy(source);
+    foresim_policy_destroy(copy);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_model_is_stored_in_pytorchs_order_and_comes_back);
@@ -240,4 +277,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_save_keeps_the_files_permissions);
     tcase_add_test(tests, paths_are_named_in_errors);
     tcase_add_test(tests, only_utf8_is_saved);
+    tcase_add_test(tests, one_tensor_is_set_in_pytorchs_order_or_not_at_all);
+    tcase_add_test(tests, a_policy_can_be_copied_tensor_by_tensor);
 }

@@ -50,6 +50,21 @@ FORESIM_API foresim_status foresim_imagination_get_config(const foresim_imaginat
                                                           foresim_imagination_config *config,
                                                           size_t size);
 
+/**
+ * The attention's weights, then the imaginer's. The count is 0 for NULL. A foresight trainer's
+ * gradient has the same order, with its critic's weights after these.
+ */
+FORESIM_API size_t foresim_imagination_weight_count(const foresim_imagination *imagination);
+FORESIM_API foresim_status foresim_imagination_get_weights(const foresim_imagination *imagination,
+                                                           float *weights, size_t length);
+FORESIM_API foresim_status foresim_imagination_set_weights(foresim_imagination *imagination,
+                                                           const float *weights, size_t length);
+
+/** Set one tensor by its name in the model's file, from finite values in PyTorch's layout. */
+FORESIM_API foresim_status foresim_imagination_set_tensor(foresim_imagination *imagination,
+                                                          const char *name, const float *values,
+                                                          size_t length);
+
 /** Predict the sub-goal, [state_size], from an episode's first state and its goal. */
 FORESIM_API foresim_status foresim_imagination_imagine(const foresim_imagination *imagination,
                                                        const float *first_state,

@@ -113,6 +113,10 @@ FORESIM_API foresim_status foresim_planner_get_weights(const foresim_planner *pl
 FORESIM_API foresim_status foresim_planner_set_weights(foresim_planner *planner,
                                                        const float *weights, size_t length);
 
+/** Set one tensor by its name in the model's file, from finite values in PyTorch's layout. */
+FORESIM_API foresim_status foresim_planner_set_tensor(foresim_planner *planner, const char *name,
+                                                      const float *values, size_t length);
+
 /* ---- Making a plan ---- */
 
 typedef struct foresim_plan foresim_plan;

@@ -105,6 +105,10 @@ FORESIM_API foresim_status foresim_policy_get_weights(const foresim_policy *poli
 FORESIM_API foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *weights,
                                                       size_t length);
 
+/** Set one tensor by its name in the model's file, from finite values in PyTorch's layout. */
+FORESIM_API foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *name,
+                                                     const float *values, size_t length);
+
 /* ---- Agents ---- */
 
 typedef struct foresim_agents_config {

@@ -64,6 +64,38 @@ foresim_status foresim_imagination_get_config(const foresim_imagination *imagina
                            sizeof imagination->config);
 }
 
+size_t foresim_imagination_weight_count(const foresim_imagination *imagination)
+{
+    return imagination ? imagination->tensors.length : 0;
+}
+
+foresim_status foresim_imagination_get_weights(const foresim_imagination *imagination,
+                                               float *weights, size_t length)
+{
+    FS_REQUIRE(imagination);
+    FS_REQUIRE_BUFFER(weights, length, imagination->tensors.length);
+    fs_to_floats(weights, imagination->weights, length);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_imagination_set_weights(foresim_imagination *imagination,
+                                               const float *weights, size_t length)
+{
+    FS_REQUIRE(imagination);
+    FS_REQUIRE_BUFFER(weights, length, imagination->tensors.length);
+    FS_TRY(fs_check_finite("weights", weights, length));
+    fs_from_floats(imagination->weights, weights, length);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_imagination_set_tensor(foresim_imagination *imagination, const char *name,
+                                              const float *values, size_t length)
+{
+    FS_REQUIRE(imagination);
+    const fs_model model = fs_imagination_model(imagination);
+    return fs_model_set_tensor(&model, name, values, length);
+}
+
 static fs_pass acting_pass(const foresim_imagination *imagination)
 {
     return (fs_pass){.kernels = fs_kernels_for(imagination->object.context),
@@ -165,7 +197,7 @@ foresim_status fs_imagination_read_sizes(const foresim_archive *archive, uint32_
     return fs_model_read_size(archive, "bottleneck_size", bottleneck_size);
 }
 
-static fs_model describe(const foresim_imagination *imagination)
+fs_model fs_imagination_model(const foresim_imagination *imagination)
 {
     fs_model model = {.kind = KIND};
     fs_model_add_number(&model, "state_size", imagination->config.state_size);
@@ -178,7 +210,7 @@ foresim_status foresim_imagination_save(const foresim_imagination *imagination, 
                                         size_t capacity, size_t *size)
 {
     FS_REQUIRE(imagination);
-    const fs_model model = describe(imagination);
+    const fs_model model = fs_imagination_model(imagination);
     return fs_model_save(&model, bytes, capacity, size);
 }
 
@@ -186,7 +218,7 @@ foresim_status foresim_imagination_save_file(const foresim_imagination *imaginat
                                              const char *path)
 {
     FS_REQUIRE(imagination);
-    const fs_model model = describe(imagination);
+    const fs_model model = fs_imagination_model(imagination);
     return fs_model_save_file(&model, path);
 }
 
@@ -200,7 +232,7 @@ static foresim_status read_imagination(foresim_context *context, const foresim_a
     FS_TRY(fs_imagination_read_sizes(archive, &c.key_size, &c.layer_size, &c.bottleneck_size));
     foresim_imagination *imagination;
     FS_TRY(foresim_imagination_create(context, &c, &imagination));
-    const fs_model model = describe(imagination);
+    const fs_model model = fs_imagination_model(imagination);
     const foresim_status status = fs_model_read_tensors(archive, &model);
     if (status == FORESIM_OK)
         *(foresim_imagination **)handle = imagination;

@@ -24,6 +24,9 @@ struct foresim_imagination {
     real *weights;
 };
 
+/* The module as a model of its own. */
+fs_model fs_imagination_model(const foresim_imagination *imagination);
+
 /* Add the module to a model's description; its state and goal sizes are the model's own. */
 void fs_imagination_describe(const foresim_imagination *imagination, fs_model *model);
 foresim_status fs_imagination_read_sizes(const foresim_archive *archive, uint32_t *key_size,

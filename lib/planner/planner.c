@@ -73,6 +73,16 @@ foresim_status foresim_planner_set_weights(foresim_planner *planner, const float
     return FORESIM_OK;
 }
 
+foresim_status foresim_planner_set_tensor(foresim_planner *planner, const char *name,
+                                          const float *values, size_t length)
+{
+    FS_REQUIRE(planner);
+    const fs_model model = fs_planner_describe(planner);
+    FS_TRY(fs_model_set_tensor(&model, name, values, length));
+    fs_planner_refresh(planner);
+    return FORESIM_OK;
+}
+
 fs_model fs_planner_describe(const foresim_planner *planner)
 {
     fs_model model = {.kind = planner->is_vin ? FS_VIN_KIND : FS_COSTS_KIND};

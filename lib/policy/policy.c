@@ -162,6 +162,14 @@ foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *w
     return FORESIM_OK;
 }
 
+foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *name,
+                                         const float *values, size_t length)
+{
+    FS_REQUIRE(policy);
+    const fs_model model = fs_policy_describe(policy);
+    return fs_model_set_tensor(&model, name, values, length);
+}
+
 fs_model fs_policy_describe(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;

@@ -80,4 +80,8 @@ foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_m
 /* Fill all the model's tensors or none: the archive must hold exactly those, all finite. */
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model);
 
+/* Fill one of the model's tensors from the caller's values, which are in the file's order. */
+foresim_status fs_model_set_tensor(const fs_model *model, const char *name, const float *values,
+                                   size_t length);
+
 #endif

@@ -123,13 +123,21 @@ static foresim_status check_tensor(const foresim_archive *archive, const fs_tens
     return FORESIM_OK;
 }
 
+/* NULL if there is none. `part` gets the part that holds it. */
+static const fs_tensor *find_tensor(const fs_model *model, const char *name,
+                                    const fs_model_part **part)
+{
+    for (*part = model->parts; *part < model->parts + model->part_count; ++*part)
+        for (size_t i = 0; i < (*part)->tensors->count; i++)
+            if (strcmp((*part)->tensors->entries[i].name, name) == 0)
+                return &(*part)->tensors->entries[i];
+    return NULL;
+}
+
 static bool describes(const fs_model *model, const char *name)
 {
-    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count; part++)
-        for (size_t i = 0; i < part->tensors->count; i++)
-            if (strcmp(part->tensors->entries[i].name, name) == 0)
-                return true;
-    return false;
+    const fs_model_part *part;
+    return find_tensor(model, name, &part) != NULL;
 }
 
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model)
@@ -152,5 +160,21 @@ foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_mo
             for (size_t j = 0; j < tensor->count; j++)
                 part->values[fs_tensor_position(tensor, j)] = (real)element(found, j);
         }
+    return FORESIM_OK;
+}
+
+foresim_status fs_model_set_tensor(const fs_model *model, const char *name, const float *values,
+                                   size_t length)
+{
+    FS_REQUIRE(name);
+    FS_REQUIRE(values);
+    const fs_model_part *part;
+    const fs_tensor *tensor = find_tensor(model, name, &part);
+    if (!tensor)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the model has no tensor '%.200s'", name);
+    FS_TRY(fs_check_length(name, length, tensor->count));
+    FS_TRY(fs_check_finite(name, values, length));
+    for (size_t i = 0; i < length; i++)
+        part->values[fs_tensor_position(tensor, i)] = (real)values[i];
     return FORESIM_OK;
 }
