@@ -88,6 +88,7 @@ portable_sources = files(
   'train/play.c',
   'train/tape.c',
   'train/trainer.c',
+  'train/vin_passes.c',
 )
 portable_args = [
   '-DFS_VERSION="@0@"'.format(meson.project_version()),

@@ -408,6 +408,86 @@ START_TEST(a_bad_batch_of_maps_is_explained)
 }
 END_TEST
 
+enum {
+    LAYER_MAPS = 11, /* More than the shards. */
+    LAYER_INPUTS = LAYER_MAPS * 2 * 63,
+    LAYER_LOGITS = LAYER_MAPS * 8 * 63
+};
+
+typedef struct layer_results {
+    float logits[LAYER_LOGITS], d_inputs[LAYER_INPUTS], gradient[3260];
+} layer_results;
+
+static layer_results *run_layer(foresim_trainer *trainer, const float *inputs, const float *slopes)
+{
+    layer_results *r = scratch(1, sizeof *r);
+    const long allocations = heap.allocations;
+    OK(foresim_trainer_propagate(trainer, inputs, LAYER_INPUTS, slopes, LAYER_LOGITS, r->d_inputs,
+                                 LAYER_INPUTS));
+    OK(foresim_trainer_predict(trainer, inputs, LAYER_INPUTS, r->logits, LAYER_LOGITS));
+    OK(foresim_trainer_get_gradient(trainer, r->gradient, COUNT(r->gradient)));
+    ck_assert_int_eq(heap.allocations, allocations);
+    return r;
+}
+
+static layer_results *run_fresh_layer(uint32_t threads, uint32_t cpu, const float *inputs,
+                                      const float *slopes)
+{
+    foresim_context *owner = context_with(threads, cpu, FORESIM_PRODUCTS_AUTO);
+    foresim_planner *planner;
+    foresim_trainer *trainer = imitation_trainer(owner, &planner);
+    layer_results *results = run_layer(trainer, inputs, slopes);
+    foresim_trainer_destroy(trainer);
+    foresim_planner_destroy(planner);
+    foresim_context_destroy(owner);
+    return results;
+}
+
+START_TEST(the_vins_passes_agree_across_threads_and_tiers)
+{
+    const float *inputs = noisy_floats(LAYER_INPUTS);
+    const float *slopes = noisy_floats(LAYER_LOGITS);
+    const layer_results *best = run_fresh_layer(1, FORESIM_CPU_BEST, inputs, slopes);
+    ck_assert(same_bits(best, run_fresh_layer(3, FORESIM_CPU_BEST, inputs, slopes), sizeof *best));
+    const layer_results *plain = run_fresh_layer(1, FORESIM_CPU_PLAIN, inputs, slopes);
+    for (size_t i = 0; i < LAYER_INPUTS; i++)
+        EXPECT_NEAR(best->d_inputs[i], plain->d_inputs[i], 1e-5);
+}
+END_TEST
+
+START_TEST(the_vins_passes_leave_no_trace_and_follow_a_new_tensor)
+{
+    foresim_planner *planner;
+    foresim_trainer *trainer = imitation_trainer(context, &planner);
+    const float *inputs = noisy_floats(LAYER_INPUTS);
+    const float *slopes = noisy_floats(LAYER_LOGITS);
+    const layer_results *first = run_layer(trainer, inputs, slopes);
+
+    float *wild = noisy_floats(LAYER_LOGITS);
+    for (size_t i = 0; i < LAYER_LOGITS; i++)
+        wild[i] *= 3e38F;
+    OK(foresim_trainer_propagate(trainer, wild, LAYER_INPUTS, wild, LAYER_LOGITS, NULL, 0));
+    FAILS(foresim_trainer_apply(trainer, 0.1F), FORESIM_ERROR_NUMERIC, "skipped");
+    ck_assert(same_bits(first, run_layer(trainer, inputs, slopes), sizeof *first));
+
+    wild[2] = NAN;
+    FAILS(foresim_trainer_predict(trainer, inputs, 63, wild, LAYER_LOGITS), FORESIM_ERROR_ARGUMENT,
+          "whole maps of 126 values");
+    FAILS(foresim_trainer_propagate(trainer, inputs, LAYER_INPUTS, wild, LAYER_LOGITS, NULL, 0),
+          FORESIM_ERROR_ARGUMENT, "d_logits[2] is NaN");
+    FAILS(foresim_trainer_propagate(trainer, inputs, LAYER_INPUTS, slopes, LAYER_LOGITS, NULL, 1),
+          FORESIM_ERROR_ARGUMENT, "d_inputs is NULL");
+
+    /* The passes read r only through the kernel that is folded from it. */
+    OK(foresim_planner_set_tensor(planner, "r.weight", scratch(150, sizeof(float)), 150));
+    const layer_results *unrewarded = run_layer(trainer, inputs, slopes);
+    for (size_t i = 0; i < LAYER_LOGITS; i++)
+        EXPECT(unrewarded->logits[i] == 0);
+    foresim_trainer_destroy(trainer);
+    foresim_planner_destroy(planner);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, neither_threads_nor_the_kind_of_loop_change_a_bit, 0, 5);
@@ -421,4 +501,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, evaluation_plays_as_the_primitives_do_and_checks_the_layout);
     tcase_add_test(tests, imitation_learns_the_same_at_any_thread_count);
     tcase_add_test(tests, a_bad_batch_of_maps_is_explained);
+    tcase_add_test(tests, the_vins_passes_agree_across_threads_and_tiers);
+    tcase_add_test(tests, the_vins_passes_leave_no_trace_and_follow_a_new_tensor);
 }

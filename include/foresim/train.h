@@ -49,6 +49,33 @@ FORESIM_API foresim_status foresim_trainer_imitate(foresim_trainer *trainer,
                                                    size_t goals_length, const uint8_t *move_sets,
                                                    size_t move_sets_length);
 
+/**
+ * Run the network forward, as a layer of the host's own. A waiting gradient stays as it is.
+ *
+ * Inputs must be finite. If they are so large that the network overflows, the results of this call
+ * and the next hold infinities or NaN, as those of any layer would.
+ *
+ * @param inputs [maps][2][height][width]. A plan has 1 on obstacles in the first plane, and 10 on
+ *        goals in the second.
+ * @param logits [maps][moves][height][width]
+ */
+FORESIM_API foresim_status foresim_trainer_predict(foresim_trainer *trainer, const float *inputs,
+                                                   size_t inputs_length, float *logits,
+                                                   size_t logits_length);
+
+/**
+ * From the gradient of the host's loss at the logits, compute those of the weights and the inputs.
+ *
+ * Runs the forward pass again, so other calls may come between the two. The weights' gradient,
+ * summed over the maps, replaces any that was waiting.
+ *
+ * @param d_inputs Shaped as `inputs`; NULL with a length of 0 if it is not wanted.
+ */
+FORESIM_API foresim_status foresim_trainer_propagate(foresim_trainer *trainer, const float *inputs,
+                                                     size_t inputs_length, const float *d_logits,
+                                                     size_t d_logits_length, float *d_inputs,
+                                                     size_t d_inputs_length);
+
 /* ---- Following demonstrations, for a cost planner ---- */
 
 typedef struct foresim_following_config {

@@ -111,6 +111,29 @@ void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y)
     memory->inputs[memory->planes.pitch + y * memory->planes.stride + x] = FS_VIN_GOAL_REWARD;
 }
 
+void fs_vin_load_planes(const fs_vin_memory *memory, real *planes, const float *cells, size_t count,
+                        size_t height)
+{
+    const size_t stride = memory->planes.stride;
+    const size_t width = stride - 1;
+    fs_zero(planes, count * memory->planes.pitch);
+    for (size_t i = 0; i < count; i++)
+        for (size_t y = 0; y < height; y++)
+            fs_from_floats(planes + i * memory->planes.pitch + y * stride,
+                           cells + (i * height + y) * width, width);
+}
+
+void fs_vin_store_planes(const fs_vin_memory *memory, float *cells, const real *planes,
+                         size_t count, size_t height)
+{
+    const size_t stride = memory->planes.stride;
+    const size_t width = stride - 1;
+    for (size_t i = 0; i < count; i++)
+        for (size_t y = 0; y < height; y++)
+            fs_to_floats(cells + (i * height + y) * width,
+                         planes + i * memory->planes.pitch + y * stride, width);
+}
+
 static real *value_plane(const fs_vin_memory *memory, size_t iteration)
 {
     return memory->values + (memory->choices ? iteration : iteration % 2) * memory->planes.pitch;
@@ -215,4 +238,13 @@ void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory
         kernels->stencil_weight_gradient(&stencil, memory->d_plane, d_reward->kernel[input]);
     }
     d_reward->bias += kernels->dot(memory->d_plane, planes->inside, planes->span);
+}
+
+const real *fs_vin_input_gradient(const fs_pass *pass, const fs_vin_reward *reward,
+                                  const fs_vin_memory *memory, size_t input)
+{
+    /* The backward pass left the reward's gradient in d_plane, and is done with d_q. */
+    const fs_stencil stencil = {&memory->planes, NULL, reward->kernel[input], 1};
+    pass->kernels->stencil_input_gradient(&stencil, memory->d_plane, memory->d_q, memory->scratch);
+    return memory->d_q;
 }

@@ -64,11 +64,21 @@ void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles, size_
 void fs_vin_clear_goals(const fs_vin_memory *memory);
 void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y);
 
+/* Copy `count` planes from and to the caller's layout, [count][height][width]. Padding gets 0. */
+void fs_vin_load_planes(const fs_vin_memory *memory, real *planes, const float *cells, size_t count,
+                        size_t height);
+void fs_vin_store_planes(const fs_vin_memory *memory, float *cells, const real *planes,
+                         size_t count, size_t height);
+
 void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_reward *reward,
                     const fs_vin_memory *memory);
 
 /* `memory->logits` holds their gradient, zero on padding. Adds to `d_reward` and the pass's. */
 void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory *memory,
                      fs_vin_reward *d_reward);
+
+/* After the backward pass: the gradient of one input plane. It lasts until the next call. */
+const real *fs_vin_input_gradient(const fs_pass *pass, const fs_vin_reward *reward,
+                                  const fs_vin_memory *memory, size_t input);
 
 #endif

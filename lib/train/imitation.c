@@ -74,6 +74,69 @@ foresim_status foresim_trainer_create_imitation(foresim_planner *planner,
     return FORESIM_OK;
 }
 
+foresim_status fs_imitation_check(const foresim_trainer *trainer)
+{
+    return fs_trainer_check_method(trainer, &method);
+}
+
+typedef struct visit {
+    const fs_imitation *self;
+    size_t maps;
+    fs_map_visitor visitor;
+    const void *argument;
+} visit;
+
+static void visit_shard(void *argument, size_t index)
+{
+    const visit *v = argument;
+    const fs_imitation *self = v->self;
+    /* Worked on as a copy: neighbouring shards would share a cache line. */
+    fs_imitation_shard shard = self->shards[index];
+    fs_zero(shard.gradient, self->trainer.weight_count);
+    shard.d_reward = (fs_vin_reward){0};
+    shard.total = (fs_choice_loss){0};
+    const fs_pass pass = {.kernels = &self->trainer.kernels,
+                          .weights = self->planner->weights,
+                          .gradient = shard.gradient,
+                          .replay = self->replay};
+    const size_t end = fs_share_start(v->maps, self->config.shards, index + 1);
+    for (size_t map = fs_share_start(v->maps, self->config.shards, index); map < end; map++)
+        v->visitor(v->argument, &shard, &pass, map);
+    self->shards[index] = shard;
+}
+
+void fs_imitation_visit(const fs_imitation *self, size_t maps, fs_map_visitor visitor,
+                        const void *argument)
+{
+    fs_parallel_for(self->trainer.object.context, visit_shard,
+                    &(visit){self, maps, visitor, argument}, fs_min(self->config.shards, maps));
+}
+
+fs_choice_loss fs_imitation_finish_batch(fs_imitation *self, size_t maps)
+{
+    foresim_trainer *trainer = &self->trainer;
+    const size_t shards = fs_min(self->config.shards, maps);
+    const fs_pass pass = {.weights = self->planner->weights, .gradient = trainer->gradient};
+    fs_vin_reward d_reward = {0};
+    fs_choice_loss total = {0};
+    fs_zero(trainer->gradient, trainer->weight_count);
+    for (const fs_imitation_shard *shard = self->shards; shard < self->shards + shards; shard++) {
+        trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient, trainer->weight_count);
+        for (size_t input = 0; input < FS_VIN_INPUTS; input++)
+            trainer->kernels.add_scaled(d_reward.kernel[input], 1, shard->d_reward.kernel[input],
+                                        FS_TAPS);
+        d_reward.bias += shard->d_reward.bias;
+        total.loss += shard->total.loss;
+        total.correct += shard->total.correct;
+    }
+    fs_vin_unfold(&self->planner->vin, &pass, &d_reward);
+
+    trainer->has_gradient = true;
+    trainer->progress.batches++;
+    trainer->progress.steps += maps;
+    return total;
+}
+
 typedef struct batch {
     const fs_imitation *self;
     const uint8_t *obstacles, *move_sets;
@@ -81,8 +144,10 @@ typedef struct batch {
     size_t maps, labelled;
 } batch;
 
-static void imitate_map(const batch *b, fs_imitation_shard *shard, size_t map)
+static void imitate_map(const void *argument, fs_imitation_shard *shard, const fs_pass *pass,
+                        size_t map)
 {
+    const batch *b = argument;
     const foresim_planner *planner = b->self->planner;
     const fs_vin_memory *memory = &shard->memory;
     const size_t width = b->self->config.width;
@@ -94,32 +159,13 @@ static void imitate_map(const batch *b, fs_imitation_shard *shard, size_t map)
     for (size_t y = 0; y < height; y++)
         memcpy(shard->labels + y * memory->planes.stride, b->move_sets + first + y * width, width);
 
-    const fs_pass pass = {.kernels = &b->self->trainer.kernels,
-                          .weights = planner->weights,
-                          .gradient = shard->gradient,
-                          .replay = b->self->replay};
-    fs_vin_forward(&planner->vin, &pass, &planner->reward, memory);
+    fs_vin_forward(&planner->vin, pass, &planner->reward, memory);
     const fs_choice_loss loss = fs_cross_entropy(
-        pass.kernels, memory->logits, planner->vin.moves, memory->planes.span, memory->planes.pitch,
-        shard->labels, 1 / (real)b->labelled, memory->scratch);
+        pass->kernels, memory->logits, planner->vin.moves, memory->planes.span,
+        memory->planes.pitch, shard->labels, 1 / (real)b->labelled, memory->scratch);
     shard->total.loss += loss.loss;
     shard->total.correct += loss.correct;
-    fs_vin_backward(&planner->vin, &pass, memory, &shard->d_reward);
-}
-
-static void imitate_shard(void *argument, size_t index)
-{
-    const batch *b = argument;
-    const size_t shards = b->self->config.shards;
-    /* Worked on as a copy: neighbouring shards would share a cache line. */
-    fs_imitation_shard shard = b->self->shards[index];
-    fs_zero(shard.gradient, b->self->trainer.weight_count);
-    shard.d_reward = (fs_vin_reward){0};
-    shard.total = (fs_choice_loss){0};
-    const size_t end = fs_share_start(b->maps, shards, index + 1);
-    for (size_t map = fs_share_start(b->maps, shards, index); map < end; map++)
-        imitate_map(b, &shard, map);
-    b->self->shards[index] = shard;
+    fs_vin_backward(&planner->vin, pass, memory, &shard->d_reward);
 }
 
 static foresim_status check_goals(const batch *b)
@@ -152,37 +198,12 @@ static foresim_status count_labels(batch *b, size_t length)
     return FORESIM_OK;
 }
 
-static void sum_shards(fs_imitation *self, const batch *b, size_t shards)
-{
-    foresim_trainer *trainer = &self->trainer;
-    const fs_pass pass = {.weights = self->planner->weights, .gradient = trainer->gradient};
-    fs_vin_reward d_reward = {0};
-    fs_choice_loss total = {0};
-    fs_zero(trainer->gradient, trainer->weight_count);
-    for (const fs_imitation_shard *shard = self->shards; shard < self->shards + shards; shard++) {
-        trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient, trainer->weight_count);
-        for (size_t input = 0; input < FS_VIN_INPUTS; input++)
-            trainer->kernels.add_scaled(d_reward.kernel[input], 1, shard->d_reward.kernel[input],
-                                        FS_TAPS);
-        d_reward.bias += shard->d_reward.bias;
-        total.loss += shard->total.loss;
-        total.correct += shard->total.correct;
-    }
-    fs_vin_unfold(&self->planner->vin, &pass, &d_reward);
-
-    trainer->has_gradient = true;
-    trainer->progress.batches++;
-    trainer->progress.steps += b->maps;
-    trainer->progress.loss = total.loss / (double)b->labelled;
-    trainer->progress.accuracy = (double)total.correct / (double)b->labelled;
-}
-
 foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *obstacles,
                                        size_t obstacles_length, const int32_t *goals,
                                        size_t goals_length, const uint8_t *move_sets,
                                        size_t move_sets_length)
 {
-    FS_TRY(fs_trainer_check_method(trainer, &method));
+    FS_TRY(fs_imitation_check(trainer));
     fs_imitation *self = (fs_imitation *)trainer;
     const size_t area = (size_t)self->config.width * self->config.height;
     FS_REQUIRE(obstacles);
@@ -196,8 +217,9 @@ foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *
     FS_TRY(check_goals(&b));
     FS_TRY(count_labels(&b, move_sets_length));
 
-    const size_t shards = fs_min(self->config.shards, b.maps);
-    fs_parallel_for(trainer->object.context, imitate_shard, &b, shards);
-    sum_shards(self, &b, shards);
+    fs_imitation_visit(self, b.maps, imitate_map, &b);
+    const fs_choice_loss total = fs_imitation_finish_batch(self, b.maps);
+    trainer->progress.loss = total.loss / (double)b.labelled;
+    trainer->progress.accuracy = (double)total.correct / (double)b.labelled;
     return FORESIM_OK;
 }

@@ -23,4 +23,17 @@ typedef struct fs_imitation {
     bool replay; /* As in fs_pass; meaningful with one map to a shard. */
 } fs_imitation;
 
+/* Refuse NULL, or a trainer of another method. */
+foresim_status fs_imitation_check(const foresim_trainer *trainer);
+
+typedef void (*fs_map_visitor)(const void *argument, fs_imitation_shard *shard, const fs_pass *pass,
+                               size_t map);
+
+/* Clear the shards' sums, then visit each map of a batch on its shard's thread. */
+void fs_imitation_visit(const fs_imitation *self, size_t maps, fs_map_visitor visitor,
+                        const void *argument);
+
+/* After a visit: leave the sum of the shards' gradients waiting. Returns that of their losses. */
+fs_choice_loss fs_imitation_finish_batch(fs_imitation *self, size_t maps);
+
 #endif
