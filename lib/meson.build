@@ -82,6 +82,7 @@ portable_sources = files(
   'train/actor_critic.c',
   'train/backward.c',
   'train/following.c',
+  'train/foresight.c',
   'train/imitation.c',
   'train/lesson.c',
   'train/objective.c',

@@ -6,6 +6,7 @@
 #include "nn/parameters.h"
 #include "plans.h"
 #include "train/actor_critic.h"
+#include "train/foresight.h"
 #include "train/imitation.h"
 
 _Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
@@ -394,6 +395,54 @@ START_TEST(the_whole_actor_critic)
 }
 END_TEST
 
+typedef struct reviews {
+    foresim_trainer *trainer;
+    const float *states, *rewards;
+} reviews;
+
+/* Neither episode is bootstrapped, as the returns would then move with the weights. */
+static double review_loss(void *argument)
+{
+    const reviews *r = argument;
+    EXPECT(foresim_trainer_review(r->trainer, r->states, CELLS, r->rewards, ROWS, FORESIM_SUCCESS,
+                                  NULL) == FORESIM_OK);
+    EXPECT(foresim_trainer_review(r->trainer, r->states + 1, (size_t)2 * SIZE, r->rewards, 2,
+                                  FORESIM_FAILURE, NULL) == FORESIM_OK);
+    r->trainer->progress.batches = 0; /* For the same draw from the replay. */
+    EXPECT(foresim_trainer_backward(r->trainer) == FORESIM_OK);
+    return r->trainer->progress.loss + r->trainer->progress.imagination_loss;
+}
+
+START_TEST(the_whole_foresight_trainer)
+{
+    CONFIG(imagination_config, config);
+    config.state_size = SIZE;
+    config.key_size = config.bottleneck_size = 2;
+    config.layer_size = 5;
+    foresim_imagination *imagination;
+    OK(foresim_imagination_create(context, &config, &imagination));
+    const size_t own = imagination->tensors.length;
+    fs_random random = fs_random_stream((uint64_t)_i, 0);
+    fs_randomise(imagination->weights, own, 0.6, &random);
+
+    CONFIG(foresight_config, settings);
+    settings.replay_batch = 4;
+    settings.seed = (uint64_t)_i;
+    reviews r = {.states = noisy_floats(CELLS)};
+    r.rewards = noisy_floats(ROWS);
+    OK(foresim_trainer_create_foresight(imagination, &settings, &r.trainer));
+    for (size_t i = 0; i < 2; i++)
+        OK(foresim_trainer_store(r.trainer, r.states + i, SIZE, NULL, 0, r.rewards + i, SIZE));
+    review_loss(&r);
+    const real *gradient = copy_of(r.trainer->gradient, r.trainer->weight_count);
+    check_gradient(review_loss, &r, imagination->weights, gradient, own);
+    check_gradient(review_loss, &r, ((fs_foresight *)r.trainer)->critic_weights, gradient + own,
+                   SIZE + 1);
+    foresim_trainer_destroy(r.trainer);
+    foresim_imagination_destroy(imagination);
+}
+END_TEST
+
 enum {
     MAP_WIDTH = 37, /* More than one tile. */
     MAP_HEIGHT = 6,
@@ -532,6 +581,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_whole_vin, 0, SEEDS);
     tcase_add_loop_test(tests, the_vin_as_a_hosts_layer, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_foresight_trainer, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_cost_planner, 0, 12);
     tcase_add_loop_test(tests, the_solver_for_a_hosts_own_costs, 0, SEEDS);
 }

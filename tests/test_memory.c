@@ -11,7 +11,8 @@ typedef struct handles {
     foresim_env *env;
     foresim_policy *policies[2];
     foresim_agents *agents;
-    foresim_trainer *trainers[2], *following;
+    foresim_trainer *trainers[2], *following, *foresight;
+    foresim_imagination *imagination;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -32,6 +33,8 @@ static foresim_status create_everything(handles *h)
     CONFIG(objectnav_config, env);
     CONFIG(agents_config, agents);
     CONFIG(actor_critic_config, actor_critic);
+    CONFIG(imagination_config, imagination);
+    CONFIG(foresight_config, foresight);
     const foresim_policy_config policy = small_policy_config(1, 0);
     const char *path = temporary_path("model");
 
@@ -54,6 +57,8 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_policy_save_file(h->policies[0], path));
     TRY(foresim_policy_load_file(h->context, path, &h->policies[1]));
     TRY(foresim_agents_create(h->policies[1], &agents, &h->agents));
+    TRY(foresim_imagination_create(h->context, &imagination, &h->imagination));
+    TRY(foresim_trainer_create_foresight(h->imagination, &foresight, &h->foresight));
     return foresim_trainer_create_actor_critic(h->policies[0], &actor_critic, &h->trainers[1]);
 }
 
@@ -69,6 +74,8 @@ static void destroy_everything(const handles *h)
         foresim_trainer_destroy(h->trainers[i]);
     }
     foresim_trainer_destroy(h->following);
+    foresim_imagination_destroy(h->imagination);
+    foresim_trainer_destroy(h->foresight);
     foresim_gridworld_destroy(h->world);
     foresim_env_destroy(h->env);
     foresim_agents_destroy(h->agents);

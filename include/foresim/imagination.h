@@ -4,6 +4,7 @@
  * In hindsight, attention over an episode's recurrent states picks the one that mattered most:
  * the sub-goal. In foresight, the imaginer predicts that state from the first state and the goal.
  * A policy has a module of its own (foresim_policy_imagination), which trains along with it.
+ * For the states of any other agent, train one with foresim_trainer_create_foresight.
  * As in observations, values beyond a million are refused.
  */
 #ifndef FORESIM_IMAGINATION_H

@@ -3,13 +3,15 @@
  *
  * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
  * foresim_trainer_imitate or foresim_trainer_follow for a planner, and from a batch of episodes
- * and foresim_trainer_backward for a policy. Nothing else may use the model during an apply.
+ * and foresim_trainer_backward for a policy or an imagination. Nothing else may use the model
+ * during an apply.
  */
 #ifndef FORESIM_TRAIN_H
 #define FORESIM_TRAIN_H
 
 #include <foresim/base.h>
 #include <foresim/env.h>
+#include <foresim/imagination.h>
 #include <foresim/planner.h>
 #include <foresim/policy.h>
 
@@ -173,6 +175,9 @@ FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, for
  * Compute the gradient of a complete batch, averaged over its episodes.
  *
  * With ForeSIM this also stores each success's sub-goal, and computes the imaginer's gradient.
+ *
+ * A foresight trainer's batch is the episodes reviewed since its last backward pass, and a draw
+ * from its replay. Either may be empty; if both are, the result is FORESIM_ERROR_STATE.
  */
 FORESIM_API foresim_status foresim_trainer_backward(foresim_trainer *trainer);
 
@@ -184,6 +189,60 @@ FORESIM_API foresim_status foresim_trainer_attention(const foresim_trainer *trai
                                                      float *weights, size_t capacity,
                                                      size_t *count);
 
+/* ---- Foresight, for an imagination beside the host's own agent ---- */
+
+/**
+ * Review each episode, and store each success with the sub-goal that its review found. Then call
+ * foresim_trainer_backward and foresim_trainer_apply.
+ */
+typedef struct foresim_foresight_config {
+    uint32_t struct_size;
+    uint32_t max_steps;    /**< Of the longest episode, 1 to 65,536. Default 512. */
+    uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
+    uint32_t replay_batch; /**< Of those, how many each update draws, 1 to 65,536. Default 128. */
+    float discount;        /**< 0 to 1. Default 0.97. */
+    float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
+    uint64_t seed;         /**< For the critic's first weights and replay draws. Default 0. */
+} foresim_foresight_config;
+
+FORESIM_API foresim_status foresim_foresight_config_init(foresim_foresight_config *config,
+                                                         size_t size);
+
+/**
+ * The trainer has a linear critic of its own, which checkpoints keep. Its gradient has the
+ * imagination's weights first, then the critic's: `state_size` of them, and a bias.
+ */
+FORESIM_API foresim_status foresim_trainer_create_foresight(foresim_imagination *imagination,
+                                                            const foresim_foresight_config *config,
+                                                            foresim_trainer **trainer);
+
+/**
+ * Add one whole episode to the batch. The first of a batch drops any gradient that was waiting.
+ *
+ * The critic reads each state plus its attention, and its squared error against the discounted
+ * return teaches the attention. If a limit cut the episode short, the last state's value stands in
+ * for the reward that it missed. The time taken grows with the square of `steps`.
+ *
+ * @param states [steps][state_size], each within a million of zero: those that the agent acted in.
+ * @param rewards [steps]: what each of those actions earned.
+ * @param outcome Any but FORESIM_RUNNING.
+ * @param subgoal Gets the index of the state that the last step attends to most. May be NULL.
+ */
+FORESIM_API foresim_status foresim_trainer_review(foresim_trainer *trainer, const float *states,
+                                                  size_t states_length, const float *rewards,
+                                                  size_t steps, uint32_t outcome, size_t *subgoal);
+
+/**
+ * Put a success in the replay, over the oldest if it is full. A discard does not take it back.
+ *
+ * The imaginer learns to predict `subgoal`, [state_size], from the other two. `goal` may be NULL
+ * if the goal size is 0.
+ */
+FORESIM_API foresim_status foresim_trainer_store(foresim_trainer *trainer, const float *first_state,
+                                                 size_t state_length, const float *goal,
+                                                 size_t goal_length, const float *subgoal,
+                                                 size_t subgoal_length);
+
 /* ---- Every trainer ---- */
 
 FORESIM_API void foresim_trainer_destroy(foresim_trainer *trainer);
@@ -191,14 +250,17 @@ FORESIM_API void foresim_trainer_destroy(foresim_trainer *trainer);
 /** Forget the batch under way or the waiting gradient, if there is one. */
 FORESIM_API foresim_status foresim_trainer_discard(foresim_trainer *trainer);
 
-/** The gradient that waits to be applied, as long as the model's weight count. */
+/** The model's weight count, plus the critic's for a foresight trainer. 0 for NULL. */
+FORESIM_API size_t foresim_trainer_gradient_length(const foresim_trainer *trainer);
+
+/** The gradient that waits to be applied. */
 FORESIM_API foresim_status foresim_trainer_get_gradient(const foresim_trainer *trainer,
                                                         float *gradient, size_t length);
 FORESIM_API foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer,
                                                         const float *gradient, size_t length);
 
 /**
- * Clip the gradient and take one Adam step. Policy, attention and imaginer are clipped apart.
+ * Clip the gradient and take one Adam step. Attention, imaginer and the rest are clipped apart.
  *
  * @return FORESIM_ERROR_NUMERIC if the gradient or its norm is not finite. The weights are then
  *         as they were: discard the gradient, or go on with the next batch.
@@ -211,7 +273,7 @@ typedef struct foresim_progress {
     uint32_t reserved;
     uint64_t batches;
     uint64_t updates;
-    uint64_t steps;  /**< Actions taken, maps imitated or runs followed. */
+    uint64_t steps;  /**< Actions taken or reviewed, maps studied or runs followed. */
     double loss;     /**< What the gradient descends, the imaginer's part aside. */
     double accuracy; /**< Labelled or demonstrated cells whose move is scored best. */
     double success;

@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "nn/parameters.h"
 #include "train/actor_critic.h"
+#include "train/foresight.h"
 #include "train/outcome.h"
 
 fs_objective_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient)
@@ -104,6 +105,8 @@ static void learn_to_imagine(fs_actor_critic *self)
 
 foresim_status foresim_trainer_backward(foresim_trainer *trainer)
 {
+    if (fs_is_foresight(trainer))
+        return fs_foresight_backward((fs_foresight *)trainer);
     FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_BACKWARD));
     fs_actor_critic *self = (fs_actor_critic *)trainer;
     transpose_weights(self);

@@ -65,6 +65,11 @@ static foresim_status check_has_gradient(const foresim_trainer *trainer)
     return FORESIM_OK;
 }
 
+size_t foresim_trainer_gradient_length(const foresim_trainer *trainer)
+{
+    return trainer ? trainer->weight_count : 0;
+}
+
 foresim_status foresim_trainer_get_gradient(const foresim_trainer *trainer, float *gradient,
                                             size_t length)
 {
