@@ -8,6 +8,7 @@ cc.has_header('jsmn.h', required: true)
 portable_sources = files(
   'base/context.c',
   'base/cpu.c',
+  'base/heap.c',
   'base/object.c',
   'base/pool.c',
   'base/random.c',
@@ -118,11 +119,10 @@ libforesim = library(
   link_args: export_args,
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: install_as,
   install: true,
 )
 foresim_dep = declare_dependency(link_with: libforesim, include_directories: public_include)
 meson.override_dependency('foresim', foresim_dep)
-pkgconfig.generate(libforesim, description: 'Learned navigation: trainable planners and agents')
 
 subdir('formats')

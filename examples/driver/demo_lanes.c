@@ -27,8 +27,7 @@ static void learn(foresim_context *context, options o, foresim_planner *shortest
     o.map = map;
     o.demos = (const char **)drives;
     o.demo_count = DRIVES;
-    o.steps =
-        o.steps < 4000 ? o.steps : 0; /* --steps shortens the demo, and never lengthens this. */
+    o.steps = 0; /* The demo's --steps is the agent's. */
     run_train_costs(context, &o);
 
     for (size_t i = 0; i < DRIVES; i++)

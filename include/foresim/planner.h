@@ -219,7 +219,8 @@ FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from
  * Bring the plan up to date with its inputs and the planner's weights, or stop after about `budget`
  * cell updates; 0 runs it to the end. A VIN always does.
  *
- * Meanwhile, a cost planner's values, moves, samples and paths come from the last finished plan.
+ * New weights count from the next solve. Meanwhile, a cost planner's values, moves, samples and
+ * paths come from the last finished plan.
  *
  * @return FORESIM_OK, or FORESIM_IN_PROGRESS when the budget ran out first. FORESIM_ERROR_STATE if
  *         no goal is set, and FORESIM_ERROR_NUMERIC if a VIN's values overflow.
@@ -244,12 +245,15 @@ FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, double x,
 
 /**
  * The value of each cell, [height][width]. Higher is better. A cost planner's is minus the cost to
- * go, and -infinity where the plan has no route.
+ * go, and -infinity where the plan has no route. One that costs over 2^36 cells counts as none.
  */
 FORESIM_API foresim_status foresim_plan_values(const foresim_plan *plan, float *values,
                                                size_t length);
 
-/** The best move in each cell, [height][width]. Nothing keeps a VIN's off walls. */
+/**
+ * The best move in each cell, [height][width]. Within the radius of a wall it is the way out, even
+ * if no goal can be reached from there. Nothing keeps a VIN's moves off walls.
+ */
 FORESIM_API foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves,
                                               size_t length);
 
@@ -263,7 +267,7 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
 /**
  * Steer a crowd. For each of `positions`, [agents][2], write its cell's value, [agents], and the
  * unit vector toward the centre of its next cell, [agents][2]. The vector is 0 in a goal's cell,
- * where there is no route, and where the move would meet a wall of the present map.
+ * where there is no move, and where the move would meet a wall of the present map.
  */
 FORESIM_API foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions,
                                                size_t positions_length, double *directions,

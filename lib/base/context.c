@@ -1,24 +1,12 @@
 #include "base/context.h"
 
 #include "base/cpu.h"
+#include "base/heap.h"
 #include "base/status.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const foresim_context_config defaults = {.threads = 1};
-
-static void *allocate_with_malloc(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static void release_with_free(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
 
 void *fs_allocate(const foresim_context *context, size_t size)
 {
@@ -62,8 +50,8 @@ static foresim_status resolve(foresim_context_config *config)
     if (!config->allocate != !config->release)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "allocate and release must be set together");
     if (!config->allocate) {
-        config->allocate = allocate_with_malloc;
-        config->release = release_with_free;
+        config->allocate = fs_heap_allocate;
+        config->release = fs_heap_release;
     }
     if (config->cpu == FORESIM_CPU_BEST)
         config->cpu = fs_cpu_best();

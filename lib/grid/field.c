@@ -171,8 +171,9 @@ static size_t expand(fs_field *field, const fs_chunk *chunk, improvements *impro
         const size_t node = waiting[count] = chunk->cells[i];
         count += (labels[node] & FS_WAITING) != 0;
         labels[node] &= ~FS_WAITING;
-        __builtin_prefetch(labels + node - 2 * terrain.stride);
-        __builtin_prefetch(labels + node + 2 * terrain.stride);
+        __builtin_prefetch(labels + node - terrain.stride);
+        __builtin_prefetch(labels + node + terrain.stride);
+        __builtin_prefetch(terrain.costs + node * (terrain.per_move ? FS_MAX_MOVES : 1));
     }
 
     uint32_t *next = improved->nodes;

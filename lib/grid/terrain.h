@@ -47,10 +47,10 @@ void fs_terrain_prepare(const fs_terrain *terrain, const fs_layers *layers, fs_s
 /* The least cost of a unit of length in a prepared tile; infinite if nothing can move there. */
 double fs_terrain_least_rate(const fs_terrain *terrain, fs_box tile);
 
-/* The margin lets a search look, and prefetch, past the first and last rows. */
+/* The margin lets a search look past the first and last rows. */
 static inline size_t fs_terrain_margin(const fs_terrain *terrain)
 {
-    return 2 * terrain->stride + 1;
+    return terrain->stride + 1;
 }
 
 static inline size_t fs_terrain_node(const fs_terrain *terrain, fs_cell cell)
