@@ -29,9 +29,25 @@ add_project_arguments(
 public_include = include_directories('include')
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
-pkgconfig = import('pkgconfig')
 
-install_subdir('include/foresim', install_dir: get_option('includedir'))
+# A wheel can hold no symbolic link, so there the libraries have no version in their names.
+for_python = get_option('python')
+if for_python
+  python = import('python').find_installation(pure: false)
+  install_as = {'install_dir': python.get_install_dir() / 'foresim'}
+else
+  install_as = {'version': meson.project_version()}
+endif
+
 subdir('lib')
-subdir('examples')
-subdir('tests')
+if for_python
+  install_subdir('bindings/python/foresim', install_dir: python.get_install_dir(),
+                 exclude_directories: ['__pycache__', 'torch/__pycache__'])
+else
+  install_subdir('include/foresim', install_dir: get_option('includedir'))
+  pkgconfig = import('pkgconfig')
+  pkgconfig.generate(libforesim, description: 'Learned navigation: trainable planners and agents')
+  pkgconfig.generate(libformats, requires: 'foresim', description: 'File formats for libforesim')
+  subdir('examples')
+  subdir('tests')
+endif

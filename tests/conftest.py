@@ -1,13 +1,14 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-import raw_api
+from paths import BUILD, ROOT
 
 # The sanitizers' build cannot be loaded through ctypes, but its driver can be run.
-DRIVER = Path(os.environ.get("FORESIM_DRIVER", raw_api.BUILD / "examples/driver/foresim"))
+DRIVER = Path(os.environ.get("FORESIM_DRIVER", BUILD / "examples/driver/foresim"))
 
 
 class Driver:
@@ -30,7 +31,7 @@ class Driver:
 
 
 @pytest.fixture(scope="session")
-def foresim():
+def driver():
     return Driver()
 
 
@@ -42,14 +43,34 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def planner(foresim, tmp_path_factory):
+def planner(driver, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "planner.safetensors"
-    foresim("train", "vin", "--size", 8, "--epochs", 3, "--out", path)
+    driver("train", "vin", "--size", 8, "--epochs", 3, "--out", path)
     return path
 
 
 @pytest.fixture(scope="session")
-def agent(foresim, tmp_path_factory):
+def agent(driver, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "agent.safetensors"
-    foresim("train", "agent", "--steps", 150000, "--out", path)
+    driver("train", "agent", "--steps", 150000, "--out", path)
     return path
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run a script in a folder of its own, and return what it prints."""
+
+    def run(*arguments):
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            check=False,
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(ROOT / "bindings/python"), "MPLBACKEND": "agg"},
+            timeout=1200,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

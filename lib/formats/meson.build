@@ -32,10 +32,9 @@ libformats = library(
   link_args: export_args,
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: install_as,
   install_rpath: '$ORIGIN',
   install: true,
 )
 formats_dep = declare_dependency(link_with: libformats, dependencies: foresim_dep)
 meson.override_dependency('foresim-formats', formats_dep)
-pkgconfig.generate(libformats, requires: 'foresim', description: 'File formats for libforesim')

@@ -1,12 +1,15 @@
 """What a host sees: the exports, the headers, and an installed copy."""
 
+import ctypes
 import os
 import re
 import shlex
 import subprocess
 
 import pytest
-from raw_api import BUILD, ROOT, core, formats
+from paths import BUILD, ROOT
+
+from foresim import abi
 
 HEADERS = sorted((ROOT / "include/foresim").glob("*.h"))
 
@@ -23,18 +26,38 @@ def declared_in(headers):
 
 
 @pytest.mark.parametrize("library", ["libforesim.so", "formats/libforesim-formats.so"])
-def test_exports_are_exactly_the_declared_functions(library):
+def test_declared_exported_and_bound_functions_are_one_set(library):
     listing = output_of("nm", "-D", "--defined-only", BUILD / "lib" / library).splitlines()
     exported = {line.split()[2].split("@")[0] for line in listing if line.split()[1] != "A"}
     headers = [h for h in HEADERS if (h.name == "formats.h") == ("formats" in library)]
     assert exported == declared_in(headers)
+    kind = "formats" if "formats" in library else "core"
+    assert exported == {name for name, bound in abi.FUNCTIONS.items() if bound.library == kind}
     assert len(exported) > 10
+
+
+def test_the_bindings_structs_and_constants_agree_with_c():
+    facts = {name: value for name, value in vars(abi).items() if name.startswith("FORESIM_")}
+    for name, struct in vars(abi).items():
+        for field, kind in getattr(struct, "_fields_", ()) if name.startswith("foresim_") else ():
+            facts[f"sizeof({name})"] = ctypes.sizeof(struct)
+            facts[f"offsetof({name}, {field})"] = getattr(struct, field).offset
+            facts[f"sizeof((({name} *)0)->{field})"] = ctypes.sizeof(kind)
+    text = "".join(header.read_text() for header in HEADERS)
+    assert {f"sizeof({name})" for name in re.findall(r"^} (\w+);", text, re.MULTILINE)} < set(facts)
+    source = "#include <foresim/foresim.h>\n#include <foresim/formats.h>\n" + "".join(
+        f'_Static_assert({fact} == {value}, "{fact}");\n' for fact, value in facts.items()
+    )
+    output_of("cc", "-xc", "-fsyntax-only", f"-I{ROOT}/include", "-", input=source)
 
 
 def test_every_function_survives_null_and_says_so():
     text = "".join(header.read_text() for header in HEADERS)
     fallible = set(re.findall(r"^FORESIM_API foresim_status\s+(\w+)\(", text, re.MULTILINE))
     assert len(fallible) > 70
+    core = ctypes.CDLL(BUILD / "lib/libforesim.so")
+    formats = ctypes.CDLL(BUILD / "lib/formats/libforesim-formats.so")
+    core.foresim_last_error.restype = ctypes.c_char_p
     for name in declared_in(HEADERS):
         core.foresim_set_last_error(b"")
         result = getattr(core if hasattr(core, name) else formats, name)(*[None] * 10)
@@ -100,11 +123,9 @@ def test_a_host_trains_in_the_built_in_rooms(installed, tmp_path):
     assert float(output_of(tmp_path / "host", env=env).split()[1].rstrip("%,")) > 70
 
 
-def test_the_readmes_example_runs(installed, planner, tmp_path):
+def test_the_readmes_c_example_runs(installed, tmp_path):
     [code] = re.findall(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     (tmp_path / "route.c").write_text(code)
-    (tmp_path / "demo-output").mkdir()
-    (tmp_path / "demo-output/planner.safetensors").write_bytes(planner.read_bytes())
     env = build_against(installed, tmp_path / "route.c", tmp_path / "route")
     cells = output_of(tmp_path / "route", cwd=tmp_path, env=env).splitlines()
-    assert (cells[0], cells[-1], len(cells)) == ("1 1", "6 3", 6)
+    assert (cells[0], cells[-1], len(cells)) == ("1 1", "6 1", 8)

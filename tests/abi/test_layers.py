@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from raw_api import ROOT
+from paths import ROOT
 
 MAY_INCLUDE = {
     "base": [],

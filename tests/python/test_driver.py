@@ -45,29 +45,29 @@ def write_maps(path, metadata=None, **changes):
     return path
 
 
-def test_demo_writes_models_and_pictures(foresim, tmp_path):
+def test_demo_writes_models_and_pictures(driver, tmp_path):
     out = tmp_path / "a b" / "c"
-    [line] = foresim.json("demo", "--epochs", 1, "--steps", 20000, "--out", out)
+    [line] = driver.json("demo", "--epochs", 1, "--steps", 20000, "--out", out)
     assert line["summary"]["agent"]["episodes"] == 1000
     assert 0.9 < line["summary"]["planner"]["baseline_success"] < 0.97
-    assert foresim.json("info", out / "planner.safetensors")[0]["weights"] == 3260
-    assert foresim.json("info", out / "agent.safetensors")[0]["metadata"]["imagine"] == "1"
+    assert driver.json("info", out / "planner.safetensors")[0]["weights"] == 3260
+    assert driver.json("info", out / "agent.safetensors")[0]["metadata"]["imagine"] == "1"
     for name in ["planner.png", "agent.png"]:
         pixels = imread(out / name)
         assert pixels.shape[1] == 688
         assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
 
 
-def test_short_training_beats_the_baselines(foresim, planner, agent):
-    planned = foresim.json("eval", planner, "--size", 8)[-1]["summary"]
+def test_short_training_beats_the_baselines(driver, planner, agent):
+    planned = driver.json("eval", planner, "--size", 8)[-1]["summary"]
     assert planned["success"] > 0.97
-    found = foresim.json("eval", agent)[-1]["summary"]
+    found = driver.json("eval", agent)[-1]["summary"]
     assert found["success"] > 3 * found["random"]["success"]
     assert found["long_success"] > 0.2
 
 
-def test_eval_lists_each_rollout_and_reports_an_unsolvable_one(foresim, planner, tmp_path):
-    done = foresim("eval", planner, "--data", write_maps(tmp_path / "maps"), "--json")
+def test_eval_lists_each_rollout_and_reports_an_unsolvable_one(driver, planner, tmp_path):
+    done = driver("eval", planner, "--data", write_maps(tmp_path / "maps"), "--json")
     solved, cut_off, last = map(json.loads, done.stdout.splitlines())
     assert solved["success"]
     assert (solved["path"][0], solved["path"][-1]) == ([1, 1], [4, 2])
@@ -77,18 +77,16 @@ def test_eval_lists_each_rollout_and_reports_an_unsolvable_one(foresim, planner,
     assert "problem 1 has no route" in done.stderr
 
 
-def test_demonstrations_that_are_not_shortest_are_what_is_learned(foresim, tmp_path):
+def test_demonstrations_that_are_not_shortest_are_what_is_learned(driver, tmp_path):
     always_south = write_maps(
         tmp_path / "maps",
         sample_map=np.zeros(3, np.int32),
         sample_cell=np.array([[1, 1], [1, 2], [4, 2]], np.int32),
         sample_action=np.ones(3, np.uint8),
     )
-    done = foresim(
-        "train", "vin", "--data", always_south, "--epochs", 3000, "--out", tmp_path / "m"
-    )
+    done = driver("train", "vin", "--data", always_south, "--epochs", 3000, "--out", tmp_path / "m")
     assert "only the demonstrations serve as labels" in done.stderr
-    path = foresim.json("eval", tmp_path / "m", "--data", always_south)[0]["path"]
+    path = driver.json("eval", tmp_path / "m", "--data", always_south)[0]["path"]
     assert path[:3] == [[1, 1], [1, 2], [1, 3]]
 
 
@@ -107,18 +105,18 @@ def test_demonstrations_that_are_not_shortest_are_what_is_learned(foresim, tmp_p
         ({"metadata": {"corners": "maybe"}}, "'corners' is 'maybe'"),
     ],
 )
-def test_bad_maps_are_explained(foresim, planner, tmp_path, changes, words):
+def test_bad_maps_are_explained(driver, planner, tmp_path, changes, words):
     maps = write_maps(tmp_path / "maps", **changes)
-    foresim.refuses("eval", planner, "--data", maps, saying=words)
+    driver.refuses("eval", planner, "--data", maps, saying=words)
 
 
-def test_eval_lists_each_episode_at_any_thread_count(foresim, agent, tmp_path):
+def test_eval_lists_each_episode_at_any_thread_count(driver, agent, tmp_path):
     rooms = write_room(tmp_path / "rooms", "galley", "test")
     episodes = tmp_path / "episodes.csv"
     episodes.write_text(HEADER + "galley,0,0,0,0,Sink\n" + "galley,0,1,0,0,Pot\n" * 1100)
     command = ["eval", agent, "--rooms", rooms, "--episodes", episodes, "--json"]
-    done = foresim(*command, "--threads", 1)
-    assert done.stdout == foresim(*command, "--threads", 3).stdout
+    done = driver(*command, "--threads", 1)
+    assert done.stdout == driver(*command, "--threads", 3).stdout
     assert "line 2: no solution: room 'galley' has no Sink" in done.stderr
 
     *lines, last = map(json.loads, done.stdout.splitlines())
@@ -131,17 +129,17 @@ def test_eval_lists_each_episode_at_any_thread_count(foresim, agent, tmp_path):
     assert summary["spl"] > 0
 
     episodes.write_text(HEADER + "galley,0,0,0,0,Pot\ngalley,9,0,0,0,Pot\n")
-    foresim.refuses(*command, saying="episodes.csv: line 3: (9, 0) is not a walkable cell")
+    driver.refuses(*command, saying="episodes.csv: line 3: (9, 0) is not a walkable cell")
 
 
-def test_training_reads_only_the_training_split(foresim, tmp_path):
+def test_training_reads_only_the_training_split(driver, tmp_path):
     rooms = write_room(tmp_path / "rooms", "held-out", "val", pot_z=2)
     command = ["train", "agent", "--rooms", rooms, "--steps", 3000, "--imagine", "off", "--out"]
-    foresim.refuses(*command, tmp_path / "a", saying="none of its 1 rooms has the split 'train'")
+    driver.refuses(*command, tmp_path / "a", saying="none of its 1 rooms has the split 'train'")
     write_room(rooms, "seen")
-    assert foresim.json(*command, tmp_path / "a")[-1]["summary"]["steps"] >= 3000
+    assert driver.json(*command, tmp_path / "a")[-1]["summary"]["steps"] >= 3000
     (rooms / "held-out.json").unlink()
-    foresim(*command, tmp_path / "b", "--threads", 3)
+    driver(*command, tmp_path / "b", "--threads", 3)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert not any(name.startswith("imaginer") for name in load_file(tmp_path / "a"))
 
@@ -149,52 +147,52 @@ def test_training_reads_only_the_training_split(foresim, tmp_path):
 @pytest.mark.parametrize(
     "what", [["agent", "--steps", "150000"], ["vin", "--size", "8", "--epochs", "20"]]
 )
-def test_an_interrupted_run_resumes_to_the_same_bits(foresim, tmp_path, what):
+def test_an_interrupted_run_resumes_to_the_same_bits(driver, tmp_path, what):
     command = ["train", *what, "--out", str(tmp_path / "model")]
-    foresim.refuses(*command, "--resume", saying="no such checkpoint")
-    with subprocess.Popen([foresim.path, *command], stderr=subprocess.PIPE, text=True) as run:
+    driver.refuses(*command, "--resume", saying="no such checkpoint")
+    with subprocess.Popen([driver.path, *command], stderr=subprocess.PIPE, text=True) as run:
         assert "% done" in run.stderr.readline()
         run.send_signal(signal.SIGINT)
         assert "--resume" in run.stderr.read()
     assert run.returncode == 130
-    assert foresim.json("info", tmp_path / "model.checkpoint")[0]["kind"] == "checkpoint"
+    assert driver.json("info", tmp_path / "model.checkpoint")[0]["kind"] == "checkpoint"
 
-    foresim.refuses("eval", tmp_path / "model.checkpoint", saying="is a checkpoint")
-    foresim.refuses(*command, saying="holds an unfinished run")
-    foresim.refuses(*command, "--resume", "--seed", 1, saying="belongs to the run")
-    foresim(*command, "--resume", "--threads", 1)
-    foresim("train", *what, "--out", tmp_path / "unbroken")
+    driver.refuses("eval", tmp_path / "model.checkpoint", saying="is a checkpoint")
+    driver.refuses(*command, saying="holds an unfinished run")
+    driver.refuses(*command, "--resume", "--seed", 1, saying="belongs to the run")
+    driver(*command, "--resume", "--threads", 1)
+    driver("train", *what, "--out", tmp_path / "unbroken")
     assert (tmp_path / "model").read_bytes() == (tmp_path / "unbroken").read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "unbroken"]
 
 
-def test_models_pass_through_the_safetensors_package(foresim, planner, agent, tmp_path):
+def test_models_pass_through_the_safetensors_package(driver, planner, agent, tmp_path):
     copy = tmp_path / "copy"
     with safe_open(agent, "np") as file:
         metadata = file.metadata()
     tensors = load_file(agent)
     assert tensors["lstm.weight_ih_l0"].shape == (4 * 96, 128)
     save_file(tensors, copy, metadata)
-    assert foresim.json("eval", copy) == foresim.json("eval", agent)
+    assert driver.json("eval", copy) == driver.json("eval", agent)
 
     tensors["actor.bias"][0] += 1
     save_file(tensors, copy, metadata)
-    foresim.refuses("eval", copy, saying="copy: the file was altered")
+    driver.refuses("eval", copy, saying="copy: the file was altered")
     copy.write_bytes(agent.read_bytes()[:-1])
-    foresim.refuses("info", copy, saying="copy: is cut short")
+    driver.refuses("info", copy, saying="copy: is cut short")
 
     save_file(load_file(planner), copy, {"k": "10", "format": "pt"})
-    assert foresim.json("eval", copy) == foresim.json("eval", planner)
+    assert driver.json("eval", copy) == driver.json("eval", planner)
     save_file(load_file(planner), copy)
-    foresim.refuses("eval", copy, saying="has no metadata 'k'")
+    driver.refuses("eval", copy, saying="has no metadata 'k'")
 
 
-def test_info_keeps_a_files_text_as_text(foresim, tmp_path):
+def test_info_keeps_a_files_text_as_text(driver, tmp_path):
     name = 'a "room"\\ \x1b[2J \u00e9'
     [path] = write_room(tmp_path, name).iterdir()
-    [facts] = foresim.json("info", path)
+    [facts] = driver.json("info", path)
     assert (facts["name"], facts["cells"], facts["targets"]) == (name, 65, {"Pot": 1})
-    assert "\x1b" not in foresim("info", path).stdout
+    assert "\x1b" not in driver("info", path).stdout
 
 
 @pytest.mark.parametrize(
@@ -220,18 +218,18 @@ def test_info_keeps_a_files_text_as_text(foresim, tmp_path):
         ("eval m --rooms r", "go together"),
     ],
 )
-def test_mistakes_in_usage_are_explained(foresim, command, words):
-    foresim.refuses(*command.split(), saying=words)
+def test_mistakes_in_usage_are_explained(driver, command, words):
+    driver.refuses(*command.split(), saying=words)
 
 
-def test_a_model_of_the_wrong_kind_is_explained(foresim, planner, agent, tmp_path):
+def test_a_model_of_the_wrong_kind_is_explained(driver, planner, agent, tmp_path):
     maps = write_maps(tmp_path / "maps")
-    foresim.refuses("eval", maps, saying="is a data set")
-    foresim.refuses("eval", agent, "--data", maps, saying="is an agent")
-    foresim.refuses("eval", planner, "--rooms", ".", "--episodes", "e", saying="is not an agent")
-    foresim.refuses("train", "vin", "--data", maps, "--out", maps, saying="will not be replaced")
+    driver.refuses("eval", maps, saying="is a data set")
+    driver.refuses("eval", agent, "--data", maps, saying="is an agent")
+    driver.refuses("eval", planner, "--rooms", ".", "--episodes", "e", saying="is not an agent")
+    driver.refuses("train", "vin", "--data", maps, "--out", maps, saying="will not be replaced")
 
 
-def test_help_and_version(foresim):
-    assert "foresim train agent" in foresim("train", "vin", "--help").stdout
-    assert foresim("--version").stdout.startswith("foresim 0.")
+def test_help_and_version(driver):
+    assert "foresim train agent" in driver("train", "vin", "--help").stdout
+    assert driver("--version").stdout.startswith("foresim 0.")

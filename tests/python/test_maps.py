@@ -1,14 +1,16 @@
 """ROS and Moving AI maps, through foresim info and through the arrays that a host gets."""
 
-import ctypes
 import io
 import json
 import struct
 
 import numpy as np
 import pytest
-import raw_api as api
 from PIL import Image
+
+import foresim
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # A map's notices.
 
 GREYS = np.array([[0, 89, 90], [205, 206, 254]], np.uint8)
 TRINARY = [[-1, 0, 0], [100, 100, -1]]  # The bottom row comes first.
@@ -44,23 +46,8 @@ def write_ros(folder, picture=None, **changes):
     return folder / "map.yaml"
 
 
-class Contents(ctypes.Structure):
-    _fields_ = (
-        ("sizes", ctypes.c_uint32 * 4),
-        ("frame_and_counts", ctypes.c_uint64 * 8),
-        ("occupancy", ctypes.POINTER(ctypes.c_int8)),
-    )
-
-
-def contents_of(path):
-    api.formats.foresim_map_get_contents.restype = ctypes.POINTER(Contents)
-    return api.formats.foresim_map_get_contents(api.create("map_read", path))
-
-
 def cells_of(path):
-    contents = contents_of(path).contents
-    _, width, height, _ = contents.sizes
-    return np.ctypeslib.as_array(contents.occupancy, (height, width)).tolist()
+    return foresim.Map.read(path).occupancy.tolist()
 
 
 PICTURES = {
@@ -79,15 +66,15 @@ PICTURES = {
 
 
 @pytest.mark.parametrize("kind", PICTURES)
-def test_every_kind_of_image_gives_the_same_map_unless_it_is_cut(foresim, tmp_path, kind):
+def test_every_kind_of_image_gives_the_same_map_unless_it_is_cut(driver, tmp_path, kind):
     path = write_ros(tmp_path, PICTURES[kind])
     assert cells_of(path) == TRINARY
-    [facts] = foresim.json("info", path)
+    [facts] = driver.json("info", path)
     assert (facts["width"], facts["height"], facts["resolution"]) == (3, 2, 0.05)
     assert (facts["free"], facts["occupied"], facts["unknown"]) == (2, 2, 2)
     assert facts["origin"] == [-1.5, 2, -0.5]
     write_ros(tmp_path, PICTURES[kind][: -20 if "png" in kind else -4])
-    foresim.refuses("info", path, saying="map.img: is cut short")
+    driver.refuses("info", path, saying="map.img: is cut short")
 
 
 @pytest.mark.parametrize(
@@ -104,9 +91,9 @@ def test_modes_and_thresholds_follow_nav2(tmp_path, changes, expected):
     assert cells_of(write_ros(tmp_path, **changes)) == expected
 
 
-def test_the_most_compressible_png_is_not_taken_for_a_cut_one(foresim, tmp_path):
+def test_the_most_compressible_png_is_not_taken_for_a_cut_one(driver, tmp_path):
     picture = encoded("png", pixels=np.zeros((2000, 4000), np.uint8))
-    assert foresim.json("info", write_ros(tmp_path, picture))[0]["occupied"] == 8_000_000
+    assert driver.json("info", write_ros(tmp_path, picture))[0]["occupied"] == 8_000_000
 
 
 def test_alpha_is_unknown_except_in_raw_mode(tmp_path):
@@ -124,9 +111,9 @@ def test_alpha_is_unknown_except_in_raw_mode(tmp_path):
         ({"free_thresh": "0.25"}, "1 cells of grey 205"),
     ],
 )
-def test_what_was_assumed_is_said(foresim, tmp_path, changes, words):
-    assert foresim("info", write_ros(tmp_path)).stderr == ""
-    assert words in foresim("info", write_ros(tmp_path, **changes)).stderr
+def test_what_was_assumed_is_said(driver, tmp_path, changes, words):
+    assert driver("info", write_ros(tmp_path)).stderr == ""
+    assert words in driver("info", write_ros(tmp_path, **changes)).stderr
 
 
 @pytest.mark.parametrize(
@@ -159,19 +146,19 @@ def test_what_was_assumed_is_said(foresim, tmp_path, changes, words):
         ({"picture": b"P2 1 2 100 0 101"}, "pixel 1 is not a number from 0 to 100"),
     ],
 )
-def test_a_bad_ros_map_is_explained(foresim, tmp_path, changes, words):
-    foresim.refuses("info", write_ros(tmp_path, **changes), saying=words)
+def test_a_bad_ros_map_is_explained(driver, tmp_path, changes, words):
+    driver.refuses("info", write_ros(tmp_path, **changes), saying=words)
 
 
 @pytest.mark.parametrize(
     "text",
     [MOVINGAI, "\ufeffMy map\r\nWIDTH\t4\r\nHeight  2\r\n\r\nMap\r\n.gs@ \r\n\r\notw."],
 )
-def test_a_movingai_map_is_read_from_the_top(foresim, tmp_path, text):
+def test_a_movingai_map_is_read_from_the_top(driver, tmp_path, text):
     path = tmp_path / "arena.MAP"
     path.write_bytes(text.encode())
     assert cells_of(path) == [[0, 0, 0, 100], [100, 100, 100, 0]]
-    [facts] = foresim.json("info", path)
+    [facts] = driver.json("info", path)
     assert (facts["units"], facts["resolution"], facts["free"]) == ("cells", 1, 4)
 
 
@@ -188,27 +175,26 @@ def test_a_movingai_map_is_read_from_the_top(foresim, tmp_path, text):
         ("OTW.", "OT#.", "line 6, cell 3 is not one of"),
     ],
 )
-def test_a_bad_movingai_map_is_explained(foresim, tmp_path, old, new, words):
+def test_a_bad_movingai_map_is_explained(driver, tmp_path, old, new, words):
     (tmp_path / "arena.map").write_text(MOVINGAI.replace(old, new))
-    foresim.refuses("info", tmp_path / "arena.map", saying=words)
+    driver.refuses("info", tmp_path / "arena.map", saying=words)
 
 
-def test_a_byte_that_is_not_utf8_is_located(foresim, tmp_path):
+def test_a_byte_that_is_not_utf8_is_located(driver, tmp_path):
     path = write_ros(tmp_path)
     path.write_bytes(path.read_bytes() + "# entrepôt nord\n".encode("latin-1"))
-    foresim.refuses("info", path, saying="map.yaml: line 7: not valid YAML")
+    driver.refuses("info", path, saying="map.yaml: line 7: not valid YAML")
 
 
 def test_a_graded_map_is_written_with_its_cells_as_greys(tmp_path):
     source = write_ros(tmp_path, mode="raw")
-    contents = contents_of(source)
-    api.call("map_write", tmp_path / "copy.yaml", contents)
+    foresim.Map.read(source).write(tmp_path / "copy.yaml")
     assert "mode: raw\n" in (tmp_path / "copy.yaml").read_text()
     assert np.asarray(Image.open(tmp_path / "copy.pgm")).tolist() == [[0, 89, 90], [255] * 3]
 
 
-def test_an_image_alone_points_to_its_yaml(foresim, tmp_path):
-    foresim.refuses("info", tmp_path / "map.pgm", saying="expected a ROS map's .yaml")
+def test_an_image_alone_points_to_its_yaml(driver, tmp_path):
+    driver.refuses("info", tmp_path / "map.pgm", saying="expected a ROS map's .yaml")
 
 
 @pytest.mark.parametrize(
@@ -228,9 +214,9 @@ def test_an_image_alone_points_to_its_yaml(foresim, tmp_path):
         ("origin_four_values", 14706, 87696, 330306),
     ],
 )
-def test_real_robots_maps_have_their_known_counts(foresim, data, folder, occupied, free, unknown):
+def test_real_robots_maps_have_their_known_counts(driver, data, folder, occupied, free, unknown):
     [path] = (data / "ros" / folder).glob("*.yaml")
-    facts = json.loads(foresim("info", path, "--json").stdout)
+    facts = json.loads(driver("info", path, "--json").stdout)
     assert (facts["occupied"], facts["free"], facts["unknown"]) == (occupied, free, unknown)
 
 
@@ -238,23 +224,17 @@ def test_real_maps_survive_being_written(data, tmp_path):
     paths = sorted(data.glob("ros/*/*.yaml"))
     assert len(paths) == 13
     for path in paths:
-        contents = contents_of(path)
-        api.call("map_write", tmp_path / "copy.yaml", contents)
+        foresim.Map.read(path).write(tmp_path / "copy.yaml")
         assert cells_of(tmp_path / "copy.yaml") == cells_of(path)
 
 
 def test_real_scenarios_have_all_their_rows(data):
     paths = sorted(data.glob("movingai/*.scen"))
     assert len(paths) == 13
-    api.formats.foresim_scenario_get.restype = ctypes.c_void_p
     for path in paths:
-        scenario = api.create("scenario_read", path)
         rows = [line.split() for line in path.read_text().splitlines()[1:] if line.strip()]
-        assert api.formats.foresim_scenario_count(scenario) == len(rows)
-        for index, words in enumerate(rows):
-            row = api.formats.foresim_scenario_get(scenario, ctypes.c_size_t(index))
-            fields = struct.unpack("4I4id", ctypes.string_at(row, 40))
-            assert fields[2:] == tuple(map(float, words[2:]))
+        expected = [list(map(float, words[4:])) for words in rows]
+        assert np.column_stack(foresim.read_scenario(path)).tolist() == expected
 
 
 def test_a_real_speed_mask_is_graded(data):
@@ -264,9 +244,9 @@ def test_a_real_speed_mask_is_graded(data):
     np.testing.assert_array_equal(cells_of(folder / "depot_speed.yaml"), expected)
 
 
-def test_real_movingai_maps_have_their_ground(foresim, data):
+def test_real_movingai_maps_have_their_ground(driver, data):
     paths = sorted((data / "movingai").glob("*.map"))
     assert len(paths) == 13
     for path in paths:
         rows = path.read_text().split("map\n", 1)[1]
-        assert foresim.json("info", path)[0]["free"] == sum(map(rows.count, ".GS"))
+        assert driver.json("info", path)[0]["free"] == sum(map(rows.count, ".GS"))

@@ -96,10 +96,10 @@ def lane_logs(side):
 
 
 @pytest.fixture(scope="module")
-def plan(foresim):
+def plan(driver):
     def run(path, start, goal, *options, status=0):
         ends = ["--from", pair(start), "--to", pair(goal)]
-        return json.loads(foresim("plan", path, *ends, "--json", *options, status=status).stdout)
+        return json.loads(driver("plan", path, *ends, "--json", *options, status=status).stdout)
 
     return run
 
@@ -120,9 +120,9 @@ def drives(hall):
 
 
 @pytest.fixture(scope="module")
-def train(foresim, hall):
+def train(driver, hall):
     def run(logs, out, *options, steps=64):
-        foresim(*training(hall, logs, out), "--steps", steps, *options)
+        driver(*training(hall, logs, out), "--steps", steps, *options)
         return out.read_bytes()
 
     return run
@@ -141,10 +141,10 @@ def keeps_right(train, hall, drives):
 # ---- Routes ----
 
 
-def test_a_route_goes_cell_by_cell(foresim, plan, rooms):
+def test_a_route_goes_cell_by_cell(driver, plan, rooms):
     route = plan(rooms, (1, 3), (9, 3))
     assert route == {"status": "ok", "length": 8, "cost": 8, "path": [[x, 3] for x in range(1, 10)]}
-    text = foresim("plan", rooms, "--from", "1,3", "--to", "3,3").stdout
+    text = driver("plan", rooms, "--from", "1,3", "--to", "3,3").stdout
     assert text == "ok: 3 points, length 2.000 cells, cost 2.000\n1,3\n2,3\n3,3\n"
 
 
@@ -163,9 +163,9 @@ def test_each_failure_has_its_status_and_exits_with_1(plan, rooms, start, goal, 
     assert (route["status"], route["path"][-1:]) == (status, end)
 
 
-def test_a_position_off_the_map_is_told_the_units(foresim, tmp_path):
+def test_a_position_off_the_map_is_told_the_units(driver, tmp_path):
     path = ros_map(tmp_path / "m.yaml", ROOMS, 0.1, (-1, 2, 0))
-    done = foresim("plan", path, "--from", "1,3", "--to", "9,3", status=1)
+    done = driver("plan", path, "--from", "1,3", "--to", "9,3", status=1)
     assert "from -0.95,2.05 to 0.05,2.75, in metres" in done.stderr
 
 
@@ -252,38 +252,38 @@ def test_lanes_show_each_heading_on_its_own_side(plan, hall, keeps_right, tmp_pa
 @pytest.mark.parametrize(
     ("option", "name"), [("--png", "m.png"), ("--lanes", "m.yaml"), ("--costmap", "m.yaml")]
 )
-def test_no_output_replaces_the_map(foresim, tmp_path, option, name):
+def test_no_output_replaces_the_map(driver, tmp_path, option, name):
     path = ros_map(tmp_path / "m.yaml", ROOMS, image="png")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     ends = ["--from", "1,1", "--to", "2,2"]
-    foresim.refuses("plan", path, *ends, option, f"{tmp_path}/./{name}", saying="not be replaced")
+    driver.refuses("plan", path, *ends, option, f"{tmp_path}/./{name}", saying="not be replaced")
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 # ---- Scenarios ----
 
 
-def test_a_scenario_answers_each_row_in_order(foresim, rooms, tmp_path):
+def test_a_scenario_answers_each_row_in_order(driver, rooms, tmp_path):
     scenario = tmp_path / "rooms.scen"
     rows = ["1 3 9 3 8", "1 1 9 6 5", "1 1 5 1 7"]
     scenario.write_text("version 1\n" + "".join(f"0 rooms.map 11 8 {row}\n" for row in rows))
     for path in rooms, ros_map(tmp_path / "m.yaml", ROOMS, 0.5):
-        routes = foresim.json("plan", path, "--scen", scenario)
+        routes = driver.json("plan", path, "--scen", scenario)
         assert [route["status"] for route in routes] == ["ok", "no_route", "ok"]
-        text = foresim("plan", path, "--scen", scenario).stdout
+        text = driver("plan", path, "--scen", scenario).stdout
         assert text.endswith("2 of 3 rows have a route, and 1 the listed length\n")
     other = cell_map(tmp_path / "other.map", "... ...")
-    assert "line 2 is for a 11x8 map" in foresim("plan", other, "--scen", scenario).stderr
+    assert "line 2 is for a 11x8 map" in driver("plan", other, "--scen", scenario).stderr
 
 
 @pytest.mark.parametrize("name", MOVING_AI)
-def test_real_scenarios_have_their_listed_lengths(foresim, data, tmp_path, name):
+def test_real_scenarios_have_their_listed_lengths(driver, data, tmp_path, name):
     path = data / "movingai" / f"{name}.map"
     version, *rows = Path(f"{path}.scen").read_text().strip().splitlines()
     rows = rows[:: 10 if name in ("maze512-1-0", "Berlin_0_1024") else 1]
     scenario = tmp_path / "rows.scen"
     scenario.write_text("\n".join([version, *rows]) + "\n")
-    lines = [line.split() for line in foresim("plan", path, "--scen", scenario).stdout.splitlines()]
+    lines = [line.split() for line in driver("plan", path, "--scen", scenario).stdout.splitlines()]
     assert {line[2] for line in lines[:-1]} == {"ok"}
     listed = [float(row.split()[-1]) for row in rows]
     np.testing.assert_allclose([float(line[4]) for line in lines[:-1]], listed, rtol=0, atol=0.01)
@@ -313,10 +313,10 @@ def test_keeping_left_is_learned_as_well(plan, train, tmp_path):
     assert left <= 3 < 6 <= right
 
 
-def test_learned_costs_come_back_as_a_map(foresim, plan, hall, keeps_right, tmp_path):
+def test_learned_costs_come_back_as_a_map(driver, plan, hall, keeps_right, tmp_path):
     costmap = tmp_path / "costs.yaml"
     plan(hall, (1, 1), (2, 2), "--model", keeps_right, "--costmap", costmap)
-    (before,), (after,) = (foresim.json("info", path) for path in (hall, costmap))
+    (before,), (after,) = (driver.json("info", path) for path in (hall, costmap))
     assert after["graded"] > 100
     for key in "width", "height", "resolution", "origin", "occupied", "unknown":
         assert after[key] == before[key]
@@ -355,19 +355,19 @@ def test_a_long_pause_teaches_no_more_than_a_short_one(train, tmp_path):
     assert model("long", [(20, 3)] * 5000 + [(21, 3)] * 5000 + [(21, 2)]) == model("short", [])
 
 
-def test_an_interrupted_run_resumes_to_the_same_model(foresim, train, hall, drives, tmp_path):
+def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drives, tmp_path):
     out = tmp_path / "model.safetensors"
     command = [*training(hall, drives, out), "--steps", 2000]
-    with subprocess.Popen([foresim.path, *map(str, command)], stderr=subprocess.PIPE) as run:
+    with subprocess.Popen([driver.path, *map(str, command)], stderr=subprocess.PIPE) as run:
         assert b"% done" in run.stderr.readline()
         run.send_signal(signal.SIGINT)
         assert b"--resume" in run.stderr.read()
     assert run.returncode == 130
     assert not out.exists()
-    foresim.refuses(*command, saying="add --resume")
-    foresim.refuses(*command, "--resume", "--radius", 1, saying="belongs to the run")
+    driver.refuses(*command, saying="add --resume")
+    driver.refuses(*command, "--resume", "--radius", 1, saying="belongs to the run")
     for option in ["--corners", "allow"], ["--reach", 5], ["--seed", 1]:
-        foresim.refuses(*command, "--resume", *option, saying=option[0][2:])
+        driver.refuses(*command, "--resume", *option, saying=option[0][2:])
     assert train(drives, out, "--resume", steps=2000) == train(drives, tmp_path / "m", steps=2000)
 
 
@@ -380,9 +380,9 @@ def test_an_interrupted_run_resumes_to_the_same_model(foresim, train, hall, driv
         ([(x, 1) for x in range(20)], ["--radius", 3], "at a radius of 3"),
     ],
 )
-def test_logs_that_teach_nothing_are_refused(foresim, hall, tmp_path, log, options, saying):
+def test_logs_that_teach_nothing_are_refused(driver, hall, tmp_path, log, options, saying):
     command = training(hall, write_logs(tmp_path / "logs", [log]), tmp_path / "model")
-    foresim.refuses(*command, "--steps", 16, *options, saying=saying)
+    driver.refuses(*command, "--steps", 16, *options, saying=saying)
     assert not (tmp_path / "model").exists()
 
 
@@ -407,6 +407,6 @@ def test_logs_that_teach_nothing_are_refused(foresim, hall, tmp_path, log, optio
         ("train costs --map MAP --demos missing.csv --out MAP", "missing.csv"),
     ],
 )
-def test_a_mistake_is_named(foresim, rooms, line, saying):
+def test_a_mistake_is_named(driver, rooms, line, saying):
     words = line.replace("ENDS", "--from 1,1 --to 2,2").split()
-    foresim.refuses(*[rooms if word == "MAP" else word for word in words], saying=saying)
+    driver.refuses(*[rooms if word == "MAP" else word for word in words], saying=saying)

@@ -1,0 +1,86 @@
+"""Learned navigation on a CPU: trainable planners, and agents that imagine success.
+
+NumPy is all that this needs. `foresim.gym`, `foresim.sb3`, `foresim.torch` and `foresim.plots` are
+imported apart, and need the library that they are named for; the last needs Matplotlib.
+"""
+
+import importlib.util as _importing
+
+from ._handle import configure
+from ._library import query as _query
+from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape
+from .errors import (
+    ArgumentError,
+    Error,
+    FileError,
+    FormatError,
+    NumericError,
+    OutOfMemoryError,
+    StateError,
+    UnsolvableError,
+    UnsupportedError,
+)
+from .gridworld import GridWorld, Problems
+from .imagination import Imagination
+from .maps import Map, read_poses, read_scenario
+from .plan import MOVES, Plan, Route
+from .planner import Planner
+from .policy import Agents, Policy
+from .rooms import CLASSES, Episode, Room, generate_rooms, read_episodes, read_rooms
+from .run import Run
+from .trainer import Progress, Trainer
+
+__version__: str = _query("version").decode()
+
+__all__ = [
+    "CLASSES",
+    "MOVES",
+    "NO_ACTION",
+    "Agents",
+    "ArgumentError",
+    "Batch",
+    "Env",
+    "Episode",
+    "Error",
+    "FileError",
+    "FormatError",
+    "GridWorld",
+    "Imagination",
+    "Map",
+    "NumericError",
+    "OutOfMemoryError",
+    "Outcome",
+    "Plan",
+    "Planner",
+    "Policy",
+    "Problems",
+    "Progress",
+    "Result",
+    "Room",
+    "Route",
+    "Run",
+    "Score",
+    "Shape",
+    "StateError",
+    "Trainer",
+    "UnsolvableError",
+    "UnsupportedError",
+    "configure",
+    "generate_rooms",
+    "read_episodes",
+    "read_poses",
+    "read_rooms",
+    "read_scenario",
+]
+
+if _importing.find_spec("gymnasium"):
+    try:
+        from .gym_envs import register as _register
+    except ImportError as _error:  # An old Gymnasium must not keep the rest from working.
+        import warnings as _warnings
+
+        _warnings.warn(
+            f"foresim's environments need Gymnasium 1.1 or later: {_error}", stacklevel=2
+        )
+    else:
+        _register()

@@ -1,0 +1,208 @@
+"""Batches of environments: the built-in ones, and what any other must offer."""
+
+import enum
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import abi
+from ._arrays import Array, choice, exact
+from ._handle import Handle, ask, call, context, read
+from ._library import fields_of, fold_seed, settings
+from .plan import CORNERS, Corners
+from .rooms import Episode, Room, generate_rooms, room_pointers
+
+#: In place of an action, for a slot that has nothing to do.
+NO_ACTION = abi.FORESIM_NO_ACTION
+
+
+class Outcome(enum.IntEnum):
+    """How a step left its episode. After the last two, the task itself had not ended."""
+
+    RUNNING = abi.FORESIM_RUNNING
+    SUCCESS = abi.FORESIM_SUCCESS
+    FAILURE = abi.FORESIM_FAILURE
+    TIMEOUT = abi.FORESIM_TIMEOUT
+    SUCCESS_AT_LIMIT = abi.FORESIM_SUCCESS_AT_LIMIT
+
+
+@dataclass(frozen=True)
+class Shape:
+    """An observation is an `image`, if there is one, then a vector that ends with the goal."""
+
+    slots: int
+    observation_size: int
+    goal_size: int
+    action_count: int
+    max_steps: int
+    layout: str
+    image: tuple[int, int, int] | None = None  # Height, width and channels.
+
+
+class Batch(Protocol):
+    """Environments in slots, which a `Trainer` can collect from. A finished slot waits."""
+
+    @property
+    def shape(self) -> Shape: ...
+
+    def reset(self, seed: int) -> None:
+        """Begin an episode in every slot."""
+
+    def observe(self) -> tuple[Array, Array]:
+        """Observations, [slots, observation_size], and masks, [slots, action_count].
+
+        A finished slot shows its last view, and allows no action.
+        """
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array]:
+        """Rewards and `Outcome`s, [slots]. A slot given `NO_ACTION` stays as it is."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One slot's episode so far. `shortest` is the fewest actions that succeed, or 0 if none do."""
+
+    outcome: Outcome
+    actions: Array
+    shortest: int
+    spl: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """Means over finished episodes. A long one needs five actions or more."""
+
+    episodes: int
+    long_episodes: int
+    unsolvable: int
+    success: float
+    spl: float
+    long_success: float
+    long_spl: float
+
+
+class Env(Handle):
+    """A built-in `Batch`. Make one with `objectnav` or `gridworld`. It pickles in mid-episode."""
+
+    _kind = "env"
+    rooms: tuple[Room, ...]
+    shape: Shape
+
+    def __init__(self) -> None:
+        raise TypeError("make an Env with Env.objectnav() or Env.gridworld()")
+
+    @classmethod
+    def objectnav(
+        cls,
+        rooms: Sequence[Room] | None = None,
+        slots: int = 1,
+        *,
+        training: bool = False,
+        **config: int,
+    ) -> "Env":
+        """Find an object in `rooms`, or in generated ones.
+
+        `training` cuts episodes at 30 actions, mirrors half, and moves objects about; or set
+        max_steps, mirror and rearrange in `config`, as in foresim_objectnav_config.
+        """
+        usual = {"max_steps": 30, "mirror": 1, "rearrange": 1} if training else {}
+        chosen = generate_rooms() if rooms is None else rooms
+        return cls._make(tuple(chosen), usual | config | {"slots": slots})
+
+    @classmethod
+    def gridworld(
+        cls, size: int = 8, slots: int = 1, *, corners: Corners = "allow", **config: int
+    ) -> "Env":
+        """Reach the goal on a new map each episode.
+
+        `config` takes width, height, moves, max_obstacles and max_steps, as in
+        foresim_gridnav_config.
+        """
+        fixed = {"slots": slots, "corners": choice("corners", corners, CORNERS)}
+        return cls._make(None, {"width": size, "height": size} | config | fixed)
+
+    _recipe: tuple[tuple[Room, ...] | None, dict[str, int]]
+    _difficulty = 0
+
+    @classmethod
+    def _make(cls, rooms: tuple[Room, ...] | None, config: dict[str, int]) -> "Env":
+        self = cls.__new__(cls)
+        self._recipe, self.rooms = (rooms, config), rooms or ()
+        if rooms is None:
+            self._create(
+                "env_create_gridnav", context(), settings(abi.foresim_gridnav_config, **config)
+            )
+        else:
+            struct, owner = settings(abi.foresim_objectnav_config, **config), context()
+            with owner._lock, room_pointers(rooms) as pointers:
+                self._create("env_create_objectnav", owner, struct, pointers, len(rooms))
+        fields = fields_of(read("env_get_shape", abi.foresim_env_shape, self))
+        height, width, channels = (
+            fields.pop(f"image_{n}") for n in ("height", "width", "channels")
+        )
+        self.shape = Shape(**fields, image=(height, width, channels) if channels else None)
+        return self
+
+    def reset(self, seed: int, slot: int | None = None) -> None:
+        """Begin a solvable episode in one slot, or a different one in each."""
+        call("env_reset", self, abi.FORESIM_ALL_SLOTS if slot is None else slot, fold_seed(seed))
+
+    def start(self, episode: Episode, slot: int = 0, allow_unsolvable: bool = False) -> None:
+        """Begin exactly this search."""
+        call("env_start", self, slot, episode._struct(allow_unsolvable))
+
+    def set_difficulty(self, moves: int) -> None:
+        """Let later grid worlds start at most this far from their goal; 0 for any distance."""
+        call("env_set_difficulty", self, moves)
+        self._difficulty = moves
+
+    def observe(self) -> tuple[Array, Array]:
+        """New arrays of observations, [slots, observation_size], and of masks, [slots, actions]."""
+        observations = np.empty((self.shape.slots, self.shape.observation_size), np.float32)
+        masks = np.empty((self.shape.slots, self.shape.action_count), np.uint8)
+        call("env_observe", self, observations, observations.size, masks, masks.size)
+        return observations, masks.view(bool)
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array]:
+        """Take an action in each slot, and return the rewards and the `Outcome`s."""
+        taken = exact("actions", actions, np.int32, [self.shape.slots])
+        rewards, outcomes = np.empty(taken.size, np.float32), np.empty(taken.size, np.uint8)
+        call("env_step", self, taken, rewards, outcomes, taken.size)
+        return rewards, outcomes
+
+    def result(self, slot: int = 0) -> Result:
+        """A slot's episode so far."""
+        actions = np.empty(self.shape.max_steps, np.int32)
+        r = read("env_get_result", abi.foresim_result, self, slot, actions, actions.size)
+        return Result(Outcome(r.outcome), actions[: r.steps], r.shortest, r.spl)
+
+    def take_score(self) -> Score:
+        """Score the episodes that finished since the last call."""
+        return Score(**fields_of(read("env_take_score", abi.foresim_score, self)))
+
+    def pose(self, slot: int = 0) -> Episode:
+        """Where a searching agent stands. This is for pictures: an agent cannot sense it."""
+        return Episode._of(read("env_get_pose", abi.foresim_episode, self, slot))
+
+    def boxes(self, slot: int = 0) -> Array:
+        """Where the objects of a slot's room are in this episode, [objects, 6]. For pictures."""
+        with self._lock:
+            boxes: Array = self.rooms[self.pose(slot).room].contents["boxes"]
+            call("env_get_boxes", self, slot, boxes, boxes.size)
+        return boxes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            snapshots = np.empty((self.shape.slots, ask("env_snapshot_size", self)), np.uint8)
+            for slot, snapshot in enumerate(snapshots):
+                call("env_get_snapshot", self, slot, snapshot, snapshot.size)
+        return type(self)._make, self._recipe, (snapshots, self._difficulty)
+
+    def __setstate__(self, state: tuple[Array, int]) -> None:
+        for slot, snapshot in enumerate(state[0]):
+            call("env_set_snapshot", self, slot, snapshot, snapshot.size)
+        if state[1]:
+            self.set_difficulty(state[1])

@@ -1,0 +1,246 @@
+"""Training our agent on any Gymnasium environment with discrete actions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, exact, flags
+from ._library import fold_seed, query
+from .env import NO_ACTION, Outcome, Shape
+from .errors import ArgumentError
+
+Info = dict[str, Any]
+Reader = Callable[[Any, Info], ArrayLike]
+
+_MASK_KEY = "action_mask"
+_WIDEST_SCALED = 1e4  # A wider bound only says that there is none.
+
+
+def _is_image(space: spaces.Space[Any]) -> bool:
+    if not isinstance(space, spaces.Box | spaces.MultiBinary):
+        return False
+    return len(space.shape) == 3 or (len(space.shape) == 2 and space.dtype == np.uint8)
+
+
+def _scaling(space: spaces.Space[Any]) -> Array:
+    """What to divide a flattened value by, so that it lies from -1 to 1 if it has bounds."""
+    box = spaces.flatten_space(space)
+    if not isinstance(box, spaces.Box):
+        raise ArgumentError(f"the observation space {space} has no fixed size")
+    bound = np.maximum(abs(box.low.astype(np.float64)), abs(box.high.astype(np.float64)))
+    widest = np.inf if _is_image(space) else _WIDEST_SCALED
+    return np.where((bound > 0) & (bound < widest), bound, 1).astype(np.float32)
+
+
+class _Encoder:
+    """Lays an observation out for a policy: an image with its channels last, then numbers."""
+
+    def __init__(self, space: spaces.Space[Any], skipped: set[Any]) -> None:
+        parts: dict[Any, spaces.Space[Any]] = (
+            dict(space.spaces) if isinstance(space, spaces.Dict) else {None: space}
+        )
+        self.parts = {
+            key: part for key, part in parts.items() if key not in skipped and _is_numeric(part)
+        }
+        self.unread = [key for key in parts if key not in self.parts and key not in skipped]
+        if not self.parts:
+            raise ArgumentError(f"the observation space {space} holds no numbers")
+        self.image: tuple[int, int, int] | None = None
+        keys = sorted(self.parts, key=lambda key: not _is_image(self.parts[key]))
+        self.parts = {key: self.parts[key] for key in keys}
+        self.scaling = np.concatenate([_scaling(part) for part in self.parts.values()])
+        self.order = np.arange(len(self.scaling))
+        if _is_image(first := self.parts[keys[0]]):
+            pixels = np.atleast_3d(self.order[: spaces.flatdim(first)].reshape(first.shape or ()))
+            if (
+                pixels.shape[0] < min(pixels.shape[1:]) and pixels.shape[1] == pixels.shape[2]
+            ) or pixels.shape[0] <= 4 < min(pixels.shape[1:]):
+                pixels = pixels.transpose(1, 2, 0)
+            self.image = (pixels.shape[0], pixels.shape[1], pixels.shape[2])
+            self.order[: pixels.size] = pixels.flatten()
+
+    def __call__(self, observation: Any) -> Array:
+        flat = [
+            spaces.flatten(part, observation if key is None else observation[key])
+            for key, part in self.parts.items()
+        ]
+        encoded: Array = (np.concatenate(flat, dtype=np.float32) / self.scaling)[self.order]  # type: ignore[arg-type]
+        return encoded
+
+
+def _is_numeric(space: spaces.Space[Any]) -> bool:
+    try:
+        return not isinstance(space, spaces.Text) and space.is_np_flattenable
+    except NotImplementedError:
+        return False
+
+
+def usual_success(reward: float, terminated: bool, info: Info) -> bool:
+    """What `is_success` or `success` in the last `info` says; else ending on a positive reward."""
+    return bool(info.get("is_success", info.get("success", terminated and reward > 0)))
+
+
+class GymBatch:
+    """Gymnasium environments as a `foresim.Batch`, for `Policy.for_env` and `Trainer.collect`.
+
+    Observations may be boxes, discrete values or dictionaries of them. One with three axes is an
+    image, with its channels first or last. Bounded values are scaled to lie from -1 to 1.
+
+    Args:
+        make: An environment's id, or a function that makes one.
+        goal: What to look for, such as a word embedding: a key of the observation, or a function
+            of an episode's first observation and `info`.
+        mask: The allowed actions, as a function of the observation and `info`. By default,
+            `action_mask` in either, or the environment's `action_masks()`.
+        success: Whether an episode succeeded, from its last reward, whether it terminated, and its
+            last `info`. ForeSIM learns from those that do.
+        max_steps: Where to cut an episode. By default, the environment's own limit.
+        reward_scale: Multiplies rewards. The trainer's defaults suit returns of about 5.
+    """
+
+    def __init__(
+        self,
+        make: str | Callable[[], gymnasium.Env[Any, Any]],
+        slots: int = 32,
+        *,
+        goal: str | Reader | None = None,
+        mask: Reader | None = None,
+        success: Callable[[float, bool, Info], bool] = usual_success,
+        max_steps: int | None = None,
+        reward_scale: float = 1,
+    ) -> None:
+        if slots < 1:
+            raise ArgumentError(f"slots is {slots}, expected 1 or more")
+        self.envs = [
+            gymnasium.make(make) if isinstance(make, str) else make() for _ in range(slots)
+        ]
+        first = self.envs[0]
+        if not isinstance(first.action_space, spaces.Discrete):
+            raise ArgumentError(f"the action space is {first.action_space}, expected Discrete")
+        max_steps = (
+            max_steps
+            or (first.spec and first.spec.max_episode_steps)
+            or getattr(first.unwrapped, "max_steps", None)
+        )
+        if not max_steps:
+            raise ArgumentError("the environment states no step limit, so max_steps is needed")
+        self._goal, self._mask, self._success, self._reward_scale = (
+            goal,
+            mask,
+            success,
+            reward_scale,
+        )
+        self._first_action = int(first.action_space.start)
+        self._encode = _Encoder(
+            first.observation_space, {_MASK_KEY} | ({goal} if isinstance(goal, str) else set())
+        )
+        if self._encode.unread and goal is None:
+            raise ArgumentError(
+                f"the observation's {self._encode.unread[0]!r} is not numbers: pass `goal` to turn"
+                " it into some, or wrap the environment to drop it"
+            )
+
+        goal_size = self._read_goal(first, *first.reset(seed=0)).size
+        size = len(self._encode.order) + goal_size
+        self.shape = Shape(
+            slots,
+            size,
+            goal_size,
+            int(first.action_space.n),
+            max_steps,
+            "gymnasium/1",
+            self._encode.image,
+        )
+        self._observations = np.zeros((slots, size), np.float32)
+        self._masks = np.zeros((slots, self.shape.action_count), bool)
+        self._outcomes = np.full(slots, Outcome.FAILURE, np.uint8)
+        self._steps = np.zeros(slots, int)
+        #: The sum of each slot's rewards so far, before scaling.
+        self.returns = np.zeros(slots)
+
+    def _read_goal(self, env: gymnasium.Env[Any, Any], observation: Any, info: Info) -> Array:
+        if isinstance(self._goal, str):
+            if not isinstance(env.observation_space, spaces.Dict) or self._goal not in observation:
+                raise ArgumentError(f"the observation has no key {self._goal!r}")
+            space = env.observation_space[self._goal]
+            if not _is_numeric(space):
+                raise ArgumentError(f"{self._goal!r} is not numbers, so `goal` must be a function")
+            scaled: Array = np.asarray(spaces.flatten(space, observation[self._goal])) / _scaling(
+                space
+            )
+            return scaled
+        return exact(
+            "the goal", self._goal(observation, info) if self._goal else (), np.float32, [None]
+        )
+
+    def _read_mask(self, env: gymnasium.Env[Any, Any], observation: Any, info: Info) -> ArrayLike:
+        if self._mask:
+            return self._mask(observation, info)
+        for source in (info, observation):
+            if isinstance(source, dict) and _MASK_KEY in source:
+                return np.asarray(source[_MASK_KEY])
+        if env.has_wrapper_attr("action_masks"):
+            return np.asarray(env.get_wrapper_attr("action_masks")())
+        return np.ones(self.shape.action_count, bool)
+
+    def _show(self, slot: int, observation: Any, info: Info) -> None:
+        self._observations[slot, : len(self._encode.order)] = self._encode(observation)
+        self._masks[slot] = False
+        if self._outcomes[slot] == Outcome.RUNNING:
+            self._masks[slot] = flags(
+                "the mask",
+                self._read_mask(self.envs[slot], observation, info),
+                [self.shape.action_count],
+            )
+            if not self._masks[slot].any():
+                raise ArgumentError("the mask allows no action, but the episode has not ended")
+
+    def reset(self, seed: int) -> None:
+        """Begin an episode in every slot, each with a seed derived from this one."""
+        self._outcomes[:], self._steps[:], self.returns[:] = Outcome.RUNNING, 0, 0
+        for slot, env in enumerate(self.envs):
+            # Many environments pass their seed on to something that takes only 31 bits.
+            observation, info = env.reset(seed=query("seed", fold_seed(seed), slot) >> 33)
+            goal = exact(
+                "the goal",
+                self._read_goal(env, observation, info),
+                np.float32,
+                [self.shape.goal_size],
+            )
+            self._observations[slot, len(self._encode.order) :] = goal
+            self._show(slot, observation, info)
+
+    def observe(self) -> tuple[Array, Array]:
+        """Copies of the observations and the masks."""
+        return self._observations.copy(), self._masks.copy()
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array]:
+        """Step the running environments that are given an action."""
+        taken = exact("actions", actions, np.int32, [self.shape.slots])
+        rewards = np.zeros(self.shape.slots)
+        for slot in np.flatnonzero(
+            (taken != NO_ACTION) & (self._outcomes == Outcome.RUNNING)
+        ).tolist():
+            observation, reward, terminated, truncated, info = self.envs[slot].step(
+                self._first_action + int(taken[slot])
+            )
+            rewards[slot] = float(reward)
+            self._steps[slot] += 1
+            if terminated or truncated or self._steps[slot] == self.shape.max_steps:
+                ends = (
+                    (Outcome.FAILURE, Outcome.SUCCESS)
+                    if terminated
+                    else (Outcome.TIMEOUT, Outcome.SUCCESS_AT_LIMIT)
+                )
+                self._outcomes[slot] = ends[bool(self._success(float(reward), terminated, info))]
+            self._show(slot, observation, info)
+        self.returns += rewards
+        return (self._reward_scale * rewards).astype(np.float32), self._outcomes.copy()
+
+    def close(self) -> None:
+        for env in self.envs:
+            env.close()

@@ -1,0 +1,87 @@
+"""Matplotlib pictures. Each draws on `axes`, or on a new figure, and returns the axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
+
+from .maps import Map
+from .plan import Plan, Route
+
+
+def _axes(axes: Axes | None) -> Axes:
+    return axes or pyplot.subplots(layout="constrained")[1]
+
+
+def curves(
+    history: Sequence[dict[str, float]],
+    names: Sequence[str] = ("success",),
+    axes: Axes | None = None,
+) -> Axes:
+    """Columns of `Run.history` against the steps."""
+    axes = _axes(axes)
+    for name in names:
+        axes.plot([row["steps"] for row in history], [row[name] for row in history], label=name)
+    axes.set_xlabel("steps")
+    axes.legend()
+    return axes
+
+
+def _show(axes: Axes, cells: ArrayLike, frame: Plan | Map, from_bottom: bool, **style: Any) -> Any:
+    height, width = np.shape(cells)
+    place = Affine2D().translate(-0.5, -0.5)
+    if frame.resolution:
+        x, y, yaw = frame.origin
+        place = Affine2D().scale(frame.resolution).rotate(yaw).translate(x, y)
+    image = axes.imshow(
+        cells, origin="lower", extent=(0, width, 0, height), interpolation="nearest", **style
+    )
+    image.set_transform(place + axes.transData)
+    corners = place.transform([(0, 0), (width, 0), (0, height), (width, height)])
+    (left, low), (right, high) = corners.min(0), corners.max(0)
+    unit = "m" if frame.resolution else "cells"
+    axes.set(
+        xlim=(left, right),
+        ylim=(low, high) if from_bottom else (high, low),
+        xlabel=f"x, {unit}",
+        ylabel=f"y, {unit}",
+    )
+    return image
+
+
+def occupancy(grid: Map, axes: Axes | None = None) -> Axes:
+    """A map in its own frame: walls black, and unknown cells grey."""
+    axes = _axes(axes)
+    shades = np.where(grid.occupancy < 0, 25, grid.occupancy)
+    _show(axes, shades, grid, bool(grid.resolution), cmap="gray_r", vmin=0, vmax=100)
+    return axes
+
+
+def values(plan: Plan, axes: Axes | None = None) -> Axes:
+    """A solved plan's values. Cells with no route stay clear, so a map shows through."""
+    axes = _axes(axes)
+    image = _show(axes, np.ma.masked_invalid(plan.values()), plan, plan.rows_from_bottom)
+    axes.figure.colorbar(image, ax=axes, label="value")
+    return axes
+
+
+def route(found: Route, axes: Axes | None = None, **style: Any) -> Axes:
+    """A route, with a dot at its start. `style` goes to `Axes.plot`."""
+    axes = _axes(axes)
+    style = {"color": "red", "marker": "o", "markevery": [0], **style}
+    axes.plot(*found.points.T, **style)
+    return axes
+
+
+def attention(weights: ArrayLike, axes: Axes | None = None) -> Axes:
+    """The weights of `Trainer.attention` or `Imagination.attend`, with the sub-goal marked."""
+    axes, heights = _axes(axes), np.asarray(weights)
+    axes.bar(range(len(heights)), heights)
+    axes.bar(int(heights.argmax()), heights.max(), label="sub-goal")
+    axes.set(xlabel="step", ylabel="attention")
+    axes.legend()
+    return axes

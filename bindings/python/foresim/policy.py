@@ -1,0 +1,197 @@
+"""The recurrent actor-critic, and the agents that act with it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import abi
+from ._arrays import Array, exact, flags
+from ._handle import Handle, ask, call, context, expect, read
+from ._library import fields_of, fold_seed, settings
+from ._model import Model
+from .env import NO_ACTION, Batch, Env, Outcome
+from .errors import ArgumentError
+from .imagination import Imagination
+
+
+class Policy(Model):
+    """A recurrent network from observations to actions, with ForeSIM unless `imagine` is False.
+
+    Args:
+        observation_size: All of an observation: the image, the vector, and last the goal.
+        image: The height, width and channels of the image that an observation begins with.
+        convolutions: Up to four of (filters, kernel, stride). By default they suit the image.
+        layout: A name for what the observation means, by which a mismatch can be refused.
+        config: encoder_size, state_size, head_size, seed and more, as in foresim_policy_config.
+    """
+
+    _kind = "policy"
+
+    def __init__(
+        self,
+        observation_size: int,
+        action_count: int,
+        *,
+        goal_size: int = 0,
+        image: tuple[int, int, int] | None = None,
+        convolutions: Sequence[tuple[int, int, int]] = (),
+        imagine: bool = True,
+        layout: str = "custom",
+        **config: float,
+    ) -> None:
+        height, width, channels = image or (0, 0, 0)
+        filters, kernels, strides = (
+            zip(*convolutions, strict=True) if convolutions else ((), (), ())
+        )
+        struct = settings(
+            abi.foresim_policy_config,
+            observation_size=observation_size,
+            action_count=action_count,
+            goal_size=goal_size,
+            image_width=width,
+            image_height=height,
+            image_channels=channels,
+            convolution_count=len(filters),
+            filters=filters,
+            kernels=kernels,
+            strides=strides,
+            imagine=imagine,
+            layout=layout,
+            **config,
+        )
+        self._create("policy_create", context(), struct)
+
+    @classmethod
+    def for_env(cls, env: Batch, **options: Any) -> "Policy":
+        """A policy that fits an environment's observations and actions."""
+        s = env.shape
+        return cls(
+            s.observation_size,
+            s.action_count,
+            goal_size=s.goal_size,
+            image=s.image,
+            layout=s.layout,
+            **options,
+        )
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The arguments that make a policy of this shape."""
+        with self._lock:
+            fields = fields_of(read("policy_get_config", abi.foresim_policy_config, self))
+        image = tuple(fields.pop(f"image_{n}") for n in ("height", "width", "channels"))
+        layers = list(zip(*(fields.pop(n) for n in ("filters", "kernels", "strides")), strict=True))
+        convolutions = layers[: fields.pop("convolution_count")]
+        return fields | {"image": image if any(image) else None, "convolutions": convolutions}
+
+    @property
+    def imagination(self) -> Imagination:
+        """The policy's own module, whose weights it shares."""
+        return Imagination.__new__(Imagination)._create("policy_imagination", self, model=self)
+
+    def agents(self, slots: int = 1, temperature: float | None = None) -> "Agents":
+        """A batch of agents that act with this policy."""
+        return Agents(self, slots, temperature)
+
+    def evaluate(
+        self, env: Batch, episodes: int = 1000, seed: int = 0, temperature: float | None = None
+    ) -> float:
+        """The share of successes in at least so many episodes, on seeds that no `Run` trains on."""
+        check_fit(self.config, env)
+        agents = self.agents(env.shape.slots, temperature)
+        rounds = range(-(-max(episodes, 1) // env.shape.slots))
+        outcomes = []
+        for derived in ((fold_seed(seed) << 64 | i) + (1 << 128) for i in rounds):
+            env.reset(derived)
+            agents.reset(derived)
+            outcomes.append(agents.play(env))
+        return float(np.isin(outcomes, (Outcome.SUCCESS, Outcome.SUCCESS_AT_LIMIT)).mean())
+
+
+def check_fit(config: dict[str, Any], env: Batch) -> None:
+    for name in ("observation_size", "goal_size", "action_count"):
+        if config[name] != getattr(env.shape, name):
+            raise ArgumentError(
+                f"the policy's {name} is {config[name]}, but env's is {getattr(env.shape, name)}"
+            )
+
+
+def step_arrays(
+    config: dict[str, Any], slots: int, observations: ArrayLike, masks: ArrayLike | None
+) -> list[Any]:
+    """The buffers of an act call, each followed by its length. The last is for the actions."""
+    seen = exact("observations", observations, np.float32, [slots, config["observation_size"]])
+    allowed = None if masks is None else flags("masks", masks, [slots, config["action_count"]])
+    return [
+        seen,
+        seen.size,
+        allowed,
+        0 if allowed is None else allowed.size,
+        np.empty(slots, np.int32),
+        slots,
+    ]
+
+
+class Agents(Handle):
+    """The memory of a batch of agents. A `temperature` of 0 always takes the best action."""
+
+    _kind = "agents"
+
+    def __init__(self, policy: Policy, slots: int = 1, temperature: float | None = None) -> None:
+        expect("policy", policy, Policy)
+        self.policy, self.slots, self.temperature = policy, slots, temperature
+        self._config = policy.config
+        struct = settings(abi.foresim_agents_config, slots=slots, temperature=temperature)
+        self._create("agents_create", policy, struct, model=policy)
+
+    def reset(self, seed: int = 0, slot: int | None = None) -> None:
+        """Begin an episode in one slot or all: forget everything, and draw actions from `seed`."""
+        call("agents_reset", self, abi.FORESIM_ALL_SLOTS if slot is None else slot, fold_seed(seed))
+
+    def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
+        """An action for each slot; `NO_ACTION` where its mask allows none."""
+        arrays = step_arrays(self._config, self.slots, observations, masks)
+        call("agents_act", self, *arrays)
+        actions: Array = arrays[-2]
+        return actions
+
+    def play(self, env: Batch) -> Array:
+        """Play each slot's episode to its end, and return the `Outcome`s."""
+        check_fit(self._config, env)
+        if isinstance(env, Env):
+            call("evaluate", self, env)
+            return env.step(np.full(self.slots, NO_ACTION))[1]
+        while (outcomes := env.step(self.act(*env.observe()))[1]).min() == Outcome.RUNNING:
+            pass
+        return outcomes
+
+    def _read(self, what: int, size: str) -> Array:
+        values = np.empty((self.slots, self._config[size]), np.float32)
+        for slot, row in enumerate(values):
+            call("agents_read", self, slot, what, row, row.size)
+        return values
+
+    def states(self) -> Array:
+        """The recurrent states after the latest action, [slots, state_size]."""
+        return self._read(abi.FORESIM_AGENT_STATE, "state_size")
+
+    def imagined(self) -> Array:
+        """The sub-goal that each agent imagined at its first step, [slots, state_size]."""
+        return self._read(abi.FORESIM_AGENT_IMAGINED, "state_size")
+
+    def logits(self) -> Array:
+        """The latest scores, before masks and temperature, [slots, action_count]."""
+        return self._read(abi.FORESIM_AGENT_LOGITS, "action_count")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            snapshots = np.empty((self.slots, ask("agents_snapshot_size", self)), np.uint8)
+            for slot, snapshot in enumerate(snapshots):
+                call("agents_get_snapshot", self, slot, snapshot, snapshot.size)
+        return Agents, (self.policy, self.slots, self.temperature), snapshots
+
+    def __setstate__(self, snapshots: Array) -> None:
+        for slot, snapshot in enumerate(snapshots):
+            call("agents_set_snapshot", self, slot, snapshot, snapshot.size)

@@ -1,0 +1,96 @@
+"""The agent's network in plain PyTorch, under the names of its model file."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..policy import Policy
+from ._tensors import array_of
+
+
+def _linear(weights: dict[str, Tensor], name: str) -> nn.Linear:
+    outputs, inputs = weights[f"{name}.weight"].shape
+    return nn.Linear(inputs, outputs, bias=f"{name}.bias" in weights)
+
+
+class Agent(nn.Module):
+    """A copy of a policy that gives the same outputs, to study or to train on in PyTorch."""
+
+    def __init__(self, policy: Policy) -> None:
+        super().__init__()
+        self.config: dict[str, Any] = policy.config
+        weights = {name: torch.from_numpy(array) for name, array in policy.state_dict().items()}
+        self.head, self.actor, self.critic = (
+            _linear(weights, n) for n in ("head", "actor", "critic")
+        )
+        self.lstm = nn.LSTM(
+            self.config["encoder_size"], self.config["state_size"], batch_first=True
+        )
+        for name, tensor in weights.items():
+            owner, _, leaf = name.rpartition(".")
+            if owner == "encoder" or owner.startswith("convolution"):
+                if not hasattr(self, owner):
+                    self.add_module(owner, nn.Module())
+                self.get_submodule(owner).register_parameter(leaf, nn.Parameter(tensor))
+        if self.config["imagine"]:
+            self.foresight = _linear(weights, "foresight")
+            self.foresight.register_buffer("scale", weights["foresight.scale"])
+            self.attention = nn.ModuleDict(
+                {n: _linear(weights, f"attention.{n}") for n in ("query", "key", "value")}
+            )
+            layers = ("encode", "bottleneck", "decode", "output")
+            self.imaginer = nn.ModuleDict({n: _linear(weights, f"imaginer.{n}") for n in layers})
+        self.load_state_dict(weights)
+
+    def to_policy(self) -> Policy:
+        policy = Policy(**self.config)
+        policy.load_state_dict({name: array_of(t) for name, t in self.state_dict().items()})
+        return policy
+
+    def _goals(self, observations: Tensor) -> Tensor:
+        return observations[..., observations.shape[-1] - self.config["goal_size"] :]
+
+    def _see(self, observations: Tensor) -> Tensor:
+        """The image's features, flattened with the filters last."""
+        image, rows = self.config["image"], observations.flatten(0, -2)
+        planes = rows[:, : math.prod(image)].unflatten(1, image).permute(0, 3, 1, 2)
+        for index, (_, _, stride) in enumerate(self.config["convolutions"]):
+            layer = self.get_submodule(f"convolution{index}")
+            planes = nn.functional.conv2d(planes, layer.weight, layer.bias, stride)
+            if self.config["goal_size"]:
+                planes = planes + (self._goals(rows) @ layer.goal.T)[..., None, None]
+            planes = planes.relu()
+        return planes.permute(0, 2, 3, 1).reshape(*observations.shape[:-1], -1)
+
+    def encode(self, observations: Tensor) -> Tensor:
+        vectors, encoded = observations, self.encoder.bias
+        if self.config["image"]:
+            vectors = observations[..., math.prod(self.config["image"]) :]
+            encoded = encoded + self._see(observations) @ self.encoder.image.T
+        if vectors.shape[-1]:
+            encoded = encoded + vectors @ self.encoder.weight.T
+        return encoded.relu()
+
+    def imagine(self, first_state: Tensor, goal: Tensor) -> Tensor:
+        encode, bottleneck, decode, output = self.imaginer.values()
+        return output(decode(bottleneck(encode(torch.cat([first_state, goal], -1)).relu())).relu())
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """From [episodes, steps, observation_size] to the logits and the critic's values."""
+        states, _ = self.lstm(self.encode(observations))
+        if not self.config["imagine"]:
+            return self.actor(self.head(states).relu()), self.critic(states)[..., 0]
+        with torch.no_grad():
+            imagined = self.foresight.scale * self.imagine(
+                states[:, :1], self._goals(observations[:, :1])
+            )
+        logits = self.actor((self.head(states) + self.foresight(imagined)).relu())
+
+        query, key, value = (layer(states) for layer in self.attention.values())
+        seen = torch.arange(1, states.shape[1] + 1, device=states.device)[:, None]
+        attended = nn.functional.scaled_dot_product_attention(
+            query / seen.sqrt(), key, value, is_causal=True, scale=1
+        )
+        return logits, self.critic(states + attended)[..., 0]

@@ -1,0 +1,93 @@
+"""Exact planning on costs that a network makes, as a differentiable module."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .._arrays import Array, exact, flags
+from ..errors import ArgumentError
+from ..plan import Corners, Plan
+from ..planner import Planner
+from ._tensors import array_of, like
+
+
+def _solved(planner: Planner, factors: Tensor, goals: Array, walls: Array) -> Iterator[Plan]:
+    costs = array_of(factors)
+    plan = planner.plan(walls[0], encoding="binary", costs=costs[0])
+    for own_costs, goal, cells in zip(costs, goals, walls, strict=True):
+        plan.set_map(cells)
+        plan.set_costs(own_costs)
+        plan.set_goals(goal)
+        plan.solve()
+        yield plan
+
+
+class _Solve(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, planner: Planner, factors: Tensor, goals: Array, walls: Array
+    ) -> tuple[Tensor, Tensor]:
+        ctx.planner, ctx.goals, ctx.walls = planner, goals.copy(), walls.copy()
+        ctx.save_for_backward(factors)
+        answers = [
+            (plan.values(), plan.logits()) for plan in _solved(planner, factors, goals, walls)
+        ]
+        values, logits = (like(np.stack(part), factors) for part in zip(*answers, strict=True))
+        return values, logits
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
+    def backward(ctx: Any, d_values: Tensor, d_logits: Tensor) -> tuple[None, Tensor, None, None]:
+        [factors] = ctx.saved_tensors
+        slopes = zip(
+            _solved(ctx.planner, factors, ctx.goals, ctx.walls),
+            array_of(d_values),
+            array_of(d_logits),
+            strict=True,
+        )
+        d_factors = np.stack(
+            [plan.backward(by_values, by_logits) for plan, by_values, by_logits in slopes]
+        )
+        return None, like(d_factors.reshape(factors.shape), factors), None, None
+
+
+class FixedPointPlanner(nn.Module):
+    """Value iteration run to its fixed point. Your network makes the costs."""
+
+    def __init__(self, moves: int = 8, corners: Corners = "forbid") -> None:
+        super().__init__()
+        self._planner = Planner.shortest(moves, corners)
+
+    def forward(
+        self, costs: Tensor, goals: Tensor, walls: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Returns minus the cost to go, [maps, height, width], and minus the cost to go by way of
+        each move, [maps, moves, height, width], which serves as logits; -inf with no route.
+
+        Args:
+            costs: For each unit of length, clamped to 0.01 to 1e6. [maps, 1, height, width] prices
+                entering a cell, and [maps, moves, height, width] leaving it by each move.
+            goals: [maps, 2], as x and y; or [maps, goals, 2].
+            walls: [maps, height, width], nonzero where no route may go.
+        """
+        if costs.dim() != 4 or len(costs) == 0:
+            raise ArgumentError(
+                f"costs has the shape {tuple(costs.shape)}, expected (maps, planes, height, width)"
+            )
+        shape = (len(costs), *costs.shape[2:])
+        ends = array_of(torch.as_tensor(goals))
+        ends = exact(
+            "goals", ends[:, None] if ends.ndim == 2 else ends, np.float64, [len(costs), None, 2]
+        )
+        cells = (
+            np.zeros(shape, np.uint8)
+            if walls is None
+            else flags("walls", array_of(torch.as_tensor(walls)), shape)
+        )
+        outputs: tuple[Tensor, Tensor] = _Solve.apply(
+            self._planner, costs.clamp(0.01, 1e6), ends, cells
+        )
+        return outputs

@@ -1,0 +1,99 @@
+"""The Value Iteration Network as a differentiable module."""
+
+import threading
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..errors import ArgumentError
+from ..planner import Planner
+from ..trainer import Trainer
+from ._tensors import array_of, like
+
+_NAMES = ("h.weight", "h.bias", "r.weight", "q.weight", "w", "fc.weight")  # As in the flat vector.
+
+
+class _Engine:
+    """The C planner that a module's weights are copied into, with memory for one size of map."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.config, self.lock = config, threading.Lock()
+        self.planner = Planner.vin(**config)
+        self.trainer = Trainer.imitation(self.planner, 1)
+
+    def ready(self, inputs: Tensor, weights: Tensor) -> Trainer:
+        height, width = inputs.shape[2:]
+        if (self.trainer.config["height"], self.trainer.config["width"]) != (height, width):
+            self.trainer = Trainer.imitation(self.planner, width, height)
+        self.planner.weights = array_of(weights)
+        return self.trainer
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Engine, (self.config,)
+
+
+class _Iterate(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, engine: _Engine, inputs: Tensor, weights: Tensor) -> Tensor:
+        ctx.engine = engine
+        ctx.save_for_backward(inputs, weights)
+        with engine.lock:
+            return like(engine.ready(inputs, weights).predict(array_of(inputs)), weights)
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
+    def backward(ctx: Any, d_logits: Tensor) -> tuple[None, Tensor, Tensor]:
+        inputs, weights = ctx.saved_tensors
+        with ctx.engine.lock:
+            trainer = ctx.engine.ready(inputs, weights)
+            d_inputs = trainer.propagate(array_of(inputs), array_of(d_logits))
+            return None, like(d_inputs, inputs), like(np.array(trainer.gradient), weights)
+
+
+class VIN(nn.Module):
+    """From [maps, 2, height, width] to logits, [maps, moves, height, width].
+
+    The paper's inputs are the obstacles, and 10 at the goal; any network may make others. The
+    parameters have the names of the model file, and `config` is as `Planner.vin` takes it.
+    """
+
+    def __init__(self, **config: Any) -> None:
+        super().__init__()
+        self._engine = _Engine(config)
+        self.h, self.r, self.q, self.fc = (nn.Module() for _ in range(4))
+        for name, array in self._engine.planner.state_dict().items():
+            owner, _, leaf = name.rpartition(".")
+            self.get_submodule(owner).register_parameter(
+                leaf, nn.Parameter(torch.from_numpy(array))
+            )
+
+    @classmethod
+    def from_planner(cls, planner: Planner) -> "VIN":
+        if planner.kind != "vin":
+            raise ArgumentError("the planner is a cost planner, expected a Value Iteration Network")
+        module = cls(**planner.config)
+        module.load_state_dict(
+            {name: torch.from_numpy(a) for name, a in planner.state_dict().items()}
+        )
+        return module
+
+    def to_planner(self) -> Planner:
+        planner = Planner.vin(**self._engine.config)
+        planner.load_state_dict({name: array_of(t) for name, t in self.state_dict().items()})
+        return planner
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.dim() != 4:
+            raise ArgumentError(
+                f"inputs has the shape {tuple(inputs.shape)}, expected (maps, 2, height, width)"
+            )
+        parts = [self.get_submodule(owner) for owner, _, _ in (n.rpartition(".") for n in _NAMES)]
+        weights = torch.cat(
+            [
+                getattr(part, n.rpartition(".")[2]).flatten()
+                for part, n in zip(parts, _NAMES, strict=True)
+            ]
+        )
+        return _Iterate.apply(self._engine, inputs, weights)

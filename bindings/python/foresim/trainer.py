@@ -1,0 +1,256 @@
+"""Training, one bounded step at a time: compute a gradient, then apply it."""
+
+import ctypes
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import abi
+from ._arrays import Array, exact, flags
+from ._handle import Handle, ask, call, expect, read
+from ._library import fields_of, settings
+from ._model import Archive, FilePath, Model, saved
+from .env import NO_ACTION, Batch, Env
+from .errors import ArgumentError
+from .imagination import Imagination
+from .plan import Plan
+from .planner import Planner
+from .policy import Policy, check_fit, step_arrays
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Totals since training began, then means over the latest batch; 0 where they do not apply."""
+
+    batches: int
+    updates: int
+    steps: int  # Actions taken, maps imitated or runs followed.
+    loss: float
+    accuracy: float
+    success: float
+    reward: float
+    entropy: float
+    imagination_loss: float
+
+
+class Trainer(Handle):
+    """Make one with `actor_critic`, `imitation`, `following` or `foresight`.
+
+    Each takes the fields of its C config as further arguments. A trainer pickles, with its model,
+    between an `apply` and the next batch.
+    """
+
+    _kind = "trainer"
+    model: Model
+    method: str
+    config: dict[str, Any]
+    _network: dict[str, Any]
+
+    def __init__(self) -> None:
+        raise TypeError(
+            "make a Trainer with .actor_critic(), .imitation(), .following() or .foresight()"
+        )
+
+    @classmethod
+    def _make(
+        cls, method: str, model: Policy | Planner | Imagination, config: dict[str, Any]
+    ) -> "Trainer":
+        self = cls.__new__(cls)
+        struct = settings(getattr(abi, f"foresim_{method}_config"), **config)
+        self._create(f"trainer_create_{method}", model, struct, model=model)
+        self.model, self.method, self.config, self._network = (
+            model,
+            method,
+            fields_of(struct),
+            model.config,
+        )
+        return self
+
+    def _expect(self, method: str) -> None:
+        if self.method != method:
+            raise ArgumentError(f"the trainer was made for {self.method}, expected {method}")
+
+    # ---- A policy ----
+
+    @classmethod
+    def actor_critic(cls, policy: Policy, env: Batch | None = None, **config: float) -> "Trainer":
+        """Learns from batches of whole episodes. `env` sets `slots` and `max_steps`."""
+        expect("policy", policy, Policy)
+        fitted = {} if env is None else {"slots": env.shape.slots, "max_steps": env.shape.max_steps}
+        return cls._make("actor_critic", policy, fitted | config)
+
+    def collect(self, env: Batch) -> None:
+        """Play one episode in each slot of `env`, which has just been reset."""
+        self._expect("actor_critic")
+        if isinstance(env, Env):
+            call("trainer_collect", self, env)
+            return
+        check_fit(self._network, env)
+        try:
+            while ((actions := self.act(*env.observe())) != NO_ACTION).any():
+                self.record(*env.step(actions))
+        except BaseException:
+            self.discard()
+            raise
+
+    def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
+        """Choose the next actions. Once all are `NO_ACTION` the batch is complete; else `record`.
+
+        A slot that has just timed out must still show its last observation.
+        """
+        self._expect("actor_critic")
+        arrays = step_arrays(self._network, self.config["slots"], observations, masks)
+        call("trainer_act", self, *arrays, ctypes.c_uint32())
+        actions: Array = arrays[-2]
+        return actions
+
+    def record(self, rewards: ArrayLike, outcomes: ArrayLike) -> None:
+        """Tell what the actions led to: a reward and an `Outcome` for each slot."""
+        earned = exact("rewards", rewards, np.float32, [None])
+        ends = exact("outcomes", outcomes, np.uint8, earned.shape)
+        call("trainer_record", self, earned, ends, earned.size)
+
+    def backward(self) -> None:
+        """Compute the gradient of a complete batch, or of what was reviewed and stored."""
+        call("trainer_backward", self)
+
+    def attention(self, slot: int = 0) -> Array:
+        """After `backward`: how the critic weighed each step of a slot's episode from its last."""
+        self._expect("actor_critic")
+        weights, count = np.empty(self.config["max_steps"], np.float32), ctypes.c_size_t()
+        call("trainer_attention", self, slot, weights, weights.size, count)
+        return weights[: count.value]
+
+    # ---- A planner ----
+
+    @classmethod
+    def imitation(
+        cls, planner: Planner, width: int = 16, height: int | None = None, **config: float
+    ) -> "Trainer":
+        """Teaches a Value Iteration Network on maps of one size."""
+        expect("planner", planner, Planner)
+        return cls._make("imitation", planner, config | {"width": width, "height": height or width})
+
+    def _maps(self, *planes: int) -> list[int | None]:
+        self._expect("imitation")
+        return [None, *planes, self.config["height"], self.config["width"]]
+
+    def imitate(self, obstacles: ArrayLike, goals: ArrayLike, move_sets: ArrayLike) -> None:
+        """Compute the gradient for maps, their goals, and each cell's accepted moves, as bits."""
+        cells = flags("obstacles", obstacles, self._maps())
+        ends = exact("goals", goals, np.int32, [len(cells), 2])
+        labels = exact("move_sets", move_sets, np.uint8, cells.shape)
+        call("trainer_imitate", self, cells, cells.size, ends, ends.size, labels, labels.size)
+
+    def predict(self, inputs: ArrayLike) -> Array:
+        """The VIN's logits, [maps, moves, height, width], for any [maps, 2, height, width]."""
+        array = exact("inputs", inputs, np.float32, self._maps(2))
+        logits = np.empty((len(array), self._network["moves"], *array.shape[2:]), np.float32)
+        call("trainer_predict", self, array, array.size, logits, logits.size)
+        return logits
+
+    def propagate(self, inputs: ArrayLike, d_logits: ArrayLike) -> Array:
+        """The backward pass of `predict`: sets `gradient`, and returns that of the inputs."""
+        array = exact("inputs", inputs, np.float32, self._maps(2))
+        slopes = exact("d_logits", d_logits, np.float32, self._maps(self._network["moves"]))
+        d_inputs = np.empty_like(array)
+        call(
+            "trainer_propagate", self, array, array.size, slopes, slopes.size, d_inputs, array.size
+        )
+        return d_inputs
+
+    @classmethod
+    def following(cls, planner: Planner, **config: float) -> "Trainer":
+        """Teaches a cost planner from drives."""
+        expect("planner", planner, Planner)
+        return cls._make("following", planner, config)
+
+    def follow(self, plan: Plan, runs: Sequence[ArrayLike]) -> bool:
+        """Compute the gradient for paths or noisy logs, each [poses, 2], on the map of `plan`.
+
+        Returns False, with no gradient, if none of them makes a move.
+        """
+        expect("plan", plan, Plan)
+        arrays = [exact("a run", run, np.float64, [None, 2]) for run in runs]
+        poses = np.concatenate([np.empty((0, 2)), *arrays])
+        sizes = np.array([len(run) for run in arrays], np.uintp)
+        status = call("trainer_follow", self, plan, poses, poses.size, sizes, sizes.size)
+        return status == abi.FORESIM_OK
+
+    # ---- An imagination alone ----
+
+    @classmethod
+    def foresight(cls, imagination: Imagination, **config: float) -> "Trainer":
+        """Teaches an imagination from the episodes of your own agent."""
+        expect("imagination", imagination, Imagination)
+        return cls._make("foresight", imagination, config)
+
+    def review(self, states: ArrayLike, rewards: ArrayLike, outcome: SupportsIndex) -> int:
+        """Learn where to attend from an episode, and return the step of its sub-goal."""
+        self._expect("foresight")
+        seen = exact("states", states, np.float32, [None, self._network["state_size"]])
+        earned = exact("rewards", rewards, np.float32, [len(seen)])
+        subgoal = ctypes.c_size_t()
+        call("trainer_review", self, seen, seen.size, earned, earned.size, outcome, subgoal)
+        return subgoal.value
+
+    def store(self, first_state: ArrayLike, subgoal: ArrayLike, goal: ArrayLike = ()) -> None:
+        """Keep a successful episode's sub-goal for the imaginer to learn from."""
+        first = exact("first_state", first_state, np.float32, [None])
+        wanted = exact("goal", goal, np.float32, [None])
+        reached = exact("subgoal", subgoal, np.float32, [None])
+        call("trainer_store", self, first, first.size, wanted, wanted.size, reached, reached.size)
+
+    # ---- Every trainer ----
+
+    @property
+    def gradient(self) -> Array:
+        """A read-only copy of the gradient that waits. Assign to change it, as in an all-reduce."""
+        gradient = np.empty(ask("trainer_gradient_length", self), np.float32)
+        call("trainer_get_gradient", self, gradient, gradient.size)
+        gradient.flags.writeable = False
+        return gradient
+
+    @gradient.setter
+    def gradient(self, gradient: ArrayLike) -> None:
+        array = exact("gradient", gradient, np.float32, [None])
+        call("trainer_set_gradient", self, array, array.size)
+
+    def apply(self, learning_rate: float) -> None:
+        """Clip the gradient, and take one step of Adam."""
+        with self._changing_weights():
+            call("trainer_apply", self, learning_rate)
+
+    def discard(self) -> None:
+        """Forget the batch under way, or the gradient that waits."""
+        call("trainer_discard", self)
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(**fields_of(read("trainer_get_progress", abi.foresim_progress, self)))
+
+    def save(self, path: FilePath, note: str | None = None) -> None:
+        """Write a checkpoint, with any text of your own. If that fails, the last is still whole."""
+        call("trainer_save_file", self, note, path)
+
+    def restore(self, path: FilePath) -> str | None:
+        """Go on from a checkpoint, which overwrites the model's weights. Returns its note."""
+        return self._restore(Archive.open(path))
+
+    def _restore(self, checkpoint: Archive) -> str | None:
+        with self._changing_weights():
+            call("trainer_restore", self, checkpoint)
+        return checkpoint.metadata().get("note")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (
+            type(self)._make,
+            (self.method, self.model, self.config),
+            saved("trainer_save", self, None),
+        )
+
+    def __setstate__(self, checkpoint: bytes) -> None:
+        self._restore(Archive.of(checkpoint))

@@ -1,0 +1,63 @@
+"""Stable-Baselines3 on our environments, our agent on MiniGrid's, and TensorBoard on our logs."""
+
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from paths import EXAMPLES
+from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.vec_env import DummyVecEnv
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from foresim.sb3 import NativeVecEnv
+
+IDS = pytest.mark.parametrize("env_id", ["foresim/GridWorld-v0", "foresim/ObjectNav-v0"])
+
+
+def percentages(printed):
+    return [float(line.split()[-1].rstrip("%")) for line in printed.splitlines() if "%" in line]
+
+
+@IDS
+def test_sb3s_checker_has_no_complaint(env_id):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(env_id))
+
+
+@IDS
+def test_the_adapter_runs_as_sb3s_own(env_id):
+    ours = NativeVecEnv(env_id, 4, max_steps=3, render_mode="rgb_array")
+    theirs = DummyVecEnv([lambda: gymnasium.make(env_id, max_steps=3, render_mode="rgb_array")] * 4)
+    for envs in (ours, theirs):
+        envs.seed(5)
+    assert np.array_equal(ours.reset(), theirs.reset())
+    cut = 0
+    for actions in np.random.default_rng(0).integers(4, size=(60, 4)):
+        (*arrays, infos), (*expected, wanted) = ours.step(actions), theirs.step(actions)
+        np.testing.assert_equal(arrays, expected)
+        for info, other in zip(infos, wanted, strict=True):
+            del other["action_mask"]
+            np.testing.assert_equal(info, other)
+            cut += info["TimeLimit.truncated"]
+    assert cut > 0
+    assert np.array_equal(ours.render(), theirs.render())
+
+
+@IDS
+def test_ppo_learns(python, env_id):
+    first, last = percentages(python(EXAMPLES / "sb3_ppo.py", env_id))
+    assert last > first + 25
+
+
+@pytest.mark.parametrize("task", ["fetch", "memory"])
+def test_our_agent_learns_minigrid(python, task):
+    assert percentages(python(EXAMPLES / "minigrid_tasks.py", task))[-1] >= 90
+
+
+def test_tensorboard_reads_a_runs_scalars(python, tmp_path):
+    python(EXAMPLES / "train_agent.py", 20_000)
+    success = EventAccumulator(str(tmp_path / "logs")).Reload().Scalars("success")
+    assert success[-1].step >= 20_000
+    assert len(success) > 10

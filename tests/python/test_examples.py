@@ -1,0 +1,78 @@
+"""The examples and the manual's code, and the package as pip installs it."""
+
+import os
+import subprocess
+import venv
+
+import manual
+import pytest
+from matplotlib.image import imread
+from paths import BUILD, EXAMPLES, ROOT
+
+SCRIPTS = manual.scripts(with_peers=False)
+
+
+@pytest.fixture(scope="module")
+def demo(driver, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    driver("demo", "--epochs", 1, "--steps", 1, "--out", folder)
+    return folder
+
+
+@pytest.mark.parametrize("page", SCRIPTS)
+def test_the_manuals_code_runs(python, demo, tmp_path, page):
+    (tmp_path / "demo-output").symlink_to(demo)
+    python("-W", "error::RuntimeWarning", "-c", SCRIPTS[page])
+
+
+def test_planning_and_its_picture(python, tmp_path):
+    assert python(EXAMPLES / "plan_on_a_map.py").startswith("ok: 9.")
+    pixels = imread(tmp_path / "route.png")[..., :3]
+    assert (pixels == (1, 0, 0)).all(-1).sum() > 200
+
+
+def test_learning_costs(python):
+    assert python(EXAMPLES / "learn_costs.py") == "going up: column 6\ngoing down: column 2\n"
+
+
+def test_training_an_agent(python, tmp_path):
+    assert float(python(EXAMPLES / "train_agent.py", 200_000).split()[-1].rstrip("%")) > 40
+    assert imread(tmp_path / "training.png").std() > 0.05
+
+
+def test_training_on_cartpole(python):
+    assert float(python(EXAMPLES / "own_environment.py").split()[-1].rstrip("%")) > 80
+
+
+def test_raw_ctypes(python):
+    assert python(EXAMPLES / "raw_ctypes.py", BUILD / "lib/libforesim.so").count("(") == 7
+
+
+def test_pip_installs_a_package_that_needs_only_numpy(tmp_path):
+    venv.create(tmp_path / "venv", with_pip=True)
+    clean = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "FORESIM_BUILD")}
+
+    def run(*arguments):
+        done = subprocess.run(
+            [tmp_path / "venv/bin/python", *arguments],
+            capture_output=True,
+            text=True,
+            check=False,
+            cwd=tmp_path,
+            env=clean,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    run("-m", "pip", "install", ROOT)
+    installed = {
+        line.split("==")[0] for line in run("-m", "pip", "list", "--format=freeze").split()
+    }
+    assert installed - {"pip", "setuptools"} == {"foresim", "numpy"}
+    assert run(EXAMPLES / "learn_costs.py").startswith("going up: column 6")
+    loaded = run("-c", "import foresim; print(open('/proc/self/maps').read())")
+    ours = {line.split()[-1] for line in loaded.splitlines() if "libforesim" in line}
+    assert len(ours) == 2
+    assert all("site-packages/foresim/" in path for path in ours)
+    [wheel] = (tmp_path / "venv").rglob("foresim-*.dist-info/WHEEL")
+    assert "-any" not in wheel.read_text()
