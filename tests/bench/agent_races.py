@@ -1,56 +1,50 @@
-"""The ForeSIM agent against ONNX Runtime and PyTorch."""
+"""The ForeSIM agent against ONNX Runtime, PyTorch, and the foresim command."""
 
-import ctypes
 import itertools
 import json
-from ctypes import c_float, c_size_t, c_uint32, c_uint64, c_void_p
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import raw_api as api
-import safetensors.numpy
-import safetensors.torch
 import torch
 from onnx_graph import Graph
-from timing import Array, Row, Work, fastest, race, require_same
-from torch_agent import Agent, loss_of
+from timing import Array, Row, Work, bound, fastest, race, require_same
 
-INPUTS, ACTIONS = 154, 6
-READ_IMAGINED, READ_LOGITS = 1, 2
+import foresim
+from foresim.torch import Agent
+
 WARM_UP_BATCHES = 300
+LOOP_STEPS = 300_000
+LOOP_ROUNDS = 7
 
 
 class Training:
     """A run at the default settings, far enough on that its episodes are of the usual length."""
 
-    def __init__(self, context: c_void_p, **sizes: int) -> None:
-        network = api.config("policy_config", **sizes)
-        self.state_size = network.state_size
-        self.settings = api.config("actor_critic_config")
-        self.slots = self.settings.slots
-        rooms = [api.create("room_generate", context, i % 4, c_uint64(i)) for i in range(80)]
-        self.env = api.env_over(
-            context, rooms, slots=self.slots, max_steps=30, mirror=1, rearrange=1
-        )
-        self.policy = api.create("policy_create", context, network)
-        self.trainer = api.create("trainer_create_actor_critic", self.policy, self.settings)
+    def __init__(self, **sizes: int) -> None:
+        self.env = foresim.Env.objectnav(foresim.generate_rooms(80), 128, training=True)
+        self.policy = foresim.Policy.for_env(self.env, **sizes)
+        self.trainer = foresim.Trainer.actor_critic(self.policy, self.env)
+        self.state_size, self.slots = self.policy.config["state_size"], self.env.shape.slots
         self.seeds = itertools.count()
         for _ in range(WARM_UP_BATCHES):
             self.update()
 
     def update(self) -> None:
-        api.call("env_reset", self.env, api.ALL_SLOTS, c_uint64(next(self.seeds)))
-        api.call("trainer_collect", self.trainer, self.env)
-        api.call("trainer_backward", self.trainer)
-        api.call("trainer_apply", self.trainer, c_float(0.006))
+        self.env.reset(next(self.seeds))
+        self.trainer.collect(self.env)
+        self.trainer.backward()
+        self.trainer.apply(0.006)
 
     def steps(self) -> int:
-        return int(api.read("trainer_get_progress", "progress", self.trainer).steps)
+        return self.trainer.progress.steps
 
     def first_views(self) -> Array:
-        views = np.zeros((self.slots, INPUTS), np.float32)
-        api.call("env_reset", self.env, api.ALL_SLOTS, c_uint64(next(self.seeds)))
-        api.call("env_observe", self.env, views, None, c_size_t(0))
-        return views
+        self.env.reset(next(self.seeds))
+        return self.env.observe()[0]
 
 
 def onnx_lstm(graph: Graph, w: dict[str, Array], x: str, native: bool) -> tuple[str, str]:
@@ -91,49 +85,61 @@ def onnx_step(
 
 
 def race_step(training: Training) -> list[Row]:
-    agent = api.create("agents_create", training.policy, api.config("agents_config"))
+    agent = training.policy.agents()
     views = training.first_views()
     view = views[np.argsort(np.count_nonzero(views, axis=1))[len(views) // 2]]  # We skip zeros.
-    ours = api.prepare("agents_act", agent, view, np.ones(ACTIONS, np.uint8), np.zeros(1, np.int32))
-    api.check(ours())
-    logits, imagined = np.zeros(ACTIONS, np.float32), np.zeros(training.state_size, np.float32)
-    api.call("agents_read", agent, 0, READ_LOGITS, logits)
-    api.call("agents_read", agent, 0, READ_IMAGINED, imagined)
+    mask = np.ones(training.env.shape.action_count, np.uint8)
+    ours = bound("agents_act", agent, view, view.size, mask, mask.size, np.zeros(1, np.int32), 1)
+    logits, imagined = agent.logits(), agent.imagined()[0]
 
-    weights = safetensors.numpy.load(api.saved("policy", training.policy))
     rivals: dict[str, Work] = {"ours": ours}
     for native in (True, False):
-        rivals[f"peer {native}"], outputs = onnx_step(weights, view, imagined, native)
+        peer, outputs = onnx_step(training.policy.state_dict(), view, imagined, native)
+        rivals[f"peer {native}"] = peer
         require_same("a policy step", logits, outputs[0])
     times = race(rivals)
-    api.check(ours())
     work = f"Policy step, LSTM of {training.state_size}"
     return [Row(work, "ONNX Runtime", times["ours"], fastest(times, "peer"))]
 
 
-def play_script(training: Training, views: Array, rewards: Array) -> Array:
+def play_script(trainer: foresim.Trainer, views: Array, rewards: Array) -> Array:
     """Tape episodes of one length, from [steps][slots] arrays, and return their actions."""
-    actions = np.zeros((len(views) + 1, training.slots), np.int32)
-    running = ctypes.byref(c_uint32())
-    for step, view in enumerate([*views, views[0]]):
-        api.call("trainer_act", training.trainer, view, None, c_size_t(0), actions[step], running)
-        if step < len(views):
-            outcomes = np.full(training.slots, step + 1 == len(views), np.uint8)
-            api.call("trainer_record", training.trainer, api.pointer(rewards[step]), outcomes)
-    return actions[:-1]
+    actions = []
+    for step, view in enumerate(views):
+        actions.append(trainer.act(view))
+        trainer.record(rewards[step], np.full(len(view), step + 1 == len(views)))
+    trainer.act(views[0])
+    return np.array(actions, np.int64)
 
 
-def require_same_gradient(training: Training, model: bytes, peer: Agent) -> None:
-    ours = np.zeros(api.core.foresim_policy_weight_count(training.policy), np.float32)
-    api.call("trainer_backward", training.trainer)
-    api.call("trainer_get_gradient", training.trainer, ours)
-    header = json.loads(model[8 : 8 + int.from_bytes(model[:8], "little")])
-    parameters = dict(peer.named_parameters())
-    for name in filter(parameters.__contains__, header):
-        part, ours = np.split(ours, [parameters[name].numel()])
-        gradient = parameters[name].grad
-        if gradient is not None:  # The imaginer learns apart.
-            require_same(f"the gradient of {name}", part, gradient.numpy().T, 2e-3)
+def loss_of(agent: Agent, batch: list[torch.Tensor], c: dict[str, Any]) -> torch.Tensor:
+    """For episodes that all end at their last step, with the settings of our trainer."""
+    observations, actions, rewards = batch
+    logits, values = agent(observations)
+    with torch.no_grad():
+        errors = rewards + c["discount"] * torch.nn.functional.pad(values[:, 1:], (0, 1)) - values
+        steps = torch.arange(errors.shape[1])
+        decays = ((c["discount"] * c["trace_decay"]) ** (steps[:, None] - steps).abs()).tril()
+        advantages = errors @ decays
+        returns = values + advantages
+    logs = logits.log_softmax(-1)
+    losses = (
+        -advantages * logs.gather(-1, actions[..., None])[..., 0]
+        + c["entropy_weight"] * (logs.exp() * logs).sum(-1)
+        + c["value_weight"] * (values - returns) ** 2 / 2
+    )
+    return losses.sum(1).mean()
+
+
+def require_same_gradient(training: Training, peer: Agent) -> None:
+    """Loaded as a policy's weights, our flat gradient comes out under its names."""
+    training.trainer.backward()
+    holder = foresim.Policy(**training.policy.config)
+    holder.weights = training.trainer.gradient
+    ours = holder.state_dict()
+    for name, parameter in peer.named_parameters():
+        if parameter.grad is not None:  # The imaginer learns apart.
+            require_same(f"the gradient of {name}", ours[name], parameter.grad.numpy(), 2e-3)
 
 
 def race_training(training: Training) -> list[Row]:
@@ -145,24 +151,60 @@ def race_training(training: Training) -> list[Row]:
     rewards = np.full((length, training.slots), -0.01, np.float32)
     rewards[-1] = 5
 
-    model = api.saved("policy", training.policy)
-    peer = Agent(safetensors.torch.load(model))
-    actions = play_script(training, views, rewards).astype(np.int64)
+    peer = Agent(training.policy)
+    actions = play_script(training.trainer, views, rewards)
     batch = [torch.from_numpy(a).transpose(0, 1).contiguous() for a in (views, actions, rewards)]
     steps_done = 0
 
     def theirs() -> None:
         nonlocal steps_done
         peer.zero_grad()
-        torch.autograd.backward(loss_of(peer, batch[0], batch[1], batch[2], training.settings))
+        torch.autograd.backward(loss_of(peer, batch, training.trainer.config))
         steps_done += rewards.size
 
     theirs()
-    require_same_gradient(training, model, peer)
+    require_same_gradient(training, peer)
     times = race(
         {"ours": training.update, "theirs": theirs},
         {"ours": training.steps, "theirs": lambda: steps_done},
     )
-    peer_name = "PyTorch, forward and backward"
     work = f"Training loop, LSTM of {training.state_size}"
-    return [Row(work, peer_name, times["ours"], times["theirs"])]
+    return [Row(work, "PyTorch, forward and backward", times["ours"], times["theirs"])]
+
+
+def race_driver(driver: Path) -> list[Row]:
+    """The same run, to the same bits, from Python and from C."""
+    env = foresim.Env.objectnav(slots=128, training=True)
+    ours, theirs = [], []
+    for _ in range(LOOP_ROUNDS):
+        policy = foresim.Policy.for_env(env)
+        trainer = foresim.Trainer.actor_critic(policy, env)
+        started = time.perf_counter()
+        with foresim.Run(trainer, LOOP_STEPS, progress=False) as run:
+            for seed in run:
+                env.reset(seed)
+                trainer.collect(env)
+                trainer.backward()
+                run.apply()
+        ours.append((time.perf_counter() - started) / trainer.progress.steps)
+
+        with tempfile.TemporaryDirectory() as folder:
+            command = [
+                driver,
+                "train",
+                "agent",
+                "--steps",
+                LOOP_STEPS,
+                "--threads",
+                1,
+                "--json",
+                "--out",
+                f"{folder}/model",
+            ]
+            done = subprocess.run([str(word) for word in command], capture_output=True, check=True)
+            require_same(
+                "the weights", policy.weights, foresim.Policy.load(f"{folder}/model").weights, 0
+            )
+        summary = json.loads(done.stdout)["summary"]
+        theirs.append(summary["seconds"] / summary["steps"])
+    return [Row("Training loop, driven from Python", "the foresim command", ours, theirs)]

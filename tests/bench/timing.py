@@ -1,5 +1,6 @@
 """Timing rivals in turn, so that whatever else the machine does weighs on all alike."""
 
+import functools
 import statistics
 import time
 from collections.abc import Callable
@@ -7,6 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from foresim import _library
+from foresim._handle import Handle
 
 Array = np.ndarray[Any, Any]
 Work = Callable[[], object]
@@ -25,6 +29,23 @@ class Row:
     @property
     def ratios(self) -> list[float]:
         return sorted(theirs / ours for ours, theirs in zip(self.ours, self.theirs, strict=True))
+
+
+def bound(name: str, *arguments: object) -> Work:
+    """A C call with its arguments converted in advance, as ONNX Runtime gets its buffers bound."""
+    function, converters = _library._bind(name)
+    plain = [a._open_pointer() if isinstance(a, Handle) else a for a in arguments]
+    converted = [convert(a) for convert, a in zip(converters, plain, strict=True)]
+    call = functools.partial(
+        function,
+        *[
+            kind(a) if isinstance(a, int) else a
+            for kind, a in zip(function.argtypes, converted, strict=True)
+        ],
+    )
+    call.__dict__["kept_alive"] = arguments
+    _library.check(call())
+    return call
 
 
 def _seconds_each(work: Work, repeats: int, units_done: Callable[[], int] | None) -> float:

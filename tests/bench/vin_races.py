@@ -1,14 +1,12 @@
 """The Value Iteration Network against ONNX Runtime and PyTorch."""
 
-from ctypes import c_float, c_uint64, c_void_p
-
 import numpy as np
-import raw_api as api
-import safetensors.numpy
 import torch
 from onnx_graph import Graph
-from timing import Array, Row, Work, race, require_same
+from timing import Array, Row, Work, bound, race, require_same
 from torch.nn import functional
+
+import foresim
 
 BATCH = 16
 RATE = 0.003
@@ -17,22 +15,13 @@ RATE = 0.003
 class Problems:
     """A planner with the paper's K for this size, and generated maps in both sides' layouts."""
 
-    def __init__(self, context: c_void_p, size: int, count: int) -> None:
+    def __init__(self, size: int, count: int) -> None:
         self.iterations = size * 9 // 7
-        settings = api.config("vin_config", iterations=self.iterations)
-        self.planner = api.create("planner_create_vin", context, settings)
-        self.weights = safetensors.numpy.load(api.saved("planner", self.planner))
-
-        shape = api.config("gridworld_config", width=size, height=size)
-        world = api.create("gridworld_create", context, shape)
-        self.obstacles = np.zeros((count, size, size), np.uint8)
-        self.move_sets = np.zeros_like(self.obstacles)
-        self.goals = np.zeros((count, 2), np.int32)
-        start = api.pointer(np.zeros(2, np.int32))
-        for i in range(count):
-            goal = api.pointer(self.goals[i])
-            api.call("gridworld_generate", world, c_uint64(i), self.obstacles[i], goal, start)
-            api.call("gridworld_expert", world, self.move_sets[i])
+        self.planner = foresim.Planner.vin(iterations=self.iterations)
+        self.weights = self.planner.state_dict()
+        self.obstacles, self.goals, _, self.move_sets = foresim.GridWorld(size).generate(
+            range(count)
+        )
         self.images = np.zeros((count, 2, size, size), np.float32)
         self.images[:, 0] = self.obstacles
         self.images[np.arange(count), 1, self.goals[:, 1], self.goals[:, 0]] = 10
@@ -61,20 +50,20 @@ def onnx_vin(problems: Problems, folded: bool) -> tuple[Work, list[Array]]:
     return graph.compile([graph.add("Conv", q, w["fc.weight"][:, :, None, None])])
 
 
-def race_forward(context: c_void_p, size: int) -> list[Row]:
-    problems = Problems(context, size, 1)
-    plan = api.create("plan_create", problems.planner, size, size)
+def race_forward(size: int) -> list[Row]:
+    problems = Problems(size, 1)
+    plan = problems.planner.plan(problems.obstacles[0])
     logits = np.zeros((8, size, size), np.float32)
     calls = [
-        api.prepare("plan_set_map", plan, problems.obstacles),
-        api.prepare("plan_set_goals", plan, problems.goals),
-        api.prepare("plan_solve", plan),
-        api.prepare("plan_logits", plan, logits),
+        bound("plan_set_map", plan, None, problems.obstacles, problems.obstacles.size),
+        bound("plan_set_goals", plan, problems.goals.astype(float), 2),
+        bound("plan_solve", plan, 0),
+        bound("plan_logits", plan, logits, logits.size),
     ]
 
     def ours() -> None:
         for call in calls:
-            api.check(call())
+            call()
 
     ours()
     rivals: dict[str, Work] = {"ours": ours}
@@ -103,20 +92,16 @@ def torch_loss(w: dict[str, torch.Tensor], problems: Problems) -> torch.Tensor:
     return losses[move_sets != 0].mean()
 
 
-def race_training(context: c_void_p, size: int) -> list[Row]:
-    problems = Problems(context, size, BATCH)
-    shape = api.config("imitation_config", width=size, height=size)
-    trainer = api.create("trainer_create_imitation", problems.planner, shape)
-    imitate = api.prepare(
-        "trainer_imitate", trainer, problems.obstacles, problems.goals, problems.move_sets
-    )
-    apply = api.prepare("trainer_apply", trainer, c_float(RATE))
+def race_training(size: int) -> list[Row]:
+    problems = Problems(size, BATCH)
+    trainer = foresim.Trainer.imitation(problems.planner, size)
+    batch = problems.obstacles, problems.goals, problems.move_sets
     weights = {name: torch.tensor(w, requires_grad=True) for name, w in problems.weights.items()}
     optimiser = torch.optim.Adam(weights.values(), RATE, fused=True)
 
     def ours() -> None:
-        api.check(imitate())
-        api.check(apply())
+        trainer.imitate(*batch)
+        trainer.apply(RATE)
 
     def theirs() -> None:
         optimiser.zero_grad()
@@ -127,8 +112,8 @@ def race_training(context: c_void_p, size: int) -> list[Row]:
     for _ in range(5):
         ours()
         theirs()
-    api.check(imitate())
-    loss = api.read("trainer_get_progress", "progress", trainer).loss
+    trainer.imitate(*batch)
+    loss = trainer.progress.loss
     peer_loss = torch_loss(weights, problems).detach().numpy()
     require_same("the loss after five updates", np.array(loss), peer_loss, 1e-3)
 

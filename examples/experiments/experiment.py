@@ -1,0 +1,40 @@
+"""Measure published scores: on real data if FORESIM_DATA is set, and else on generated worlds."""
+
+import argparse
+import json
+from pathlib import Path
+
+import defaults
+import learned_habit
+import learned_walls
+from table import Bench, Table
+
+
+def learned_costs(bench: Bench) -> Table:
+    rows = learned_walls.measure() + learned_habit.measure(bench)
+    return Table(rows, "for walls, the untrained planner; for habits, wall inflation")
+
+
+EXPERIMENTS = {"vin": defaults.vin, "agent": defaults.agent, "learned-costs": learned_costs}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run experiment", description=__doc__)
+    parser.add_argument("name", choices=EXPERIMENTS)
+    parser.add_argument("--json", action="store_true", help="end with a line of JSON")
+    parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")
+    arguments = parser.parse_args()
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    table = EXPERIMENTS[arguments.name](Bench(arguments.driver, arguments.out))
+
+    table.show()
+    picture = arguments.out / f"{arguments.name}.png"
+    table.plot(picture)
+    print(f"\nWrote {picture}")
+    if arguments.json:
+        print(json.dumps({"summary": table.summary()}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""What an experiment returns, and how that is printed and drawn."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from scipy.stats import t as students_t
+
+DATA = Path(os.environ["FORESIM_DATA"]) if os.environ.get("FORESIM_DATA") else None
+
+Summary = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    runs: list[float]  # In percent, one for each seed.
+    baseline: float
+    remark: str = ""
+    is_difference: bool = False
+
+    @property
+    def mean(self) -> float:
+        return statistics.mean(self.runs)
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the mean's 95% interval."""
+        count = len(self.runs)
+        if count < 2:
+            return math.nan
+        return float(students_t.ppf(0.975, count - 1) * statistics.stdev(self.runs) / count**0.5)
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    baseline: str
+
+    def show(self) -> None:
+        print("On real data." if DATA else "On generated worlds, since FORESIM_DATA is not set.")
+        seeds, width = len(self.rows[0].runs), max(len(row.name) for row in self.rows)
+        print(f"Percent, over {seeds} seeds, with 95% intervals. The baseline: {self.baseline}.\n")
+        print(f"{'':{width}} {'mean':>15} {'worst':>6} {'baseline':>9}")
+        for row in self.rows:
+            print(
+                f"{row.name:{width}} {row.mean:6.2f} +- {row.margin:5.2f} {min(row.runs):6.1f}"
+                f" {row.baseline:9.1f}  {row.remark}"
+            )
+
+    def plot(self, path: Path) -> None:
+        scores = [row for row in reversed(self.rows) if not row.is_difference]
+        figure = Figure(figsize=(9, 1.5 + 0.3 * len(scores)), layout="constrained")
+        axes = figure.subplots()
+        names = [row.name for row in scores]
+        axes.plot([row.baseline for row in scores], names, "x", color="grey", label="baseline")
+        runs = [(run, row.name) for row in scores for run in row.runs]
+        axes.plot(*zip(*runs, strict=True), "o", alpha=0.5, label="one seed")
+        axes.set_xlabel("%")
+        axes.legend()
+        figure.savefig(path)
+
+    def summary(self) -> Summary:
+        return {r.name: {"ours": r.mean / 100, "baseline": r.baseline / 100} for r in self.rows}
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The foresim command, and the folder for whatever an experiment writes."""
+
+    driver: Path
+    out: Path
+
+    def command(self, *arguments: object) -> Summary:
+        """Run the command, and return its summary."""
+        command = [str(argument) for argument in (self.driver, *arguments, "--json")]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise SystemExit(done.stderr)
+        summary: Summary = json.loads(done.stdout.splitlines()[-1])["summary"]
+        return summary
+
+    def train(self, name: str, seed: int, *arguments: object) -> tuple[Path, Summary]:
+        """Train a model with the command, going on from a checkpoint if there is one."""
+        say(f"{name}, seed {seed}")
+        model = self.out / f"{name}-{seed}.safetensors"
+        resume = ["--resume"] if Path(f"{model}.checkpoint").exists() else []
+        return model, self.command("train", *arguments, "--seed", seed, "--out", model, *resume)
+
+
+def say(progress: str) -> None:
+    print(progress, file=sys.stderr, flush=True)
