@@ -69,6 +69,8 @@ portable_sources = files(
   'planner/vin_plan.c',
   'planner/vin_planner.c',
   'policy/agents.c',
+  'policy/graph.c',
+  'policy/graph_config.c',
   'policy/image_config.c',
   'policy/network.c',
   'policy/policy.c',

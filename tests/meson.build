@@ -59,6 +59,7 @@ suites = {
   'planner_fields': single,
   'planner_routes': single,
   'policy': single,
+  'policy_encoders': single,
   'store': single,
   'train': single,
   'train_following': single,

@@ -1,4 +1,4 @@
-/* The convolution, and a whole policy with an image, against central differences in doubles. */
+/* The convolution, and whole policies with images and graphs, against central differences. */
 #include "models.h"
 #include "nn/parameters.h"
 #include "train/actor_critic.h"
@@ -138,12 +138,21 @@ static foresim_policy_config varied_config(uint32_t seed)
     return config;
 }
 
-START_TEST(the_whole_actor_critic_with_an_image)
+/* Dead ReLUs would let a wrong gradient pass as zero. */
+static void expect_live(const fs_tensors *tensors, const real *gradient, const char *name)
 {
-    const foresim_policy_config config = varied_config((uint32_t)_i);
+    const fs_tensor *tensor = tensors->entries;
+    while (strcmp(tensor->name, name) != 0)
+        EXPECT(++tensor < tensors->entries + tensors->count);
+    const real *values = gradient + tensor->offset;
+    ck_assert_double_gt(fs_kernels_plain.dot(values, values, tensor->count), 1e-10);
+}
+
+static void check_actor_critic(const foresim_policy_config *config, const char *deepest_tensor)
+{
     foresim_policy *policy;
-    OK(foresim_policy_create(context, &config, &policy));
-    fs_random random = fs_random_stream(config.seed, 0);
+    OK(foresim_policy_create(context, config, &policy));
+    fs_random random = fs_random_stream(config->seed, 0);
     fs_randomise(policy->weights, policy->tensors.length, 0.4, &random);
 
     CONFIG(actor_critic_config, settings);
@@ -153,18 +162,53 @@ START_TEST(the_whole_actor_critic_with_an_image)
     settings.entropy_weight = 0.3F;
     foresim_trainer *trainer;
     OK(foresim_trainer_create_actor_critic(policy, &settings, &trainer));
-    play_random_batch(trainer, config.observation_size);
+    play_random_batch(trainer, config->observation_size);
     OK(foresim_trainer_backward(trainer));
 
     EXPECT_NEAR(actor_critic_loss(trainer), trainer->progress.loss, 1e-12);
     check_gradient(actor_critic_loss, trainer, policy->weights, trainer->gradient,
                    policy->tensors.length);
-    /* Dead ReLUs would let a wrong gradient pass as zero. */
-    const fs_convolution *first = &policy->network.vision.layers[0];
-    const real *d_first = trainer->gradient + first->weight;
-    ck_assert_double_gt(fs_kernels_plain.dot(d_first, d_first, first->bias - first->weight), 1e-10);
+    expect_live(&policy->tensors, trainer->gradient, deepest_tensor);
     foresim_trainer_destroy(trainer);
     foresim_policy_destroy(policy);
+}
+
+START_TEST(the_whole_actor_critic_with_an_image)
+{
+    const foresim_policy_config config = varied_config((uint32_t)_i);
+    check_actor_critic(&config, "convolution0.weight");
+}
+END_TEST
+
+START_TEST(the_whole_actor_critic_with_context)
+{
+    foresim_policy_config config = varied_config((uint32_t)_i);
+    config.context_size = 1 + (uint32_t)_i % 2;
+    config.observation_size += config.context_size;
+    check_actor_critic(&config, "convolution0.goal");
+}
+END_TEST
+
+/* With and without an image, context, appearances, and other values after the table. */
+START_TEST(the_whole_actor_critic_with_a_graph)
+{
+    const uint32_t seed = (uint32_t)_i;
+    foresim_policy_config config = varied_config(seed);
+    if (seed % 3 == 0)
+        config.context_size = seed % 2;
+    else
+        config.image_width = config.image_height = config.image_channels =
+            config.convolution_count = 0;
+    config.goal_size = config.detection_count = 3 + seed % 3;
+    config.detection_size = 2 + seed / 2 % 2;
+    config.appearance_size = 2 * (seed % 4);
+    config.node_hidden_size = 7;
+    config.node_size = 4;
+    config.observation_size =
+        config.image_width * config.image_height * config.image_channels +
+        config.detection_count * (config.detection_size + config.appearance_size) + seed / 4 % 2 +
+        config.context_size + config.goal_size;
+    check_actor_critic(&config, "graph.embed.weight");
 }
 END_TEST
 
@@ -172,4 +216,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_convolution_and_its_input, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_context, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_graph, 0, SEEDS);
 }

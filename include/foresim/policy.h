@@ -67,6 +67,24 @@ typedef struct foresim_policy_config {
     uint32_t filters[4]; /**< 1 to 512. Entries from `convolution_count` on are ignored. */
     uint32_t kernels[4]; /**< 1 to 64, and at most the shorter side of the layer's input. */
     uint32_t strides[4]; /**< 1 to 64. */
+
+    /**
+     * How many values just before the goal, such as the last action, shift the filters as the goal
+     * does: 0 to 1024, and 0 without an image. Default 0.
+     */
+    uint32_t context_size;
+
+    /**
+     * A table for ORG's object relation graph, as [detection_count][detection_size +
+     * appearance_size]. It follows the image, or begins the observation if there is none. The goal
+     * flags the target's row, so `goal_size` must equal `detection_count`. Default 0 for all
+     * three: no graph.
+     */
+    uint32_t detection_count;  /**< Of classes, 1 to 256. */
+    uint32_t detection_size;   /**< Such as a box and a confidence, 1 to 64. */
+    uint32_t appearance_size;  /**< 0 to 4096. With 0, the graph mixes the detections. */
+    uint32_t node_hidden_size; /**< Of the layer that reduces each class, 1 to 1024. Default 16. */
+    uint32_t node_size;        /**< What each class is reduced to, 1 to 256. Default 8. */
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);

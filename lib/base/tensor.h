@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 enum {
-    FS_MAX_TENSORS = 32
+    FS_MAX_TENSORS = 48
 };
 
 typedef struct fs_tensor {

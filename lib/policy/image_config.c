@@ -11,7 +11,8 @@ enum {
     MAX_SIDE = 4096,
     MAX_CHANNELS = 1024,
     MAX_KERNEL = 64,
-    MAX_STRIDE = 64
+    MAX_STRIDE = 64,
+    MAX_CONTEXT = 1024
 };
 
 typedef struct default_layer {
@@ -67,14 +68,16 @@ static foresim_status check_image(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, image_height, 1, MAX_SIDE);
     FS_REQUIRE_FIELD(config, image_channels, 1, MAX_CHANNELS);
     FS_REQUIRE_FIELD(config, convolution_count, 0, FS_MAX_CONVOLUTIONS);
+    FS_REQUIRE_FIELD(config, context_size, 0, MAX_CONTEXT);
     const uint64_t needed =
         (uint64_t)config->image_width * config->image_height * config->image_channels +
-        config->goal_size;
+        config->context_size + config->goal_size;
     if (config->observation_size < needed)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "observation_size is %" PRIu32 ", expected at least %" PRIu64
-                       " to hold the image and the goal",
-                       config->observation_size, needed);
+                       " to hold the image%s and the goal",
+                       config->observation_size, needed,
+                       config->context_size > 0 ? ", the context" : "");
     return FORESIM_OK;
 }
 
@@ -89,6 +92,10 @@ foresim_status fs_image_config_settle(foresim_policy_config *config)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "convolution_count is %" PRIu32 ", expected 0 without an image",
                        config->convolution_count);
+    } else if (config->context_size > 0) {
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "context_size is %" PRIu32 ", expected 0 without an image",
+                       config->context_size);
     }
     for (size_t i = config->convolution_count; i < FS_MAX_CONVOLUTIONS; i++)
         config->filters[i] = config->kernels[i] = config->strides[i] = 0;
@@ -137,6 +144,8 @@ foresim_status fs_image_config_read(const foresim_archive *archive, foresim_poli
     FS_TRY(fs_model_read_size(archive, "image_width", &config->image_width));
     FS_TRY(fs_model_read_size(archive, "image_height", &config->image_height));
     FS_TRY(fs_model_read_size(archive, "image_channels", &config->image_channels));
+    if (foresim_archive_value(archive, "context_size"))
+        FS_TRY(fs_model_read_size(archive, "context_size", &config->context_size));
     FS_TRY(fs_model_read_text(archive, "convolutions", &text));
     if (!read_layers(text, config))
         return FS_FAIL(FORESIM_ERROR_FORMAT,

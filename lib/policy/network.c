@@ -1,5 +1,11 @@
 #include "policy/network.h"
 
+/* Where the values that go straight to the encoder begin in an observation. */
+static size_t vector_start(const fs_network *network)
+{
+    return network->vision.image_size + network->graph.table_size;
+}
+
 fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config)
 {
     /* The wide matrices come first, which at the usual sizes leaves each on a cache line. */
@@ -7,8 +13,9 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
     fs_network network = {0};
     network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
     network.vision = fs_vision_declare(tensors, config);
+    network.graph = fs_graph_declare(tensors, config, network.vision.image_size);
     network.encoder =
-        fs_dense_declare(tensors, "encoder", config->observation_size - network.vision.image_size,
+        fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),
                          config->encoder_size);
     network.encoder.matrix.pitch = config->observation_size;
     network.head = fs_dense_declare(tensors, "head", state, config->head_size);
@@ -29,6 +36,7 @@ void fs_network_randomise(const fs_network *network, real *weights, fs_random *r
     fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
     fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
     fs_vision_randomise(&network->vision, weights, random);
+    fs_graph_randomise(&network->graph, weights, random);
 }
 
 void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
@@ -37,6 +45,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
     const size_t state = network->lstm.size;
     FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
     fs_vision_lay_out(&network->vision, &rows->vision, arena, count);
+    fs_graph_lay_out(&network->graph, &rows->graph, arena, count);
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->lstm.previous_hidden, count, state);
@@ -59,6 +68,7 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
     return (fs_activations){
         .observations = rows->observations + first * network->encoder.matrix.pitch,
         .vision = fs_vision_from(&network->vision, &rows->vision, first),
+        .graph = fs_graph_from(&network->graph, &rows->graph, first),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
         .lstm = {rows->lstm.previous_hidden + state, rows->lstm.previous_cell + state,
@@ -73,10 +83,11 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                          size_t count)
 {
-    const real *vectors = rows->observations + network->vision.image_size;
+    const real *vectors = rows->observations + vector_start(network);
     fs_dense_forward(&network->encoder, pass, vectors, rows->encoded, count);
     fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
                       count);
+    fs_graph_forward(&network->graph, pass, rows->observations, &rows->graph, rows->encoded, count);
     fs_relu_forward(pass, rows->encoded, rows->encoded_active,
                     count * network->encoder.matrix.outputs);
     fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
@@ -90,10 +101,11 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
     fs_zero(d_encoded, length);
     fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded, count);
     fs_relu_backward(d_encoded, rows->encoded_active, length);
-    const real *vectors = rows->observations + network->vision.image_size;
+    const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
                        scratch, count);
+    fs_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded, count);
 }
 
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

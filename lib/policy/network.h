@@ -3,7 +3,8 @@
  *
  *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
  *
- * An image at the start of the observation reaches the encoder through fs_vision.
+ * An image at the start of the observation reaches the encoder through fs_vision, and a table of
+ * detections after it through fs_graph.
  * The critic is declared here too, but only a trainer runs it.
  */
 #ifndef FS_POLICY_NETWORK_H
@@ -11,12 +12,14 @@
 
 #include "base/object.h"
 #include "nn/lstm.h"
+#include "policy/graph.h"
 #include "policy/vision.h"
 
 #include <foresim/policy.h>
 
 typedef struct fs_network {
     fs_vision vision;
+    fs_graph graph;
     fs_lstm lstm;
     fs_dense encoder, head, actor, critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
@@ -26,6 +29,7 @@ typedef struct fs_network {
 typedef struct fs_activations {
     real *observations;
     fs_vision_rows vision;
+    fs_graph_rows graph;
     real *encoded;
     uint8_t *encoded_active;
     fs_lstm_rows lstm;

@@ -2,6 +2,7 @@
 #include "policy/policy.h"
 
 #include "base/status.h"
+#include "policy/graph_config.h"
 
 #define KIND "policy"
 #define CORE "lstm"
@@ -19,6 +20,8 @@ static const foresim_policy_config defaults = {
     .bottleneck_size = FS_DEFAULT_BOTTLENECK_SIZE,
     .imagination_scale = 0.1F,
     .layout = "detector/1",
+    .node_hidden_size = 16,
+    .node_size = 8,
 };
 
 foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)
@@ -76,6 +79,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     foresim_policy draft = {.object.finish = finish, .config = *config};
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
     FS_TRY(fs_image_config_settle(&draft.config));
+    FS_TRY(fs_graph_config_check(&draft.config));
     fs_image_config_write_layers(&draft.config, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
@@ -174,7 +178,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;
     fs_model model = {.kind = KIND};
-    fs_model_add_text(&model, "agent", CORE);
+    fs_model_add_text(&model, "agent", config->detection_count > 0 ? "org" : CORE);
     fs_model_add_text(&model, "layout", policy->layout);
     fs_model_add_number(&model, "observation_size", config->observation_size);
     fs_model_add_number(&model, "goal_size", config->goal_size);
@@ -189,6 +193,9 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_model_add_number(&model, "image_channels", config->image_channels);
         fs_model_add_text(&model, "convolutions", policy->convolutions);
     }
+    if (config->context_size > 0)
+        fs_model_add_number(&model, "context_size", config->context_size);
+    fs_graph_config_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
     if (policy->imagination) {
         fs_model_add_tensors(&model, &policy->constant_tensors, policy->scale);
@@ -224,6 +231,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_size(archive, "head_size", &c->head_size));
     FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
     FS_TRY(fs_image_config_read(archive, c));
+    FS_TRY(fs_graph_config_read(archive, c));
     if (!c->imagine)
         return FORESIM_OK;
     return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);

@@ -13,10 +13,12 @@ fs_vision fs_vision_declare(fs_tensors *tensors, const foresim_policy_config *co
                             config->observation_size};
     fs_vision vision = {.image_size = shape.height * shape.width * shape.channels,
                         .layer_count = config->convolution_count};
+    /* The context lies just before the goal, so the layers take both as one longer goal. */
+    const size_t shift_size = (size_t)config->context_size + config->goal_size;
     for (size_t i = 0; i < vision.layer_count; i++) {
         fs_convolution *layer = &vision.layers[i];
         *layer = fs_convolution_declare(tensors, names[i], shape, config->filters[i],
-                                        config->kernels[i], config->strides[i], config->goal_size);
+                                        config->kernels[i], config->strides[i], shift_size);
         layer->goal.pitch = config->observation_size;
         shape = layer->output;
     }

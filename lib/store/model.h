@@ -25,7 +25,7 @@ typedef struct fs_model_part {
 
 typedef struct fs_model {
     const char *kind;
-    fs_model_entry entries[32];
+    fs_model_entry entries[48];
     size_t entry_count;
     fs_model_part parts[8];
     size_t part_count;

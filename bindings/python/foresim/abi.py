@@ -375,6 +375,12 @@ class foresim_policy_config(c.Structure):
         ("filters", c.c_uint32 * 4),
         ("kernels", c.c_uint32 * 4),
         ("strides", c.c_uint32 * 4),
+        ("context_size", c.c_uint32),
+        ("detection_count", c.c_uint32),
+        ("detection_size", c.c_uint32),
+        ("appearance_size", c.c_uint32),
+        ("node_hidden_size", c.c_uint32),
+        ("node_size", c.c_uint32),
     )
 
 
