@@ -112,6 +112,17 @@ def test_a_vins_weights_go_both_ways(tmp_path):
         {"observation_size": 9, "imagine": False},
         {"observation_size": 20 * 17 * 3 + 5, "goal_size": 2, "image": (20, 17, 3)},
         {"observation_size": 7 * 7 * 2, "image": (7, 7, 2)},
+        {"observation_size": 7 * 7 * 2 + 4, "image": (7, 7, 2), "context_size": 3},
+        {"observation_size": 4 * 5 + 4, "goal_size": 4, "detections": (4, 5, 0)},
+        {
+            "observation_size": 7 * 7 * 2 + 6 * (5 + 3) + 1 + 2 + 6,
+            "goal_size": 6,
+            "image": (7, 7, 2),
+            "context_size": 2,
+            "detections": (6, 5, 3),
+            "node_hidden_size": 9,
+            "node_size": 3,
+        },
     ],
 )
 def test_an_agents_weights_go_both_ways(shape):

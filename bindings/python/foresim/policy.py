@@ -20,9 +20,11 @@ class Policy(Model):
     """A recurrent network from observations to actions, with ForeSIM unless `imagine` is False.
 
     Args:
-        observation_size: All of an observation: the image, the vector, and last the goal.
+        observation_size: All of an observation: image, detections, vector, and last the goal.
         image: The height, width and channels of the image that an observation begins with.
         convolutions: Up to four of (filters, kernel, stride). By default they suit the image.
+        detections: The classes, and each one's detection and appearance sizes, of a table that
+            follows the image. It goes through ORG's object relation graph.
         layout: A name for what the observation means, by which a mismatch can be refused.
         config: encoder_size, state_size, head_size, seed and more, as in foresim_policy_config.
     """
@@ -37,11 +39,13 @@ class Policy(Model):
         goal_size: int = 0,
         image: tuple[int, int, int] | None = None,
         convolutions: Sequence[tuple[int, int, int]] = (),
+        detections: tuple[int, int, int] | None = None,
         imagine: bool = True,
         layout: str = "custom",
         **config: float,
     ) -> None:
         height, width, channels = image or (0, 0, 0)
+        classes, detection_size, appearance_size = detections or (0, 0, 0)
         filters, kernels, strides = (
             zip(*convolutions, strict=True) if convolutions else ((), (), ())
         )
@@ -57,6 +61,9 @@ class Policy(Model):
             filters=filters,
             kernels=kernels,
             strides=strides,
+            detection_count=classes,
+            detection_size=detection_size,
+            appearance_size=appearance_size,
             imagine=imagine,
             layout=layout,
             **config,
@@ -84,7 +91,12 @@ class Policy(Model):
         image = tuple(fields.pop(f"image_{n}") for n in ("height", "width", "channels"))
         layers = list(zip(*(fields.pop(n) for n in ("filters", "kernels", "strides")), strict=True))
         convolutions = layers[: fields.pop("convolution_count")]
-        return fields | {"image": image if any(image) else None, "convolutions": convolutions}
+        table = tuple(map(fields.pop, ("detection_count", "detection_size", "appearance_size")))
+        return fields | {
+            "image": image if any(image) else None,
+            "convolutions": convolutions,
+            "detections": table if any(table) else None,
+        }
 
     @property
     def imagination(self) -> Imagination:

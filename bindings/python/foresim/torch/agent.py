@@ -34,6 +34,9 @@ class Agent(nn.Module):
                 if not hasattr(self, owner):
                     self.add_module(owner, nn.Module())
                 self.get_submodule(owner).register_parameter(leaf, nn.Parameter(tensor))
+        if self.config["detections"]:
+            parts = ("embed", "adjacency", "hidden", "output")
+            self.graph = nn.ModuleDict({n: _linear(weights, f"graph.{n}") for n in parts})
         if self.config["imagine"]:
             self.foresight = _linear(weights, "foresight")
             self.foresight.register_buffer("scale", weights["foresight.scale"])
@@ -56,19 +59,34 @@ class Agent(nn.Module):
         """The image's features, flattened with the filters last."""
         image, rows = self.config["image"], observations.flatten(0, -2)
         planes = rows[:, : math.prod(image)].unflatten(1, image).permute(0, 3, 1, 2)
+        shifts = rows[:, rows.shape[1] - self.config["context_size"] - self.config["goal_size"] :]
         for index, (_, _, stride) in enumerate(self.config["convolutions"]):
             layer = self.get_submodule(f"convolution{index}")
             planes = nn.functional.conv2d(planes, layer.weight, layer.bias, stride)
-            if self.config["goal_size"]:
-                planes = planes + (self._goals(rows) @ layer.goal.T)[..., None, None]
+            if shifts.shape[1]:
+                planes = planes + (shifts @ layer.goal.T)[..., None, None]
             planes = planes.relu()
         return planes.permute(0, 2, 3, 1).reshape(*observations.shape[:-1], -1)
+
+    def _relate(self, table: Tensor, goals: Tensor) -> Tensor:
+        """The graph's nodes, flattened, from a table of [..., classes, detection + appearance]."""
+        embed, adjacency, hidden, output = self.graph.values()
+        detections, appearances = table.split(self.config["detections"][1:], -1)
+        flagged = torch.cat([detections, goals[..., None]], -1)
+        relations = adjacency(embed(flagged).relu().mT).relu().mT
+        mixed = relations @ (appearances if appearances.shape[-1] else detections)
+        return output(hidden(torch.cat([mixed, flagged], -1)).relu()).relu().flatten(-2)
 
     def encode(self, observations: Tensor) -> Tensor:
         vectors, encoded = observations, self.encoder.bias
         if self.config["image"]:
             vectors = observations[..., math.prod(self.config["image"]) :]
             encoded = encoded + self._see(observations) @ self.encoder.image.T
+        if self.config["detections"]:
+            classes, *sizes = self.config["detections"]
+            end = classes * sum(sizes)
+            table, vectors = vectors[..., :end].unflatten(-1, (classes, -1)), vectors[..., end:]
+            encoded = encoded + self._relate(table, self._goals(vectors)) @ self.encoder.graph.T
         if vectors.shape[-1]:
             encoded = encoded + vectors @ self.encoder.weight.T
         return encoded.relu()
