@@ -44,6 +44,7 @@ suites = {
   'base': single,
   'env': single,
   'env_gridnav': single,
+  'env_sensors': single,
   'env_snapshots': single,
   'env_worlds': single,
   'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),

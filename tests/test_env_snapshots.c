@@ -131,7 +131,8 @@ static foresim_env *one_room(uint64_t seed, uint32_t mirror)
 {
     foresim_room *room;
     OK(foresim_room_generate(context, FORESIM_ROOM_KITCHEN, seed, &room));
-    const foresim_objectnav_config config = {sizeof config, 1, MAX_STEPS, mirror, 0};
+    const foresim_objectnav_config config = {
+        .struct_size = sizeof config, .slots = 1, .max_steps = MAX_STEPS, .mirror = mirror};
     foresim_env *env = NULL;
     OK(foresim_env_create_objectnav(context, &config, &room, 1, &env));
     foresim_room_destroy(room);

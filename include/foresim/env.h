@@ -155,6 +155,13 @@ enum {
     FORESIM_DONE = 5
 };
 
+/** What the agent observes; docs/rooms.md has each layout. */
+enum {
+    FORESIM_SENSOR_DETECTOR = 0, /**< "detector/1": a perfect detector, and ranges. */
+    FORESIM_SENSOR_NOISY = 1,    /**< "noisy/1": one that misses and invents things, and ranges. */
+    FORESIM_SENSOR_RGB = 2       /**< "rgb/1": the first-person view alone. */
+};
+
 typedef struct foresim_objectnav_config {
     uint32_t struct_size;
     uint32_t slots; /**< 1 to 65,536. Default 1. */
@@ -165,8 +172,11 @@ typedef struct foresim_objectnav_config {
     /** For training: 1 lets foresim_env_reset mirror half of its episodes. Default 0. */
     uint32_t mirror;
 
-    /** For training: 1 lets foresim_env_reset put movable objects elsewhere. Default 0. */
+    /** For training: 1 lets foresim_env_reset move objects and redraw all looks. Default 0. */
     uint32_t rearrange;
+
+    uint32_t sensor;     /**< Default FORESIM_SENSOR_DETECTOR. */
+    uint32_t image_size; /**< The side of FORESIM_SENSOR_RGB's image, 16 to 256. Default 64. */
 } foresim_objectnav_config;
 
 FORESIM_API foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config,
@@ -231,7 +241,9 @@ typedef struct foresim_env_shape {
 
     /** The observation begins with an image, [height][width][channels]; all 0 if it has none. */
     uint32_t image_width, image_height, image_channels;
-    uint32_t reserved;
+
+    /** Or with a table, [detection_count][detection_size + appearance_size]; likewise. */
+    uint32_t detection_count, detection_size, appearance_size;
 } foresim_env_shape;
 
 FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim_env_shape *shape,
@@ -301,6 +313,29 @@ FORESIM_API foresim_status foresim_env_get_pose(const foresim_env *env, int32_t 
  */
 FORESIM_API foresim_status foresim_env_get_boxes(const foresim_env *env, int32_t slot,
                                                  double *boxes, size_t length);
+
+/** The labels of pixels that show no object. */
+enum {
+    FORESIM_LABEL_FLOOR = -1,
+    FORESIM_LABEL_WALL = -2,
+    FORESIM_LABEL_CEILING = -3
+};
+
+/**
+ * Draw what a slot's agent has before it, whatever its sensor: a mirrored episode is mirrored.
+ *
+ * The view is 90 degrees both ways, for any `width` and `height` from 1 to 2048. Row 0 is the top.
+ * With FORESIM_ALL_SLOTS, each array holds one picture for each slot, and all must have started.
+ * Any array may be NULL and 0. Allocates nothing, and takes 70 KB of stack.
+ *
+ * @param rgb [height][width][3]
+ * @param depth [height][width], in metres along the camera's axis.
+ * @param labels [height][width]: an index among the room's objects, or a FORESIM_LABEL_ constant.
+ */
+FORESIM_API foresim_status foresim_env_render(foresim_env *env, int32_t slot, uint32_t width,
+                                              uint32_t height, uint8_t *rgb, size_t rgb_length,
+                                              float *depth, size_t depth_length, int32_t *labels,
+                                              size_t labels_length);
 
 typedef struct foresim_result {
     uint32_t struct_size;

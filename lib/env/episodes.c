@@ -10,6 +10,13 @@ enum {
     MAX_DRAWS = 100
 };
 
+/* The random streams of a drawn episode. */
+enum {
+    LAYOUT_STREAM,
+    LOOK_STREAM,
+    NOISE_STREAM
+};
+
 /* How far from a cell's centre a given position may be, in cells: files round their decimals. */
 #define GRID_TOLERANCE 0.05
 
@@ -54,6 +61,9 @@ static void begin(const fs_objectnav *self, size_t slot, const fs_origin *origin
     const foresim_room *room = tried.scene.room;
     tried.scene.things = memcpy(self->slots[slot].scene.things, tried.scene.things,
                                 room->thing_count * sizeof(fs_thing));
+    tried.thing_of = self->slots[slot].thing_of;
+    for (size_t i = 0; i < room->thing_count; i++)
+        tried.thing_of[tried.scene.things[i].object_index] = (uint16_t)i;
     self->slots[slot] = tried;
     fs_env_begin(&self->env.slots[slot], origin, fs_objectnav_step_limit(self, room), shortest);
 }
@@ -76,7 +86,7 @@ foresim_status fs_objectnav_check_can_draw(const foresim_env *env)
 void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_origin *origin)
 {
     const fs_objectnav *self = (fs_objectnav *)env;
-    fs_random random = fs_random_stream(origin->seed, 0);
+    fs_random random = fs_random_stream(origin->seed, LAYOUT_STREAM);
     const fs_training_room *chosen =
         &self->training_rooms[fs_random_below(&random, self->training_room_count)];
     const foresim_room *room = self->rooms[chosen->index];
@@ -100,8 +110,16 @@ void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_or
         pose = chosen->winning_pose;
         shortest = 1;
     }
-    begin(self, slot, origin, (fs_objectnav_slot){scene, chosen->index, pose, mirrored, false},
-          shortest);
+    const fs_objectnav_slot tried = {
+        .scene = scene,
+        .room_index = chosen->index,
+        .pose = pose,
+        .mirrored = mirrored,
+        .look_seed =
+            self->config.rearrange ? foresim_seed(origin->seed, LOOK_STREAM) : room->fingerprint,
+        .noise_seed = foresim_seed(origin->seed, NOISE_STREAM),
+    };
+    begin(self, slot, origin, tried, shortest);
 }
 
 foresim_status foresim_episode_init(foresim_episode *episode, size_t size)
@@ -164,6 +182,15 @@ foresim_status fs_objectnav_start(foresim_env *env, size_t slot, const fs_origin
     const uint32_t shortest = fs_scene_shortest(&scene, &self->workers[0].search, pose);
     if (shortest == 0 && !given.allow_unsolvable)
         return explain_unsolvable(&scene, &given);
-    begin(self, slot, origin, (fs_objectnav_slot){scene, given.room, pose, false, false}, shortest);
+    const fs_objectnav_slot tried = {
+        .scene = scene,
+        .room_index = given.room,
+        .pose = pose,
+        .look_seed = room->fingerprint,
+        /* From the episode alone, so that every agent scored on it meets the same errors. */
+        .noise_seed =
+            foresim_seed(foresim_seed(room->fingerprint, given.target), fs_pose_number(pose)),
+    };
+    begin(self, slot, origin, tried, shortest);
     return FORESIM_OK;
 }

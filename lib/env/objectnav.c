@@ -7,7 +7,7 @@
 #define SUCCESS_REWARD 5.0F
 #define STEP_REWARD (-0.01F)
 
-static const foresim_objectnav_config defaults = {.slots = 1};
+static const foresim_objectnav_config defaults = {.slots = 1, .image_size = 64};
 
 foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config, size_t size)
 {
@@ -33,6 +33,7 @@ static void lay_out(void *handle, fs_arena *arena)
     for (size_t i = 0; i < fs_env_slots_kept(&self->env); i++) {
         fs_objectnav_slot slot = {0};
         FS_TAKE(arena, slot.scene.things, self->most_things, 1);
+        FS_TAKE(arena, slot.thing_of, self->most_objects, 1);
         if (self->slots)
             self->slots[i] = slot;
     }
@@ -62,6 +63,7 @@ static foresim_status measure_rooms(fs_objectnav *self, foresim_room *const *roo
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "rooms[%zu] is NULL", i);
         self->most_cells = fs_max(self->most_cells, rooms[i]->contents.cell_count);
         self->most_things = fs_max(self->most_things, rooms[i]->thing_count);
+        self->most_objects = fs_max(self->most_objects, rooms[i]->contents.object_count);
         self->env.shape.max_steps =
             (uint32_t)fs_max(self->env.shape.max_steps, fs_objectnav_step_limit(self, rooms[i]));
     }
@@ -73,6 +75,8 @@ static uint64_t fingerprint_of(const fs_objectnav *self)
     const uint32_t settings[] = {self->config.max_steps, self->config.mirror,
                                  self->config.rearrange};
     uint64_t fingerprint = fs_fingerprint_add(0, settings, sizeof settings);
+    if (self->config.sensor != FORESIM_SENSOR_DETECTOR)
+        fingerprint = foresim_seed(fingerprint, self->env.shape.observation_size);
     for (size_t i = 0; i < self->room_count; i++)
         fingerprint = foresim_seed(fingerprint, self->rooms[i]->fingerprint);
     return fingerprint;
@@ -138,14 +142,16 @@ foresim_status foresim_env_create_objectnav(foresim_context *context,
     FS_REQUIRE_FIELD(&draft.config, max_steps, 0, FS_MAX_EPISODE_STEPS);
     FS_REQUIRE_FIELD(&draft.config, mirror, 0, 1);
     FS_REQUIRE_FIELD(&draft.config, rearrange, 0, 1);
+    FS_REQUIRE_FIELD(&draft.config, sensor, 0, FORESIM_SENSOR_RGB);
+    if (draft.config.sensor == FORESIM_SENSOR_RGB)
+        FS_REQUIRE_FIELD(&draft.config, image_size, 16, 256);
     draft.env.worker_count = fs_env_worker_count(context, draft.config.slots);
     draft.env.shape = (foresim_env_shape){
         .slots = draft.config.slots,
-        .observation_size = FS_OBSERVATION_SIZE,
         .goal_size = FS_CLASS_COUNT,
         .action_count = FS_ACTION_COUNT,
-        .layout = FS_OBSERVATION_LAYOUT,
     };
+    fs_objectnav_describe_sensor(&draft.config, &draft.env.shape);
     FS_TRY(measure_rooms(&draft, rooms));
 
     fs_objectnav *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -159,7 +165,7 @@ foresim_status foresim_env_create_objectnav(foresim_context *context,
     return FORESIM_OK;
 }
 
-static foresim_status check_in_room(const foresim_env *env, int32_t slot)
+foresim_status fs_objectnav_check_slot(const foresim_env *env, int32_t slot)
 {
     FS_REQUIRE(env);
     return env->task == &task ? fs_env_check_started(env, slot) : fs_env_lacks(env, "rooms");
@@ -168,7 +174,7 @@ static foresim_status check_in_room(const foresim_env *env, int32_t slot)
 foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot, foresim_episode *pose,
                                     size_t size)
 {
-    FS_TRY(check_in_room(env, slot));
+    FS_TRY(fs_objectnav_check_slot(env, slot));
     const fs_objectnav_slot *own = &((const fs_objectnav *)env)->slots[slot];
     const foresim_episode now = {
         .room = own->room_index,
@@ -184,7 +190,7 @@ foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot, foresi
 foresim_status foresim_env_get_boxes(const foresim_env *env, int32_t slot, double *boxes,
                                      size_t length)
 {
-    FS_TRY(check_in_room(env, slot));
+    FS_TRY(fs_objectnav_check_slot(env, slot));
     const fs_scene *scene = &((const fs_objectnav *)env)->slots[slot].scene;
     const foresim_room *room = scene->room;
     const size_t box_size = (size_t)2 * FS_AXES;

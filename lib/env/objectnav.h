@@ -6,14 +6,13 @@
 #include "env/env.h"
 #include "env/scene.h"
 
-#define FS_OBSERVATION_LAYOUT "detector/1"
-
 enum {
     FS_ACTION_COUNT = 6,
     FS_DETECTION_SIZE = 5, /* Seen, centre x, centre y, width, height. */
+    FS_APPEARANCE_SIZE = 3,
     FS_RAYS = 9,
 
-    /* Where each part of an observation begins. */
+    /* Where each part of "detector/1" begins. The other layouts end as it does. */
     FS_DETECTIONS = 0,
     FS_TARGET_DETECTION = FS_DETECTIONS + FS_CLASS_COUNT * FS_DETECTION_SIZE,
     FS_RANGES = FS_TARGET_DETECTION + FS_DETECTION_SIZE,
@@ -30,6 +29,8 @@ typedef struct fs_objectnav_slot {
     fs_pose pose;
     bool mirrored; /* The agent's left is the room's right, in what it sees and what it does. */
     bool bumped;
+    uint64_t look_seed, noise_seed;
+    uint16_t *thing_of; /* [objects]: for each that is a thing, its index in the scene. */
 } fs_objectnav_slot;
 
 /* A room, and an episode there that is known to be solvable. */
@@ -51,7 +52,7 @@ typedef struct fs_objectnav {
     foresim_objectnav_config config;
     foresim_room **rooms;
     size_t room_count;
-    size_t most_cells, most_things;
+    size_t most_cells, most_things, most_objects;
     fs_training_room *training_rooms;
     size_t training_room_count;
     fs_objectnav_slot *slots; /* [fs_env_slots_kept] */
@@ -60,6 +61,12 @@ typedef struct fs_objectnav {
 
 uint32_t fs_objectnav_step_limit(const fs_objectnav *self, const foresim_room *room);
 void fs_objectnav_find_training_rooms(fs_objectnav *self);
+
+/* The env must be of this task, and the slot started. */
+foresim_status fs_objectnav_check_slot(const foresim_env *env, int32_t slot);
+
+/* Set the parts of `shape` that depend on the sensor. */
+void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresim_env_shape *shape);
 
 /* Entries of its fs_task. */
 foresim_status fs_objectnav_check_can_draw(const foresim_env *env);

@@ -117,6 +117,8 @@ static void lay_out(void *handle, fs_arena *arena)
     FS_TAKE(arena, room->ranges, cells, 1);
     FS_TAKE(arena, room->things, objects, 1);
     FS_TAKE(arena, room->surfaces, objects, 1);
+    FS_TAKE(arena, room->styles, objects, 1);
+    FS_TAKE(arena, room->largest_first, objects, 1);
     for (size_t axis = 0; axis < FS_AXES; axis++) {
         FS_TAKE(arena, room->furniture.low[axis], objects, 1);
         FS_TAKE(arena, room->furniture.high[axis], objects, 1);
@@ -189,6 +191,7 @@ foresim_status foresim_room_create(foresim_context *context, const foresim_room_
         return FORESIM_ERROR_MEMORY;
     keep_contents(created);
     fs_room_build_tables(created);
+    fs_room_build_scenery(created);
     *room = created;
     return FORESIM_OK;
 }

@@ -53,6 +53,11 @@ struct foresim_room {
     uint32_t *surfaces; /* Indices of furniture on whose top something could be put. */
     size_t surface_count;
 
+    double ceiling;          /* Its height. */
+    double outline[4][4];    /* Walls to draw if the room has none. */
+    uint32_t *styles;        /* [objects], as from fs_style_of. */
+    uint16_t *largest_first; /* [objects]: their indices. */
+
     /* The copies, writable while the room is built. */
     size_t text_size;
     char *text;
@@ -79,5 +84,6 @@ double fs_room_first_wall(const foresim_room *room, double x, double z, double d
 
 /* Fill the tables from the contents. */
 void fs_room_build_tables(foresim_room *room);
+void fs_room_build_scenery(foresim_room *room);
 
 #endif

@@ -1,45 +1,39 @@
-/* What the agent observes in a room: a detector, a range finder, and its own last movement. */
-#include "env/objectnav.h"
-
-#include <string.h>
+/* What the agent observes in a room: a detector and ranges or an image, then its own state. */
+#include "env/detector.h"
+#include "env/looks.h"
+#include "env/render.h"
 
 /* With the target's box loud and the others quiet, agents do better in rooms new to them. */
 #define TARGET_GAIN 4.0F
 #define CONTEXT_GAIN 0.25F
 
-/* For each class, the largest box in the view. */
-static void detect(const fs_objectnav_slot *slot, float *detections)
+void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresim_env_shape *shape)
 {
-    const fs_scene *scene = &slot->scene;
-    const fs_camera camera = fs_camera_at(scene->room, slot->pose);
-    for (size_t i = 0; i < scene->room->thing_count; i++) {
-        const fs_thing *thing = &scene->things[i];
-        fs_view_box box;
-        if (!fs_project(&camera, thing, &box))
-            continue;
-        float *row = detections + (size_t)thing->class_index * FS_DETECTION_SIZE;
-        const float x = (float)(box.left + box.right) / 2;
-        const float found[FS_DETECTION_SIZE] = {
-            1,
-            slot->mirrored ? -x : x,
-            (float)(box.bottom + box.top) / 2,
-            (float)(box.right - box.left) / 2,
-            (float)(box.top - box.bottom) / 2,
-        };
-        const bool largest = row[0] == 0 || found[3] * found[4] > row[3] * row[4];
-        if (largest && fs_senses(&camera, thing))
-            memcpy(row, found, sizeof found);
+    if (config->sensor == FORESIM_SENSOR_RGB) {
+        shape->layout = "rgb/1";
+        shape->image_width = shape->image_height = config->image_size;
+        shape->image_channels = FS_CHANNELS;
+        shape->observation_size = config->image_size * config->image_size * FS_CHANNELS +
+                                  (FS_OBSERVATION_SIZE - FS_LAST_ACTION);
+        return;
     }
+    const bool noisy = config->sensor == FORESIM_SENSOR_NOISY;
+    shape->layout = noisy ? "noisy/1" : "detector/1";
+    shape->detection_count = FS_CLASS_COUNT;
+    shape->detection_size = FS_DETECTION_SIZE;
+    shape->appearance_size = noisy ? FS_APPEARANCE_SIZE : 0;
+    shape->observation_size = FS_OBSERVATION_SIZE + FS_CLASS_COUNT * shape->appearance_size;
 }
 
-static void single_out_target(uint32_t target, float *detections, float *target_detection)
+static void single_out_target(uint32_t target, float *table, size_t row_size,
+                              float *target_detection)
 {
-    const float *row = detections + (size_t)target * FS_DETECTION_SIZE;
+    const float *row = table + target * row_size;
     target_detection[0] = row[0];
     for (size_t i = 1; i < FS_DETECTION_SIZE; i++)
         target_detection[i] = TARGET_GAIN * row[i];
-    for (size_t i = 0; i < (size_t)FS_CLASS_COUNT * FS_DETECTION_SIZE; i++)
-        detections[i] *= CONTEXT_GAIN;
+    for (size_t i = 0; i < FS_CLASS_COUNT * row_size; i++)
+        table[i] *= CONTEXT_GAIN;
 }
 
 /* From straight left to straight right. */
@@ -65,13 +59,23 @@ void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observatio
     const fs_env_slot *episode = &env->slots[slot];
     if (mask)
         narrow_mask(own, mask);
-    detect(own, observation + FS_DETECTIONS);
-    single_out_target(own->scene.target, observation + FS_DETECTIONS,
-                      observation + FS_TARGET_DETECTION);
-    measure_ranges(own, observation + FS_RANGES);
+
+    /* All layouts end alike, so the later parts are placed from the end. */
+    const foresim_env_shape *shape = &env->shape;
+    float *tail = observation + (shape->observation_size - FS_OBSERVATION_SIZE);
+    if (shape->image_channels) {
+        fs_render(own, &(fs_picture){.width = shape->image_width,
+                                     .height = shape->image_height,
+                                     .centred = observation});
+    } else {
+        (shape->appearance_size ? fs_detect_noisily : fs_detect)(own, observation);
+        single_out_target(own->scene.target, observation,
+                          FS_DETECTION_SIZE + shape->appearance_size, tail + FS_TARGET_DETECTION);
+        measure_ranges(own, tail + FS_RANGES);
+    }
     if (episode->steps > 0)
-        observation[FS_LAST_ACTION + episode->actions[episode->steps - 1]] = 1;
-    observation[FS_BUMPED] = own->bumped;
-    observation[FS_LOOKING_DOWN] = own->pose.pitch;
-    observation[FS_GOAL + own->scene.target] = 1;
+        tail[FS_LAST_ACTION + episode->actions[episode->steps - 1]] = 1;
+    tail[FS_BUMPED] = own->bumped;
+    tail[FS_LOOKING_DOWN] = own->pose.pitch;
+    tail[FS_GOAL + own->scene.target] = 1;
 }

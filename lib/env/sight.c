@@ -11,10 +11,6 @@ enum {
     BLOCK = 16 /* Boxes that a ray is tried against at once. */
 };
 
-typedef struct view_point {
-    double right, up, depth;
-} view_point;
-
 fs_camera fs_camera_at(const foresim_room *room, fs_pose pose)
 {
     static const double sines[FS_HEADINGS] = {0, ROOT_HALF,  1,  ROOT_HALF,
@@ -31,19 +27,27 @@ fs_camera fs_camera_at(const foresim_room *room, fs_pose pose)
 }
 
 /* `offset` is from the camera, along the room's axes. */
-static view_point to_view(const fs_camera *camera, const double offset[FS_AXES])
+static fs_view_point to_view(const fs_camera *camera, const double offset[FS_AXES])
 {
     const double ahead = offset[FS_X] * camera->yaw_sin + offset[FS_Z] * camera->yaw_cos;
-    return (view_point){
+    return (fs_view_point){
         .right = offset[FS_X] * camera->yaw_cos - offset[FS_Z] * camera->yaw_sin,
         .up = ahead * camera->pitch_sin + offset[FS_Y] * camera->pitch_cos,
         .depth = ahead * camera->pitch_cos - offset[FS_Y] * camera->pitch_sin,
     };
 }
 
+double fs_depth_of(const fs_camera *camera, const double position[FS_AXES])
+{
+    double offset[FS_AXES];
+    for (size_t axis = 0; axis < FS_AXES; axis++)
+        offset[axis] = position[axis] - camera->position[axis];
+    return to_view(camera, offset).depth;
+}
+
 static bool in_view(const fs_camera *camera, const double offset[FS_AXES])
 {
-    const view_point point = to_view(camera, offset);
+    const fs_view_point point = to_view(camera, offset);
     return point.depth > 0 && fabs(point.right) <= point.depth && fabs(point.up) <= point.depth;
 }
 
@@ -110,7 +114,8 @@ bool fs_is_near(const foresim_room *room, int32_t cell, const fs_thing *thing)
 }
 
 /* Whether some point is in view and before all walls, and either within reach or in plain sight. */
-static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_any_distance)
+static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_any_distance,
+                       fs_view_point *point)
 {
     size_t suspect = 0;
     for (size_t column = 0; column < 9; column++) {
@@ -126,8 +131,10 @@ static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_a
                 continue;
             if (behind_wall(camera, offset))
                 break;
-            if (within_reach || !behind_furniture(camera, offset, &suspect))
+            if (within_reach || !behind_furniture(camera, offset, &suspect)) {
+                *point = to_view(camera, offset);
                 return true;
+            }
         }
     }
     return false;
@@ -135,15 +142,20 @@ static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_a
 
 bool fs_reaches(const fs_camera *camera, const fs_thing *thing)
 {
-    return find_point(camera, thing, false);
+    return find_point(camera, thing, false, &(fs_view_point){0});
+}
+
+bool fs_find_reached_point(const fs_camera *camera, const fs_thing *thing, fs_view_point *point)
+{
+    return find_point(camera, thing, false, point);
 }
 
 bool fs_senses(const fs_camera *camera, const fs_thing *thing)
 {
-    return find_point(camera, thing, true);
+    return find_point(camera, thing, true, &(fs_view_point){0});
 }
 
-static void include_point(fs_view_box *box, view_point point)
+static void include_point(fs_view_box *box, fs_view_point point)
 {
     const double x = point.right / point.depth;
     const double y = point.up / point.depth;
@@ -154,11 +166,11 @@ static void include_point(fs_view_box *box, view_point point)
 }
 
 /* Where the edge from a corner before the lens to one behind it is cut. */
-static view_point clip_edge(view_point before, view_point behind)
+static fs_view_point clip_edge(fs_view_point before, fs_view_point behind)
 {
     const double share = (before.depth - NEAREST) / (before.depth - behind.depth);
-    return (view_point){before.right + share * (behind.right - before.right),
-                        before.up + share * (behind.up - before.up), NEAREST};
+    return (fs_view_point){before.right + share * (behind.right - before.right),
+                           before.up + share * (behind.up - before.up), NEAREST};
 }
 
 static double clamp_to_view(double value)
@@ -174,7 +186,7 @@ static bool is_clearly_outside(const fs_camera *camera, const fs_thing *thing)
     double offset[FS_AXES];
     for (size_t axis = 0; axis < FS_AXES; axis++)
         offset[axis] = thing->centre[axis] - camera->position[axis];
-    const view_point centre = to_view(camera, offset);
+    const fs_view_point centre = to_view(camera, offset);
     const double margin = ROOT_HALF * (thing->size[FS_X] + thing->size[FS_Y] + thing->size[FS_Z]);
     return fabs(centre.right) > centre.depth + margin || fabs(centre.up) > centre.depth + margin;
 }
@@ -184,7 +196,7 @@ bool fs_project(const fs_camera *camera, const fs_thing *thing, fs_view_box *box
     if (is_clearly_outside(camera, thing))
         return false;
 
-    view_point corners[8];
+    fs_view_point corners[8];
     for (size_t corner = 0; corner < 8; corner++) {
         double offset[FS_AXES];
         for (size_t axis = 0; axis < FS_AXES; axis++)
@@ -199,7 +211,7 @@ bool fs_project(const fs_camera *camera, const fs_thing *thing, fs_view_box *box
             continue;
         include_point(&bounds, corners[corner]);
         for (size_t axis = 0; axis < FS_AXES; axis++) {
-            const view_point other = corners[corner ^ (size_t)1 << axis];
+            const fs_view_point other = corners[corner ^ (size_t)1 << axis];
             if (other.depth < NEAREST)
                 include_point(&bounds, clip_edge(corners[corner], other));
         }

@@ -1,4 +1,4 @@
-"""The built-in environments from above, as RGB arrays."""
+"""The built-in environments as RGB arrays: from above, and in a room also as the agent sees."""
 
 import numpy as np
 
@@ -54,5 +54,5 @@ def _draw_room(env: Env, slot: int) -> Array:
 
 def draw(env: Env, slot: int) -> Array:
     if env.rooms or env.shape.image is None:
-        return _draw_room(env, slot)
+        return np.hstack([env.render(slot, _SIDE).rgb, _draw_room(env, slot)])
     return _draw_grid(env, slot, env.shape.image)

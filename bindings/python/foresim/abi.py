@@ -69,6 +69,12 @@ FORESIM_ROTATE_RIGHT = 2
 FORESIM_LOOK_UP = 3
 FORESIM_LOOK_DOWN = 4
 FORESIM_DONE = 5
+FORESIM_SENSOR_DETECTOR = 0
+FORESIM_SENSOR_NOISY = 1
+FORESIM_SENSOR_RGB = 2
+FORESIM_LABEL_FLOOR = -1
+FORESIM_LABEL_WALL = -2
+FORESIM_LABEL_CEILING = -3
 FORESIM_MAP_BINARY = 0
 FORESIM_MAP_OCCUPANCY = 1
 FORESIM_MAP_COSTMAP = 2
@@ -222,6 +228,8 @@ class foresim_objectnav_config(c.Structure):
         ("max_steps", c.c_uint32),
         ("mirror", c.c_uint32),
         ("rearrange", c.c_uint32),
+        ("sensor", c.c_uint32),
+        ("image_size", c.c_uint32),
     )
 
 
@@ -250,7 +258,9 @@ class foresim_env_shape(c.Structure):
         ("image_width", c.c_uint32),
         ("image_height", c.c_uint32),
         ("image_channels", c.c_uint32),
-        ("reserved", c.c_uint32),
+        ("detection_count", c.c_uint32),
+        ("detection_size", c.c_uint32),
+        ("appearance_size", c.c_uint32),
     )
 
 
@@ -712,6 +722,18 @@ FUNCTIONS = {
         Parameter("slot", c.c_int32),
         Parameter("boxes", c.POINTER(c.c_double)),
         Parameter("length", c.c_size_t),
+    ]),
+    "foresim_env_render": Prototype("core", c.c_int32, [
+        Parameter("env", c.POINTER(foresim_env)),
+        Parameter("slot", c.c_int32),
+        Parameter("width", c.c_uint32),
+        Parameter("height", c.c_uint32),
+        Parameter("rgb", c.POINTER(c.c_uint8)),
+        Parameter("rgb_length", c.c_size_t),
+        Parameter("depth", c.POINTER(c.c_float)),
+        Parameter("depth_length", c.c_size_t),
+        Parameter("labels", c.POINTER(c.c_int32)),
+        Parameter("labels_length", c.c_size_t),
     ]),
     "foresim_env_get_result": Prototype("core", c.c_int32, [
         Parameter("env", c.POINTER(foresim_env), const=True),

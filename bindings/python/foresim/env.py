@@ -3,13 +3,13 @@
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import Array, choice, exact
+from ._arrays import Array, choice, exact, whole
 from ._handle import Handle, ask, call, context, read
 from ._library import fields_of, fold_seed, settings
 from .plan import CORNERS, Corners
@@ -17,6 +17,9 @@ from .rooms import Episode, Room, generate_rooms, room_pointers
 
 #: In place of an action, for a slot that has nothing to do.
 NO_ACTION = abi.FORESIM_NO_ACTION
+
+Sensor = Literal["detector", "noisy", "rgb"]
+SENSORS = ("detector", "noisy", "rgb")
 
 
 class Outcome(enum.IntEnum):
@@ -31,7 +34,7 @@ class Outcome(enum.IntEnum):
 
 @dataclass(frozen=True)
 class Shape:
-    """An observation is an `image`, if there is one, then a vector that ends with the goal."""
+    """An observation is any `image` or `detections`, then a vector that ends with the goal."""
 
     slots: int
     observation_size: int
@@ -40,6 +43,18 @@ class Shape:
     max_steps: int
     layout: str
     image: tuple[int, int, int] | None = None  # Height, width and channels.
+    detections: tuple[int, int, int] | None = None  # Rows; a row's box and appearance values.
+
+
+class View(NamedTuple):
+    """A first-person view. `depth` is in metres along the camera's axis.
+
+    `labels` are indices among the room's objects, or -1 for floor, -2 for wall, -3 for ceiling.
+    """
+
+    rgb: Array
+    depth: Array
+    labels: Array
 
 
 class Batch(Protocol):
@@ -101,16 +116,20 @@ class Env(Handle):
         slots: int = 1,
         *,
         training: bool = False,
+        sensor: Sensor = "detector",
+        image_size: int = 64,
         **config: int,
     ) -> "Env":
         """Find an object in `rooms`, or in generated ones.
 
         `training` cuts episodes at 30 actions, mirrors half, and moves objects about; or set
         max_steps, mirror and rearrange in `config`, as in foresim_objectnav_config.
+        `image_size` is the side of the "rgb" sensor's image.
         """
         usual = {"max_steps": 30, "mirror": 1, "rearrange": 1} if training else {}
         chosen = generate_rooms() if rooms is None else rooms
-        return cls._make(tuple(chosen), usual | config | {"slots": slots})
+        senses = {"sensor": choice("sensor", sensor, SENSORS), "image_size": image_size}
+        return cls._make(tuple(chosen), usual | config | senses | {"slots": slots})
 
     @classmethod
     def gridworld(
@@ -143,7 +162,14 @@ class Env(Handle):
         height, width, channels = (
             fields.pop(f"image_{n}") for n in ("height", "width", "channels")
         )
-        self.shape = Shape(**fields, image=(height, width, channels) if channels else None)
+        rows, box, appearance = (
+            fields.pop(n) for n in ("detection_count", "detection_size", "appearance_size")
+        )
+        self.shape = Shape(
+            **fields,
+            image=(height, width, channels) if channels else None,
+            detections=(rows, box, appearance) if rows else None,
+        )
         return self
 
     def reset(self, seed: int, slot: int | None = None) -> None:
@@ -193,6 +219,17 @@ class Env(Handle):
             boxes: Array = self.rooms[self.pose(slot).room].contents["boxes"]
             call("env_get_boxes", self, slot, boxes, boxes.size)
         return boxes
+
+    def render(self, slot: int | None = None, size: int = 256) -> View:
+        """What a searching agent sees, [size, size]; for all slots, [slots, size, size]."""
+        side = whole("size", size, 1, 2048)
+        shape = (self.shape.slots, side, side) if slot is None else (side, side)
+        rgb = np.empty((*shape, 3), np.uint8)
+        depth, labels = np.empty(shape, np.float32), np.empty(shape, np.int32)
+        chosen = abi.FORESIM_ALL_SLOTS if slot is None else slot
+        buffers = rgb, rgb.size, depth, depth.size, labels, labels.size
+        call("env_render", self, chosen, side, side, *buffers)
+        return View(rgb, depth, labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._lock:

@@ -1,5 +1,6 @@
 """The built-in tasks as Gymnasium environments: foresim/GridWorld-v0 and foresim/ObjectNav-v0."""
 
+import math
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -43,17 +44,39 @@ def _make(task: str, slots: int, render_mode: str | None, config: Info) -> Env:
     )
 
 
-def _spaces(env: Env) -> tuple[gymnasium.spaces.Box, "gymnasium.spaces.Discrete[np.int64]"]:
+def _image_of(env: Env) -> tuple[int, int, int] | None:
+    return env.shape.image if env.rooms else None
+
+
+def _spaces(env: Env) -> tuple["gymnasium.Space[Any]", "gymnasium.spaces.Discrete[np.int64]"]:
+    size, actions = env.shape.observation_size, gymnasium.spaces.Discrete(env.shape.action_count)
+    if image := _image_of(env):
+        parts: dict[str, gymnasium.Space[Any]] = {
+            "image": gymnasium.spaces.Box(0, 255, image, np.uint8),
+            "vector": gymnasium.spaces.Box(0, 1, (size - math.prod(image),), np.float32),
+        }
+        return gymnasium.spaces.Dict(parts), actions
     bound = 4 if env.rooms else 1  # The target's box is scaled by 4.
-    observations = gymnasium.spaces.Box(-bound, bound, (env.shape.observation_size,), np.float32)
-    return observations, gymnasium.spaces.Discrete(env.shape.action_count)
+    return gymnasium.spaces.Box(-bound, bound, (size,), np.float32), actions
+
+
+def _present(env: Env, observations: Array) -> Any:
+    """One observation or a batch, as its space has it. Other libraries expect pixels as bytes."""
+    image = _image_of(env)
+    if image is None:
+        return observations
+    pixels, vector = np.split(observations, [math.prod(image)], axis=-1)
+    return {
+        "image": ((pixels + 1) * 128).astype(np.uint8).reshape(*pixels.shape[:-1], *image),
+        "vector": vector.copy(),
+    }
 
 
 def _draw_seed(random: np.random.Generator) -> int:
     return int(random.integers(1 << 63))
 
 
-class SingleEnv(gymnasium.Env[Array, np.int64]):
+class SingleEnv(gymnasium.Env[Any, np.int64]):
     """One environment. `info` has an `action_mask`, and at the end `is_success` and `spl`."""
 
     metadata = _METADATA
@@ -63,7 +86,7 @@ class SingleEnv(gymnasium.Env[Array, np.int64]):
         self.render_mode = render_mode
         self.observation_space, self.action_space = _spaces(self.native)
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """`options` may give the `episode` to start, as a `foresim.Episode`."""
         super().reset(seed=seed)
         if options and "episode" in options:
@@ -71,9 +94,9 @@ class SingleEnv(gymnasium.Env[Array, np.int64]):
         else:
             self.native.reset(_draw_seed(self.np_random), 0)
         observations, masks = self.native.observe()
-        return observations[0], {"action_mask": masks[0].view(np.int8)}
+        return _present(self.native, observations[0]), {"action_mask": masks[0].view(np.int8)}
 
-    def step(self, action: np.int64 | int) -> tuple[Array, float, bool, bool, Info]:
+    def step(self, action: np.int64 | int) -> tuple[Any, float, bool, bool, Info]:
         [reward], [outcome] = self.native.step(
             [whole("action", action, 0, self.native.shape.action_count - 1)]
         )
@@ -85,7 +108,8 @@ class SingleEnv(gymnasium.Env[Array, np.int64]):
                 "spl": self.native.result().spl,
             }
         terminated = outcome in (Outcome.SUCCESS, Outcome.FAILURE)
-        return observations[0], float(reward), terminated, bool(outcome == Outcome.TIMEOUT), info
+        view = _present(self.native, observations[0])
+        return view, float(reward), terminated, bool(outcome == Outcome.TIMEOUT), info
 
     def action_masks(self) -> Array:
         """As sb3-contrib's MaskablePPO asks for them."""
@@ -96,7 +120,7 @@ class SingleEnv(gymnasium.Env[Array, np.int64]):
         return draw(self.native, 0) if self.render_mode else None
 
 
-class NativeVectorEnv(VectorEnv[Array, Array, Array]):
+class NativeVectorEnv(VectorEnv[Any, Array, Array]):
     """Many environments stepped in one C call. They run as in a SyncVectorEnv."""
 
     def __init__(
@@ -132,7 +156,7 @@ class NativeVectorEnv(VectorEnv[Array, Array, Array]):
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
-    ) -> tuple[Array, Info]:
+    ) -> tuple[Any, Info]:
         """Environment i gets `seed` + i. `options` may give a `reset_mask`."""
         count = self.num_envs
         seeds = (
@@ -151,7 +175,8 @@ class NativeVectorEnv(VectorEnv[Array, Array, Array]):
             if seeds[slot] is not None:
                 self._randoms[slot] = seeding.np_random(seeds[slot])[0]
         self._restart(chosen)
-        return self._observe()
+        observations, info = self._observe()
+        return _present(self.native, observations), info
 
     def _results(self, ended: Array, outcomes: Array) -> Info:
         spl = np.zeros(self.num_envs)
@@ -163,7 +188,7 @@ class NativeVectorEnv(VectorEnv[Array, Array, Array]):
             "_spl": ended.copy(),
         }
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
+    def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
         mode, waiting = self.metadata["autoreset_mode"], self._finished
         taken = exact("actions", actions, np.int32, [self.num_envs])
         if taken.min() < 0:
@@ -180,7 +205,7 @@ class NativeVectorEnv(VectorEnv[Array, Array, Array]):
         if ended.any() and mode == AutoresetMode.SAME_STEP:
             last_views = np.full(self.num_envs, None, object)
             for slot in np.flatnonzero(ended):
-                last_views[slot] = observations[slot]
+                last_views[slot] = _present(self.native, observations[slot])
             final = {
                 "final_obs": last_views,
                 "_final_obs": ended.copy(),
@@ -191,7 +216,8 @@ class NativeVectorEnv(VectorEnv[Array, Array, Array]):
             observations, info = self._observe()
             info |= final
         truncated = outcomes == Outcome.TIMEOUT
-        return observations, rewards.astype(np.float64), ended & ~truncated, truncated, info
+        views = _present(self.native, observations)
+        return views, rewards.astype(np.float64), ended & ~truncated, truncated, info
 
     def render(self) -> Any:
         return (

@@ -1,0 +1,137 @@
+/* Drawing a room's floor, ceiling and walls. */
+#include "env/tile.h"
+
+#include <math.h>
+
+#define LEAST_NEARNESS 1e-3F /* The horizon, where walls leave a gap. */
+#define JOINT_SLACK 1e-4F    /* Keeps rays from slipping between two walls. */
+#define FLOOR_OFFSET 4096.0F /* Beyond the horizon in floor tiles, so that a cast rounds down. */
+
+static void draw_floor_row(const fs_view *view, fs_tile *tile, int y, const uint32_t colours[2],
+                           const float phase[2])
+{
+    const float *ray = tile->row_rays[y];
+    const float height = fs_greater((float)view->camera.position[FS_Y], 1e-3F);
+    const float nearness = fs_greater(-ray[FS_Y] / height, LEAST_NEARNESS);
+    const float scale_x = view->decor.tiles_per_metre[0] / nearness;
+    const float scale_z = view->decor.tiles_per_metre[1] / nearness;
+    const float start_x = phase[0] + ray[FS_X] * scale_x;
+    const float start_z = phase[1] + ray[FS_Z] * scale_z;
+    const uint32_t even = colours[0];
+    const uint32_t odd = colours[1];
+    for (int x = 0; x < FS_TILE; x++) {
+        const int32_t parity = (int32_t)(start_x + tile->column_x[x] * scale_x) ^
+                               (int32_t)(start_z + tile->column_z[x] * scale_z);
+        tile->colours[y][x] = parity & 1 ? odd : even;
+        tile->labels[y][x] = FORESIM_LABEL_FLOOR;
+        tile->nearness[y][x] = nearness;
+    }
+}
+
+static void draw_ceiling_row(const fs_view *view, fs_tile *tile, int y, uint32_t colour)
+{
+    const float above = (float)(view->camera.room->ceiling - view->camera.position[FS_Y]);
+    const float nearness = fs_greater(tile->row_rays[y][FS_Y] / above, LEAST_NEARNESS);
+    for (int x = 0; x < FS_TILE; x++) {
+        tile->colours[y][x] = colour;
+        tile->labels[y][x] = FORESIM_LABEL_CEILING;
+        tile->nearness[y][x] = nearness;
+    }
+}
+
+/* A linear function of a ray's x and z. */
+typedef struct gradient {
+    float x, z;
+} gradient;
+
+static float along(gradient g, float x, float z)
+{
+    return g.x * x + g.z * z;
+}
+
+static bool misses_row(const fs_tile *tile, int y, gradient side)
+{
+    const float row = along(side, tile->row_rays[y][FS_X], tile->row_rays[y][FS_Z]);
+    const int last = tile->width - 1;
+    return row + along(side, tile->column_x[0], tile->column_z[0]) < 0 &&
+           row + along(side, tile->column_x[last], tile->column_z[last]) < 0;
+}
+
+static void draw_wall(const fs_view *view, fs_tile *tile, const double wall[4])
+{
+    const double *eye = view->camera.position;
+    const double x0 = wall[0] - eye[FS_X];
+    const double z0 = wall[1] - eye[FS_Z];
+    const double dx = wall[2] - wall[0];
+    const double dz = wall[3] - wall[1];
+    const double area = x0 * dz - z0 * dx;
+    if (fabs(area) < 1e-9)
+        return;
+    const gradient facing = {(float)(dz / area), (float)(-dx / area)};
+    /* A ray passes between the wall's ends where both of these are positive. */
+    const gradient after_start = {(float)(-z0 / area) + JOINT_SLACK * facing.x,
+                                  (float)(x0 / area) + JOINT_SLACK * facing.z};
+    const gradient before_end = {(1 + 2 * JOINT_SLACK) * facing.x - after_start.x,
+                                 (1 + 2 * JOINT_SLACK) * facing.z - after_start.z};
+
+    const fs_decor *decor = &view->decor;
+    const float light = -along(facing, decor->light[FS_X], decor->light[FS_Z]) /
+                        fs_greater(sqrtf(along(facing, facing.x, facing.z)), 1e-9F);
+    const uint32_t paint = fs_lit(decor, decor->wall, light);
+    const uint32_t skirting = fs_lit(decor, decor->skirting, light);
+    const float skirting_top = decor->skirting_height - (float)eye[FS_Y];
+
+    for (int y = 0; y < tile->height; y++) {
+        if (misses_row(tile, y, after_start) || misses_row(tile, y, before_end))
+            continue;
+        const float row_x = tile->row_rays[y][FS_X];
+        const float rise = tile->row_rays[y][FS_Y];
+        const float row_z = tile->row_rays[y][FS_Z];
+        for (int x = 0; x < FS_TILE; x++) {
+            const float ray_x = row_x + tile->column_x[x];
+            const float ray_z = row_z + tile->column_z[x];
+            const float start = along(after_start, ray_x, ray_z);
+            const float end = along(before_end, ray_x, ray_z);
+            const float nearness = (start + end) * (1 / (1 + 2 * JOINT_SLACK));
+            const float before = tile->nearness[y][x];
+            const uint32_t shown = -(uint32_t)((fs_lesser(start, end) >= 0) & (nearness > before));
+            const uint32_t colour = rise < skirting_top * nearness ? skirting : paint;
+            tile->colours[y][x] ^= (tile->colours[y][x] ^ colour) & shown;
+            tile->labels[y][x] ^= (tile->labels[y][x] ^ FORESIM_LABEL_WALL) & (int32_t)shown;
+            tile->nearness[y][x] = shown ? nearness : before;
+        }
+    }
+}
+
+void fs_draw_shell(const fs_view *view, fs_tile *tile)
+{
+    const fs_decor *decor = &view->decor;
+    const uint32_t ceiling = fs_lit(decor, decor->ceiling, 0);
+    uint32_t floors[2];
+    float phase[2];
+    for (size_t i = 0; i < 2; i++) {
+        floors[i] = fs_lit(decor, decor->floor[i], decor->light[FS_Y]);
+        phase[i] = FLOOR_OFFSET +
+                   (float)fmod(view->camera.position[2 * i] * (double)decor->tiles_per_metre[i], 2);
+    }
+    for (int y = 0; y < tile->height; y++) {
+        if (tile->row_rays[y][FS_Y] < 0)
+            draw_floor_row(view, tile, y, floors, phase);
+        else
+            draw_ceiling_row(view, tile, y, ceiling);
+    }
+
+    const foresim_room *room = view->camera.room;
+    const size_t wall_count = room->contents.wall_count;
+    if (wall_count == 0) {
+        /* The outline is a backdrop: it hides nothing, as the sensors know nothing of it. */
+        for (size_t i = 0; i < FS_COUNT(room->outline); i++)
+            draw_wall(view, tile, room->outline[i]);
+        memset(tile->limits, 0, sizeof tile->limits);
+        return;
+    }
+    for (size_t i = 0; i < wall_count; i++)
+        draw_wall(view, tile, room->walls + 4 * i);
+    for (int y = 0; y < tile->height; y++)
+        memcpy(tile->limits[y], tile->nearness[y], sizeof tile->limits[y]);
+}

@@ -1,0 +1,159 @@
+/* The renderer and the sensors, as far as only C can see. Each loop test runs for every sensor. */
+#include "env/objectnav.h"
+#include "support.h"
+
+enum {
+    SLOTS = 64,
+    SIDE = 70, /* More than a tile, and no whole number of vectors. */
+    PIXELS = SIDE * SIDE
+};
+
+static foresim_status try_create(foresim_context *owner, uint32_t sensor, uint32_t image_size,
+                                 foresim_env **env)
+{
+    foresim_room *rooms[4];
+    for (uint32_t kind = 0; kind < COUNT(rooms); kind++)
+        OK(foresim_room_generate(owner, kind, 1, &rooms[kind]));
+    CONFIG(objectnav_config, config);
+    config.slots = SLOTS;
+    config.mirror = config.rearrange = 1;
+    config.sensor = sensor;
+    config.image_size = image_size;
+    const foresim_status status =
+        foresim_env_create_objectnav(owner, &config, rooms, COUNT(rooms), env);
+    for (size_t i = 0; i < COUNT(rooms); i++)
+        foresim_room_destroy(rooms[i]);
+    return status;
+}
+
+static foresim_env *started(foresim_context *owner, int sensor, uint64_t seed)
+{
+    foresim_env *env = NULL;
+    OK(try_create(owner, (uint32_t)sensor, SIDE, &env));
+    OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, seed));
+    return env;
+}
+
+static size_t length_of(const foresim_env *env)
+{
+    return (size_t)SLOTS * env->shape.observation_size;
+}
+
+static float *observe(const foresim_env *env)
+{
+    float *observations = scratch(length_of(env), sizeof *observations);
+    OK(foresim_env_observe(env, observations, length_of(env), NULL, 0));
+    return observations;
+}
+
+typedef struct pictures {
+    uint8_t rgb[SLOTS][PIXELS][3];
+    float depth[SLOTS][PIXELS];
+    int32_t labels[SLOTS][PIXELS];
+} pictures;
+
+static pictures *render(foresim_env *env)
+{
+    pictures *all = scratch(1, sizeof *all);
+    const size_t count = (size_t)SLOTS * PIXELS;
+    OK(foresim_env_render(env, FORESIM_ALL_SLOTS, SIDE, SIDE, (uint8_t *)all->rgb, 3 * count,
+                          (float *)all->depth, count, (int32_t *)all->labels, count));
+    return all;
+}
+
+START_TEST(threads_change_no_bit_and_nothing_is_allocated)
+{
+    foresim_context *threaded = context_with(3, 0, 0);
+    foresim_env *one = started(context, _i, 5);
+    foresim_env *three = started(threaded, _i, 5);
+    const long allocations = heap.allocations;
+    ck_assert(same_bits(observe(one), observe(three), length_of(one) * sizeof(float)));
+    ck_assert(same_bits(render(one), render(three), sizeof(pictures)));
+    ck_assert_int_eq(heap.allocations, allocations);
+    foresim_env_destroy(one);
+    foresim_env_destroy(three);
+    foresim_context_destroy(threaded);
+}
+END_TEST
+
+START_TEST(a_snapshot_keeps_looks_and_noise_and_fits_no_other_sensor)
+{
+    foresim_env *saved = started(context, _i, 5);
+    foresim_env *restored = started(context, _i, 6);
+    foresim_env *other = started(context, (_i + 1) % 3, 5);
+    const size_t size = foresim_env_snapshot_size(saved);
+    void *bytes = scratch(size, 1);
+    for (int32_t slot = 0; slot < SLOTS; slot++) {
+        fs_env_step(saved, (size_t)slot, slot % FORESIM_DONE, &(float){0});
+        OK(foresim_env_get_snapshot(saved, slot, bytes, size));
+        OK(foresim_env_set_snapshot(restored, slot, bytes, size));
+    }
+    ck_assert(same_bits(observe(saved), observe(restored), length_of(saved) * sizeof(float)));
+    ck_assert(same_bits(render(saved), render(restored), sizeof(pictures)));
+    FAILS(foresim_env_set_snapshot(other, 0, bytes, size), FORESIM_ERROR_FORMAT, "other settings");
+    foresim_env_destroy(saved);
+    foresim_env_destroy(restored);
+    foresim_env_destroy(other);
+}
+END_TEST
+
+START_TEST(a_mirror_flips_the_image)
+{
+    foresim_env *env = started(context, FORESIM_SENSOR_RGB, 5);
+    const float *before = observe(env);
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        ((fs_objectnav *)env)->slots[slot].mirrored ^= true;
+    const float *after = observe(env);
+    size_t differing = 0;
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        for (size_t pixel = 0; pixel < PIXELS; pixel++) {
+            const size_t start = slot * env->shape.observation_size;
+            const size_t opposite = pixel / SIDE * SIDE + (SIDE - 1 - pixel % SIDE);
+            differing += !same_bits(before + start + 3 * pixel, after + start + 3 * opposite,
+                                    3 * sizeof(float));
+        }
+    /* The holes in a box that is not solid are not mirrored. */
+    ck_assert_uint_lt(differing, SLOTS * PIXELS / 100);
+    foresim_env_destroy(env);
+}
+END_TEST
+
+START_TEST(bad_arguments_are_refused)
+{
+    foresim_env *env = NULL;
+    FAILS(try_create(context, 3, 64, &env), FORESIM_ERROR_ARGUMENT, "sensor");
+    FAILS(try_create(context, 2, 15, &env), FORESIM_ERROR_ARGUMENT, "image_size");
+    FAILS(try_create(context, 2, 257, &env), FORESIM_ERROR_ARGUMENT, "image_size");
+    FAILS(foresim_env_render(NULL, 0, 0, 0, NULL, 0, NULL, 0, NULL, 0), FORESIM_ERROR_ARGUMENT,
+          "is NULL");
+    OK(try_create(context, 0, 64, &env));
+    OK(foresim_env_reset(env, 0, 1));
+    int32_t labels[3];
+    OK(foresim_env_render(env, 0, 1, 3, NULL, 0, NULL, 0, labels, 3));
+    FAILS(foresim_env_render(env, 0, 2, 3, NULL, 0, NULL, 0, labels, 3), FORESIM_ERROR_ARGUMENT,
+          "labels");
+    FAILS(foresim_env_render(env, 0, 1, 1, NULL, 3, NULL, 0, NULL, 0), FORESIM_ERROR_ARGUMENT,
+          "rgb is NULL");
+    FAILS(foresim_env_render(env, 0, 2049, 1, NULL, 0, NULL, 0, NULL, 0), FORESIM_ERROR_ARGUMENT,
+          "width");
+    FAILS(foresim_env_render(env, SLOTS, 1, 1, NULL, 0, NULL, 0, NULL, 0), FORESIM_ERROR_ARGUMENT,
+          "slot");
+    FAILS(foresim_env_render(env, FORESIM_ALL_SLOTS, 1, 1, NULL, 0, NULL, 0, NULL, 0),
+          FORESIM_ERROR_STATE, "slot 1");
+    foresim_env_destroy(env);
+
+    CONFIG(gridnav_config, config);
+    OK(foresim_env_create_gridnav(context, &config, &env));
+    FAILS(foresim_env_render(env, 0, 1, 1, NULL, 0, NULL, 0, NULL, 0), FORESIM_ERROR_UNSUPPORTED,
+          "rooms");
+    foresim_env_destroy(env);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, threads_change_no_bit_and_nothing_is_allocated, 0, 3);
+    tcase_add_loop_test(tests, a_snapshot_keeps_looks_and_noise_and_fits_no_other_sensor, 0, 3);
+    tcase_add_test(tests, a_mirror_flips_the_image);
+    tcase_add_test(tests, bad_arguments_are_refused);
+}
