@@ -28,7 +28,7 @@ class NativeVecEnv(VecEnv):
         super().__init__(num_envs, vector.single_observation_space, vector.single_action_space)
         self.metadata = {key: vector.metadata[key] for key in ("render_modes", "render_fps")}
 
-    def reset(self) -> Array:
+    def reset(self) -> Any:
         observations, _ = self.vector.reset(seed=self._seeds)
         self._reset_seeds()
         self._reset_options()
@@ -37,7 +37,7 @@ class NativeVecEnv(VecEnv):
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
-    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
         observations, rewards, terminated, truncated, info = self.vector.step(self._actions)
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": bool(cut)} for cut in truncated]
         for slot in np.flatnonzero(terminated | truncated):
