@@ -12,8 +12,7 @@
 #define UNBOUNDED 1e30F
 
 enum {
-    LANES = 4,       /* Rows are drawn in whole vectors. */
-    DOTS_ACROSS = 32 /* The size of the dot for a hidden thing, as a share of the picture. */
+    DOTS_ACROSS = 32 /* How many of a hidden thing's dots would span the picture. */
 };
 
 /* In the tile's pixels; `right` and `bottom` are just outside. */
@@ -207,8 +206,8 @@ static void draw_object(const fs_view *view, fs_tile *tile, uint32_t index)
     if (holds_camera)
         return;
 
-    const int left = area.left & -LANES;
-    const int right = (area.right + LANES - 1) & -LANES;
+    const int left = area.left & -FS_LANES;
+    const int right = (area.right + FS_LANES - 1) & -FS_LANES;
     int32_t shown[FS_TILE];
     for (int y = area.top; y < area.bottom; y++)
         if (claim_row(&f, tile, y, left, right, shown))

@@ -49,12 +49,24 @@ static float along(gradient g, float x, float z)
     return g.x * x + g.z * z;
 }
 
-static bool misses_row(const fs_tile *tile, int y, gradient side)
+typedef struct span {
+    int left, right;
+} span;
+
+/* Drop the pixels of a row where `side` is negative, but for a margin against rounding. */
+static span trim(span pixels, const fs_tile *tile, int y, gradient side)
 {
     const float row = along(side, tile->row_rays[y][FS_X], tile->row_rays[y][FS_Z]);
-    const int last = tile->width - 1;
-    return row + along(side, tile->column_x[0], tile->column_z[0]) < 0 &&
-           row + along(side, tile->column_x[last], tile->column_z[last]) < 0;
+    const float first = row + along(side, tile->column_x[0], tile->column_z[0]);
+    const float last = row + along(side, tile->column_x[FS_TILE - 1], tile->column_z[FS_TILE - 1]);
+    if ((first < 0) == (last < 0))
+        return first < 0 ? (span){0, 0} : pixels;
+    const int crossing = (int)(first / (first - last) * (FS_TILE - 1));
+    if (first < 0 && crossing > pixels.left)
+        pixels.left = crossing;
+    if (last < 0 && crossing + 2 < pixels.right)
+        pixels.right = crossing + 2;
+    return pixels;
 }
 
 static void draw_wall(const fs_view *view, fs_tile *tile, const double wall[4])
@@ -82,12 +94,13 @@ static void draw_wall(const fs_view *view, fs_tile *tile, const double wall[4])
     const float skirting_top = decor->skirting_height - (float)eye[FS_Y];
 
     for (int y = 0; y < tile->height; y++) {
-        if (misses_row(tile, y, after_start) || misses_row(tile, y, before_end))
-            continue;
+        const span pixels =
+            trim(trim((span){0, tile->width}, tile, y, after_start), tile, y, before_end);
+        const int right = (pixels.right + FS_LANES - 1) & -FS_LANES;
         const float row_x = tile->row_rays[y][FS_X];
         const float rise = tile->row_rays[y][FS_Y];
         const float row_z = tile->row_rays[y][FS_Z];
-        for (int x = 0; x < FS_TILE; x++) {
+        for (int x = pixels.left & -FS_LANES; x < right; x++) {
             const float ray_x = row_x + tile->column_x[x];
             const float ray_z = row_z + tile->column_z[x];
             const float start = along(after_start, ray_x, ray_z);

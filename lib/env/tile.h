@@ -10,7 +10,8 @@
 #include "env/objectnav.h"
 
 enum {
-    FS_TILE = 64
+    FS_TILE = 64,
+    FS_LANES = 4 /* Rows are drawn in whole vectors. */
 };
 
 typedef struct fs_view {
