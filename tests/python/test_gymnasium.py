@@ -144,3 +144,68 @@ def test_each_way_to_end_has_its_outcome():
 def test_an_env_that_does_not_fit_is_explained(make, options, words):
     with pytest.raises(foresim.ArgumentError, match=words):
         GymBatch(make, **options)
+
+
+class Still(gymnasium.Env):
+    action_space = spaces.Discrete(2)
+
+    def __init__(self, space, view=None):
+        self.observation_space, self.view = space, view
+
+    def reset(self, *, seed=None, options=None):
+        return self.view, {}
+
+
+PICTURE = np.arange(6 * 7 * 5, dtype=np.uint8).reshape(6, 7, 5)
+
+
+def box_of(picture):
+    return spaces.Box(0, 255, picture.shape, np.uint8)
+
+
+def encoded(space, view, **options):
+    envs = GymBatch(lambda: Still(space, view), 1, max_steps=1, **options)
+    envs.reset(0)
+    return envs.shape.image, envs.observe()[0][0]
+
+
+def test_an_image_is_found_inside_tuples_and_dictionaries():
+    space = spaces.Tuple([spaces.Discrete(2), spaces.Dict(camera=box_of(PICTURE))])
+    image, seen = encoded(space, (1, {"camera": PICTURE}))
+    assert image == PICTURE.shape
+    np.testing.assert_allclose(seen, [*PICTURE.flatten() / 255, 0, 1], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("view", "options", "expected"),
+    [
+        (PICTURE[..., 0], {}, PICTURE[..., :1]),
+        (PICTURE.transpose(2, 0, 1)[:3], {}, PICTURE[..., :3]),
+        (PICTURE.transpose(2, 0, 1), {"channels_first": True}, PICTURE),
+        (PICTURE[:3], {"channels_first": False}, PICTURE[:3]),
+        (np.stack([PICTURE[..., :2], PICTURE[..., 2:4]]), {}, PICTURE[..., :4]),
+    ],
+)
+def test_an_images_channels_come_last(view, options, expected):
+    image, seen = encoded(box_of(view), view, **options)
+    np.testing.assert_allclose(seen.reshape(image), expected / 255, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("bound", "brightest"), [(65535, 1 / 65535), (np.finfo("f4").max, 1)])
+def test_a_bound_that_means_none_does_not_blacken_an_image(bound, brightest):
+    _, seen = encoded(spaces.Box(0, bound, (5, 5, 1)), np.ones((5, 5, 1), np.float32))
+    assert seen.max() == pytest.approx(brightest)
+
+
+def test_step_limits_are_found():
+    limited = GymBatch(lambda: gymnasium.wrappers.TimeLimit(Recall(), 7), 1)
+    ours = GymBatch(lambda: gymnasium.make("foresim/GridWorld-v0", max_steps=9), 1)
+    assert (limited.shape.max_steps, ours.shape.max_steps) == (7, 9)
+
+
+def test_slots_cannot_share_an_env():
+    env = gymnasium.make("CartPole-v1")
+    with pytest.raises(foresim.ArgumentError, match="needs its own"):
+        GymBatch(lambda: env)
+    with pytest.raises(TypeError, match="a function that makes one"):
+        GymBatch(env)

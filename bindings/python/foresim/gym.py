@@ -1,6 +1,8 @@
 """Training our agent on any Gymnasium environment with discrete actions."""
 
-from collections.abc import Callable
+import functools
+import operator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium
@@ -12,18 +14,21 @@ from ._arrays import Array, exact, flags
 from ._library import fold_seed, query
 from .env import NO_ACTION, Outcome, Shape
 from .errors import ArgumentError
+from .gym_envs import SingleEnv
 
 Info = dict[str, Any]
+Keys = tuple[Any, ...]
 Reader = Callable[[Any, Info], ArrayLike]
 
 _MASK_KEY = "action_mask"
 _WIDEST_SCALED = 1e4  # A wider bound only says that there is none.
+_BRIGHTEST_SCALED = 1 << 16  # The same for images, which may have 16 bits.
 
 
 def _is_image(space: spaces.Space[Any]) -> bool:
     if not isinstance(space, spaces.Box | spaces.MultiBinary):
         return False
-    return len(space.shape) == 3 or (len(space.shape) == 2 and space.dtype == np.uint8)
+    return len(space.shape) in (3, 4) or (len(space.shape) == 2 and space.dtype == np.uint8)
 
 
 def _scaling(space: spaces.Space[Any]) -> Array:
@@ -32,44 +37,71 @@ def _scaling(space: spaces.Space[Any]) -> Array:
     if not isinstance(box, spaces.Box):
         raise ArgumentError(f"the observation space {space} has no fixed size")
     bound = np.maximum(abs(box.low.astype(np.float64)), abs(box.high.astype(np.float64)))
-    widest = np.inf if _is_image(space) else _WIDEST_SCALED
+    widest = _BRIGHTEST_SCALED if _is_image(space) else _WIDEST_SCALED
     return np.where((bound > 0) & (bound < widest), bound, 1).astype(np.float32)
+
+
+def _leaves(space: spaces.Space[Any], keys: Keys = ()) -> Iterator[tuple[Keys, spaces.Space[Any]]]:
+    """What dictionaries and tuples hold, at any depth, with the keys that lead there."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        for key in space.spaces if isinstance(space, spaces.Dict) else range(len(space)):
+            yield from _leaves(space[key], (*keys, key))  # type: ignore[index]
+    else:
+        yield keys, space
+
+
+def _channels_last(pixels: Array, channels_first: bool | None) -> Array:
+    """[height, width, channels], where a stack of frames becomes further channels."""
+    if pixels.ndim == 2:
+        return pixels[..., None]
+    if pixels.ndim == 4:
+        return np.concatenate([_channels_last(frame, channels_first) for frame in pixels], 2)
+    if channels_first is None:
+        first, middle, last = pixels.shape
+        channels_first = first < middle == last or first <= 4 < min(middle, last)
+    return pixels.transpose(1, 2, 0) if channels_first else pixels
 
 
 class _Encoder:
     """Lays an observation out for a policy: an image with its channels last, then numbers."""
 
-    def __init__(self, space: spaces.Space[Any], skipped: set[Any]) -> None:
-        parts: dict[Any, spaces.Space[Any]] = (
-            dict(space.spaces) if isinstance(space, spaces.Dict) else {None: space}
-        )
-        self.parts = {
-            key: part for key, part in parts.items() if key not in skipped and _is_numeric(part)
-        }
-        self.unread = [key for key in parts if key not in self.parts and key not in skipped]
+    def __init__(
+        self, space: spaces.Space[Any], skipped: set[str], channels_first: bool | None
+    ) -> None:
+        leaves = [leaf for leaf in _leaves(space) if skipped.isdisjoint(leaf[0][:1])]
+        self.unread = [keys for keys, part in leaves if not _is_numeric(part)]
+        self.parts = [(keys, part) for keys, part in leaves if _is_numeric(part)]
         if not self.parts:
             raise ArgumentError(f"the observation space {space} holds no numbers")
-        self.image: tuple[int, int, int] | None = None
-        keys = sorted(self.parts, key=lambda key: not _is_image(self.parts[key]))
-        self.parts = {key: self.parts[key] for key in keys}
-        self.scaling = np.concatenate([_scaling(part) for part in self.parts.values()])
+        self.parts.sort(key=lambda leaf: not _is_image(leaf[1]))
+        self.scaling = np.concatenate([_scaling(part) for _, part in self.parts])
         self.order = np.arange(len(self.scaling))
-        if _is_image(first := self.parts[keys[0]]):
-            pixels = np.atleast_3d(self.order[: spaces.flatdim(first)].reshape(first.shape or ()))
-            if (
-                pixels.shape[0] < min(pixels.shape[1:]) and pixels.shape[1] == pixels.shape[2]
-            ) or pixels.shape[0] <= 4 < min(pixels.shape[1:]):
-                pixels = pixels.transpose(1, 2, 0)
+        self.image: tuple[int, int, int] | None = None
+        if _is_image(first := self.parts[0][1]):
+            pixels = self.order[: spaces.flatdim(first)].reshape(first.shape or ())
+            pixels = _channels_last(pixels, channels_first)
             self.image = (pixels.shape[0], pixels.shape[1], pixels.shape[2])
             self.order[: pixels.size] = pixels.flatten()
 
     def __call__(self, observation: Any) -> Array:
-        flat = [
-            spaces.flatten(part, observation if key is None else observation[key])
-            for key, part in self.parts.items()
+        flat: list[Any] = [
+            spaces.flatten(part, functools.reduce(operator.getitem, keys, observation))
+            for keys, part in self.parts
         ]
-        encoded: Array = (np.concatenate(flat, dtype=np.float32) / self.scaling)[self.order]  # type: ignore[arg-type]
+        encoded: Array = (np.concatenate(flat, dtype=np.float32) / self.scaling)[self.order]
         return encoded
+
+
+def _step_limit(env: gymnasium.Env[Any, Any]) -> int | None:
+    """That of its outermost TimeLimit, or else its own."""
+    limits = []
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, gymnasium.wrappers.TimeLimit):
+            limits.append(env._max_episode_steps)
+        env = env.env
+    own = env.native.shape if isinstance(env, SingleEnv) else env
+    limits += [getattr(own, "max_steps", 0), getattr(env.spec, "max_episode_steps", 0)]
+    return next(map(int, filter(None, limits)), None)
 
 
 def _is_numeric(space: spaces.Space[Any]) -> bool:
@@ -87,8 +119,9 @@ def usual_success(reward: float, terminated: bool, info: Info) -> bool:
 class GymBatch:
     """Gymnasium environments as a `foresim.Batch`, for `Policy.for_env` and `Trainer.collect`.
 
-    Observations may be boxes, discrete values or dictionaries of them. One with three axes is an
-    image, with its channels first or last. Bounded values are scaled to lie from -1 to 1.
+    Observations may be boxes, discrete values or dictionaries and tuples of them. The first with
+    three axes, or two of uint8, is an image, and one with four a stack of frames. Bounded values
+    are scaled to lie from -1 to 1.
 
     Args:
         make: An environment's id, or a function that makes one.
@@ -100,6 +133,8 @@ class GymBatch:
             last `info`. ForeSIM learns from those that do.
         max_steps: Where to cut an episode. By default, the environment's own limit.
         reward_scale: Multiplies rewards. The trainer's defaults suit returns of about 5.
+        channels_first: Where an image's channels are. By default first if there are at most four,
+            or fewer than the side of a square image.
     """
 
     def __init__(
@@ -112,20 +147,21 @@ class GymBatch:
         success: Callable[[float, bool, Info], bool] = usual_success,
         max_steps: int | None = None,
         reward_scale: float = 1,
+        channels_first: bool | None = None,
     ) -> None:
         if slots < 1:
             raise ArgumentError(f"slots is {slots}, expected 1 or more")
+        if isinstance(make, gymnasium.Env):
+            raise TypeError("make is an environment, expected an id or a function that makes one")
         self.envs = [
             gymnasium.make(make) if isinstance(make, str) else make() for _ in range(slots)
         ]
+        if len({id(env.unwrapped) for env in self.envs}) < slots:
+            raise ArgumentError("make gave one environment twice, but each slot needs its own")
         first = self.envs[0]
         if not isinstance(first.action_space, spaces.Discrete):
             raise ArgumentError(f"the action space is {first.action_space}, expected Discrete")
-        max_steps = (
-            max_steps
-            or (first.spec and first.spec.max_episode_steps)
-            or getattr(first.unwrapped, "max_steps", None)
-        )
+        max_steps = max_steps or _step_limit(first)
         if not max_steps:
             raise ArgumentError("the environment states no step limit, so max_steps is needed")
         self._goal, self._mask, self._success, self._reward_scale = (
@@ -135,13 +171,12 @@ class GymBatch:
             reward_scale,
         )
         self._first_action = int(first.action_space.start)
-        self._encode = _Encoder(
-            first.observation_space, {_MASK_KEY} | ({goal} if isinstance(goal, str) else set())
-        )
+        skipped = {_MASK_KEY, goal} if isinstance(goal, str) else {_MASK_KEY}
+        self._encode = _Encoder(first.observation_space, skipped, channels_first)
         if self._encode.unread and goal is None:
             raise ArgumentError(
-                f"the observation's {self._encode.unread[0]!r} is not numbers: pass `goal` to turn"
-                " it into some, or wrap the environment to drop it"
+                f"the observation's {self._encode.unread[0][-1]!r} is not numbers: pass `goal` to"
+                " turn it into some, or wrap the environment to drop it"
             )
 
         goal_size = self._read_goal(first, *first.reset(seed=0)).size
