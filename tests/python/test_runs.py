@@ -1,11 +1,15 @@
 """Long runs: stopping, resuming and reporting."""
 
+import multiprocessing
 import os
 import signal
 
+import numpy as np
 import pytest
 
 import foresim
+from foresim import Planner, Trainer
+from foresim.gym import GymBatch
 
 STEPS = 6000
 
@@ -89,3 +93,98 @@ def test_python_trains_to_the_bits_of_the_command(driver, tmp_path):
             trainer.backward()
             run.apply()
     assert policy.to_bytes() == (tmp_path / "model").read_bytes()
+
+
+def gym_batches():
+    envs = GymBatch("CartPole-v1", 4, max_steps=9, success=lambda *_: True)
+    trainer = Trainer.actor_critic(foresim.Policy.for_env(envs, state_size=8), envs)
+
+    def batch(seed, stop):
+        envs.reset(seed)
+        envs.step = lambda actions: (stop(), GymBatch.step(envs, actions))[1]
+        trainer.collect(envs)
+        trainer.backward()
+
+    return trainer, batch
+
+
+def imitation_batches():
+    trainer, world = Trainer.imitation(Planner.vin(iterations=3), 8), foresim.GridWorld(8)
+
+    def batch(seed, stop):
+        maps = world.generate(range(seed, seed + 8))
+        trainer.imitate(maps.obstacles, maps.goals, maps.move_sets)
+        stop()
+
+    return trainer, batch
+
+
+def following_batches():
+    trainer = Trainer.following(Planner.costs(), window=4)
+    plan = trainer.model.plan(np.zeros((16, 16)))
+
+    def batch(seed, stop):
+        stop()
+        trainer.follow(plan, np.random.default_rng(seed).uniform(0, 2, (8, 7, 2)).cumsum(1))
+
+    return trainer, batch
+
+
+def foresight_batches():
+    trainer = Trainer.foresight(foresim.Imagination(4))
+
+    def batch(seed, stop):
+        states = np.random.default_rng(seed).random((8, 4))
+        trainer.store(states[0], states[trainer.review(states, np.ones(8), 1)])
+        stop()
+        trainer.backward()
+
+    return trainer, batch
+
+
+def interrupt():
+    signal.raise_signal(signal.SIGINT)
+
+
+@pytest.mark.parametrize(
+    "make", [gym_batches, imitation_batches, following_batches, foresight_batches]
+)
+def test_every_kind_of_trainer_resumes_to_the_same_bits(make, tmp_path):
+    def weights(checkpoint=None, last_batch=None):
+        trainer, batch = make()
+        with foresim.Run(trainer, 200, checkpoint=checkpoint) as run:
+            for number, seed in enumerate(run):
+                batch(seed, interrupt if number == last_batch else lambda: None)
+                run.apply()
+        return trainer.model.to_bytes()
+
+    with pytest.raises(KeyboardInterrupt):
+        weights(tmp_path / "checkpoint", 3)
+    assert weights(tmp_path / "checkpoint") == weights()
+
+
+def one_batch(checkpoint, then):
+    trainer, batch = imitation_batches()
+    with foresim.Run(trainer, 200, checkpoint=checkpoint) as run:
+        for seed in run:
+            batch(seed, lambda: None)
+            run.apply()
+            then()
+            break
+    return trainer.progress.updates
+
+
+def test_a_break_keeps_the_work_and_a_ctrl_c_before_it(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        one_batch(tmp_path / "checkpoint", interrupt)
+    assert [one_batch(tmp_path / "checkpoint", lambda: None) for _ in range(2)] == [2, 3]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_worker_forked_in_a_run_can_be_terminated(tmp_path):
+    worker = multiprocessing.get_context("fork").Process(
+        target=signal.raise_signal, args=[signal.SIGTERM]
+    )
+    one_batch(tmp_path / "checkpoint", worker.start)
+    worker.join(60)
+    assert worker.exitcode == 128 + signal.SIGTERM

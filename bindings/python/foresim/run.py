@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import sys
 import threading
@@ -9,7 +10,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._handle import expect
 from ._library import fold_seed, query
@@ -21,6 +22,13 @@ _RATES = {"actor_critic": 0.006, "imitation": 0.003, "following": 0.03, "foresig
 _WARM_UP_BATCHES = 50
 _MOST_ROWS = 1000
 _SCALARS = ("loss", "accuracy", "success", "reward", "entropy", "imagination_loss")
+
+
+class _Mark(NamedTuple):
+    """Differs once anything that a checkpoint holds has changed."""
+
+    progress: Progress
+    stores: int
 
 
 class Run:
@@ -73,7 +81,8 @@ class Run:
         self._stop: int | None = None
         if self._checkpoint and self._checkpoint.exists():
             self._restore(self._checkpoint)
-        self._between_batches: Progress | None = trainer.progress
+        self._between_batches: _Mark | None = self._mark()
+        self._after_update: _Mark | None = None
 
     _bar: Any
     _writer: Any
@@ -109,21 +118,25 @@ class Run:
 
     # ---- Stopping ----
 
+    def _mark(self) -> _Mark:
+        return _Mark(self.trainer.progress, self.trainer._stores)
+
     def _on_signal(self, number: int, _: object) -> None:
         """A batch that has changed nothing yet is dropped at once. One that has is finished."""
         insists, self._stop = self._stop is not None, number
-        if insists or self._is_between_batches():
+        if insists or self._is_forked() or self._between_batches == self._mark():
             self._raise_stop()
 
-    def _is_between_batches(self) -> bool:
-        return self._between_batches == self.trainer.progress
+    def _is_forked(self) -> bool:
+        """A worker inherits the handler, but will never reach the end of the batch."""
+        return os.getpid() != self._process
 
     def _raise_stop(self) -> None:
         if self._stop is not None:
             raise KeyboardInterrupt if self._stop == signal.SIGINT else SystemExit(128 + self._stop)
 
     def __enter__(self) -> "Run":
-        self._stop = None
+        self._stop, self._process = None, os.getpid()
         with contextlib.ExitStack() as exits:
             self._open_displays(exits)
             self._save()  # So that a folder that cannot be written is found before the work.
@@ -133,12 +146,16 @@ class Run:
             self._exits = exits.pop_all()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
+        # A `break` after an update ends a batch, but an exception may have cut the batch short.
+        whole = [self._between_batches, None if error else self._after_update]
+        self._between_batches = None
         with self._exits:
-            intact, self._between_batches = self._is_between_batches(), None
-            if intact:
+            if not self._is_forked() and self._mark() in whole:
                 self.trainer.discard()
                 self._save()
+        if not error:
+            self._raise_stop()
 
     # ---- The loop ----
 
@@ -146,7 +163,8 @@ class Run:
         """Yields each batch's seed, which depends only on the run's and on the batch's number."""
         saved = time.monotonic()
         while True:
-            self._between_batches = progress = self.trainer.progress
+            self._between_batches = self._mark()
+            progress = self._between_batches.progress
             self._raise_stop()
             done = progress.steps >= self.steps
             if done or time.monotonic() - saved > self._save_every:
@@ -158,14 +176,15 @@ class Run:
 
     def apply(self) -> None:
         """Apply the waiting gradient at the scheduled rate. One that is not finite is skipped."""
-        before = self._between_batches or self.trainer.progress
+        before = (self._between_batches or self._mark()).progress
         warmth = min(1, (before.batches + 1) / _WARM_UP_BATCHES)
         try:
             self.trainer.apply(self.learning_rate * warmth * max(0, 1 - before.steps / self.steps))
         except NumericError as error:
             warnings.warn(f"batch {before.batches}: {error}", RuntimeWarning, stacklevel=2)
             self.trainer.discard()
-        self._report(self.trainer.progress)
+        self._after_update = self._mark()
+        self._report(self._after_update.progress)
 
     # ---- Reports ----
 

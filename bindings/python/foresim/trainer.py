@@ -48,6 +48,7 @@ class Trainer(Handle):
     method: str
     config: dict[str, Any]
     _network: dict[str, Any]
+    _stores = 0  # They change the replay, which no count of `progress` shows.
 
     def __init__(self) -> None:
         raise TypeError(
@@ -202,6 +203,7 @@ class Trainer(Handle):
         first = exact("first_state", first_state, np.float32, [None])
         wanted = exact("goal", goal, np.float32, [None])
         reached = exact("subgoal", subgoal, np.float32, [None])
+        self._stores += 1
         call("trainer_store", self, first, first.size, wanted, wanted.size, reached, reached.size)
 
     # ---- Every trainer ----
