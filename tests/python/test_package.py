@@ -5,6 +5,7 @@ import gc
 import itertools
 import multiprocessing
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -55,6 +56,17 @@ def test_a_route_that_fails_is_false_and_says_why():
     assert plan.route((9, 0), (3, 0)).status == "start_outside"
 
 
+def test_an_origin_may_be_an_array():
+    plan = Planner.shortest().plan(WALLS, resolution=2, origin=np.array([10, 20, 0]))
+    assert plan.to_positions([(0, 0)]).tolist() == [[11, 21]]
+
+
+def test_a_spent_budget_is_not_an_endless_one():
+    plan = Planner.shortest().plan(np.zeros((50, 50)))
+    plan.set_goals((0, 0))
+    assert not plan.solve(0)
+
+
 def test_layers_budgets_and_crowds():
     east_only = np.full((3, 4), 255)
     east_only[2, 2] = 1 << foresim.MOVES.index((1, 0))
@@ -76,6 +88,8 @@ def test_layers_budgets_and_crowds():
         (lambda: Planner.shortest().plan(255 * WALLS, encoding="occupancy"), ValueError, "255"),
         (lambda: Planner.shortest().plan(WALLS, radius=-1), foresim.ArgumentError, "radius is -1"),
         (lambda: Planner.shortest().plan(WALLS).values(), foresim.StateError, "not solved"),
+        (lambda: Planner.shortest().plan("site.yaml"), TypeError, "Map.read"),
+        (lambda: Planner.shortest().plan(WALLS, origin=(1, 2)), ValueError, "origin has the shape"),
         (lambda: Planner.vin().plan(WALLS, radius=1), foresim.UnsupportedError, "no radius"),
         (lambda: Planner.costs(hiden=3), TypeError, "there are moves"),
         (lambda: Planner.costs(hidden=2**32 + 4), ValueError, "hidden is 4294967300"),
@@ -280,6 +294,37 @@ def test_a_forked_child_trains_without_the_parents_threads():
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_fork_leaves_nothing_locked_by_another_thread():
+    plan, room = Planner.shortest().plan(WALLS), foresim.Room.generate("kitchen", 0)
+    turns = threading.Barrier(2)
+
+    def stay_inside_calls():
+        with foresim._handle.locked([foresim._handle.context(), room, plan]):
+            turns.wait()
+            turns.wait()
+
+    def use_all():
+        Env.objectnav([room])
+        with pytest.raises(foresim.StateError, match="forked"):
+            plan.values()
+
+    threading.Thread(target=stay_inside_calls).start()
+    child = multiprocessing.get_context("fork").Process(target=use_all, daemon=True)
+    turns.wait()
+    child.start()
+    turns.wait()
+    child.join(30)
+    assert child.exitcode == 0
+    assert plan.route((0, 0), (1, 1))
+
+
+def test_a_spawned_worker_takes_a_grid_world():
+    world = foresim.GridWorld(9, 7, corners="forbid", max_obstacles=2)
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        np.testing.assert_equal(pool.apply(world.generate, [range(9)]), world.generate(range(9)))
 
 
 def test_an_imagination_learns_a_hosts_sub_goals():

@@ -22,12 +22,15 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _ages = itertools.count()
+_living: "weakref.WeakSet[Handle]" = weakref.WeakSet()
 
 
 class Handle:
     """Owns a C handle. Closing is optional: it only frees the memory before the collector would."""
 
     _kind: ClassVar[str]
+    _is_constant: ClassVar[bool] = False
+    _why_closed = ""
 
     def __new__(cls, *_: Any, **__: Any) -> "Self":
         self = super().__new__(cls)
@@ -36,6 +39,7 @@ class Handle:
         self._age = next(_ages)
         self._owner = None
         self._users = weakref.WeakSet()
+        _living.add(self)
         return self
 
     _pointer: Any
@@ -60,7 +64,7 @@ class Handle:
 
     def _open_pointer(self) -> Any:
         if self._pointer is None:
-            raise StateError(f"the {self._kind} is closed")
+            raise StateError(f"the {self._kind} is closed{self._why_closed}")
         return self._pointer
 
     @contextlib.contextmanager
@@ -84,6 +88,22 @@ class Handle:
 
     def __getstate__(self) -> Any:
         raise TypeError(f"a {type(self).__name__} cannot be pickled or copied; make another")
+
+
+def _free_orphaned_locks() -> None:
+    """A forked child lacks the other threads, so what they held would stay locked for ever."""
+    for handle in list(_living):
+        if handle._lock.acquire(blocking=False):
+            handle._lock.release()
+            continue
+        handle._lock = threading.RLock()
+        if handle._pointer is not None and not handle._is_constant:
+            handle._destroy.detach()  # It may be half changed, and so unsafe even to free.
+            handle._pointer = None
+            handle._why_closed = ": another thread was using it when this process was forked"
+
+
+os.register_at_fork(after_in_child=_free_orphaned_locks)
 
 
 @contextlib.contextmanager
@@ -125,6 +145,7 @@ def expect(name: str, value: object, kind: type) -> None:
 
 class Context(Handle):
     _kind = "context"
+    _is_constant = True
 
 
 _current: list[Context] = []

@@ -1,7 +1,8 @@
 """The Value Iteration Network paper's maps, with their expert."""
 
+import functools
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,6 +41,12 @@ class GridWorld(Handle):
             abi.foresim_gridworld_config, width=width, height=self.shape[0], corners=rule, **config
         )
         self._create("gridworld_create", context(), struct)
+        self._arguments = {"width": width, "height": height, "corners": corners, **config}
+
+    _arguments: dict[str, Any]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **self._arguments), ()
 
     def generate(self, seeds: Iterable[int]) -> Problems:
         """One solvable problem for each seed."""

@@ -1,6 +1,7 @@
 """A map, its goals, and the routes that a planner finds for them."""
 
 import ctypes
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -88,8 +89,10 @@ class Plan(Handle):
         features: ArrayLike | None = None,
         **config: float,
     ) -> None:
+        if isinstance(grid, str | os.PathLike):
+            raise TypeError("grid is a path, expected an array or what Map.read makes of the path")
         if isinstance(grid, Map):
-            if (encoding, resolution, origin) != (None, None, None):
+            if any(given is not None for given in (encoding, resolution, origin)):
                 raise ArgumentError("a Map has its own encoding, resolution and origin")
             encoding, resolution, origin = "occupancy", grid.resolution, grid.origin
             grid = grid.occupancy
@@ -98,14 +101,14 @@ class Plan(Handle):
             raise ArgumentError(f"grid has the shape {cells.shape}, expected (height, width)")
         self._named_encoding = encoding
         self.shape: tuple[int, int] = (cells.shape[0], cells.shape[1])
-        self.resolution, self.origin = resolution, origin or (0, 0, 0)
+        x, y, yaw = exact("origin", (0, 0, 0) if origin is None else origin, float, [3]).tolist()
+        self.resolution, self.origin = resolution, (x, y, yaw)
         self.rows_from_bottom = rows == "bottom" or (rows == "auto" and bool(resolution))
         self._is_vin, network = planner.kind == "vin", planner.config
         self._move_count: int = network["moves"]
         self._channels: int = 0 if self._is_vin else network["channels"]
         per_move = costs is not None and np.ndim(costs) == 3 and np.shape(costs)[0] != 1
         self._cost_planes = self._move_count if per_move else int(costs is not None)
-        x, y, yaw = self.origin
         struct = settings(
             abi.foresim_plan_config,
             width=self.shape[1],
@@ -190,7 +193,7 @@ class Plan(Handle):
         Returns whether it is. Until then, the last finished plan answers.
         """
         if budget is not None:
-            return call("plan_solve", self, budget) == abi.FORESIM_OK
+            return call("plan_solve", self, budget or 1) == abi.FORESIM_OK  # In C, 0 is no limit.
         piece = _SLICE if self.shape[0] * self.shape[1] > _SLICE // 2 else 0
         while call("plan_solve", self, piece) != abi.FORESIM_OK:
             pass

@@ -46,6 +46,7 @@ class Room(Handle):
     """
 
     _kind = "room"
+    _is_constant = True
 
     def __init__(
         self,
