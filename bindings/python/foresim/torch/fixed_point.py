@@ -82,12 +82,19 @@ class FixedPointPlanner(nn.Module):
         ends = exact(
             "goals", ends[:, None] if ends.ndim == 2 else ends, np.float64, [len(costs), None, 2]
         )
+        inside = (ends >= -0.5) & (ends < np.array(shape[:0:-1]) - 0.5)
+        if not inside.all(2).any(1).all():
+            raise ArgumentError(
+                f"a map has no goal inside it, expected x under {shape[2]} and y under {shape[1]}"
+            )
         cells = (
             np.zeros(shape, np.uint8)
             if walls is None
             else flags("walls", array_of(torch.as_tensor(walls)), shape)
         )
+        # Half precision can hold neither the upper bound nor a long route's cost.
+        wide = costs.to(torch.promote_types(costs.dtype, torch.float32))
         outputs: tuple[Tensor, Tensor] = _Solve.apply(
-            self._planner, costs.clamp(0.01, 1e6), ends, cells
+            self._planner, wide.clamp(0.01, 1e6), ends, cells
         )
         return outputs

@@ -46,6 +46,8 @@ class _Iterate(torch.autograd.Function):
     @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, d_logits: Tensor) -> tuple[None, Tensor, Tensor]:
         inputs, weights = ctx.saved_tensors
+        if not d_logits.isfinite().all():  # As with any layer, so that a GradScaler skips the step.
+            return None, inputs * torch.nan, weights * torch.nan
         with ctx.engine.lock:
             trainer = ctx.engine.ready(inputs, weights)
             d_inputs = trainer.propagate(array_of(inputs), array_of(d_logits))
@@ -56,11 +58,14 @@ class VIN(nn.Module):
     """From [maps, 2, height, width] to logits, [maps, moves, height, width].
 
     The paper's inputs are the obstacles, and 10 at the goal; any network may make others. The
-    parameters have the names of the model file, and `config` is as `Planner.vin` takes it.
+    parameters have the names of the model file, and `config` is as `Planner.vin` takes it. Without
+    a `seed`, the first weights follow `torch.manual_seed`.
     """
 
     def __init__(self, **config: Any) -> None:
         super().__init__()
+        if config.get("seed") is None:
+            config["seed"] = int(torch.randint(1 << 62, (), device="cpu"))
         self._engine = _Engine(config)
         self.h, self.r, self.q, self.fc = (nn.Module() for _ in range(4))
         for name, array in self._engine.planner.state_dict().items():
