@@ -20,6 +20,13 @@ extern "C" {
 typedef struct foresim_policy foresim_policy;
 typedef struct foresim_agents foresim_agents;
 
+/** Which weights an agent adapts within an episode, as SAVN does. */
+enum {
+    FORESIM_ADAPT_NONE = 0,
+    FORESIM_ADAPT_HEAD = 1, /**< The layers between the LSTM and the logits. */
+    FORESIM_ADAPT_ALL = 2   /**< The encoder and the LSTM too. */
+};
+
 /** The defaults fit the built-in object-goal environment. */
 typedef struct foresim_policy_config {
     uint32_t struct_size;
@@ -85,6 +92,16 @@ typedef struct foresim_policy_config {
     uint32_t appearance_size;  /**< 0 to 4096. With 0, the graph mixes the detections. */
     uint32_t node_hidden_size; /**< Of the layer that reduces each class, 1 to 1024. Default 16. */
     uint32_t node_size;        /**< What each class is reduced to, 1 to 256. Default 8. */
+
+    /**
+     * Every `adaptation_steps` steps, in training and after it, an agent takes one step of gradient
+     * descent on its own copy of the weights, down a learned loss that needs no reward. A reset
+     * drops the copy. Default FORESIM_ADAPT_NONE, which ignores the other three.
+     */
+    uint32_t adaptation;
+    uint32_t adaptation_steps; /**< 1 to 256. Default 6. */
+    uint32_t adaptation_count; /**< The most in an episode, 1 to 65,536. Default 4. */
+    float adaptation_rate;     /**< 0 to 100. Default 0.0001. */
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);
@@ -177,7 +194,8 @@ FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int
                                                uint32_t what, float *values, size_t length);
 
 /**
- * Copy one agent, random stream included, out of its slot or into any slot of the same policy.
+ * Copy one agent, random stream and adapted weights included, out of its slot or into any slot of
+ * the same policy.
  *
  * The bytes suit only this build of the library.
  */

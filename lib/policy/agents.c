@@ -1,11 +1,11 @@
-/* Deployed agents: a recurrent state for each slot, and no history. */
+/* Deployed agents: a recurrent state for each slot, and no history but a diary to adapt by. */
 #include "policy/agents.h"
 
 #include "base/status.h"
 #include "nn/softmax.h"
 
 typedef struct agent_vectors {
-    real *hidden, *cell, *imagined, *primed_head, *logits;
+    real *hidden, *cell, *imagined, *primed_head, *logits, *diary;
 } agent_vectors;
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
@@ -14,8 +14,9 @@ static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
 {
     const size_t size = agents->policy->config.state_size;
     real *start = agents->vectors + slot * agents->vector_size;
-    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size,
-                           start + 3 * size + agents->policy->config.head_size};
+    real *logits = start + 3 * size + agents->policy->config.head_size;
+    real *diary = logits + agents->policy->config.action_count;
+    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size, logits, diary};
 }
 
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
@@ -34,6 +35,7 @@ static void lay_out(void *handle, fs_arena *arena)
     for (size_t i = 0; i < agents->worker_count; i++) {
         fs_agent_worker worker;
         fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
+        fs_window_lay_out(&worker.window, policy, arena);
         FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
         FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
         if (agents->workers)
@@ -53,7 +55,7 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
 
     foresim_context *context = policy->object.context;
     draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
-                        policy->config.action_count;
+                        policy->config.action_count + fs_diary_length(policy);
     draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
     draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
     foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -126,6 +128,24 @@ static void prime_head(const foresim_agents *agents, size_t slot, const fs_activ
     fs_copy(own.primed_head, one.head, size);
 }
 
+/* A stage that adapts runs row by row, each on its agent's weights. */
+static void run_stage(const foresim_agents *agents, fs_network_stage *stage, bool adapts,
+                      const fs_activations *rows, const size_t *slots, size_t count)
+{
+    const foresim_policy *policy = agents->policy;
+    if (!adapts) {
+        const fs_pass pass = fs_policy_pass(policy);
+        stage(&policy->network, &pass, rows, count);
+        return;
+    }
+    for (size_t row = 0; row < count; row++) {
+        const fs_pass pass = fs_diary_pass(policy, vectors_of(agents, slots[row]).diary,
+                                           agents->slots[slots[row]].steps);
+        const fs_activations one = fs_activations_from(&policy->network, rows, row);
+        stage(&policy->adaptation.network, &pass, &one, 1);
+    }
+}
+
 void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
                          int32_t *actions)
@@ -136,36 +156,44 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
     const size_t inputs = policy->config.observation_size;
     const size_t state = policy->config.state_size;
     const size_t choices = policy->config.action_count;
+    const uint32_t scope = policy->config.adaptation;
 
-    size_t acting[FS_AGENT_CHUNK];
+    size_t acting[FS_AGENT_CHUNK] = {0};
     size_t row_count = 0;
     for (size_t i = 0; i < count; i++) {
         actions[i] = FORESIM_NO_ACTION;
         if (!fs_policy_can_act(policy, masks, i))
             continue;
         const agent_vectors own = vectors_of(agents, first + i);
+        const uint64_t steps = agents->slots[first + i].steps;
+        if (fs_adapts_before(&policy->config, steps))
+            fs_diary_adapt(&worker->window, own.diary, steps, own.imagined, own.primed_head);
         fs_from_floats(rows->observations + row_count * inputs, observations + i * inputs, inputs);
         fs_copy(rows->lstm.previous_hidden + row_count * state, own.hidden, state);
         fs_copy(rows->lstm.previous_cell + row_count * state, own.cell, state);
-        acting[row_count++] = i;
+        acting[row_count++] = first + i;
     }
 
-    fs_network_perceive(&policy->network, &pass, rows, row_count);
+    run_stage(agents, fs_network_perceive, scope == FORESIM_ADAPT_ALL, rows, acting, row_count);
     for (size_t row = 0; row < row_count; row++)
-        prime_head(agents, first + acting[row], rows, row);
-    fs_network_decide(&policy->network, &pass, rows, row_count);
+        prime_head(agents, acting[row], rows, row);
+    run_stage(agents, fs_network_decide, scope != FORESIM_ADAPT_NONE, rows, acting, row_count);
 
     for (size_t row = 0; row < row_count; row++) {
-        const size_t i = acting[row];
+        const size_t i = acting[row] - first;
+        const uint8_t *allowed = masks ? masks + i * choices : NULL;
         const agent_vectors own = vectors_of(agents, first + i);
         fs_agent *agent = &agents->slots[first + i];
         real *logits = rows->logits + row * choices;
         fs_copy(own.hidden, rows->lstm.hidden + row * state, state);
         fs_copy(own.cell, rows->lstm.cell + row * state, state);
         fs_copy(own.logits, logits, choices);
-        actions[i] =
-            (int32_t)choose_action(pass.kernels, logits, masks ? masks + i * choices : NULL,
-                                   choices, (real)agents->config.temperature, &agent->random);
+        if (scope != FORESIM_ADAPT_NONE) {
+            const fs_activations one = fs_activations_from(&policy->network, rows, row);
+            fs_diary_write(policy, own.diary, agent->steps, &one, allowed);
+        }
+        actions[i] = (int32_t)choose_action(pass.kernels, logits, allowed, choices,
+                                            (real)agents->config.temperature, &agent->random);
         agent->steps++;
     }
 }

@@ -1,13 +1,13 @@
 #ifndef FS_POLICY_AGENTS_H
 #define FS_POLICY_AGENTS_H
 
-#include "policy/policy.h"
+#include "policy/diary.h"
 
 enum {
     FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
 };
 
-/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits] in `vectors`. */
+/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits, diary]. */
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;
@@ -16,6 +16,7 @@ typedef struct fs_agent {
 /* One thread's scratch for a chunk. */
 typedef struct fs_agent_worker {
     fs_activations rows;
+    fs_window window;
     float *observations; /* These two stage an environment's output during an evaluation. */
     uint8_t *masks;
 } fs_agent_worker;

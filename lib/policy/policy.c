@@ -5,7 +5,6 @@
 #include "policy/graph_config.h"
 
 #define KIND "policy"
-#define CORE "lstm"
 
 static const foresim_policy_config defaults = {
     .observation_size = 154,
@@ -22,6 +21,9 @@ static const foresim_policy_config defaults = {
     .layout = "detector/1",
     .node_hidden_size = 16,
     .node_size = 8,
+    .adaptation_steps = 6,
+    .adaptation_count = 4,
+    .adaptation_rate = 1e-4F,
 };
 
 foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)
@@ -34,6 +36,7 @@ static void lay_out(void *handle, fs_arena *arena)
     foresim_policy *policy = handle;
     FS_TAKE(arena, policy->weights, policy->tensors.length, 1);
     FS_TAKE(arena, policy->scale, 1, 1);
+    FS_TAKE(arena, policy->adaptation.rate, 1, 1);
 }
 
 static void finish(void *handle)
@@ -52,6 +55,7 @@ static foresim_status check_config(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, head_size, 1, 1024);
     FS_REQUIRE_FIELD(config, imagine, 0, 1);
     FS_REQUIRE_FIELD(config, imagination_scale, 0, 100);
+    FS_TRY(fs_adaptation_check(config));
     FS_REQUIRE(config->layout);
     return fs_check_text("layout", config->layout, sizeof((foresim_policy *)0)->layout - 1);
 }
@@ -82,6 +86,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     FS_TRY(fs_graph_config_check(&draft.config));
     fs_image_config_write_layers(&draft.config, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config);
+    fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
 
     foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -89,6 +94,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
         return FORESIM_ERROR_MEMORY;
     created->config.layout = created->layout;
     *created->scale = (real)config->imagination_scale;
+    *created->adaptation.rate = (real)config->adaptation_rate;
     const foresim_status status = config->imagine ? add_imagination(created) : FORESIM_OK;
     if (status == FORESIM_OK)
         *policy = created;
@@ -107,6 +113,8 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     FS_TRY(create(context, &settings, policy));
     fs_random random = fs_random_stream(settings.seed, 0);
     fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);
+    if (settings.adaptation != FORESIM_ADAPT_NONE)
+        fs_learned_loss_randomise(&(*policy)->adaptation.loss, (*policy)->weights, &random);
     return FORESIM_OK;
 }
 
@@ -121,6 +129,7 @@ foresim_status foresim_policy_get_config(const foresim_policy *policy,
     FS_REQUIRE(policy);
     foresim_policy_config current = policy->config;
     current.imagination_scale = (float)*policy->scale;
+    current.adaptation_rate = (float)*policy->adaptation.rate;
     return fs_struct_write("config", config, size, &current, sizeof current);
 }
 
@@ -174,11 +183,17 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
     return fs_model_set_tensor(&model, name, values, length);
 }
 
+static const char *agent_name(const foresim_policy_config *config)
+{
+    static const char *const names[2][2] = {{"lstm", "savn"}, {"org", "org+savn"}};
+    return names[config->detection_count > 0][config->adaptation != FORESIM_ADAPT_NONE];
+}
+
 fs_model fs_policy_describe(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;
     fs_model model = {.kind = KIND};
-    fs_model_add_text(&model, "agent", config->detection_count > 0 ? "org" : CORE);
+    fs_model_add_text(&model, "agent", agent_name(config));
     fs_model_add_text(&model, "layout", policy->layout);
     fs_model_add_number(&model, "observation_size", config->observation_size);
     fs_model_add_number(&model, "goal_size", config->goal_size);
@@ -197,6 +212,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_model_add_number(&model, "context_size", config->context_size);
     fs_graph_config_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
+    fs_adaptation_describe(&policy->adaptation, config, &model);
     if (policy->imagination) {
         fs_model_add_tensors(&model, &policy->constant_tensors, policy->scale);
         fs_imagination_describe(policy->imagination, &model);
@@ -232,6 +248,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
     FS_TRY(fs_image_config_read(archive, c));
     FS_TRY(fs_graph_config_read(archive, c));
+    FS_TRY(fs_adaptation_read(archive, c));
     if (!c->imagine)
         return FORESIM_OK;
     return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);

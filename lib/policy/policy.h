@@ -2,6 +2,7 @@
 #define FS_POLICY_POLICY_H
 
 #include "imagine/imagination.h"
+#include "policy/adaptation.h"
 #include "policy/image_config.h"
 #include "policy/network.h"
 
@@ -18,6 +19,8 @@ struct foresim_policy {
     /* The imagination's scale: saved as a tensor, so that it is exact, but not trained. */
     fs_tensors constant_tensors;
     real *scale;
+
+    fs_adaptation adaptation;
 };
 
 fs_model fs_policy_describe(const foresim_policy *policy);

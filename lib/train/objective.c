@@ -27,6 +27,7 @@ void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena
     FS_TAKE(arena, objective->d_cell, rows, state);
     FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
     fs_vision_lay_out_scratch(&policy->network.vision, &objective->vision, arena);
+    fs_meta_gradient_lay_out(&objective->meta, tape, arena);
 }
 
 /* Where a row of the tape stands in the critic's order. */
@@ -141,12 +142,11 @@ static void critic_backward(const fs_objective *objective, const fs_tape *tape,
 }
 
 static void backward_through_time(const fs_objective *objective, const fs_tape *tape,
-                                  const fs_pass *pass)
+                                  const fs_pass *pass, size_t steps)
 {
     const fs_network *network = &tape->policy->network;
     const size_t state = network->lstm.size;
-    fs_zero(objective->d_cell, fs_tape_row_count(tape) * state);
-    for (size_t step = tape->step_count; step-- > 0;) {
+    for (size_t step = steps; step-- > 0;) {
         const size_t first = tape->step_starts[step];
         const size_t end = tape->step_starts[step + 1];
         const fs_activations rows = fs_activations_from(network, &tape->activations, first);
@@ -161,17 +161,32 @@ static void backward_through_time(const fs_objective *objective, const fs_tape *
     }
 }
 
+/* How many steps ran on the policy's own weights, in the layers that adapt from `scope` up. */
+static size_t shared_steps(const fs_tape *tape, uint32_t scope)
+{
+    const foresim_policy_config *config = &tape->policy->config;
+    return config->adaptation < scope ? tape->step_count
+                                      : fs_min(tape->step_count, config->adaptation_steps);
+}
+
 void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
                            const foresim_actor_critic_config *config,
                            const fs_objective_passes *passes)
 {
     const fs_network *network = &tape->policy->network;
-    const size_t rows = fs_tape_row_count(tape);
     objective->sums = differentiate_loss(objective, tape, config);
     critic_backward(objective, tape, passes);
+    fs_zero(objective->d_cell, fs_tape_row_count(tape) * network->lstm.size);
+    fs_meta_gradient_backward(&objective->meta, tape,
+                              &(fs_tape_gradients){objective->d_logits, objective->d_hidden,
+                                                   objective->d_cell, passes->network.gradient});
+
+    const size_t decided = shared_steps(tape, FORESIM_ADAPT_HEAD);
+    const size_t perceived = shared_steps(tape, FORESIM_ADAPT_ALL);
     fs_network_decide_backward(network, &passes->network, &tape->activations, objective->d_logits,
-                               objective->d_head, objective->d_hidden, rows);
-    backward_through_time(objective, tape, &passes->network);
+                               objective->d_head, objective->d_hidden, tape->step_starts[decided]);
+    backward_through_time(objective, tape, &passes->network, perceived);
     fs_network_perceive_backward(network, &passes->network, &tape->activations,
-                                 objective->d_encoded, &objective->vision, rows);
+                                 objective->d_encoded, &objective->vision,
+                                 tape->step_starts[perceived]);
 }

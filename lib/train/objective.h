@@ -9,7 +9,7 @@
 #ifndef FS_TRAIN_OBJECTIVE_H
 #define FS_TRAIN_OBJECTIVE_H
 
-#include "train/tape.h"
+#include "train/meta_gradient.h"
 
 #include <foresim/train.h>
 
@@ -30,6 +30,7 @@ typedef struct fs_objective {
 
     real *d_logits, *d_head, *d_hidden, *d_cell, *d_encoded;
     fs_vision_scratch vision;
+    fs_meta_gradient meta;
     fs_objective_sums sums;
 } fs_objective;
 

@@ -11,6 +11,11 @@ void fs_tape_lay_out(fs_tape *tape, fs_arena *arena)
     FS_TAKE(arena, tape->rows, capacity, 1);
     FS_TAKE(arena, tape->allowed, capacity, tape->policy->config.action_count);
     fs_activations_lay_out(&tape->policy->network, &tape->activations, arena, capacity);
+    if (fs_adaptations_at(&tape->policy->config, tape->max_steps) == 0)
+        return;
+    FS_TAKE(arena, tape->adapted, tape->episode_count, tape->policy->adaptation.length);
+    FS_TAKE(arena, tape->primed_heads, tape->episode_count, tape->policy->config.head_size);
+    fs_window_lay_out(&tape->window, tape->policy, arena);
 }
 
 void fs_tape_begin(fs_tape *tape, uint64_t seed, size_t first_stream)
@@ -19,6 +24,60 @@ void fs_tape_begin(fs_tape *tape, uint64_t seed, size_t first_stream)
     for (size_t i = 0; i < tape->episode_count; i++)
         tape->episodes[i] = (fs_taped_episode){.phase = FS_EPISODE_ACTING,
                                                .random = fs_random_stream(seed, first_stream + i)};
+}
+
+size_t fs_tape_fill_window(const fs_tape *tape, size_t row)
+{
+    const foresim_policy_config *config = &tape->policy->config;
+    const fs_network *network = &tape->policy->network;
+    const size_t state = config->state_size;
+    const size_t choices = config->action_count;
+    const size_t steps = tape->rows[row].step % config->adaptation_steps + 1;
+    for (size_t step = steps; step-- > 0; row = tape->rows[row].previous) {
+        const fs_activations from = fs_activations_from(network, &tape->activations, row);
+        const fs_activations to = fs_activations_from(network, &tape->window.rows, step);
+        memcpy(tape->window.allowed + step * choices, tape->allowed + row * choices, choices);
+        fs_copy(to.foresight, from.foresight, network->foresight.inputs);
+        if (config->adaptation == FORESIM_ADAPT_HEAD) {
+            fs_copy(to.lstm.hidden, from.lstm.hidden, state);
+            continue;
+        }
+        fs_copy(to.observations, from.observations, config->observation_size);
+        fs_copy(to.lstm.previous_hidden, from.lstm.previous_hidden, state);
+        fs_copy(to.lstm.previous_cell, from.lstm.previous_cell, state);
+    }
+    return steps;
+}
+
+static real *primed_head_of(const fs_tape *tape, size_t row)
+{
+    return tape->primed_heads + tape->rows[row].episode * tape->policy->config.head_size;
+}
+
+static void adapt(const fs_tape *tape, const real *weights, size_t step)
+{
+    const foresim_policy *policy = tape->policy;
+    if (!fs_adapts_before(&policy->config, step))
+        return;
+    const bool is_first = fs_adaptations_at(&policy->config, step) == 1;
+    for (size_t row = tape->step_starts[step]; row < tape->step_starts[step + 1]; row++) {
+        real *own = fs_tape_adapted(tape, tape->rows[row].episode);
+        fs_tape_fill_window(tape, tape->rows[row].previous);
+        fs_window_adapt(&tape->window, weights, is_first ? weights + policy->adaptation.start : own,
+                        own);
+        fs_window_prime(&tape->window, own, primed_head_of(tape, row));
+    }
+}
+
+/* Once episodes have adapted, their rows share no weights, and go through a stage one by one. */
+static void run_adapted(const fs_tape *tape, fs_network_stage *stage, fs_pass pass, size_t step)
+{
+    const fs_network *network = &tape->policy->adaptation.network;
+    for (size_t row = tape->step_starts[step]; row < tape->step_starts[step + 1]; row++) {
+        const fs_activations one = fs_activations_from(network, &tape->activations, row);
+        pass.weights = fs_tape_adapted(tape, tape->rows[row].episode);
+        stage(network, &pass, &one, 1);
+    }
 }
 
 static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
@@ -35,7 +94,11 @@ static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
         fs_copy(lstm->previous_cell + row * size, lstm->cell + previous * size, size);
     }
     const fs_activations rows = fs_activations_from(network, &tape->activations, first);
-    fs_network_perceive(network, pass, &rows, end - first);
+    const foresim_policy_config *config = &tape->policy->config;
+    if (config->adaptation == FORESIM_ADAPT_ALL && fs_adaptations_at(config, step) > 0)
+        run_adapted(tape, fs_network_perceive, *pass, step);
+    else
+        fs_network_perceive(network, pass, &rows, end - first);
 }
 
 static void foresee(const fs_tape *tape, size_t step)
@@ -59,8 +122,15 @@ static void decide(const fs_tape *tape, const fs_pass *pass, size_t step)
     const size_t first = tape->step_starts[step];
     const size_t end = tape->step_starts[step + 1];
     const fs_activations rows = fs_activations_from(network, &tape->activations, first);
-    fs_network_prime(network, pass, &rows, end - first);
-    fs_network_decide(network, pass, &rows, end - first);
+    if (fs_adaptations_at(&tape->policy->config, step) > 0) {
+        const size_t size = tape->policy->config.head_size;
+        for (size_t row = first; row < end; row++)
+            fs_copy(tape->activations.head + row * size, primed_head_of(tape, row), size);
+        run_adapted(tape, fs_network_decide, *pass, step);
+    } else {
+        fs_network_prime(network, pass, &rows, end - first);
+        fs_network_decide(network, pass, &rows, end - first);
+    }
     for (size_t row = first; row < end; row++)
         fs_softmax(pass->kernels, tape->activations.logits + row * choices,
                    tape->allowed + row * choices, choices);
@@ -101,6 +171,7 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
     tape->step_starts[step + 1] = end;
 
     const fs_pass pass = fs_policy_pass(tape->policy);
+    adapt(tape, pass.weights, step);
     perceive(tape, &pass, step);
     if (tape->policy->imagination)
         foresee(tape, step);
@@ -146,6 +217,7 @@ void fs_tape_replay(const fs_tape *tape, const real *weights)
     pass.weights = weights;
     pass.replay = true;
     for (size_t step = 0; step < tape->step_count; step++) {
+        adapt(tape, weights, step);
         perceive(tape, &pass, step);
         decide(tape, &pass, step);
     }

@@ -8,7 +8,7 @@
 #ifndef FS_TRAIN_TAPE_H
 #define FS_TRAIN_TAPE_H
 
-#include "policy/policy.h"
+#include "policy/window.h"
 
 typedef enum fs_episode_phase {
     FS_EPISODE_ACTING,
@@ -42,6 +42,10 @@ typedef struct fs_tape {
     fs_taped_row *rows;
     fs_activations activations; /* Their logits are turned into probabilities. */
     uint8_t *allowed;           /* [rows][action_count] */
+
+    /* If the policy adapts: each episode's latest weights, and its head as they prime it. */
+    real *adapted, *primed_heads;
+    fs_window window;
 } fs_tape;
 
 static inline size_t fs_tape_capacity(const fs_tape *tape)
@@ -52,6 +56,11 @@ static inline size_t fs_tape_capacity(const fs_tape *tape)
 static inline size_t fs_tape_row_count(const fs_tape *tape)
 {
     return tape->step_starts[tape->step_count];
+}
+
+static inline real *fs_tape_adapted(const fs_tape *tape, size_t episode)
+{
+    return tape->adapted + episode * tape->policy->adaptation.length;
 }
 
 /* The policy, episode count and step limit must be set. */
@@ -65,6 +74,9 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
                    int32_t *actions);
 
 void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes);
+
+/* Fill the window with the steps of one that ends at `row`. Returns how many they are. */
+size_t fs_tape_fill_window(const fs_tape *tape, size_t row);
 
 /* Run the tape again on other weights, with its observations, foresight, masks and actions. */
 void fs_tape_replay(const fs_tape *tape, const real *weights);

@@ -83,6 +83,9 @@ FORESIM_ROWS_FROM_TOP = 1
 FORESIM_ROWS_FROM_BOTTOM = 2
 FORESIM_CORNERS_OF_PLANNER = 2
 FORESIM_NO_MOVE = 255
+FORESIM_ADAPT_NONE = 0
+FORESIM_ADAPT_HEAD = 1
+FORESIM_ADAPT_ALL = 2
 FORESIM_AGENT_STATE = 0
 FORESIM_AGENT_IMAGINED = 1
 FORESIM_AGENT_LOGITS = 2
@@ -391,6 +394,10 @@ class foresim_policy_config(c.Structure):
         ("appearance_size", c.c_uint32),
         ("node_hidden_size", c.c_uint32),
         ("node_size", c.c_uint32),
+        ("adaptation", c.c_uint32),
+        ("adaptation_steps", c.c_uint32),
+        ("adaptation_count", c.c_uint32),
+        ("adaptation_rate", c.c_float),
     )
 
 
