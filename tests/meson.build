@@ -41,6 +41,7 @@ double = declare_dependency(
 )
 
 suites = {
+  'adaptation': single,
   'base': single,
   'env': single,
   'env_gridnav': single,
@@ -50,6 +51,7 @@ suites = {
   'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'gradients': double,
+  'gradients_adaptation': double,
   'gradients_images': double,
   'grid': single,
   'imagine': single,
