@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum player {
     AGENT,
@@ -27,6 +28,25 @@ static void check_episodes(const agent_test *test)
     }
 }
 
+/* A built-in layout's name is its sensor's, a slash and a version. */
+static uint32_t sensor_of(const foresim_policy *policy)
+{
+    foresim_policy_config config;
+    must(foresim_policy_get_config(policy, &config, sizeof config));
+    for (uint32_t sensor = 0; sensor < SENSOR_COUNT; sensor++)
+        if (strncmp(config.layout, sensor_names[sensor], strlen(sensor_names[sensor])) == 0)
+            return sensor;
+    return FORESIM_SENSOR_DETECTOR;
+}
+
+/* An image's side, or the default for a policy that has none. */
+static uint32_t image_size_of(const foresim_policy *policy, uint32_t usual)
+{
+    foresim_policy_config config;
+    must(foresim_policy_get_config(policy, &config, sizeof config));
+    return sensor_of(policy) == FORESIM_SENSOR_RGB ? config.image_width : usual;
+}
+
 agent_test agent_test_open(foresim_context *context, const options *o, const char *model,
                            uint32_t slots)
 {
@@ -41,6 +61,8 @@ agent_test agent_test_open(foresim_context *context, const options *o, const cha
     foresim_objectnav_config world;
     must(foresim_objectnav_config_init(&world, sizeof world));
     world.slots = test.episode_count < slots ? (uint32_t)test.episode_count : slots;
+    world.sensor = o->has_sensor ? o->sensor : sensor_of(test.policy);
+    world.image_size = image_size_of(test.policy, world.image_size);
     must(foresim_env_create_objectnav(context, &world, test.rooms.list, test.rooms.count,
                                       &test.env));
     must(foresim_env_get_shape(test.env, &test.shape, sizeof test.shape));

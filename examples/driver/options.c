@@ -3,7 +3,7 @@
 #include "output.h"
 
 #include <errno.h>
-#include <foresim/planner.h>
+#include <foresim/foresim.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -29,7 +29,7 @@ static const char usage[] =
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
-    "  foresim train agent [--rooms DIR] [--agent lstm] [--sensor detector]\n"
+    "  foresim train agent [--rooms DIR] [--agent lstm|savn|org] [--sensor detector|noisy|rgb]\n"
     "                      [--imagine on|off] [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
     "  foresim eval MODEL [--data FILE | --size N]\n"
@@ -142,6 +142,9 @@ static const struct {
     [OPTION_HELP] = {"help", ANY},
     [OPTION_VERSION] = {"version", ANY},
 };
+
+const char *const agent_names[AGENT_KINDS] = {"lstm", "savn", "org"};
+const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb"};
 
 static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
                                             "train agent", "eval", "plan"};
@@ -265,10 +268,14 @@ static void read_map_options(const given *g, options *o)
     o->enter_unknown = is_word(g, OPTION_UNKNOWN, "avoid", "enter");
 }
 
-static void expect_word(const given *g, option_id id, const char *word)
+/* The option's place among three words, of which it is the first unless given. */
+static uint32_t place_among(const given *g, option_id id, const char *const words[3])
 {
-    if (g->values[id] && strcasecmp(g->values[id], word) != 0)
-        fail("--%s is '%s', expected %s", known[id].name, g->values[id], word);
+    for (uint32_t i = 0; i < 3; i++)
+        if (!g->values[id] || strcasecmp(g->values[id], words[i]) == 0)
+            return i;
+    fail("--%s is '%s', expected %s, %s or %s", known[id].name, g->values[id], words[0], words[1],
+         words[2]);
 }
 
 static void check_combination(const given *g, const options *o)
@@ -284,6 +291,8 @@ static void check_combination(const given *g, const options *o)
         fail("--png draws one route, so it needs --from and --to; --lanes draws many");
     if (o->model && o->moves)
         fail("--moves and --model do not go together: a model has its own moves");
+    if (o->agent == AGENT_ORG && o->sensor == FORESIM_SENSOR_RGB)
+        fail("--agent org reasons about detections, so it needs --sensor detector or noisy");
     if (o->data && o->size)
         fail("--data and --size do not go together: the file's maps have their own size");
     if (o->command == COMMAND_EVAL && !o->rooms != !o->episodes)
@@ -342,8 +351,9 @@ options parse_options(int argc, char **argv)
     for (int id = 0; id < OPTION_COUNT; id++)
         if (g.values[id] && !(known[id].commands & 1U << o.command))
             fail("%s has no option --%s", command_names[o.command], known[id].name);
-    expect_word(&g, OPTION_AGENT, "lstm");
-    expect_word(&g, OPTION_SENSOR, "detector");
+    o.agent = (agent_kind)place_among(&g, OPTION_AGENT, agent_names);
+    o.sensor = place_among(&g, OPTION_SENSOR, sensor_names);
+    o.has_sensor = g.values[OPTION_SENSOR];
     read_map_options(&g, &o);
     check_combination(&g, &o);
     return o;

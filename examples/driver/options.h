@@ -16,6 +16,21 @@ typedef enum command {
     COMMAND_PLAN
 } command;
 
+typedef enum agent_kind {
+    AGENT_LSTM,
+    AGENT_SAVN,
+    AGENT_ORG,
+    AGENT_KINDS
+} agent_kind;
+
+enum {
+    SENSOR_COUNT = 3
+};
+
+/* The second is in the order of FORESIM_SENSOR_*. */
+extern const char *const agent_names[AGENT_KINDS];
+extern const char *const sensor_names[SENSOR_COUNT];
+
 /* Text that was not given is NULL, and a count that was not given is 0. */
 typedef struct options {
     command command;
@@ -25,6 +40,9 @@ typedef struct options {
     const char **demos; /* The caller frees the array. */
     size_t demo_count;
     double from[2], to[2], radius;
+    agent_kind agent;
+    uint32_t sensor;
+    bool has_sensor;
     uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach;
     bool json, resume, imagine, move_prior, greedy, enter_unknown, smooth;

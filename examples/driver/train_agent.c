@@ -8,11 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    DEFAULT_STEPS = 3000000
-};
+#define HEAD_ADAPTATION_RATE 0.01F
 
-#define PEAK_RATE 0.006
+static const struct {
+    uint64_t steps;
+    double peak_rate;
+} schedules[SENSOR_COUNT] = {
+    [FORESIM_SENSOR_DETECTOR] = {3000000, 0.006},
+    [FORESIM_SENSOR_NOISY] = {6000000, 0.006},
+    [FORESIM_SENSOR_RGB] = {12000000, 0.003},
+};
 
 static uint64_t digest_of_rooms(const rooms *r)
 {
@@ -41,11 +46,40 @@ static foresim_env *create_env(foresim_context *context, const options *o, const
     config.max_steps = batch->max_steps;
     config.mirror = 1;
     config.rearrange = 1;
+    config.sensor = o->sensor;
     foresim_env *env;
     must(foresim_env_create_objectnav(context, &config, r->list, r->count, &env));
     if (foresim_env_reset(env, FORESIM_ALL_SLOTS, o->seed) != FORESIM_OK)
         fail("%s: %s", o->rooms, foresim_last_error());
     return env;
+}
+
+static foresim_policy *create_policy(foresim_context *context, const options *o,
+                                     const foresim_env *env)
+{
+    foresim_env_shape shape;
+    must(foresim_env_get_shape(env, &shape, sizeof shape));
+    foresim_policy_config config;
+    must(foresim_policy_config_init(&config, sizeof config));
+    config.observation_size = shape.observation_size;
+    config.layout = shape.layout;
+    config.image_width = shape.image_width;
+    config.image_height = shape.image_height;
+    config.image_channels = shape.image_channels;
+    config.imagine = o->imagine;
+    config.seed = o->seed;
+    if (o->agent == AGENT_SAVN) {
+        config.adaptation = FORESIM_ADAPT_HEAD;
+        config.adaptation_rate = HEAD_ADAPTATION_RATE;
+    }
+    if (o->agent == AGENT_ORG) {
+        config.detection_count = shape.detection_count;
+        config.detection_size = shape.detection_size;
+        config.appearance_size = shape.appearance_size;
+    }
+    foresim_policy *policy;
+    must(foresim_policy_create(context, &config, &policy));
+    return policy;
 }
 
 int run_train_agent(foresim_context *context, const options *o)
@@ -56,18 +90,15 @@ int run_train_agent(foresim_context *context, const options *o)
     rooms r = rooms_open(context, o, FOR_TRAINING);
     foresim_env *env = create_env(context, o, &r, &batch);
 
-    foresim_policy_config config;
-    must(foresim_policy_config_init(&config, sizeof config));
-    config.imagine = o->imagine;
-    config.seed = o->seed;
-    foresim_policy *policy;
-    must(foresim_policy_create(context, &config, &policy));
+    foresim_policy *policy = create_policy(context, o, env);
 
-    const uint64_t steps = o->steps ? o->steps : DEFAULT_STEPS;
-    char *settings = text_of("--steps %" PRIu64 " --seed %" PRIu64 " --imagine %s, rooms %" PRIx64,
-                             steps, o->seed, o->imagine ? "on" : "off", digest_of_rooms(&r));
-    training t = {
-        .title = "agent", .total_steps = steps, .peak_rate = PEAK_RATE, .settings = settings};
+    training t = {.title = "agent",
+                  .total_steps = o->steps ? o->steps : schedules[o->sensor].steps,
+                  .peak_rate = schedules[o->sensor].peak_rate};
+    char *settings =
+        text_of("--steps %" PRIu64 " --seed %" PRIu64 " --imagine %s, rooms %" PRIx64,
+                t.total_steps, o->seed, o->imagine ? "on" : "off", digest_of_rooms(&r));
+    t.settings = settings;
     must(foresim_trainer_create_actor_critic(policy, &batch, &t.trainer));
 
     training_begin(&t, context, o);

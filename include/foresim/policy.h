@@ -194,6 +194,13 @@ FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int
                                                uint32_t what, float *values, size_t length);
 
 /**
+ * Give a slot that was just reset its sub-goal, [state_size], in place of what it would imagine.
+ * Handing each agent another's shows whether the imagination carries anything.
+ */
+FORESIM_API foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
+                                                       const float *imagined, size_t length);
+
+/**
  * Copy one agent, random stream and adapted weights included, out of its slot or into any slot of
  * the same policy.
  *

@@ -122,7 +122,9 @@ static void prime_head(const foresim_agents *agents, size_t slot, const fs_activ
     }
     const fs_pass pass = fs_policy_pass(policy);
     const fs_activations one = fs_activations_from(&policy->network, rows, row);
-    if (policy->imagination)
+    if (policy->imagination && agents->slots[slot].was_told)
+        fs_policy_set_foresight(policy, rows, row, own.imagined);
+    else if (policy->imagination)
         fs_policy_imagine(policy, rows, row, own.imagined);
     fs_network_prime(&policy->network, &pass, &one, 1);
     fs_copy(own.primed_head, one.head, size);
@@ -251,6 +253,21 @@ foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, u
         fs_to_floats(values, own.logits, length);
     else
         fs_to_floats(values, what == FORESIM_AGENT_STATE ? own.hidden : own.imagined, length);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
+                                           const float *imagined, size_t length)
+{
+    FS_TRY(check_agent(agents, slot));
+    FS_REQUIRE_BUFFER(imagined, length, agents->policy->config.state_size);
+    FS_TRY(fs_check_bounded("imagined", imagined, length, FS_MAX_INPUT));
+    if (!agents->policy->imagination)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the policy was made without imagination");
+    if (agents->slots[slot].steps > 0)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the agent has acted since its last reset");
+    fs_from_floats(vectors_of(agents, (size_t)slot).imagined, imagined, length);
+    agents->slots[slot].was_told = 1;
     return FORESIM_OK;
 }
 

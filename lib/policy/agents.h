@@ -11,6 +11,7 @@ enum {
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;
+    uint64_t was_told; /* Nonzero if the host has set its sub-goal. */
 } fs_agent;
 
 /* One thread's scratch for a chunk. */

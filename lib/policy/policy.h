@@ -31,6 +31,9 @@ static inline fs_pass fs_policy_pass(const foresim_policy *policy)
     return (fs_pass){.kernels = fs_kernels_for(policy->object.context), .weights = policy->weights};
 }
 
+void fs_policy_set_foresight(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                             const real *imagined);
+
 /* Imagine the sub-goal for one row that has just been perceived, and set its foresight. */
 void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
                        real *imagined);

@@ -2,6 +2,14 @@
 #include "base/status.h"
 #include "policy/policy.h"
 
+void fs_policy_set_foresight(const foresim_policy *policy, const fs_activations *rows, size_t row,
+                             const real *imagined)
+{
+    const size_t size = policy->config.state_size;
+    for (size_t i = 0; i < size; i++)
+        rows->foresight[row * size + i] = *policy->scale * imagined[i];
+}
+
 void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
                        real *imagined)
 {
@@ -10,8 +18,7 @@ void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows,
         rows->observations + (row + 1) * config->observation_size - config->goal_size;
     fs_imagination_predict(policy->imagination, rows->lstm.hidden + row * config->state_size, goal,
                            imagined);
-    for (size_t i = 0; i < config->state_size; i++)
-        rows->foresight[row * config->state_size + i] = *policy->scale * imagined[i];
+    fs_policy_set_foresight(policy, rows, row, imagined);
 }
 
 foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,

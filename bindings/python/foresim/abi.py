@@ -1136,6 +1136,12 @@ FUNCTIONS = {
         Parameter("values", c.POINTER(c.c_float)),
         Parameter("length", c.c_size_t),
     ]),
+    "foresim_agents_set_imagined": Prototype("core", c.c_int32, [
+        Parameter("agents", c.POINTER(foresim_agents)),
+        Parameter("slot", c.c_int32),
+        Parameter("imagined", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
     "foresim_agents_snapshot_size": Prototype("core", c.c_size_t, [
         Parameter("agents", c.POINTER(foresim_agents), const=True),
     ]),

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import Array, exact, flags
+from ._arrays import Array, choice, exact, flags
 from ._handle import Handle, ask, call, context, expect, read
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
 from .env import NO_ACTION, Batch, Env, Outcome
 from .errors import ArgumentError
 from .imagination import Imagination
+
+_HEAD_ADAPTATION_RATE = 0.01
 
 
 class Policy(Model):
@@ -71,9 +73,17 @@ class Policy(Model):
         self._create("policy_create", context(), struct)
 
     @classmethod
-    def for_env(cls, env: Batch, **options: Any) -> "Policy":
-        """A policy that fits an environment's observations and actions."""
+    def for_env(cls, env: Batch, agent: str = "lstm", **options: Any) -> "Policy":
+        """A policy that fits an environment. `agent` is lstm, savn or org, as in the command."""
         s = env.shape
+        if agent == "org" and s.detections is None:
+            raise ArgumentError("ORG needs detections, which the environment does not give")
+        presets: list[dict[str, Any]] = [
+            {},
+            {"adaptation": abi.FORESIM_ADAPT_HEAD, "adaptation_rate": _HEAD_ADAPTATION_RATE},
+            {"detections": s.detections},
+        ]
+        options = presets[choice("agent", agent, ("lstm", "savn", "org"))] | options
         return cls(
             s.observation_size,
             s.action_count,
@@ -192,6 +202,12 @@ class Agents(Handle):
     def imagined(self) -> Array:
         """The sub-goal that each agent imagined at its first step, [slots, state_size]."""
         return self._read(abi.FORESIM_AGENT_IMAGINED, "state_size")
+
+    def set_imagined(self, imagined: ArrayLike) -> None:
+        """Give agents that were just reset their sub-goals, in place of what they would imagine."""
+        array = exact("imagined", imagined, np.float32, [self.slots, self._config["state_size"]])
+        for slot, row in enumerate(array):
+            call("agents_set_imagined", self, slot, row, row.size)
 
     def logits(self) -> Array:
         """The latest scores, before masks and temperature, [slots, action_count]."""

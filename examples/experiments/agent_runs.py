@@ -1,0 +1,131 @@
+"""Training one agent for the ForeSIM table, and the record that is kept of it."""
+
+import json
+import shutil
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from table import DATA, say
+
+import foresim
+
+Record = dict[str, Any]
+Episodes = tuple[list[foresim.Room], list[foresim.Episode]]
+
+CURVE_POINTS = 10
+SLOTS = 250
+
+# As `foresim train agent` has them.
+LEARNING_RATES = {"noisy": 0.006, "rgb": 0.003}
+
+VARIANTS: dict[str, dict[str, Any]] = {
+    "plain": {"imagine": False},
+    "ForeSIM": {},
+    "attention critic alone": {"imagination_scale": 0},
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    sensor: str
+    agent: str
+    variant: str
+    seed: int
+    steps: int
+
+    @property
+    def name(self) -> str:
+        words = [self.sensor, self.agent, self.variant.split()[0].lower(), self.steps, self.seed]
+        return "-".join(map(str, words))
+
+
+def episodes_of(split: str) -> Episodes:
+    if DATA:
+        rooms = foresim.read_rooms(DATA / "ithor/rooms", split)
+        return rooms, foresim.read_episodes(DATA / f"ithor/episodes-{split}.csv", rooms)
+    rooms = foresim.generate_rooms(200, "test")[100 * (split == "val") :][:100]
+    env, episodes = foresim.Env.objectnav(rooms), []
+    for seed in range(1000):
+        env.reset(seed)
+        episodes.append(env.pose())
+    return rooms, episodes
+
+
+def play(policy: foresim.Policy, job: Job, episodes: Episodes, shuffle: bool = False) -> Record:
+    """Each episode's actions on success, or 0, and the fewest that succeed."""
+    env = foresim.Env.objectnav(episodes[0], SLOTS, sensor=job.sensor)
+    agents, results = policy.agents(SLOTS), []
+    order = np.random.default_rng(0).permutation(len(episodes[1]))  # Files list them by room.
+    for batch in order.reshape(-1, SLOTS).tolist():
+        for slot, index in enumerate(batch):
+            env.start(episodes[1][index], slot, allow_unsolvable=True)
+        agents.reset(job.seed << 32 | batch[0])
+        if shuffle:
+            agents.act(*env.observe())
+            imagined = np.roll(agents.imagined(), 1, axis=0)
+            agents.reset(job.seed << 32 | batch[0])
+            agents.set_imagined(imagined)
+        agents.play(env)
+        results += [env.result(slot) for slot in range(SLOTS)]
+    listed = [results[place] for place in np.argsort(order)]
+    return {
+        "actions": [len(r.actions) * (r.outcome == foresim.Outcome.SUCCESS) for r in listed],
+        "shortest": [r.shortest for r in listed],
+    }
+
+
+def train(job: Job, work: Path) -> Record:
+    rooms = (
+        foresim.read_rooms(DATA / "ithor/rooms", "train")
+        if DATA
+        else foresim.generate_rooms(seed=job.seed)
+    )
+    env = foresim.Env.objectnav(rooms, 128, training=True, sensor=job.sensor)
+    policy = foresim.Policy.for_env(env, job.agent, seed=job.seed, **VARIANTS[job.variant])
+    trainer = foresim.Trainer.actor_critic(policy, env, seed=job.seed)
+    validation, checkpoint, log = (
+        episodes_of("val"),
+        work / f"{job.name}.checkpoint",
+        work / f"{job.name}.curve",
+    )
+    curve = json.loads(log.read_text()) if log.exists() and checkpoint.exists() else []
+    rate, started = LEARNING_RATES[job.sensor], time.monotonic()
+
+    with foresim.Run(
+        trainer, job.steps, learning_rate=rate, seed=job.seed, checkpoint=checkpoint, progress=False
+    ) as run:
+        for seed in run:
+            env.reset(seed)
+            trainer.collect(env)
+            trainer.backward()
+            run.apply()
+            if (steps := trainer.progress.steps) * CURVE_POINTS // job.steps > len(curve):
+                curve.append(
+                    [steps, float(np.mean(np.array(play(policy, job, validation)["actions"]) > 0))]
+                )
+                log.write_text(json.dumps(curve))
+                say(
+                    f"{job.name}: {steps} steps in {time.monotonic() - started:.0f} s, validation success {curve[-1][1]:.1%}"
+                )
+
+    policy.save(work / f"{job.name}.safetensors")
+    test = episodes_of("test")
+    record = asdict(job) | {"curve": curve} | play(policy, job, test)
+    if job.variant == "ForeSIM":
+        record["actions_shuffled"] = play(policy, job, test, shuffle=True)["actions"]
+    return record
+
+
+def record_of(job: Job, kept: Path, work: Path) -> Record:
+    """From `kept` if the run has been done. If not, do it, or go on with it."""
+    path = kept / f"{job.name}.json"
+    if not path.exists():
+        foresim.configure(threads=1)  # Runs go side by side, one to a core.
+        partial = work / path.name
+        partial.write_text(json.dumps(train(job, work), separators=(",", ":")) + "\n")
+        shutil.move(partial, path)
+    record: Record = json.loads(path.read_text())
+    return record
