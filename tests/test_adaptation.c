@@ -68,22 +68,33 @@ static bool same_logits(const float *a, const float *b)
     return same_bits(a, b, ACTIONS * sizeof *a);
 }
 
-/* A step wide enough for floats crosses a kink now and then, so a few weights may disagree. */
+/* A step wide enough for floats may cross a kink, so each side gets a difference of its own. */
+static bool is_slope(const fs_actor_critic *self, real *weight, double gradient, double loss)
+{
+    const real original = *weight;
+    for (int i = 0; i < 16; i++) {
+        const real step = ldexpf(i % 2 ? 1 : -1, -6 - i / 2);
+        *weight = original + step;
+        const double near = outer_loss(self) - loss;
+        *weight = original + 2 * step;
+        const double far = outer_loss(self) - loss;
+        *weight = original;
+        if (fabs((4 * near - far) / (2 * step) - gradient) < 1e-3 * (1 + fabs(gradient)))
+            return true;
+    }
+    return false;
+}
+
 START_TEST(the_meta_gradient_holds_in_single_precision)
 {
     const uint32_t seed = 5 + (uint32_t)_i / TINY_VARIANTS;
-    foresim_policy *policy = tiny_policy(_i, seed);
+    foresim_policy *policy = tiny_policy(_i % TINY_VARIANTS, seed);
     fs_actor_critic *self = tiny_batch(policy, seed);
-    size_t wrong = 0;
-    for (size_t i = 0; i < policy->tensors.length; i++) {
-        const double gradient = self->trainer.gradient[i];
-        bool agrees = false;
-        for (int halvings = 6; halvings <= 13 && !agrees; halvings++)
-            agrees = fabs(outer_slope(self, policy->weights + i, ldexpf(1, -halvings)) - gradient) <
-                     1e-3 * (1 + fabs(gradient));
-        wrong += !agrees;
-    }
-    ck_assert_uint_le(wrong, policy->tensors.length / 50);
+    const double loss = outer_loss(self);
+    size_t wrong = 0; /* A weight can have kinks close by on both sides. */
+    for (size_t i = 0; i < policy->tensors.length; i++)
+        wrong += !is_slope(self, policy->weights + i, self->trainer.gradient[i], loss);
+    ck_assert_uint_le(wrong, policy->tensors.length / 100);
     foresim_trainer_destroy(&self->trainer);
     foresim_policy_destroy(policy);
 }
@@ -313,7 +324,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_meta_gradient_holds_in_single_precision, 0, 3 * TINY_VARIANTS);
+    tcase_add_loop_test(tests, the_meta_gradient_holds_in_single_precision, 0, 2 * TINY_VARIANTS);
     tcase_add_loop_test(tests, a_deployed_agent_computes_what_the_trainer_did, 0, 8);
     tcase_add_loop_test(tests, agents_adapt_on_schedule_and_only_in_scope, 0, 4);
     tcase_add_loop_test(tests, a_crowd_acts_as_its_agents_would_alone, 0, 8);

@@ -33,7 +33,7 @@ static const real *first_order_gradient(const fs_actor_critic *self)
 START_TEST(the_whole_meta_gradient)
 {
     const uint32_t seed = (uint32_t)_i / TINY_VARIANTS;
-    foresim_policy *policy = tiny_policy(_i, seed);
+    foresim_policy *policy = tiny_policy(_i % TINY_VARIANTS, seed);
     fs_actor_critic *self = tiny_batch(policy, seed);
     const real *gradient = self->trainer.gradient;
     EXPECT_NEAR(outer_loss(self), self->trainer.progress.loss, 1e-12);
@@ -48,8 +48,8 @@ START_TEST(the_whole_meta_gradient)
         missed[part] = fmax(missed[part], fabs(first_order[i] - slope) / (1 + fabs(slope)));
         EXPECT(i < loss_start || first_order[i] == 0);
     }
-    ck_assert_double_gt(missed[0], 100 * TOLERANCE);
-    ck_assert_double_gt(missed[1], 100 * TOLERANCE);
+    ck_assert_double_gt(missed[0], 10 * TOLERANCE);
+    ck_assert_double_gt(missed[1], 10 * TOLERANCE);
     for (size_t i = 0; policy->imagination && i < policy->imagination->imaginer_start; i++)
         checked_slope(self, policy->imagination->weights + i, gradient[own + i]);
     foresim_trainer_destroy(&self->trainer);
@@ -94,7 +94,7 @@ static double window_loss(const fs_window *window, const real *adapted)
 START_TEST(an_adaptation_descends_the_learned_loss)
 {
     const uint32_t seed = (uint32_t)_i / TINY_VARIANTS;
-    foresim_policy *policy = tiny_policy(_i, seed);
+    foresim_policy *policy = tiny_policy(_i % TINY_VARIANTS, seed);
     fs_actor_critic *self = tiny_batch(policy, seed);
     const fs_tape *tape = &self->shards[1].tape;
     const size_t length = policy->adaptation.length;

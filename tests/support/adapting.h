@@ -10,10 +10,10 @@ enum {
     TINY_SLOTS = 8,
     TINY_ACTIONS = 3,
     TINY_STEPS = 9,
-    TINY_VARIANTS = 8
+    TINY_VARIANTS = 12
 };
 
-/* The variant's three bits choose the scope, ForeSIM and an image. */
+/* The variant's bits choose the scope, ForeSIM, an image and a relation graph. */
 static inline foresim_policy *tiny_policy(int variant, uint32_t seed)
 {
     foresim_policy_config config = small_policy_config((uint32_t)variant / 2 % 2, seed);
@@ -32,6 +32,11 @@ static inline foresim_policy *tiny_policy(int variant, uint32_t seed)
         config.image_channels = config.convolution_count = config.strides[0] = 1;
         config.filters[0] = config.kernels[0] = 2;
         config.observation_size = 12;
+    }
+    if (variant / 8 % 2) {
+        config.detection_count = config.detection_size = config.appearance_size = 2;
+        config.node_hidden_size = config.node_size = 2;
+        config.observation_size = 11;
     }
     foresim_policy *policy;
     OK(foresim_policy_create(context, &config, &policy));
