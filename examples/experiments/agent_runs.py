@@ -2,16 +2,16 @@
 
 import json
 import shutil
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from table import DATA, say
 
 import foresim
 
+Sensor = Literal["noisy", "rgb"]
 Record = dict[str, Any]
 Episodes = tuple[list[foresim.Room], list[foresim.Episode]]
 
@@ -30,7 +30,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Job:
-    sensor: str
+    sensor: Sensor
     agent: str
     variant: str
     seed: int
@@ -92,7 +92,7 @@ def train(job: Job, work: Path) -> Record:
         work / f"{job.name}.curve",
     )
     curve = json.loads(log.read_text()) if log.exists() and checkpoint.exists() else []
-    rate, started = LEARNING_RATES[job.sensor], time.monotonic()
+    rate = LEARNING_RATES[job.sensor]
 
     with foresim.Run(
         trainer, job.steps, learning_rate=rate, seed=job.seed, checkpoint=checkpoint, progress=False
@@ -107,9 +107,7 @@ def train(job: Job, work: Path) -> Record:
                     [steps, float(np.mean(np.array(play(policy, job, validation)["actions"]) > 0))]
                 )
                 log.write_text(json.dumps(curve))
-                say(
-                    f"{job.name}: {steps} steps in {time.monotonic() - started:.0f} s, validation success {curve[-1][1]:.1%}"
-                )
+                say(f"{job.name}: {steps} steps, validation success {curve[-1][1]:.1%}")
 
     policy.save(work / f"{job.name}.safetensors")
     test = episodes_of("test")

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import defaults
+import foresim_table
 import learned_habit
 import learned_walls
 from table import Bench, Table
@@ -15,18 +16,29 @@ def learned_costs(bench: Bench) -> Table:
     return Table(rows, "for walls, the untrained planner; for habits, wall inflation")
 
 
-EXPERIMENTS = {"vin": defaults.vin, "agent": defaults.agent, "learned-costs": learned_costs}
+EXPERIMENTS = {
+    "vin": defaults.vin,
+    "agent": defaults.agent,
+    "learned-costs": learned_costs,
+    "foresim": foresim_table.measure,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run experiment", description=__doc__)
     parser.add_argument("name", choices=EXPERIMENTS)
     parser.add_argument("--json", action="store_true", help="end with a line of JSON")
+    parser.add_argument(
+        "--short", action="store_true", help="for foresim: a first look, in minutes"
+    )
+    parser.add_argument("--only", metavar="SENSOR", help="for foresim: only noisy, or only rgb")
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
-    table = EXPERIMENTS[arguments.name](Bench(arguments.driver, arguments.out))
+    table = EXPERIMENTS[arguments.name](
+        Bench(arguments.driver, arguments.out, arguments.short, arguments.only)
+    )
 
     table.show()
     picture = arguments.out / f"{arguments.name}.png"

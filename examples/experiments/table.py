@@ -77,6 +77,8 @@ class Bench:
 
     driver: Path
     out: Path
+    short: bool = False
+    only: str | None = None
 
     def command(self, *arguments: object) -> Summary:
         """Run the command, and return its summary."""

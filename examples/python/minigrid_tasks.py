@@ -1,6 +1,7 @@
 """Train on MiniGrid: python minigrid_tasks.py fetch|memory [--imagine off] [--steps N]."""
 
 import argparse
+import math
 from typing import Any
 
 import gymnasium
@@ -10,29 +11,29 @@ import numpy as np
 import foresim
 from foresim.gym import GymBatch
 
-TASKS = {
-    "fetch": ("MiniGrid-Fetch-5x5-N2-v0", 400_000),
-    "memory": ("MiniGrid-MemoryS7-v0", 600_000),
-}
 WORDS = [*symbols.COLOR_TO_IDX, "key", "ball"]
 KINDS, COLOURS = np.eye(len(symbols.OBJECT_TO_IDX)), np.eye(len(symbols.COLOR_TO_IDX))
+VIEW = (7, 7, len(KINDS) + len(COLOURS))
 LEFT, RIGHT, FORWARD, PICK_UP = range(4)
 
+# The id, the steps, the actions that matter, and the view's shape. Fetch must spot what is asked
+# for anywhere, which suits an image. Memory is learned more surely from a flat vector.
+TASKS = {
+    "fetch": ("MiniGrid-Fetch-5x5-N2-v0", 400_000, [LEFT, RIGHT, FORWARD, PICK_UP], VIEW),
+    "memory": ("MiniGrid-MemoryS7-v0", 1_500_000, [LEFT, RIGHT, FORWARD], (math.prod(VIEW),)),
+}
 
-def make(env_id: str) -> gymnasium.Env[Any, Any]:
-    """The 7x7 view holds codes, not brightness, so each becomes a plane of its own."""
+
+def make(env_id: str, shape: tuple[int, ...]) -> gymnasium.Env[Any, Any]:
+    """The view holds codes, not brightness, so each becomes a plane of its own."""
 
     def one_hot(seen: dict[str, Any]) -> dict[str, Any]:
-        kinds, colours = seen["image"][..., 0], seen["image"][..., 1]
-        return {
-            "image": np.concatenate([KINDS[kinds], COLOURS[colours]], -1),
-            "mission": seen["mission"],
-        }
+        planes = np.concatenate([KINDS[seen["image"][..., 0]], COLOURS[seen["image"][..., 1]]], -1)
+        return {"view": planes.reshape(shape), "mission": seen["mission"]}
 
-    env = gymnasium.make(env_id)
-    view = gymnasium.spaces.Box(0, 1, (7, 7, len(KINDS) + len(COLOURS)))
-    space = gymnasium.spaces.Dict({"image": view, "mission": gymnasium.spaces.Text(99)})
-    return gymnasium.wrappers.TransformObservation(env, one_hot, space)
+    parts = {"view": gymnasium.spaces.Box(0, 1, shape), "mission": gymnasium.spaces.Text(99)}
+    space = gymnasium.spaces.Dict(parts)
+    return gymnasium.wrappers.TransformObservation(gymnasium.make(env_id), one_hot, space)
 
 
 def main() -> None:
@@ -41,28 +42,26 @@ def main() -> None:
     parser.add_argument("--imagine", choices=["on", "off"], default="on")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    env_id, steps = TASKS[arguments.task]
-    useful = [LEFT, RIGHT, FORWARD] + [PICK_UP] * (arguments.task == "fetch")
+    given = parser.parse_args()
+    env_id, steps, actions, shape = TASKS[given.task]
+    allowed = np.isin(range(7), actions)
 
     envs = GymBatch(
-        lambda: make(env_id),
+        lambda: make(env_id, shape),
         goal=lambda seen, info: [word in seen["mission"] for word in WORDS],
-        mask=lambda seen, info: np.isin(range(7), useful),
+        mask=lambda seen, info: allowed,
         max_steps=30,
         reward_scale=5,
     )
-    imagine = arguments.imagine == "on"
+    layers = [(8, 1, 1)] if envs.shape.image else []
     policy = foresim.Policy.for_env(
-        envs, convolutions=[(8, 1, 1)], imagine=imagine, seed=arguments.seed
+        envs, convolutions=layers, imagine=given.imagine == "on", seed=given.seed
     )
     # Guessing wins half the time, so the agent must be kept exploring until it does better.
     trainer = foresim.Trainer.actor_critic(
-        policy, envs, discount=0.99, trace_decay=0.9, entropy_weight=0.15, seed=arguments.seed
+        policy, envs, discount=0.99, trace_decay=0.9, entropy_weight=0.2, seed=given.seed
     )
-    with foresim.Run(
-        trainer, arguments.steps or steps, learning_rate=0.003, seed=arguments.seed
-    ) as run:
+    with foresim.Run(trainer, given.steps or steps, learning_rate=0.003, seed=given.seed) as run:
         for seed in run:
             envs.reset(seed)
             trainer.collect(envs)

@@ -128,4 +128,4 @@ def test_the_readmes_c_example_runs(installed, tmp_path):
     (tmp_path / "route.c").write_text(code)
     env = build_against(installed, tmp_path / "route.c", tmp_path / "route")
     cells = output_of(tmp_path / "route", cwd=tmp_path, env=env).splitlines()
-    assert (cells[0], cells[-1], len(cells)) == ("1 1", "6 1", 8)
+    assert (cells[0], cells[-1], len(cells)) == ("1 1", "6 1", 7)

@@ -24,7 +24,7 @@ LOOP_ROUNDS = 7
 class Training:
     """A run at the default settings, far enough on that its episodes are of the usual length."""
 
-    def __init__(self, **sizes: int) -> None:
+    def __init__(self, **sizes: Any) -> None:
         self.env = foresim.Env.objectnav(foresim.generate_rooms(80), 128, training=True)
         self.policy = foresim.Policy.for_env(self.env, **sizes)
         self.trainer = foresim.Trainer.actor_critic(self.policy, self.env)

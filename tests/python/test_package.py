@@ -349,3 +349,23 @@ def test_rooms_and_episodes_come_from_files(data):
         env.start(episode)
         env.step([5])
     assert (len(rooms), env.take_score().success) == (20, 0.146)
+
+
+def test_an_agent_can_be_handed_anothers_sub_goal():
+    policy = Policy(4, 3, imagination_scale=1)
+    policy.weights = np.random.default_rng(0).normal(0, 0.2, policy.weights.size)
+    agents, views = policy.agents(2), np.eye(4)[:2]
+
+    def logits_with(imagined):
+        agents.reset()
+        if imagined is not None:
+            agents.set_imagined(imagined)
+        agents.act(views)
+        return agents.logits()
+
+    own, imagined = logits_with(None), agents.imagined()
+    assert np.array_equal(logits_with(imagined), own)
+    assert (logits_with(imagined[::-1]) != own).all()
+    assert np.array_equal(logits_with(None), own)
+    with pytest.raises(foresim.StateError, match="has acted"):
+        agents.set_imagined(imagined)

@@ -81,18 +81,27 @@ def test_a_run_shows_a_bar_and_logs_scalars(tmp_path, capsys):
     assert events.read_bytes().count(b"entropy") == len(history) > 20
 
 
-def test_python_trains_to_the_bits_of_the_command(driver, tmp_path):
-    driver("train", "agent", "--steps", 20000, "--seed", 3, "--out", tmp_path / "model")
-    env = foresim.Env.objectnav(foresim.generate_rooms(seed=3), 128, training=True)
-    policy = foresim.Policy.for_env(env, seed=3)
+@pytest.mark.parametrize(
+    ("agent", "sensor", "rate"),
+    [("lstm", "detector", None), ("org", "noisy", None), ("savn", "rgb", 0.003)],
+)
+def test_python_trains_to_the_bits_of_the_command(driver, tmp_path, agent, sensor, rate):
+    kind = "--agent", agent, "--sensor", sensor
+    driver("train", "agent", *kind, "--steps", 5000, "--seed", 3, "--out", tmp_path / "model")
+    env = foresim.Env.objectnav(foresim.generate_rooms(seed=3), 128, training=True, sensor=sensor)
+    policy = foresim.Policy.for_env(env, agent, seed=3)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=3)
-    with foresim.Run(trainer, 20000, seed=3) as run:
+    with foresim.Run(trainer, 5000, learning_rate=rate, seed=3) as run:
         for seed in run:
             env.reset(seed)
             trainer.collect(env)
             trainer.backward()
             run.apply()
     assert policy.to_bytes() == (tmp_path / "model").read_bytes()
+    assert driver.json("info", tmp_path / "model")[0]["metadata"]["agent"] == agent
+    assert driver.json("eval", tmp_path / "model")[-1]["summary"]["episodes"] == 1000
+    other = "noisy" if sensor == "detector" else "detector"
+    driver.refuses("eval", tmp_path / "model", "--sensor", other, saying=f"layout '{sensor}/1'")
 
 
 def gym_batches():

@@ -8,7 +8,7 @@ import importlib.util as _importing
 
 from ._handle import configure
 from ._library import query as _query
-from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape
+from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape, View
 from .errors import (
     ArgumentError,
     Error,
@@ -65,6 +65,7 @@ __all__ = [
     "Trainer",
     "UnsolvableError",
     "UnsupportedError",
+    "View",
     "configure",
     "generate_rooms",
     "read_episodes",

@@ -11,12 +11,12 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ._arrays import Array, exact, flags, whole
+from ._arrays import Array, choice, exact, flags, whole
 from ._model import FilePath
 from ._pictures import draw
 from .env import NO_ACTION, Env, Outcome
 from .errors import ArgumentError, StateError
-from .rooms import Room, generate_rooms, read_rooms
+from .rooms import SPLITS, Room, generate_rooms, read_rooms
 
 Info = dict[str, Any]
 _METADATA: Info = {"render_modes": ["rgb_array"], "render_fps": 4}
@@ -29,6 +29,8 @@ def _objectnav(
     **config: Any,
 ) -> Env:
     """`rooms` is a list or a folder, of which `split` picks some; by default 100 are generated."""
+    if split is not None:
+        choice("split", split, SPLITS)
     if rooms is None:
         rooms = generate_rooms(100, "train" if split in (None, "train") else "test")
     elif isinstance(rooms, str | os.PathLike):
@@ -155,10 +157,11 @@ class NativeVectorEnv(VectorEnv[Any, Array, Array]):
         }
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | Array | None = None, options: Info | None = None
     ) -> tuple[Any, Info]:
         """Environment i gets `seed` + i. `options` may give a `reset_mask`."""
         count = self.num_envs
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
         seeds = (
             seed
             if isinstance(seed, Sequence)
