@@ -104,9 +104,21 @@ typedef struct batch {
     size_t runs, shards;
 } batch;
 
+/* By its two ends. */
+static uint64_t name_of(const double *poses, size_t count)
+{
+    uint64_t ends[4];
+    memcpy(ends, poses, 2 * sizeof *poses);
+    memcpy(ends + 2, poses + 2 * (count - 1), 2 * sizeof *poses);
+    return foresim_seed(foresim_seed(ends[0], ends[1]), foresim_seed(ends[2], ends[3]));
+}
+
 /* The first window is cut short at random, so that no cell is always a goal. */
 static void follow_run(const batch *b, fs_lesson *lesson, const double *poses, size_t count)
 {
+    if (count == 0)
+        return;
+    lesson->run_name = name_of(poses, count);
     const size_t window = b->self->config.window;
     size_t capacity = window - fs_random_below(&lesson->random, window / 2);
     for (fs_trace trace = fs_trace_begin(b->layers, poses, count); !fs_trace_is_done(&trace);) {

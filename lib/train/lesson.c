@@ -73,12 +73,12 @@ static void weigh_moves(const fs_field *field, size_t node, double regrets[FS_MA
     }
 }
 
-/* The cell's exits help to tell the same place on two maps apart. */
-static size_t slot_of(const fs_terrain *terrain, size_t node, size_t move)
+/* Two runs over one cell are two pieces of evidence, but one run studied twice is not. */
+static size_t slot_of(const fs_lesson *lesson, size_t node)
 {
-    const fs_cell cell = fs_terrain_cell(terrain, node);
+    const fs_cell cell = fs_terrain_cell(&lesson->field.terrain, node);
     const uint64_t place = (uint64_t)cell.y << 32 | (uint64_t)cell.x;
-    return (size_t)(foresim_seed(place, move << 8 | terrain->exits[node]) % FS_EVIDENCE_SLOTS);
+    return (size_t)(foresim_seed(lesson->run_name, place) % FS_EVIDENCE_SLOTS);
 }
 
 static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
@@ -114,7 +114,7 @@ static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
     lesson->d_log_costs[edge] += (real)(2 * ANCHOR * z);
     lesson->totals.loss += ANCHOR * z * z - log(likelihood);
     lesson->totals.steps++;
-    lesson->totals.seen[slot_of(terrain, node, taken)] = true;
+    lesson->totals.seen[slot_of(lesson, node)] = true;
     lesson->totals.correct += regrets[taken] < 1e-6;
 }
 

@@ -33,6 +33,7 @@ typedef struct fs_lesson {
     fs_cost_network network; /* The member that learns. */
     fs_pass pass;
     double caution;
+    uint64_t run_name; /* Tells the run that the cells come from apart from others. */
     fs_random random;
     fs_lesson_totals totals;
 } fs_lesson;
