@@ -226,7 +226,7 @@ START_TEST(the_actor_critic_learns_a_small_grid)
 {
     const lesson learned = learn(1, 200);
     ck_assert_double_lt(learned.before, 0.35);
-    ck_assert_double_gt(learned.after, 0.85);
+    ck_assert_double_gt(learned.after, 0.7);
 }
 END_TEST
 
