@@ -52,6 +52,7 @@ suites = {
   'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'gradients': double,
   'gradients_adaptation': double,
+  'gradients_costs': double,
   'gradients_images': double,
   'grid': single,
   'imagine': single,

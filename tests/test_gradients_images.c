@@ -1,43 +1,13 @@
 /* The convolution, and whole policies with images and graphs, against central differences. */
+#include "differences.h"
 #include "models.h"
-#include "nn/parameters.h"
 #include "train/actor_critic.h"
 
-_Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
-
 enum {
-    SEEDS = 20,
     ROWS = 3,
     SLOTS = 6,
     ACTIONS = 3
 };
-
-#define STEP 1e-5
-#define TOLERANCE 1e-7
-
-static void check_gradient(double (*loss)(void *), void *argument, real *values,
-                           const real *gradient, size_t count)
-{
-    double largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const real original = values[i];
-        values[i] = original + STEP;
-        const double above = loss(argument);
-        values[i] = original - STEP;
-        const double beneath = loss(argument);
-        values[i] = original;
-        EXPECT_NEAR(gradient[i], (above - beneath) / (2 * STEP), TOLERANCE);
-        largest = fmax(largest, fabs(gradient[i]));
-    }
-    ck_assert_double_gt(largest, 100 * TOLERANCE);
-}
-
-static real *random_reals(size_t count, fs_random *random)
-{
-    real *values = scratch(count, sizeof *values);
-    fs_randomise(values, count, 0.6, random);
-    return values;
-}
 
 /* Its loss is a random linear function of its outputs. */
 typedef struct layer_under_test {

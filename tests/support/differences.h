@@ -1,0 +1,48 @@
+/* Checking a gradient against central differences, in a double-precision build. */
+#ifndef TESTS_DIFFERENCES_H
+#define TESTS_DIFFERENCES_H
+
+#include "nn/parameters.h"
+#include "support.h"
+
+_Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
+
+enum {
+    SEEDS = 20
+};
+
+#define STEP 1e-5
+#define TOLERANCE 1e-7
+
+typedef double (*loss_function)(void *argument);
+
+static inline void check_gradient(loss_function loss, void *argument, real *values,
+                                  const real *gradient, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const real original = values[i];
+        values[i] = original + STEP;
+        const double above = loss(argument);
+        values[i] = original - STEP;
+        const double beneath = loss(argument);
+        values[i] = original;
+        EXPECT_NEAR(gradient[i], (above - beneath) / (2 * STEP), TOLERANCE);
+        largest = fmax(largest, fabs(gradient[i]));
+    }
+    ck_assert_double_gt(largest, 100 * TOLERANCE);
+}
+
+static inline real *random_reals(size_t count, fs_random *random)
+{
+    real *values = scratch(count, sizeof *values);
+    fs_randomise(values, count, 0.6, random);
+    return values;
+}
+
+static inline real *copy_of(const real *values, size_t count)
+{
+    return memcpy(scratch(count, sizeof *values), values, count * sizeof *values);
+}
+
+#endif
