@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import minigrid.core.constants as symbols
@@ -16,11 +16,22 @@ KINDS, COLOURS = np.eye(len(symbols.OBJECT_TO_IDX)), np.eye(len(symbols.COLOR_TO
 VIEW = (7, 7, len(KINDS) + len(COLOURS))
 LEFT, RIGHT, FORWARD, PICK_UP = range(4)
 
-# The id, the steps, the actions that matter, and the view's shape. Fetch must spot what is asked
-# for anywhere, which suits an image. Memory is learned more surely from a flat vector.
+
+class Task(NamedTuple):
+    env_id: str
+    steps: int
+    actions: list[int]  # Those that matter.
+    shape: tuple[int, ...]  # Of the view.
+    entropy_weight: float
+
+
 TASKS = {
-    "fetch": ("MiniGrid-Fetch-5x5-N2-v0", 400_000, [LEFT, RIGHT, FORWARD, PICK_UP], VIEW),
-    "memory": ("MiniGrid-MemoryS7-v0", 1_500_000, [LEFT, RIGHT, FORWARD], (math.prod(VIEW),)),
+    "fetch": Task("MiniGrid-Fetch-5x5-N2-v0", 400_000, [LEFT, RIGHT, FORWARD, PICK_UP], VIEW, 0.04),
+    # Guessing wins half the time, so this agent must be kept exploring until it does better. It
+    # learns more surely from a flat vector than from an image.
+    "memory": Task(
+        "MiniGrid-MemoryS7-v0", 1_500_000, [LEFT, RIGHT, FORWARD], (math.prod(VIEW),), 0.2
+    ),
 }
 
 
@@ -43,7 +54,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    env_id, steps, actions, shape = TASKS[given.task]
+    env_id, steps, actions, shape, entropy = TASKS[given.task]
     allowed = np.isin(range(7), actions)
 
     envs = GymBatch(
@@ -53,13 +64,9 @@ def main() -> None:
         max_steps=30,
         reward_scale=5,
     )
-    layers = [(8, 1, 1)] if envs.shape.image else []
-    policy = foresim.Policy.for_env(
-        envs, convolutions=layers, imagine=given.imagine == "on", seed=given.seed
-    )
-    # Guessing wins half the time, so the agent must be kept exploring until it does better.
+    policy = foresim.Policy.for_env(envs, imagine=given.imagine == "on", seed=given.seed)
     trainer = foresim.Trainer.actor_critic(
-        policy, envs, discount=0.99, trace_decay=0.9, entropy_weight=0.2, seed=given.seed
+        policy, envs, discount=0.99, trace_decay=0.9, entropy_weight=entropy, seed=given.seed
     )
     with foresim.Run(trainer, given.steps or steps, learning_rate=0.003, seed=given.seed) as run:
         for seed in run:
