@@ -224,9 +224,9 @@ static lesson learn(uint32_t threads, uint64_t batches)
 
 START_TEST(the_actor_critic_learns_a_small_grid)
 {
-    const lesson learned = learn(1, 200);
+    const lesson learned = learn(1, 400);
     ck_assert_double_lt(learned.before, 0.35);
-    ck_assert_double_gt(learned.after, 0.7);
+    ck_assert_double_gt(learned.after, 0.85);
 }
 END_TEST
 
