@@ -274,21 +274,6 @@ START_TEST(the_vin_as_a_hosts_layer)
 }
 END_TEST
 
-/* Keeps the actions, the advantages, the returns and the imagined states of the real pass. */
-static double actor_critic_loss(void *argument)
-{
-    fs_actor_critic *self = argument;
-    double loss = 0;
-    for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
-        fs_tape_replay(&shard->tape, self->policy->weights);
-        fs_objective_criticise(&shard->objective, &shard->tape, &passes);
-        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
-        loss += shard->objective.sums.loss;
-    }
-    return loss / self->config.slots;
-}
-
 enum {
     SLOTS = 6,
     ACTIONS = 3

@@ -54,21 +54,6 @@ START_TEST(a_convolution_and_its_input)
 }
 END_TEST
 
-/* Keeps the actions, the ReLU masks and the targets of the real pass. */
-static double actor_critic_loss(void *argument)
-{
-    fs_actor_critic *self = argument;
-    double loss = 0;
-    for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
-        fs_tape_replay(&shard->tape, self->policy->weights);
-        fs_objective_criticise(&shard->objective, &shard->tape, &passes);
-        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
-        loss += shard->objective.sums.loss;
-    }
-    return loss / self->config.slots;
-}
-
 /* Episodes of different lengths that end in every way. */
 static void play_random_batch(foresim_trainer *trainer, size_t observation_size)
 {

@@ -4,6 +4,7 @@
 
 #include "nn/parameters.h"
 #include "support.h"
+#include "train/actor_critic.h"
 
 _Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
 
@@ -31,6 +32,21 @@ static inline void check_gradient(loss_function loss, void *argument, real *valu
         largest = fmax(largest, fabs(gradient[i]));
     }
     ck_assert_double_gt(largest, 100 * TOLERANCE);
+}
+
+/* Keeps the actions, the advantages, the returns and the imagined states of the real pass. */
+static inline double actor_critic_loss(void *argument)
+{
+    fs_actor_critic *self = argument;
+    double loss = 0;
+    for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
+        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        fs_tape_replay(&shard->tape, self->policy->weights);
+        fs_objective_criticise(&shard->objective, &shard->tape, &passes);
+        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
+        loss += shard->objective.sums.loss;
+    }
+    return loss / self->config.slots;
 }
 
 static inline real *random_reals(size_t count, fs_random *random)
