@@ -55,6 +55,8 @@ portable_sources = files(
   'kernels/planes.c',
   'nn/adam.c',
   'nn/attention.c',
+  'nn/convnet.c',
+  'nn/convnet_shape.c',
   'nn/convolution.c',
   'nn/dense.c',
   'nn/learned_loss.c',

@@ -73,7 +73,7 @@ START_TEST(dense_and_relu)
     dense_loss(&b);
     real *d_y = copy_of(b.slopes, CELLS);
     real d_x[ROWS * INPUTS] = {0};
-    fs_relu_backward(d_y, b.active, CELLS);
+    fs_relu_backward(pass, d_y, b.active, CELLS);
     fs_dense_backward(&b.dense, &b.pass, b.x, d_y, d_x, ROWS);
     check_gradient(dense_loss, &b, weights, b.pass.gradient, tensors.length);
     check_gradient(dense_loss, &b, b.x, d_x, COUNT(d_x));

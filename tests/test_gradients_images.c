@@ -23,7 +23,7 @@ static double convolution_loss(void *argument)
     return fs_kernels_plain.dot(t->y, t->slopes, ROWS * t->layer.output.pitch);
 }
 
-/* The larger cases take more than one block of cells, and of terms. */
+/* The first case takes more than one block of cells, and the last of terms. */
 START_TEST(a_convolution_and_its_input)
 {
     const size_t seed = (size_t)_i;
@@ -31,6 +31,10 @@ START_TEST(a_convolution_and_its_input)
     const size_t goal_size = seed % 4;
     fs_random random = fs_random_stream(seed, 0);
     fs_image_shape in = {kernel + seed % 6, kernel + seed % 7, 1 + seed / 3, 0};
+    if (seed == 0)
+        in.height = in.width = 15;
+    if (seed == SEEDS - 1)
+        in.channels = 9;
     in.pitch = in.height * in.width * in.channels + seed % 2;
     fs_tensors tensors = {0};
     layer_under_test t = {.layer = fs_convolution_declare(&tensors, "layer", in, 1 + seed % 4,
@@ -48,7 +52,10 @@ START_TEST(a_convolution_and_its_input)
     t.slopes = random_reals(ROWS * t.layer.output.pitch, &random);
 
     real *d_x = scratch(ROWS * in.pitch, sizeof *d_x);
-    fs_convolution_backward(&t.layer, &t.pass, t.x, t.goals, t.slopes, d_x, ROWS);
+    fs_convolution_bias_gradient(&t.layer, &t.pass, t.goals, t.slopes,
+                                 t.layer.output.height * t.layer.output.width, ROWS);
+    fs_convolution_weight_gradient(&t.layer, &t.pass, t.x, t.slopes, ROWS);
+    fs_convolution_input_gradient(&t.layer, &t.pass, t.slopes, d_x, ROWS);
     check_gradient(convolution_loss, &t, weights, t.pass.gradient, tensors.length);
     check_gradient(convolution_loss, &t, t.x, d_x, ROWS * in.pitch);
 }
@@ -135,6 +142,21 @@ START_TEST(the_whole_actor_critic_with_an_image)
 }
 END_TEST
 
+/* The pools leave a row or a column over. */
+START_TEST(the_whole_actor_critic_with_padding_and_pools)
+{
+    foresim_policy_config config = varied_config((uint32_t)_i);
+    config.padded = 1;
+    for (uint32_t i = 0; i < config.convolution_count; i++) {
+        config.kernels[i] = i == 2 ? 1 : 3;
+        config.strides[i] = 1;
+    }
+    config.pools[0] = 2 + (uint32_t)_i % 2;
+    config.pools[config.convolution_count - 1] = 2;
+    check_actor_critic(&config, "convolution0.weight");
+}
+END_TEST
+
 START_TEST(the_whole_actor_critic_with_context)
 {
     foresim_policy_config config = varied_config((uint32_t)_i);
@@ -171,6 +193,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_convolution_and_its_input, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_padding_and_pools, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_context, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_a_graph, 0, SEEDS);
 }

@@ -96,6 +96,76 @@ START_TEST(products_match)
 }
 END_TEST
 
+/* Rows of C overlap, except where `start` sets them. */
+static void compare_indexed(const fs_kernels *kernels, size_t m, size_t n, size_t k, bool starts)
+{
+    size_t a_rows[32];
+    size_t a_columns[32];
+    size_t c_rows[32];
+    for (size_t i = 0; i < 32; i++) {
+        a_rows[i] = i * 7 % 32;
+        a_columns[i] = i * 5 % 32;
+        c_rows[i] = i * (starts ? n : (n + 1) / 2);
+    }
+    const size_t count = c_rows[m - 1] + n;
+    fs_indexed_product product = {m,
+                                  n,
+                                  k,
+                                  guarded(0, 63),
+                                  a_rows,
+                                  a_columns,
+                                  guarded(1, k * n),
+                                  n,
+                                  guarded(2, count),
+                                  c_rows,
+                                  starts ? guarded(3, n) : NULL};
+    float *actual = guarded_copy(4, product.c, count);
+    plain->multiply_indexed(&product);
+    const float *expected = product.c;
+    product.c = actual;
+    kernels->multiply_indexed(&product);
+    expect_all_near(actual, expected, count, 1e-5);
+}
+
+START_TEST(indexed_products_match)
+{
+    static const size_t ns[] = {1, 3, 6, 16, 17, 32, 50, 64, 100, 131};
+    for (size_t m = 1; m < 24; m++)
+        for (size_t n = 0; n < COUNT(ns); n++)
+            compare_indexed(tier(_i), m, ns[n], 1 + m * n % 32, m % 2);
+}
+END_TEST
+
+/* Whole numbers, so that windows have ties. */
+START_TEST(pools_and_relus_match)
+{
+    const fs_kernels *const both[2] = {plain, tier(_i)};
+    for (size_t channels = 1; channels < 40; channels++) {
+        const size_t side = 1 + channels % 16;
+        const fs_pooling pooling = {3, side, channels, 3 * side * channels};
+        const size_t inputs = side * pooling.line;
+        const size_t outputs = 3 * channels;
+        float *input = guarded(0, inputs);
+        for (size_t i = 0; i < inputs; i++)
+            input[i] = roundf(3 * input[i]) - 2;
+        const float *d_output = guarded(1, outputs);
+        float *pooled[2];
+        float *d_input[2];
+        for (size_t i = 0; i < 2; i++) {
+            uint8_t *winners = (uint8_t *)guarded(2, outputs) + 3 * outputs;
+            uint8_t *active = (uint8_t *)guarded(3, outputs) + 3 * outputs;
+            float *d = guarded_copy(4, d_output, outputs);
+            both[i]->pool(&pooling, input, pooled[i] = guarded(5 + i, outputs), winners);
+            both[i]->rectify(pooled[i], active, outputs);
+            both[i]->keep_active(d, active, outputs);
+            both[i]->unpool(&pooling, d, winners, d_input[i] = guarded(7 + i, inputs));
+        }
+        expect_all_near(pooled[1], pooled[0], outputs, 0);
+        expect_all_near(d_input[1], d_input[0], inputs, 0);
+    }
+}
+END_TEST
+
 START_TEST(blis_matches_and_stays_within_its_operands)
 {
     foresim_context *with_blis = context_with(1, FORESIM_CPU_BEST, FORESIM_PRODUCTS_BLIS);
@@ -279,6 +349,8 @@ void add_tests(TCase *tests)
         if (!supported)
             continue;
         tcase_add_loop_test(tests, products_match, cpu, cpu + 1);
+        tcase_add_loop_test(tests, indexed_products_match, cpu, cpu + 1);
+        tcase_add_loop_test(tests, pools_and_relus_match, cpu, cpu + 1);
         tcase_add_loop_test(tests, a_row_is_the_same_alone_and_in_a_batch, cpu, cpu + 1);
         tcase_add_loop_test(tests, vector_operations_match, cpu, cpu + 1);
         tcase_add_loop_test(tests, exp_is_accurate_over_its_range, cpu, cpu + 1);

@@ -12,12 +12,14 @@ static foresim_policy_config with_everything(void)
     foresim_policy_config config = small_policy_config(1, 3);
     config.image_width = config.image_height = 5;
     config.image_channels = 2;
-    config.convolution_count = 4;
-    for (size_t i = 0; i < 4; i++) {
-        config.filters[i] = 5;
-        config.kernels[i] = 2;
+    config.convolution_count = COUNT(config.filters);
+    for (size_t i = 0; i < COUNT(config.filters); i++) {
+        config.filters[i] = 9;
+        config.kernels[i] = 3;
         config.strides[i] = 1;
     }
+    config.padded = 1;
+    config.pools[1] = 2;
     config.context_size = ACTIONS;
     config.detection_count = CLASSES;
     config.detection_size = 5;
@@ -158,6 +160,9 @@ START_TEST(a_refusal_names_the_field)
     REFUSES(node_size, 257, "node_size is 257");
     REFUSES(goal_size, 21, "goal_size is 21, expected 22");
     REFUSES(observation_size, 253, "observation_size is 253, expected at least 254");
+    REFUSES(kernels[2], 2, "kernels[2] is 2, expected an odd size");
+    REFUSES(pools[2], 3, "pools[2] is 3");
+    REFUSES(padded, 2, "padded is 2");
     REFUSES(context_size, 1025, "context_size is 1025");
     REFUSES(context_size, 200, "the image, the context and the goal");
 }

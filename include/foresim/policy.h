@@ -71,9 +71,12 @@ typedef struct foresim_policy_config {
      * foresim_policy_get_config reports the choice.
      */
     uint32_t convolution_count;
-    uint32_t filters[4]; /**< 1 to 512. Entries from `convolution_count` on are ignored. */
-    uint32_t kernels[4]; /**< 1 to 64, and at most the shorter side of the layer's input. */
-    uint32_t strides[4]; /**< 1 to 64. */
+    uint32_t filters[8]; /**< 1 to 512. Entries from `convolution_count` on are ignored. */
+    uint32_t kernels[8]; /**< 1 to 64, and at most the shorter side of the layer's input. */
+    uint32_t strides[8]; /**< 1 to 64. */
+    uint32_t pools[8];   /**< The side of a max-pool after the layer, up to 16; 0 or 1 for none. */
+    uint32_t padded;     /**< 1 puts kernel / 2 zeros around each input; kernels must be odd. */
+    uint32_t reserved;
 
     /**
      * How many values just before the goal, such as the last action, shift the filters as the goal

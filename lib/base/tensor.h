@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 enum {
-    FS_MAX_TENSORS = 48
+    FS_MAX_TENSORS = 72
 };
 
 typedef struct fs_tensor {

@@ -207,7 +207,7 @@ static void draw_object(const fs_view *view, fs_tile *tile, uint32_t index)
         return;
 
     const int left = area.left & -FS_LANES;
-    const int right = (area.right + FS_LANES - 1) & -FS_LANES;
+    const int right = fs_whole_lanes(area.right);
     int32_t shown[FS_TILE];
     for (int y = area.top; y < area.bottom; y++)
         if (claim_row(&f, tile, y, left, right, shown))

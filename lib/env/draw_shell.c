@@ -19,7 +19,7 @@ static void draw_floor_row(const fs_view *view, fs_tile *tile, int y, const uint
     const float start_z = phase[1] + ray[FS_Z] * scale_z;
     const uint32_t even = colours[0];
     const uint32_t odd = colours[1];
-    for (int x = 0; x < FS_TILE; x++) {
+    for (int x = 0, right = fs_whole_lanes(tile->width); x < right; x++) {
         const int32_t parity = (int32_t)(start_x + tile->column_x[x] * scale_x) ^
                                (int32_t)(start_z + tile->column_z[x] * scale_z);
         tile->colours[y][x] = parity & 1 ? odd : even;
@@ -32,7 +32,7 @@ static void draw_ceiling_row(const fs_view *view, fs_tile *tile, int y, uint32_t
 {
     const float above = (float)(view->camera.room->ceiling - view->camera.position[FS_Y]);
     const float nearness = fs_greater(tile->row_rays[y][FS_Y] / above, LEAST_NEARNESS);
-    for (int x = 0; x < FS_TILE; x++) {
+    for (int x = 0, right = fs_whole_lanes(tile->width); x < right; x++) {
         tile->colours[y][x] = colour;
         tile->labels[y][x] = FORESIM_LABEL_CEILING;
         tile->nearness[y][x] = nearness;
@@ -96,7 +96,7 @@ static void draw_wall(const fs_view *view, fs_tile *tile, const double wall[4])
     for (int y = 0; y < tile->height; y++) {
         const span pixels =
             trim(trim((span){0, tile->width}, tile, y, after_start), tile, y, before_end);
-        const int right = (pixels.right + FS_LANES - 1) & -FS_LANES;
+        const int right = fs_whole_lanes(pixels.right);
         const float row_x = tile->row_rays[y][FS_X];
         const float rise = tile->row_rays[y][FS_Y];
         const float row_z = tile->row_rays[y][FS_Z];
@@ -140,7 +140,7 @@ void fs_draw_shell(const fs_view *view, fs_tile *tile)
         /* The outline is a backdrop: it hides nothing, as the sensors know nothing of it. */
         for (size_t i = 0; i < FS_COUNT(room->outline); i++)
             draw_wall(view, tile, room->outline[i]);
-        memset(tile->limits, 0, sizeof tile->limits);
+        memset(tile->limits, 0, (size_t)tile->height * sizeof *tile->limits);
         return;
     }
     for (size_t i = 0; i < wall_count; i++)

@@ -34,7 +34,7 @@ static void copy_row(const fs_tile *tile, int y, const fs_picture *picture)
     const size_t start = (size_t)(tile->top + y) * picture->width + (size_t)tile->left;
     const size_t count = (size_t)tile->width;
     uint8_t bytes[FS_CHANNELS * FS_TILE + 1]; /* Each pixel's fourth byte is overwritten. */
-    for (size_t x = 0; x < FS_TILE; x++)
+    for (size_t x = 0; x < count; x++)
         memcpy(bytes + FS_CHANNELS * x, &tile->colours[y][x], sizeof(uint32_t));
     if (picture->rgb)
         memcpy(picture->rgb + FS_CHANNELS * start, bytes, FS_CHANNELS * count);

@@ -38,6 +38,11 @@ void fs_draw_shell(const fs_view *view, fs_tile *tile);
 
 void fs_draw_objects(const fs_view *view, fs_tile *tile);
 
+static inline int fs_whole_lanes(int pixels)
+{
+    return (pixels + FS_LANES - 1) & -FS_LANES;
+}
+
 static inline float fs_lesser(float a, float b)
 {
     return a < b ? a : b;

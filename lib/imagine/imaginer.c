@@ -89,7 +89,7 @@ double fs_imaginer_loss(const fs_imaginer *imaginer, const fs_pass *pass,
     for (size_t i = FS_IMAGINER_LAYERS; i-- > 0;) {
         const fs_dense *layer = &imaginer->layers[i];
         if (has_relu(i))
-            fs_relu_backward(memory->d_values[i + 1], memory->active[i + 1],
+            fs_relu_backward(pass, memory->d_values[i + 1], memory->active[i + 1],
                              rows * layer->matrix.outputs);
         if (i > 0)
             fs_zero(memory->d_values[i], rows * layer->matrix.inputs);

@@ -22,6 +22,37 @@ typedef struct fs_product {
     size_t c_row;
 } fs_product;
 
+/*
+ * A product whose operands lie where tables say, as the patches of an image do:
+ *
+ *     c[c_rows[i] + j] += the sum over l of a[a_rows[i] + a_columns[l]] B[l][j]
+ *
+ * Rows of C may overlap. With `start`, [n], each is set to that plus its sums instead.
+ */
+typedef struct fs_indexed_product {
+    size_t m, n, k;
+    const real *a;
+    const size_t *a_rows, *a_columns;
+    const real *b;
+    size_t b_row;
+    real *c;
+    const size_t *c_rows;
+    const real *start;
+} fs_indexed_product;
+
+/* `count` square windows side by side, in an image of [height][width][channels]. */
+typedef struct fs_pooling {
+    size_t count, side, channels;
+    size_t line; /* From a pixel to the one below. */
+} fs_pooling;
+
+/* Which input lies at `place`, counted row by row, in the window of an output. */
+static inline size_t fs_pooled_from(const fs_pooling *p, size_t output, size_t place)
+{
+    const size_t x = output / p->channels * p->side + place % p->side;
+    return place / p->side * p->line + x * p->channels + output % p->channels;
+}
+
 enum {
     FS_TAPS = 9,        /* Of a 3x3 stencil, row by row. */
     FS_PLANE_BLOCK = 32 /* Two of the widest vectors. */
@@ -64,6 +95,15 @@ typedef struct fs_adam_step {
 typedef struct fs_kernels {
     void (*multiply)(const fs_product *product);
     void (*multiply_large)(const fs_product *product); /* BLIS, or NULL. */
+    void (*multiply_indexed)(const fs_indexed_product *product);
+
+    /* A ReLU in place that records which values passed, and the same mask on other values. */
+    void (*rectify)(real *values, uint8_t *active, size_t count);
+    void (*keep_active)(real *values, const uint8_t *active, size_t count);
+    /* The largest of each window and its first place; and back, with zeros in the other places. */
+    void (*pool)(const fs_pooling *pooling, const real *input, real *output, uint8_t *winners);
+    void (*unpool)(const fs_pooling *pooling, const real *d_output, const uint8_t *winners,
+                   real *d_input);
 
     real (*dot)(const real *a, const real *b, size_t count);
     void (*add_scaled)(real *sum, real scale, const real *values, size_t count);

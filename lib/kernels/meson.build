@@ -9,12 +9,19 @@ elif host_machine.cpu_family() == 'aarch64'
   tier_flags = {'NEON': []}
 endif
 
+vector_sources = files(
+  'vector_image.c',
+  'vector_pointwise.c',
+  'vector_product.c',
+  'vector_stencil.c',
+  'vector_table.c',
+)
 vector_tiers = []
 foreach tier, flags : tier_flags
   vector_tiers += static_library(
     'foresim-' + tier.to_lower(),
-    files('vector_pointwise.c', 'vector_product.c', 'vector_stencil.c', 'vector_table.c'),
-    c_args: flags + ['-DFS_TIER_' + tier, '-ffp-contract=fast'],
+    vector_sources,
+    c_args: flags + ['-DFS_TIER_' + tier, '-ffp-contract=fast', '-fno-trapping-math'],
     include_directories: [public_include, private_include],
     gnu_symbol_visibility: 'hidden',
   )

@@ -11,6 +11,53 @@ static void multiply(const fs_product *p)
         }
 }
 
+static void multiply_indexed(const fs_indexed_product *p)
+{
+    for (size_t i = 0; i < p->m; i++) {
+        real *c = p->c + p->c_rows[i];
+        if (p->start)
+            fs_copy(c, p->start, p->n);
+        for (size_t k = 0; k < p->k; k++) {
+            const real a = p->a[p->a_rows[i] + p->a_columns[k]];
+            for (size_t j = 0; j < p->n; j++)
+                c[j] += a * p->b[k * p->b_row + j];
+        }
+    }
+}
+
+static void rectify(real *values, uint8_t *active, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        active[i] = values[i] > 0;
+        values[i] = values[i] < 0 ? 0 : values[i];
+    }
+}
+
+static void keep_active(real *values, const uint8_t *active, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] *= (real)active[i];
+}
+
+static void pool(const fs_pooling *p, const real *input, real *output, uint8_t *winners)
+{
+    for (size_t i = 0; i < p->count * p->channels; i++) {
+        size_t winner = 0;
+        for (size_t place = 1; place < p->side * p->side; place++)
+            if (input[fs_pooled_from(p, i, place)] > input[fs_pooled_from(p, i, winner)])
+                winner = place;
+        output[i] = input[fs_pooled_from(p, i, winner)];
+        winners[i] = (uint8_t)winner;
+    }
+}
+
+static void unpool(const fs_pooling *p, const real *d_output, const uint8_t *winners, real *d_input)
+{
+    for (size_t i = 0; i < p->count * p->channels; i++)
+        for (size_t place = 0; place < p->side * p->side; place++)
+            d_input[fs_pooled_from(p, i, place)] = place == winners[i] ? d_output[i] : 0;
+}
+
 static real dot(const real *a, const real *b, size_t count)
 {
     real sum = 0;
@@ -179,6 +226,11 @@ static bool choose(const fs_planes *planes, const real *scores, size_t count, re
 
 const fs_kernels fs_kernels_plain = {
     .multiply = multiply,
+    .multiply_indexed = multiply_indexed,
+    .rectify = rectify,
+    .keep_active = keep_active,
+    .pool = pool,
+    .unpool = unpool,
     .dot = dot,
     .add_scaled = add_scaled,
     .add_rectified = add_rectified,

@@ -5,6 +5,11 @@
 #include "kernels/vector.h"
 
 #define vector_multiply TIERED(multiply)
+#define vector_multiply_indexed TIERED(multiply_indexed)
+#define vector_rectify TIERED(rectify)
+#define vector_keep_active TIERED(keep_active)
+#define vector_pool TIERED(pool)
+#define vector_unpool TIERED(unpool)
 #define vector_dot TIERED(dot)
 #define vector_add_scaled TIERED(add_scaled)
 #define vector_add_rectified TIERED(add_rectified)
@@ -20,6 +25,13 @@
 #define vector_choose TIERED(choose)
 
 void vector_multiply(const fs_product *product);
+
+void vector_multiply_indexed(const fs_indexed_product *product);
+void vector_rectify(float *values, uint8_t *active, size_t count);
+void vector_keep_active(float *values, const uint8_t *active, size_t count);
+void vector_pool(const fs_pooling *pooling, const float *input, float *output, uint8_t *winners);
+void vector_unpool(const fs_pooling *pooling, const float *d_output, const uint8_t *winners,
+                   float *d_input);
 
 float vector_dot(const float *a, const float *b, size_t count);
 void vector_add_scaled(float *sum, float scale, const float *values, size_t count);

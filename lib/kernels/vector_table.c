@@ -2,6 +2,11 @@
 
 const fs_kernels TIERED(kernels) = {
     .multiply = vector_multiply,
+    .multiply_indexed = vector_multiply_indexed,
+    .rectify = vector_rectify,
+    .keep_active = vector_keep_active,
+    .pool = vector_pool,
+    .unpool = vector_unpool,
     .dot = vector_dot,
     .add_scaled = vector_add_scaled,
     .add_rectified = vector_add_rectified,

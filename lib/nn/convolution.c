@@ -1,25 +1,22 @@
 /*
- * A convolution is a product of the weights with the patches under the kernel. Those are gathered
- * a block at a time, which stays in the first-level cache and needs no scratch from the caller.
- * The blocks are too small for BLIS to pay, so all products go to our own kernels.
+ * A convolution is a product of the weights with the patches under the kernel. Those are read where
+ * they lie, through a table of the patches' corners and one of the terms within a patch.
  */
 #include "nn/convolution.h"
 
 #include "base/size.h"
 #include "nn/parameters.h"
 
-#define BLOCK_CELLS ((size_t)48) /* Whole tiles of the product. */
-#define BLOCK_TERMS ((size_t)128)
+#define BLOCK ((size_t)192) /* Whole tiles of the product. */
 
 /* Small, so that at first the goal does not drown the image. */
 #define GOAL_GAIN 0.25
 
-/* Part of the matrix of patches. Output cells are counted across rows, so that blocks are full. */
+/* Some of the output's cells, or some of a patch's terms. */
 typedef struct block {
-    size_t cells;
-    size_t corners[BLOCK_CELLS]; /* Where each cell's patch begins in the input. */
-    size_t first_term, terms;
-    _Alignas(64) real patches[BLOCK_CELLS * BLOCK_TERMS]; /* [cells][terms] */
+    size_t count;
+    size_t in_input[BLOCK];
+    size_t in_filters[BLOCK]; /* In the output for cells, and in the weights for terms. */
 } block;
 
 static size_t patch_size(const fs_convolution *layer)
@@ -39,7 +36,7 @@ fs_convolution fs_convolution_declare(fs_tensors *tensors, const char *name, fs_
     const size_t height = fs_convolved_side(input.height, kernel, stride);
     const size_t width = fs_convolved_side(input.width, kernel, stride);
     fs_convolution layer = {.input = input,
-                            .output = {height, width, filters, height * width * filters},
+                            .output = fs_image_of(height, width, filters),
                             .kernel = kernel,
                             .stride = stride};
     fs_tensor *weight = fs_tensors_add(tensors, name, ".weight",
@@ -58,167 +55,118 @@ void fs_convolution_randomise(const fs_convolution *layer, real *weights, fs_ran
     fs_matrix_randomise(&layer->goal, weights, GOAL_GAIN, random);
 }
 
-/* Take as many cells as fit, from `first` and before `end`. */
-static void choose_cells(const fs_convolution *layer, block *b, size_t first, size_t end)
+/* Entry i, from `first` and before `total`, lies at i / run * gap + i % run * step in the input. */
+static void fill_block(block *b, size_t first, size_t total, size_t run, size_t gap, size_t step,
+                       size_t filters)
 {
-    const fs_image_shape *input = &layer->input;
-    const size_t step = layer->stride * input->channels;
-    size_t row = first / cells_per_row(layer);
-    size_t y = first / layer->output.width % layer->output.height;
-    size_t x = first % layer->output.width;
-    b->cells = fs_min(BLOCK_CELLS, end - first);
-    for (size_t cell = 0; cell < b->cells; cell++) {
-        b->corners[cell] = row * input->pitch + (y * input->width + x) * step;
-        if (++x < layer->output.width)
-            continue;
-        x = 0;
-        if (++y < layer->output.height)
-            continue;
-        y = 0;
-        row++;
-    }
+    const size_t count = b->count = fs_min(BLOCK, total - first);
+    for (size_t i = 0; i < count; i++)
+        b->in_filters[i] = (first + i) * filters;
+    size_t line = first / run * gap;
+    for (size_t i = 0, along = first % run; i < count; along = 0, line += gap)
+        for (; along < run && i < count; along++)
+            b->in_input[i++] = line + along * step;
 }
 
-static void choose_terms(const fs_convolution *layer, block *b, size_t first)
+static void choose_cells(const fs_convolution *layer, block *cells, size_t first)
 {
-    b->first_term = first;
-    b->terms = fs_min(BLOCK_TERMS, patch_size(layer) - first);
+    const size_t step = layer->stride * layer->input.channels;
+    fill_block(cells, first, cells_per_row(layer), layer->output.width, layer->input.width * step,
+               step, layer->output.channels);
 }
 
-/* Terms of a block that lie side by side in the input: a line of the kernel, or part of one. */
-typedef struct run {
-    size_t offset; /* From the patch's corner. */
-    size_t length;
-} run;
-
-static run run_from(const fs_convolution *layer, const block *b, size_t term)
+static void choose_terms(const fs_convolution *layer, block *terms, size_t first)
 {
-    const size_t line_length = layer->kernel * layer->input.channels;
-    const size_t line = (b->first_term + term) / line_length;
-    const size_t along = (b->first_term + term) % line_length;
-    return (run){line * layer->input.width * layer->input.channels + along,
-                 fs_min(line_length - along, b->terms - term)};
+    const size_t channels = layer->input.channels;
+    fill_block(terms, first, patch_size(layer), layer->kernel * channels,
+               layer->input.width * channels, 1, layer->output.channels);
 }
 
-/* A call to memcpy would cost more than the dozen values that a colour image's run has. */
-static inline void copy_short(real *restrict to, const real *restrict from, size_t count)
+/* b + goal G */
+static const real *bias_of(const fs_convolution *layer, const fs_pass *pass, const real *goals,
+                           size_t row, real shifted[FS_MAX_FILTERS])
 {
-    if (count < 4 || count > 16) {
-        fs_copy(to, from, count);
-        return;
-    }
-    fs_copy(to, from, 4);
-    if (count > 8)
-        fs_copy(to + 4, from + 4, 4);
-    if (count > 12)
-        fs_copy(to + 8, from + 8, 4);
-    fs_copy(to + count - 4, from + count - 4, 4);
-}
-
-static void gather(const fs_convolution *layer, block *b, const real *x)
-{
-    const size_t cells = b->cells;
-    const size_t terms = b->terms;
-    for (size_t term = 0; term < terms;) {
-        const run r = run_from(layer, b, term);
-        for (size_t cell = 0; cell < cells; cell++)
-            copy_short(b->patches + cell * terms + term, x + b->corners[cell] + r.offset, r.length);
-        term += r.length;
-    }
-}
-
-static void scatter(const fs_convolution *layer, const fs_kernels *kernels, const block *b,
-                    real *d_x)
-{
-    for (size_t term = 0; term < b->terms;) {
-        const run r = run_from(layer, b, term);
-        for (size_t cell = 0; cell < b->cells; cell++)
-            kernels->add_scaled(d_x + b->corners[cell] + r.offset, 1,
-                                b->patches + cell * b->terms + term, r.length);
-        term += r.length;
-    }
-}
-
-/* Set every cell of one row to b + goal G. */
-static void bias_forward(const fs_convolution *layer, const fs_pass *pass, const real *goal,
-                         real *y)
-{
-    const size_t size = layer->output.pitch;
-    fs_copy(y, pass->weights + layer->bias, layer->output.channels);
-    if (goal)
-        fs_matrix_forward(&layer->goal, pass, goal, y, 1);
-    for (size_t filled = layer->output.channels; filled < size; filled *= 2)
-        fs_copy(y + filled, y, fs_min(filled, size - filled));
-}
-
-static void bias_backward(const fs_convolution *layer, const fs_pass *pass, const real *goal,
-                          const real *d_y)
-{
-    const size_t filters = layer->output.channels;
-    const real one = 1;
-    real sums[FS_MAX_FILTERS];
-    fs_zero(sums, filters);
-    pass->kernels->multiply(
-        &(fs_product){1, filters, cells_per_row(layer), &one, 0, 0, d_y, filters, sums, filters});
-    pass->kernels->add_scaled(pass->gradient + layer->bias, 1, sums, filters);
-    if (goal)
-        fs_matrix_weight_gradient(&layer->goal, pass, goal, sums, 1);
+    if (!goals)
+        return pass->weights + layer->bias;
+    fs_copy(shifted, pass->weights + layer->bias, layer->output.channels);
+    fs_matrix_forward(&layer->goal, pass, goals + row * layer->goal.pitch, shifted, 1);
+    return shifted;
 }
 
 void fs_convolution_forward(const fs_convolution *layer, const fs_pass *pass, const real *x,
                             const real *goals, real *y, size_t rows)
 {
-    for (size_t row = 0; row < rows; row++)
-        bias_forward(layer, pass, goals ? goals + row * layer->goal.pitch : NULL,
-                     y + row * layer->output.pitch);
-
     const size_t filters = layer->output.channels;
-    const size_t end = rows * cells_per_row(layer);
-    block b;
-    for (size_t cell = 0; cell < end; cell += BLOCK_CELLS) {
-        choose_cells(layer, &b, cell, end);
-        for (size_t term = 0; term < patch_size(layer); term += BLOCK_TERMS) {
-            choose_terms(layer, &b, term);
-            gather(layer, &b, x);
-            pass->kernels->multiply(&(fs_product){b.cells, filters, b.terms, b.patches, b.terms, 1,
-                                                  pass->weights + layer->weight + term * filters,
-                                                  filters, y + cell * filters, filters});
+    real shifted[FS_MAX_FILTERS];
+    block cells;
+    block terms;
+    for (size_t term = 0; term < patch_size(layer); term += BLOCK) {
+        choose_terms(layer, &terms, term);
+        for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
+            choose_cells(layer, &cells, cell);
+            for (size_t row = 0; row < rows; row++)
+                pass->kernels->multiply_indexed(&(fs_indexed_product){
+                    cells.count, filters, terms.count, x + row * layer->input.pitch, cells.in_input,
+                    terms.in_input, pass->weights + layer->weight + term * filters, filters,
+                    y + row * layer->output.pitch, cells.in_filters,
+                    term == 0 ? bias_of(layer, pass, goals, row, shifted) : NULL});
         }
     }
 }
 
-/* `d_y` begins at the block's first cell. */
-static void block_backward(const fs_convolution *layer, const fs_pass *pass, block *b,
-                           const real *x, const real *d_y, real *d_x)
+void fs_convolution_bias_gradient(const fs_convolution *layer, const fs_pass *pass,
+                                  const real *goals, const real *d_y, size_t cells, size_t rows)
 {
     const size_t filters = layer->output.channels;
-    gather(layer, b, x);
-    pass->kernels->multiply(
-        &(fs_product){b->terms, filters, b->cells, b->patches, 1, b->terms, d_y, filters,
-                      pass->gradient + layer->weight + b->first_term * filters, filters});
-    if (!d_x)
-        return;
-    fs_zero(b->patches, b->cells * b->terms);
-    pass->kernels->multiply(&(fs_product){b->cells, b->terms, filters, d_y, filters, 1,
-                                          pass->transposed + layer->weight + b->first_term,
-                                          patch_size(layer), b->patches, b->terms});
-    scatter(layer, pass->kernels, b, d_x);
+    const real one = 1;
+    real sums[FS_MAX_FILTERS];
+    for (size_t row = 0; row < rows; row++) {
+        fs_zero(sums, filters);
+        pass->kernels->multiply(&(fs_product){1, filters, cells, &one, 0, 0,
+                                              d_y + row * cells * filters, filters, sums, filters});
+        pass->kernels->add_scaled(pass->gradient + layer->bias, 1, sums, filters);
+        if (goals)
+            fs_matrix_weight_gradient(&layer->goal, pass, goals + row * layer->goal.pitch, sums, 1);
+    }
 }
 
-void fs_convolution_backward(const fs_convolution *layer, const fs_pass *pass, const real *x,
-                             const real *goals, const real *d_y, real *d_x, size_t rows)
+void fs_convolution_weight_gradient(const fs_convolution *layer, const fs_pass *pass, const real *x,
+                                    const real *d_y, size_t rows)
 {
-    for (size_t row = 0; row < rows; row++)
-        bias_backward(layer, pass, goals ? goals + row * layer->goal.pitch : NULL,
-                      d_y + row * layer->output.pitch);
-
-    const size_t end = rows * cells_per_row(layer);
-    block b;
-    for (size_t cell = 0; cell < end; cell += BLOCK_CELLS) {
-        choose_cells(layer, &b, cell, end);
-        for (size_t term = 0; term < patch_size(layer); term += BLOCK_TERMS) {
-            choose_terms(layer, &b, term);
-            block_backward(layer, pass, &b, x, d_y + cell * layer->output.channels, d_x);
+    const size_t filters = layer->output.channels;
+    block cells;
+    block terms;
+    for (size_t term = 0; term < patch_size(layer); term += BLOCK) {
+        choose_terms(layer, &terms, term);
+        for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
+            choose_cells(layer, &cells, cell);
+            for (size_t row = 0; row < rows; row++)
+                pass->kernels->multiply_indexed(&(fs_indexed_product){
+                    terms.count, filters, cells.count, x + row * layer->input.pitch, terms.in_input,
+                    cells.in_input, d_y + row * layer->output.pitch + cell * filters, filters,
+                    pass->gradient + layer->weight, terms.in_filters, NULL});
         }
+    }
+}
+
+/* One line of the kernel at a time, since its terms lie side by side in the input. */
+void fs_convolution_input_gradient(const fs_convolution *layer, const fs_pass *pass,
+                                   const real *d_y, real *d_x, size_t rows)
+{
+    const size_t filters = layer->output.channels;
+    const size_t run = layer->kernel * layer->input.channels;
+    const size_t gap = layer->input.width * layer->input.channels;
+    size_t in_order[FS_MAX_FILTERS];
+    for (size_t i = 0; i < filters; i++)
+        in_order[i] = i;
+    block cells;
+    for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
+        choose_cells(layer, &cells, cell);
+        for (size_t line = 0; line < layer->kernel; line++)
+            for (size_t row = 0; row < rows; row++)
+                pass->kernels->multiply_indexed(&(fs_indexed_product){
+                    cells.count, run, filters, d_y + row * layer->output.pitch, cells.in_filters,
+                    in_order, pass->transposed + layer->weight + line * run, patch_size(layer),
+                    d_x + row * layer->input.pitch + line * gap, cells.in_input, NULL});
     }
 }

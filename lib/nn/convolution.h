@@ -2,6 +2,7 @@
 #ifndef FS_NN_CONVOLUTION_H
 #define FS_NN_CONVOLUTION_H
 
+#include "base/size.h"
 #include "nn/dense.h"
 
 enum {
@@ -12,6 +13,12 @@ typedef struct fs_image_shape {
     size_t height, width, channels;
     size_t pitch; /* From one row's image to the next. */
 } fs_image_shape;
+
+/* With no gap between rows. */
+static inline fs_image_shape fs_image_of(size_t height, size_t width, size_t channels)
+{
+    return (fs_image_shape){height, width, channels, fs_size_multiply(height * width, channels)};
+}
 
 typedef struct fs_convolution {
     fs_image_shape input, output; /* The output's channels are the filters; its rows have no gap. */
@@ -38,8 +45,16 @@ void fs_convolution_randomise(const fs_convolution *layer, real *weights, fs_ran
 void fs_convolution_forward(const fs_convolution *layer, const fs_pass *pass, const real *x,
                             const real *goals, real *y, size_t rows);
 
-/* Adds to the gradient, and to `d_x`, which is laid out as `x`, unless that is NULL. */
-void fs_convolution_backward(const fs_convolution *layer, const fs_pass *pass, const real *x,
-                             const real *goals, const real *d_y, real *d_x, size_t rows);
+/* Of b and G. They need only the sum of `d_y`, which may thus be pooled to [rows][cells][filters].
+ */
+void fs_convolution_bias_gradient(const fs_convolution *layer, const fs_pass *pass,
+                                  const real *goals, const real *d_y, size_t cells, size_t rows);
+
+void fs_convolution_weight_gradient(const fs_convolution *layer, const fs_pass *pass, const real *x,
+                                    const real *d_y, size_t rows);
+
+/* Adds to `d_x`, which is laid out as `x`. */
+void fs_convolution_input_gradient(const fs_convolution *layer, const fs_pass *pass,
+                                   const real *d_y, real *d_x, size_t rows);
 
 #endif

@@ -80,22 +80,15 @@ void fs_dense_backward(const fs_dense *layer, const fs_pass *pass, const real *x
         fs_matrix_input_gradient(&layer->matrix, pass, d_y, d_x, rows);
 }
 
-static void keep_active(real *restrict values, const uint8_t *restrict active, size_t count)
+void fs_relu_forward(const fs_pass *pass, real *values, uint8_t *active, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] *= (real)active[i];
+    if (pass->replay)
+        pass->kernels->keep_active(values, active, count);
+    else
+        pass->kernels->rectify(values, active, count);
 }
 
-void fs_relu_forward(const fs_pass *pass, real *restrict values, uint8_t *restrict active,
-                     size_t count)
+void fs_relu_backward(const fs_pass *pass, real *d_values, const uint8_t *active, size_t count)
 {
-    if (!pass->replay)
-        for (size_t i = 0; i < count; i++)
-            active[i] = values[i] > 0;
-    keep_active(values, active, count);
-}
-
-void fs_relu_backward(real *d_values, const uint8_t *active, size_t count)
-{
-    keep_active(d_values, active, count);
+    pass->kernels->keep_active(d_values, active, count);
 }

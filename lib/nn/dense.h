@@ -52,7 +52,7 @@ void fs_dense_backward(const fs_dense *layer, const fs_pass *pass, const real *x
 
 /* Both in place. `active` records which values passed. */
 void fs_relu_forward(const fs_pass *pass, real *values, uint8_t *active, size_t count);
-void fs_relu_backward(real *d_values, const uint8_t *active, size_t count);
+void fs_relu_backward(const fs_pass *pass, real *d_values, const uint8_t *active, size_t count);
 
 /* Keeps the variance of a signal that passes through a ReLU: sqrt(2). */
 #define FS_RELU_GAIN 1.4142135623730951

@@ -200,20 +200,20 @@ static void group_backward(const fs_graph *graph, const fs_pass *pass, const rea
     const size_t lines = count * graph->classes;
     const size_t square = graph->classes * graph->classes;
     const size_t joined = graph->classes * graph->hidden.matrix.inputs;
-    fs_relu_backward(d->nodes, rows->nodes_active, count * graph->projection.inputs);
+    fs_relu_backward(pass, d->nodes, rows->nodes_active, count * graph->projection.inputs);
     fs_zero(d->hidden, lines * graph->hidden.matrix.outputs);
     fs_dense_backward(&graph->output, pass, v->hidden, d->nodes, d->hidden, lines);
-    fs_relu_backward(d->hidden, rows->hidden_active, lines * graph->hidden.matrix.outputs);
+    fs_relu_backward(pass, d->hidden, rows->hidden_active, lines * graph->hidden.matrix.outputs);
     fs_zero(d->joined, count * joined);
     fs_dense_backward(&graph->hidden, pass, v->joined, d->hidden, d->joined, lines);
     for (size_t row = 0; row < count; row++)
         mix_backward(graph, pass, observations + row * graph->observation_size,
                      d->joined + row * joined, d->relations + row * square, rows->transposed);
-    fs_relu_backward(d->relations, rows->relations_active, count * square);
+    fs_relu_backward(pass, d->relations, rows->relations_active, count * square);
     for (size_t row = 0; row < count; row++)
         relate_backward(graph, pass, v->embedded + row * square, d->relations + row * square,
                         d->embedded + row * square, rows->transposed);
-    fs_relu_backward(d->embedded, rows->embedded_active, count * square);
+    fs_relu_backward(pass, d->embedded, rows->embedded_active, count * square);
     fs_dense_backward(&graph->embed, pass, v->joined + graph->mixed_size, d->embedded, NULL, lines);
 }
 

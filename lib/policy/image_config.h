@@ -2,19 +2,18 @@
 #ifndef FS_POLICY_IMAGE_CONFIG_H
 #define FS_POLICY_IMAGE_CONFIG_H
 
+#include "nn/convnet_shape.h"
+
 #include <foresim/policy.h>
 
 enum {
-    FS_MAX_OBSERVATION_SIZE = 1 << 22,
-    FS_LAYERS_TEXT_SIZE = 48
+    FS_MAX_OBSERVATION_SIZE = 1 << 22
 };
 
-/* Check the image and its layers, choose those if none is given, and zero the unused entries. */
+/* Check the image and its layers, choose those if none is given, and reset the unused entries. */
 foresim_status fs_image_config_settle(foresim_policy_config *config);
 
-/* A settled config's layers as "filters,kernel,stride;...". */
-void fs_image_config_write_layers(const foresim_policy_config *config,
-                                  char text[FS_LAYERS_TEXT_SIZE]);
+fs_convnet_shape fs_image_config_layers(const foresim_policy_config *config);
 
 /* Leaves the config as it is if the archive has no image. */
 foresim_status fs_image_config_read(const foresim_archive *archive, foresim_policy_config *config);

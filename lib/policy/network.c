@@ -44,7 +44,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
 {
     const size_t state = network->lstm.size;
     FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
-    fs_vision_lay_out(&network->vision, &rows->vision, arena, count);
+    fs_convnet_lay_out(&network->vision.net, &rows->vision, arena, count);
     fs_graph_lay_out(&network->graph, &rows->graph, arena, count);
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
@@ -67,7 +67,7 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
     const size_t head = first * network->head.matrix.outputs;
     return (fs_activations){
         .observations = rows->observations + first * network->encoder.matrix.pitch,
-        .vision = fs_vision_from(&network->vision, &rows->vision, first),
+        .vision = fs_convnet_from(&network->vision.net, &rows->vision, first),
         .graph = fs_graph_from(&network->graph, &rows->graph, first),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
@@ -95,12 +95,12 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
 
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
                                   const fs_activations *rows, real *d_encoded,
-                                  const fs_vision_scratch *scratch, size_t count)
+                                  const fs_convnet_scratch *scratch, size_t count)
 {
     const size_t length = count * network->encoder.matrix.outputs;
     fs_zero(d_encoded, length);
     fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded, count);
-    fs_relu_backward(d_encoded, rows->encoded_active, length);
+    fs_relu_backward(pass, d_encoded, rows->encoded_active, length);
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
@@ -131,7 +131,7 @@ void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
     const size_t length = count * network->head.matrix.outputs;
     fs_zero(d_head, length);
     fs_dense_backward(&network->actor, pass, rows->head, d_logits, d_head, count);
-    fs_relu_backward(d_head, rows->head_active, length);
+    fs_relu_backward(pass, d_head, rows->head_active, length);
     fs_dense_backward(&network->head, pass, rows->lstm.hidden, d_head, d_hidden, count);
     if (network->foresight.inputs > 0)
         fs_matrix_weight_gradient(&network->foresight, pass, rows->foresight, d_head, count);

@@ -28,7 +28,7 @@ typedef struct fs_network {
 /* Each is [rows][its layer's size]. A row is one agent at one step. */
 typedef struct fs_activations {
     real *observations;
-    fs_vision_rows vision;
+    fs_convnet_rows vision;
     fs_graph_rows graph;
     real *encoded;
     uint8_t *encoded_active;
@@ -56,7 +56,7 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
 /* After fs_lstm_backward_step has run on every row. `d_encoded` is scratch too. */
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
                                   const fs_activations *rows, real *d_encoded,
-                                  const fs_vision_scratch *scratch, size_t count);
+                                  const fs_convnet_scratch *scratch, size_t count);
 
 /* Start the head with its bias and the foresight's share, which are the same all episode. */
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

@@ -84,7 +84,8 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
     FS_TRY(fs_image_config_settle(&draft.config));
     FS_TRY(fs_graph_config_check(&draft.config));
-    fs_image_config_write_layers(&draft.config, draft.convolutions);
+    const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
+    fs_convnet_shape_write(&layers, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config);
     fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
@@ -208,6 +209,8 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_model_add_number(&model, "image_channels", config->image_channels);
         fs_model_add_text(&model, "convolutions", policy->convolutions);
     }
+    if (config->padded)
+        fs_model_add_number(&model, "padded", config->padded);
     if (config->context_size > 0)
         fs_model_add_number(&model, "context_size", config->context_size);
     fs_graph_config_describe(config, &model);

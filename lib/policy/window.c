@@ -18,7 +18,8 @@ void fs_window_lay_out(fs_window *window, const foresim_policy *policy, fs_arena
     FS_TAKE(arena, window->d_hidden, steps, config->state_size);
     FS_TAKE(arena, window->d_encoded, steps, config->encoder_size);
     FS_TAKE(arena, window->d_cell, 1, config->state_size);
-    fs_vision_lay_out_scratch(&policy->network.vision, &window->vision, arena);
+    fs_convnet_lay_out_scratch(&policy->network.vision.net, &window->vision, arena,
+                               FS_CONVNET_GROUP);
     FS_TAKE(arena, window->transposed, policy->adaptation.length, 1);
     FS_TAKE(arena, window->gradient, policy->adaptation.length, 1);
 }

@@ -22,7 +22,7 @@ typedef struct fs_window {
 
     real *d_logits, *d_head, *d_hidden, *d_encoded; /* [steps][their layer's size] */
     real *d_cell;                                   /* [state_size] */
-    fs_vision_scratch vision;
+    fs_convnet_scratch vision;
     real *transposed, *gradient;
 } fs_window;
 

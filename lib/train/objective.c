@@ -26,7 +26,8 @@ void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena
     FS_TAKE(arena, objective->d_hidden, rows, state);
     FS_TAKE(arena, objective->d_cell, rows, state);
     FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
-    fs_vision_lay_out_scratch(&policy->network.vision, &objective->vision, arena);
+    fs_convnet_lay_out_scratch(&policy->network.vision.net, &objective->vision, arena,
+                               FS_CONVNET_GROUP);
     fs_meta_gradient_lay_out(&objective->meta, tape, arena);
 }
 

@@ -29,7 +29,7 @@ typedef struct fs_objective {
     real *last_attention; /* [episodes][max_steps]: alpha at each episode's last action. */
 
     real *d_logits, *d_head, *d_hidden, *d_cell, *d_encoded;
-    fs_vision_scratch vision;
+    fs_convnet_scratch vision;
     fs_meta_gradient meta;
     fs_objective_sums sums;
 } fs_objective;

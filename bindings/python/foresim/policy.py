@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import abi
 from ._arrays import Array, choice, exact, flags
 from ._handle import Handle, ask, call, context, expect, read
+from ._layers import layer_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
 from .env import NO_ACTION, Batch, Env, Outcome
@@ -24,7 +25,8 @@ class Policy(Model):
     Args:
         observation_size: All of an observation: image, detections, vector, and last the goal.
         image: The height, width and channels of the image that an observation begins with.
-        convolutions: Up to four of (filters, kernel, stride). By default they suit the image.
+        convolutions: Up to eight of (filters, kernel, stride), each with a pool's side after it
+            if it has one. By default they suit the image.
         detections: The classes, and each one's detection and appearance sizes, of a table that
             follows the image. It goes through ORG's object relation graph.
         layout: A name for what the observation means, by which a mismatch can be refused.
@@ -40,7 +42,7 @@ class Policy(Model):
         *,
         goal_size: int = 0,
         image: tuple[int, int, int] | None = None,
-        convolutions: Sequence[tuple[int, int, int]] = (),
+        convolutions: Sequence[Sequence[int]] = (),
         detections: tuple[int, int, int] | None = None,
         imagine: bool = True,
         layout: str = "custom",
@@ -48,9 +50,6 @@ class Policy(Model):
     ) -> None:
         height, width, channels = image or (0, 0, 0)
         classes, detection_size, appearance_size = detections or (0, 0, 0)
-        filters, kernels, strides = (
-            zip(*convolutions, strict=True) if convolutions else ((), (), ())
-        )
         struct = settings(
             abi.foresim_policy_config,
             observation_size=observation_size,
@@ -59,15 +58,12 @@ class Policy(Model):
             image_width=width,
             image_height=height,
             image_channels=channels,
-            convolution_count=len(filters),
-            filters=filters,
-            kernels=kernels,
-            strides=strides,
             detection_count=classes,
             detection_size=detection_size,
             appearance_size=appearance_size,
             imagine=imagine,
             layout=layout,
+            **layer_fields(convolutions),
             **config,
         )
         self._create("policy_create", context(), struct)
@@ -99,8 +95,7 @@ class Policy(Model):
         with self._lock:
             fields = fields_of(read("policy_get_config", abi.foresim_policy_config, self))
         image = tuple(fields.pop(f"image_{n}") for n in ("height", "width", "channels"))
-        layers = list(zip(*(fields.pop(n) for n in ("filters", "kernels", "strides")), strict=True))
-        convolutions = layers[: fields.pop("convolution_count")]
+        convolutions = take_layers(fields)
         table = tuple(map(fields.pop, ("detection_count", "detection_size", "appearance_size")))
         return fields | {
             "image": image if any(image) else None,

@@ -60,12 +60,13 @@ class Agent(nn.Module):
         image, rows = self.config["image"], observations.flatten(0, -2)
         planes = rows[:, : math.prod(image)].unflatten(1, image).permute(0, 3, 1, 2)
         shifts = rows[:, rows.shape[1] - self.config["context_size"] - self.config["goal_size"] :]
-        for index, (_, _, stride) in enumerate(self.config["convolutions"]):
+        for index, (_, kernel, stride, *pool) in enumerate(self.config["convolutions"]):
             layer = self.get_submodule(f"convolution{index}")
-            planes = nn.functional.conv2d(planes, layer.weight, layer.bias, stride)
+            padding = kernel // 2 * self.config["padded"]
+            planes = nn.functional.conv2d(planes, layer.weight, layer.bias, stride, padding)
             if shifts.shape[1]:
                 planes = planes + (shifts @ layer.goal.T)[..., None, None]
-            planes = planes.relu()
+            planes = nn.functional.max_pool2d(planes.relu(), pool or 1)
         return planes.permute(0, 2, 3, 1).reshape(*observations.shape[:-1], -1)
 
     def _relate(self, table: Tensor, goals: Tensor) -> Tensor:
