@@ -45,6 +45,7 @@ suites = {
   'base': single,
   'env': single,
   'env_gridnav': single,
+  'env_point_mass': single,
   'env_sensors': single,
   'env_snapshots': single,
   'env_worlds': single,
@@ -54,6 +55,7 @@ suites = {
   'gradients_adaptation': double,
   'gradients_costs': double,
   'gradients_images': double,
+  'gradients_planners': double,
   'grid': single,
   'imagine': single,
   'kernels': single,
@@ -61,12 +63,16 @@ suites = {
   'nn': single,
   'planner': single,
   'planner_fields': single,
+  'planner_graph': single,
   'planner_routes': single,
   'policy': single,
   'policy_encoders': single,
+  'policy_planning': single,
   'store': single,
   'train': single,
   'train_following': single,
+  'train_teaching': single,
+  'train_watching': single,
 }
 foreach name, under_test : suites
   program = executable(

@@ -295,7 +295,7 @@ static uint32_t shortest_by_stepping(foresim_env *env)
         for (int32_t action = FORESIM_DONE; action >= 0; action--) {
             *episode = episodes[head];
             *slot = queue[head];
-            if (fs_env_step(env, 0, action, &reward) == FORESIM_SUCCESS)
+            if (fs_env_step(env, 0, action, NULL, &reward) == FORESIM_SUCCESS)
                 return episode->steps;
             bool *mark = &seen[16 * slot->pose.cell + 2 * slot->pose.heading + slot->pose.pitch];
             if (action != FORESIM_DONE && !*mark) {

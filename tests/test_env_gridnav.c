@@ -5,7 +5,7 @@ enum {
     WIDTH = 11,
     HEIGHT = 7,
     AREA = WIDTH * HEIGHT,
-    MOST_INPUTS = 2 * AREA + 14
+    MOST_INPUTS = 3 * AREA + 14
 };
 
 static const int32_t steps[8][2] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
@@ -59,10 +59,11 @@ static void expect_view(const foresim_env *env, const problem *p, bool running)
 {
     float view[MOST_INPUTS];
     uint8_t mask[8];
-    OK(foresim_env_observe(env, view, 2 * AREA + 6 + p->moves, mask, p->moves));
+    OK(foresim_env_observe(env, view, 3 * AREA + 6 + p->moves, mask, p->moves));
     const float *next = view;
-    for (int32_t i = 0; i < AREA; i++, next += 2)
-        EXPECT(next[0] == p->blocked[i] && (int)next[1] == (i == p->goal[1] * WIDTH + p->goal[0]));
+    for (int32_t i = 0; i < AREA; i++, next += 3)
+        EXPECT(next[0] == p->blocked[i] && (int)next[1] == (i == p->goal[1] * WIDTH + p->goal[0]) &&
+               (int)next[2] == (i == p->at[1] * WIDTH + p->at[0]));
     EXPECT_NEAR(*next++, p->at[0] / 10.0, 1e-6);
     EXPECT_NEAR(*next++, p->at[1] / 6.0, 1e-6);
     for (size_t move = 0; move < p->moves; move++)
@@ -144,8 +145,8 @@ START_TEST(what_a_grid_lacks_is_refused)
     foresim_env *env = create(context, config);
     foresim_env_shape shape;
     OK(foresim_env_get_shape(env, &shape, sizeof shape));
-    ck_assert(shape.observation_size == 138 && shape.action_count == 4 && shape.max_steps == 32);
-    ck_assert(shape.image_width == 8 && shape.image_height == 8 && shape.image_channels == 2);
+    ck_assert(shape.observation_size == 202 && shape.action_count == 4 && shape.max_steps == 32);
+    ck_assert(shape.image_width == 8 && shape.image_height == 8 && shape.image_channels == 3);
     ck_assert_str_eq(shape.layout, "grid/1");
 
     CONFIG(episode, episode);
@@ -187,7 +188,7 @@ static lesson learn(uint32_t threads, uint64_t batches)
     foresim_context *owner = context_with(threads, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
     foresim_env *env = create(owner, (foresim_gridnav_config){0, 128, 6, 6, 4, 1, 0, 0});
     CONFIG(policy_config, config);
-    config.observation_size = 82;
+    config.observation_size = 118;
     config.goal_size = config.imagine = 0;
     config.action_count = 4;
     config.encoder_size = config.state_size = config.head_size = 32;

@@ -84,7 +84,7 @@ START_TEST(a_snapshot_keeps_looks_and_noise_and_fits_no_other_sensor)
     const size_t size = foresim_env_snapshot_size(saved);
     void *bytes = scratch(size, 1);
     for (int32_t slot = 0; slot < SLOTS; slot++) {
-        fs_env_step(saved, (size_t)slot, slot % FORESIM_DONE, &(float){0});
+        fs_env_step(saved, (size_t)slot, slot % FORESIM_DONE, NULL, &(float){0});
         OK(foresim_env_get_snapshot(saved, slot, bytes, size));
         OK(foresim_env_set_snapshot(restored, slot, bytes, size));
     }

@@ -108,7 +108,7 @@ START_TEST(damaged_bytes_replay_or_change_nothing)
     OK(foresim_env_reset(untouched, 0, 7));
     size_t refused = 0;
     for (int32_t slot = 0; slot < 4; slot++) {
-        fs_env_step(source, (size_t)slot, 1, &(float){0});
+        fs_env_step(source, (size_t)slot, 1, NULL, &(float){0});
         for (size_t at = 0; at < size; at++) {
             OK(foresim_env_set_snapshot(env, 0, snapshot_of(untouched, 0), size));
             uint8_t *bytes = snapshot_of(source, slot);

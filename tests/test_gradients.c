@@ -6,7 +6,6 @@
 #include "models.h"
 #include "train/actor_critic.h"
 #include "train/foresight.h"
-#include "train/imitation.h"
 
 static fs_pass random_pass(const fs_tensors *tensors, real **weights, fs_random *random)
 {
@@ -73,7 +72,7 @@ START_TEST(dense_and_relu)
     dense_loss(&b);
     real *d_y = copy_of(b.slopes, CELLS);
     real d_x[ROWS * INPUTS] = {0};
-    fs_relu_backward(pass, d_y, b.active, CELLS);
+    fs_relu_backward(&b.pass, d_y, b.active, CELLS);
     fs_dense_backward(&b.dense, &b.pass, b.x, d_y, d_x, ROWS);
     check_gradient(dense_loss, &b, weights, b.pass.gradient, tensors.length);
     check_gradient(dense_loss, &b, b.x, d_x, COUNT(d_x));
@@ -163,114 +162,6 @@ START_TEST(the_imaginers_loss)
     b.pass.replay = true;
     check_gradient(imaginer_loss, &b, weights, copy_of(b.pass.gradient, tensors.length),
                    tensors.length);
-}
-END_TEST
-
-typedef struct lesson {
-    fs_imitation *imitation;
-    map_batch batch;
-} lesson;
-
-static double imitation_loss(void *argument)
-{
-    lesson *l = argument;
-    fs_planner_refresh(l->imitation->planner);
-    EXPECT(imitate(&l->imitation->trainer, &l->batch) == FORESIM_OK);
-    return l->imitation->trainer.progress.loss;
-}
-
-static fs_imitation *random_vin_trainer(uint32_t seed)
-{
-    CONFIG(vin_config, config);
-    config.features = 3;
-    config.channels = 2 + seed % 5;
-    config.iterations = 1 + seed % 6;
-    config.moves = seed % 4 ? 8 : 4;
-    foresim_planner *planner;
-    OK(foresim_planner_create_vin(context, &config, &planner));
-    fs_random random = fs_random_stream(seed, 0);
-    fs_randomise(planner->weights, planner->tensors.length, 0.3, &random);
-
-    CONFIG(imitation_config, settings);
-    settings.width = 5 + seed % 4;
-    settings.height = 6;
-    foresim_trainer *trainer;
-    OK(foresim_trainer_create_imitation(planner, &settings, &trainer));
-    foresim_planner_destroy(planner);
-    return (fs_imitation *)trainer;
-}
-
-START_TEST(the_whole_vin)
-{
-    fs_imitation *self = random_vin_trainer((uint32_t)_i);
-    foresim_trainer *trainer = &self->trainer;
-    foresim_planner *planner = self->planner;
-    lesson l = {self, generate_maps(self->config.width, self->config.height, planner->moves, 3,
-                                    (uint64_t)_i)};
-    imitation_loss(&l);
-    l.imitation->replay = true;
-    check_gradient(imitation_loss, &l, planner->weights,
-                   copy_of(trainer->gradient, trainer->weight_count), trainer->weight_count);
-    foresim_trainer_destroy(trainer);
-}
-END_TEST
-
-typedef struct vin_layer {
-    fs_imitation *imitation;
-    size_t input_count, logit_count;
-    float *inputs, *logits, *slopes;
-} vin_layer;
-
-/* A random linear function of the logits, read from each map's shard before they are rounded. */
-static double vin_layer_loss(void *argument)
-{
-    const vin_layer *l = argument;
-    fs_imitation *self = l->imitation;
-    fs_planner_refresh(self->planner);
-    EXPECT(foresim_trainer_predict(&self->trainer, l->inputs, l->input_count, l->logits,
-                                   l->logit_count) == FORESIM_OK);
-    const size_t width = self->config.width;
-    const size_t area = width * self->config.height;
-    const size_t moves = self->planner->moves;
-    double loss = 0;
-    for (size_t i = 0; i < l->logit_count; i++) {
-        const fs_vin_memory *memory = &self->shards[i / area / moves].memory;
-        const real *plane = memory->logits + i / area % moves * memory->planes.pitch;
-        const real logit = plane[i % area / width * memory->planes.stride + i % width];
-        EXPECT(l->logits[i] == (float)logit);
-        loss += logit * (double)l->slopes[i];
-    }
-    return loss;
-}
-
-START_TEST(the_vin_as_a_hosts_layer)
-{
-    fs_imitation *self = random_vin_trainer((uint32_t)_i);
-    foresim_trainer *trainer = &self->trainer;
-    const size_t cells = (size_t)3 * self->config.width * self->config.height;
-    vin_layer l = {
-        .imitation = self, .input_count = 2 * cells, .logit_count = self->planner->moves * cells};
-    l.inputs = noisy_floats(l.input_count);
-    l.slopes = noisy_floats(l.logit_count);
-    l.logits = scratch(l.logit_count, sizeof(float));
-    float *d_inputs = scratch(l.input_count, sizeof(float));
-    fs_planner_refresh(self->planner);
-    OK(foresim_trainer_propagate(trainer, l.inputs, l.input_count, l.slopes, l.logit_count,
-                                 d_inputs, l.input_count));
-    self->replay = true;
-    check_gradient(vin_layer_loss, &l, self->planner->weights, trainer->gradient,
-                   trainer->weight_count);
-
-    /* With its choices replayed the network is linear in its inputs, so any step will do. */
-    for (size_t i = 0; i < l.input_count; i++) {
-        const float original = l.inputs[i];
-        l.inputs[i] = 1;
-        const double above = vin_layer_loss(&l);
-        l.inputs[i] = -1;
-        EXPECT_NEAR(d_inputs[i], (above - vin_layer_loss(&l)) / 2, TOLERANCE);
-        l.inputs[i] = original;
-    }
-    foresim_trainer_destroy(trainer);
 }
 END_TEST
 
@@ -393,8 +284,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, lstm_and_its_incoming_state, 0, SEEDS);
     tcase_add_loop_test(tests, attention, 0, SEEDS);
     tcase_add_loop_test(tests, the_imaginers_loss, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_vin, 0, SEEDS);
-    tcase_add_loop_test(tests, the_vin_as_a_hosts_layer, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_foresight_trainer, 0, SEEDS);
 }

@@ -1,4 +1,5 @@
-/* The convolution, and whole policies with images and graphs, against central differences. */
+/* The convolution, and whole policies with images, graphs and plans, against central differences.
+ */
 #include "differences.h"
 #include "models.h"
 #include "train/actor_critic.h"
@@ -61,17 +62,41 @@ START_TEST(a_convolution_and_its_input)
 }
 END_TEST
 
-/* Episodes of different lengths that end in every way. */
-static void play_random_batch(foresim_trainer *trainer, size_t observation_size)
+static uint32_t act_and_sometimes_teach(foresim_trainer *trainer,
+                                        const foresim_policy_config *config,
+                                        const float *observations, bool teaches)
 {
-    const size_t length = SLOTS * observation_size;
+    const size_t length = (size_t)SLOTS * config->observation_size;
+    uint8_t accepted[SLOTS * ACTIONS];
+    float controls[SLOTS * ACTIONS];
+    int32_t actions[SLOTS];
+    uint32_t running;
+    for (size_t i = 0; i < COUNT(accepted); i++)
+        accepted[i] = below(3) == 0;
+    OK(config->continuous
+           ? foresim_trainer_act_continuous(trainer, observations, length, controls,
+                                            COUNT(controls), &running)
+           : foresim_trainer_act(trainer, observations, length, NULL, 0, actions, SLOTS, &running));
+    if (running > 0 && teaches)
+        OK(config->continuous ? foresim_trainer_teach_continuous(
+                                    trainer, noisy_floats(COUNT(controls)), COUNT(controls))
+                              : foresim_trainer_teach(trainer, accepted, COUNT(accepted)));
+    return running;
+}
+
+/* Episodes of different lengths that end in every way. Every third step shows a new image. */
+static void play_random_batch(foresim_trainer *trainer, const foresim_policy_config *config)
+{
+    const size_t size = config->observation_size;
+    const size_t image =
+        (size_t)config->image_width * config->image_height * config->image_channels;
+    float *observations = scratch(SLOTS * size, sizeof *observations);
     for (size_t step = 0;; step++) {
         uint8_t outcomes[SLOTS];
-        int32_t actions[SLOTS];
-        uint32_t running;
-        OK(foresim_trainer_act(trainer, noisy_floats(length), length, NULL, 0, actions, SLOTS,
-                               &running));
-        if (running == 0)
+        for (size_t i = 0; i < SLOTS * size; i++)
+            if (step % 3 == 0 || i % size >= image)
+                observations[i] = (float)noise();
+        if (act_and_sometimes_teach(trainer, config, observations, step % 2) == 0)
             return;
         for (size_t slot = 0; slot < SLOTS; slot++)
             outcomes[slot] = (uint8_t)(step == slot ? 1 + slot % 3 : FORESIM_RUNNING);
@@ -93,7 +118,7 @@ static foresim_policy_config varied_config(uint32_t seed)
     config.state_size = 4;
     config.convolution_count = 1 + seed % 4;
     for (uint32_t i = 0; i < config.convolution_count; i++) {
-        config.filters[i] = 3 + i % 2;
+        config.filters[i] = 4 + i % 2;
         config.kernels[i] = i == 2 ? 1 : 2;
         config.strides[i] = i == 0 ? 2 : 1;
     }
@@ -116,6 +141,9 @@ static void check_actor_critic(const foresim_policy_config *config, const char *
     OK(foresim_policy_create(context, config, &policy));
     fs_random random = fs_random_stream(config->seed, 0);
     fs_randomise(policy->weights, policy->tensors.length, 0.4, &random);
+    /* The VIN's values would else saturate the softmax. */
+    const fs_vin_level *vin = &policy->network.planning.level;
+    fs_randomise(policy->weights + vin->r_weight, vin->features, 0.005, &random);
 
     CONFIG(actor_critic_config, settings);
     settings.slots = SLOTS;
@@ -124,12 +152,14 @@ static void check_actor_critic(const foresim_policy_config *config, const char *
     settings.entropy_weight = 0.3F;
     foresim_trainer *trainer;
     OK(foresim_trainer_create_actor_critic(policy, &settings, &trainer));
-    play_random_batch(trainer, config->observation_size);
+    play_random_batch(trainer, config);
     OK(foresim_trainer_backward(trainer));
 
     EXPECT_NEAR(actor_critic_loss(trainer), trainer->progress.loss, 1e-12);
-    check_gradient(actor_critic_loss, trainer, policy->weights, trainer->gradient,
-                   policy->tensors.length);
+    /* A policy's VIN does not replay its choices, so its steps must be too short to change one. */
+    const bool plans = config->vin_iterations > 0;
+    check_gradient_by(plans ? 1e-7 : STEP, plans ? 1e-6 : TOLERANCE, actor_critic_loss, trainer,
+                      policy->weights, trainer->gradient, policy->tensors.length);
     expect_live(&policy->tensors, trainer->gradient, deepest_tensor);
     foresim_trainer_destroy(trainer);
     foresim_policy_destroy(policy);
@@ -189,8 +219,36 @@ START_TEST(the_whole_actor_critic_with_a_graph)
 }
 END_TEST
 
+START_TEST(the_whole_actor_critic_with_continuous_actions)
+{
+    foresim_policy_config config = varied_config((uint32_t)_i);
+    config.continuous = 1;
+    config.reactive = (uint32_t)_i % 2;
+    check_actor_critic(&config, "actor.log_deviation");
+}
+END_TEST
+
+/* Attending to a cell or a patch; with or without memory, convolutions and continuous actions. */
+START_TEST(the_whole_actor_critic_with_a_vin)
+{
+    const uint32_t seed = (uint32_t)_i;
+    foresim_policy_config config = varied_config(seed);
+    config.observation_size += 2;
+    config.convolution_count = seed % 7 == 0;
+    config.vin_iterations = 1 + seed % 4;
+    config.vin_channels = 2 + seed % 3;
+    config.patch_size = seed % 2 * (3 + seed / 2 % 2 * 2);
+    config.imagine = config.patch_size == 3;
+    config.reactive = seed % 3 != 0;
+    config.continuous = seed % 5 < 2;
+    check_actor_critic(&config, "vin.h.weight");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_continuous_actions, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_vin, 0, SEEDS);
     tcase_add_loop_test(tests, a_convolution_and_its_input, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, SEEDS);
     tcase_add_loop_test(tests, the_whole_actor_critic_with_padding_and_pools, 0, SEEDS);

@@ -303,6 +303,23 @@ static stencil_results run_stencils(const fs_kernels *kernels, const fs_stencil 
     return r;
 }
 
+static void compare_local_stencils(const fs_kernels *kernels, fs_stencil s, const float *d_output)
+{
+    const fs_planes *planes = s.planes;
+    s.weights = whole_planes(5, planes, s.channels * FS_TAPS);
+    const fs_kernels *const both[2] = {plain, kernels};
+    const size_t length = (1 + s.channels + s.channels * FS_TAPS) * planes->pitch;
+    float *results[2];
+    for (size_t i = 0; i < 2; i++) {
+        float *d_input = results[i] = scratch(length, sizeof(float));
+        float *output = d_input + planes->pitch;
+        fs_copy(d_input, s.input, planes->span);
+        both[i]->local_forward(&s, d_output, output);
+        both[i]->local_backward(&s, d_output, output + s.channels * planes->pitch, d_input);
+    }
+    expect_all_near(results[1], results[0], length, 0);
+}
+
 static void compare_stencils(const fs_kernels *kernels, size_t width, size_t height,
                              size_t channels)
 {
@@ -328,6 +345,7 @@ static void compare_stencils(const fs_kernels *kernels, size_t width, size_t hei
     expect_all_near(actual.d_weights, expected.d_weights, channels * FS_TAPS, 0);
     expect_all_near(actual.d_input, expected.d_input, planes.pitch, 0);
     expect_all_near(actual.best, expected.best, planes.pitch, 0);
+    compare_local_stencils(kernels, stencil, whole_planes(2, &planes, channels));
 }
 
 START_TEST(stencils_match)

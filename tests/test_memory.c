@@ -13,6 +13,11 @@ typedef struct handles {
     foresim_agents *agents;
     foresim_trainer *trainers[2], *following, *foresight;
     foresim_imagination *imagination;
+    foresim_planner *seeing[2];
+    foresim_trainer *watching;
+    foresim_graph *graph;
+    foresim_graph_plan *graph_plan;
+    foresim_env *point_mass;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -36,6 +41,9 @@ static foresim_status create_everything(handles *h)
     CONFIG(imagination_config, imagination);
     CONFIG(foresight_config, foresight);
     const foresim_policy_config policy = small_policy_config(1, 0);
+    CONFIG(front_end_config, front);
+    CONFIG(graph_plan_config, graph_plan);
+    CONFIG(point_mass_config, point_mass);
     const char *path = temporary_path("model");
 
     h->context = context_with(2, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
@@ -49,6 +57,13 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_planner_load_file(h->context, path, &h->cost_planners[1]));
     TRY(foresim_plan_create(h->cost_planners[1], &plan, &h->plans[1]));
     TRY(foresim_trainer_create_following(h->cost_planners[0], &following, &h->following));
+    TRY(foresim_planner_create_with_front_end(h->cost_planners[0], &front, &h->seeing[0]));
+    TRY(foresim_planner_save_file(h->seeing[0], path));
+    TRY(foresim_planner_load_file(h->context, path, &h->seeing[1]));
+    TRY(foresim_trainer_create_watching(h->seeing[1], &imitation, &h->watching));
+    TRY(foresim_graph_create(h->context, (uint32_t[]){0, 0}, 2, NULL, 0, &h->graph));
+    TRY(foresim_graph_plan_create(h->graph, &graph_plan, &h->graph_plan));
+    TRY(foresim_env_create_point_mass(h->context, &point_mass, &h->point_mass));
     TRY(foresim_gridworld_create(h->context, &world, &h->world));
     TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
     TRY(foresim_room_generate(h->context, FORESIM_ROOM_BATHROOM, 0, &h->room));
@@ -69,11 +84,16 @@ static void destroy_everything(const handles *h)
     for (size_t i = 0; i < 2; i++) {
         foresim_planner_destroy(h->planners[i]);
         foresim_planner_destroy(h->cost_planners[i]);
+        foresim_planner_destroy(h->seeing[i]);
         foresim_plan_destroy(h->plans[i]);
         foresim_policy_destroy(h->policies[i]);
         foresim_trainer_destroy(h->trainers[i]);
     }
     foresim_trainer_destroy(h->following);
+    foresim_trainer_destroy(h->watching);
+    foresim_graph_destroy(h->graph);
+    foresim_graph_plan_destroy(h->graph_plan);
+    foresim_env_destroy(h->point_mass);
     foresim_imagination_destroy(h->imagination);
     foresim_trainer_destroy(h->foresight);
     foresim_gridworld_destroy(h->world);

@@ -245,6 +245,20 @@ START_TEST(an_images_layers_follow_its_size_and_are_saved)
 }
 END_TEST
 
+START_TEST(the_rooms_view_is_pooled_to_a_few_cells_at_any_size)
+{
+    static const uint32_t cases[][3] = {{16, 2, 2}, {32, 4, 2}, {50, 6, 2}, {256, 16, 4}};
+    foresim_policy_config config = image_config(cases[_i][0], cases[_i][0], 22);
+    config.layout = "rgb/1";
+    foresim_policy *policy;
+    OK(foresim_policy_create(context, &config, &policy));
+    OK(foresim_policy_get_config(policy, &config, sizeof config));
+    ck_assert(config.convolution_count == 2 && config.kernels[0] == 1 && config.filters[1] == 32);
+    ck_assert(config.pools[0] == cases[_i][1] && config.pools[1] == cases[_i][2]);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
 START_TEST(layers_that_do_not_fit_are_refused)
 {
     foresim_policy *policy;
@@ -415,6 +429,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_saved_policy_and_a_snapshot_go_on_the_same, 0, 2);
     tcase_add_test(tests, bad_input_changes_nothing);
     tcase_add_loop_test(tests, an_images_layers_follow_its_size_and_are_saved, 0, 7);
+    tcase_add_loop_test(tests, the_rooms_view_is_pooled_to_a_few_cells_at_any_size, 0, 4);
     tcase_add_test(tests, layers_that_do_not_fit_are_refused);
     tcase_add_loop_test(tests, a_threaded_batch_sees_as_its_agents_do_alone, 0, 2);
     tcase_add_test(tests, a_policy_learns_to_find_the_colour_that_it_is_asked_for);

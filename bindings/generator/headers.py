@@ -7,7 +7,7 @@ from pathlib import Path
 INCLUDE = Path(__file__).resolve().parents[2] / "include" / "foresim"
 
 # Each after those that it includes.
-HEADERS = ["base", "env", "planner", "imagination", "policy", "train", "formats"]
+HEADERS = ["base", "env", "planner", "graph", "imagination", "policy", "train", "formats"]
 
 
 @dataclass(frozen=True)

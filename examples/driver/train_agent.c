@@ -8,15 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HEAD_ADAPTATION_RATE 0.01F
+#define HEAD_ADAPTATION_RATE 0.1F
 
 static const struct {
     uint64_t steps;
     double peak_rate;
+    uint32_t slots;
 } schedules[SENSOR_COUNT] = {
-    [FORESIM_SENSOR_DETECTOR] = {3000000, 0.006},
-    [FORESIM_SENSOR_NOISY] = {6000000, 0.006},
-    [FORESIM_SENSOR_RGB] = {12000000, 0.003},
+    [FORESIM_SENSOR_DETECTOR] = {3000000, 0.006, 128},
+    [FORESIM_SENSOR_NOISY] = {6000000, 0.006, 128},
+    [FORESIM_SENSOR_RGB] = {8000000, 0.005, 64},
 };
 
 static uint64_t digest_of_rooms(const rooms *r)
@@ -87,6 +88,7 @@ int run_train_agent(foresim_context *context, const options *o)
     foresim_actor_critic_config batch;
     must(foresim_actor_critic_config_init(&batch, sizeof batch));
     batch.seed = o->seed;
+    batch.slots = schedules[o->sensor].slots;
     rooms r = rooms_open(context, o, FOR_TRAINING);
     foresim_env *env = create_env(context, o, &r, &batch);
 

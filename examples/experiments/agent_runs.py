@@ -19,7 +19,8 @@ CURVE_POINTS = 10
 SLOTS = 250
 
 # As `foresim train agent` has them.
-LEARNING_RATES = {"noisy": 0.006, "rgb": 0.003}
+LEARNING_RATES = {"noisy": 0.006, "rgb": 0.005}
+TRAINING_SLOTS = {"noisy": 128, "rgb": 64}
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"imagine": False},
@@ -83,7 +84,7 @@ def train(job: Job, work: Path) -> Record:
         if DATA
         else foresim.generate_rooms(seed=job.seed)
     )
-    env = foresim.Env.objectnav(rooms, 128, training=True, sensor=job.sensor)
+    env = foresim.Env.objectnav(rooms, TRAINING_SLOTS[job.sensor], training=True, sensor=job.sensor)
     policy = foresim.Policy.for_env(env, job.agent, seed=job.seed, **VARIANTS[job.variant])
     trainer = foresim.Trainer.actor_critic(policy, env, seed=job.seed)
     validation, checkpoint, log = (

@@ -4,10 +4,15 @@ import argparse
 import json
 from pathlib import Path
 
+import control
 import defaults
 import foresim_table
+import gridworld
+import gridworld_rl
 import learned_habit
 import learned_walls
+import mars
+import webnav
 from table import Bench, Table
 
 
@@ -21,6 +26,11 @@ EXPERIMENTS = {
     "agent": defaults.agent,
     "learned-costs": learned_costs,
     "foresim": foresim_table.measure,
+    "gridworld": gridworld.measure,
+    "gridworld-rl": gridworld_rl.measure,
+    "mars": mars.measure,
+    "control": control.measure,
+    "webnav": webnav.measure,
 }
 
 
@@ -29,7 +39,9 @@ def main() -> None:
     parser.add_argument("name", choices=EXPERIMENTS)
     parser.add_argument("--json", action="store_true", help="end with a line of JSON")
     parser.add_argument(
-        "--short", action="store_true", help="for foresim: a first look, in minutes"
+        "--short",
+        action="store_true",
+        help="a first look at foresim or a VIN domain, with less training",
     )
     parser.add_argument("--only", metavar="SENSOR", help="for foresim: only noisy, or only rgb")
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)

@@ -16,7 +16,7 @@ SEEDS = 3
 LONG = 5
 
 AGENTS: dict[Sensor, list[str]] = {"noisy": ["lstm", "org"], "rgb": ["lstm", "savn"]}
-STEPS = {"noisy": 6_000_000, "rgb": 12_000_000}
+STEPS = {"noisy": 6_000_000, "rgb": 8_000_000}
 SHORT_STEPS = {"noisy": 300_000, "rgb": 100_000}
 MEASURES = ["success", "SPL", "long success", "long SPL"]
 

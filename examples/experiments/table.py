@@ -6,29 +6,39 @@ import os
 import statistics
 import subprocess
 import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from matplotlib.figure import Figure
 from scipy.stats import t as students_t
 
+import foresim
+
 DATA = Path(os.environ["FORESIM_DATA"]) if os.environ.get("FORESIM_DATA") else None
 
 Summary = dict[str, Any]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
-    runs: list[float]  # In percent, one for each seed.
+    runs: list[float]  # One for each seed, in percent unless it is a distance.
     baseline: float
     remark: str = ""
     is_difference: bool = False
+    is_distance: bool = False
 
     @property
     def mean(self) -> float:
         return statistics.mean(self.runs)
+
+    @property
+    def worst(self) -> float:
+        return max(self.runs) if self.is_distance else min(self.runs)
 
     @property
     def margin(self) -> float:
@@ -47,16 +57,17 @@ class Table:
     def show(self) -> None:
         print("On real data." if DATA else "On generated worlds, since FORESIM_DATA is not set.")
         seeds, width = len(self.rows[0].runs), max(len(row.name) for row in self.rows)
-        print(f"Percent, over {seeds} seeds, with 95% intervals. The baseline: {self.baseline}.\n")
+        print(f"Rates are in percent. Means of {seeds} seeds, with 95% intervals.")
+        print(f"The baseline: {self.baseline}.\n")
         print(f"{'':{width}} {'mean':>15} {'worst':>6} {'baseline':>9}")
         for row in self.rows:
             print(
-                f"{row.name:{width}} {row.mean:6.2f} +- {row.margin:5.2f} {min(row.runs):6.1f}"
-                f" {row.baseline:9.1f}  {row.remark}"
+                f"{row.name:{width}} {row.mean:6.2f} +- {row.margin:5.2f} {row.worst:6.2f}"
+                f" {row.baseline:9.2f}  {row.remark}"
             )
 
     def plot(self, path: Path) -> None:
-        scores = [row for row in reversed(self.rows) if not row.is_difference]
+        scores = [row for row in reversed(self.rows) if not (row.is_difference or row.is_distance)]
         figure = Figure(figsize=(9, 1.5 + 0.3 * len(scores)), layout="constrained")
         axes = figure.subplots()
         names = [row.name for row in scores]
@@ -68,7 +79,8 @@ class Table:
         figure.savefig(path)
 
     def summary(self) -> Summary:
-        return {r.name: {"ours": r.mean / 100, "baseline": r.baseline / 100} for r in self.rows}
+        units = [(row, 1 if row.is_distance else 100) for row in self.rows]
+        return {r.name: {"ours": r.mean / u, "baseline": r.baseline / u} for r, u in units}
 
 
 @dataclass(frozen=True)
@@ -79,6 +91,14 @@ class Bench:
     out: Path
     short: bool = False
     only: str | None = None
+
+    def budget(self, steps: int) -> int:
+        """A first look trains for a fiftieth."""
+        return max(1, steps // 50) if self.short else steps
+
+    def keep(self, figure: Figure, name: str) -> None:
+        figure.savefig(self.out / f"{name}.png")
+        say(f"Wrote {self.out / name}.png")
 
     def command(self, *arguments: object) -> Summary:
         """Run the command, and return its summary."""
@@ -95,6 +115,13 @@ class Bench:
         model = self.out / f"{name}-{seed}.safetensors"
         resume = ["--resume"] if Path(f"{model}.checkpoint").exists() else []
         return model, self.command("train", *arguments, "--seed", seed, "--out", model, *resume)
+
+
+def side_by_side(function: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) -> list[Result]:
+    """Call `function` on each job's arguments, one job to a core."""
+    cores = len(os.sched_getaffinity(0))
+    with ProcessPoolExecutor(cores, initializer=foresim.configure, initargs=(1,)) as pool:
+        return list(pool.map(function, *zip(*jobs, strict=True)))
 
 
 def say(progress: str) -> None:

@@ -1,4 +1,5 @@
-/** Worlds to learn in: the VIN paper's grid world, and object-goal navigation in rooms. */
+/** Worlds to learn in: the VIN paper's grid world and point mass, and object-goal navigation in
+ * rooms. */
 #ifndef FORESIM_ENV_H
 #define FORESIM_ENV_H
 
@@ -140,7 +141,7 @@ FORESIM_API int32_t foresim_class_index(const char *name);
 
 /**
  * A batch of environments for one task, one to a slot. A finished slot waits until it is started
- * again. A call that is only for the other task returns FORESIM_ERROR_UNSUPPORTED.
+ * again. A call that is only for another task returns FORESIM_ERROR_UNSUPPORTED.
  */
 typedef struct foresim_env foresim_env;
 
@@ -176,7 +177,7 @@ typedef struct foresim_objectnav_config {
     uint32_t rearrange;
 
     uint32_t sensor;     /**< Default FORESIM_SENSOR_DETECTOR. */
-    uint32_t image_size; /**< The side of FORESIM_SENSOR_RGB's image, 16 to 256. Default 64. */
+    uint32_t image_size; /**< The side of FORESIM_SENSOR_RGB's image, 16 to 256. Default 32. */
 } foresim_objectnav_config;
 
 FORESIM_API foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config,
@@ -212,7 +213,7 @@ FORESIM_API foresim_status foresim_gridnav_config_init(foresim_gridnav_config *c
  *
  * An observation has the layout "grid/1" and a `goal_size` of 0. In order, it holds:
  *
- * - an image, [height][width][2]: 1 on obstacles, and 1 on the goal;
+ * - an image, [height][width][3]: 1 on obstacles, 1 on the goal, and 1 on the agent;
  * - the agent's column / (width - 1) and row / (height - 1);
  * - for each move, 1 if it would collide;
  * - with the goal dx columns and dy rows away: the signs of dx and dy, then dx / (width - 1) and
@@ -224,6 +225,45 @@ FORESIM_API foresim_status foresim_env_create_gridnav(foresim_context *context,
 
 /** Let later resets draw a start at most `moves` from the goal; 0, as at first, for any. */
 FORESIM_API foresim_status foresim_env_set_difficulty(foresim_env *env, uint32_t moves);
+
+/* ---- A point mass ---- */
+
+typedef struct foresim_point_mass_config {
+    uint32_t struct_size;
+    uint32_t slots;         /**< 1 to 65,536. Default 1. */
+    uint32_t width;         /**< Of the map, 4 to 256. Default 16. */
+    uint32_t height;        /**< Likewise. */
+    uint32_t max_obstacles; /**< Default 0: as in the grid world. */
+    uint32_t max_steps;     /**< At most 65,536. Default 0: 3 * (width + height). */
+
+    /** Episodes share this many maps with their goals. Default 0: each has a new one. */
+    uint32_t scene_count;
+    uint32_t reserved;
+    uint64_t scene_seed; /**< Chooses those maps. Default 0. */
+} foresim_point_mass_config;
+
+FORESIM_API foresim_status foresim_point_mass_config_init(foresim_point_mass_config *config,
+                                                          size_t size);
+
+/**
+ * Create environments in which a mass with inertia is pushed about the grid world's maps.
+ *
+ * An action is two forces, along columns and rows, cut to -1 to 1. In cells, each step sets
+ * velocity = 0.8 velocity + 0.15 force, and a wall stops the part that runs into it. Coming within
+ * 0.25 of the goal's centre at a speed under 0.1 is a success and earns 1. Any other step earns
+ * -0.01, and each cell of straight distance gained 0.1. A result's `shortest` is a lower bound.
+ *
+ * An observation has the layout "point/1": the image of "grid/1", then five pairs. They are the
+ * position / (side - 1), the velocity / 0.75, twice the offset from the cell's centre, the offset
+ * to the goal / (side - 1), and that offset in cells, cut to -1 to 1.
+ */
+FORESIM_API foresim_status foresim_env_create_point_mass(foresim_context *context,
+                                                         const foresim_point_mass_config *config,
+                                                         foresim_env **env);
+
+/** For teaching: the forces, [slots][2], of a controller that tracks a shortest route. */
+FORESIM_API foresim_status foresim_env_expert_controls(const foresim_env *env, float *controls,
+                                                       size_t length);
 
 /* ---- Episodes ---- */
 
@@ -244,6 +284,9 @@ typedef struct foresim_env_shape {
 
     /** Or with a table, [detection_count][detection_size + appearance_size]; likewise. */
     uint32_t detection_count, detection_size, appearance_size;
+
+    uint32_t continuous; /**< 1 if an action is `action_count` real numbers. */
+    uint32_t reserved;
 } foresim_env_shape;
 
 FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim_env_shape *shape,
@@ -298,6 +341,11 @@ FORESIM_API foresim_status foresim_env_observe(const foresim_env *env, float *ob
 FORESIM_API foresim_status foresim_env_step(foresim_env *env, const int32_t *actions,
                                             float *rewards, uint8_t *outcomes, size_t slots);
 
+/** The same for continuous actions, [slots][action_count]. Only running slots move. */
+FORESIM_API foresim_status foresim_env_step_continuous(foresim_env *env, const float *controls,
+                                                       size_t controls_length, float *rewards,
+                                                       uint8_t *outcomes, size_t slots);
+
 /**
  * Where a slot's agent stands in its room. This is for pictures and scores: it cannot sense it.
  *
@@ -345,7 +393,7 @@ typedef struct foresim_result {
     double spl;        /**< shortest / steps on success, else 0. */
 } foresim_result;
 
-/** A slot's episode so far. `actions`, [steps], may be NULL. */
+/** A slot's episode so far. `actions`, [steps], may be NULL, and must be if they are continuous. */
 FORESIM_API foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot,
                                                   int32_t *actions, size_t capacity,
                                                   foresim_result *result, size_t size);

@@ -4,6 +4,7 @@
 
 #include <foresim/base.h>
 #include <foresim/env.h>
+#include <foresim/graph.h>
 #include <foresim/imagination.h>
 #include <foresim/planner.h>
 #include <foresim/policy.h>

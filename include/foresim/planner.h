@@ -34,7 +34,18 @@ typedef struct foresim_vin_config {
      * more reliably. 0 starts from small noise alone, as the paper does.
      */
     uint32_t move_prior;
-    uint32_t reserved;
+
+    /** Above 0, up to 4096: the K of a first plan at half the resolution. Default 0. */
+    uint32_t coarse_iterations;
+
+    /** 1 predicts each cell's transitions from the obstacles around it. Default 0. */
+    uint32_t transitions;
+
+    /**
+     * 1 ties the kernels over the square's eight symmetries, so that a turned or mirrored map gets
+     * the same plan. It needs 8 channels or more, and averages any weights that are set. Default 0.
+     */
+    uint32_t symmetric;
     uint64_t seed; /**< For the first weights. Default 0. */
 } foresim_vin_config;
 
@@ -73,6 +84,36 @@ FORESIM_API foresim_status foresim_planner_create_costs(foresim_context *context
 /** Create a cost planner with no network, and with the default move rule. */
 FORESIM_API foresim_status foresim_planner_create_shortest(foresim_context *context,
                                                            foresim_planner **planner);
+
+/**
+ * Convolutions that find hazards in an image of the ground. Each is padded, and has a ReLU and a
+ * max-pool, so a cell is as many pixels wide as the product of the pools: at most 256.
+ *
+ * The default layers are those of the VIN paper's Mars experiment, for 8 pixels to a cell.
+ */
+typedef struct foresim_front_end_config {
+    uint32_t struct_size;
+    uint32_t image_channels;    /**< 1 to 1024. Default 1. */
+    uint32_t convolution_count; /**< 1 to 8. Default 2. */
+    uint32_t filters[8];        /**< 1 to 512. Default 6 and 12. */
+    uint32_t kernels[8];        /**< Odd, 1 to 63. Default 5 and 3. */
+    uint32_t pools[8];          /**< Up to 16; 0 or 1 for none. Default 4 and 2. */
+    uint32_t reserved;
+    uint64_t seed; /**< For the first weights. Default 0. */
+} foresim_front_end_config;
+
+FORESIM_API foresim_status foresim_front_end_config_init(foresim_front_end_config *config,
+                                                         size_t size);
+
+/** Create a copy of `original`, of either kind, and give it an untrained front end. */
+FORESIM_API foresim_status foresim_planner_create_with_front_end(
+    const foresim_planner *original, const foresim_front_end_config *config,
+    foresim_planner **planner);
+
+/** @return FORESIM_ERROR_UNSUPPORTED if the planner has no front end. */
+FORESIM_API foresim_status foresim_planner_get_front_end_config(const foresim_planner *planner,
+                                                                foresim_front_end_config *config,
+                                                                size_t size);
 
 /**
  * Load a saved planner, or a VIN from PyTorch: the tensors h.weight, h.bias, r.weight, q.weight, w
@@ -200,6 +241,20 @@ FORESIM_API foresim_status foresim_plan_set_allowed_moves(foresim_plan *plan,
 FORESIM_API foresim_status foresim_plan_set_features(foresim_plan *plan,
                                                      const uint32_t rectangle[4],
                                                      const float *features, size_t length);
+
+/**
+ * Run the planner's front end, with its present weights, on an image of the whole map:
+ * [height * scale][width * scale][image_channels], at most 67,108,864 pixels, best from -1 to 1.
+ *
+ * It gives each cell a hazard z. A VIN takes sigmoid(z) as the obstacle on a free cell. A cost
+ * planner's plan has one cost plane, which this sets to 1 + exp(z). Only the map's walls are solid.
+ */
+FORESIM_API foresim_status foresim_plan_set_image(foresim_plan *plan, const float *image,
+                                                  size_t length);
+
+/** The hazards of the latest image, [height][width]. */
+FORESIM_API foresim_status foresim_plan_hazards(const foresim_plan *plan, float *hazards,
+                                                size_t length);
 
 /**
  * Plan from every cell to the cheapest of `goals`, [goals][2]. Those that are blocked or off the

@@ -59,7 +59,7 @@ typedef struct foresim_policy_config {
     uint32_t image_channels;
 
     /**
-     * How many unpadded square convolutions, each with a ReLU, the image goes through: 1 to 4.
+     * How many square convolutions, each with a ReLU, the image goes through: 1 to 8.
      * The goal shifts each filter's bias, so that a filter can look for what is asked for.
      *
      * The default, 0, chooses (filters, kernel, stride) by the image's shorter side:
@@ -68,7 +68,7 @@ typedef struct foresim_policy_config {
      *     16 to 47    (16, 4, 2) (32, 3, 2) (32, 3, 2)
      *     under 16    (32, 1, 1) (32, 3, 1) (32, 3, 2), or as many of these as fit
      *
-     * foresim_policy_get_config reports the choice.
+     * The layout "rgb/1" gets two pooled 1x1 layers. foresim_policy_get_config reports the choice.
      */
     uint32_t convolution_count;
     uint32_t filters[8]; /**< 1 to 512. Entries from `convolution_count` on are ignored. */
@@ -76,7 +76,6 @@ typedef struct foresim_policy_config {
     uint32_t strides[8]; /**< 1 to 64. */
     uint32_t pools[8];   /**< The side of a max-pool after the layer, up to 16; 0 or 1 for none. */
     uint32_t padded;     /**< 1 puts kernel / 2 zeros around each input; kernels must be odd. */
-    uint32_t reserved;
 
     /**
      * How many values just before the goal, such as the last action, shift the filters as the goal
@@ -105,6 +104,32 @@ typedef struct foresim_policy_config {
     uint32_t adaptation_steps; /**< 1 to 256. Default 6. */
     uint32_t adaptation_count; /**< The most in an episode, 1 to 65,536. Default 4. */
     float adaptation_rate;     /**< 0 to 100. Default 0.0001. */
+
+    /* A policy that adapts can use none of the rest. */
+
+    uint32_t
+        reactive; /**< 1 has a dense layer in place of the LSTM, and so no memory. Default 0. */
+
+    /**
+     * 1 makes an action `action_count` real numbers, drawn around the logits from a normal
+     * distribution whose deviations are learned. Default 0.
+     */
+    uint32_t continuous;
+
+    /**
+     * Above 0, up to 4096: the K of a Value Iteration Network inside the policy. It plans on the
+     * image's first two channels, the obstacles and the goal, whenever they change. The two values
+     * after the image are the agent's column and row, from 0 to 1. Such a policy has only the
+     * convolutions that are listed. Default 0.
+     */
+    uint32_t vin_iterations;
+    uint32_t vin_channels; /**< Of Q, 1 to 256. Default 10. */
+
+    /**
+     * At 0, the default, the Q of the agent's cell alone gives the logits, and `imagine` must be 0.
+     * Else the encoder gets a patch of V around that cell, with this odd side of up to 31.
+     */
+    uint32_t patch_size;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);
@@ -151,8 +176,9 @@ FORESIM_API foresim_status foresim_policy_set_tensor(foresim_policy *policy, con
 
 typedef struct foresim_agents_config {
     uint32_t struct_size;
-    uint32_t slots;    /**< 1 to 1,048,576. Default 1. */
-    float temperature; /**< Divides the logits; 0 always takes the best action. Default 0.5. */
+    uint32_t slots; /**< 1 to 1,048,576. Default 1. */
+    float
+        temperature; /**< Divides logits, or multiplies variances; 0 draws nothing. Default 0.5. */
     uint32_t reserved;
 } foresim_agents_config;
 
@@ -184,6 +210,12 @@ FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const floa
                                               size_t observations_length, const uint8_t *masks,
                                               size_t masks_length, int32_t *actions,
                                               size_t actions_length);
+
+/** The same for a continuous policy, whose `controls` are [slots][action_count]. */
+FORESIM_API foresim_status foresim_agents_act_continuous(foresim_agents *agents,
+                                                         const float *observations,
+                                                         size_t observations_length,
+                                                         float *controls, size_t controls_length);
 
 /** What an agent had in mind at its latest action; zeros before its first. */
 enum {

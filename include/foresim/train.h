@@ -2,7 +2,7 @@
  * Training, one bounded step at a time. The host owns the loop, its schedule and its end.
  *
  * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
- * foresim_trainer_imitate or foresim_trainer_follow for a planner, and from a batch of episodes
+ * foresim_trainer_imitate, _watch or _follow for a planner, and from a batch of episodes
  * and foresim_trainer_backward for a policy or an imagination. Nothing else may use the model
  * during an apply.
  */
@@ -77,6 +77,30 @@ FORESIM_API foresim_status foresim_trainer_propagate(foresim_trainer *trainer, c
                                                      size_t inputs_length, const float *d_logits,
                                                      size_t d_logits_length, float *d_inputs,
                                                      size_t d_inputs_length);
+
+/* ---- Watching, for a planner with a front end ---- */
+
+/** The config's sizes are in cells. A VIN learns with its front end; a cost network stays as it is.
+ */
+FORESIM_API foresim_status foresim_trainer_create_watching(foresim_planner *planner,
+                                                           const foresim_imitation_config *config,
+                                                           foresim_trainer **trainer);
+
+/**
+ * As foresim_trainer_imitate, with images in place of obstacles: it learns what the expert avoids.
+ *
+ * @param images [maps][height * scale][width * scale][image_channels]
+ */
+FORESIM_API foresim_status foresim_trainer_watch(foresim_trainer *trainer, const float *images,
+                                                 size_t images_length, const int32_t *goals,
+                                                 size_t goals_length, const uint8_t *move_sets,
+                                                 size_t move_sets_length);
+
+/** Compute the gradient that makes each hazard the log-odds of `obstacles`, [maps][height][width].
+ */
+FORESIM_API foresim_status foresim_trainer_classify(foresim_trainer *trainer, const float *images,
+                                                    size_t images_length, const uint8_t *obstacles,
+                                                    size_t obstacles_length);
 
 /* ---- Following demonstrations, for a cost planner ---- */
 
@@ -158,6 +182,25 @@ FORESIM_API foresim_status foresim_trainer_act(foresim_trainer *trainer, const f
                                                size_t observations_length, const uint8_t *masks,
                                                size_t masks_length, int32_t *actions,
                                                size_t actions_length, uint32_t *running);
+
+/** The same for a continuous policy: `controls`, [slots][action_count], are 0 in finished slots. */
+FORESIM_API foresim_status foresim_trainer_act_continuous(foresim_trainer *trainer,
+                                                          const float *observations,
+                                                          size_t observations_length,
+                                                          float *controls, size_t controls_length,
+                                                          uint32_t *running);
+
+/**
+ * Between an act and its record, say what a teacher would do. The policy learns this step by the
+ * likelihood of that, in place of the reward, so the host may take either one's action.
+ *
+ * @param accepted [slots][action_count], nonzero for each right action. With none, a slot is not
+ *        taught.
+ */
+FORESIM_API foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *accepted,
+                                                 size_t length);
+FORESIM_API foresim_status foresim_trainer_teach_continuous(foresim_trainer *trainer,
+                                                            const float *controls, size_t length);
 
 /** Tell what the actions led to, [slots]. Slots that got no action are ignored. */
 FORESIM_API foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rewards,

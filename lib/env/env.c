@@ -20,7 +20,7 @@ void fs_env_lay_out(foresim_env *env, fs_arena *arena)
     FS_TAKE(arena, env->slots, fs_env_slots_kept(env), 1);
     for (size_t i = 0; i < fs_env_slots_kept(env); i++) {
         fs_env_slot slot = {0};
-        FS_TAKE(arena, slot.actions, env->shape.max_steps, 1);
+        FS_TAKE(arena, slot.actions, env->shape.max_steps, fs_env_action_size(env));
         if (env->slots)
             env->slots[i] = slot;
     }
@@ -172,20 +172,27 @@ void fs_env_time_out(foresim_env *env, size_t slot)
     fs_env_count_episode(&env->slots[slot]);
 }
 
-uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward)
+uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *controls,
+                    float *reward)
 {
     fs_env_slot *own = &env->slots[slot];
     *reward = 0;
     if (action == FORESIM_NO_ACTION || !fs_env_is_running(env, slot))
         return own->outcome;
 
-    own->outcome = env->task->perform(env, slot, action);
-    own->actions[own->steps++] = (uint8_t)action;
+    uint8_t *record = own->actions + own->steps++ * fs_env_action_size(env);
+    if (env->shape.continuous) {
+        memcpy(record, controls, fs_env_action_size(env));
+        own->outcome = env->task->push(env, slot, controls, reward);
+    } else {
+        *record = (uint8_t)action;
+        own->outcome = env->task->perform(env, slot, action);
+    }
     if (own->outcome != FORESIM_RUNNING)
         fs_env_count_episode(own);
     else if (own->steps == own->max_steps)
         fs_env_time_out(env, slot);
-    *reward = env->task->rewards[own->outcome];
+    *reward += env->task->rewards[own->outcome];
     return own->outcome;
 }
 
@@ -193,6 +200,8 @@ foresim_status foresim_env_step(foresim_env *env, const int32_t *actions, float 
                                 uint8_t *outcomes, size_t slots)
 {
     FS_REQUIRE(env);
+    if (env->shape.continuous)
+        return fs_env_lacks(env, "discrete actions");
     FS_REQUIRE_BUFFER(actions, slots, env->shape.slots);
     FS_REQUIRE(rewards);
     FS_REQUIRE(outcomes);
@@ -206,6 +215,23 @@ foresim_status foresim_env_step(foresim_env *env, const int32_t *actions, float 
             FS_TRY(fs_env_check_started(env, (int32_t)slot));
     }
     for (size_t slot = 0; slot < slots; slot++)
-        outcomes[slot] = fs_env_step(env, slot, actions[slot], &rewards[slot]);
+        outcomes[slot] = fs_env_step(env, slot, actions[slot], NULL, &rewards[slot]);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_env_step_continuous(foresim_env *env, const float *controls,
+                                           size_t controls_length, float *rewards,
+                                           uint8_t *outcomes, size_t slots)
+{
+    FS_REQUIRE(env);
+    if (!env->shape.continuous)
+        return fs_env_lacks(env, "continuous actions");
+    const size_t count = env->shape.action_count;
+    FS_REQUIRE_BUFFER(controls, controls_length, env->shape.slots * count);
+    FS_REQUIRE_BUFFER(rewards, slots, env->shape.slots);
+    FS_REQUIRE(outcomes);
+    FS_TRY(fs_check_finite("controls", controls, controls_length));
+    for (size_t slot = 0; slot < slots; slot++)
+        outcomes[slot] = fs_env_step(env, slot, 0, controls + slot * count, &rewards[slot]);
     return FORESIM_OK;
 }

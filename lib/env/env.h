@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 enum {
+    FS_MAX_CONTROLS = 2,
     FS_MAX_ENV_SLOTS = 65536,
     FS_MAX_EPISODE_STEPS = 65536
 };
@@ -39,7 +40,7 @@ typedef struct fs_tallies {
 } fs_tallies;
 
 typedef struct fs_env_slot {
-    uint8_t *actions; /* [steps] */
+    uint8_t *actions; /* [steps][fs_env_action_size] */
     uint32_t steps, max_steps, shortest;
     uint8_t outcome;
     fs_origin origin;
@@ -59,8 +60,9 @@ typedef struct fs_task {
     /* NULL if episodes cannot be given. Checks the episode, and changes nothing if it fails. */
     foresim_status (*start)(foresim_env *env, size_t slot, const fs_origin *origin);
 
-    /* Returns the outcome; the step limit is not its concern. */
+    /* A task has one of these. It returns the outcome; the step limit is not its concern. */
     uint8_t (*perform)(foresim_env *env, size_t slot, int32_t action);
+    uint8_t (*push)(foresim_env *env, size_t slot, const float *controls, float *extra_reward);
 
     /* `observation` comes zeroed. `mask` comes allowing everything, or is NULL. */
     void (*observe)(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
@@ -81,6 +83,12 @@ struct foresim_env {
 static inline size_t fs_env_slots_kept(const foresim_env *env)
 {
     return (size_t)env->shape.slots + 1;
+}
+
+/* In bytes. */
+static inline size_t fs_env_action_size(const foresim_env *env)
+{
+    return env->shape.continuous ? env->shape.action_count * sizeof(float) : 1;
 }
 
 static inline bool fs_env_is_running(const foresim_env *env, size_t slot)
@@ -104,8 +112,9 @@ void fs_env_begin(fs_env_slot *slot, const fs_origin *origin, uint32_t max_steps
 /* `mask` may be NULL. */
 void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
 
-/* Returns the outcome. */
-uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, float *reward);
+/* Returns the outcome. A continuous task reads `controls`, unless `action` is FORESIM_NO_ACTION. */
+uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *controls,
+                    float *reward);
 
 /* End a slot's episode now, if it is still running. */
 void fs_env_time_out(foresim_env *env, size_t slot);

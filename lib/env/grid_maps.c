@@ -89,3 +89,13 @@ fs_cell fs_draw_map(const fs_grid *grid, uint8_t *blocked, size_t max_obstacles,
         blocked[fs_grid_index(grid, (fs_cell){goal.x > 1 ? goal.x - 1 : 2, goal.y})] = 0;
     return goal;
 }
+
+float *fs_picture_map(const fs_grid *grid, fs_cell goal, fs_cell agent, float *image)
+{
+    const size_t area = fs_grid_area(grid);
+    for (size_t i = 0; i < area; i++)
+        image[FS_MAP_CHANNELS * i] = grid->blocked[i];
+    image[FS_MAP_CHANNELS * fs_grid_index(grid, goal) + 1] = 1;
+    image[FS_MAP_CHANNELS * fs_grid_index(grid, agent) + 2] = 1;
+    return image + FS_MAP_CHANNELS * area;
+}

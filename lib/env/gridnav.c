@@ -12,12 +12,6 @@ enum {
     OFFSET_SIZE = 4
 };
 
-enum {
-    OBSTACLE_CHANNEL,
-    GOAL_CHANNEL,
-    CHANNELS
-};
-
 typedef struct gridnav_slot {
     fs_grid grid;
     uint8_t *blocked; /* [height][width], which `grid` reads. */
@@ -136,14 +130,9 @@ static void observe(const foresim_env *env, size_t slot, float *observation, uin
     (void)mask; /* Not to collide is for the agent to learn. */
     const gridnav_slot *own = &((const gridnav *)env)->slots[slot];
     const fs_grid *grid = &own->grid;
-    const size_t area = fs_grid_area(grid);
-    for (size_t i = 0; i < area; i++)
-        observation[CHANNELS * i + OBSTACLE_CHANNEL] = grid->blocked[i];
-    observation[CHANNELS * fs_grid_index(grid, own->goal) + GOAL_CHANNEL] = 1;
-
     const float last_column = (float)(grid->width - 1);
     const float last_row = (float)(grid->height - 1);
-    float *position = observation + CHANNELS * area;
+    float *position = fs_picture_map(grid, own->goal, own->agent, observation);
     position[0] = (float)own->agent.x / last_column;
     position[1] = (float)own->agent.y / last_row;
 
@@ -202,13 +191,14 @@ foresim_status foresim_env_create_gridnav(foresim_context *context,
                                  c.corners, c.max_obstacles, c.max_steps};
     const foresim_env_shape shape = {
         .slots = c.slots,
-        .observation_size = CHANNELS * c.width * c.height + POSITION_SIZE + c.moves + OFFSET_SIZE,
+        .observation_size =
+            FS_MAP_CHANNELS * c.width * c.height + POSITION_SIZE + c.moves + OFFSET_SIZE,
         .action_count = c.moves,
         .max_steps = c.max_steps,
         .layout = "grid/1",
         .image_width = c.width,
         .image_height = c.height,
-        .image_channels = CHANNELS,
+        .image_channels = FS_MAP_CHANNELS,
     };
     const gridnav draft = {
         .env.task = &task,

@@ -7,7 +7,7 @@
 #define SUCCESS_REWARD 5.0F
 #define STEP_REWARD (-0.01F)
 
-static const foresim_objectnav_config defaults = {.slots = 1, .image_size = 64};
+static const foresim_objectnav_config defaults = {.slots = 1, .image_size = 32};
 
 foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config, size_t size)
 {

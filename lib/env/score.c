@@ -32,6 +32,8 @@ foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot, int3
 {
     FS_TRY(fs_env_check_started(env, slot));
     const fs_env_slot *own = &env->slots[slot];
+    if (actions && env->shape.continuous)
+        return fs_env_lacks(env, "discrete actions");
     if (actions)
         FS_TRY(fs_check_capacity("actions", capacity, own->steps));
     const foresim_result now = {

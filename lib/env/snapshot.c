@@ -7,7 +7,7 @@
 /* "fsslot", then a version. A machine of the other byte order reads another number. */
 #define MAGIC UINT64_C(0x6673736c6f740001)
 
-/* The actions follow, a byte each, padded with zeros to the longest episode. */
+/* The actions follow, padded with zeros to the longest episode. */
 typedef struct header {
     uint64_t magic, fingerprint;
     fs_origin origin;
@@ -19,7 +19,7 @@ _Static_assert(sizeof(header) == 144, "no padding, and a new version if the layo
 
 size_t foresim_env_snapshot_size(const foresim_env *env)
 {
-    return env ? sizeof(header) + env->shape.max_steps : 0;
+    return env ? sizeof(header) + env->shape.max_steps * fs_env_action_size(env) : 0;
 }
 
 static foresim_status check_call(const foresim_env *env, int32_t slot, const void *bytes,
@@ -47,7 +47,7 @@ foresim_status foresim_env_get_snapshot(const foresim_env *env, int32_t slot, vo
     };
     memset(bytes, 0, size);
     memcpy(bytes, &saved, sizeof saved);
-    memcpy((uint8_t *)bytes + sizeof saved, own->actions, own->steps);
+    memcpy((uint8_t *)bytes + sizeof saved, own->actions, own->steps * fs_env_action_size(env));
     return FORESIM_OK;
 }
 
@@ -82,16 +82,27 @@ static bool begin_again(foresim_env *env, size_t slot, const fs_origin *origin)
     }
 }
 
+/* Returns whether the bytes were an action. */
+static bool repeat(foresim_env *env, size_t slot, const uint8_t *action)
+{
+    float controls[FS_MAX_CONTROLS] = {0};
+    if (env->shape.continuous)
+        memcpy(controls, action, fs_env_action_size(env));
+    else if (*action >= env->shape.action_count)
+        return false;
+    fs_env_step(env, slot, *action, controls, &(float){0});
+    return true;
+}
+
 /* Returns whether the episode went as it was saved. */
 static bool replay(foresim_env *env, size_t slot, const header *saved, const uint8_t *actions)
 {
     if (saved->steps > env->shape.max_steps || !begin_again(env, slot, &saved->origin))
         return false;
-    for (size_t step = 0; step < saved->steps; step++) {
-        if (actions[step] >= env->shape.action_count || !fs_env_is_running(env, slot))
+    for (size_t step = 0; step < saved->steps; step++)
+        if (!fs_env_is_running(env, slot) ||
+            !repeat(env, slot, actions + step * fs_env_action_size(env)))
             return false;
-        fs_env_step(env, slot, actions[step], &(float){0});
-    }
     /* A trainer may have cut the episode short, which no action shows. */
     if (saved->outcome == FORESIM_TIMEOUT)
         fs_env_time_out(env, slot);

@@ -64,9 +64,10 @@ enum {
  */
 typedef struct fs_planes {
     size_t stride; /* From a cell to the one below: the width plus one. */
-    size_t span;   /* Elements that kernels write in a plane: a multiple of FS_PLANE_BLOCK. */
-    size_t pitch;  /* From a plane to the next: the span plus a margin. */
-    real *inside;  /* A plane: 1 on the map's cells, 0 on padding. */
+    size_t height;
+    size_t span;  /* Elements that kernels write in a plane: a multiple of FS_PLANE_BLOCK. */
+    size_t pitch; /* From a plane to the next: the span plus a margin. */
+    real *inside; /* A plane: 1 on the map's cells, 0 on padding. */
 } fs_planes;
 
 /* A 3x3 convolution from one plane, which is zero on its padding, to `channels` planes. */
@@ -133,6 +134,12 @@ typedef struct fs_kernels {
                                     real *d_weights);
     void (*stencil_input_gradient)(const fs_stencil *stencil, const real *d_output, real *d_input,
                                    real *scratch /* FS_TAPS planes */);
+
+    /* As stencil_forward, with other weights in each cell: those are [channels][FS_TAPS] planes. */
+    void (*local_forward)(const fs_stencil *stencil, const real *base, real *output);
+    /* Adds to both. `d_output` and `d_input` are zero on padding. */
+    void (*local_backward)(const fs_stencil *stencil, const real *d_output, real *d_weights,
+                           real *d_input);
 
     /* The first largest of `count` planes, in each cell. Returns whether all were finite. */
     bool (*choose)(const fs_planes *planes, const real *scores, size_t count, real *choice);

@@ -208,6 +208,36 @@ static void stencil_input_gradient(const fs_stencil *s, const real *d_output, re
         d_input[cell] = flush(scratch[cell] * planes->inside[cell]);
 }
 
+static void local_forward(const fs_stencil *s, const real *base, real *output)
+{
+    const fs_planes *planes = s->planes;
+    for (size_t channel = 0; channel < s->channels; channel++)
+        for (size_t cell = 0; cell < planes->span; cell++) {
+            const real *weights = s->weights + channel * FS_TAPS * planes->pitch + cell;
+            real sum = base[channel * planes->pitch + cell];
+            for (size_t tap = 0; tap < FS_TAPS; tap++)
+                sum += weights[tap * planes->pitch] * (s->input + cell)[fs_tap_offset(planes, tap)];
+            output[channel * planes->pitch + cell] = sum;
+        }
+}
+
+static void local_backward(const fs_stencil *s, const real *d_output, real *d_weights,
+                           real *d_input)
+{
+    const fs_planes *planes = s->planes;
+    for (size_t plane = 0; plane < s->channels * FS_TAPS; plane++) {
+        const ptrdiff_t offset = fs_tap_offset(planes, plane % FS_TAPS);
+        const real *d = d_output + plane / FS_TAPS * planes->pitch;
+        const real *weights = s->weights + plane * planes->pitch;
+        for (size_t cell = 0; cell < planes->span; cell++) {
+            d_weights[plane * planes->pitch + cell] += d[cell] * (s->input + offset)[cell];
+            d_input[cell] += planes->inside[cell] * (weights - offset)[cell] * (d - offset)[cell];
+        }
+    }
+    for (size_t cell = 0; cell < planes->span; cell++)
+        d_input[cell] = flush(d_input[cell]);
+}
+
 static bool choose(const fs_planes *planes, const real *scores, size_t count, real *choice)
 {
     bool finite = true;
@@ -243,5 +273,7 @@ const fs_kernels fs_kernels_plain = {
     .stencil_route = stencil_route,
     .stencil_weight_gradient = stencil_weight_gradient,
     .stencil_input_gradient = stencil_input_gradient,
+    .local_forward = local_forward,
+    .local_backward = local_backward,
     .choose = choose,
 };

@@ -22,6 +22,8 @@
 #define vector_stencil_route TIERED(stencil_route)
 #define vector_stencil_weight_gradient TIERED(stencil_weight_gradient)
 #define vector_stencil_input_gradient TIERED(stencil_input_gradient)
+#define vector_local_forward TIERED(local_forward)
+#define vector_local_backward TIERED(local_backward)
 #define vector_choose TIERED(choose)
 
 void vector_multiply(const fs_product *product);
@@ -53,6 +55,9 @@ void vector_stencil_weight_gradient(const fs_stencil *stencil, const float *d_ou
                                     float *d_weights);
 void vector_stencil_input_gradient(const fs_stencil *stencil, const float *d_output, float *d_input,
                                    float *scratch);
+void vector_local_forward(const fs_stencil *stencil, const float *base, float *output);
+void vector_local_backward(const fs_stencil *stencil, const float *d_output, float *d_weights,
+                           float *d_input);
 bool vector_choose(const fs_planes *planes, const float *scores, size_t count, float *choice);
 
 #endif

@@ -213,6 +213,46 @@ void vector_stencil_input_gradient(const fs_stencil *stencil, const float *d_out
     }
 }
 
+void vector_local_forward(const fs_stencil *stencil, const float *base, float *output)
+{
+    const view s = view_of(stencil);
+    for (size_t cell = 0; cell < s.span; cell += LANES) {
+        vec taps[FS_TAPS];
+        UNROLL
+        for (size_t tap = 0; tap < FS_TAPS; tap++)
+            taps[tap] = vec_load(s.input + cell + tap_offset(s, tap));
+        for (size_t channel = 0; channel < s.channels; channel++) {
+            const float *weights = s.weights + channel * FS_TAPS * s.pitch + cell;
+            vec sum = vec_load(base + channel * s.pitch + cell);
+            UNROLL
+            for (size_t tap = 0; tap < FS_TAPS; tap++)
+                sum = vec_fma(vec_load(weights + tap * s.pitch), taps[tap], sum);
+            vec_store(output + channel * s.pitch + cell, sum);
+        }
+    }
+}
+
+void vector_local_backward(const fs_stencil *stencil, const float *d_output, float *d_weights,
+                           float *d_input)
+{
+    const view s = view_of(stencil);
+    for (size_t channel = 0; channel < s.channels; channel++)
+        for (size_t cell = 0; cell < s.span; cell += LANES) {
+            const float *d = d_output + channel * s.pitch + cell;
+            const vec d_here = vec_load(d);
+            vec sum = vec_load(d_input + cell);
+            UNROLL
+            for (size_t tap = 0; tap < FS_TAPS; tap++) {
+                const size_t at = (channel * FS_TAPS + tap) * s.pitch + cell;
+                const ptrdiff_t offset = tap_offset(s, tap);
+                const vec near = vec_load(s.input + cell + offset);
+                vec_store(d_weights + at, vec_fma(d_here, near, vec_load(d_weights + at)));
+                sum = vec_fma(vec_load(s.weights + at - offset), vec_load(d - offset), sum);
+            }
+            vec_store(d_input + cell, vec_flush(sum * vec_load(s.inside + cell)));
+        }
+}
+
 bool vector_choose(const fs_planes *planes, const float *scores, size_t count, float *choice)
 {
     vec poison = vec_splat(0); /* Zero times infinity or NaN is NaN. */

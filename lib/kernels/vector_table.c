@@ -19,5 +19,7 @@ const fs_kernels TIERED(kernels) = {
     .stencil_route = vector_stencil_route,
     .stencil_weight_gradient = vector_stencil_weight_gradient,
     .stencil_input_gradient = vector_stencil_input_gradient,
+    .local_forward = vector_local_forward,
+    .local_backward = vector_local_backward,
     .choose = vector_choose,
 };

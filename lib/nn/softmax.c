@@ -69,6 +69,21 @@ fs_policy_loss fs_policy_gradient(const real *probabilities, size_t count, size_
     return (fs_policy_loss){(double)loss, (double)entropy};
 }
 
+fs_policy_loss fs_teaching_gradient(const real *probabilities, size_t count,
+                                    const uint8_t *accepted, real scale, real *d_logits)
+{
+    /* The floor keeps the gradient of a step that is badly wrong. */
+    real chance = 0;
+    real entropy = 0;
+    for (size_t i = 0; i < count; i++) {
+        chance += d_logits[i] = accepted[i] ? probabilities[i] + SMALLEST_PROBABILITY : 0;
+        entropy -= probabilities[i] * safe_log(probabilities[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        d_logits[i] = scale * (probabilities[i] - d_logits[i] / chance);
+    return (fs_policy_loss){-(double)fs_log(chance), (double)entropy};
+}
+
 /*
  * The loss is logsumexp(all) - logsumexp(accepted). Each is shifted by its own maximum: with one
  * shift, a badly wrong column would underflow and lose the gradient that it needs most.

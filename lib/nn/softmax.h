@@ -20,6 +20,10 @@ typedef struct fs_policy_loss {
 fs_policy_loss fs_policy_gradient(const real *probabilities, size_t count, size_t action,
                                   real advantage, real entropy_weight, real scale, real *d_logits);
 
+/* -log P(any accepted choice). Writes `scale` times its gradient. */
+fs_policy_loss fs_teaching_gradient(const real *probabilities, size_t count,
+                                    const uint8_t *accepted, real scale, real *d_logits);
+
 typedef struct fs_choice_loss {
     double loss;    /* Summed over the labelled columns. */
     size_t correct; /* Those whose largest logit is accepted. */

@@ -58,6 +58,10 @@ static foresim_status check_config(const foresim_plan_config *config,
     if (planner->is_vin && (config->radius != 0 || config->cost_planes || config->one_way))
         return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
                        "a Value Iteration Network takes no radius, cost planes or one-way masks");
+    if (planner->front.scale > 0 && config->cost_planes > 1)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
+                       "a planner with a front end takes one cost plane");
+    FS_TRY(fs_front_end_check_size(&planner->front, config->width, config->height));
     return check_frame(config);
 }
 
@@ -93,7 +97,7 @@ static fs_layers describe_layers(const foresim_plan_config *config, const foresi
                                 : config->rows == FORESIM_ROWS_FROM_BOTTOM,
         .radius = in_cells ? config->radius : config->radius / config->resolution,
         .graded_weight = (real)config->graded_weight,
-        .factor_planes = config->cost_planes,
+        .factor_planes = planner->front.scale > 0 ? !planner->is_vin : config->cost_planes,
         .channels = planner->network.channels,
     };
 }
@@ -110,6 +114,9 @@ static void lay_out(void *handle, fs_arena *arena)
     if (FS_TAKE(arena, layers->factors, layers->factor_planes, area))
         for (size_t i = 0; i < layers->factor_planes * area; i++)
             layers->factors[i] = 1;
+    fs_front_end_lay_out(&plan->planner->front, &plan->front, arena, plan->config.width,
+                         plan->config.height, false);
+    FS_TAKE(arena, plan->hazards, plan->planner->front.scale > 0, area);
     if (plan->planner->is_vin)
         fs_vin_plan_lay_out(&plan->vin, arena, plan->planner, layers);
     else

@@ -11,7 +11,9 @@ struct foresim_plan {
     foresim_plan_config config;
     uint8_t codes[UINT8_MAX + 1]; /* From the host's encoding to that of the layers. */
     fs_layers layers;
-    bool has_goal;
+    bool has_goal, has_image;
+    fs_front_memory front;
+    real *hazards; /* [height][width], of the latest image that did not overflow. */
     union {
         fs_vin_plan vin;
         fs_cost_plan costs;

@@ -6,7 +6,6 @@
 
 #define LEAST_FACTOR 0.01F
 #define MOST_FACTOR 1e6F
-#define MOST_FEATURE 1e6F
 
 /* Check a rectangle, and a buffer of `planes` planes that fills it. */
 static foresim_status read_box(const foresim_plan *plan, const uint32_t rectangle[4],
@@ -154,7 +153,7 @@ foresim_status foresim_plan_set_features(foresim_plan *plan, const uint32_t rect
         return FS_FAIL(FORESIM_ERROR_STATE, "the planner has no channels for features");
     fs_box box;
     FS_TRY(read_box(plan, rectangle, "features", features, length, planes, &box));
-    FS_TRY(fs_check_bounded("features", features, length, MOST_FEATURE));
+    FS_TRY(fs_check_bounded("features", features, length, FS_MOST_FEATURE));
     store_floats(plan, plan->layers.features, planes, box, features);
     return FORESIM_OK;
 }

@@ -13,8 +13,10 @@ static const char *const corner_names[] = {
 void fs_planner_refresh(foresim_planner *planner)
 {
     planner->revision++;
+    if (planner->vin_config.symmetric)
+        fs_vin_tie(&planner->vin, planner->weights);
     if (planner->is_vin)
-        planner->reward = fs_vin_fold(&planner->vin, planner->weights);
+        planner->rewards = fs_vin_fold(&planner->vin, planner->weights);
 }
 
 static void lay_out(void *handle, fs_arena *arena)
@@ -46,6 +48,48 @@ foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin)
         return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the planner is %s, expected %s", kinds[!vin],
                        kinds[vin]);
     return FORESIM_OK;
+}
+
+foresim_status fs_planner_check_front_end(const foresim_planner *planner)
+{
+    FS_REQUIRE(planner);
+    if (planner->front.scale == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the planner has no front end");
+    return FORESIM_OK;
+}
+
+foresim_status foresim_planner_create_with_front_end(const foresim_planner *original,
+                                                     const foresim_front_end_config *config,
+                                                     foresim_planner **planner)
+{
+    FS_REQUIRE(original);
+    FS_REQUIRE(planner);
+    if (original->front.scale > 0)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the planner has a front end already");
+    foresim_planner draft = {
+        .is_vin = original->is_vin,
+        .moves = original->moves,
+        .corners = original->corners,
+        .tensors = original->tensors,
+        .vin_config = original->vin_config,
+        .vin = original->vin,
+        .costs_config = original->costs_config,
+        .network = original->network,
+    };
+    FS_TRY(fs_front_end_declare(&draft.front, config, &draft.tensors));
+    FS_TRY(fs_planner_create(original->object.context, &draft, planner));
+    fs_copy((*planner)->weights, original->weights, original->tensors.length);
+    fs_front_end_randomise(&draft.front, (*planner)->weights);
+    fs_planner_refresh(*planner);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_planner_get_front_end_config(const foresim_planner *planner,
+                                                    foresim_front_end_config *config, size_t size)
+{
+    FS_TRY(fs_planner_check_front_end(planner));
+    return fs_struct_write("config", config, size, &planner->front.config,
+                           sizeof planner->front.config);
 }
 
 size_t foresim_planner_weight_count(const foresim_planner *planner)
@@ -90,6 +134,7 @@ fs_model fs_planner_describe(const foresim_planner *planner)
         fs_vin_planner_describe(planner, &model);
     else
         fs_cost_planner_describe(planner, &model);
+    fs_front_end_describe(&planner->front, &model);
     fs_model_add_number(&model, "moves", planner->moves);
     fs_model_add_text(&model, "corners", corner_names[planner->corners]);
     fs_model_add_tensors(&model, &planner->tensors, planner->weights);
@@ -124,8 +169,8 @@ foresim_status fs_planner_read_corners(const foresim_archive *archive, uint32_t 
 }
 
 /* A file that is not ours can only be a VIN from PyTorch. */
-static foresim_status read_shape(foresim_context *context, const foresim_archive *archive,
-                                 foresim_planner **planner)
+static foresim_status read_kind(foresim_context *context, const foresim_archive *archive,
+                                foresim_planner **planner)
 {
     const char *format = foresim_archive_value(archive, "format");
     const char *kind = foresim_archive_value(archive, "kind");
@@ -135,6 +180,20 @@ static foresim_status read_shape(foresim_context *context, const foresim_archive
         FS_TRY(fs_model_expect_kind(archive, vin ? FS_VIN_KIND : FS_COSTS_KIND));
     return vin ? fs_vin_planner_read(context, archive, planner)
                : fs_cost_planner_read(context, archive, planner);
+}
+
+static foresim_status read_shape(foresim_context *context, const foresim_archive *archive,
+                                 foresim_planner **planner)
+{
+    foresim_front_end_config front;
+    FS_TRY(fs_front_end_read(archive, &front));
+    if (front.convolution_count == 0)
+        return read_kind(context, archive, planner);
+    foresim_planner *original;
+    FS_TRY(read_kind(context, archive, &original));
+    const foresim_status status = foresim_planner_create_with_front_end(original, &front, planner);
+    foresim_planner_destroy(original);
+    return status;
 }
 
 static foresim_status read_planner(foresim_context *context, const foresim_archive *archive,

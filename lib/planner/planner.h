@@ -2,10 +2,13 @@
 #define FS_PLANNER_PLANNER_H
 
 #include "planner/cost_network.h"
+#include "planner/front_end.h"
 #include "planner/vin.h"
 #include "store/model.h"
 
 #include <foresim/planner.h>
+
+#define FS_MOST_FEATURE 1e6F
 
 #define FS_VIN_KIND "vin"
 #define FS_COSTS_KIND "costs"
@@ -20,10 +23,12 @@ struct foresim_planner {
 
     foresim_vin_config vin_config;
     fs_vin vin;
-    fs_vin_reward reward; /* Derived from the weights. */
+    fs_vin_rewards rewards; /* Derived from the weights. */
 
     foresim_costs_config costs_config;
     fs_cost_network network;
+
+    fs_front_end front;
 };
 
 /* From a draft whose tensors are declared, with all weights zero. */
@@ -37,6 +42,8 @@ fs_model fs_planner_describe(const foresim_planner *planner);
 
 /* Refuse NULL, or the other kind of planner. */
 foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin);
+
+foresim_status fs_planner_check_front_end(const foresim_planner *planner);
 
 /* Each kind's share of a file. Reading makes a planner of the right shape, with no weights yet. */
 void fs_vin_planner_describe(const foresim_planner *planner, fs_model *model);

@@ -1,50 +1,30 @@
 /*
- * The Value Iteration Network, with * a 3x3 convolution:
+ * The Value Iteration Network: a level of value iteration, and logits = fc Q.
  *
- *     R = r (h * [obstacles, goal] + bias);  Q0 = q * R
- *     K times: V = max over channels of Q;  Q = Q0 + w * V
- *     logits = fc Q
+ * A hierarchical one first runs a coarse level on the means of 2x2 cells, whose value guides it.
  */
 #ifndef FS_PLANNER_VIN_H
 #define FS_PLANNER_VIN_H
 
-#include "base/random.h"
-#include "base/tensor.h"
-#include "kernels/planes.h"
-#include "nn/pass.h"
+#include "planner/vin_level.h"
 
 enum {
-    FS_VIN_INPUTS = 2,
     FS_VIN_GOAL_REWARD = 10
 };
 
 typedef struct fs_vin {
-    size_t features, channels, moves, iterations;
-    size_t h_weight, h_bias, r_weight, q_weight, w, fc_weight; /* Offsets. */
+    fs_vin_level fine, coarse; /* The coarse level counts only if the fine one has a guide. */
+    size_t moves;
+    size_t fc_weight;
 } fs_vin;
 
-/* Nothing stands between h and r, so they multiply out to one small kernel. */
-typedef struct fs_vin_reward {
-    real kernel[FS_VIN_INPUTS][FS_TAPS];
-    real bias;
-} fs_vin_reward;
+typedef struct fs_vin_rewards {
+    fs_vin_reward fine, coarse;
+} fs_vin_rewards;
 
-/* One map's activations. Counts are of planes. */
 typedef struct fs_vin_memory {
-    fs_planes planes;
-    real *inputs;  /* [FS_VIN_INPUTS] */
-    real *reward;  /* [1] */
-    real *first_q; /* [channels] */
-    real *values;  /* [iterations] for training, else [2] in turn. */
-    real *last_q;  /* [channels] */
-    real *logits;  /* [moves] */
-
-    /* For training only; else NULL. */
-    real *choices;   /* [iterations]: the channel that each value came from. */
-    real *d_q;       /* [channels] */
-    real *d_first_q; /* [channels] */
-    real *d_plane;   /* [1] */
-    real *scratch;   /* [FS_TAPS] */
+    fs_level_memory fine, coarse;
+    real *logits; /* [moves] planes */
 } fs_vin_memory;
 
 /* Fill in the offsets of `vin`, whose sizes are set. */
@@ -54,31 +34,27 @@ void fs_vin_add_move_prior(const fs_vin *vin, real *weights);
 void fs_vin_lay_out(const fs_vin *vin, fs_vin_memory *memory, fs_arena *arena, size_t width,
                     size_t height, bool training);
 
-fs_vin_reward fs_vin_fold(const fs_vin *vin, const real *weights);
+/* Average weights, or their gradient, over the square's eight symmetries. */
+void fs_vin_tie(const fs_vin *vin, real *values);
 
-/* Add the gradient of a folded kernel to those of h and r. */
-void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_reward *d_reward);
+fs_vin_rewards fs_vin_fold(const fs_vin *vin, const real *weights);
+void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards *d_rewards);
 
 /* Load the inputs from a map, [height][width], and the goals inside it. */
-void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles, size_t height);
+void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles);
 void fs_vin_clear_goals(const fs_vin_memory *memory);
 void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y);
 
-/* Copy `count` planes from and to the caller's layout, [count][height][width]. Padding gets 0. */
-void fs_vin_load_planes(const fs_vin_memory *memory, real *planes, const float *cells, size_t count,
-                        size_t height);
-void fs_vin_store_planes(const fs_vin_memory *memory, float *cells, const real *planes,
-                         size_t count, size_t height);
-
-void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_reward *reward,
+void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards *rewards,
                     const fs_vin_memory *memory);
 
-/* `memory->logits` holds their gradient, zero on padding. Adds to `d_reward` and the pass's. */
+/* `memory->logits` holds their gradient, zero on padding. Adds to `d_rewards` and the pass's. */
 void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory *memory,
-                     fs_vin_reward *d_reward);
+                     fs_vin_rewards *d_rewards);
 
 /* After the backward pass: the gradient of one input plane. It lasts until the next call. */
-const real *fs_vin_input_gradient(const fs_pass *pass, const fs_vin_reward *reward,
-                                  const fs_vin_memory *memory, size_t input);
+const real *fs_vin_input_gradient(const fs_vin *vin, const fs_pass *pass,
+                                  const fs_vin_rewards *rewards, const fs_vin_memory *memory,
+                                  size_t input);
 
 #endif

@@ -14,7 +14,7 @@ void fs_vin_plan_lay_out(fs_vin_plan *plan, fs_arena *arena, const foresim_plann
     FS_TAKE(arena, plan->is_goal, height, width);
     FS_TAKE(arena, plan->moves, height, width);
     fs_vin_lay_out(&planner->vin, &plan->memory, arena, width, height, false);
-    plan->best_moves = fs_planes_take(&plan->memory.planes, arena, 1);
+    plan->best_moves = fs_planes_take(&plan->memory.fine.planes, arena, 1);
 }
 
 void fs_vin_plan_clear_goals(fs_vin_plan *plan)
@@ -36,7 +36,11 @@ static void load_inputs(fs_vin_plan *plan)
     uint8_t *restrict blocked = plan->blocked;
     for (size_t i = 0; i < area; i++)
         blocked[i] = cells[i] >= FS_INFLATED;
-    fs_vin_set_map(&plan->memory, blocked, plan->grid.height);
+    fs_vin_set_map(&plan->memory, blocked);
+    const fs_level_memory *fine = &plan->memory.fine;
+    for (size_t i = 0; plan->hazards && i < area; i++)
+        if (!blocked[i])
+            fine->inputs[fs_plane_place(&fine->planes, i)] = fs_hazard_chance(plan->hazards[i]);
 
     fs_vin_clear_goals(&plan->memory);
     plan->has_free_goal = false;
@@ -53,7 +57,7 @@ static void load_inputs(fs_vin_plan *plan)
 static void choose_moves(fs_vin_plan *plan)
 {
     const size_t width = plan->grid.width;
-    const size_t stride = plan->memory.planes.stride;
+    const size_t stride = plan->memory.fine.planes.stride;
     const real *restrict best_moves = plan->best_moves;
     uint8_t *restrict moves = plan->moves;
     for (size_t y = 0; y < plan->grid.height; y++)
@@ -67,13 +71,13 @@ foresim_status fs_vin_plan_solve(fs_vin_plan *plan)
     const fs_pass pass = {.kernels = fs_kernels_for(planner->object.context),
                           .weights = planner->weights};
     load_inputs(plan);
-    fs_vin_forward(&planner->vin, &pass, &planner->reward, &plan->memory);
+    fs_vin_forward(&planner->vin, &pass, &planner->rewards, &plan->memory);
 
-    plan->solved = pass.kernels->choose(&plan->memory.planes, plan->memory.logits, plan->grid.moves,
-                                        plan->best_moves);
+    plan->solved = pass.kernels->choose(&plan->memory.fine.planes, plan->memory.logits,
+                                        plan->grid.moves, plan->best_moves);
     if (!plan->solved)
         return FS_FAIL(FORESIM_ERROR_NUMERIC, "the planner's values overflowed in %zu iterations",
-                       planner->vin.iterations);
+                       planner->vin.fine.iterations);
     choose_moves(plan);
     return FORESIM_OK;
 }
@@ -103,20 +107,15 @@ size_t fs_vin_plan_move(const fs_vin_plan *plan, fs_cell cell)
 
 float fs_vin_plan_value(const fs_vin_plan *plan, fs_cell cell)
 {
-    const fs_planes *planes = &plan->memory.planes;
-    const real *q = plan->memory.last_q + (size_t)cell.y * planes->stride + (size_t)cell.x;
+    const fs_planes *planes = &plan->memory.fine.planes;
+    const real *q = plan->memory.fine.q + (size_t)cell.y * planes->stride + (size_t)cell.x;
     real best = q[0];
-    for (size_t channel = 1; channel < plan->planner->vin.channels; channel++)
+    for (size_t channel = 1; channel < plan->planner->vin.fine.channels; channel++)
         best = q[channel * planes->pitch] > best ? q[channel * planes->pitch] : best;
     return (float)best;
 }
 
 void fs_vin_plan_logits(const fs_vin_plan *plan, float *logits)
 {
-    const fs_grid *grid = &plan->grid;
-    const fs_planes *planes = &plan->memory.planes;
-    for (size_t move = 0; move < grid->moves; move++)
-        for (size_t y = 0; y < grid->height; y++, logits += grid->width)
-            fs_to_floats(logits, plan->memory.logits + move * planes->pitch + y * planes->stride,
-                         grid->width);
+    fs_planes_store(&plan->memory.fine.planes, logits, plan->memory.logits, plan->grid.moves);
 }

@@ -8,10 +8,11 @@ typedef struct fs_vin_plan {
     const foresim_planner *planner;
     const fs_layers *layers;
     fs_grid grid;
-    uint8_t *blocked; /* [height][width], which `grid` reads. */
-    uint8_t *is_goal; /* [height][width] */
-    uint8_t *moves;   /* [height][width] */
-    real *best_moves; /* A plane. */
+    uint8_t *blocked;    /* [height][width], which `grid` reads. */
+    uint8_t *is_goal;    /* [height][width] */
+    uint8_t *moves;      /* [height][width] */
+    real *best_moves;    /* A plane. */
+    const real *hazards; /* [height][width], or NULL before an image. */
     fs_vin_memory memory;
     bool has_goal_on_map, has_free_goal, solved;
 } fs_vin_plan;

@@ -24,6 +24,11 @@ static foresim_status create(foresim_context *context, const foresim_vin_config 
     FS_REQUIRE_FIELD(config, features, 1, 4096);
     FS_REQUIRE_FIELD(config, channels, 1, 256);
     FS_REQUIRE_FIELD(config, move_prior, 0, 1);
+    FS_REQUIRE_FIELD(config, coarse_iterations, 0, 4096);
+    FS_REQUIRE_FIELD(config, transitions, 0, 1);
+    FS_REQUIRE_FIELD(config, symmetric, 0, 1);
+    if (config->symmetric)
+        FS_TRY(fs_check_range("channels of a symmetric VIN", config->channels, FS_MAX_MOVES, 256));
     FS_TRY(fs_check_move_rule(config->moves, config->corners));
 
     foresim_planner draft = {
@@ -31,10 +36,15 @@ static foresim_status create(foresim_context *context, const foresim_vin_config 
         .moves = config->moves,
         .corners = config->corners,
         .vin_config = *config,
-        .vin = {.features = config->features,
-                .channels = config->channels,
-                .moves = config->moves,
-                .iterations = config->iterations},
+        .vin.fine = {.features = config->features,
+                     .channels = config->channels,
+                     .iterations = config->iterations,
+                     .has_guide = config->coarse_iterations > 0,
+                     .has_transitions = config->transitions},
+        .vin.coarse = {.features = config->features,
+                       .channels = config->channels,
+                       .iterations = config->coarse_iterations},
+        .vin.moves = config->moves,
     };
     fs_vin_declare(&draft.vin, &draft.tensors);
     return fs_planner_create(context, &draft, planner);
@@ -69,7 +79,11 @@ foresim_status foresim_planner_get_vin_config(const foresim_planner *planner,
 
 void fs_vin_planner_describe(const foresim_planner *planner, fs_model *model)
 {
-    fs_model_add_number(model, "k", planner->vin_config.iterations);
+    const foresim_vin_config *config = &planner->vin_config;
+    fs_model_add_number(model, "k", config->iterations);
+    fs_model_add_unless_zero(model, "coarse_k", config->coarse_iterations);
+    fs_model_add_unless_zero(model, "transitions", config->transitions);
+    fs_model_add_unless_zero(model, "symmetric", config->symmetric);
 }
 
 static foresim_status read_first_axis(const foresim_archive *archive, const char *name,
@@ -90,6 +104,9 @@ foresim_status fs_vin_planner_read(foresim_context *context, const foresim_archi
     FS_TRY(read_first_axis(archive, "q.weight", &config.channels));
     FS_TRY(read_first_axis(archive, "fc.weight", &config.moves));
     FS_TRY(fs_model_read_size(archive, "k", &config.iterations));
+    FS_TRY(fs_model_read_optional(archive, "coarse_k", &config.coarse_iterations));
+    FS_TRY(fs_model_read_optional(archive, "transitions", &config.transitions));
+    FS_TRY(fs_model_read_optional(archive, "symmetric", &config.symmetric));
     FS_TRY(fs_planner_read_corners(archive, &config.corners));
     return create(context, &config, planner);
 }

@@ -10,6 +10,9 @@ foresim_status fs_adaptation_check(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, adaptation, FORESIM_ADAPT_NONE, FORESIM_ADAPT_ALL);
     if (config->adaptation == FORESIM_ADAPT_NONE)
         return FORESIM_OK;
+    if (config->reactive || config->continuous || config->vin_iterations > 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "a policy that adapts cannot be reactive or continuous, or hold a VIN");
     FS_REQUIRE_FIELD(config, adaptation_steps, 1, 256);
     FS_REQUIRE_FIELD(config, adaptation_count, 1, 65536);
     FS_REQUIRE_FIELD(config, adaptation_rate, 0, 100);

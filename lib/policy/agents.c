@@ -5,7 +5,7 @@
 #include "nn/softmax.h"
 
 typedef struct agent_vectors {
-    real *hidden, *cell, *imagined, *primed_head, *logits, *diary;
+    real *hidden, *cell, *imagined, *primed_head, *logits, *plan, *diary;
 } agent_vectors;
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
@@ -15,8 +15,10 @@ static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
     const size_t size = agents->policy->config.state_size;
     real *start = agents->vectors + slot * agents->vector_size;
     real *logits = start + 3 * size + agents->policy->config.head_size;
-    real *diary = logits + agents->policy->config.action_count;
-    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size, logits, diary};
+    real *plan = logits + agents->policy->config.action_count;
+    real *diary = plan + fs_kept_plan_size(&agents->policy->network.planning);
+    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size, logits,
+                           plan,  diary};
 }
 
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
@@ -36,6 +38,8 @@ static void lay_out(void *handle, fs_arena *arena)
         fs_agent_worker worker;
         fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
         fs_window_lay_out(&worker.window, policy, arena);
+        fs_planning_lay_out(&policy->network.planning, &worker.planning, arena, false);
+        FS_TAKE(arena, worker.controls, chunk, policy->config.action_count);
         FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
         FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
         if (agents->workers)
@@ -55,7 +59,8 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
 
     foresim_context *context = policy->object.context;
     draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
-                        policy->config.action_count + fs_diary_length(policy);
+                        policy->config.action_count + fs_kept_plan_size(&policy->network.planning) +
+                        fs_diary_length(policy);
     draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
     draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
     foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -109,12 +114,28 @@ static size_t choose_action(const fs_kernels *kernels, real *logits, const uint8
     return fs_sample(logits, allowed, count, random);
 }
 
+/* Overwrites the logits, and returns the action. */
+static int32_t draw_action(foresim_agents *agents, size_t slot, real *logits,
+                           const uint8_t *allowed, float *controls)
+{
+    const foresim_policy *policy = agents->policy;
+    const real temperature = (real)agents->config.temperature;
+    fs_random *random = &agents->slots[slot].random;
+    if (!policy->config.continuous)
+        return (int32_t)choose_action(fs_policy_pass(policy).kernels, logits, allowed,
+                                      policy->config.action_count, temperature, random);
+    const fs_gaussian gaussian = fs_policy_gaussian(policy, logits);
+    fs_gaussian_sample(&gaussian, fs_sqrt(temperature), random, logits);
+    fs_to_floats(controls, logits, gaussian.count);
+    return 0;
+}
+
 /* An episode's first step imagines, and primes the head; the others reuse that. */
 static void prime_head(const foresim_agents *agents, size_t slot, const fs_activations *rows,
                        size_t row)
 {
     const foresim_policy *policy = agents->policy;
-    const size_t size = policy->config.head_size;
+    const size_t size = policy->network.head.matrix.outputs;
     const agent_vectors own = vectors_of(agents, slot);
     if (agents->slots[slot].steps > 0) {
         fs_copy(rows->head + row * size, own.primed_head, size);
@@ -150,9 +171,10 @@ static void run_stage(const foresim_agents *agents, fs_network_stage *stage, boo
 
 void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
-                         int32_t *actions)
+                         int32_t *actions, float *controls)
 {
     const foresim_policy *policy = agents->policy;
+    const fs_planning *planning = &policy->network.planning;
     const fs_pass pass = fs_policy_pass(policy);
     const fs_activations *rows = &worker->rows;
     const size_t inputs = policy->config.observation_size;
@@ -173,6 +195,10 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
         fs_from_floats(rows->observations + row_count * inputs, observations + i * inputs, inputs);
         fs_copy(rows->lstm.previous_hidden + row_count * state, own.hidden, state);
         fs_copy(rows->lstm.previous_cell + row_count * state, own.cell, state);
+        if (policy->config.vin_iterations > 0)
+            fs_planning_attend(planning, &pass, &worker->planning,
+                               rows->observations + row_count * inputs, steps == 0, own.plan,
+                               rows->attended + row_count * fs_attended_size(planning));
         acting[row_count++] = first + i;
     }
 
@@ -194,8 +220,8 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
             const fs_activations one = fs_activations_from(&policy->network, rows, row);
             fs_diary_write(policy, own.diary, agent->steps, &one, allowed);
         }
-        actions[i] = (int32_t)choose_action(pass.kernels, logits, allowed, choices,
-                                            (real)agents->config.temperature, &agent->random);
+        actions[i] = draw_action(agents, first + i, logits, allowed,
+                                 controls ? controls + i * choices : NULL);
         agent->steps++;
     }
 }
@@ -204,7 +230,8 @@ typedef struct step {
     foresim_agents *agents;
     const float *observations;
     const uint8_t *masks;
-    int32_t *actions;
+    int32_t *actions; /* This, or the next, is NULL. */
+    float *controls;
 } step;
 
 static void act_on_chunks(void *argument, size_t worker)
@@ -214,11 +241,13 @@ static void act_on_chunks(void *argument, size_t worker)
     const foresim_policy_config *config = &agents->policy->config;
     for (size_t chunk = worker; chunk < agents->chunk_count; chunk += agents->worker_count) {
         const size_t first = chunk * FS_AGENT_CHUNK;
+        int32_t unread[FS_AGENT_CHUNK];
         fs_agents_act_chunk(agents, &agents->workers[worker], first,
                             fs_min(FS_AGENT_CHUNK, agents->config.slots - first),
                             s->observations + first * config->observation_size,
                             s->masks ? s->masks + first * config->action_count : NULL,
-                            s->actions + first);
+                            s->actions ? s->actions + first : unread,
+                            s->controls ? s->controls + first * config->action_count : NULL);
     }
 }
 
@@ -230,7 +259,19 @@ foresim_status foresim_agents_act(foresim_agents *agents, const float *observati
     FS_TRY(fs_policy_check_step(agents->policy, agents->config.slots, observations,
                                 observations_length, masks, masks_length, actions, actions_length));
     fs_parallel_for(agents->object.context, act_on_chunks,
-                    &(step){agents, observations, masks, actions}, agents->worker_count);
+                    &(step){agents, observations, masks, actions, NULL}, agents->worker_count);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_agents_act_continuous(foresim_agents *agents, const float *observations,
+                                             size_t observations_length, float *controls,
+                                             size_t controls_length)
+{
+    FS_REQUIRE(agents);
+    FS_TRY(fs_policy_check_continuous_step(agents->policy, agents->config.slots, observations,
+                                           observations_length, controls, controls_length));
+    fs_parallel_for(agents->object.context, act_on_chunks,
+                    &(step){agents, observations, NULL, NULL, controls}, agents->worker_count);
     return FORESIM_OK;
 }
 

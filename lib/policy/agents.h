@@ -7,7 +7,7 @@ enum {
     FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
 };
 
-/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits, diary]. */
+/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits, plan, diary]. */
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;
@@ -18,8 +18,10 @@ typedef struct fs_agent {
 typedef struct fs_agent_worker {
     fs_activations rows;
     fs_window window;
-    float *observations; /* These two stage an environment's output during an evaluation. */
+    fs_level_memory planning;
+    float *observations; /* These three stage an environment's arrays during an evaluation. */
     uint8_t *masks;
+    float *controls;
 } fs_agent_worker;
 
 struct foresim_agents {
@@ -33,9 +35,12 @@ struct foresim_agents {
     fs_agent_worker *workers;
 };
 
-/* Act for the `count` slots from `first`, at most a chunk. The arrays begin at that slot. */
+/*
+ * Act for the `count` slots from `first`, at most a chunk. The arrays begin at that slot. A
+ * continuous policy writes `controls`, and an action of 0.
+ */
 void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
-                         int32_t *actions);
+                         int32_t *actions, float *controls);
 
 #endif

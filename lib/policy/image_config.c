@@ -17,6 +17,18 @@ typedef struct default_layer {
     uint32_t least_side; /* Of the layer's input; it is left out beneath this. */
 } default_layer;
 
+/* A target may be two pixels anywhere in view: judge each pixel alone, and keep the strongest. */
+static void choose_layers_for_rooms(foresim_policy_config *config, size_t side)
+{
+    config->convolution_count = 2;
+    for (size_t i = 0; i < 2; i++) {
+        config->filters[i] = 16U << i;
+        config->kernels[i] = config->strides[i] = 1;
+        config->pools[i] = (uint32_t)fs_min(fs_max(side / (8U >> i), 1), 16);
+        side /= config->pools[i];
+    }
+}
+
 static void choose_layers(foresim_policy_config *config)
 {
     static const default_layer large[FS_MAX_CONVOLUTIONS] = {
@@ -27,6 +39,10 @@ static void choose_layers(foresim_policy_config *config)
         {32, 1, 1, 1}, {32, 3, 1, 3}, {32, 3, 2, 3}};
 
     size_t side = fs_min(config->image_width, config->image_height);
+    if (strcmp(config->layout, "rgb/1") == 0) {
+        choose_layers_for_rooms(config, side);
+        return;
+    }
     const default_layer *layers = side >= 48 ? large : side >= 16 ? medium : small;
     for (size_t i = 0; i < FS_MAX_CONVOLUTIONS; i++) {
         if (layers[i].filters == 0 || side < layers[i].least_side)
@@ -81,7 +97,7 @@ foresim_status fs_image_config_settle(foresim_policy_config *config)
 {
     if (config->image_width > 0 || config->image_height > 0 || config->image_channels > 0) {
         FS_TRY(check_image(config));
-        if (config->convolution_count == 0)
+        if (config->convolution_count == 0 && config->vin_iterations == 0)
             choose_layers(config);
     } else if (config->convolution_count > 0) {
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
@@ -102,17 +118,15 @@ foresim_status fs_image_config_read(const foresim_archive *archive, foresim_poli
 {
     if (!foresim_archive_value(archive, "image_width"))
         return FORESIM_OK;
-    const char *text;
     FS_TRY(fs_model_read_size(archive, "image_width", &config->image_width));
     FS_TRY(fs_model_read_size(archive, "image_height", &config->image_height));
     FS_TRY(fs_model_read_size(archive, "image_channels", &config->image_channels));
-    if (foresim_archive_value(archive, "context_size"))
-        FS_TRY(fs_model_read_size(archive, "context_size", &config->context_size));
+    FS_TRY(fs_model_read_optional(archive, "context_size", &config->context_size));
     fs_convnet_shape shape = {0};
-    if (foresim_archive_value(archive, "padded"))
-        FS_TRY(fs_model_read_size(archive, "padded", &shape.padded));
-    FS_TRY(fs_model_read_text(archive, "convolutions", &text));
-    FS_TRY(fs_convnet_shape_read(&shape, "convolutions", text));
+    FS_TRY(fs_model_read_optional(archive, "padded", &shape.padded));
+    const char *text = foresim_archive_value(archive, "convolutions");
+    if (text)
+        FS_TRY(fs_convnet_shape_read(&shape, "convolutions", text));
     set_layers(config, &shape);
     return FORESIM_OK;
 }

@@ -1,5 +1,7 @@
 #include "policy/network.h"
 
+#define FIRST_LOG_DEVIATION ((real)-0.7)
+
 /* Where the values that go straight to the encoder begin in an observation. */
 static size_t vector_start(const fs_network *network)
 {
@@ -10,19 +12,32 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
 {
     /* The wide matrices come first, which at the usual sizes leaves each on a cache line. */
     const size_t state = config->state_size;
-    fs_network network = {0};
-    network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
+    fs_network network = {
+        .is_reactive = config->reactive, .is_continuous = config->continuous, .lstm.size = state};
+    if (network.is_reactive)
+        network.core = fs_dense_declare(tensors, "core", config->encoder_size, state);
+    else
+        network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
     network.vision = fs_vision_declare(tensors, config);
     network.graph = fs_graph_declare(tensors, config, network.vision.image_size);
+    network.planning = fs_planning_declare(tensors, config);
     network.encoder =
         fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),
                          config->encoder_size);
     network.encoder.matrix.pitch = config->observation_size;
-    network.head = fs_dense_declare(tensors, "head", state, config->head_size);
+    const bool has_head = !fs_plan_decides(&network.planning);
+    if (has_head)
+        network.head = fs_dense_declare(tensors, "head", state, config->head_size);
     if (config->imagine)
         network.foresight =
             fs_matrix_declare(tensors, "foresight", ".weight", state, config->head_size);
-    network.actor = fs_dense_declare(tensors, "actor", config->head_size, config->action_count);
+    network.actor =
+        fs_dense_declare(tensors, "actor", has_head ? config->head_size : config->vin_channels,
+                         config->action_count);
+    if (network.is_continuous)
+        network.log_deviations =
+            fs_tensors_add(tensors, "actor", ".log_deviation", (size_t[4]){config->action_count})
+                ->offset;
     network.critic = fs_dense_declare(tensors, "critic", state, 1);
     return network;
 }
@@ -30,13 +45,25 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
 /* The foresight starts at zero, so a seed gives the same first policy with and without it. */
 void fs_network_randomise(const fs_network *network, real *weights, fs_random *random)
 {
-    fs_lstm_randomise(&network->lstm, weights, random);
+    if (network->is_reactive)
+        fs_matrix_randomise(&network->core.matrix, weights, FS_RELU_GAIN, random);
+    else
+        fs_lstm_randomise(&network->lstm, weights, random);
     fs_matrix_randomise(&network->encoder.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&network->head.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
     fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
     fs_vision_randomise(&network->vision, weights, random);
     fs_graph_randomise(&network->graph, weights, random);
+
+    const fs_matrix *actor = &network->actor.matrix;
+    fs_planning_randomise(&network->planning, weights, actor->outputs, random);
+    for (size_t action = 0; action < actor->outputs; action++) {
+        if (network->is_continuous)
+            weights[network->log_deviations + action] = FIRST_LOG_DEVIATION;
+        else if (fs_plan_decides(&network->planning) && action < actor->inputs)
+            weights[actor->offset + action * actor->outputs + action] += 1; /* The move prior. */
+    }
 }
 
 void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
@@ -46,6 +73,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
     FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
     fs_convnet_lay_out(&network->vision.net, &rows->vision, arena, count);
     fs_graph_lay_out(&network->graph, &rows->graph, arena, count);
+    FS_TAKE(arena, rows->attended, count, fs_attended_size(&network->planning));
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->lstm.previous_hidden, count, state);
@@ -53,6 +81,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
     FS_TAKE(arena, rows->lstm.gates, count, 4 * state);
     FS_TAKE(arena, rows->lstm.hidden, count, state);
     FS_TAKE(arena, rows->lstm.cell, count, state);
+    FS_TAKE(arena, rows->core_active, count, network->core.matrix.outputs);
     FS_TAKE(arena, rows->foresight, count, network->foresight.inputs);
     FS_TAKE(arena, rows->head, count, network->head.matrix.outputs);
     FS_TAKE(arena, rows->head_active, count, network->head.matrix.outputs);
@@ -69,10 +98,12 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
         .observations = rows->observations + first * network->encoder.matrix.pitch,
         .vision = fs_convnet_from(&network->vision.net, &rows->vision, first),
         .graph = fs_graph_from(&network->graph, &rows->graph, first),
+        .attended = rows->attended + first * fs_attended_size(&network->planning),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
         .lstm = {rows->lstm.previous_hidden + state, rows->lstm.previous_cell + state,
                  rows->lstm.gates + 4 * state, rows->lstm.hidden + state, rows->lstm.cell + state},
+        .core_active = rows->core_active + first * network->core.matrix.outputs,
         .foresight = rows->foresight + first * network->foresight.inputs,
         .head = rows->head + head,
         .head_active = rows->head_active + head,
@@ -88,18 +119,32 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
     fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
                       count);
     fs_graph_forward(&network->graph, pass, rows->observations, &rows->graph, rows->encoded, count);
+    if (fs_attended_size(&network->planning) > 0)
+        fs_matrix_forward(&network->planning.projection, pass, rows->attended, rows->encoded,
+                          count);
     fs_relu_forward(pass, rows->encoded, rows->encoded_active,
                     count * network->encoder.matrix.outputs);
-    fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
+    if (!network->is_reactive) {
+        fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
+        return;
+    }
+    fs_dense_forward(&network->core, pass, rows->encoded, rows->lstm.hidden, count);
+    fs_relu_forward(pass, rows->lstm.hidden, rows->core_active, count * network->lstm.size);
 }
 
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
-                                  const fs_activations *rows, real *d_encoded,
+                                  const fs_activations *rows, real *d_hidden, real *d_encoded,
                                   const fs_convnet_scratch *scratch, size_t count)
 {
     const size_t length = count * network->encoder.matrix.outputs;
     fs_zero(d_encoded, length);
-    fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded, count);
+    if (network->is_reactive) {
+        fs_relu_backward(pass, d_hidden, rows->core_active, count * network->lstm.size);
+        fs_dense_backward(&network->core, pass, rows->encoded, d_hidden, d_encoded, count);
+    } else {
+        fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded,
+                                 count);
+    }
     fs_relu_backward(pass, d_encoded, rows->encoded_active, length);
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
@@ -119,6 +164,10 @@ void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_a
 void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                        size_t count)
 {
+    if (fs_plan_decides(&network->planning)) {
+        fs_dense_forward(&network->actor, pass, rows->attended, rows->logits, count);
+        return;
+    }
     fs_matrix_forward(&network->head.matrix, pass, rows->lstm.hidden, rows->head, count);
     fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
     fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
@@ -128,6 +177,8 @@ void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
                                 const fs_activations *rows, const real *d_logits, real *d_head,
                                 real *d_hidden, size_t count)
 {
+    if (fs_plan_decides(&network->planning))
+        return;
     const size_t length = count * network->head.matrix.outputs;
     fs_zero(d_head, length);
     fs_dense_backward(&network->actor, pass, rows->head, d_logits, d_head, count);
@@ -135,4 +186,16 @@ void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
     fs_dense_backward(&network->head, pass, rows->lstm.hidden, d_head, d_hidden, count);
     if (network->foresight.inputs > 0)
         fs_matrix_weight_gradient(&network->foresight, pass, rows->foresight, d_head, count);
+}
+
+void fs_network_attend_backward(const fs_network *network, const fs_pass *pass,
+                                const fs_activations *rows, const real *d_encoded,
+                                const real *d_logits, real *d_attended, size_t count)
+{
+    const fs_planning *planning = &network->planning;
+    fs_zero(d_attended, count * fs_attended_size(planning));
+    fs_matrix_weight_gradient(&planning->projection, pass, rows->attended, d_encoded, count);
+    fs_matrix_input_gradient(&planning->projection, pass, d_encoded, d_attended, count);
+    if (fs_plan_decides(planning))
+        fs_dense_backward(&network->actor, pass, rows->attended, d_logits, d_attended, count);
 }

@@ -4,7 +4,8 @@
  *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
  *
  * An image at the start of the observation reaches the encoder through fs_vision, and a table of
- * detections after it through fs_graph.
+ * detections after it through fs_graph. What the agent attends to in a plan reaches it too, and may
+ * take the head's place. A reactive network has relu(core x) in place of the LSTM.
  * The critic is declared here too, but only a trainer runs it.
  */
 #ifndef FS_POLICY_NETWORK_H
@@ -13,6 +14,7 @@
 #include "base/object.h"
 #include "nn/lstm.h"
 #include "policy/graph.h"
+#include "policy/planning.h"
 #include "policy/vision.h"
 
 #include <foresim/policy.h>
@@ -20,9 +22,12 @@
 typedef struct fs_network {
     fs_vision vision;
     fs_graph graph;
-    fs_lstm lstm;
-    fs_dense encoder, head, actor, critic;
+    fs_planning planning;
+    bool is_reactive, is_continuous;
+    fs_lstm lstm; /* Only its size counts if the network is reactive. */
+    fs_dense encoder, core, head, actor, critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
+    size_t log_deviations;
 } fs_network;
 
 /* Each is [rows][its layer's size]. A row is one agent at one step. */
@@ -30,9 +35,11 @@ typedef struct fs_activations {
     real *observations;
     fs_convnet_rows vision;
     fs_graph_rows graph;
+    real *attended; /* For the caller to fill before it perceives. */
     real *encoded;
     uint8_t *encoded_active;
     fs_lstm_rows lstm;
+    uint8_t *core_active;
     real *foresight; /* scale I */
     real *head;
     uint8_t *head_active;
@@ -53,9 +60,9 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                          size_t count);
 
-/* After fs_lstm_backward_step has run on every row. `d_encoded` is scratch too. */
+/* From `d_hidden` if reactive; else after fs_lstm_backward_step on every row. Sets `d_encoded`. */
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
-                                  const fs_activations *rows, real *d_encoded,
+                                  const fs_activations *rows, real *d_hidden, real *d_encoded,
                                   const fs_convnet_scratch *scratch, size_t count);
 
 /* Start the head with its bias and the foresight's share, which are the same all episode. */
@@ -70,5 +77,10 @@ void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_
 void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
                                 const fs_activations *rows, const real *d_logits, real *d_head,
                                 real *d_hidden, size_t count);
+
+/* After both backward passes, for a network that plans. Sets `d_attended`. */
+void fs_network_attend_backward(const fs_network *network, const fs_pass *pass,
+                                const fs_activations *rows, const real *d_encoded,
+                                const real *d_logits, real *d_attended, size_t count);
 
 #endif

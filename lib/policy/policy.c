@@ -24,6 +24,7 @@ static const foresim_policy_config defaults = {
     .adaptation_steps = 6,
     .adaptation_count = 4,
     .adaptation_rate = 1e-4F,
+    .vin_channels = 10,
 };
 
 foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)
@@ -55,6 +56,8 @@ static foresim_status check_config(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, head_size, 1, 1024);
     FS_REQUIRE_FIELD(config, imagine, 0, 1);
     FS_REQUIRE_FIELD(config, imagination_scale, 0, 100);
+    FS_REQUIRE_FIELD(config, reactive, 0, 1);
+    FS_REQUIRE_FIELD(config, continuous, 0, 1);
     FS_TRY(fs_adaptation_check(config));
     FS_REQUIRE(config->layout);
     return fs_check_text("layout", config->layout, sizeof((foresim_policy *)0)->layout - 1);
@@ -84,6 +87,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
     FS_TRY(fs_image_config_settle(&draft.config));
     FS_TRY(fs_graph_config_check(&draft.config));
+    FS_TRY(fs_planning_check(&draft.config));
     const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
     fs_convnet_shape_write(&layers, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config);
@@ -187,6 +191,10 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
 static const char *agent_name(const foresim_policy_config *config)
 {
     static const char *const names[2][2] = {{"lstm", "savn"}, {"org", "org+savn"}};
+    if (config->vin_iterations > 0)
+        return "vin";
+    if (config->reactive)
+        return "reactive";
     return names[config->detection_count > 0][config->adaptation != FORESIM_ADAPT_NONE];
 }
 
@@ -203,17 +211,19 @@ fs_model fs_policy_describe(const foresim_policy *policy)
     fs_model_add_number(&model, "state_size", config->state_size);
     fs_model_add_number(&model, "head_size", config->head_size);
     fs_model_add_number(&model, "imagine", config->imagine);
-    if (config->convolution_count > 0) {
+    fs_model_add_unless_zero(&model, "reactive", config->reactive);
+    fs_model_add_unless_zero(&model, "continuous", config->continuous);
+    if (config->image_channels > 0) {
         fs_model_add_number(&model, "image_width", config->image_width);
         fs_model_add_number(&model, "image_height", config->image_height);
         fs_model_add_number(&model, "image_channels", config->image_channels);
-        fs_model_add_text(&model, "convolutions", policy->convolutions);
     }
-    if (config->padded)
-        fs_model_add_number(&model, "padded", config->padded);
-    if (config->context_size > 0)
-        fs_model_add_number(&model, "context_size", config->context_size);
+    if (config->convolution_count > 0)
+        fs_model_add_text(&model, "convolutions", policy->convolutions);
+    fs_model_add_unless_zero(&model, "padded", config->padded);
+    fs_model_add_unless_zero(&model, "context_size", config->context_size);
     fs_graph_config_describe(config, &model);
+    fs_planning_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
     fs_adaptation_describe(&policy->adaptation, config, &model);
     if (policy->imagination) {
@@ -249,6 +259,9 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_size(archive, "state_size", &c->state_size));
     FS_TRY(fs_model_read_size(archive, "head_size", &c->head_size));
     FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
+    FS_TRY(fs_model_read_optional(archive, "reactive", &c->reactive));
+    FS_TRY(fs_model_read_optional(archive, "continuous", &c->continuous));
+    FS_TRY(fs_planning_read(archive, c));
     FS_TRY(fs_image_config_read(archive, c));
     FS_TRY(fs_graph_config_read(archive, c));
     FS_TRY(fs_adaptation_read(archive, c));

@@ -56,8 +56,8 @@ static void perceive_backward(const fs_window *window, const fs_pass *pass, size
         if (step > 0)
             pass->kernels->add_scaled(d_hidden - state, 1, d_hidden, state);
     }
-    fs_network_perceive_backward(network, pass, &window->rows, window->d_encoded, &window->vision,
-                                 steps);
+    fs_network_perceive_backward(network, pass, &window->rows, window->d_hidden, window->d_encoded,
+                                 &window->vision, steps);
 }
 
 void fs_window_forward(const fs_window *window, const real *adapted, size_t steps, bool replay)

@@ -25,7 +25,7 @@ typedef struct fs_model_part {
 
 typedef struct fs_model {
     const char *kind;
-    fs_model_entry entries[48];
+    fs_model_entry entries[64];
     size_t entry_count;
     fs_model_part parts[8];
     size_t part_count;
@@ -39,6 +39,12 @@ static inline void fs_model_add_text(fs_model *model, const char *key, const cha
 static inline void fs_model_add_number(fs_model *model, const char *key, uint64_t number)
 {
     model->entries[model->entry_count++] = (fs_model_entry){.key = key, .number = number};
+}
+
+static inline void fs_model_add_unless_zero(fs_model *model, const char *key, uint64_t number)
+{
+    if (number != 0)
+        fs_model_add_number(model, key, number);
 }
 
 static inline void fs_model_add_tensors(fs_model *model, const fs_tensors *tensors, real *values)
@@ -73,6 +79,14 @@ foresim_status fs_model_read_text(const foresim_archive *archive, const char *ke
 foresim_status fs_model_read_number(const foresim_archive *archive, const char *key,
                                     uint64_t *number);
 foresim_status fs_model_read_size(const foresim_archive *archive, const char *key, uint32_t *size);
+
+/* Leaves `size` as it is if the archive lacks the key. */
+static inline foresim_status fs_model_read_optional(const foresim_archive *archive, const char *key,
+                                                    uint32_t *size)
+{
+    return foresim_archive_value(archive, key) ? fs_model_read_size(archive, key, size)
+                                               : FORESIM_OK;
+}
 
 /* Require the archive's metadata to agree with each of the model's entries. */
 foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model);

@@ -52,6 +52,7 @@ static fs_shard lay_out_shard(const fs_actor_critic *self, fs_arena *arena, size
     FS_TAKE(arena, shard.gradient, self->shard_gradient_length, 1);
     FS_TAKE(arena, shard.observations, slots, self->policy->config.observation_size);
     FS_TAKE(arena, shard.masks, slots, self->policy->config.action_count);
+    FS_TAKE(arena, shard.controls, slots, self->policy->config.action_count);
     FS_TAKE(arena, shard.actions, slots, 1);
     FS_TAKE(arena, shard.rewards, slots, 1);
     FS_TAKE(arena, shard.outcomes, slots, 1);
@@ -157,7 +158,7 @@ void fs_actor_critic_begin_batch(fs_actor_critic *self)
     self->has_attention = false;
 }
 
-static const fs_shard *shard_of(const fs_actor_critic *self, size_t slot)
+const fs_shard *fs_shard_of(const fs_actor_critic *self, size_t slot)
 {
     const fs_shard *shard = self->shards;
     while (slot >= shard->first_slot + shard->tape.episode_count)
@@ -167,7 +168,7 @@ static const fs_shard *shard_of(const fs_actor_critic *self, size_t slot)
 
 static bool is_acting(const fs_actor_critic *self, size_t slot)
 {
-    const fs_shard *shard = shard_of(self, slot);
+    const fs_shard *shard = fs_shard_of(self, slot);
     return !self->trainer.batch_under_way ||
            shard->tape.episodes[slot - shard->first_slot].phase == FS_EPISODE_ACTING;
 }
@@ -176,7 +177,8 @@ typedef struct step {
     const fs_actor_critic *self;
     const float *observations;
     const uint8_t *masks;
-    int32_t *actions;
+    int32_t *actions; /* This, or the next, is NULL. */
+    float *controls;
 } step;
 
 static void act_on_shard(void *argument, size_t index)
@@ -185,9 +187,23 @@ static void act_on_shard(void *argument, size_t index)
     const foresim_policy_config *config = &s->self->policy->config;
     fs_shard *shard = &s->self->shards[index];
     const size_t first = shard->first_slot;
-    shard->acting =
-        fs_tape_act(&shard->tape, s->observations + first * config->observation_size,
-                    s->masks ? s->masks + first * config->action_count : NULL, s->actions + first);
+    shard->acting = fs_tape_act(&shard->tape, s->observations + first * config->observation_size,
+                                s->masks ? s->masks + first * config->action_count : NULL,
+                                s->actions ? s->actions + first : shard->actions,
+                                s->controls ? s->controls + first * config->action_count : NULL);
+}
+
+/* Returns how many slots got an action. */
+static uint32_t act(fs_actor_critic *self, step s)
+{
+    if (!self->trainer.batch_under_way)
+        fs_actor_critic_begin_batch(self);
+    fs_parallel_for(self->trainer.object.context, act_on_shard, &s, self->config.shards);
+    size_t running = 0;
+    for (size_t i = 0; i < self->config.shards; i++)
+        running += self->shards[i].acting;
+    self->next_call = running > 0 ? FS_CALL_RECORD : FS_CALL_BACKWARD;
+    return (uint32_t)running;
 }
 
 foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observations,
@@ -204,15 +220,20 @@ foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observ
         if (!fs_policy_can_act(self->policy, masks, slot) && is_acting(self, slot))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "masks allows no action in slot %zu, whose episode has not ended", slot);
+    *running = act(self, (step){self, observations, masks, actions, NULL});
+    return FORESIM_OK;
+}
 
-    if (!trainer->batch_under_way)
-        fs_actor_critic_begin_batch(self);
-    fs_parallel_for(trainer->object.context, act_on_shard,
-                    &(step){self, observations, masks, actions}, self->config.shards);
-    *running = 0;
-    for (size_t i = 0; i < self->config.shards; i++)
-        *running += (uint32_t)self->shards[i].acting;
-    self->next_call = *running > 0 ? FS_CALL_RECORD : FS_CALL_BACKWARD;
+foresim_status foresim_trainer_act_continuous(foresim_trainer *trainer, const float *observations,
+                                              size_t observations_length, float *controls,
+                                              size_t controls_length, uint32_t *running)
+{
+    FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_ACT));
+    fs_actor_critic *self = (fs_actor_critic *)trainer;
+    FS_REQUIRE(running);
+    FS_TRY(fs_policy_check_continuous_step(self->policy, self->config.slots, observations,
+                                           observations_length, controls, controls_length));
+    *running = act(self, (step){self, observations, NULL, NULL, controls});
     return FORESIM_OK;
 }
 
@@ -247,7 +268,7 @@ foresim_status foresim_trainer_attention(const foresim_trainer *trainer, int32_t
     if (!self->has_attention)
         return FS_FAIL(FORESIM_ERROR_STATE,
                        "attention needs a policy that imagines, and a backward pass just done");
-    const fs_shard *shard = shard_of(self, (size_t)slot);
+    const fs_shard *shard = fs_shard_of(self, (size_t)slot);
     const size_t episode = (size_t)slot - shard->first_slot;
     const size_t steps = shard->tape.episodes[episode].steps;
     FS_TRY(fs_check_capacity("weights", capacity, steps));

@@ -15,7 +15,7 @@ typedef struct fs_shard {
     size_t acting;  /* After the latest step. */
 
     /* These stage an environment's arrays in foresim_trainer_collect. */
-    float *observations, *rewards;
+    float *observations, *controls, *rewards;
     uint8_t *masks, *outcomes;
     int32_t *actions;
 } fs_shard;
@@ -44,6 +44,8 @@ typedef struct fs_actor_critic {
 
 /* Refuse a trainer of another method, or one that expects another call. */
 foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_call call);
+
+const fs_shard *fs_shard_of(const fs_actor_critic *self, size_t slot);
 
 /* The seed of all draws in the batch under way. */
 uint64_t fs_actor_critic_batch_seed(const fs_actor_critic *self);

@@ -1,7 +1,7 @@
 #include "train/imitation.h"
 
 #include "base/status.h"
-#include "grid/grid.h"
+#include "train/labels.h"
 
 #include <float.h>
 
@@ -12,14 +12,40 @@ static const foresim_imitation_config defaults = {
     .clip = 1,
 };
 
+foresim_status fs_imitation_read_config(foresim_imitation_config *settings,
+                                        const foresim_imitation_config *config)
+{
+    *settings = defaults;
+    FS_TRY(fs_struct_read("config", settings, sizeof *settings, config));
+    FS_TRY(fs_check_grid_size(settings->width, settings->height));
+    FS_REQUIRE_FIELD(settings, shards, 1, 256);
+    FS_REQUIRE_FIELD(settings, clip, 0, (double)FLT_MAX);
+    return FORESIM_OK;
+}
+
+foresim_trainer fs_imitation_draft(const fs_method *method, foresim_planner *planner, float clip)
+{
+    const size_t count = planner->tensors.length;
+    foresim_trainer draft = fs_trainer_draft(method, &planner->object, count, clip);
+    draft.adam.groups[0] = (fs_weight_group){planner->weights, count};
+    draft.adam.group_count = 1;
+    return draft;
+}
+
+fs_model fs_imitation_describe(const foresim_planner *planner,
+                               const foresim_imitation_config *config)
+{
+    fs_model model = fs_planner_describe(planner);
+    fs_model_add_number(&model, "width", config->width);
+    fs_model_add_number(&model, "height", config->height);
+    fs_model_add_number(&model, "shards", config->shards);
+    return model;
+}
+
 static fs_model describe(const foresim_trainer *trainer)
 {
     const fs_imitation *self = (const fs_imitation *)trainer;
-    fs_model model = fs_planner_describe(self->planner);
-    fs_model_add_number(&model, "width", self->config.width);
-    fs_model_add_number(&model, "height", self->config.height);
-    fs_model_add_number(&model, "shards", self->config.shards);
-    return model;
+    return fs_imitation_describe(self->planner, &self->config);
 }
 
 static void refresh(foresim_trainer *trainer)
@@ -43,7 +69,7 @@ static void lay_out(void *handle, fs_arena *arena)
         fs_imitation_shard shard = {0};
         fs_vin_lay_out(&self->planner->vin, &shard.memory, arena, self->config.width,
                        self->config.height, true);
-        FS_TAKE(arena, shard.labels, shard.memory.planes.span, 1);
+        FS_TAKE(arena, shard.labels, shard.memory.fine.planes.span, 1);
         FS_TAKE(arena, shard.gradient, self->trainer.weight_count, 1);
         if (self->shards)
             self->shards[i] = shard;
@@ -56,16 +82,9 @@ foresim_status foresim_trainer_create_imitation(foresim_planner *planner,
 {
     FS_TRY(fs_planner_check_kind(planner, true));
     FS_REQUIRE(trainer);
-    fs_imitation draft = {.planner = planner, .config = defaults};
-    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
-    FS_TRY(fs_check_grid_size(draft.config.width, draft.config.height));
-    FS_REQUIRE_FIELD(&draft.config, shards, 1, 256);
-    FS_REQUIRE_FIELD(&draft.config, clip, 0, (double)FLT_MAX);
-
-    const size_t count = planner->tensors.length;
-    draft.trainer = fs_trainer_draft(&method, &planner->object, count, draft.config.clip);
-    draft.trainer.adam.groups[0] = (fs_weight_group){planner->weights, count};
-    draft.trainer.adam.group_count = 1;
+    fs_imitation draft = {.planner = planner};
+    FS_TRY(fs_imitation_read_config(&draft.config, config));
+    draft.trainer = fs_imitation_draft(&method, planner, draft.config.clip);
     fs_imitation *created =
         fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
     if (!created)
@@ -93,7 +112,7 @@ static void visit_shard(void *argument, size_t index)
     /* Worked on as a copy: neighbouring shards would share a cache line. */
     fs_imitation_shard shard = self->shards[index];
     fs_zero(shard.gradient, self->trainer.weight_count);
-    shard.d_reward = (fs_vin_reward){0};
+    shard.d_rewards = (fs_vin_rewards){0};
     shard.total = (fs_choice_loss){0};
     const fs_pass pass = {.kernels = &self->trainer.kernels,
                           .weights = self->planner->weights,
@@ -112,24 +131,32 @@ void fs_imitation_visit(const fs_imitation *self, size_t maps, fs_map_visitor vi
                     &(visit){self, maps, visitor, argument}, fs_min(self->config.shards, maps));
 }
 
+static void add_rewards(fs_vin_reward *sum, const fs_vin_reward *more)
+{
+    for (size_t input = 0; input < FS_VIN_INPUTS; input++)
+        for (size_t tap = 0; tap < FS_TAPS; tap++)
+            sum->kernel[input][tap] += more->kernel[input][tap];
+    sum->bias += more->bias;
+}
+
 fs_choice_loss fs_imitation_finish_batch(fs_imitation *self, size_t maps)
 {
     foresim_trainer *trainer = &self->trainer;
     const size_t shards = fs_min(self->config.shards, maps);
     const fs_pass pass = {.weights = self->planner->weights, .gradient = trainer->gradient};
-    fs_vin_reward d_reward = {0};
+    fs_vin_rewards d_rewards = {0};
     fs_choice_loss total = {0};
     fs_zero(trainer->gradient, trainer->weight_count);
     for (const fs_imitation_shard *shard = self->shards; shard < self->shards + shards; shard++) {
         trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient, trainer->weight_count);
-        for (size_t input = 0; input < FS_VIN_INPUTS; input++)
-            trainer->kernels.add_scaled(d_reward.kernel[input], 1, shard->d_reward.kernel[input],
-                                        FS_TAPS);
-        d_reward.bias += shard->d_reward.bias;
+        add_rewards(&d_rewards.fine, &shard->d_rewards.fine);
+        add_rewards(&d_rewards.coarse, &shard->d_rewards.coarse);
         total.loss += shard->total.loss;
         total.correct += shard->total.correct;
     }
-    fs_vin_unfold(&self->planner->vin, &pass, &d_reward);
+    fs_vin_unfold(&self->planner->vin, &pass, &d_rewards);
+    if (self->planner->vin_config.symmetric)
+        fs_vin_tie(&self->planner->vin, trainer->gradient);
 
     trainer->has_gradient = true;
     trainer->progress.batches++;
@@ -150,52 +177,17 @@ static void imitate_map(const void *argument, fs_imitation_shard *shard, const f
     const batch *b = argument;
     const foresim_planner *planner = b->self->planner;
     const fs_vin_memory *memory = &shard->memory;
-    const size_t width = b->self->config.width;
-    const size_t height = b->self->config.height;
-    const size_t first = map * width * height;
-    fs_vin_set_map(memory, b->obstacles + first, height);
+    const size_t first = map * b->self->config.width * b->self->config.height;
+    fs_vin_set_map(memory, b->obstacles + first);
     fs_vin_clear_goals(memory);
     fs_vin_add_goal(memory, (size_t)b->goals[2 * map], (size_t)b->goals[2 * map + 1]);
-    for (size_t y = 0; y < height; y++)
-        memcpy(shard->labels + y * memory->planes.stride, b->move_sets + first + y * width, width);
-
-    fs_vin_forward(&planner->vin, pass, &planner->reward, memory);
-    const fs_choice_loss loss = fs_cross_entropy(
-        pass->kernels, memory->logits, planner->vin.moves, memory->planes.span,
-        memory->planes.pitch, shard->labels, 1 / (real)b->labelled, memory->scratch);
+    fs_vin_forward(&planner->vin, pass, &planner->rewards, memory);
+    const fs_choice_loss loss =
+        fs_vin_cross_entropy(&planner->vin, pass->kernels, memory, b->move_sets + first,
+                             shard->labels, 1 / (real)b->labelled);
     shard->total.loss += loss.loss;
     shard->total.correct += loss.correct;
-    fs_vin_backward(&planner->vin, pass, memory, &shard->d_reward);
-}
-
-static foresim_status check_goals(const batch *b)
-{
-    const foresim_imitation_config *config = &b->self->config;
-    fs_grid grid = {.width = config->width, .height = config->height};
-    for (size_t map = 0; map < b->maps; map++) {
-        grid.blocked = b->obstacles + map * fs_grid_area(&grid);
-        const fs_cell goal = {b->goals[2 * map], b->goals[2 * map + 1]};
-        if (fs_check_cell_free("the goal", &grid, goal) != FORESIM_OK)
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "map %zu: %s", map, foresim_last_error());
-    }
-    return FORESIM_OK;
-}
-
-static foresim_status count_labels(batch *b, size_t length)
-{
-    unsigned all_moves = 0;
-    size_t labelled = 0;
-    for (size_t i = 0; i < length; i++) {
-        labelled += b->move_sets[i] != 0;
-        all_moves |= b->move_sets[i];
-    }
-    if (all_moves >> b->self->planner->vin.moves)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "move_sets accepts a diagonal, which the planner lacks");
-    if (labelled == 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "move_sets is all 0, expected a labelled cell");
-    b->labelled = labelled;
-    return FORESIM_OK;
+    fs_vin_backward(&planner->vin, pass, memory, &shard->d_rewards);
 }
 
 foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *obstacles,
@@ -214,8 +206,9 @@ foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *
     batch b = {self, obstacles, move_sets, goals, obstacles_length / area, 0};
     FS_REQUIRE_BUFFER(goals, goals_length, 2 * b.maps);
     FS_REQUIRE_BUFFER(move_sets, move_sets_length, obstacles_length);
-    FS_TRY(check_goals(&b));
-    FS_TRY(count_labels(&b, move_sets_length));
+    FS_TRY(fs_check_goals((fs_grid){self->config.width, self->config.height, .blocked = obstacles},
+                          goals, b.maps));
+    FS_TRY(fs_count_labels(move_sets, move_sets_length, self->planner->moves, &b.labelled));
 
     fs_imitation_visit(self, b.maps, imitate_map, &b);
     const fs_choice_loss total = fs_imitation_finish_batch(self, b.maps);

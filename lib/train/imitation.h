@@ -11,7 +11,7 @@ typedef struct fs_imitation_shard {
     fs_vin_memory memory;
     uint8_t *labels; /* A map's move sets, laid out as a plane. */
     real *gradient;
-    fs_vin_reward d_reward;
+    fs_vin_rewards d_rewards;
     fs_choice_loss total;
 } fs_imitation_shard;
 
@@ -22,6 +22,13 @@ typedef struct fs_imitation {
     fs_imitation_shard *shards;
     bool replay; /* As in fs_pass; meaningful with one map to a shard. */
 } fs_imitation;
+
+/* These three serve the watching trainer too. */
+foresim_status fs_imitation_read_config(foresim_imitation_config *settings,
+                                        const foresim_imitation_config *config);
+foresim_trainer fs_imitation_draft(const fs_method *method, foresim_planner *planner, float clip);
+fs_model fs_imitation_describe(const foresim_planner *planner,
+                               const foresim_imitation_config *config);
 
 /* Refuse NULL, or a trainer of another method. */
 foresim_status fs_imitation_check(const foresim_trainer *trainer);

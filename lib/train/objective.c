@@ -26,6 +26,7 @@ void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena
     FS_TAKE(arena, objective->d_hidden, rows, state);
     FS_TAKE(arena, objective->d_cell, rows, state);
     FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
+    FS_TAKE(arena, objective->d_attended, rows, fs_attended_size(&policy->network.planning));
     fs_convnet_lay_out_scratch(&policy->network.vision.net, &objective->vision, arena,
                                FS_CONVNET_GROUP);
     fs_meta_gradient_lay_out(&objective->meta, tape, arena);
@@ -89,9 +90,32 @@ void fs_objective_set_targets(const fs_objective *objective, const fs_tape *tape
     }
 }
 
+static fs_policy_loss differentiate_actor(const fs_tape *tape, size_t row, real advantage,
+                                          const foresim_actor_critic_config *config, real *gradient,
+                                          real *d_logits)
+{
+    const foresim_policy *policy = tape->policy;
+    const size_t count = policy->config.action_count;
+    const real *logits = tape->activations.logits + row * count;
+    const real scale = 1 / (real)config->slots;
+    const bool is_taught = tape->rows[row].is_taught;
+    const real entropy_weight = is_taught ? 0 : (real)config->entropy_weight;
+    if (policy->config.continuous) {
+        const fs_gaussian gaussian = fs_policy_gaussian(policy, logits);
+        return fs_gaussian_gradient(&gaussian, tape->controls + row * count,
+                                    is_taught ? 1 : advantage, entropy_weight, scale, d_logits,
+                                    gradient + policy->network.log_deviations);
+    }
+    if (is_taught)
+        return fs_teaching_gradient(logits, count, tape->accepted + row * count, scale, d_logits);
+    return fs_policy_gradient(logits, count, (size_t)tape->rows[row].action, advantage,
+                              entropy_weight, scale, d_logits);
+}
+
 /* The loss, and its gradient at the logits and the values. */
 static fs_objective_sums differentiate_loss(const fs_objective *objective, const fs_tape *tape,
-                                            const foresim_actor_critic_config *config)
+                                            const foresim_actor_critic_config *config,
+                                            real *gradient)
 {
     const size_t choices = tape->policy->config.action_count;
     const real scale = 1 / (real)config->slots;
@@ -106,9 +130,8 @@ static fs_objective_sums differentiate_loss(const fs_objective *objective, const
             objective->d_values[place] = 0;
             continue;
         }
-        const fs_policy_loss actor = fs_policy_gradient(
-            tape->activations.logits + row * choices, choices, (size_t)taped->action,
-            objective->advantages[place], (real)config->entropy_weight, scale, d_logits);
+        const fs_policy_loss actor = differentiate_actor(tape, row, objective->advantages[place],
+                                                         config, gradient, d_logits);
         const real error = objective->values[place] - objective->returns[place];
         objective->d_values[place] = scale * value_weight * error;
 
@@ -162,6 +185,34 @@ static void backward_through_time(const fs_objective *objective, const fs_tape *
     }
 }
 
+/* One pass through the VIN serves all of an episode's steps on one map. */
+static void planning_backward(const fs_objective *objective, const fs_tape *tape,
+                              const fs_pass *pass)
+{
+    const fs_network *network = &tape->policy->network;
+    const fs_planning *planning = &network->planning;
+    const size_t size = tape->policy->config.observation_size;
+    fs_network_attend_backward(network, pass, &tape->activations, objective->d_encoded,
+                               objective->d_logits, objective->d_attended, fs_tape_row_count(tape));
+    for (size_t i = 0; i < tape->episode_count; i++) {
+        const real *map = NULL;
+        size_t row = tape->episodes[i].last_row;
+        for (size_t left = tape->episodes[i].rows; left > 0;
+             left--, row = tape->rows[row].previous) {
+            const real *observation = tape->activations.observations + row * size;
+            if (map && !fs_same_map(planning, observation, map)) {
+                fs_planning_end_backward(planning, pass, &tape->planning);
+                map = NULL;
+            }
+            if (!map)
+                fs_planning_begin_backward(planning, pass, &tape->planning, map = observation);
+            fs_planning_add_gradient(planning, &tape->planning, observation,
+                                     objective->d_attended + row * fs_attended_size(planning));
+        }
+        fs_planning_end_backward(planning, pass, &tape->planning);
+    }
+}
+
 /* How many steps ran on the policy's own weights, in the layers that adapt from `scope` up. */
 static size_t shared_steps(const fs_tape *tape, uint32_t scope)
 {
@@ -175,7 +226,7 @@ void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
                            const fs_objective_passes *passes)
 {
     const fs_network *network = &tape->policy->network;
-    objective->sums = differentiate_loss(objective, tape, config);
+    objective->sums = differentiate_loss(objective, tape, config, passes->network.gradient);
     critic_backward(objective, tape, passes);
     fs_zero(objective->d_cell, fs_tape_row_count(tape) * network->lstm.size);
     fs_meta_gradient_backward(&objective->meta, tape,
@@ -186,8 +237,11 @@ void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
     const size_t perceived = shared_steps(tape, FORESIM_ADAPT_ALL);
     fs_network_decide_backward(network, &passes->network, &tape->activations, objective->d_logits,
                                objective->d_head, objective->d_hidden, tape->step_starts[decided]);
-    backward_through_time(objective, tape, &passes->network, perceived);
-    fs_network_perceive_backward(network, &passes->network, &tape->activations,
+    if (!network->is_reactive)
+        backward_through_time(objective, tape, &passes->network, perceived);
+    fs_network_perceive_backward(network, &passes->network, &tape->activations, objective->d_hidden,
                                  objective->d_encoded, &objective->vision,
                                  tape->step_starts[perceived]);
+    if (fs_attended_size(&network->planning) > 0)
+        planning_backward(objective, tape, &passes->network);
 }

@@ -4,7 +4,8 @@
  *     sum over steps of  -A log p(a) - entropy_weight H(p) + value_weight (V(s*) - R)^2 / 2
  *
  * s* is the state plus its attention, or the state alone without ForeSIM. The advantage A and the
- * return R come from generalised advantage estimation, and count as constants.
+ * return R come from generalised advantage estimation, and count as constants. In a step that
+ * is taught, -log p(the teacher's action) replaces the first two terms.
  */
 #ifndef FS_TRAIN_OBJECTIVE_H
 #define FS_TRAIN_OBJECTIVE_H
@@ -28,7 +29,7 @@ typedef struct fs_objective {
     fs_attention_memory attention;
     real *last_attention; /* [episodes][max_steps]: alpha at each episode's last action. */
 
-    real *d_logits, *d_head, *d_hidden, *d_cell, *d_encoded;
+    real *d_logits, *d_head, *d_hidden, *d_cell, *d_encoded, *d_attended;
     fs_convnet_scratch vision;
     fs_meta_gradient meta;
     fs_objective_sums sums;

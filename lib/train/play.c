@@ -17,6 +17,7 @@ static foresim_status check_fit(const foresim_policy *policy, size_t slots, cons
     FS_REQUIRE_FIELD(config, observation_size, shape.observation_size, shape.observation_size);
     FS_REQUIRE_FIELD(config, goal_size, shape.goal_size, shape.goal_size);
     FS_REQUIRE_FIELD(config, action_count, shape.action_count, shape.action_count);
+    FS_REQUIRE_FIELD(config, continuous, shape.continuous, shape.continuous);
     if (shape.slots != slots)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "env has %" PRIu32 " slots, expected %zu",
                        shape.slots, slots);
@@ -40,11 +41,13 @@ static void collect_shard(void *argument, size_t index)
                 fs_env_observe(c->env, shard->first_slot + i,
                                shard->observations + i * shape->observation_size,
                                shard->masks + i * shape->action_count);
-        if (fs_tape_act(tape, shard->observations, shard->masks, shard->actions) == 0)
+        if (fs_tape_act(tape, shard->observations, shard->masks, shard->actions, shard->controls) ==
+            0)
             break;
         for (size_t i = 0; i < tape->episode_count; i++)
             shard->outcomes[i] =
-                fs_env_step(c->env, shard->first_slot + i, shard->actions[i], &shard->rewards[i]);
+                fs_env_step(c->env, shard->first_slot + i, shard->actions[i],
+                            shard->controls + i * shape->action_count, &shard->rewards[i]);
         fs_tape_record(tape, shard->rewards, shard->outcomes);
     }
     /* Episodes that met the trainer's limit first would else be missing from the env's score. */
@@ -91,9 +94,10 @@ static bool step_chunk(const evaluation *e, const fs_agent_worker *worker, size_
         }
     int32_t actions[FS_AGENT_CHUNK];
     fs_agents_act_chunk(e->agents, worker, first, count, worker->observations, worker->masks,
-                        actions);
+                        actions, worker->controls);
     for (size_t i = 0; i < count; i++)
-        fs_env_step(e->env, first + i, actions[i], &(float){0});
+        fs_env_step(e->env, first + i, actions[i], worker->controls + i * shape->action_count,
+                    &(float){0});
     return running;
 }
 

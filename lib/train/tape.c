@@ -10,6 +10,13 @@ void fs_tape_lay_out(fs_tape *tape, fs_arena *arena)
     FS_TAKE(arena, tape->step_starts, tape->max_steps + 2, 1);
     FS_TAKE(arena, tape->rows, capacity, 1);
     FS_TAKE(arena, tape->allowed, capacity, tape->policy->config.action_count);
+    if (tape->policy->config.continuous)
+        FS_TAKE(arena, tape->controls, capacity, tape->policy->config.action_count);
+    else
+        FS_TAKE(arena, tape->accepted, capacity, tape->policy->config.action_count);
+    const fs_planning *planning = &tape->policy->network.planning;
+    FS_TAKE(arena, tape->plans, tape->episode_count, fs_kept_plan_size(planning));
+    fs_planning_lay_out(planning, &tape->planning, arena, true);
     fs_activations_lay_out(&tape->policy->network, &tape->activations, arena, capacity);
     if (fs_adaptations_at(&tape->policy->config, tape->max_steps) == 0)
         return;
@@ -80,6 +87,18 @@ static void run_adapted(const fs_tape *tape, fs_network_stage *stage, fs_pass pa
     }
 }
 
+static void attend(const fs_tape *tape, const fs_pass *pass, size_t step)
+{
+    const fs_planning *planning = &tape->policy->network.planning;
+    const fs_activations *rows = &tape->activations;
+    for (size_t row = tape->step_starts[step]; row < tape->step_starts[step + 1]; row++)
+        fs_planning_attend(planning, pass, &tape->planning,
+                           rows->observations + row * tape->policy->config.observation_size,
+                           step == 0,
+                           tape->plans + tape->rows[row].episode * fs_kept_plan_size(planning),
+                           rows->attended + row * fs_attended_size(planning));
+}
+
 static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
 {
     const fs_network *network = &tape->policy->network;
@@ -95,6 +114,8 @@ static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
     }
     const fs_activations rows = fs_activations_from(network, &tape->activations, first);
     const foresim_policy_config *config = &tape->policy->config;
+    if (config->vin_iterations > 0)
+        attend(tape, pass, step);
     if (config->adaptation == FORESIM_ADAPT_ALL && fs_adaptations_at(config, step) > 0)
         run_adapted(tape, fs_network_perceive, *pass, step);
     else
@@ -131,7 +152,7 @@ static void decide(const fs_tape *tape, const fs_pass *pass, size_t step)
         fs_network_prime(network, pass, &rows, end - first);
         fs_network_decide(network, pass, &rows, end - first);
     }
-    for (size_t row = first; row < end; row++)
+    for (size_t row = first; !network->is_continuous && row < end; row++)
         fs_softmax(pass->kernels, tape->activations.logits + row * choices,
                    tape->allowed + row * choices, choices);
 }
@@ -146,7 +167,8 @@ static size_t append_rows(fs_tape *tape, const float *observations, const uint8_
         fs_taped_episode *episode = &tape->episodes[i];
         if (episode->phase == FS_EPISODE_OVER)
             continue;
-        tape->rows[row] = (fs_taped_row){i, episode->rows, episode->last_row, FORESIM_NO_ACTION, 0};
+        tape->rows[row] =
+            (fs_taped_row){i, episode->rows, episode->last_row, FORESIM_NO_ACTION, 0, false};
         fs_from_floats(tape->activations.observations + row * inputs, observations + i * inputs,
                        inputs);
         if (masks && episode->phase == FS_EPISODE_ACTING)
@@ -159,8 +181,26 @@ static size_t append_rows(fs_tape *tape, const float *observations, const uint8_
     return row;
 }
 
-size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks, int32_t *actions)
+static int32_t draw_action(const fs_tape *tape, size_t row, float *controls)
 {
+    const size_t count = tape->policy->config.action_count;
+    const size_t episode = tape->rows[row].episode;
+    const real *logits = tape->activations.logits + row * count;
+    fs_random *random = &tape->episodes[episode].random;
+    if (!tape->controls)
+        return (int32_t)fs_sample(logits, tape->allowed + row * count, count, random);
+    const fs_gaussian gaussian = fs_policy_gaussian(tape->policy, logits);
+    fs_gaussian_sample(&gaussian, 1, random, tape->controls + row * count);
+    fs_to_floats(controls + episode * count, tape->controls + row * count, count);
+    return 0;
+}
+
+size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks, int32_t *actions,
+                   float *controls)
+{
+    if (tape->controls)
+        memset(controls, 0,
+               tape->episode_count * tape->policy->config.action_count * sizeof *controls);
     for (size_t i = 0; i < tape->episode_count; i++)
         actions[i] = FORESIM_NO_ACTION;
     const size_t first = fs_tape_row_count(tape);
@@ -177,7 +217,6 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
         foresee(tape, step);
     decide(tape, &pass, step);
 
-    const size_t choices = tape->policy->config.action_count;
     size_t acting = 0;
     for (size_t row = first; row < end; row++) {
         fs_taped_episode *episode = &tape->episodes[tape->rows[row].episode];
@@ -185,9 +224,8 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
             episode->phase = FS_EPISODE_OVER;
             continue;
         }
-        const size_t action = fs_sample(tape->activations.logits + row * choices,
-                                        tape->allowed + row * choices, choices, &episode->random);
-        actions[tape->rows[row].episode] = tape->rows[row].action = (int32_t)action;
+        actions[tape->rows[row].episode] = tape->rows[row].action =
+            draw_action(tape, row, controls);
         episode->steps++;
         acting++;
     }

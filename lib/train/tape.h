@@ -30,6 +30,7 @@ typedef struct fs_taped_row {
     size_t previous; /* The episode's row before this; unset at step 0. */
     int32_t action;  /* FORESIM_NO_ACTION in the row after a time-out. */
     real reward;
+    bool is_taught;
 } fs_taped_row;
 
 typedef struct fs_tape {
@@ -40,8 +41,13 @@ typedef struct fs_tape {
     size_t step_count;
     size_t *step_starts; /* [step_count + 1]: the first row of each step. */
     fs_taped_row *rows;
-    fs_activations activations; /* Their logits are turned into probabilities. */
+    fs_activations activations; /* Discrete logits are turned into probabilities. */
     uint8_t *allowed;           /* [rows][action_count] */
+    uint8_t *accepted;          /* Likewise, in the rows that are taught. */
+    real *controls; /* Likewise, if continuous: the teacher's action, or else the one drawn. */
+
+    real *plans; /* [episodes][fs_kept_plan_size] */
+    fs_level_memory planning;
 
     /* If the policy adapts: each episode's latest weights, and its head as they prime it. */
     real *adapted, *primed_heads;
@@ -69,9 +75,12 @@ void fs_tape_lay_out(fs_tape *tape, fs_arena *arena);
 /* Begin new episodes; the `i`th draws its actions from stream `first_stream` + i of `seed`. */
 void fs_tape_begin(fs_tape *tape, uint64_t seed, size_t first_stream);
 
-/* Add a step. The arrays have an entry for each episode. Returns how many got an action. */
-size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks,
-                   int32_t *actions);
+/*
+ * Add a step. The arrays have an entry for each episode. Returns how many got an action. A
+ * continuous policy writes `controls`, and an action of 0.
+ */
+size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *masks, int32_t *actions,
+                   float *controls);
 
 void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes);
 

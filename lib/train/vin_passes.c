@@ -35,9 +35,9 @@ static void forward(const layer_batch *batch, const fs_vin_memory *memory, const
                     size_t map)
 {
     const foresim_planner *planner = batch->self->planner;
-    fs_vin_load_planes(memory, memory->inputs, batch->inputs + map * FS_VIN_INPUTS * batch->area,
-                       FS_VIN_INPUTS, batch->self->config.height);
-    fs_vin_forward(&planner->vin, pass, &planner->reward, memory);
+    fs_planes_load(&memory->fine.planes, memory->fine.inputs,
+                   batch->inputs + map * FS_VIN_INPUTS * batch->area, FS_VIN_INPUTS);
+    fs_vin_forward(&planner->vin, pass, &planner->rewards, memory);
 }
 
 static void predict_map(const void *argument, fs_imitation_shard *shard, const fs_pass *pass,
@@ -46,8 +46,8 @@ static void predict_map(const void *argument, fs_imitation_shard *shard, const f
     const layer_batch *batch = argument;
     const fs_vin_memory *memory = &shard->memory;
     forward(batch, memory, pass, map);
-    fs_vin_store_planes(memory, batch->logits + map * logits_per_map(batch), memory->logits,
-                        batch->self->planner->vin.moves, batch->self->config.height);
+    fs_planes_store(&memory->fine.planes, batch->logits + map * logits_per_map(batch),
+                    memory->logits, batch->self->planner->vin.moves);
 }
 
 foresim_status foresim_trainer_predict(foresim_trainer *trainer, const float *inputs,
@@ -67,15 +67,14 @@ static void propagate_map(const void *argument, fs_imitation_shard *shard, const
     const layer_batch *batch = argument;
     const foresim_planner *planner = batch->self->planner;
     const fs_vin_memory *memory = &shard->memory;
-    const size_t height = batch->self->config.height;
     forward(batch, memory, pass, map);
-    fs_vin_load_planes(memory, memory->logits, batch->d_logits + map * logits_per_map(batch),
-                       planner->vin.moves, height);
-    fs_vin_backward(&planner->vin, pass, memory, &shard->d_reward);
+    fs_planes_load(&memory->fine.planes, memory->logits,
+                   batch->d_logits + map * logits_per_map(batch), planner->vin.moves);
+    fs_vin_backward(&planner->vin, pass, memory, &shard->d_rewards);
     for (size_t input = 0; batch->d_inputs && input < FS_VIN_INPUTS; input++)
-        fs_vin_store_planes(memory, batch->d_inputs + (map * FS_VIN_INPUTS + input) * batch->area,
-                            fs_vin_input_gradient(pass, &planner->reward, memory, input), 1,
-                            height);
+        fs_planes_store(
+            &memory->fine.planes, batch->d_inputs + (map * FS_VIN_INPUTS + input) * batch->area,
+            fs_vin_input_gradient(&planner->vin, pass, &planner->rewards, memory, input), 1);
 }
 
 foresim_status foresim_trainer_propagate(foresim_trainer *trainer, const float *inputs,

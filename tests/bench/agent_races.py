@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import os
+import statistics
 import subprocess
 import tempfile
 import time
@@ -208,3 +210,12 @@ def race_driver(driver: Path) -> list[Row]:
         summary = json.loads(done.stdout)["summary"]
         theirs.append(summary["seconds"] / summary["steps"])
     return [Row("Training loop, driven from Python", "the foresim command", ours, theirs)]
+
+
+def report_rendering(size: int = 64, slots: int = 256) -> str:
+    data = os.environ.get("FORESIM_DATA")
+    rooms = foresim.read_rooms(Path(data) / "ithor/rooms") if data else foresim.generate_rooms()
+    env = foresim.Env.objectnav(rooms, slots, training=True)
+    env.reset(0)
+    seconds = statistics.median(race({"ours": lambda: env.render(size=size)})["ours"])
+    return f"Rendering colour, depth and labels at {size}x{size}: {slots / seconds:,.0f} frames/s"

@@ -40,6 +40,7 @@ def bench_agent(_: Path) -> None:
     for training in (agent_races.Training(), agent_races.Training(state_size=128)):
         show(agent_races.race_step(training))
         show(agent_races.race_training(training))
+    print(agent_races.report_rendering())
 
 
 def bench_python(driver: Path) -> None:

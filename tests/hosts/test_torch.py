@@ -105,6 +105,14 @@ def test_a_vins_weights_go_both_ways(tmp_path):
         np.testing.assert_allclose(plan.logits(), module(inputs)[0].detach(), atol=1e-6)
 
 
+def test_a_vin_variant_keeps_each_tensor_in_its_place():
+    planner = foresim.Planner.vin(iterations=3, coarse_iterations=2, transitions=1, symmetric=1)
+    planner.weights = np.random.default_rng(0).normal(0, 0.1, planner.weights.size)
+    inputs = torch.rand(1, 2, 6, 6)
+    expected = foresim.Trainer.imitation(planner, 6).predict(inputs)
+    np.testing.assert_array_equal(VIN.from_planner(planner)(inputs).detach(), expected)
+
+
 @pytest.mark.parametrize(
     "shape",
     [
@@ -113,6 +121,14 @@ def test_a_vins_weights_go_both_ways(tmp_path):
         {"observation_size": 20 * 17 * 3 + 5, "goal_size": 2, "image": (20, 17, 3)},
         {"observation_size": 7 * 7 * 2, "image": (7, 7, 2)},
         {"observation_size": 7 * 7 * 2 + 4, "image": (7, 7, 2), "context_size": 3},
+        {"observation_size": 9, "reactive": True, "continuous": True},
+        {
+            "observation_size": 11 * 9 * 2 + 2,
+            "goal_size": 2,
+            "image": (11, 9, 2),
+            "padded": True,
+            "convolutions": [(5, 5, 1, 2), (4, 1, 1), (6, 3, 1, 3)],
+        },
         {"observation_size": 4 * 5 + 4, "goal_size": 4, "detections": (4, 5, 0)},
         {
             "observation_size": 7 * 7 * 2 + 6 * (5 + 3) + 1 + 2 + 6,

@@ -133,10 +133,40 @@ def test_each_way_to_end_has_its_outcome():
     assert survived == [Outcome.FAILURE, Outcome.SUCCESS_AT_LIMIT]
 
 
+class Dial(gymnasium.Env):
+    """Pays for turning the dial to 18, in one step."""
+
+    observation_space = spaces.Discrete(1)
+
+    def __init__(self, action_space):
+        self.action_space = action_space
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        assert action in self.action_space
+        return 0, 1 - abs(action.item() - 18), True, False, {}
+
+
+def test_a_box_of_actions_is_learned_within_its_bounds():
+    envs = GymBatch(lambda: Dial(spaces.Box(10, 20, (1, 1))), max_steps=1)
+    envs.reset(0)
+    assert envs.step(np.linspace(-3, 1, 32)[:, None])[0][[0, -1]].tolist() == [-7, -1]
+    policy = foresim.Policy.for_env(envs)
+    trainer = foresim.Trainer.actor_critic(policy, envs)
+    for seed in range(200):
+        envs.reset(seed)
+        trainer.collect(envs)
+        trainer.backward()
+        trainer.apply(0.002)
+    assert policy.evaluate(envs, 32, temperature=0) == 1
+
+
 @pytest.mark.parametrize(
     ("make", "options", "words"),
     [
-        ("Pendulum-v1", {}, "expected Discrete"),
+        (lambda: Dial(spaces.MultiBinary(2)), {}, "expected Discrete or a Box"),
         (Recall, {}, "max_steps is needed"),
         (Recall, {"max_steps": 3, "goal": "target"}, "no key 'target'"),
     ],

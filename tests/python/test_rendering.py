@@ -144,7 +144,7 @@ def test_gymnasium_takes_each_sensor(sensor):
     observation, _ = env.reset(seed=0)
     assert np.array_equal(env.render()[:, :256], env.native.render(0).rgb)
     if sensor == "rgb":
-        assert np.array_equal(observation["image"], env.native.render(0, 64).rgb)
+        assert np.array_equal(observation["image"], env.native.render(0, 32).rgb)
     envs = gymnasium.make_vec("foresim/ObjectNav-v0", 3, sensor=sensor, autoreset_mode="SameStep")
     assert envs.reset(seed=0)[0] in envs.observation_space
     observations, *_, info = envs.step([DONE, 0, 1])

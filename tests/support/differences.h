@@ -17,21 +17,28 @@ enum {
 
 typedef double (*loss_function)(void *argument);
 
-static inline void check_gradient(loss_function loss, void *argument, real *values,
-                                  const real *gradient, size_t count)
+static inline void check_gradient_by(double step, double tolerance, loss_function loss,
+                                     void *argument, real *values, const real *gradient,
+                                     size_t count)
 {
     double largest = 0;
     for (size_t i = 0; i < count; i++) {
         const real original = values[i];
-        values[i] = original + STEP;
+        values[i] = original + step;
         const double above = loss(argument);
-        values[i] = original - STEP;
+        values[i] = original - step;
         const double beneath = loss(argument);
         values[i] = original;
-        EXPECT_NEAR(gradient[i], (above - beneath) / (2 * STEP), TOLERANCE);
+        EXPECT_NEAR(gradient[i], (above - beneath) / (2 * step), tolerance);
         largest = fmax(largest, fabs(gradient[i]));
     }
-    ck_assert_double_gt(largest, 100 * TOLERANCE);
+    ck_assert_double_gt(largest, 100 * tolerance);
+}
+
+static inline void check_gradient(loss_function loss, void *argument, real *values,
+                                  const real *gradient, size_t count)
+{
+    check_gradient_by(STEP, TOLERANCE, loss, argument, values, gradient, count);
 }
 
 /* Keeps the actions, the advantages, the returns and the imagined states of the real pass. */

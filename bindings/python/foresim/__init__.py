@@ -20,6 +20,7 @@ from .errors import (
     UnsolvableError,
     UnsupportedError,
 )
+from .graph import Graph, GraphPlan
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
 from .maps import Map, read_poses, read_scenario
@@ -44,6 +45,8 @@ __all__ = [
     "Error",
     "FileError",
     "FormatError",
+    "Graph",
+    "GraphPlan",
     "GridWorld",
     "Imagination",
     "Map",

@@ -43,6 +43,13 @@ def flags(name: str, values: ArrayLike, shape: Shape) -> Array:
     return exact(name, numbers != 0, np.uint8, shape)
 
 
+def pixels(name: str, values: ArrayLike, shape: Shape) -> Array:
+    """Floats with their channels last. Grey images may lack that axis."""
+    given = np.asarray(values)
+    is_grey = given.ndim == len(shape) - 1 and shape[-1] == 1
+    return exact(name, given[..., None] if is_grey else given, np.float32, shape)
+
+
 def whole(name: str, value: Any, low: int, high: int) -> int:
     """ctypes would cut a number that is out of range without a word."""
     try:

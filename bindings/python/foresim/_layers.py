@@ -5,19 +5,16 @@ from typing import Any
 
 from .errors import ArgumentError
 
-_ARRAYS = ("filters", "kernels", "strides", "pools")
 
-
-def layer_fields(layers: Sequence[Sequence[int]]) -> dict[str, Any]:
+def layer_fields(layers: Sequence[Sequence[int]], arrays: Sequence[str]) -> dict[str, Any]:
+    """The last of `arrays` is the pools, which a layer may leave out."""
     for layer in layers:
-        if len(layer) not in (3, 4):
-            raise ArgumentError(f"a layer is {layer}, expected (filters, kernel, stride[, pool])")
-    whole = [(*layer, 1)[:4] for layer in layers]
-    arrays = {name: [layer[i] for layer in whole] for i, name in enumerate(_ARRAYS)}
-    return {"convolution_count": len(layers), **arrays}
+        if len(layer) not in (len(arrays) - 1, len(arrays)):
+            raise ArgumentError(f"a layer is {layer}, expected its {', '.join(arrays)}")
+    columns = {name: [(*layer, 1)[i] for layer in layers] for i, name in enumerate(arrays)}
+    return {"convolution_count": len(layers), **columns}
 
 
-def take_layers(fields: dict[str, Any]) -> list[tuple[int, ...]]:
-    """Remove a config's arrays from `fields`."""
-    layers = list(zip(*map(fields.pop, _ARRAYS), strict=True))[: fields.pop("convolution_count")]
-    return [layer if layer[3] > 1 else layer[:3] for layer in layers]
+def take_layers(fields: dict[str, Any], arrays: Sequence[str]) -> list[tuple[int, ...]]:
+    """Remove a config's arrays, and their count, from `fields`."""
+    return list(zip(*map(fields.pop, arrays), strict=True))[: fields.pop("convolution_count")]

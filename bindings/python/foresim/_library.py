@@ -123,7 +123,7 @@ def _field(name: str, ctype: Any, given: Any) -> Any:
                 f"{name} has {len(given)} entries, expected at most {ctype._length_}"
             )
         return ctype(*[_field(name, ctype._type_, entry) for entry in given])
-    if name == "seed":
+    if name.endswith("seed"):
         return fold_seed(given)
     if ctype is ctypes.c_char_p:
         return encode(name, given)

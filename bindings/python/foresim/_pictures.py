@@ -14,7 +14,7 @@ def _draw_grid(env: Env, slot: int, image: tuple[int, int, int]) -> Array:
     height, width, _ = image
     observation = env.observe()[0][slot]
     planes, (x, y) = observation[: np.prod(image)].reshape(image), observation[np.prod(image) :][:2]
-    cells = np.where(planes[..., :1], _INK, np.where(planes[..., 1:], _GOAL, _PAPER))
+    cells = np.where(planes[..., :1], _INK, np.where(planes[..., 1:2], _GOAL, _PAPER))
     cells[round(y * (height - 1)), round(x * (width - 1))] = _AGENT
     zoom = max(1, _SIDE // max(height, width))
     picture: Array = cells.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1)

@@ -119,6 +119,14 @@ class foresim_plan(Opaque):
     pass
 
 
+class foresim_graph(Opaque):
+    pass
+
+
+class foresim_graph_plan(Opaque):
+    pass
+
+
 class foresim_imagination(Opaque):
     pass
 
@@ -249,6 +257,20 @@ class foresim_gridnav_config(c.Structure):
     )
 
 
+class foresim_point_mass_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("slots", c.c_uint32),
+        ("width", c.c_uint32),
+        ("height", c.c_uint32),
+        ("max_obstacles", c.c_uint32),
+        ("max_steps", c.c_uint32),
+        ("scene_count", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("scene_seed", c.c_uint64),
+    )
+
+
 class foresim_env_shape(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -264,6 +286,8 @@ class foresim_env_shape(c.Structure):
         ("detection_count", c.c_uint32),
         ("detection_size", c.c_uint32),
         ("appearance_size", c.c_uint32),
+        ("continuous", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 
@@ -313,7 +337,9 @@ class foresim_vin_config(c.Structure):
         ("moves", c.c_uint32),
         ("corners", c.c_uint32),
         ("move_prior", c.c_uint32),
-        ("reserved", c.c_uint32),
+        ("coarse_iterations", c.c_uint32),
+        ("transitions", c.c_uint32),
+        ("symmetric", c.c_uint32),
         ("seed", c.c_uint64),
     )
 
@@ -327,6 +353,19 @@ class foresim_costs_config(c.Structure):
         ("reach", c.c_uint32),
         ("channels", c.c_uint32),
         ("compass", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("seed", c.c_uint64),
+    )
+
+
+class foresim_front_end_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("image_channels", c.c_uint32),
+        ("convolution_count", c.c_uint32),
+        ("filters", c.c_uint32 * 8),
+        ("kernels", c.c_uint32 * 8),
+        ("pools", c.c_uint32 * 8),
         ("reserved", c.c_uint32),
         ("seed", c.c_uint64),
     )
@@ -350,6 +389,15 @@ class foresim_plan_config(c.Structure):
         ("origin_yaw", c.c_double),
         ("radius", c.c_double),
         ("graded_weight", c.c_double),
+    )
+
+
+class foresim_graph_plan_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("iterations", c.c_uint32),
+        ("discount", c.c_float),
+        ("temperature", c.c_float),
     )
 
 
@@ -390,7 +438,6 @@ class foresim_policy_config(c.Structure):
         ("strides", c.c_uint32 * 8),
         ("pools", c.c_uint32 * 8),
         ("padded", c.c_uint32),
-        ("reserved", c.c_uint32),
         ("context_size", c.c_uint32),
         ("detection_count", c.c_uint32),
         ("detection_size", c.c_uint32),
@@ -401,6 +448,11 @@ class foresim_policy_config(c.Structure):
         ("adaptation_steps", c.c_uint32),
         ("adaptation_count", c.c_uint32),
         ("adaptation_rate", c.c_float),
+        ("reactive", c.c_uint32),
+        ("continuous", c.c_uint32),
+        ("vin_iterations", c.c_uint32),
+        ("vin_channels", c.c_uint32),
+        ("patch_size", c.c_uint32),
     )
 
 
@@ -685,6 +737,20 @@ FUNCTIONS = {
         Parameter("env", c.POINTER(foresim_env)),
         Parameter("moves", c.c_uint32),
     ]),
+    "foresim_point_mass_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_point_mass_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_env_create_point_mass": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("config", c.POINTER(foresim_point_mass_config), const=True),
+        Parameter("env", c.POINTER(c.POINTER(foresim_env))),
+    ]),
+    "foresim_env_expert_controls": Prototype("core", c.c_int32, [
+        Parameter("env", c.POINTER(foresim_env), const=True),
+        Parameter("controls", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
     "foresim_env_destroy": Prototype("core", None, [
         Parameter("env", c.POINTER(foresim_env)),
     ]),
@@ -717,6 +783,14 @@ FUNCTIONS = {
     "foresim_env_step": Prototype("core", c.c_int32, [
         Parameter("env", c.POINTER(foresim_env)),
         Parameter("actions", c.POINTER(c.c_int32), const=True),
+        Parameter("rewards", c.POINTER(c.c_float)),
+        Parameter("outcomes", c.POINTER(c.c_uint8)),
+        Parameter("slots", c.c_size_t),
+    ]),
+    "foresim_env_step_continuous": Prototype("core", c.c_int32, [
+        Parameter("env", c.POINTER(foresim_env)),
+        Parameter("controls", c.POINTER(c.c_float), const=True),
+        Parameter("controls_length", c.c_size_t),
         Parameter("rewards", c.POINTER(c.c_float)),
         Parameter("outcomes", c.POINTER(c.c_uint8)),
         Parameter("slots", c.c_size_t),
@@ -794,6 +868,20 @@ FUNCTIONS = {
     "foresim_planner_create_shortest": Prototype("core", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),
         Parameter("planner", c.POINTER(c.POINTER(foresim_planner))),
+    ]),
+    "foresim_front_end_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_front_end_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_planner_create_with_front_end": Prototype("core", c.c_int32, [
+        Parameter("original", c.POINTER(foresim_planner), const=True),
+        Parameter("config", c.POINTER(foresim_front_end_config), const=True),
+        Parameter("planner", c.POINTER(c.POINTER(foresim_planner))),
+    ]),
+    "foresim_planner_get_front_end_config": Prototype("core", c.c_int32, [
+        Parameter("planner", c.POINTER(foresim_planner), const=True),
+        Parameter("config", c.POINTER(foresim_front_end_config)),
+        Parameter("size", c.c_size_t),
     ]),
     "foresim_planner_load": Prototype("core", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),
@@ -884,6 +972,16 @@ FUNCTIONS = {
         Parameter("features", c.POINTER(c.c_float), const=True),
         Parameter("length", c.c_size_t),
     ]),
+    "foresim_plan_set_image": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("image", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_plan_hazards": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan), const=True),
+        Parameter("hazards", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
     "foresim_plan_set_goals": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan)),
         Parameter("goals", c.POINTER(c.c_double), const=True),
@@ -970,6 +1068,57 @@ FUNCTIONS = {
         Parameter("d_logits_length", c.c_size_t),
         Parameter("d_factors", c.POINTER(c.c_float)),
         Parameter("d_factors_length", c.c_size_t),
+    ]),
+    "foresim_graph_create": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("starts", c.POINTER(c.c_uint32), const=True),
+        Parameter("starts_length", c.c_size_t),
+        Parameter("targets", c.POINTER(c.c_uint32), const=True),
+        Parameter("targets_length", c.c_size_t),
+        Parameter("graph", c.POINTER(c.POINTER(foresim_graph))),
+    ]),
+    "foresim_graph_destroy": Prototype("core", None, [
+        Parameter("graph", c.POINTER(foresim_graph)),
+    ]),
+    "foresim_graph_plan_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_graph_plan_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_graph_plan_create": Prototype("core", c.c_int32, [
+        Parameter("graph", c.POINTER(foresim_graph)),
+        Parameter("config", c.POINTER(foresim_graph_plan_config), const=True),
+        Parameter("plan", c.POINTER(c.POINTER(foresim_graph_plan))),
+    ]),
+    "foresim_graph_plan_destroy": Prototype("core", None, [
+        Parameter("plan", c.POINTER(foresim_graph_plan)),
+    ]),
+    "foresim_graph_plan_solve": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_graph_plan)),
+        Parameter("node_rewards", c.POINTER(c.c_float), const=True),
+        Parameter("node_rewards_length", c.c_size_t),
+        Parameter("edge_rewards", c.POINTER(c.c_float), const=True),
+        Parameter("edge_rewards_length", c.c_size_t),
+    ]),
+    "foresim_graph_plan_values": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_graph_plan), const=True),
+        Parameter("values", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_graph_plan_path": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_graph_plan), const=True),
+        Parameter("start", c.c_uint32),
+        Parameter("nodes", c.POINTER(c.c_uint32)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_graph_plan_backward": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_graph_plan)),
+        Parameter("d_values", c.POINTER(c.c_float), const=True),
+        Parameter("d_values_length", c.c_size_t),
+        Parameter("d_node_rewards", c.POINTER(c.c_float)),
+        Parameter("d_node_rewards_length", c.c_size_t),
+        Parameter("d_edge_rewards", c.POINTER(c.c_float)),
+        Parameter("d_edge_rewards_length", c.c_size_t),
     ]),
     "foresim_imagination_config_init": Prototype("core", c.c_int32, [
         Parameter("config", c.POINTER(foresim_imagination_config)),
@@ -1132,6 +1281,13 @@ FUNCTIONS = {
         Parameter("actions", c.POINTER(c.c_int32)),
         Parameter("actions_length", c.c_size_t),
     ]),
+    "foresim_agents_act_continuous": Prototype("core", c.c_int32, [
+        Parameter("agents", c.POINTER(foresim_agents)),
+        Parameter("observations", c.POINTER(c.c_float), const=True),
+        Parameter("observations_length", c.c_size_t),
+        Parameter("controls", c.POINTER(c.c_float)),
+        Parameter("controls_length", c.c_size_t),
+    ]),
     "foresim_agents_read": Prototype("core", c.c_int32, [
         Parameter("agents", c.POINTER(foresim_agents), const=True),
         Parameter("slot", c.c_int32),
@@ -1194,6 +1350,27 @@ FUNCTIONS = {
         Parameter("d_inputs", c.POINTER(c.c_float)),
         Parameter("d_inputs_length", c.c_size_t),
     ]),
+    "foresim_trainer_create_watching": Prototype("core", c.c_int32, [
+        Parameter("planner", c.POINTER(foresim_planner)),
+        Parameter("config", c.POINTER(foresim_imitation_config), const=True),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_trainer_watch": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("images", c.POINTER(c.c_float), const=True),
+        Parameter("images_length", c.c_size_t),
+        Parameter("goals", c.POINTER(c.c_int32), const=True),
+        Parameter("goals_length", c.c_size_t),
+        Parameter("move_sets", c.POINTER(c.c_uint8), const=True),
+        Parameter("move_sets_length", c.c_size_t),
+    ]),
+    "foresim_trainer_classify": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("images", c.POINTER(c.c_float), const=True),
+        Parameter("images_length", c.c_size_t),
+        Parameter("obstacles", c.POINTER(c.c_uint8), const=True),
+        Parameter("obstacles_length", c.c_size_t),
+    ]),
     "foresim_following_config_init": Prototype("core", c.c_int32, [
         Parameter("config", c.POINTER(foresim_following_config)),
         Parameter("size", c.c_size_t),
@@ -1229,6 +1406,24 @@ FUNCTIONS = {
         Parameter("actions", c.POINTER(c.c_int32)),
         Parameter("actions_length", c.c_size_t),
         Parameter("running", c.POINTER(c.c_uint32)),
+    ]),
+    "foresim_trainer_act_continuous": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("observations", c.POINTER(c.c_float), const=True),
+        Parameter("observations_length", c.c_size_t),
+        Parameter("controls", c.POINTER(c.c_float)),
+        Parameter("controls_length", c.c_size_t),
+        Parameter("running", c.POINTER(c.c_uint32)),
+    ]),
+    "foresim_trainer_teach": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("accepted", c.POINTER(c.c_uint8), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_trainer_teach_continuous": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("controls", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
     ]),
     "foresim_trainer_record": Prototype("core", c.c_int32, [
         Parameter("trainer", c.POINTER(foresim_trainer)),

@@ -44,6 +44,7 @@ class Shape:
     layout: str
     image: tuple[int, int, int] | None = None  # Height, width and channels.
     detections: tuple[int, int, int] | None = None  # Rows; a row's box and appearance values.
+    continuous: bool = False  # Whether an action is `action_count` real numbers.
 
 
 class View(NamedTuple):
@@ -73,7 +74,7 @@ class Batch(Protocol):
         """
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
-        """Rewards and `Outcome`s, [slots]. A slot given `NO_ACTION` stays as it is."""
+        """Rewards and `Outcome`s, [slots]. A slot that is finished or given `NO_ACTION` stays."""
 
 
 @dataclass(frozen=True)
@@ -100,14 +101,14 @@ class Score:
 
 
 class Env(Handle):
-    """A built-in `Batch`. Make one with `objectnav` or `gridworld`. It pickles in mid-episode."""
+    """A built-in `Batch`, from `objectnav`, `gridworld` or `point_mass`. It pickles at any step."""
 
     _kind = "env"
     rooms: tuple[Room, ...]
     shape: Shape
 
     def __init__(self) -> None:
-        raise TypeError("make an Env with Env.objectnav() or Env.gridworld()")
+        raise TypeError("make an Env with Env.objectnav(), .gridworld() or .point_mass()")
 
     @classmethod
     def objectnav(
@@ -117,7 +118,7 @@ class Env(Handle):
         *,
         training: bool = False,
         sensor: Sensor = "detector",
-        image_size: int = 64,
+        image_size: int | None = None,
         **config: int,
     ) -> "Env":
         """Find an object in `rooms`, or in generated ones.
@@ -129,7 +130,7 @@ class Env(Handle):
         usual = {"max_steps": 30, "mirror": 1, "rearrange": 1} if training else {}
         chosen = generate_rooms() if rooms is None else rooms
         senses = {"sensor": choice("sensor", sensor, SENSORS), "image_size": image_size}
-        return cls._make(tuple(chosen), usual | config | senses | {"slots": slots})
+        return cls._make("objectnav", tuple(chosen), usual | config | senses | {"slots": slots})
 
     @classmethod
     def gridworld(
@@ -141,21 +142,28 @@ class Env(Handle):
         foresim_gridnav_config.
         """
         fixed = {"slots": slots, "corners": choice("corners", corners, CORNERS)}
-        return cls._make(None, {"width": size, "height": size} | config | fixed)
+        return cls._make("gridnav", (), {"width": size, "height": size} | config | fixed)
 
-    _recipe: tuple[tuple[Room, ...] | None, dict[str, int]]
+    @classmethod
+    def point_mass(cls, size: int = 16, slots: int = 1, **config: int) -> "Env":
+        """Push a mass with inertia to the goal, by two forces from -1 to 1.
+
+        `config` takes width, height, max_obstacles, max_steps, scene_count and scene_seed, as in
+        foresim_point_mass_config.
+        """
+        return cls._make("point_mass", (), {"width": size, "height": size, "slots": slots} | config)
+
+    _recipe: tuple[str, tuple[Room, ...], dict[str, Any]]
     _difficulty = 0
 
     @classmethod
-    def _make(cls, rooms: tuple[Room, ...] | None, config: dict[str, int]) -> "Env":
+    def _make(cls, task: str, rooms: tuple[Room, ...], config: dict[str, Any]) -> "Env":
         self = cls.__new__(cls)
-        self._recipe, self.rooms = (rooms, config), rooms or ()
-        if rooms is None:
-            self._create(
-                "env_create_gridnav", context(), settings(abi.foresim_gridnav_config, **config)
-            )
+        self._recipe, self.rooms = (task, rooms, config), rooms
+        struct, owner = settings(getattr(abi, f"foresim_{task}_config"), **config), context()
+        if task != "objectnav":
+            self._create(f"env_create_{task}", owner, struct)
         else:
-            struct, owner = settings(abi.foresim_objectnav_config, **config), context()
             with owner._lock, room_pointers(rooms) as pointers:
                 self._create("env_create_objectnav", owner, struct, pointers, len(rooms))
         fields = fields_of(read("env_get_shape", abi.foresim_env_shape, self))
@@ -166,6 +174,7 @@ class Env(Handle):
             fields.pop(n) for n in ("detection_count", "detection_size", "appearance_size")
         )
         self.shape = Shape(
+            continuous=bool(fields.pop("continuous")),
             **fields,
             image=(height, width, channels) if channels else None,
             detections=(rows, box, appearance) if rows else None,
@@ -194,15 +203,31 @@ class Env(Handle):
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
         """Take an action in each slot, and return the rewards and the `Outcome`s."""
-        taken = exact("actions", actions, np.int32, [self.shape.slots])
-        rewards, outcomes = np.empty(taken.size, np.float32), np.empty(taken.size, np.uint8)
-        call("env_step", self, taken, rewards, outcomes, taken.size)
+        slots = self.shape.slots
+        rewards, outcomes = np.empty(slots, np.float32), np.empty(slots, np.uint8)
+        if self.shape.continuous:
+            taken = exact("actions", actions, np.float32, [slots, self.shape.action_count])
+            call("env_step_continuous", self, taken, taken.size, rewards, outcomes, slots)
+        else:
+            taken = exact("actions", actions, np.int32, [slots])
+            call("env_step", self, taken, rewards, outcomes, slots)
         return rewards, outcomes
 
+    def outcomes(self) -> Array:
+        """Each slot's `Outcome` so far."""
+        return np.array([self.result(slot).outcome for slot in range(self.shape.slots)], np.uint8)
+
+    def expert_controls(self) -> Array:
+        """For teaching a point mass: the forces, [slots, 2], that track a shortest route."""
+        controls = np.empty((self.shape.slots, self.shape.action_count), np.float32)
+        call("env_expert_controls", self, controls, controls.size)
+        return controls
+
     def result(self, slot: int = 0) -> Result:
-        """A slot's episode so far."""
-        actions = np.empty(self.shape.max_steps, np.int32)
-        r = read("env_get_result", abi.foresim_result, self, slot, actions, actions.size)
+        """A slot's episode so far. Continuous actions are each listed as 0."""
+        actions = np.zeros(self.shape.max_steps, np.int32)
+        wanted = (None, 0) if self.shape.continuous else (actions, actions.size)
+        r = read("env_get_result", abi.foresim_result, self, slot, *wanted)
         return Result(Outcome(r.outcome), actions[: r.steps], r.shortest, r.spl)
 
     def take_score(self) -> Score:

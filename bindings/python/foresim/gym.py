@@ -1,4 +1,4 @@
-"""Training our agent on any Gymnasium environment with discrete actions."""
+"""Training our agent on any Gymnasium environment."""
 
 import functools
 import operator
@@ -92,6 +92,32 @@ class _Encoder:
         return encoded
 
 
+class _Actions:
+    """Turns a policy's actions into an environment's."""
+
+    def __init__(self, space: spaces.Space[Any]) -> None:
+        if not isinstance(space, spaces.Discrete) and not (
+            isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.floating)
+        ):
+            raise ArgumentError(
+                f"the action space is {space}, expected Discrete or a Box of floats"
+            )
+        self.space, self.count = space, spaces.flatdim(space)
+        self.continuous = isinstance(space, spaces.Box)
+
+    def read(self, actions: ArrayLike, slots: int) -> dict[int, Any]:
+        """By slot, for the slots that have one."""
+        space = self.space
+        if isinstance(space, spaces.Discrete):
+            chosen = exact("actions", actions, np.int32, [slots]).tolist()
+            return {slot: int(space.start) + a for slot, a in enumerate(chosen) if a != NO_ACTION}
+        forces = exact("actions", actions, np.float32, [slots, self.count])
+        bounded = np.maximum(abs(space.low), abs(space.high)) < _WIDEST_SCALED
+        low, high = np.where(bounded, space.low, -1), np.where(bounded, space.high, 1)
+        scaled = low + (forces.reshape(slots, *space.shape) + 1) * (high - low) / 2
+        return dict(enumerate(scaled.clip(space.low, space.high).astype(space.dtype)))
+
+
 def _step_limit(env: gymnasium.Env[Any, Any]) -> int | None:
     """That of its outermost TimeLimit, or else its own."""
     limits = []
@@ -121,7 +147,7 @@ class GymBatch:
 
     Observations may be boxes, discrete values or dictionaries and tuples of them. The first with
     three axes, or two of uint8, is an image, and one with four a stack of frames. Bounded values
-    are scaled to lie from -1 to 1.
+    are scaled to lie from -1 to 1. Actions are discrete or a box, whose bounds become -1 and 1.
 
     Args:
         make: An environment's id, or a function that makes one.
@@ -159,8 +185,7 @@ class GymBatch:
         if len({id(env.unwrapped) for env in self.envs}) < slots:
             raise ArgumentError("make gave one environment twice, but each slot needs its own")
         first = self.envs[0]
-        if not isinstance(first.action_space, spaces.Discrete):
-            raise ArgumentError(f"the action space is {first.action_space}, expected Discrete")
+        self._actions = _Actions(first.action_space)
         max_steps = max_steps or _step_limit(first)
         if not max_steps:
             raise ArgumentError("the environment states no step limit, so max_steps is needed")
@@ -170,7 +195,6 @@ class GymBatch:
             success,
             reward_scale,
         )
-        self._first_action = int(first.action_space.start)
         skipped = {_MASK_KEY, goal} if isinstance(goal, str) else {_MASK_KEY}
         self._encode = _Encoder(first.observation_space, skipped, channels_first)
         if self._encode.unread and goal is None:
@@ -185,10 +209,11 @@ class GymBatch:
             slots,
             size,
             goal_size,
-            int(first.action_space.n),
+            self._actions.count,
             max_steps,
             "gymnasium/1",
             self._encode.image,
+            continuous=self._actions.continuous,
         )
         self._observations = np.zeros((slots, size), np.float32)
         self._masks = np.zeros((slots, self.shape.action_count), bool)
@@ -255,14 +280,11 @@ class GymBatch:
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
         """Step the running environments that are given an action."""
-        taken = exact("actions", actions, np.int32, [self.shape.slots])
         rewards = np.zeros(self.shape.slots)
-        for slot in np.flatnonzero(
-            (taken != NO_ACTION) & (self._outcomes == Outcome.RUNNING)
-        ).tolist():
-            observation, reward, terminated, truncated, info = self.envs[slot].step(
-                self._first_action + int(taken[slot])
-            )
+        for slot, action in self._actions.read(actions, self.shape.slots).items():
+            if self._outcomes[slot] != Outcome.RUNNING:
+                continue
+            observation, reward, terminated, truncated, info = self.envs[slot].step(action)
             rewards[slot] = float(reward)
             self._steps[slot] += 1
             if terminated or truncated or self._steps[slot] == self.shape.max_steps:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import abi
-from ._arrays import Array, choice, exact, flags
+from ._arrays import Array, choice, exact, flags, pixels
 from ._handle import Handle, call
 from ._library import settings
 from .errors import ArgumentError
@@ -109,6 +109,7 @@ class Plan(Handle):
         self._channels: int = 0 if self._is_vin else network["channels"]
         per_move = costs is not None and np.ndim(costs) == 3 and np.shape(costs)[0] != 1
         self._cost_planes = self._move_count if per_move else int(costs is not None)
+        self._image_shape = planner._image_shape(*self.shape) if planner.front_end else None
         struct = settings(
             abi.foresim_plan_config,
             width=self.shape[1],
@@ -126,6 +127,8 @@ class Plan(Handle):
             **config,
         )
         self._create("plan_create", planner, struct, model=planner)
+        if self._image_shape and not self._is_vin:
+            self._cost_planes = 1
         self.set_map(cells)
         if costs is not None:
             self.set_costs(costs)
@@ -176,6 +179,11 @@ class Plan(Handle):
     def set_features(self, features: ArrayLike, at: ArrayLike | None = None) -> None:
         """What the planner's network sees besides walls, [channels, height, width]."""
         self._set("features", features, np.float32, self._channels, at)
+
+    def set_image(self, image: ArrayLike) -> None:
+        """Let the planner's front end find the hazards in an image of the whole map."""
+        array = pixels("image", image, self._image_shape or [None] * np.ndim(image))
+        call("plan_set_image", self, array, array.size)
 
     def set_goals(self, goals: ArrayLike) -> None:
         """Plan from every cell to the cheapest of one position or several. Then call `solve`."""
@@ -251,6 +259,10 @@ class Plan(Handle):
     def costs(self) -> Array:
         """The cost of each move, [moves, height, width]; inf where it is not allowed."""
         return self._read("costs", np.float32, self._move_count)
+
+    def hazards(self) -> Array:
+        """What the front end made of the latest image, as log-odds."""
+        return self._read("hazards", np.float32)
 
     def sample(self, positions: ArrayLike) -> tuple[Array, Array]:
         """For a crowd, [agents, 2]: the unit vector that each should follow, and its value."""

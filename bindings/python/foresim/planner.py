@@ -1,5 +1,7 @@
 """Planners: the shortest route, learned costs, and the Value Iteration Network."""
 
+import math
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -7,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import abi
 from ._arrays import choice
 from ._handle import ask, context, read
+from ._layers import layer_fields, take_layers
 from ._library import fields_of, settings
 from ._model import Model
 from .errors import UnsupportedError
@@ -44,11 +47,40 @@ class Planner(Model):
     def vin(cls, *, corners: Corners | None = None, **config: int) -> "Planner":
         """A Value Iteration Network.
 
-        `config` takes iterations, features, channels, moves, move_prior and seed, as in
-        foresim_vin_config.
+        `config` takes iterations, features, channels, moves, move_prior, coarse_iterations,
+        transitions, symmetric and seed, as in foresim_vin_config.
         """
         struct = settings(abi.foresim_vin_config, corners=_corner_rule(corners), **config)
         return cls.__new__(cls)._create("planner_create_vin", context(), struct)
+
+    def with_front_end(
+        self, layers: Sequence[Sequence[int]] | None = None, **config: int
+    ) -> "Planner":
+        """A copy that also finds hazards in an image, through untrained convolutions.
+
+        Each of `layers` is (filters, kernel, pool). `config` takes image_channels and seed, as in
+        foresim_front_end_config.
+        """
+        arrays = {} if layers is None else layer_fields(layers, ("filters", "kernels", "pools"))
+        struct = settings(abi.foresim_front_end_config, **arrays, **config)
+        return type(self).__new__(type(self))._create("planner_create_with_front_end", self, struct)
+
+    @property
+    def front_end(self) -> dict[str, Any] | None:
+        """The arguments of `with_front_end`, if the planner has one."""
+        try:
+            struct = read("planner_get_front_end_config", abi.foresim_front_end_config, self)
+        except UnsupportedError:
+            return None
+        fields = fields_of(struct)
+        return {"layers": take_layers(fields, ("filters", "kernels", "pools")), **fields}
+
+    def _image_shape(self, height: int, width: int) -> tuple[int, int, int]:
+        front_end = self.front_end
+        if front_end is None:
+            raise UnsupportedError("the planner has no front end")
+        scale = math.prod(pool for _, _, pool in front_end["layers"])
+        return height * scale, width * scale, front_end["image_channels"]
 
     @property
     def kind(self) -> Literal["vin", "costs"]:

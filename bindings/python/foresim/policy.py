@@ -12,11 +12,13 @@ from ._handle import Handle, ask, call, context, expect, read
 from ._layers import layer_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
-from .env import NO_ACTION, Batch, Env, Outcome
+from .env import Batch, Env, Outcome
 from .errors import ArgumentError
 from .imagination import Imagination
 
-_HEAD_ADAPTATION_RATE = 0.01
+_HEAD_ADAPTATION_RATE = 0.1
+
+_LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
 
 
 class Policy(Model):
@@ -63,7 +65,7 @@ class Policy(Model):
             appearance_size=appearance_size,
             imagine=imagine,
             layout=layout,
-            **layer_fields(convolutions),
+            **layer_fields(convolutions, _LAYER_ARRAYS),
             **config,
         )
         self._create("policy_create", context(), struct)
@@ -86,6 +88,7 @@ class Policy(Model):
             goal_size=s.goal_size,
             image=s.image,
             layout=s.layout,
+            continuous=s.continuous,
             **options,
         )
 
@@ -95,7 +98,7 @@ class Policy(Model):
         with self._lock:
             fields = fields_of(read("policy_get_config", abi.foresim_policy_config, self))
         image = tuple(fields.pop(f"image_{n}") for n in ("height", "width", "channels"))
-        convolutions = take_layers(fields)
+        convolutions = [n if n[3] > 1 else n[:3] for n in take_layers(fields, _LAYER_ARRAYS)]
         table = tuple(map(fields.pop, ("detection_count", "detection_size", "appearance_size")))
         return fields | {
             "image": image if any(image) else None,
@@ -128,11 +131,15 @@ class Policy(Model):
 
 
 def check_fit(config: dict[str, Any], env: Batch) -> None:
-    for name in ("observation_size", "goal_size", "action_count"):
+    for name in ("observation_size", "goal_size", "action_count", "continuous"):
         if config[name] != getattr(env.shape, name):
             raise ArgumentError(
                 f"the policy's {name} is {config[name]}, but env's is {getattr(env.shape, name)}"
             )
+
+
+def for_actions(config: dict[str, Any], function: str) -> str:
+    return f"{function}_continuous" if config["continuous"] else function
 
 
 def step_arrays(
@@ -140,6 +147,9 @@ def step_arrays(
 ) -> list[Any]:
     """The buffers of an act call, each followed by its length. The last is for the actions."""
     seen = exact("observations", observations, np.float32, [slots, config["observation_size"]])
+    if config["continuous"]:
+        controls = np.empty((slots, config["action_count"]), np.float32)
+        return [seen, seen.size, controls, controls.size]
     allowed = None if masks is None else flags("masks", masks, [slots, config["action_count"]])
     return [
         seen,
@@ -168,9 +178,12 @@ class Agents(Handle):
         call("agents_reset", self, abi.FORESIM_ALL_SLOTS if slot is None else slot, fold_seed(seed))
 
     def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
-        """An action for each slot; `NO_ACTION` where its mask allows none."""
+        """An action for each slot; `NO_ACTION` where its mask allows none.
+
+        Continuous actions are [slots, action_count], and ignore the masks.
+        """
         arrays = step_arrays(self._config, self.slots, observations, masks)
-        call("agents_act", self, *arrays)
+        call(for_actions(self._config, "agents_act"), self, *arrays)
         actions: Array = arrays[-2]
         return actions
 
@@ -179,7 +192,7 @@ class Agents(Handle):
         check_fit(self._config, env)
         if isinstance(env, Env):
             call("evaluate", self, env)
-            return env.step(np.full(self.slots, NO_ACTION))[1]
+            return env.outcomes()
         while (outcomes := env.step(self.act(*env.observe()))[1]).min() == Outcome.RUNNING:
             pass
         return outcomes

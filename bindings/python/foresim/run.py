@@ -18,7 +18,13 @@ from ._model import Archive, FilePath
 from .errors import ArgumentError, FormatError, NumericError
 from .trainer import Progress, Trainer
 
-_RATES = {"actor_critic": 0.006, "imitation": 0.003, "following": 0.03, "foresight": 0.003}
+_RATES = {
+    "actor_critic": 0.006,
+    "imitation": 0.003,
+    "watching": 0.003,
+    "following": 0.03,
+    "foresight": 0.003,
+}
 _WARM_UP_BATCHES = 50
 _MOST_ROWS = 1000
 _SCALARS = ("loss", "accuracy", "success", "reward", "entropy", "imagination_loss")

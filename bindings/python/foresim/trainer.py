@@ -3,22 +3,22 @@
 import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import Array, exact, flags
+from ._arrays import Array, exact, flags, pixels
 from ._handle import Handle, ask, call, expect, read
 from ._library import fields_of, settings
 from ._model import Archive, FilePath, Model, saved
-from .env import NO_ACTION, Batch, Env
+from .env import Batch, Env
 from .errors import ArgumentError
 from .imagination import Imagination
 from .plan import Plan
 from .planner import Planner
-from .policy import Policy, check_fit, step_arrays
+from .policy import Policy, check_fit, for_actions, step_arrays
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Progress:
 
 
 class Trainer(Handle):
-    """Make one with `actor_critic`, `imitation`, `following` or `foresight`.
+    """Make one with `actor_critic`, `imitation`, `watching`, `following` or `foresight`.
 
     Each takes the fields of its C config as further arguments. A trainer pickles, with its model,
     between an `apply` and the next batch.
@@ -48,11 +48,14 @@ class Trainer(Handle):
     method: str
     config: dict[str, Any]
     _network: dict[str, Any]
+    #: How many slots got an action from the latest `act`. At 0 the batch is complete.
+    running = 0
     _stores = 0  # They change the replay, which no count of `progress` shows.
 
     def __init__(self) -> None:
         raise TypeError(
-            "make a Trainer with .actor_critic(), .imitation(), .following() or .foresight()"
+            "make a Trainer with .actor_critic(), .imitation(), .watching(), .following()"
+            " or .foresight()"
         )
 
     @classmethod
@@ -60,7 +63,8 @@ class Trainer(Handle):
         cls, method: str, model: Policy | Planner | Imagination, config: dict[str, Any]
     ) -> "Trainer":
         self = cls.__new__(cls)
-        struct = settings(getattr(abi, f"foresim_{method}_config"), **config)
+        kind = "imitation" if method == "watching" else method
+        struct = settings(getattr(abi, f"foresim_{kind}_config"), **config)
         self._create(f"trainer_create_{method}", model, struct, model=model)
         self.model, self.method, self.config, self._network = (
             model,
@@ -91,22 +95,41 @@ class Trainer(Handle):
             return
         check_fit(self._network, env)
         try:
-            while ((actions := self.act(*env.observe())) != NO_ACTION).any():
+            actions = self.act(*env.observe())
+            while self.running:
                 self.record(*env.step(actions))
+                actions = self.act(*env.observe())
         except BaseException:
             self.discard()
             raise
 
     def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
-        """Choose the next actions. Once all are `NO_ACTION` the batch is complete; else `record`.
+        """Choose the next actions. If any slot is `running`, take them and `record`.
 
         A slot that has just timed out must still show its last observation.
         """
         self._expect("actor_critic")
         arrays = step_arrays(self._network, self.config["slots"], observations, masks)
-        call("trainer_act", self, *arrays, ctypes.c_uint32())
+        running = ctypes.c_uint32()
+        call(for_actions(self._network, "trainer_act"), self, *arrays, running)
+        self.running = running.value
         actions: Array = arrays[-2]
         return actions
+
+    def teach(self, answers: ArrayLike) -> None:
+        """Between `act` and `record`: learn this step from a teacher, and not from the reward.
+
+        `answers`, [slots, action_count], flags each right action, or is the continuous action.
+        """
+        self._expect("actor_critic")
+        shape = [self.config["slots"], self._network["action_count"]]
+        continuous = self._network["continuous"]
+        array = (
+            exact("answers", answers, np.float32, shape)
+            if continuous
+            else flags("answers", answers, shape)
+        )
+        call(for_actions(self._network, "trainer_teach"), self, array, array.size)
 
     def record(self, rewards: ArrayLike, outcomes: ArrayLike) -> None:
         """Tell what the actions led to: a reward and an `Outcome` for each slot."""
@@ -162,6 +185,35 @@ class Trainer(Handle):
             "trainer_propagate", self, array, array.size, slopes, slopes.size, d_inputs, array.size
         )
         return d_inputs
+
+    @classmethod
+    def watching(
+        cls, planner: Planner, width: int = 16, height: int | None = None, **config: float
+    ) -> "Trainer":
+        """Teaches a planner with a front end, on images of maps that have so many cells."""
+        expect("planner", planner, Planner)
+        return cls._make("watching", planner, config | {"width": width, "height": height or width})
+
+    def _images(self, images: ArrayLike) -> tuple[Array, list[int]]:
+        """The images, and the shape of their cells."""
+        self._expect("watching")
+        cells = self.config["height"], self.config["width"]
+        shape = cast(Planner, self.model)._image_shape(*cells)
+        array = pixels("images", images, [None, *shape])
+        return array, [len(array), *cells]
+
+    def watch(self, images: ArrayLike, goals: ArrayLike, move_sets: ArrayLike) -> None:
+        """As `imitate`, with images, [maps, rows, columns, channels], in place of obstacles."""
+        seen, cells = self._images(images)
+        ends = exact("goals", goals, np.int32, [len(seen), 2])
+        labels = exact("move_sets", move_sets, np.uint8, cells)
+        call("trainer_watch", self, seen, seen.size, ends, ends.size, labels, labels.size)
+
+    def classify(self, images: ArrayLike, obstacles: ArrayLike) -> None:
+        """Compute the gradient that makes each cell's hazard the log-odds of its true obstacle."""
+        seen, cells = self._images(images)
+        labels = flags("obstacles", obstacles, cells)
+        call("trainer_classify", self, seen, seen.size, labels, labels.size)
 
     @classmethod
     def following(cls, planner: Planner, **config: float) -> "Trainer":

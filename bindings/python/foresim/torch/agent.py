@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..errors import UnsupportedError
 from ..policy import Policy
 from ._tensors import array_of
 
@@ -21,13 +22,19 @@ class Agent(nn.Module):
     def __init__(self, policy: Policy) -> None:
         super().__init__()
         self.config: dict[str, Any] = policy.config
+        if self.config["vin_iterations"]:
+            raise UnsupportedError("the policy holds a VIN; in PyTorch, use foresim.torch.VIN")
         weights = {name: torch.from_numpy(array) for name, array in policy.state_dict().items()}
         self.head, self.actor, self.critic = (
             _linear(weights, n) for n in ("head", "actor", "critic")
         )
-        self.lstm = nn.LSTM(
-            self.config["encoder_size"], self.config["state_size"], batch_first=True
-        )
+        if self.config["continuous"]:
+            self.actor.log_deviation = nn.Parameter(weights["actor.log_deviation"])
+        if self.config["reactive"]:
+            self.core = _linear(weights, "core")
+        else:
+            sizes = self.config["encoder_size"], self.config["state_size"]
+            self.lstm = nn.LSTM(*sizes, batch_first=True)
         for name, tensor in weights.items():
             owner, _, leaf = name.rpartition(".")
             if owner == "encoder" or owner.startswith("convolution"):
@@ -98,7 +105,8 @@ class Agent(nn.Module):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """From [episodes, steps, observation_size] to the logits and the critic's values."""
-        states, _ = self.lstm(self.encode(observations))
+        encoded = self.encode(observations)
+        states = self.core(encoded).relu() if self.config["reactive"] else self.lstm(encoded)[0]
         if not self.config["imagine"]:
             return self.actor(self.head(states).relu()), self.critic(states)[..., 0]
         with torch.no_grad():

@@ -1,6 +1,7 @@
 """The Value Iteration Network as a differentiable module."""
 
 import threading
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,6 @@ from ..errors import ArgumentError
 from ..planner import Planner
 from ..trainer import Trainer
 from ._tensors import array_of, like
-
-_NAMES = ("h.weight", "h.bias", "r.weight", "q.weight", "w", "fc.weight")  # As in the flat vector.
 
 
 class _Engine:
@@ -67,17 +66,23 @@ class VIN(nn.Module):
         if config.get("seed") is None:
             config["seed"] = int(torch.randint(1 << 62, (), device="cpu"))
         self._engine = _Engine(config)
-        self.h, self.r, self.q, self.fc = (nn.Module() for _ in range(4))
-        for name, array in self._engine.planner.state_dict().items():
-            owner, _, leaf = name.rpartition(".")
-            self.get_submodule(owner).register_parameter(
-                leaf, nn.Parameter(torch.from_numpy(array))
-            )
+        tensors = self._engine.planner.state_dict()
+        self._names = list(tensors)  # In the order of the flat vector.
+        for name, array in tensors.items():
+            *path, leaf = name.split(".")
+            owner: nn.Module = self
+            for part in path:
+                if not hasattr(owner, part):
+                    owner.add_module(part, nn.Module())
+                owner = owner.get_submodule(part)
+            owner.register_parameter(leaf, nn.Parameter(torch.from_numpy(array)))
 
     @classmethod
     def from_planner(cls, planner: Planner) -> "VIN":
         if planner.kind != "vin":
             raise ArgumentError("the planner is a cost planner, expected a Value Iteration Network")
+        if planner.front_end:
+            raise ArgumentError("the planner has a front end, which this module lacks")
         module = cls(**planner.config)
         module.load_state_dict(
             {name: torch.from_numpy(a) for name, a in planner.state_dict().items()}
@@ -94,11 +99,5 @@ class VIN(nn.Module):
             raise ArgumentError(
                 f"inputs has the shape {tuple(inputs.shape)}, expected (maps, 2, height, width)"
             )
-        parts = [self.get_submodule(owner) for owner, _, _ in (n.rpartition(".") for n in _NAMES)]
-        weights = torch.cat(
-            [
-                getattr(part, n.rpartition(".")[2]).flatten()
-                for part, n in zip(parts, _NAMES, strict=True)
-            ]
-        )
+        weights = torch.cat([attrgetter(name)(self).flatten() for name in self._names])
         return _Iterate.apply(self._engine, inputs, weights)

@@ -1,0 +1,80 @@
+"""Differentiable value iteration on a directed graph."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import abi
+from ._arrays import Array, exact
+from ._handle import Handle, call, context, expect
+from ._library import settings
+
+
+class Graph(Handle):
+    """Node n has edges to `targets[starts[n]:starts[n + 1]]`, as in SciPy's compressed rows."""
+
+    _kind = "graph"
+    _is_constant = True
+
+    def __init__(self, starts: ArrayLike, targets: ArrayLike) -> None:
+        rows = exact("starts", starts, np.uint32, [None]).copy()
+        ends = exact("targets", targets, np.uint32, [None]).copy()
+        self._create("graph_create", context(), rows, rows.size, ends, ends.size)
+        rows.flags.writeable = ends.flags.writeable = False
+        self.starts, self.targets = rows, ends
+        self.node_count, self.edge_count = rows.size - 1, ends.size
+
+    def plan(self, iterations: int = 0, discount: float = 1, temperature: float = 0) -> "GraphPlan":
+        """With no `iterations`, a plan finds the fixed point: see foresim_graph_plan_config."""
+        return GraphPlan(self, iterations=iterations, discount=discount, temperature=temperature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.starts, self.targets)
+
+
+class GraphPlan(Handle):
+    """The values of walks that earn each edge's reward, and that of the node where they stop."""
+
+    _kind = "graph_plan"
+
+    def __init__(self, graph: Graph, **config: float) -> None:
+        expect("graph", graph, Graph)
+        self.graph = graph
+        self._create("graph_plan_create", graph, settings(abi.foresim_graph_plan_config, **config))
+
+    def solve(self, node_rewards: ArrayLike, edge_rewards: ArrayLike | None = None) -> Array:
+        """Returns each node's value. A reward of -inf forbids that stop or edge."""
+        nodes = exact("node_rewards", node_rewards, np.float32, [self.graph.node_count])
+        edges = None
+        if edge_rewards is not None:
+            edges = exact("edge_rewards", edge_rewards, np.float32, [self.graph.edge_count])
+        values = np.empty_like(nodes)
+        with self._lock:
+            call(
+                "graph_plan_solve",
+                self,
+                nodes,
+                nodes.size,
+                edges,
+                0 if edges is None else edges.size,
+            )
+            call("graph_plan_values", self, values, values.size)
+        return values
+
+    def path(self, start: int) -> Array:
+        """The nodes of the best walk from `start`; empty if no stop can be reached."""
+        count = ctypes.c_size_t()
+        with self._lock:
+            call("graph_plan_path", self, start, None, 0, count)
+            nodes = np.empty(count.value, np.uint32)
+            call("graph_plan_path", self, start, nodes, nodes.size, count)
+        return nodes
+
+    def backward(self, d_values: ArrayLike) -> tuple[Array, Array]:
+        """From a loss's gradient at the values to those at the nodes' and the edges' rewards."""
+        given = exact("d_values", d_values, np.float32, [self.graph.node_count])
+        nodes, edges = np.empty_like(given), np.empty(self.graph.edge_count, np.float32)
+        call("graph_plan_backward", self, given, given.size, nodes, nodes.size, edges, edges.size)
+        return nodes, edges

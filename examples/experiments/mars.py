@@ -1,0 +1,154 @@
+"""Crossing Mars from an image: both planners learn from demonstrations what is too steep."""
+
+import functools
+import itertools
+import statistics
+
+import numpy as np
+from grid_sets import Domain, labelled
+from grids import Array, free_places
+from matplotlib.figure import Figure
+from table import DATA, Bench, Row, Table, say, side_by_side
+from terrain import CELLS, SCALE, patches
+
+import foresim
+
+SEEDS = range(3)
+BATCH = 16
+IMAGES_SEEN = {"shaded": 100_000, "photograph": 30_000}
+LAYERS = [(6, 5, 4), (12, 3, 2), (12, 3, 1)]
+RATE = 0.005
+PLAIN_SHARE = 0.1
+PUBLISHED = {"VIN": 84.8, "cost planner": None, "classifier": 90.3}
+CAUTIONS = (1, 10, 100, 1000)  # Factors on learned hazards. Validation picks one for each model.
+DOMAIN = Domain(CELLS)
+
+Cases = tuple[Array, foresim.Problems]
+
+
+def with_goals(obstacles: Array, random: np.random.Generator) -> Array:
+    """A goal for each map, on a free cell that has a free cell to its right."""
+    return np.array(
+        [free_places(walls[:, :-1] | walls[:, 1:], 1, random)[0] for walls in obstacles]
+    )
+
+
+@functools.cache
+def cases_of(source: str, part: str) -> Cases:
+    images, obstacles = patches(source)[part]
+    return images, labelled(DOMAIN, obstacles, with_goals(obstacles, np.random.default_rng(0)), 1)
+
+
+def telling(
+    world: foresim.GridWorld, walls: Array, goals: Array, random: np.random.Generator
+) -> Array:
+    """The expert's moves. Most that it would make on open ground too are left out."""
+    move_sets = np.array(list(map(world.expert, walls, goals)))
+    on_open_ground = np.array([world.expert(np.zeros_like(walls[0]), goal) for goal in goals])
+    kept = (move_sets != on_open_ground) | (random.random(walls.shape) < PLAIN_SHARE)
+    labels: Array = move_sets * kept
+    return labels
+
+
+def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
+    """The classifier learns from the true obstacles, and the others from the expert's moves."""
+    bare = (
+        foresim.Planner.vin(symmetric=1, seed=seed)
+        if kind == "VIN"
+        else foresim.Planner.shortest(corners="allow")
+    )
+    planner = bare.with_front_end(LAYERS, seed=seed)
+    trainer, world = foresim.Trainer.watching(planner, CELLS, shards=1), DOMAIN.world()
+    known = patches(source)["train"]
+    with foresim.Run(trainer, steps, learning_rate=RATE, seed=seed, progress=False) as run:
+        for batch_seed in run:
+            random = np.random.default_rng(batch_seed)
+            chosen, turns = random.integers(len(known.images), size=BATCH), int(random.integers(4))
+            images, walls = (np.rot90(array[chosen], turns, (1, 2)) for array in known)
+            if kind == "classifier":
+                trainer.classify(images, walls)
+            else:
+                goals = with_goals(walls, random)
+                trainer.watch(images, goals, telling(world, walls, goals, random))
+            run.apply()
+    return planner
+
+
+def solved(planner: foresim.Planner, image: Array, goal: Array, caution: int = 0) -> foresim.Plan:
+    """An expert who knows the ground cuts close to danger. With `caution`, a plan keeps clear."""
+    plan = planner.plan(np.zeros((CELLS, CELLS), bool))
+    plan.set_image(image)
+    if caution:
+        plan.set_costs(1 + caution * np.logaddexp(0, plan.hazards()).clip(max=100))
+    plan.set_goals(goal)
+    plan.solve()
+    return plan
+
+
+def wins(problems: foresim.Problems, moves: list[Array]) -> Array:
+    trips = zip(problems.obstacles, problems.starts, problems.goals, moves, strict=True)
+    return np.array(list(itertools.starmap(DOMAIN.world().succeeds, trips)))
+
+
+def planner_wins(planner: foresim.Planner, cases: Cases, caution: int = 0) -> Array:
+    pairs = zip(cases[0], cases[1].goals, strict=True)
+    return wins(cases[1], [solved(planner, *pair, caution).moves() % 8 for pair in pairs])
+
+
+def straight_line(start: Array, goal: Array) -> Array:
+    cells = np.linspace(start, goal, abs(goal - start).max() + 1).round().astype(int)
+    moves = np.zeros((CELLS, CELLS), int)
+    for (x, y), step in zip(cells[:-1], np.diff(cells, axis=0), strict=True):
+        moves[y, x] = foresim.MOVES.index(tuple(step))
+    return moves
+
+
+def run_once(
+    bench: Bench, source: str, kind: str, seed: int, part: str = "test"
+) -> tuple[Array, foresim.Planner]:
+    planner, caution = train(source, kind, bench.budget(IMAGES_SEEN[source]), seed), 0
+    if kind != "VIN":
+        validation = cases_of(source, "val")
+        caution = max(CAUTIONS, key=lambda each: planner_wins(planner, validation, each).mean())
+    won = planner_wins(planner, cases_of(source, part), caution)
+    say(f"{source}, {kind}, seed {seed}: {won.mean():.1%}")
+    return won, planner
+
+
+def draw(planner: foresim.Planner, cases: Cases, indices: Array) -> Figure:
+    figure = Figure(figsize=(3 * len(indices), 6.2), layout="constrained")
+    images, (obstacles, goals, starts, _) = cases
+    for (above, below), i in zip(figure.subplots(2, len(indices)).T, indices, strict=True):
+        plan = solved(planner, images[i], goals[i])
+        above.imshow(
+            images[i].astype(float), cmap="gray", extent=(-0.5, CELLS - 0.5, CELLS - 0.5, -0.5)
+        )
+        below.imshow(plan.hazards(), cmap="Oranges")
+        below.plot(*np.nonzero(obstacles[i])[::-1], "kx")
+        for axes in (above, below):
+            axes.plot(*plan.path(starts[i]).points.T, ".-")
+            axes.set(xticks=[], yticks=[])
+    figure.suptitle(
+        f"Images at {SCALE} pixels a cell; learned hazards, and true obstacles as crosses"
+    )
+    return figure
+
+
+def measure(bench: Bench) -> Table:
+    sources, rows = list(IMAGES_SEEN) if DATA else ["shaded"], []
+    for source in sources:
+        cases = cases_of(source, "test")
+        jobs = list(itertools.product(PUBLISHED, SEEDS))
+        results = side_by_side(run_once, [(bench, source, *job) for job in jobs])
+        runs = dict(zip(jobs, results, strict=True))
+        straight = wins(cases[1], list(map(straight_line, cases[1].starts, cases[1].goals)))
+        for suffix, chosen in (("", straight | ~straight), (", detours", ~straight)):
+            for kind, published in PUBLISHED.items():
+                scores = [100 * float(runs[kind, seed][0][chosen].mean()) for seed in SEEDS]
+                remark = f"{chosen.sum()} problems"
+                remark += f"; published {published}" if published and not suffix else ""
+                baseline = 100 * statistics.fmean(straight[chosen])
+                rows.append(Row(f"{source}, {kind}{suffix}", scores, baseline, remark))
+        picture = draw(runs["cost planner", 0][1], cases, np.flatnonzero(~straight)[:4])
+        bench.keep(picture, f"mars-{source}")
+    return Table(rows, "the straight line, which fails on every detour")

@@ -1,0 +1,230 @@
+#include "policy/planning.h"
+
+#include "base/status.h"
+#include "grid/grid.h"
+#include "nn/parameters.h"
+#include "planner/vin.h"
+
+#include <inttypes.h>
+
+enum {
+    FEATURES = 32, /* They are multiplied out for each plan, so fewer than a planner's 150. */
+    POSITION_SIZE = 2,
+    MAX_PATCH = 31
+};
+
+foresim_status fs_planning_check(const foresim_policy_config *config)
+{
+    FS_REQUIRE_FIELD(config, vin_iterations, 0, 4096);
+    if (config->vin_iterations == 0)
+        return FORESIM_OK;
+    FS_REQUIRE_FIELD(config, vin_channels, 1, 256);
+    FS_REQUIRE_FIELD(config, patch_size, 0, MAX_PATCH);
+    if (config->patch_size % 2 == 0 && config->patch_size > 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "patch_size is %" PRIu32 ", expected 0 or odd",
+                       config->patch_size);
+    if (config->patch_size == 0 && config->imagine)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "imagine is 1, expected 0: with a patch_size of 0 the VIN alone decides");
+    const uint64_t image =
+        (uint64_t)config->image_width * config->image_height * config->image_channels;
+    if (config->image_channels < FS_VIN_INPUTS || config->observation_size < image + POSITION_SIZE)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "a VIN needs an image of two channels or more, and a position after it");
+    return FORESIM_OK;
+}
+
+void fs_planning_describe(const foresim_policy_config *config, fs_model *model)
+{
+    if (config->vin_iterations == 0)
+        return;
+    fs_model_add_number(model, "vin_iterations", config->vin_iterations);
+    fs_model_add_number(model, "vin_channels", config->vin_channels);
+    fs_model_add_number(model, "patch_size", config->patch_size);
+}
+
+foresim_status fs_planning_read(const foresim_archive *archive, foresim_policy_config *config)
+{
+    FS_TRY(fs_model_read_optional(archive, "vin_iterations", &config->vin_iterations));
+    FS_TRY(fs_model_read_optional(archive, "vin_channels", &config->vin_channels));
+    return fs_model_read_optional(archive, "patch_size", &config->patch_size);
+}
+
+fs_planning fs_planning_declare(fs_tensors *tensors, const foresim_policy_config *config)
+{
+    if (config->vin_iterations == 0)
+        return (fs_planning){0};
+    fs_planning planning = {
+        .width = config->image_width,
+        .height = config->image_height,
+        .image_channels = config->image_channels,
+        .level = {.features = FEATURES,
+                  .channels = config->vin_channels,
+                  .iterations = config->vin_iterations},
+        .patch = config->patch_size,
+    };
+    fs_level_declare(&planning.level, tensors, "vin.");
+    const size_t attended = planning.patch ? planning.patch * planning.patch : config->vin_channels;
+    planning.projection =
+        fs_matrix_declare(tensors, "encoder", ".plan", attended, config->encoder_size);
+    return planning;
+}
+
+void fs_planning_randomise(const fs_planning *planning, real *weights, size_t actions,
+                           fs_random *random)
+{
+    const fs_vin_level *level = &planning->level;
+    if (level->iterations == 0)
+        return;
+    fs_randomise(weights + level->h_weight, planning->projection.offset - level->h_weight, 0.01,
+                 random);
+    fs_level_add_move_prior(level, weights,
+                            planning->patch ? FS_MAX_MOVES : fs_min(actions, FS_MAX_MOVES));
+    fs_matrix_randomise(&planning->projection, weights, 1, random);
+}
+
+void fs_planning_lay_out(const fs_planning *planning, fs_level_memory *memory, fs_arena *arena,
+                         bool training)
+{
+    *memory = (fs_level_memory){0};
+    if (planning->level.iterations > 0)
+        fs_level_lay_out(&planning->level, memory, arena, planning->width, planning->height,
+                         training);
+}
+
+static size_t area_of(const fs_planning *planning)
+{
+    return planning->width * planning->height;
+}
+
+static size_t plan_planes(const fs_planning *planning)
+{
+    return planning->patch ? 1 : planning->level.channels;
+}
+
+/* As [cells][FS_VIN_INPUTS], then [planes][cells]. */
+size_t fs_kept_plan_size(const fs_planning *planning)
+{
+    return (FS_VIN_INPUTS + plan_planes(planning)) * area_of(planning);
+}
+
+static bool shows_map(const fs_planning *planning, const real *image, const real *map, size_t step)
+{
+    bool differs = false;
+    for (size_t cell = 0; cell < area_of(planning); cell++, map += step) {
+        const real *pixel = image + cell * planning->image_channels;
+        differs |= (pixel[0] != map[0]) | (pixel[1] != map[1]);
+    }
+    return !differs;
+}
+
+bool fs_same_map(const fs_planning *planning, const real *observation, const real *other)
+{
+    return shows_map(planning, observation, other, planning->image_channels);
+}
+
+static int32_t nearest_cell(real share, size_t side)
+{
+    return (int32_t)(fmin(fmax((double)share, 0), 1) * (double)(side - 1) + 0.5);
+}
+
+static fs_cell agents_cell(const fs_planning *planning, const real *observation)
+{
+    const real *position = observation + area_of(planning) * planning->image_channels;
+    return (fs_cell){nearest_cell(position[0], planning->width),
+                     nearest_cell(position[1], planning->height)};
+}
+
+/* The cell under an entry of the patch. One that is off the map gives way to the centre. */
+static fs_cell patch_cell(const fs_planning *planning, fs_cell centre, size_t entry)
+{
+    const int32_t side = (int32_t)planning->patch;
+    const fs_cell cell = {centre.x + (int32_t)entry % side - side / 2,
+                          centre.y + (int32_t)entry / side - side / 2};
+    return (size_t)cell.x < planning->width && (size_t)cell.y < planning->height ? cell : centre;
+}
+
+static size_t index_of(fs_cell cell, size_t stride)
+{
+    return (size_t)cell.y * stride + (size_t)cell.x;
+}
+
+/* Returns the planes that are attended to. Many maps share `memory`, so nothing can be replayed. */
+static const real *plan(const fs_planning *planning, fs_pass pass, const fs_level_memory *memory,
+                        const real *image)
+{
+    const fs_planes *planes = &memory->planes;
+    for (size_t y = 0; y < planning->height; y++)
+        for (size_t x = 0; x < planning->width; x++, image += planning->image_channels) {
+            memory->inputs[y * planes->stride + x] = image[0];
+            memory->inputs[planes->pitch + y * planes->stride + x] = FS_VIN_GOAL_REWARD * image[1];
+        }
+    pass.replay = false;
+    const fs_vin_reward reward = fs_level_fold(&planning->level, pass.weights);
+    fs_level_forward(&planning->level, &pass, &reward, memory);
+    if (planning->patch)
+        return fs_level_value(&planning->level, memory);
+    fs_level_look_ahead(&planning->level, &pass, memory);
+    return memory->q;
+}
+
+static void keep(const fs_planning *planning, const fs_planes *planes, const real *image,
+                 const real *planned, real *kept)
+{
+    for (size_t cell = 0; cell < area_of(planning); cell++, kept += FS_VIN_INPUTS)
+        fs_copy(kept, image + cell * planning->image_channels, FS_VIN_INPUTS);
+    for (size_t i = 0; i < plan_planes(planning); i++)
+        for (size_t y = 0; y < planning->height; y++, kept += planning->width)
+            fs_copy(kept, planned + i * planes->pitch + y * planes->stride, planning->width);
+}
+
+void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
+                        const fs_level_memory *memory, const real *observation, bool first_step,
+                        real *kept, real *attended)
+{
+    if (first_step || !shows_map(planning, observation, kept, FS_VIN_INPUTS))
+        keep(planning, &memory->planes, observation, plan(planning, *pass, memory, observation),
+             kept);
+
+    const real *planned = kept + FS_VIN_INPUTS * area_of(planning);
+    const fs_cell cell = agents_cell(planning, observation);
+    const size_t centre = index_of(cell, planning->width);
+    for (size_t i = 0; i < fs_attended_size(planning); i++)
+        attended[i] = planning->patch
+                          ? planned[index_of(patch_cell(planning, cell, i), planning->width)] -
+                                planned[centre]
+                          : planned[i * area_of(planning) + centre];
+}
+
+void fs_planning_begin_backward(const fs_planning *planning, const fs_pass *pass,
+                                const fs_level_memory *memory, const real *observation)
+{
+    plan(planning, *pass, memory, observation);
+    fs_zero(planning->patch ? memory->d_value : memory->d_q,
+            plan_planes(planning) * memory->planes.pitch);
+}
+
+void fs_planning_add_gradient(const fs_planning *planning, const fs_level_memory *memory,
+                              const real *observation, const real *d_attended)
+{
+    const fs_planes *planes = &memory->planes;
+    const fs_cell cell = agents_cell(planning, observation);
+    const size_t centre = index_of(cell, planes->stride);
+    for (size_t i = 0; i < fs_attended_size(planning); i++) {
+        if (planning->patch) {
+            memory->d_value[index_of(patch_cell(planning, cell, i), planes->stride)] +=
+                d_attended[i];
+            memory->d_value[centre] -= d_attended[i];
+        } else {
+            memory->d_q[i * planes->pitch + centre] += d_attended[i];
+        }
+    }
+}
+
+void fs_planning_end_backward(const fs_planning *planning, const fs_pass *pass,
+                              const fs_level_memory *memory)
+{
+    fs_vin_reward d_reward = {0};
+    fs_level_backward(&planning->level, pass, memory, planning->patch == 0, &d_reward);
+    fs_level_unfold(&planning->level, pass, &d_reward);
+}
