@@ -13,7 +13,7 @@ import foresim
 
 SEEDS = range(3)
 SIZE = 16
-SLOTS = 8
+SLOTS = {"imitation": 8, "reward": 32}
 NETWORKS: dict[str, dict[str, Any]] = {
     "VIN": {"vin_iterations": 24, "patch_size": 5, "reactive": 1, "imagine": False},
     "CNN": CNN,
@@ -43,7 +43,7 @@ def imitate(trainer: foresim.Trainer, env: foresim.Env) -> None:
 
 
 def train(kind: str, signal: str, steps: int, seed: int) -> foresim.Policy:
-    env = scenes("train", SLOTS)
+    env = scenes("train", SLOTS[signal])
     policy = foresim.Policy.for_env(env, seed=seed, **NETWORKS[kind])
     trainer = foresim.Trainer.actor_critic(policy, env, shards=1, seed=seed, **TRAINING[signal])
     rate = RATES[signal][kind]

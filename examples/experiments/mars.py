@@ -15,10 +15,9 @@ import foresim
 
 SEEDS = range(3)
 BATCH = 16
-IMAGES_SEEN = {"shaded": 100_000, "photograph": 30_000}
+IMAGES_SEEN = {"shaded": 80_000, "photograph": 20_000}
 LAYERS = [(6, 5, 4), (12, 3, 2), (12, 3, 1)]
 RATE = 0.005
-PLAIN_SHARE = 0.1
 PUBLISHED = {"VIN": 84.8, "cost planner": None, "classifier": 90.3}
 CAUTIONS = (1, 10, 100, 1000)  # Factors on learned hazards. Validation picks one for each model.
 DOMAIN = Domain(CELLS)
@@ -37,17 +36,6 @@ def with_goals(obstacles: Array, random: np.random.Generator) -> Array:
 def cases_of(source: str, part: str) -> Cases:
     images, obstacles = patches(source)[part]
     return images, labelled(DOMAIN, obstacles, with_goals(obstacles, np.random.default_rng(0)), 1)
-
-
-def telling(
-    world: foresim.GridWorld, walls: Array, goals: Array, random: np.random.Generator
-) -> Array:
-    """The expert's moves. Most that it would make on open ground too are left out."""
-    move_sets = np.array(list(map(world.expert, walls, goals)))
-    on_open_ground = np.array([world.expert(np.zeros_like(walls[0]), goal) for goal in goals])
-    kept = (move_sets != on_open_ground) | (random.random(walls.shape) < PLAIN_SHARE)
-    labels: Array = move_sets * kept
-    return labels
 
 
 def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
@@ -69,7 +57,7 @@ def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
                 trainer.classify(images, walls)
             else:
                 goals = with_goals(walls, random)
-                trainer.watch(images, goals, telling(world, walls, goals, random))
+                trainer.watch(images, goals, list(map(world.expert, walls, goals)))
             run.apply()
     return planner
 

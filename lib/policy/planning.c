@@ -178,6 +178,12 @@ static void keep(const fs_planning *planning, const fs_planes *planes, const rea
             fs_copy(kept, planned + i * planes->pitch + y * planes->stride, planning->width);
 }
 
+/* Values grow by powers of K as the VIN learns, which would swamp the encoder's other inputs. */
+static real squashed(real difference)
+{
+    return difference < 0 ? -fs_log(1 - difference) : fs_log(1 + difference);
+}
+
 void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
                         const fs_level_memory *memory, const real *observation, bool first_step,
                         real *kept, real *attended)
@@ -190,10 +196,11 @@ void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
     const fs_cell cell = agents_cell(planning, observation);
     const size_t centre = index_of(cell, planning->width);
     for (size_t i = 0; i < fs_attended_size(planning); i++)
-        attended[i] = planning->patch
-                          ? planned[index_of(patch_cell(planning, cell, i), planning->width)] -
-                                planned[centre]
-                          : planned[i * area_of(planning) + centre];
+        attended[i] =
+            planning->patch
+                ? squashed(planned[index_of(patch_cell(planning, cell, i), planning->width)] -
+                           planned[centre])
+                : planned[i * area_of(planning) + centre];
 }
 
 void fs_planning_begin_backward(const fs_planning *planning, const fs_pass *pass,
@@ -205,16 +212,16 @@ void fs_planning_begin_backward(const fs_planning *planning, const fs_pass *pass
 }
 
 void fs_planning_add_gradient(const fs_planning *planning, const fs_level_memory *memory,
-                              const real *observation, const real *d_attended)
+                              const real *observation, const real *attended, const real *d_attended)
 {
     const fs_planes *planes = &memory->planes;
     const fs_cell cell = agents_cell(planning, observation);
     const size_t centre = index_of(cell, planes->stride);
     for (size_t i = 0; i < fs_attended_size(planning); i++) {
         if (planning->patch) {
-            memory->d_value[index_of(patch_cell(planning, cell, i), planes->stride)] +=
-                d_attended[i];
-            memory->d_value[centre] -= d_attended[i];
+            const real d = d_attended[i] * fs_exp(-fs_abs(attended[i]));
+            memory->d_value[index_of(patch_cell(planning, cell, i), planes->stride)] += d;
+            memory->d_value[centre] -= d;
         } else {
             memory->d_q[i * planes->pitch + centre] += d_attended[i];
         }

@@ -56,7 +56,8 @@ bool fs_same_map(const fs_planning *planning, const real *observation, const rea
 void fs_planning_begin_backward(const fs_planning *planning, const fs_pass *pass,
                                 const fs_level_memory *memory, const real *observation);
 void fs_planning_add_gradient(const fs_planning *planning, const fs_level_memory *memory,
-                              const real *observation, const real *d_attended);
+                              const real *observation, const real *attended,
+                              const real *d_attended);
 void fs_planning_end_backward(const fs_planning *planning, const fs_pass *pass,
                               const fs_level_memory *memory);
 

@@ -206,8 +206,9 @@ static void planning_backward(const fs_objective *objective, const fs_tape *tape
             }
             if (!map)
                 fs_planning_begin_backward(planning, pass, &tape->planning, map = observation);
+            const size_t at = row * fs_attended_size(planning);
             fs_planning_add_gradient(planning, &tape->planning, observation,
-                                     objective->d_attended + row * fs_attended_size(planning));
+                                     tape->activations.attended + at, objective->d_attended + at);
         }
         fs_planning_end_backward(planning, pass, &tape->planning);
     }
