@@ -18,11 +18,11 @@ NETWORKS: dict[str, dict[str, Any]] = {
     "VIN": {"vin_iterations": 24, "patch_size": 5, "reactive": 1, "imagine": False},
     "CNN": CNN,
 }
-STEPS = {"imitation": 2_000_000, "reward": 2_000_000}
-RATES = {"imitation": {"VIN": 0.01, "CNN": 0.003}, "reward": {"VIN": 0.002, "CNN": 0.001}}
+STEPS = {"imitation": 4_000_000, "reward": 2_000_000}
+RATES = {"imitation": {"VIN": 0.01, "CNN": 0.003}, "reward": {"VIN": 0.003, "CNN": 0.003}}
 TRAINING: dict[str, dict[str, Any]] = {
     "imitation": {"value_weight": 0},
-    "reward": {"discount": 0.98, "trace_decay": 0.9, "entropy_weight": 0.001},
+    "reward": {"discount": 0.98, "trace_decay": 0.9, "entropy_weight": 0.005},
 }
 SCENES = {"train": (200, 0), "val": (40, 1), "test": (40, 2)}  # How many, and their seed.
 TEST_EPISODES = 1000
