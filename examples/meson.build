@@ -1,5 +1,5 @@
-foreach name : ['find_objects', 'own_simulator', 'plan_route']
-  executable(name, name + '.c', dependencies: foresim_dep)
+foreach name : ['find_objects', 'own_search', 'own_simulator', 'plan_route']
+  executable(name, name + '.c', dependencies: [foresim_dep, libm])
 endforeach
 
 subdir('driver')

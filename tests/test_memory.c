@@ -7,7 +7,7 @@ typedef struct handles {
     foresim_planner *planners[2], *cost_planners[2];
     foresim_plan *plans[2];
     foresim_gridworld *world;
-    foresim_room *room;
+    foresim_room *room, *house;
     foresim_env *env;
     foresim_policy *policies[2];
     foresim_agents *agents;
@@ -67,6 +67,7 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_gridworld_create(h->context, &world, &h->world));
     TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
     TRY(foresim_room_generate(h->context, FORESIM_ROOM_BATHROOM, 0, &h->room));
+    TRY(foresim_room_generate(h->context, FORESIM_ROOM_HOUSE, 0, &h->house));
     TRY(foresim_env_create_objectnav(h->context, &env, &h->room, 1, &h->env));
     TRY(foresim_policy_create(h->context, &policy, &h->policies[0]));
     TRY(foresim_policy_save_file(h->policies[0], path));
@@ -81,6 +82,7 @@ static void destroy_everything(const handles *h)
 {
     foresim_context_destroy(h->context);
     foresim_room_destroy(h->room);
+    foresim_room_destroy(h->house);
     for (size_t i = 0; i < 2; i++) {
         foresim_planner_destroy(h->planners[i]);
         foresim_planner_destroy(h->cost_planners[i]);

@@ -11,6 +11,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum {
+    MAPPER_STEPS = 400000
+};
+
 static void make_folders(const char *folder)
 {
     char *path = text_of("%s/", folder);
@@ -70,6 +74,47 @@ static json_t *show_agent(foresim_context *context, options o, const char *folde
     return json_of_agent_score(&score);
 }
 
+static agent_score try_mapper(foresim_context *context, options o, const char *model)
+{
+    o.out = model;
+    run_train_agent(context, &o);
+    agent_test test = agent_test_open(context, &o, model, TEST_SLOTS);
+    const agent_score score = agent_test_score(&test, false);
+    agent_test_close(&test);
+    return score;
+}
+
+static json_t *show_mapper(foresim_context *context, options o, const char *folder)
+{
+    char *model = text_of("%s/mapper.safetensors", folder);
+    char *rival = text_of("%s/frontier.safetensors", folder);
+    char *picture = text_of("%s/mapper.png", folder);
+    o.agent = AGENT_MAPPER;
+    o.houses = true;
+    o.steps = o.steps && o.steps < MAPPER_STEPS ? o.steps : MAPPER_STEPS;
+    const agent_score score = try_mapper(context, o, model);
+    agent_test test = agent_test_open(context, &o, model, 1);
+    draw_mapping(&test, picture);
+    agent_test_close(&test);
+
+    o.imagine = false;
+    const agent_score frontier = try_mapper(context, o, rival);
+    if (!o.json) {
+        printf("\nThe mapper, on %d searches in unseen houses\n", TEST_PROBLEMS);
+        print_score_header();
+        print_score_row("with imagination", &score.agent);
+        print_score_row("nearest frontier", &frontier.agent);
+        print_score_row("random actions", &score.random);
+        printf("  Wrote %s and %s\n", model, picture);
+    }
+    free(model);
+    free(rival);
+    free(picture);
+    json_t *summary = json_of_agent_score(&score);
+    json_object_set_new(summary, "frontier", json_of_agent_score(&frontier));
+    return summary;
+}
+
 int run_demo(foresim_context *context, const options *o)
 {
     const char *folder = o->out ? o->out : "demo-output";
@@ -81,8 +126,9 @@ int run_demo(foresim_context *context, const options *o)
     json_t *costs = show_lanes(context, *o, folder);
     json_t *planner = show_planner(context, *o, folder);
     json_t *agent = show_agent(context, *o, folder);
-    json_t *summary = json_pack("{s:{s:o,s:o,s:o}}", "summary", "costs", costs, "planner", planner,
-                                "agent", agent);
+    json_t *mapper = show_mapper(context, *o, folder);
+    json_t *summary = json_pack("{s:{s:o,s:o,s:o,s:o}}", "summary", "costs", costs, "planner",
+                                planner, "agent", agent, "mapper", mapper);
     if (o->json)
         print_json(summary);
     else

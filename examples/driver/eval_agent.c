@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAPPER_SLOTS = 125 /* Each holds a map. */
+};
+
 typedef enum player {
     AGENT,
     RANDOM,
@@ -28,23 +32,24 @@ static void check_episodes(const agent_test *test)
     }
 }
 
-/* A built-in layout's name is its sensor's, a slash and a version. */
-static uint32_t sensor_of(const foresim_policy *policy)
+/* A built-in layout's name begins with its sensor's. */
+static uint32_t sensor_of(const foresim_policy_config *policy)
 {
-    foresim_policy_config config;
-    must(foresim_policy_get_config(policy, &config, sizeof config));
     for (uint32_t sensor = 0; sensor < SENSOR_COUNT; sensor++)
-        if (strncmp(config.layout, sensor_names[sensor], strlen(sensor_names[sensor])) == 0)
+        if (strncmp(policy->layout, sensor_names[sensor], strlen(sensor_names[sensor])) == 0)
             return sensor;
     return FORESIM_SENSOR_DETECTOR;
 }
 
-/* An image's side, or the default for a policy that has none. */
-static uint32_t image_size_of(const foresim_policy *policy, uint32_t usual)
+static rooms open_rooms(foresim_context *context, const options *o)
 {
-    foresim_policy_config config;
-    must(foresim_policy_get_config(policy, &config, sizeof config));
-    return sensor_of(policy) == FORESIM_SENSOR_RGB ? config.image_width : usual;
+    rooms parts = rooms_open(context, o, FOR_TESTING);
+    if (!o->houses)
+        return parts;
+    rooms houses = rooms_join(context, o, FOR_TESTING, &parts);
+    const bool joined = houses.count > 0;
+    rooms_close(joined ? &parts : &houses);
+    return joined ? houses : parts;
 }
 
 agent_test agent_test_open(foresim_context *context, const options *o, const char *model,
@@ -52,7 +57,11 @@ agent_test agent_test_open(foresim_context *context, const options *o, const cha
 {
     agent_test test = {.options = o, .episode_count = TEST_PROBLEMS};
     must(foresim_policy_load_file(context, model, &test.policy));
-    test.rooms = rooms_open(context, o, FOR_TESTING);
+    foresim_policy_config policy;
+    must(foresim_policy_get_config(test.policy, &policy, sizeof policy));
+    if (o->drift > 0 && policy.map_size == 0)
+        fail("%s: is no mapper, so it has no odometry for --drift", model);
+    test.rooms = open_rooms(context, o);
     if (o->episodes) {
         must(foresim_episode_list_read(o->episodes, test.rooms.list, test.rooms.count, &test.list));
         test.episode_count = foresim_episode_list_count(test.list);
@@ -60,9 +69,14 @@ agent_test agent_test_open(foresim_context *context, const options *o, const cha
 
     foresim_objectnav_config world;
     must(foresim_objectnav_config_init(&world, sizeof world));
+    if (policy.map_size > 0 && slots > MAPPER_SLOTS)
+        slots = MAPPER_SLOTS;
     world.slots = test.episode_count < slots ? (uint32_t)test.episode_count : slots;
-    world.sensor = o->has_sensor ? o->sensor : sensor_of(test.policy);
-    world.image_size = image_size_of(test.policy, world.image_size);
+    world.sensor = o->has_sensor ? o->sensor : sensor_of(&policy);
+    if (sensor_of(&policy) == FORESIM_SENSOR_RGB)
+        world.image_size = policy.image_width;
+    world.for_mapper = policy.map_size > 0 && world.sensor != FORESIM_SENSOR_RGB;
+    world.drift = (float)o->drift;
     must(foresim_env_create_objectnav(context, &world, test.rooms.list, test.rooms.count,
                                       &test.env));
     must(foresim_env_get_shape(test.env, &test.shape, sizeof test.shape));
@@ -165,7 +179,7 @@ agent_score agent_test_score(const agent_test *test, bool print)
     return score;
 }
 
-static void print_row(const char *name, const foresim_score *s)
+void print_score_row(const char *name, const foresim_score *s)
 {
     printf("  %-22s %7.1f%%  %-13s %6.1f", name, 100 * s->success,
            interval_of(s->success, (size_t)s->episodes).text, 100 * s->spl);
@@ -174,13 +188,18 @@ static void print_row(const char *name, const foresim_score *s)
     printf("\n");
 }
 
-void print_agent_score(const agent_score *score)
+void print_score_header(void)
 {
     printf("  %-22s %8s  %-13s %6s %14s %9s\n", "", "success", "95% interval", "SPL",
            "long: success", "SPL");
-    print_row("agent", &score->agent);
-    print_row("random actions", &score->random);
-    print_row("Done at once", &score->done_at_once);
+}
+
+void print_agent_score(const agent_score *score)
+{
+    print_score_header();
+    print_score_row("agent", &score->agent);
+    print_score_row("random actions", &score->random);
+    print_score_row("Done at once", &score->done_at_once);
     printf("  %" PRIu64 " episodes are long (5 actions or more), and %" PRIu64
            " have no solution.\n",
            score->agent.long_episodes, score->agent.unsolvable);

@@ -23,8 +23,8 @@ static int run_eval(foresim_context *context, const options *o)
 
     if (is_policy && (o->data || o->size))
         fail("%s: is an agent, which takes --rooms and --episodes, not --data or --size", o->file);
-    if (!is_policy && (o->rooms || o->greedy))
-        fail("%s: is not an agent, so it takes no --rooms, --episodes or --greedy", o->file);
+    if (!is_policy && (o->rooms || o->greedy || o->houses || o->drift > 0))
+        fail("%s: is not an agent, so it takes no --rooms, --houses, --drift or --greedy", o->file);
     return is_policy ? run_eval_agent(context, o) : run_eval_vin(context, o);
 }
 

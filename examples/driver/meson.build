@@ -11,6 +11,7 @@ driver = executable(
     'main.c',
     'options.c',
     'output.c',
+    'picture_chart.c',
     'picture_map.c',
     'picture_search.c',
     'picture_values.c',

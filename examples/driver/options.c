@@ -17,7 +17,7 @@ static const char usage[] =
     "Plan routes, and train and run navigation agents.\n"
     "\n"
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
-    "      Train two planners and an agent on generated worlds, test them, and draw pictures.\n"
+    "      Train two planners and two agents on generated worlds, test them, and draw pictures.\n"
     "  foresim info FILE\n"
     "      Describe a model, a checkpoint, a data set, a room or a map.\n"
     "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
@@ -29,11 +29,13 @@ static const char usage[] =
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
-    "  foresim train agent [--rooms DIR] [--agent lstm|savn|org] [--sensor detector|noisy|rgb]\n"
-    "                      [--imagine on|off] [--steps N] [--resume] --out MODEL\n"
+    "  foresim train agent [--rooms DIR] [--agent lstm|savn|org|mapper] [--houses on|off]\n"
+    "                      [--sensor detector|noisy|rgb] [--imagine on|off] [--drift SHARE]\n"
+    "                      [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
+    "      --houses also joins the rooms into houses, and is on for a mapper.\n"
     "  foresim eval MODEL [--data FILE | --size N]\n"
-    "  foresim eval MODEL [--rooms DIR --episodes CSV] [--greedy]\n"
+    "  foresim eval MODEL [--rooms DIR [--episodes CSV]] [--houses on] [--drift SHARE] [--greedy]\n"
     "      Score a planner or an agent, on unseen generated worlds unless told otherwise.\n"
     "\n"
     "Map options. Lengths are metres on a ROS map, and else cells from the top left.\n"
@@ -80,6 +82,8 @@ typedef enum option_id {
     OPTION_MOVE_PRIOR,
     OPTION_AGENT,
     OPTION_SENSOR,
+    OPTION_HOUSES,
+    OPTION_DRIFT,
     OPTION_MAP,
     OPTION_DEMOS,
     OPTION_REACH,
@@ -121,6 +125,8 @@ static const struct {
     [OPTION_MOVE_PRIOR] = {"move-prior", VIN},
     [OPTION_AGENT] = {"agent", AGENT},
     [OPTION_SENSOR] = {"sensor", AGENT | EVAL},
+    [OPTION_HOUSES] = {"houses", AGENT | EVAL},
+    [OPTION_DRIFT] = {"drift", AGENT | EVAL},
     [OPTION_MAP] = {"map", COSTS},
     [OPTION_DEMOS] = {"demos", COSTS},
     [OPTION_REACH] = {"reach", COSTS},
@@ -143,7 +149,7 @@ static const struct {
     [OPTION_VERSION] = {"version", ANY},
 };
 
-const char *const agent_names[AGENT_KINDS] = {"lstm", "savn", "org"};
+const char *const agent_names[AGENT_KINDS] = {"lstm", "savn", "org", "mapper"};
 const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb"};
 
 static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
@@ -268,14 +274,39 @@ static void read_map_options(const given *g, options *o)
     o->enter_unknown = is_word(g, OPTION_UNKNOWN, "avoid", "enter");
 }
 
-/* The option's place among three words, of which it is the first unless given. */
-static uint32_t place_among(const given *g, option_id id, const char *const words[3])
+/* The option's place among `count` words, of which it is the first unless given. */
+static uint32_t place_among(const given *g, option_id id, const char *const *words, uint32_t count)
 {
-    for (uint32_t i = 0; i < 3; i++)
+    char expected[64] = "";
+    for (uint32_t i = 0; i < count; i++) {
         if (!g->values[id] || strcasecmp(g->values[id], words[i]) == 0)
             return i;
-    fail("--%s is '%s', expected %s, %s or %s", known[id].name, g->values[id], words[0], words[1],
-         words[2]);
+        const size_t used = strlen(expected);
+        const char *joint = i + 1 < count ? ", " : " or ";
+        (void)snprintf(expected + used, sizeof expected - used, "%s%s", i ? joint : "", words[i]);
+    }
+    fail("--%s is '%s', expected %s", known[id].name, g->values[id], expected);
+}
+
+static void read_agent_options(const given *g, options *o)
+{
+    o->agent = (agent_kind)place_among(g, OPTION_AGENT, agent_names, AGENT_KINDS);
+    o->sensor = place_among(g, OPTION_SENSOR, sensor_names, SENSOR_COUNT);
+    o->has_sensor = g->values[OPTION_SENSOR];
+    o->houses = g->values[OPTION_HOUSES] ? is_word(g, OPTION_HOUSES, "off", "on")
+                                         : o->agent == AGENT_MAPPER;
+    read_reals(g, OPTION_DRIFT, &o->drift, 1, "a number such as 0.05");
+    if (o->drift < 0 || o->drift > 1)
+        fail("--drift is '%s', expected 0 to 1", g->values[OPTION_DRIFT]);
+    if (o->drift > 0 && o->command == COMMAND_TRAIN_AGENT && o->agent != AGENT_MAPPER)
+        fail("--drift is an error in odometry, which only --agent mapper has");
+    if (o->agent >= AGENT_ORG && o->sensor == FORESIM_SENSOR_RGB)
+        fail("--agent %s reasons about detections, so it needs --sensor detector or noisy",
+             agent_names[o->agent]);
+    if (o->episodes && !o->rooms)
+        fail("--episodes needs --rooms, the folder of the rooms that it names");
+    if (o->episodes && o->houses)
+        fail("--episodes and --houses do not go together: the episodes name their own rooms");
 }
 
 static void check_combination(const given *g, const options *o)
@@ -291,12 +322,8 @@ static void check_combination(const given *g, const options *o)
         fail("--png draws one route, so it needs --from and --to; --lanes draws many");
     if (o->model && o->moves)
         fail("--moves and --model do not go together: a model has its own moves");
-    if (o->agent == AGENT_ORG && o->sensor == FORESIM_SENSOR_RGB)
-        fail("--agent org reasons about detections, so it needs --sensor detector or noisy");
     if (o->data && o->size)
         fail("--data and --size do not go together: the file's maps have their own size");
-    if (o->command == COMMAND_EVAL && !o->rooms != !o->episodes)
-        fail("--rooms and --episodes go together");
 }
 
 static uint64_t all_cores(void)
@@ -351,9 +378,7 @@ options parse_options(int argc, char **argv)
     for (int id = 0; id < OPTION_COUNT; id++)
         if (g.values[id] && !(known[id].commands & 1U << o.command))
             fail("%s has no option --%s", command_names[o.command], known[id].name);
-    o.agent = (agent_kind)place_among(&g, OPTION_AGENT, agent_names);
-    o.sensor = place_among(&g, OPTION_SENSOR, sensor_names);
-    o.has_sensor = g.values[OPTION_SENSOR];
+    read_agent_options(&g, &o);
     read_map_options(&g, &o);
     check_combination(&g, &o);
     return o;

@@ -20,6 +20,7 @@ typedef enum agent_kind {
     AGENT_LSTM,
     AGENT_SAVN,
     AGENT_ORG,
+    AGENT_MAPPER,
     AGENT_KINDS
 } agent_kind;
 
@@ -39,13 +40,13 @@ typedef struct options {
     const char *map, *scenario, *model, *png, *lanes, *costmap;
     const char **demos; /* The caller frees the array. */
     size_t demo_count;
-    double from[2], to[2], radius;
+    double from[2], to[2], radius, drift;
     agent_kind agent;
     uint32_t sensor;
     bool has_sensor;
     uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach;
-    bool json, resume, imagine, move_prior, greedy, enter_unknown, smooth;
+    bool json, resume, imagine, houses, move_prior, greedy, enter_unknown, smooth;
 } options;
 
 /* Exits after --help, --version or a mistake. */

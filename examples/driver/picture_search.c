@@ -190,8 +190,7 @@ void draw_search(const agent_test *test, const char *path)
         if (s.result.outcome == FORESIM_SUCCESS && s.result.shortest >= LONG_SEARCH)
             break;
     }
-    foresim_room_contents room;
-    must(foresim_room_get_contents(test->rooms.list[s.poses[0].room], &room, sizeof room));
+    const foresim_room_contents room = contents_of(test->rooms.list[s.poses[0].room]);
 
     view v;
     const double bottom = frame_room(&v, &room);

@@ -9,6 +9,7 @@ enum {
     TRAINING_MAPS = 5000, /* As in the VIN paper. */
     TRAINING_ROOMS = 1000,
     TEST_ROOMS = 100,
+    HOUSES = 100,
     ROOM_KINDS = 4
 };
 
@@ -72,33 +73,60 @@ void maps_select(const maps *m, size_t index)
                                goal[1]));
 }
 
-static rooms read_rooms(foresim_context *context, const char *folder, purpose use)
+foresim_room_contents contents_of(const foresim_room *room)
+{
+    foresim_room_contents contents;
+    must(foresim_room_get_contents(room, &contents, sizeof contents));
+    return contents;
+}
+
+static rooms read_rooms(foresim_context *context, const options *o, purpose use)
 {
     rooms r = {0};
-    must(foresim_room_set_read(context, folder, &r.folder));
+    must(foresim_room_set_read(context, o->rooms, &r.folder));
     const size_t total = foresim_room_set_count(r.folder);
+    const uint32_t split = use == FOR_TRAINING ? FORESIM_SPLIT_TRAIN : FORESIM_SPLIT_TEST;
     r.list = allocate(total, sizeof(foresim_room *));
     for (size_t i = 0; i < total; i++) {
         foresim_room *room = foresim_room_set_rooms(r.folder)[i];
-        foresim_room_contents contents;
-        must(foresim_room_get_contents(room, &contents, sizeof contents));
-        if (use == FOR_TESTING || contents.split == FORESIM_SPLIT_TRAIN)
+        if (o->episodes || contents_of(room).split == split)
             r.list[r.count++] = room;
     }
     if (r.count == 0)
-        fail("%s: none of its %zu rooms has the split 'train'", folder, total);
+        fail("%s: none of its %zu rooms has the split '%s'", o->rooms, total,
+             use == FOR_TRAINING ? "train" : "test");
     return r;
 }
 
 rooms rooms_open(foresim_context *context, const options *o, purpose use)
 {
     if (o->rooms)
-        return read_rooms(context, o->rooms, use);
+        return read_rooms(context, o, use);
     rooms r = {.count = use == FOR_TRAINING ? TRAINING_ROOMS : TEST_ROOMS};
     r.list = allocate(r.count, sizeof(foresim_room *));
     for (size_t i = 0; i < r.count; i++)
         must(foresim_room_generate(context, (uint32_t)(i % ROOM_KINDS), world_seed(o, use, i),
                                    &r.list[i]));
+    return r;
+}
+
+rooms rooms_join(foresim_context *context, const options *o, purpose use, const rooms *parts)
+{
+    foresim_room **singles = allocate(parts->count, sizeof(foresim_room *));
+    size_t count = 0;
+    for (size_t i = 0; i < parts->count; i++)
+        if (contents_of(parts->list[i]).kind != FORESIM_ROOM_HOUSE)
+            singles[count++] = parts->list[i];
+    rooms r = {.list = allocate(HOUSES, sizeof(foresim_room *))};
+    for (size_t i = 0; count > 0 && i < HOUSES; i++) {
+        const foresim_status status = foresim_room_assemble_house(
+            context, singles, count, world_seed(o, use, i), &r.list[r.count]);
+        r.count += status == FORESIM_OK;
+        if (status != FORESIM_OK &&
+            (status != FORESIM_ERROR_UNSOLVABLE || (i + 1 == HOUSES && r.count == 0)))
+            fail("the rooms make no house: %s; --houses off does without", foresim_last_error());
+    }
+    free((void *)singles);
     return r;
 }
 

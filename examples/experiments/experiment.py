@@ -12,6 +12,7 @@ import gridworld_rl
 import learned_habit
 import learned_walls
 import mars
+import search
 import webnav
 from table import Bench, Table
 
@@ -26,6 +27,7 @@ EXPERIMENTS = {
     "agent": defaults.agent,
     "learned-costs": learned_costs,
     "foresim": foresim_table.measure,
+    "search": search.measure,
     "gridworld": gridworld.measure,
     "gridworld-rl": gridworld_rl.measure,
     "mars": mars.measure,
@@ -41,7 +43,7 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at foresim or a VIN domain, with less training",
+        help="a first look at foresim, search or a VIN domain, with less training",
     )
     parser.add_argument("--only", metavar="SENSOR", help="for foresim: only noisy, or only rgb")
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from table import DATA, Bench, Row, Table
 
 KEPT = Path(__file__).parent / "results/foresim"
-SEEDS = 3
+SEEDS = {"lstm": 3, "savn": 3, "org": 6}
 LONG = 5
 
 AGENTS: dict[Sensor, list[str]] = {"noisy": ["lstm", "org"], "rgb": ["lstm", "savn"]}
@@ -66,7 +66,8 @@ def measure(bench: Bench) -> Table:
     jobs = [
         Job(sensor, agent, variant, seed, steps[sensor])
         for sensor in sensors
-        for seed, agent, variant in itertools.product(range(SEEDS), AGENTS[sensor], VARIANTS)
+        for agent, variant in itertools.product(AGENTS[sensor], VARIANTS)
+        for seed in range(2 if bench.short else SEEDS[agent])
     ]
     work = bench.out / f"foresim-{'real' if DATA else 'generated'}"
     kept = KEPT if DATA and not bench.short else work / "results"

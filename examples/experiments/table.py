@@ -56,7 +56,8 @@ class Table:
 
     def show(self) -> None:
         print("On real data." if DATA else "On generated worlds, since FORESIM_DATA is not set.")
-        seeds, width = len(self.rows[0].runs), max(len(row.name) for row in self.rows)
+        seeds = " or ".join(map(str, sorted({len(row.runs) for row in self.rows})))
+        width = max(len(row.name) for row in self.rows)
         print(f"Rates are in percent. Means of {seeds} seeds, with 95% intervals.")
         print(f"The baseline: {self.baseline}.\n")
         print(f"{'':{width}} {'mean':>15} {'worst':>6} {'baseline':>9}")

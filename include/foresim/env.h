@@ -121,9 +121,21 @@ FORESIM_API foresim_status foresim_room_create(foresim_context *context,
                                                const foresim_room_contents *contents,
                                                foresim_room **room);
 
-/** Build and furnish a kitchen, living room, bedroom or bathroom from `seed`. */
+/** Build and furnish a room of any kind from `seed`. A house is joined from such rooms. */
 FORESIM_API foresim_status foresim_room_generate(foresim_context *context, uint32_t kind,
                                                  uint64_t seed, foresim_room **room);
+
+/**
+ * Join 3 to 8 of `rooms`, drawn by `seed`, into a house with walls and doors. They must share their
+ * split, which becomes the house's, and their `grid_step`; none may be a house.
+ *
+ * A house has a living room, a kitchen and a bedroom, then more, as far as there are such. Each is
+ * turned at random and walled in. Doors go where they are least in the way of furniture.
+ */
+FORESIM_API foresim_status foresim_room_assemble_house(foresim_context *context,
+                                                       foresim_room *const *rooms,
+                                                       size_t room_count, uint64_t seed,
+                                                       foresim_room **house);
 
 FORESIM_API void foresim_room_destroy(foresim_room *room);
 
@@ -178,6 +190,18 @@ typedef struct foresim_objectnav_config {
 
     uint32_t sensor;     /**< Default FORESIM_SENSOR_DETECTOR. */
     uint32_t image_size; /**< The side of FORESIM_SENSOR_RGB's image, 16 to 256. Default 32. */
+
+    /** 1 lays a detector's readings out for a mapper, and adds odometry. Default 0. */
+    uint32_t for_mapper;
+
+    /** The odometry's errors, as a share of each move and turn, 0 to 1. Default 0. */
+    float drift;
+
+    /**
+     * For training: foresim_env_reset scales each object of up to a metre that the detector knows,
+     * by a factor between e^-resize and e^resize. 0 to 1. Default 0.
+     */
+    float resize;
 } foresim_objectnav_config;
 
 FORESIM_API foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config,

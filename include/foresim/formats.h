@@ -112,7 +112,10 @@ FORESIM_API const double *foresim_pose_log_positions(const foresim_pose_log *log
 
 /* ---- Rooms ---- */
 
-/** Read a `foresim-room/1` JSON file of at most 64 MiB. */
+/**
+ * Read a `foresim-room/1` JSON file of at most 64 MiB; or a ProcTHOR house, which needs the file
+ * asset_sizes.csv beside it.
+ */
 FORESIM_API foresim_status foresim_room_read(foresim_context *context, const char *path,
                                              foresim_room **room);
 

@@ -130,6 +130,32 @@ typedef struct foresim_policy_config {
      * Else the encoder gets a patch of V around that cell, with this odd side of up to 31.
      */
     uint32_t patch_size;
+
+    /**
+     * Above 0, from 32 to 1024: the agent is a mapper, whose square map has this many cells a side.
+     * `imagine` then gives it the spatial head; with 0 it goes to the nearest frontier. Default 0.
+     *
+     * Its first three actions move one cell ahead, and turn left and right by 45 degrees. Its goal
+     * is one of `goal_size` classes, one-hot. An observation holds, in order:
+     *
+     * - for each class, [confidence, x, y, width, height] of one box, or zeros. x and y run from -1
+     *   to 1, rightward and upward; the sizes are shares of the square view's;
+     * - for each ray, from left to right, how many metres the agent could walk along it;
+     * - since the last step: the metres moved ahead and to the right, and then the radians turned
+     *   clockwise. At the first step, that turn sets the heading on the map;
+     * - the camera's pitch, in radians downward;
+     * - any further values, and then the goal.
+     */
+    uint32_t map_size;
+    uint32_t cell_millimetres;  /**< 10 to 10,000. Default 250. */
+    uint32_t ray_count;         /**< 2 to 1024. Default 9. */
+    uint32_t ray_degrees;       /**< From the first ray to the last, 1 to 360. Default 180. */
+    uint32_t range_millimetres; /**< The rays' reach, up to a fifth of the map. Default 2500. */
+    uint32_t view_degrees;      /**< Of the camera, 1 to 170. Default 90. */
+
+    /** The steps that it will walk for e times the chance of success, 1 to 100. Default 10. */
+    uint32_t patience;
+    uint32_t reserved;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);
@@ -156,7 +182,7 @@ FORESIM_API foresim_status foresim_policy_get_config(const foresim_policy *polic
 /**
  * Get a handle on the policy's own imagination module; destroy it when done.
  *
- * @return FORESIM_ERROR_STATE if the policy was made with `imagine` 0.
+ * @return FORESIM_ERROR_STATE if the policy was made with `imagine` 0, or is a mapper.
  */
 FORESIM_API foresim_status foresim_policy_imagination(foresim_policy *policy,
                                                       foresim_imagination **imagination);
@@ -179,7 +205,9 @@ typedef struct foresim_agents_config {
     uint32_t slots; /**< 1 to 1,048,576. Default 1. */
     float
         temperature; /**< Divides logits, or multiplies variances; 0 draws nothing. Default 0.5. */
-    uint32_t reserved;
+
+    /** A control: 1 deals a mapper's imagined chances out at random among its places. Default 0. */
+    uint32_t shuffle;
 } foresim_agents_config;
 
 FORESIM_API foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size);
@@ -221,8 +249,15 @@ FORESIM_API foresim_status foresim_agents_act_continuous(foresim_agents *agents,
 enum {
     FORESIM_AGENT_STATE = 0, /**< The recurrent state, [state_size]. */
     FORESIM_AGENT_IMAGINED =
-        1,                   /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
-    FORESIM_AGENT_LOGITS = 2 /**< Before masks and temperature, [action_count]. */
+        1,                    /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
+    FORESIM_AGENT_LOGITS = 2, /**< Before masks and temperature, [action_count]. */
+
+    /* A mapper's. Its map is [map_size][map_size], and it starts in the middle. */
+    FORESIM_AGENT_GROUND = 3,  /**< 0 on free cells, 1 on blocked ones, and -1 on the unseen. */
+    FORESIM_AGENT_OBJECTS = 4, /**< The class of an object that it believes in, or -1. */
+    FORESIM_AGENT_HEAT = 5,    /**< The chance that success lies at or beyond each place; else 0. */
+    FORESIM_AGENT_ROUTE = 6,   /**< 1 on the cells of its plan. */
+    FORESIM_AGENT_POSE = 7 /**< [3]: its column, its row, and radians from +row toward +column. */
 };
 
 FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot,

@@ -157,7 +157,13 @@ typedef struct foresim_actor_critic_config {
     float entropy_weight;  /**< Default 0.04. */
     float value_weight;    /**< Default 0.15. */
     float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
-    uint32_t reserved;
+
+    /**
+     * Above 0, and up to 0.15: only a success's reward counts, and a time-out is a failure. The
+     * reward is multiplied by 1 - haste log(steps). Like SPL, this minds a wasted step less the
+     * longer the search, so short and long ones can mix. Default 0.
+     */
+    float haste;
     uint64_t seed; /**< For actions and replay draws. Default 0. */
 } foresim_actor_critic_config;
 

@@ -166,13 +166,15 @@ static fs_thing box_to_draw(const fs_view *view, size_t index)
     const double *given = camera->room->object_boxes + 6 * index;
     const fs_objectnav_slot *slot = view->slot;
     const bool is_thing = camera->room->styles[index] < FS_CLASS_COUNT;
-    const double *centre = is_thing ? slot->scene.things[slot->thing_of[index]].centre : given;
+    const fs_thing *thing = is_thing ? &slot->scene.things[slot->thing_of[index]] : NULL;
+    const double *centre = thing ? thing->centre : given;
+    const double *size = thing ? thing->size : given + FS_AXES;
     const int side = view->width < view->height ? view->width : view->height;
     const double least = LEAST_PIXELS * 2 / side * fs_depth_of(camera, centre);
     fs_thing box = {0};
     for (size_t axis = 0; axis < FS_AXES; axis++) {
         box.centre[axis] = centre[axis];
-        box.size[axis] = given[FS_AXES + axis] > least ? given[FS_AXES + axis] : least;
+        box.size[axis] = size[axis] > least ? size[axis] : least;
     }
     return box;
 }

@@ -100,6 +100,8 @@ void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_or
         pose.cell = (int32_t)fs_random_below(&random, room->contents.cell_count);
         pose.heading = (uint8_t)fs_random_below(&random, FS_HEADINGS);
         pose.pitch = (uint8_t)fs_random_below(&random, 2);
+        if (self->config.resize > 0)
+            fs_scene_resize(&scene, (double)self->config.resize, &random);
         if (self->config.rearrange)
             fs_scene_rearrange(&scene, &random);
         shortest = fs_scene_shortest(&scene, &self->workers[worker].search, pose);

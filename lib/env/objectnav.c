@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "env/fingerprint.h"
 
+#include <math.h>
+
 #define SUCCESS_REWARD 5.0F
 #define STEP_REWARD (-0.01F)
 
@@ -75,7 +77,13 @@ static uint64_t fingerprint_of(const fs_objectnav *self)
     const uint32_t settings[] = {self->config.max_steps, self->config.mirror,
                                  self->config.rearrange};
     uint64_t fingerprint = fs_fingerprint_add(0, settings, sizeof settings);
-    if (self->config.sensor != FORESIM_SENSOR_DETECTOR)
+    if (self->config.resize > 0)
+        fingerprint =
+            fs_fingerprint_add(fingerprint, &self->config.resize, sizeof self->config.resize);
+    if (self->config.for_mapper)
+        fingerprint = fs_fingerprint_add(foresim_seed(fingerprint, self->config.sensor),
+                                         &self->config.drift, sizeof self->config.drift);
+    else if (self->config.sensor != FORESIM_SENSOR_DETECTOR)
         fingerprint = foresim_seed(fingerprint, self->env.shape.observation_size);
     for (size_t i = 0; i < self->room_count; i++)
         fingerprint = foresim_seed(fingerprint, self->rooms[i]->fingerprint);
@@ -88,15 +96,22 @@ static uint8_t perform(foresim_env *env, size_t slot, int32_t action)
     fs_pose *pose = &own->pose;
     const int32_t ahead = own->scene.room->neighbours[pose->cell][pose->heading];
     own->bumped = action == FORESIM_MOVE_AHEAD && ahead == FS_NO_CELL;
+    own->moved = own->turned = 0;
     switch (action) {
     case FORESIM_MOVE_AHEAD:
         pose->cell = own->bumped ? pose->cell : ahead;
+        own->moved =
+            own->bumped
+                ? 0
+                : (float)(own->scene.room->contents.grid_step * (pose->heading % 2 ? sqrt(2) : 1));
         break;
     case FORESIM_ROTATE_LEFT:
     case FORESIM_ROTATE_RIGHT: {
         const bool clockwise = (action == FORESIM_ROTATE_RIGHT) != own->mirrored;
         pose->heading =
             (uint8_t)((pose->heading + (clockwise ? 1 : FS_HEADINGS - 1)) % FS_HEADINGS);
+        own->turned =
+            (float)(action == FORESIM_ROTATE_RIGHT ? FS_HEADING_ANGLE : -FS_HEADING_ANGLE);
         break;
     }
     case FORESIM_LOOK_UP:
@@ -145,6 +160,9 @@ foresim_status foresim_env_create_objectnav(foresim_context *context,
     FS_REQUIRE_FIELD(&draft.config, sensor, 0, FORESIM_SENSOR_RGB);
     if (draft.config.sensor == FORESIM_SENSOR_RGB)
         FS_REQUIRE_FIELD(&draft.config, image_size, 16, 256);
+    FS_REQUIRE_FIELD(&draft.config, for_mapper, 0, draft.config.sensor != FORESIM_SENSOR_RGB);
+    FS_REQUIRE_FIELD(&draft.config, drift, 0, 1);
+    FS_REQUIRE_FIELD(&draft.config, resize, 0, 1);
     draft.env.worker_count = fs_env_worker_count(context, draft.config.slots);
     draft.env.shape = (foresim_env_shape){
         .slots = draft.config.slots,
@@ -198,7 +216,11 @@ foresim_status foresim_env_get_boxes(const foresim_env *env, int32_t slot, doubl
         return FORESIM_OK;
     FS_REQUIRE_BUFFER(boxes, length, box_size * room->contents.object_count);
     memcpy(boxes, room->object_boxes, length * sizeof *boxes);
-    for (const fs_thing *thing = scene->things; thing < scene->things + room->thing_count; thing++)
-        memcpy(boxes + box_size * thing->object_index, thing->centre, sizeof thing->centre);
+    for (const fs_thing *thing = scene->things; thing < scene->things + room->thing_count;
+         thing++) {
+        double *box = boxes + box_size * thing->object_index;
+        memcpy(box, thing->centre, sizeof thing->centre);
+        memcpy(box + FS_AXES, thing->size, sizeof thing->size);
+    }
     return FORESIM_OK;
 }

@@ -23,12 +23,15 @@ enum {
     FS_OBSERVATION_SIZE = FS_GOAL + FS_CLASS_COUNT
 };
 
+#define FS_HEADING_ANGLE 0.7853981633974483
+
 typedef struct fs_objectnav_slot {
     fs_scene scene;
     uint32_t room_index;
     fs_pose pose;
     bool mirrored; /* The agent's left is the room's right, in what it sees and what it does. */
     bool bumped;
+    float moved, turned; /* By the latest action, in metres and clockwise radians. */
     uint64_t look_seed, noise_seed;
     uint16_t *thing_of; /* [objects]: for each that is a thing, its index in the scene. */
 } fs_objectnav_slot;

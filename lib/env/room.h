@@ -82,6 +82,10 @@ static inline double fs_room_z(const foresim_room *room, int32_t cell)
 /* What share of the way from (x, z) to (x + dx, z + dz) the first wall stands; 1 if none does. */
 double fs_room_first_wall(const foresim_room *room, double x, double z, double dx, double dz);
 
+/* `kind` is any but FORESIM_ROOM_HOUSE. */
+foresim_status fs_generate_room(foresim_context *context, uint32_t kind, uint64_t seed,
+                                foresim_room **room);
+
 /* Fill the tables from the contents. */
 void fs_room_build_tables(foresim_room *room);
 void fs_room_build_scenery(foresim_room *room);

@@ -232,10 +232,9 @@ static foresim_status build(foresim_context *context, const floor_plan *plan, ui
     return foresim_room_create(context, &contents, room);
 }
 
-foresim_status foresim_room_generate(foresim_context *context, uint32_t kind, uint64_t seed,
-                                     foresim_room **room)
+foresim_status fs_generate_room(foresim_context *context, uint32_t kind, uint64_t seed,
+                                foresim_room **room)
 {
-    FS_TRY(fs_check_range("kind", kind, FORESIM_ROOM_KITCHEN, FORESIM_ROOM_BATHROOM));
     const fs_room_style *style = fs_room_style_of(kind);
     floor_plan plan = {.random = fs_random_stream(seed, kind)};
     while (plan.cell_count < FEWEST_CELLS) {

@@ -1,6 +1,14 @@
 #include "env/scene.h"
 
+#include <math.h>
 #include <string.h>
+
+#define LARGEST_RESIZED 1.0 /* Metres. */
+#define FARTHEST_MOVE 8.0   /* Metres, along both axes together. */
+
+enum {
+    SURFACES_TRIED = 16
+};
 
 void fs_scene_set(fs_scene *scene, const foresim_room *room, uint32_t target)
 {
@@ -12,6 +20,30 @@ void fs_scene_set(fs_scene *scene, const foresim_room *room, uint32_t target)
         scene->things[thing->class_index == target ? scene->target_count++ : --others] = *thing;
 }
 
+void fs_scene_resize(const fs_scene *scene, double most, fs_random *random)
+{
+    for (fs_thing *thing = scene->things; thing < scene->things + scene->room->thing_count;
+         thing++) {
+        if (fmax(fmax(thing->size[FS_X], thing->size[FS_Y]), thing->size[FS_Z]) > LARGEST_RESIZED)
+            continue;
+        const double factor = exp(fs_random_between(random, -most, most));
+        for (size_t axis = 0; axis < FS_AXES; axis++)
+            thing->size[axis] *= factor;
+    }
+}
+
+/* In a house a thing stays in its room, so that what lies around it still hints at it. */
+static bool is_in_same_room(const foresim_room *room, const fs_thing *thing, size_t surface)
+{
+    const fs_furniture *furniture = &room->furniture;
+    const double *from = thing->centre;
+    const double x = (double)(furniture->low[FS_X][surface] + furniture->high[FS_X][surface]) / 2;
+    const double z = (double)(furniture->low[FS_Z][surface] + furniture->high[FS_Z][surface]) / 2;
+    return room->contents.kind != FORESIM_ROOM_HOUSE ||
+           (fabs(x - from[FS_X]) + fabs(z - from[FS_Z]) < FARTHEST_MOVE &&
+            fs_room_first_wall(room, from[FS_X], from[FS_Z], x - from[FS_X], z - from[FS_Z]) == 1);
+}
+
 void fs_scene_rearrange(const fs_scene *scene, fs_random *random)
 {
     const foresim_room *room = scene->room;
@@ -20,7 +52,14 @@ void fs_scene_rearrange(const fs_scene *scene, fs_random *random)
         fs_thing *thing = &scene->things[i];
         if (!thing->movable)
             continue;
-        const size_t surface = room->surfaces[fs_random_below(random, room->surface_count)];
+        size_t surface = 0;
+        bool found = false;
+        for (int tries = 0; !found && tries < SURFACES_TRIED; tries++) {
+            surface = room->surfaces[fs_random_below(random, room->surface_count)];
+            found = is_in_same_room(room, thing, surface);
+        }
+        if (!found)
+            continue;
         for (size_t axis = FS_X; axis <= FS_Z; axis += 2)
             thing->centre[axis] = fs_random_between(random, (double)furniture->low[axis][surface],
                                                     (double)furniture->high[axis][surface]);

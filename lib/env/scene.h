@@ -15,6 +15,9 @@ typedef struct fs_scene {
 /* Put the room's things where they belong. `scene->things` must have space for them. */
 void fs_scene_set(fs_scene *scene, const foresim_room *room, uint32_t target);
 
+/* Scale each small thing about its centre, by up to e^most either way. */
+void fs_scene_resize(const fs_scene *scene, double most, fs_random *random);
+
 /* Put each movable thing on a surface drawn at random. */
 void fs_scene_rearrange(const fs_scene *scene, fs_random *random);
 

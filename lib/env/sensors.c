@@ -7,6 +7,16 @@
 #define TARGET_GAIN 4.0F
 #define CONTEXT_GAIN 0.25F
 
+#define DOWNWARD_PITCH 0.5235987755982988F
+
+/* Where each part of a mapper's layouts begins. They end as the others do. */
+enum {
+    MAP_RANGES = FS_CLASS_COUNT * FS_DETECTION_SIZE,
+    MAP_ODOMETRY = MAP_RANGES + FS_RAYS,
+    MAP_PITCH = MAP_ODOMETRY + 3,
+    MAP_OBSERVATION_SIZE = MAP_PITCH + 1 + FS_OBSERVATION_SIZE - FS_LAST_ACTION
+};
+
 void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresim_env_shape *shape)
 {
     if (config->sensor == FORESIM_SENSOR_RGB) {
@@ -18,6 +28,11 @@ void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresi
         return;
     }
     const bool noisy = config->sensor == FORESIM_SENSOR_NOISY;
+    if (config->for_mapper) {
+        shape->layout = noisy ? "noisy-map/1" : "detector-map/1";
+        shape->observation_size = MAP_OBSERVATION_SIZE;
+        return;
+    }
     shape->layout = noisy ? "noisy/1" : "detector/1";
     shape->detection_count = FS_CLASS_COUNT;
     shape->detection_size = FS_DETECTION_SIZE;
@@ -46,6 +61,40 @@ static void measure_ranges(const fs_objectnav_slot *slot, float *ranges)
     }
 }
 
+/* Each error has a part that lasts the episode, and one for each step. */
+static float drift_of(const fs_objectnav_slot *slot, uint64_t step, uint64_t which, float drift)
+{
+    fs_random lasting = fs_random_stream(~slot->noise_seed, which);
+    fs_random passing = fs_random_stream(lasting.state, step);
+    return drift * (float)(fs_random_between(&lasting, -1, 1) + fs_random_between(&passing, -2, 2));
+}
+
+static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *observation)
+{
+    const fs_objectnav_slot *own = &self->slots[slot];
+    const bool noisy = self->config.sensor == FORESIM_SENSOR_NOISY;
+    const size_t row = FS_DETECTION_SIZE + (noisy ? FS_APPEARANCE_SIZE : 0);
+    float table[FS_CLASS_COUNT * (FS_DETECTION_SIZE + FS_APPEARANCE_SIZE)] = {0};
+    (noisy ? fs_detect_noisily : fs_detect)(own, table);
+    for (size_t i = 0; i < MAP_RANGES; i++)
+        observation[i] = table[i / FS_DETECTION_SIZE * row + i % FS_DETECTION_SIZE];
+    measure_ranges(own, observation + MAP_RANGES);
+    for (size_t i = MAP_RANGES; i < MAP_ODOMETRY; i++)
+        observation[i] *= (float)FS_MAX_RANGE;
+
+    const uint32_t step = self->env.slots[slot].steps;
+    const float drift = self->config.drift;
+    float *odometry = observation + MAP_ODOMETRY;
+    odometry[0] = own->moved * (1 + drift_of(own, step, 0, drift));
+    odometry[1] = own->moved * drift_of(own, step, 1, drift);
+    odometry[2] = own->turned * (1 + drift_of(own, step, 2, drift)) +
+                  own->moved * drift_of(own, step, 3, drift);
+    if (step == 0 && own->pose.heading % 2)
+        odometry[2] =
+            (float)FS_HEADING_ANGLE; /* So that the map's cells lie square to the room's. */
+    observation[MAP_PITCH] = own->pose.pitch ? DOWNWARD_PITCH : 0;
+}
+
 /* The mask tells only what the agent knows already: its pitch, and that it has just bumped. */
 static void narrow_mask(const fs_objectnav_slot *slot, uint8_t *mask)
 {
@@ -62,20 +111,24 @@ void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observatio
 
     /* All layouts end alike, so the later parts are placed from the end. */
     const foresim_env_shape *shape = &env->shape;
-    float *tail = observation + (shape->observation_size - FS_OBSERVATION_SIZE);
-    if (shape->image_channels) {
+    float *end = observation + shape->observation_size;
+    if (((const fs_objectnav *)env)->config.for_mapper) {
+        sense_for_mapper((const fs_objectnav *)env, slot, observation);
+    } else if (shape->image_channels) {
         fs_render(own, &(fs_picture){.width = shape->image_width,
                                      .height = shape->image_height,
                                      .centred = observation});
     } else {
         (shape->appearance_size ? fs_detect_noisily : fs_detect)(own, observation);
         single_out_target(own->scene.target, observation,
-                          FS_DETECTION_SIZE + shape->appearance_size, tail + FS_TARGET_DETECTION);
-        measure_ranges(own, tail + FS_RANGES);
+                          FS_DETECTION_SIZE + shape->appearance_size,
+                          end - (FS_OBSERVATION_SIZE - FS_TARGET_DETECTION));
+        measure_ranges(own, end - (FS_OBSERVATION_SIZE - FS_RANGES));
     }
+    float *tail = end - (FS_OBSERVATION_SIZE - FS_LAST_ACTION);
     if (episode->steps > 0)
-        tail[FS_LAST_ACTION + episode->actions[episode->steps - 1]] = 1;
-    tail[FS_BUMPED] = own->bumped;
-    tail[FS_LOOKING_DOWN] = own->pose.pitch;
-    tail[FS_GOAL + own->scene.target] = 1;
+        tail[episode->actions[episode->steps - 1]] = 1;
+    tail[FS_BUMPED - FS_LAST_ACTION] = own->bumped;
+    tail[FS_LOOKING_DOWN - FS_LAST_ACTION] = own->pose.pitch;
+    tail[FS_GOAL - FS_LAST_ACTION + own->scene.target] = 1;
 }

@@ -1,4 +1,5 @@
 /* A room from a foresim-room/1 file. */
+#include "formats/procthor.h"
 #include "formats/report.h"
 #include "formats/text.h"
 
@@ -185,7 +186,9 @@ static foresim_status read_room(foresim_context *context, const char *path, fore
     if (!root)
         return FF_MALFORMED("line %d, column %d: not valid JSON: %s", error.line, error.column,
                             error.text);
-    const foresim_status status = build_room(context, root, room);
+    const foresim_status status = ff_is_procthor(root)
+                                      ? ff_procthor_build(context, path, root, room)
+                                      : build_room(context, root, room);
     json_decref(root);
     return status;
 }

@@ -21,6 +21,12 @@ static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
                            plan,  diary};
 }
 
+static fs_mapper_memory *map_of(const foresim_agents *agents, size_t slot)
+{
+    return (fs_mapper_memory *)(agents->maps +
+                                slot * fs_mapper_memory_size(&agents->policy->mapper));
+}
+
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
 {
     return fs_struct_write("config", config, size, &defaults, sizeof defaults);
@@ -33,12 +39,15 @@ static void lay_out(void *handle, fs_arena *arena)
     const size_t chunk = fs_min(agents->config.slots, FS_AGENT_CHUNK);
     FS_TAKE(arena, agents->slots, agents->config.slots, 1);
     FS_TAKE(arena, agents->vectors, agents->config.slots, agents->vector_size);
+    FS_TAKE(arena, agents->maps, (size_t)agents->config.slots + 1,
+            fs_mapper_memory_size(&policy->mapper));
     FS_TAKE(arena, agents->workers, agents->worker_count, 1);
     for (size_t i = 0; i < agents->worker_count; i++) {
         fs_agent_worker worker;
         fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
         fs_window_lay_out(&worker.window, policy, arena);
         fs_planning_lay_out(&policy->network.planning, &worker.planning, arena, false);
+        fs_mapper_lay_out(&policy->mapper, &worker.mapper, arena);
         FS_TAKE(arena, worker.controls, chunk, policy->config.action_count);
         FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
         FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
@@ -56,6 +65,7 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
     FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_REQUIRE_FIELD(&draft.config, slots, 1, 1 << 20);
     FS_REQUIRE_FIELD(&draft.config, temperature, 0, 1e6);
+    FS_REQUIRE_FIELD(&draft.config, shuffle, 0, policy->mapper.imagines);
 
     foresim_context *context = policy->object.context;
     draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
@@ -78,7 +88,11 @@ void foresim_agents_destroy(foresim_agents *agents)
 static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
 {
     /* A stream of its own, in case the host gave the environment the same seed. */
-    agents->slots[slot] = (fs_agent){.random = fs_random_stream(seed, 1)};
+    agents->slots[slot] =
+        (fs_agent){.random = fs_random_stream(seed, 1),
+                   .shuffle = agents->config.shuffle ? foresim_seed(seed, 2) | 1 : 0};
+    if (agents->policy->config.map_size > 0)
+        fs_mapper_reset(&agents->policy->mapper, map_of(agents, slot));
     fs_zero(vectors_of(agents, slot).hidden, agents->vector_size);
 }
 
@@ -169,7 +183,7 @@ static void run_stage(const foresim_agents *agents, fs_network_stage *stage, boo
     }
 }
 
-void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, size_t first,
+void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
                          int32_t *actions, float *controls)
 {
@@ -199,6 +213,11 @@ void fs_agents_act_chunk(foresim_agents *agents, const fs_agent_worker *worker, 
             fs_planning_attend(planning, &pass, &worker->planning,
                                rows->observations + row_count * inputs, steps == 0, own.plan,
                                rows->attended + row_count * fs_attended_size(planning));
+        if (policy->config.map_size > 0)
+            fs_mapper_step(&policy->mapper, &pass, map_of(agents, first + i), &worker->mapper,
+                           rows->observations + row_count * inputs,
+                           agents->slots[first + i].shuffle,
+                           rows->attended + row_count * policy->network.advice.inputs);
         acting[row_count++] = first + i;
     }
 
@@ -285,8 +304,16 @@ foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, u
                                    float *values, size_t length)
 {
     FS_TRY(check_agent(agents, slot));
-    FS_TRY(fs_check_range("what", what, FORESIM_AGENT_STATE, FORESIM_AGENT_LOGITS));
     const foresim_policy_config *config = &agents->policy->config;
+    FS_TRY(fs_check_range("what", what, FORESIM_AGENT_STATE,
+                          config->map_size > 0 ? FORESIM_AGENT_POSE : FORESIM_AGENT_LOGITS));
+    if (what >= FORESIM_AGENT_GROUND) {
+        FS_REQUIRE_BUFFER(values, length,
+                          what == FORESIM_AGENT_POSE ? 3
+                                                     : (size_t)config->map_size * config->map_size);
+        fs_mapper_show(&agents->policy->mapper, map_of(agents, (size_t)slot), what, values);
+        return FORESIM_OK;
+    }
     FS_REQUIRE_BUFFER(values, length,
                       what == FORESIM_AGENT_LOGITS ? config->action_count : config->state_size);
     const agent_vectors own = vectors_of(agents, (size_t)slot);
@@ -312,9 +339,30 @@ foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
     return FORESIM_OK;
 }
 
+/* A snapshot is the slot, its vectors, and then its map. */
+static size_t map_offset(const foresim_agents *agents)
+{
+    return sizeof(fs_agent) + agents->vector_size * sizeof(real);
+}
+
+/* Returns whether the bytes were a map. */
+static bool restore_map(const foresim_agents *agents, size_t slot, const void *bytes)
+{
+    const fs_mapper *mapper = &agents->policy->mapper;
+    const size_t size = fs_mapper_memory_size(mapper);
+    if (size == 0)
+        return true;
+    fs_mapper_memory *spare = memcpy(map_of(agents, agents->config.slots), bytes, size);
+    const fs_chart chart = fs_mapper_chart(mapper, spare);
+    if (!fs_chart_is_sound(&chart) || !fs_landmarks_are_sound(&spare->landmarks, mapper->classes))
+        return false;
+    memcpy(map_of(agents, slot), spare, size);
+    return true;
+}
+
 size_t foresim_agents_snapshot_size(const foresim_agents *agents)
 {
-    return agents ? sizeof(fs_agent) + agents->vector_size * sizeof(real) : 0;
+    return agents ? map_offset(agents) + fs_mapper_memory_size(&agents->policy->mapper) : 0;
 }
 
 foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t slot, void *bytes,
@@ -324,7 +372,9 @@ foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t
     FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
     memcpy(bytes, &agents->slots[slot], sizeof(fs_agent));
     memcpy((char *)bytes + sizeof(fs_agent), vectors_of(agents, (size_t)slot).hidden,
-           size - sizeof(fs_agent));
+           agents->vector_size * sizeof(real));
+    memcpy((char *)bytes + map_offset(agents), map_of(agents, (size_t)slot),
+           size - map_offset(agents));
     return FORESIM_OK;
 }
 
@@ -341,7 +391,9 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "bytes is no snapshot: it holds NaN or infinity");
     }
+    if (!restore_map(agents, (size_t)slot, (const char *)bytes + map_offset(agents)))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: its map is impossible");
     memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
-    memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, size - sizeof(fs_agent));
+    memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, agents->vector_size * sizeof(real));
     return FORESIM_OK;
 }

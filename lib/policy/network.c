@@ -1,11 +1,17 @@
 #include "policy/network.h"
 
+#include "policy/mapper.h"
+
+/* Added to the logit of each move that begins a mapper's plan, so that it starts by following it.
+ */
+#define OBEDIENCE 3
+
 #define FIRST_LOG_DEVIATION ((real)-0.7)
 
 /* Where the values that go straight to the encoder begin in an observation. */
 static size_t vector_start(const fs_network *network)
 {
-    return network->vision.image_size + network->graph.table_size;
+    return network->vision.image_size + network->graph.table_size + network->table_size;
 }
 
 fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config)
@@ -21,6 +27,12 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
     network.vision = fs_vision_declare(tensors, config);
     network.graph = fs_graph_declare(tensors, config, network.vision.image_size);
     network.planning = fs_planning_declare(tensors, config);
+    if (config->map_size > 0) {
+        network.table_size = (size_t)config->goal_size * FS_BOX_SIZE;
+        network.advice =
+            fs_matrix_declare(tensors, "encoder", ".advice", FS_ADVICE_SIZE + network.table_size,
+                              config->encoder_size);
+    }
     network.encoder =
         fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),
                          config->encoder_size);
@@ -28,7 +40,7 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
     const bool has_head = !fs_plan_decides(&network.planning);
     if (has_head)
         network.head = fs_dense_declare(tensors, "head", state, config->head_size);
-    if (config->imagine)
+    if (fs_has_foresight(config))
         network.foresight =
             fs_matrix_declare(tensors, "foresight", ".weight", state, config->head_size);
     network.actor =
@@ -56,6 +68,7 @@ void fs_network_randomise(const fs_network *network, real *weights, fs_random *r
     fs_vision_randomise(&network->vision, weights, random);
     fs_graph_randomise(&network->graph, weights, random);
 
+    fs_matrix_randomise(&network->advice, weights, FS_RELU_GAIN, random);
     const fs_matrix *actor = &network->actor.matrix;
     fs_planning_randomise(&network->planning, weights, actor->outputs, random);
     for (size_t action = 0; action < actor->outputs; action++) {
@@ -73,7 +86,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
     FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
     fs_convnet_lay_out(&network->vision.net, &rows->vision, arena, count);
     fs_graph_lay_out(&network->graph, &rows->graph, arena, count);
-    FS_TAKE(arena, rows->attended, count, fs_attended_size(&network->planning));
+    FS_TAKE(arena, rows->attended, count, fs_network_attended_size(network));
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->lstm.previous_hidden, count, state);
@@ -98,7 +111,7 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
         .observations = rows->observations + first * network->encoder.matrix.pitch,
         .vision = fs_convnet_from(&network->vision.net, &rows->vision, first),
         .graph = fs_graph_from(&network->graph, &rows->graph, first),
-        .attended = rows->attended + first * fs_attended_size(&network->planning),
+        .attended = rows->attended + first * fs_network_attended_size(network),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
         .lstm = {rows->lstm.previous_hidden + state, rows->lstm.previous_cell + state,
@@ -122,6 +135,8 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
     if (fs_attended_size(&network->planning) > 0)
         fs_matrix_forward(&network->planning.projection, pass, rows->attended, rows->encoded,
                           count);
+    if (network->advice.inputs > 0)
+        fs_matrix_forward(&network->advice, pass, rows->attended, rows->encoded, count);
     fs_relu_forward(pass, rows->encoded, rows->encoded_active,
                     count * network->encoder.matrix.outputs);
     if (!network->is_reactive) {
@@ -148,6 +163,8 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
     fs_relu_backward(pass, d_encoded, rows->encoded_active, length);
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
+    if (network->advice.inputs > 0)
+        fs_matrix_weight_gradient(&network->advice, pass, rows->attended, d_encoded, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
                        scratch, count);
     fs_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded, count);
@@ -171,6 +188,10 @@ void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_
     fs_matrix_forward(&network->head.matrix, pass, rows->lstm.hidden, rows->head, count);
     fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
     fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
+    for (size_t row = 0; network->advice.inputs > 0 && row < count; row++)
+        pass->kernels->add_scaled(rows->logits + row * network->actor.matrix.outputs, OBEDIENCE,
+                                  rows->attended + row * network->advice.inputs + FS_ADVICE_BEST,
+                                  FS_POSE_MOVES);
 }
 
 void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,

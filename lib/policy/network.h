@@ -28,6 +28,10 @@ typedef struct fs_network {
     fs_dense encoder, core, head, actor, critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
     size_t log_deviations;
+
+    /* A mapper's advice is what its network attends to. The table is read only as part of that. */
+    fs_matrix advice;
+    size_t table_size;
 } fs_network;
 
 /* Each is [rows][its layer's size]. A row is one agent at one step. */
@@ -45,6 +49,16 @@ typedef struct fs_activations {
     uint8_t *head_active;
     real *logits;
 } fs_activations;
+
+static inline bool fs_has_foresight(const foresim_policy_config *config)
+{
+    return config->imagine && config->map_size == 0;
+}
+
+static inline size_t fs_network_attended_size(const fs_network *network)
+{
+    return fs_attended_size(&network->planning) + network->advice.inputs;
+}
 
 fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config);
 void fs_network_randomise(const fs_network *network, real *weights, fs_random *random);

@@ -25,6 +25,12 @@ static const foresim_policy_config defaults = {
     .adaptation_count = 4,
     .adaptation_rate = 1e-4F,
     .vin_channels = 10,
+    .cell_millimetres = 250,
+    .ray_count = 9,
+    .ray_degrees = 180,
+    .range_millimetres = 2500,
+    .view_degrees = 90,
+    .patience = 10,
 };
 
 foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)
@@ -88,10 +94,12 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     FS_TRY(fs_image_config_settle(&draft.config));
     FS_TRY(fs_graph_config_check(&draft.config));
     FS_TRY(fs_planning_check(&draft.config));
+    FS_TRY(fs_mapper_check(&draft.config));
     const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
     fs_convnet_shape_write(&layers, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config);
     fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
+    draft.mapper = fs_mapper_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
 
     foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -100,7 +108,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     created->config.layout = created->layout;
     *created->scale = (real)config->imagination_scale;
     *created->adaptation.rate = (real)config->adaptation_rate;
-    const foresim_status status = config->imagine ? add_imagination(created) : FORESIM_OK;
+    const foresim_status status = fs_has_foresight(config) ? add_imagination(created) : FORESIM_OK;
     if (status == FORESIM_OK)
         *policy = created;
     else
@@ -120,6 +128,8 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);
     if (settings.adaptation != FORESIM_ADAPT_NONE)
         fs_learned_loss_randomise(&(*policy)->adaptation.loss, (*policy)->weights, &random);
+    if ((*policy)->mapper.imagines)
+        fs_spatial_head_randomise(&(*policy)->mapper.head, (*policy)->weights, &random);
     return FORESIM_OK;
 }
 
@@ -143,7 +153,8 @@ foresim_status foresim_policy_imagination(foresim_policy *policy, foresim_imagin
     FS_REQUIRE(policy);
     FS_REQUIRE(imagination);
     if (!policy->imagination)
-        return FS_FAIL(FORESIM_ERROR_STATE, "the policy was made without imagination");
+        return FS_FAIL(FORESIM_ERROR_STATE,
+                       "the policy was made without imagination, or is a mapper");
     *imagination = fs_object_retain(policy->imagination);
     return FORESIM_OK;
 }
@@ -191,6 +202,8 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
 static const char *agent_name(const foresim_policy_config *config)
 {
     static const char *const names[2][2] = {{"lstm", "savn"}, {"org", "org+savn"}};
+    if (config->map_size > 0)
+        return "mapper";
     if (config->vin_iterations > 0)
         return "vin";
     if (config->reactive)
@@ -224,6 +237,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
     fs_model_add_unless_zero(&model, "context_size", config->context_size);
     fs_graph_config_describe(config, &model);
     fs_planning_describe(config, &model);
+    fs_mapper_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
     fs_adaptation_describe(&policy->adaptation, config, &model);
     if (policy->imagination) {
@@ -262,10 +276,11 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_optional(archive, "reactive", &c->reactive));
     FS_TRY(fs_model_read_optional(archive, "continuous", &c->continuous));
     FS_TRY(fs_planning_read(archive, c));
+    FS_TRY(fs_mapper_read(archive, c));
     FS_TRY(fs_image_config_read(archive, c));
     FS_TRY(fs_graph_config_read(archive, c));
     FS_TRY(fs_adaptation_read(archive, c));
-    if (!c->imagine)
+    if (!fs_has_foresight(c))
         return FORESIM_OK;
     return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);
 }

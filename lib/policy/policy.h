@@ -5,6 +5,7 @@
 #include "nn/gaussian.h"
 #include "policy/adaptation.h"
 #include "policy/image_config.h"
+#include "policy/mapper.h"
 #include "policy/network.h"
 
 struct foresim_policy {
@@ -15,13 +16,14 @@ struct foresim_policy {
     fs_network network;
     fs_tensors tensors;
     real *weights;
-    foresim_imagination *imagination; /* NULL if the policy does not imagine. */
+    foresim_imagination *imagination; /* NULL if the policy does not imagine, or is a mapper. */
 
     /* The imagination's scale: saved as a tensor, so that it is exact, but not trained. */
     fs_tensors constant_tensors;
     real *scale;
 
     fs_adaptation adaptation;
+    fs_mapper mapper;
 };
 
 fs_model fs_policy_describe(const foresim_policy *policy);

@@ -28,6 +28,8 @@ static fs_model describe(const foresim_trainer *trainer)
     fs_model_add_number(&model, "seed", self->config.seed);
     if (self->policy->imagination)
         fs_model_add_tensors(&model, &self->replay.tensors, self->replay.entries);
+    if (self->policy->mapper.imagines)
+        fs_model_add_tensors(&model, &self->hindsight.tensors, self->hindsight.entries);
     return model;
 }
 
@@ -45,7 +47,10 @@ static fs_shard lay_out_shard(const fs_actor_critic *self, fs_arena *arena, size
     const size_t slots = fs_share_start(config->slots, config->shards, index + 1) - first;
     fs_shard shard = {
         .first_slot = first,
-        .tape = {.policy = self->policy, .episode_count = slots, .max_steps = config->max_steps},
+        .tape = {.policy = self->policy,
+                 .episode_count = slots,
+                 .max_steps = config->max_steps,
+                 .haste = (real)config->haste},
     };
     fs_tape_lay_out(&shard.tape, arena);
     fs_objective_lay_out(&shard.objective, &shard.tape, arena);
@@ -70,6 +75,9 @@ static void lay_out(void *handle, fs_arena *arena)
         if (self->shards)
             self->shards[i] = shard;
     }
+    if (self->policy->mapper.imagines)
+        fs_hindsight_lay_out(&self->hindsight, &self->policy->mapper, arena,
+                             self->config.max_steps);
     if (self->policy->imagination) {
         const size_t rows = self->config.replay_batch;
         fs_replay_lay_out(&self->replay, arena);
@@ -89,6 +97,7 @@ static foresim_status check_config(const foresim_actor_critic_config *config)
     FS_REQUIRE_FIELD(config, trace_decay, 0, 1);
     FS_REQUIRE_FIELD(config, entropy_weight, 0, (double)FLT_MAX);
     FS_REQUIRE_FIELD(config, value_weight, 0, (double)FLT_MAX);
+    FS_REQUIRE_FIELD(config, haste, 0, (double)0.15F);
     FS_REQUIRE_FIELD(config, clip, 0, (double)FLT_MAX);
     return FORESIM_OK;
 }
@@ -109,6 +118,14 @@ foresim_status foresim_trainer_create_actor_critic(foresim_policy *policy,
     fs_adam *adam = &draft.trainer.adam;
     adam->groups[adam->group_count++] = (fs_weight_group){policy->weights, policy->tensors.length};
     draft.shard_gradient_length = policy->tensors.length;
+    const fs_mapper *mapper = &policy->mapper;
+    if (policy->config.map_size > 0) {
+        adam->groups[0].count = draft.shard_gradient_length = mapper->log_sizes;
+        adam->groups[adam->group_count++] = (fs_weight_group){
+            policy->weights + mapper->log_sizes, policy->tensors.length - mapper->log_sizes};
+        fs_hindsight_declare(&draft.hindsight, mapper,
+                             (size_t)FS_PLACES_A_SUCCESS * draft.config.replay_size);
+    }
     const foresim_imagination *imagination = policy->imagination;
     if (imagination) {
         const size_t split = imagination->imaginer_start;

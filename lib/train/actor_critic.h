@@ -3,6 +3,7 @@
 #define FS_TRAIN_ACTOR_CRITIC_H
 
 #include "imagine/replay.h"
+#include "train/hindsight.h"
 #include "train/objective.h"
 #include "train/trainer.h"
 
@@ -40,6 +41,7 @@ typedef struct fs_actor_critic {
     fs_replay replay;
     fs_imaginer_memory imaginer;
     real *subgoals; /* [replay_batch][state_size] */
+    fs_hindsight hindsight;
 } fs_actor_critic;
 
 /* Refuse a trainer of another method, or one that expects another call. */

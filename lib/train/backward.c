@@ -5,6 +5,9 @@
 #include "train/foresight.h"
 #include "train/outcome.h"
 
+/* The sizes are clipped with the spatial head, and must not drown its gradient. */
+#define SIZE_WEIGHT ((real)0.01)
+
 fs_objective_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient)
 {
     const foresim_policy *policy = self->policy;
@@ -103,6 +106,25 @@ static void learn_to_imagine(fs_actor_critic *self)
                          self->subgoals, rows);
 }
 
+static void learn_to_map(fs_actor_critic *self)
+{
+    foresim_trainer *trainer = &self->trainer;
+    const fs_mapper *mapper = &self->policy->mapper;
+    const fs_pass pass = fs_actor_critic_passes(self, trainer->gradient).network;
+    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
+         shard++) {
+        fs_learn_sizes(&shard->tape, &pass, SIZE_WEIGHT / (real)self->config.slots);
+        if (mapper->imagines)
+            fs_hindsight_review(&self->hindsight, &shard->tape, &trainer->successes);
+    }
+    if (!mapper->imagines || trainer->successes == 0)
+        return;
+    fs_random random = fs_random_stream(fs_actor_critic_batch_seed(self), self->config.slots);
+    trainer->progress.imagination_loss =
+        fs_hindsight_learn(&self->hindsight, mapper, &pass, trainer->successes,
+                           (size_t)FS_PLACES_A_SUCCESS * self->config.replay_batch, &random);
+}
+
 foresim_status foresim_trainer_backward(foresim_trainer *trainer)
 {
     if (fs_is_foresight(trainer))
@@ -112,6 +134,8 @@ foresim_status foresim_trainer_backward(foresim_trainer *trainer)
     transpose_weights(self);
     fs_parallel_for(trainer->object.context, backward_on_shard, self, self->config.shards);
     sum_shards(self);
+    if (self->policy->config.map_size > 0)
+        learn_to_map(self);
     if (self->policy->imagination) {
         learn_to_imagine(self);
         self->has_attention = true;

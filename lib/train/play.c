@@ -80,8 +80,7 @@ typedef struct evaluation {
 } evaluation;
 
 /* Returns whether any of the slots was still running. */
-static bool step_chunk(const evaluation *e, const fs_agent_worker *worker, size_t first,
-                       size_t count)
+static bool step_chunk(const evaluation *e, fs_agent_worker *worker, size_t first, size_t count)
 {
     const foresim_env_shape *shape = &e->env->shape;
     bool running = false;

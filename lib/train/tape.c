@@ -17,6 +17,12 @@ void fs_tape_lay_out(fs_tape *tape, fs_arena *arena)
     const fs_planning *planning = &tape->policy->network.planning;
     FS_TAKE(arena, tape->plans, tape->episode_count, fs_kept_plan_size(planning));
     fs_planning_lay_out(planning, &tape->planning, arena, true);
+    const fs_mapper *mapper = &tape->policy->mapper;
+    const size_t noted = mapper->imagines ? FS_NOTED_PLACES : 0;
+    FS_TAKE(arena, tape->maps, tape->episode_count, fs_mapper_memory_size(mapper));
+    fs_mapper_lay_out(mapper, &tape->mapper, arena);
+    FS_TAKE(arena, tape->noted_places, capacity, noted * fs_place_size(mapper->classes));
+    FS_TAKE(arena, tape->noted_cells, capacity, noted);
     fs_activations_lay_out(&tape->policy->network, &tape->activations, arena, capacity);
     if (fs_adaptations_at(&tape->policy->config, tape->max_steps) == 0)
         return;
@@ -97,6 +103,34 @@ static void attend(const fs_tape *tape, const fs_pass *pass, size_t step)
                            step == 0,
                            tape->plans + tape->rows[row].episode * fs_kept_plan_size(planning),
                            rows->attended + row * fs_attended_size(planning));
+}
+
+static void note_places(const fs_tape *tape, size_t row)
+{
+    const fs_places *places = &tape->mapper.places;
+    const size_t size = fs_place_size(places->classes);
+    fs_random *random = &tape->episodes[tape->rows[row].episode].random;
+    for (size_t i = row * FS_NOTED_PLACES; i < (row + 1) * FS_NOTED_PLACES; i++) {
+        const size_t place = fs_random_below(random, places->count);
+        tape->noted_cells[i] = places->count ? places->goals[place].cell : 0;
+        fs_copy(tape->noted_places + i * size, places->features + place * size, size);
+    }
+}
+
+static void make_maps(fs_tape *tape, const fs_pass *pass, size_t step)
+{
+    const fs_mapper *mapper = &tape->policy->mapper;
+    const fs_activations *rows = &tape->activations;
+    for (size_t row = tape->step_starts[step]; row < tape->step_starts[step + 1]; row++) {
+        fs_mapper_memory *memory = fs_tape_map(tape, tape->rows[row].episode);
+        if (step == 0)
+            fs_mapper_reset(mapper, memory);
+        fs_mapper_step(mapper, pass, memory, &tape->mapper,
+                       rows->observations + row * mapper->observation_size, 0,
+                       rows->attended + row * tape->policy->network.advice.inputs);
+        if (mapper->imagines)
+            note_places(tape, row);
+    }
 }
 
 static void perceive(const fs_tape *tape, const fs_pass *pass, size_t step)
@@ -212,6 +246,8 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
 
     const fs_pass pass = fs_policy_pass(tape->policy);
     adapt(tape, pass.weights, step);
+    if (tape->policy->config.map_size > 0)
+        make_maps(tape, &pass, step);
     perceive(tape, &pass, step);
     if (tape->policy->imagination)
         foresee(tape, step);
@@ -232,17 +268,26 @@ size_t fs_tape_act(fs_tape *tape, const float *observations, const uint8_t *mask
     return acting;
 }
 
+static real counted(const fs_tape *tape, float reward, uint32_t outcome, size_t steps)
+{
+    if (tape->haste == 0)
+        return (real)reward;
+    const real share = 1 - tape->haste * fs_log((real)steps);
+    return fs_is_success(outcome) && share > 0 ? share * (real)reward : 0;
+}
+
 void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes)
 {
     for (size_t i = 0; i < tape->episode_count; i++) {
         fs_taped_episode *episode = &tape->episodes[i];
         if (episode->phase != FS_EPISODE_ACTING)
             continue;
-        tape->rows[episode->last_row].reward = (real)rewards[i];
+        tape->rows[episode->last_row].reward =
+            counted(tape, rewards[i], outcomes[i], episode->steps);
         const bool out_of_steps =
             outcomes[i] == FORESIM_RUNNING && episode->steps == tape->max_steps;
         episode->outcome = out_of_steps ? FORESIM_TIMEOUT : outcomes[i];
-        if (fs_is_cut_short(episode->outcome))
+        if (fs_is_cut_short(episode->outcome) && tape->haste == 0)
             episode->phase = FS_EPISODE_AWAITING_LAST_VIEW;
         else if (episode->outcome != FORESIM_RUNNING)
             episode->phase = FS_EPISODE_OVER;

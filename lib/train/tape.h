@@ -10,6 +10,10 @@
 
 #include "policy/window.h"
 
+enum {
+    FS_NOTED_PLACES = 4
+};
+
 typedef enum fs_episode_phase {
     FS_EPISODE_ACTING,
     FS_EPISODE_AWAITING_LAST_VIEW,
@@ -36,6 +40,7 @@ typedef struct fs_taped_row {
 typedef struct fs_tape {
     const foresim_policy *policy;
     size_t episode_count, max_steps;
+    real haste;
     fs_taped_episode *episodes;
 
     size_t step_count;
@@ -48,6 +53,12 @@ typedef struct fs_tape {
 
     real *plans; /* [episodes][fs_kept_plan_size] */
     fs_level_memory planning;
+
+    /* If the policy is a mapper. */
+    unsigned char *maps; /* [episodes][fs_mapper_memory_size] */
+    fs_mapper_scratch mapper;
+    real *noted_places;    /* [rows][FS_NOTED_PLACES][fs_place_size] */
+    uint32_t *noted_cells; /* [rows][FS_NOTED_PLACES]; 0 for none. */
 
     /* If the policy adapts: each episode's latest weights, and its head as they prime it. */
     real *adapted, *primed_heads;
@@ -69,6 +80,12 @@ static inline real *fs_tape_adapted(const fs_tape *tape, size_t episode)
     return tape->adapted + episode * tape->policy->adaptation.length;
 }
 
+static inline fs_mapper_memory *fs_tape_map(const fs_tape *tape, size_t episode)
+{
+    return (fs_mapper_memory *)(tape->maps +
+                                episode * fs_mapper_memory_size(&tape->policy->mapper));
+}
+
 /* The policy, episode count and step limit must be set. */
 void fs_tape_lay_out(fs_tape *tape, fs_arena *arena);
 
@@ -87,7 +104,8 @@ void fs_tape_record(fs_tape *tape, const float *rewards, const uint8_t *outcomes
 /* Fill the window with the steps of one that ends at `row`. Returns how many they are. */
 size_t fs_tape_fill_window(const fs_tape *tape, size_t row);
 
-/* Run the tape again on other weights, with its observations, foresight, masks and actions. */
+/* Run the tape again on other weights, with its observations, foresight, advice, masks and actions.
+ */
 void fs_tape_replay(const fs_tape *tape, const real *weights);
 
 #endif

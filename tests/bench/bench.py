@@ -8,6 +8,7 @@ import agent_races
 import field_races
 import onnxruntime
 import scipy
+import search_times
 import torch
 import vin_races
 from timing import ROUNDS, Row
@@ -43,6 +44,10 @@ def bench_agent(_: Path) -> None:
     print(agent_races.report_rendering())
 
 
+def bench_mapper(driver: Path) -> None:
+    print(search_times.report_decisions(driver))
+
+
 def bench_python(driver: Path) -> None:
     show(agent_races.race_driver(driver))
 
@@ -60,7 +65,13 @@ def bench_fields(driver: Path) -> None:
         print(field_races.report_scaling(planner, costs))
 
 
-PARTS = {"vin": bench_vin, "agent": bench_agent, "python": bench_python, "fields": bench_fields}
+PARTS = {
+    "vin": bench_vin,
+    "agent": bench_agent,
+    "mapper": bench_mapper,
+    "python": bench_python,
+    "fields": bench_fields,
+}
 
 
 def main() -> None:

@@ -56,6 +56,8 @@ def test_demo_writes_models_and_pictures(driver, tmp_path):
         pixels = imread(out / name)
         assert pixels.shape[1] == 688
         assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
+    assert line["summary"]["mapper"]["frontier"]["episodes"] == 1000
+    assert imread(out / "mapper.png").std() > 0.05
 
 
 def test_short_training_beats_the_baselines(driver, planner, agent):
@@ -216,7 +218,10 @@ def test_info_keeps_a_files_text_as_text(driver, tmp_path):
         ("train vin --out m --size 8 --data d", "do not go together"),
         ("train vin --size 8 --out absent/m", "absent/m: cannot write"),
         ("train vin --size 8 --out .", "is a folder"),
-        ("eval m --rooms r", "go together"),
+        ("train agent --out m --agent a3c", "expected lstm, savn, org or mapper"),
+        ("train agent --out m --drift 0.1", "only --agent mapper"),
+        ("eval m --episodes e", "needs --rooms"),
+        ("eval m --rooms r --episodes e --houses on", "do not go together"),
     ],
 )
 def test_mistakes_in_usage_are_explained(driver, command, words):

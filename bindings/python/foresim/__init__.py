@@ -26,7 +26,7 @@ from .imagination import Imagination
 from .maps import Map, read_poses, read_scenario
 from .plan import MOVES, Plan, Route
 from .planner import Planner
-from .policy import Agents, Policy
+from .policy import Agents, Chart, Policy
 from .rooms import CLASSES, Episode, Room, generate_rooms, read_episodes, read_rooms
 from .run import Run
 from .trainer import Progress, Trainer
@@ -40,6 +40,7 @@ __all__ = [
     "Agents",
     "ArgumentError",
     "Batch",
+    "Chart",
     "Env",
     "Episode",
     "Error",

@@ -89,6 +89,11 @@ FORESIM_ADAPT_ALL = 2
 FORESIM_AGENT_STATE = 0
 FORESIM_AGENT_IMAGINED = 1
 FORESIM_AGENT_LOGITS = 2
+FORESIM_AGENT_GROUND = 3
+FORESIM_AGENT_OBJECTS = 4
+FORESIM_AGENT_HEAT = 5
+FORESIM_AGENT_ROUTE = 6
+FORESIM_AGENT_POSE = 7
 
 
 class foresim_context(Opaque):
@@ -241,6 +246,9 @@ class foresim_objectnav_config(c.Structure):
         ("rearrange", c.c_uint32),
         ("sensor", c.c_uint32),
         ("image_size", c.c_uint32),
+        ("for_mapper", c.c_uint32),
+        ("drift", c.c_float),
+        ("resize", c.c_float),
     )
 
 
@@ -453,6 +461,14 @@ class foresim_policy_config(c.Structure):
         ("vin_iterations", c.c_uint32),
         ("vin_channels", c.c_uint32),
         ("patch_size", c.c_uint32),
+        ("map_size", c.c_uint32),
+        ("cell_millimetres", c.c_uint32),
+        ("ray_count", c.c_uint32),
+        ("ray_degrees", c.c_uint32),
+        ("range_millimetres", c.c_uint32),
+        ("view_degrees", c.c_uint32),
+        ("patience", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 
@@ -461,7 +477,7 @@ class foresim_agents_config(c.Structure):
         ("struct_size", c.c_uint32),
         ("slots", c.c_uint32),
         ("temperature", c.c_float),
-        ("reserved", c.c_uint32),
+        ("shuffle", c.c_uint32),
     )
 
 
@@ -500,7 +516,7 @@ class foresim_actor_critic_config(c.Structure):
         ("entropy_weight", c.c_float),
         ("value_weight", c.c_float),
         ("clip", c.c_float),
-        ("reserved", c.c_uint32),
+        ("haste", c.c_float),
         ("seed", c.c_uint64),
     )
 
@@ -698,6 +714,13 @@ FUNCTIONS = {
         Parameter("kind", c.c_uint32),
         Parameter("seed", c.c_uint64),
         Parameter("room", c.POINTER(c.POINTER(foresim_room))),
+    ]),
+    "foresim_room_assemble_house": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("seed", c.c_uint64),
+        Parameter("house", c.POINTER(c.POINTER(foresim_room))),
     ]),
     "foresim_room_destroy": Prototype("core", None, [
         Parameter("room", c.POINTER(foresim_room)),

@@ -119,13 +119,14 @@ class Env(Handle):
         training: bool = False,
         sensor: Sensor = "detector",
         image_size: int | None = None,
-        **config: int,
+        **config: float,
     ) -> "Env":
         """Find an object in `rooms`, or in generated ones.
 
         `training` cuts episodes at 30 actions, mirrors half, and moves objects about; or set
         max_steps, mirror and rearrange in `config`, as in foresim_objectnav_config.
-        `image_size` is the side of the "rgb" sensor's image.
+        `image_size` is the side of the "rgb" sensor's image. A mapper needs `for_mapper`, whose
+        odometry errs by `drift`.
         """
         usual = {"max_steps": 30, "mirror": 1, "rearrange": 1} if training else {}
         chosen = generate_rooms() if rooms is None else rooms

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from .maps import Map
 from .plan import Plan, Route
+from .policy import Chart
 
 
 def _axes(axes: Axes | None) -> Axes:
@@ -84,4 +86,28 @@ def attention(weights: ArrayLike, axes: Axes | None = None) -> Axes:
     axes.bar(int(heights.argmax()), heights.max(), label="sub-goal")
     axes.set(xlabel="step", ylabel="attention")
     axes.legend()
+    return axes
+
+
+def chart(mind: Chart, axes: Axes | None = None, heat: bool = True) -> Axes:
+    """A mapper's map and route, with the chances that it imagines or else the objects it knows."""
+    axes = _axes(axes)
+    shades = ListedColormap(["#dfe2e8", "white", "#4a5160"])
+    axes.imshow(mind.ground, cmap=shades, vmin=-1, vmax=1, origin="lower")
+    if heat:
+        rows, columns = np.nonzero(mind.heat)
+        chances = mind.heat[rows, columns]
+        order = np.argsort(chances)
+        style: dict[str, Any] = {"s": 40, "cmap": "YlOrRd", "vmin": 0, "linewidths": 0}
+        axes.scatter(columns[order], rows[order], c=chances[order], **style)
+    else:
+        axes.plot(*np.nonzero(mind.objects.T >= 0), "s", color="#2a9d8f", markersize=4)
+    axes.plot(*np.nonzero(mind.route.T), ".", color="#2f6fde", markersize=4)
+    column, row, heading = mind.pose
+    axes.arrow(column, row, np.sin(heading), np.cos(heading), width=0.6, color="#2f6fde", zorder=3)
+    known = np.argwhere(mind.ground >= 0)
+    if len(known):
+        (bottom, left), (top, right) = known.min(0) - 3, known.max(0) + 3
+        axes.set(xlim=(left, right), ylim=(bottom, top))
+    axes.set(xticks=[], yticks=[])
     return axes

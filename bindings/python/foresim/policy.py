@@ -1,7 +1,7 @@
 """The recurrent actor-critic, and the agents that act with it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from .imagination import Imagination
 
 _HEAD_ADAPTATION_RATE = 0.1
 
+_MAP_SIZE = 224
 _LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
 
 
@@ -72,16 +73,21 @@ class Policy(Model):
 
     @classmethod
     def for_env(cls, env: Batch, agent: str = "lstm", **options: Any) -> "Policy":
-        """A policy that fits an environment. `agent` is lstm, savn or org, as in the command."""
+        """A policy that fits an environment. `agent` is lstm, savn, org or mapper."""
         s = env.shape
         if agent == "org" and s.detections is None:
             raise ArgumentError("ORG needs detections, which the environment does not give")
+        if agent == "mapper" and s.layout in ("detector/1", "noisy/1", "rgb/1"):
+            raise ArgumentError(
+                "a mapper needs odometry: make the environment with for_mapper=True"
+            )
         presets: list[dict[str, Any]] = [
             {},
             {"adaptation": abi.FORESIM_ADAPT_HEAD, "adaptation_rate": _HEAD_ADAPTATION_RATE},
             {"detections": s.detections},
+            {"map_size": _MAP_SIZE},
         ]
-        options = presets[choice("agent", agent, ("lstm", "savn", "org"))] | options
+        options = presets[choice("agent", agent, ("lstm", "savn", "org", "mapper"))] | options
         return cls(
             s.observation_size,
             s.action_count,
@@ -111,9 +117,11 @@ class Policy(Model):
         """The policy's own module, whose weights it shares."""
         return Imagination.__new__(Imagination)._create("policy_imagination", self, model=self)
 
-    def agents(self, slots: int = 1, temperature: float | None = None) -> "Agents":
+    def agents(
+        self, slots: int = 1, temperature: float | None = None, shuffle: bool = False
+    ) -> "Agents":
         """A batch of agents that act with this policy."""
-        return Agents(self, slots, temperature)
+        return Agents(self, slots, temperature, shuffle)
 
     def evaluate(
         self, env: Batch, episodes: int = 1000, seed: int = 0, temperature: float | None = None
@@ -161,16 +169,42 @@ def step_arrays(
     ]
 
 
+class Chart(NamedTuple):
+    """What a mapper has in mind. The arrays are [row, column], and it starts in their middle."""
+
+    ground: Array  # 0 on free cells, 1 on blocked ones, and -1 on the unseen.
+    objects: Array  # The class of an object that it believes in, or -1.
+    heat: Array  # The chance that success lies at or beyond each place; else 0.
+    route: Array  # True on the cells of its plan.
+    pose: Array  # Its column, its row, and radians from +row toward +column.
+
+
 class Agents(Handle):
-    """The memory of a batch of agents. A `temperature` of 0 always takes the best action."""
+    """The memory of a batch of agents. A `temperature` of 0 always takes the best action.
+
+    `shuffle` is a control, which deals a mapper's imagined chances out at random.
+    """
 
     _kind = "agents"
 
-    def __init__(self, policy: Policy, slots: int = 1, temperature: float | None = None) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        slots: int = 1,
+        temperature: float | None = None,
+        shuffle: bool = False,
+    ) -> None:
         expect("policy", policy, Policy)
-        self.policy, self.slots, self.temperature = policy, slots, temperature
+        self.policy, self.slots, self.temperature, self.shuffle = (
+            policy,
+            slots,
+            temperature,
+            shuffle,
+        )
         self._config = policy.config
-        struct = settings(abi.foresim_agents_config, slots=slots, temperature=temperature)
+        struct = settings(
+            abi.foresim_agents_config, slots=slots, temperature=temperature, shuffle=shuffle
+        )
         self._create("agents_create", policy, struct, model=policy)
 
     def reset(self, seed: int = 0, slot: int | None = None) -> None:
@@ -221,12 +255,22 @@ class Agents(Handle):
         """The latest scores, before masks and temperature, [slots, action_count]."""
         return self._read(abi.FORESIM_AGENT_LOGITS, "action_count")
 
+    def chart(self, slot: int = 0) -> Chart:
+        """A mapper's map, imagination and plan, as of its latest action."""
+        side = self._config["map_size"]
+        layers = [*np.empty((4, side, side), np.float32), np.empty(3, np.float32)]
+        with self._lock:
+            for what, values in enumerate(layers, abi.FORESIM_AGENT_GROUND):
+                call("agents_read", self, slot, what, values, values.size)
+        ground, objects, heat, route, pose = layers
+        return Chart(ground.astype(np.int8), objects.astype(np.int16), heat, route > 0, pose)
+
     def __reduce__(self) -> tuple[Any, ...]:
         with self._lock:
             snapshots = np.empty((self.slots, ask("agents_snapshot_size", self)), np.uint8)
             for slot, snapshot in enumerate(snapshots):
                 call("agents_get_snapshot", self, slot, snapshot, snapshot.size)
-        return Agents, (self.policy, self.slots, self.temperature), snapshots
+        return Agents, (self.policy, self.slots, self.temperature, self.shuffle), snapshots
 
     def __setstate__(self, snapshots: Array) -> None:
         for slot, snapshot in enumerate(snapshots):

@@ -93,9 +93,17 @@ class Room(Handle):
 
     @classmethod
     def generate(cls, kind: str, seed: int) -> "Room":
-        """Build and furnish a kitchen, living_room, bedroom or bathroom."""
+        """Build and furnish a kitchen, living_room, bedroom, bathroom or house."""
         index = choice("kind", kind, KINDS)
         return cls.__new__(cls)._create("room_generate", context(), index, fold_seed(seed))
+
+    @classmethod
+    def house(cls, rooms: Sequence["Room"], seed: int) -> "Room":
+        """Join 3 to 8 of these rooms, which must be of one split, with walls and doors."""
+        owner = context()
+        with owner._lock, room_pointers(rooms) as pointers:
+            arguments = owner, pointers, len(rooms), fold_seed(seed)
+            return cls.__new__(cls)._create("room_assemble_house", *arguments)
 
     @classmethod
     def read(cls, path: FilePath) -> "Room":

@@ -22,8 +22,8 @@ class Agent(nn.Module):
     def __init__(self, policy: Policy) -> None:
         super().__init__()
         self.config: dict[str, Any] = policy.config
-        if self.config["vin_iterations"]:
-            raise UnsupportedError("the policy holds a VIN; in PyTorch, use foresim.torch.VIN")
+        if self.config["vin_iterations"] or self.config["map_size"]:
+            raise UnsupportedError("the policy holds a VIN or a map, which this module lacks")
         weights = {name: torch.from_numpy(array) for name, array in policy.state_dict().items()}
         self.head, self.actor, self.critic = (
             _linear(weights, n) for n in ("head", "actor", "critic")
