@@ -83,9 +83,11 @@ END_TEST
 START_TEST(things_apart_are_told_apart_and_phantoms_fade)
 {
     fs_landmarks landmarks = {0};
-    glimpse_at(&landmarks, 1.5, -1, 0.5, &(fs_chart_state){0});
     for (int step = 0; step < 3; step++)
-        glimpse_at(&landmarks, 1.5, 1, 0.5, &(fs_chart_state){0});
+        glimpse_at(&landmarks, 1.5, -1, 0.5, &(fs_chart_state){0});
+    ck_assert_float_eq(landmarks.list[0].evidence, 1);
+    for (int step = 0; step < 3; step++)
+        glimpse_at(&landmarks, 2 - 0.25 * step, 1, 0.5, &(fs_chart_state){.y = step - 2});
     ck_assert_uint_eq(landmarks.count, 2);
     for (int step = 0; step < 5; step++)
         glimpse_at(&landmarks, 1, 0, 0, &(fs_chart_state){0});

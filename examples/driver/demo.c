@@ -77,7 +77,9 @@ static json_t *show_agent(foresim_context *context, options o, const char *folde
 static agent_score try_mapper(foresim_context *context, options o, const char *model)
 {
     o.out = model;
+    o.drift = TRAINING_DRIFT;
     run_train_agent(context, &o);
+    o.drift = 0;
     agent_test test = agent_test_open(context, &o, model, TEST_SLOTS);
     const agent_score score = agent_test_score(&test, false);
     agent_test_close(&test);

@@ -295,6 +295,7 @@ static void read_agent_options(const given *g, options *o)
     o->has_sensor = g->values[OPTION_SENSOR];
     o->houses = g->values[OPTION_HOUSES] ? is_word(g, OPTION_HOUSES, "off", "on")
                                          : o->agent == AGENT_MAPPER;
+    o->drift = o->agent == AGENT_MAPPER ? TRAINING_DRIFT : 0;
     read_reals(g, OPTION_DRIFT, &o->drift, 1, "a number such as 0.05");
     if (o->drift < 0 || o->drift > 1)
         fail("--drift is '%s', expected 0 to 1", g->values[OPTION_DRIFT]);

@@ -24,6 +24,8 @@ typedef enum agent_kind {
     AGENT_KINDS
 } agent_kind;
 
+#define TRAINING_DRIFT 0.02 /* A mapper that has met none trusts its map too far. */
+
 enum {
     SENSOR_COUNT = 3
 };

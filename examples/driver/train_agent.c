@@ -19,7 +19,7 @@ enum {
     MAP_SIZE = 224,
     STEPS_IN_A_ROOM = 30,
     STEPS_IN_A_HOUSE = 250,
-    ROOMS_FOR_A_HOUSE = 4 /* Even so, most steps are taken in the houses. */
+    ROOMS_FOR_A_HOUSE = 12 /* Even so, a third of the steps are taken in the houses. */
 };
 
 typedef struct schedule {
@@ -34,7 +34,12 @@ static const schedule room_schedules[SENSOR_COUNT] = {
     [FORESIM_SENSOR_RGB] = {8000000, 0.005, 64},
 };
 
-static const schedule house_schedule = {4000000, 0.004, 32};
+static schedule schedule_of(const options *o)
+{
+    if (o->agent == AGENT_MAPPER)
+        return (schedule){o->sensor == FORESIM_SENSOR_NOISY ? 6000000 : 4000000, 0.004, 64};
+    return o->houses ? (schedule){8000000, 0.004, 64} : room_schedules[o->sensor];
+}
 
 static bool searches_long(const options *o)
 {
@@ -66,10 +71,10 @@ static foresim_actor_critic_config batch_config(const options *o, const schedule
     batch.slots = plan->slots;
     batch.max_steps = searches_long(o) ? STEPS_IN_A_HOUSE : STEPS_IN_A_ROOM;
     if (searches_long(o)) {
-        batch.discount = 0.99F;
+        batch.discount = 0.995F;
         batch.trace_decay = 0.8F;
-        batch.entropy_weight = 0.02F;
-        batch.haste = 0.12F;
+        batch.entropy_weight = 0.01F;
+        batch.haste = 0.13F;
     }
     return batch;
 }
@@ -170,16 +175,16 @@ static char *settings_of(const options *o, uint64_t steps, const rooms *r)
 
 int run_train_agent(foresim_context *context, const options *o)
 {
-    const schedule *plan = searches_long(o) ? &house_schedule : &room_schedules[o->sensor];
-    const foresim_actor_critic_config batch = batch_config(o, plan);
+    const schedule plan = schedule_of(o);
+    const foresim_actor_critic_config batch = batch_config(o, &plan);
     rooms r = rooms_open(context, o, FOR_TRAINING);
-    foresim_env *short_env = create_env(context, o, &r, plan->slots, STEPS_IN_A_ROOM);
+    foresim_env *short_env = create_env(context, o, &r, plan.slots, STEPS_IN_A_ROOM);
     foresim_policy *policy = create_policy(context, o, &r, short_env);
-    foresim_env *long_env = searches_long(o) ? create_long_env(context, o, &r, plan->slots) : NULL;
+    foresim_env *long_env = searches_long(o) ? create_long_env(context, o, &r, plan.slots) : NULL;
 
     training t = {.title = agent_names[o->agent],
-                  .total_steps = o->steps ? o->steps : plan->steps,
-                  .peak_rate = plan->peak_rate};
+                  .total_steps = o->steps ? o->steps : plan.steps,
+                  .peak_rate = plan.peak_rate};
     char *settings = settings_of(o, t.total_steps, &r);
     t.settings = settings;
     must(foresim_trainer_create_actor_critic(policy, &batch, &t.trainer));

@@ -92,6 +92,14 @@ static fs_landmark *match(fs_landmarks *landmarks, const fs_chart_state *pose, c
     return best;
 }
 
+static fs_landmark landmark_at(const fs_chart_state *pose, const sighting *s, uint32_t class_index)
+{
+    return (fs_landmark){(float)(pose->x + s->distance * s->sine),
+                         (float)(pose->y + s->distance * s->cosine),
+                         (float)(s->distance * s->slope),
+                         .seen_from = {(float)pose->x, (float)pose->y}, .class_index = class_index};
+}
+
 /* A new one, or else the weakest. */
 static fs_landmark *make_room(fs_landmarks *landmarks)
 {
@@ -119,6 +127,25 @@ static void solve(double m[3][3], const double b[3], double x[3])
     const double determinant = dot(m[0], cofactors[0]);
     for (size_t i = 0; determinant > 0 && i < 3; i++)
         x[i] = dot(cofactors[i], b) / determinant;
+}
+
+/*
+ * From 1 if a sighting is just as the landmark predicts, toward 0: two phantoms seldom agree. The
+ * very same box again is no news, since a detector repeats its mistakes.
+ */
+static double agreement(const fs_landmark *l, const fs_chart_state *pose, const sighting *s)
+{
+    if ((float)s->slope == l->last_box[0] && (float)s->width == l->last_box[1])
+        return 0;
+    const double x = (double)l->x - pose->x;
+    const double y = (double)l->y - pose->y;
+    const double along = fmax(x * s->sine + y * s->cosine, 1);
+    const double aside =
+        hypot(x * s->cosine - y * s->sine, (double)l->rise - along * s->slope) / along;
+    const double size = fmax(s->width, s->height);
+    const double in_bearing = aside / (0.06 + size * (s->is_cut ? 1 : 0.3));
+    const double in_size = log(s->distance * (double)l->stretch / along) / (s->is_cut ? 0.8 : 0.25);
+    return 1 / (1 + pow(in_bearing * in_bearing + in_size * in_size, 2));
 }
 
 /* A step of the information filter. */
@@ -156,6 +183,10 @@ static void fuse(fs_landmark *l, const fs_chart_state *pose, const sighting *s)
     l->y += (float)(shift[1] - excess * ray[1]);
     l->rise += (float)(shift[2] - excess * ray[2]);
     l->radius = (float)(s->width * (range + farther - excess) / secant);
+
+    l->last_box[0] = (float)s->slope;
+    l->last_box[1] = (float)s->width;
+    l->stretch = (float)((range + farther - excess) / range);
 
     double variances[3] = {0};
     solve(information, ray, variances);
@@ -205,17 +236,16 @@ void fs_landmarks_update(fs_landmarks *landmarks, const fs_chart_state *pose,
             continue;
         const sighting s = sighting_of(pose, glimpse, class_index);
         fs_landmark *l = match(landmarks, pose, &s, class_index);
+        const float support = l ? (float)agreement(l, pose, &s) : 1;
         if (!l) {
             l = make_room(landmarks);
-            *l = (fs_landmark){(float)(pose->x + s.distance * s.sine),
-                               (float)(pose->y + s.distance * s.cosine),
-                               (float)(s.distance * s.slope), .class_index = class_index};
+            *l = landmark_at(pose, &s, class_index);
         }
         fuse(l, pose, &s);
-        if (l->evidence == 0 || hypot((double)l->x - pose->x, (double)l->y - pose->y) <
-                                    (double)hypotf(l->x - l->seen_from[0], l->y - l->seen_from[1]))
+        if (hypot((double)l->x - pose->x, (double)l->y - pose->y) <
+            (double)hypotf(l->x - l->seen_from[0], l->y - l->seen_from[1]))
             memcpy(l->seen_from, (float[2]){(float)pose->x, (float)pose->y}, sizeof l->seen_from);
-        l->evidence = fminf(l->evidence + confidence, MOST_EVIDENCE);
+        l->evidence = fminf(l->evidence + support * confidence, MOST_EVIDENCE);
         seen[l - landmarks->list] = true;
     }
     doubt_the_unseen(landmarks, pose, glimpse, seen);
@@ -231,7 +261,7 @@ bool fs_landmarks_are_sound(const fs_landmarks *landmarks, size_t classes)
         for (size_t i = 0; i < 9; i++)
             magnitude += fabsf(l->information[i / 3][i % 3]);
         sound = l->class_index < classes && l->evidence > 0 && l->evidence <= MOST_EVIDENCE &&
-                magnitude < 1e9F;
+                magnitude < 1e9F && l->stretch > 0 && l->stretch < 10;
     }
     return sound;
 }

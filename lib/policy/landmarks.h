@@ -28,6 +28,8 @@ typedef struct fs_landmark {
     float radius;
     float doubt;        /* The deviation of its distance, as a share of that. */
     float seen_from[2]; /* The nearest place so far. */
+    float stretch;      /* Its distance over that which its size suggests. */
+    float last_box[2];
     float evidence;
     uint32_t class_index;
 } fs_landmark;
