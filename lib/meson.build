@@ -125,6 +125,7 @@ portable_sources = files(
   'train/meta_gradient.c',
   'train/objective.c',
   'train/play.c',
+  'train/recall.c',
   'train/tape.c',
   'train/teaching.c',
   'train/trainer.c',

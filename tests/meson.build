@@ -75,6 +75,7 @@ suites = {
   'store': single,
   'train': single,
   'train_following': single,
+  'train_ranks': single,
   'train_teaching': single,
   'train_watching': single,
 }

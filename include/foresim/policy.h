@@ -132,7 +132,10 @@ typedef struct foresim_policy_config {
     uint32_t patch_size;
 
     /**
-     * Above 0, from 32 to 1024: the agent is a mapper, whose square map has this many cells a side.
+     * Above 0, from 64 to 1024: the agent is a mapper, whose square map has this many cells a side.
+     * It starts a new map on straying map_size / 2 - 8 cells, less the rays' reach, from the
+     * middle.
+     *
      * `imagine` then gives it the spatial head; with 0 it goes to the nearest frontier. Default 0.
      *
      * Its first three actions move one cell ahead, and turn left and right by 45 degrees. Its goal
@@ -142,7 +145,7 @@ typedef struct foresim_policy_config {
      *   to 1, rightward and upward; the sizes are shares of the square view's;
      * - for each ray, from left to right, how many metres the agent could walk along it;
      * - since the last step: the metres moved ahead and to the right, and then the radians turned
-     *   clockwise. At the first step, that turn sets the heading on the map;
+     *   clockwise. At the first step, a turn other than 0 sets the heading on the map;
      * - the camera's pitch, in radians downward;
      * - any further values, and then the goal.
      */
@@ -206,7 +209,8 @@ typedef struct foresim_agents_config {
     float
         temperature; /**< Divides logits, or multiplies variances; 0 draws nothing. Default 0.5. */
 
-    /** A control: 1 deals a mapper's imagined chances out at random among its places. Default 0. */
+    /** A control: 1 deals a mapper's imagined chances out at random among its frontiers. Default 0.
+     */
     uint32_t shuffle;
 } foresim_agents_config;
 

@@ -165,6 +165,12 @@ typedef struct foresim_actor_critic_config {
      */
     float haste;
     uint64_t seed; /**< For actions and replay draws. Default 0. */
+
+    /**
+     * For training on several machines: this is trainer `rank` of `ranks`, from 0. It draws as its
+     * share of one trainer with `ranks` times the slots would. Default 0 of 1.
+     */
+    uint32_t rank, ranks;
 } foresim_actor_critic_config;
 
 FORESIM_API foresim_status foresim_actor_critic_config_init(foresim_actor_critic_config *config,
@@ -229,6 +235,21 @@ FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, for
  * from its replay. Either may be empty; if both are, the result is FORESIM_ERROR_STATE.
  */
 FORESIM_API foresim_status foresim_trainer_backward(foresim_trainer *trainer);
+
+/** How many values the latest backward pass has put into the replay; 0 once it is applied. */
+FORESIM_API size_t foresim_trainer_successes_length(const foresim_trainer *trainer);
+
+FORESIM_API foresim_status foresim_trainer_get_successes(const foresim_trainer *trainer,
+                                                         float *successes, size_t length);
+
+/**
+ * Put these into the replay in their place, and compute the imagination's gradient again.
+ *
+ * Pass those of every rank, one after another, before averaging the gradients. All ranks then hold
+ * the same replay, so one's checkpoint serves them all.
+ */
+FORESIM_API foresim_status foresim_trainer_set_successes(foresim_trainer *trainer,
+                                                         const float *successes, size_t length);
 
 /**
  * The critic's attention at the last step of a slot's episode, [*count], from the latest backward

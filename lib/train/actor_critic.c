@@ -16,6 +16,7 @@ static const foresim_actor_critic_config defaults = {
     .entropy_weight = 0.04F,
     .value_weight = 0.15F,
     .clip = 1,
+    .ranks = 1,
 };
 
 static fs_model describe(const foresim_trainer *trainer)
@@ -26,6 +27,8 @@ static fs_model describe(const foresim_trainer *trainer)
     fs_model_add_number(&model, "max_steps", self->config.max_steps);
     fs_model_add_number(&model, "shards", self->config.shards);
     fs_model_add_number(&model, "seed", self->config.seed);
+    if (self->config.ranks > 1)
+        fs_model_add_number(&model, "ranks", self->config.ranks);
     if (self->policy->imagination)
         fs_model_add_tensors(&model, &self->replay.tensors, self->replay.entries);
     if (self->policy->mapper.imagines)
@@ -97,6 +100,8 @@ static foresim_status check_config(const foresim_actor_critic_config *config)
     FS_REQUIRE_FIELD(config, trace_decay, 0, 1);
     FS_REQUIRE_FIELD(config, entropy_weight, 0, (double)FLT_MAX);
     FS_REQUIRE_FIELD(config, value_weight, 0, (double)FLT_MAX);
+    FS_REQUIRE_FIELD(config, ranks, 1, 65536);
+    FS_REQUIRE_FIELD(config, rank, 0, config->ranks - 1);
     FS_REQUIRE_FIELD(config, haste, 0, (double)0.15F);
     FS_REQUIRE_FIELD(config, clip, 0, (double)FLT_MAX);
     return FORESIM_OK;
@@ -145,6 +150,11 @@ foresim_status foresim_trainer_create_actor_critic(foresim_policy *policy,
     return FORESIM_OK;
 }
 
+bool fs_is_actor_critic(const foresim_trainer *trainer)
+{
+    return trainer && trainer->method == &method;
+}
+
 foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_call call)
 {
     static const char *const waits_for[] = {
@@ -169,9 +179,10 @@ uint64_t fs_actor_critic_batch_seed(const fs_actor_critic *self)
 void fs_actor_critic_begin_batch(fs_actor_critic *self)
 {
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
-        fs_tape_begin(&shard->tape, fs_actor_critic_batch_seed(self), shard->first_slot);
+        fs_tape_begin(&shard->tape, fs_actor_critic_batch_seed(self),
+                      (size_t)self->config.rank * self->config.slots + shard->first_slot);
     self->trainer.batch_under_way = true;
-    self->trainer.has_gradient = false;
+    self->trainer.has_gradient = self->trainer.has_successes = false;
     self->has_attention = false;
 }
 

@@ -42,7 +42,14 @@ typedef struct fs_actor_critic {
     fs_imaginer_memory imaginer;
     real *subgoals; /* [replay_batch][state_size] */
     fs_hindsight hindsight;
+    uint64_t earlier_successes; /* As trainer.successes was before the latest backward pass. */
+    uint64_t recall_seed;
 } fs_actor_critic;
+
+bool fs_is_actor_critic(const foresim_trainer *trainer);
+
+/* Set the gradient of the imaginer or the spatial head, from a draw on the replay. */
+void fs_recall(fs_actor_critic *self);
 
 /* Refuse a trainer of another method, or one that expects another call. */
 foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_call call);

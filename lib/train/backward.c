@@ -87,42 +87,12 @@ static void remember_successes(fs_actor_critic *self, const fs_shard *shard)
     }
 }
 
-static void learn_to_imagine(fs_actor_critic *self)
+static void review_maps(fs_actor_critic *self, const fs_shard *shard)
 {
-    foresim_trainer *trainer = &self->trainer;
-    for (size_t i = 0; i < self->config.shards; i++)
-        remember_successes(self, &self->shards[i]);
-    if (trainer->successes == 0)
-        return;
-
-    /* The slots have the streams below this one. */
-    fs_random random = fs_random_stream(fs_actor_critic_batch_seed(self), self->config.slots);
-    const size_t rows = self->config.replay_batch;
-    fs_replay_draw(&self->replay, trainer->successes, &random, rows, self->imaginer.values[0],
-                   self->subgoals);
-    const fs_objective_passes passes = fs_actor_critic_passes(self, trainer->gradient);
-    trainer->progress.imagination_loss =
-        fs_imaginer_loss(&self->policy->imagination->imaginer, &passes.imagination, &self->imaginer,
-                         self->subgoals, rows);
-}
-
-static void learn_to_map(fs_actor_critic *self)
-{
-    foresim_trainer *trainer = &self->trainer;
-    const fs_mapper *mapper = &self->policy->mapper;
-    const fs_pass pass = fs_actor_critic_passes(self, trainer->gradient).network;
-    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
-         shard++) {
-        fs_learn_sizes(&shard->tape, &pass, SIZE_WEIGHT / (real)self->config.slots);
-        if (mapper->imagines)
-            fs_hindsight_review(&self->hindsight, &shard->tape, &trainer->successes);
-    }
-    if (!mapper->imagines || trainer->successes == 0)
-        return;
-    fs_random random = fs_random_stream(fs_actor_critic_batch_seed(self), self->config.slots);
-    trainer->progress.imagination_loss =
-        fs_hindsight_learn(&self->hindsight, mapper, &pass, trainer->successes,
-                           (size_t)FS_PLACES_A_SUCCESS * self->config.replay_batch, &random);
+    const fs_pass pass = fs_actor_critic_passes(self, self->trainer.gradient).network;
+    fs_learn_sizes(&shard->tape, &pass, SIZE_WEIGHT / (real)self->config.slots);
+    if (self->policy->mapper.imagines)
+        fs_hindsight_review(&self->hindsight, &shard->tape, &self->trainer.successes);
 }
 
 foresim_status foresim_trainer_backward(foresim_trainer *trainer)
@@ -134,12 +104,18 @@ foresim_status foresim_trainer_backward(foresim_trainer *trainer)
     transpose_weights(self);
     fs_parallel_for(trainer->object.context, backward_on_shard, self, self->config.shards);
     sum_shards(self);
-    if (self->policy->config.map_size > 0)
-        learn_to_map(self);
-    if (self->policy->imagination) {
-        learn_to_imagine(self);
-        self->has_attention = true;
+    self->earlier_successes = trainer->successes;
+    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
+         shard++) {
+        if (self->policy->config.map_size > 0)
+            review_maps(self, shard);
+        if (self->policy->imagination)
+            remember_successes(self, shard);
     }
+    self->has_attention = self->policy->imagination;
+    self->recall_seed = fs_actor_critic_batch_seed(self);
+    fs_recall(self);
+    trainer->has_successes = true;
     trainer->progress.batches++;
     trainer->has_gradient = true;
     trainer->batch_under_way = false;

@@ -6,6 +6,19 @@
 
 #include <inttypes.h>
 
+static foresim_status check_mapper_fit(const foresim_policy_config *config)
+{
+    foresim_policy_config built_in;
+    FS_TRY(foresim_policy_config_init(&built_in, sizeof built_in));
+    if (!strstr(config->layout, "-map/"))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "a mapper needs an env that was made for_mapper");
+    FS_REQUIRE_FIELD(config, ray_count, built_in.ray_count, built_in.ray_count);
+    FS_REQUIRE_FIELD(config, ray_degrees, built_in.ray_degrees, built_in.ray_degrees);
+    FS_REQUIRE_FIELD(config, view_degrees, built_in.view_degrees, built_in.view_degrees);
+    FS_REQUIRE_FIELD(config, range_millimetres, 0, built_in.range_millimetres);
+    return FORESIM_OK;
+}
+
 static foresim_status check_fit(const foresim_policy *policy, size_t slots, const foresim_env *env)
 {
     foresim_env_shape shape;
@@ -21,7 +34,7 @@ static foresim_status check_fit(const foresim_policy *policy, size_t slots, cons
     if (shape.slots != slots)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "env has %" PRIu32 " slots, expected %zu",
                        shape.slots, slots);
-    return FORESIM_OK;
+    return config->map_size > 0 ? check_mapper_fit(config) : FORESIM_OK;
 }
 
 typedef struct collection {

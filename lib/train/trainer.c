@@ -93,13 +93,13 @@ foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer, const floa
 foresim_status foresim_trainer_discard(foresim_trainer *trainer)
 {
     FS_REQUIRE(trainer);
-    trainer->batch_under_way = trainer->has_gradient = false;
+    trainer->batch_under_way = trainer->has_gradient = trainer->has_successes = false;
     return FORESIM_OK;
 }
 
 static void weights_changed(foresim_trainer *trainer)
 {
-    trainer->has_gradient = false;
+    trainer->has_gradient = trainer->has_successes = false;
     if (trainer->method->refresh)
         trainer->method->refresh(trainer);
 }

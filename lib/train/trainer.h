@@ -27,6 +27,7 @@ struct foresim_trainer {
     size_t weight_count;
     real *gradient;
     bool has_gradient;
+    bool has_successes; /* From an actor-critic's backward pass until its apply. */
     bool batch_under_way;
 
     fs_adam adam;

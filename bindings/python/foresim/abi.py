@@ -518,6 +518,8 @@ class foresim_actor_critic_config(c.Structure):
         ("clip", c.c_float),
         ("haste", c.c_float),
         ("seed", c.c_uint64),
+        ("rank", c.c_uint32),
+        ("ranks", c.c_uint32),
     )
 
 
@@ -1460,6 +1462,19 @@ FUNCTIONS = {
     ]),
     "foresim_trainer_backward": Prototype("core", c.c_int32, [
         Parameter("trainer", c.POINTER(foresim_trainer)),
+    ]),
+    "foresim_trainer_successes_length": Prototype("core", c.c_size_t, [
+        Parameter("trainer", c.POINTER(foresim_trainer), const=True),
+    ]),
+    "foresim_trainer_get_successes": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer), const=True),
+        Parameter("successes", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_trainer_set_successes": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("successes", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
     ]),
     "foresim_trainer_attention": Prototype("core", c.c_int32, [
         Parameter("trainer", c.POINTER(foresim_trainer), const=True),

@@ -273,6 +273,19 @@ class Trainer(Handle):
         array = exact("gradient", gradient, np.float32, [None])
         call("trainer_set_gradient", self, array, array.size)
 
+    @property
+    def successes(self) -> Array:
+        """What the latest backward pass put into the replay. Assign every rank's, joined."""
+        with self._lock:
+            successes = np.empty(ask("trainer_successes_length", self), np.float32)
+            call("trainer_get_successes", self, successes, successes.size)
+        return successes
+
+    @successes.setter
+    def successes(self, successes: ArrayLike) -> None:
+        array = exact("successes", successes, np.float32, [None])
+        call("trainer_set_successes", self, array, array.size)
+
     def apply(self, learning_rate: float) -> None:
         """Clip the gradient, and take one step of Adam."""
         with self._changing_weights():
