@@ -114,7 +114,7 @@ static double reckoning_error(foresim_env *env, uint64_t seed)
     OK(foresim_env_get_pose(env, 0, &start, sizeof start));
     double x = start.x;
     double z = start.z;
-    double heading = (start.rotation - start.rotation % 90) * acos(-1) / 180;
+    double heading = start.rotation * acos(-1) / 180;
     for (size_t step = 0;; step++) {
         float observation[SIZE];
         OK(foresim_env_observe(env, observation, SIZE, NULL, 0));

@@ -133,7 +133,7 @@ START_TEST(the_map_agrees_with_the_house_and_takes_no_memory)
     do {
         OK(foresim_env_reset(env, 0, seed++));
         OK(foresim_env_get_pose(env, 0, &start, sizeof start));
-    } while (start.rotation > 45); /* Then the map's axes are the house's. */
+    } while (start.rotation != _i / 2 * 45); /* Then the map's axes are the house's. */
 
     const long allocations = heap.allocations;
     for (size_t step = 0; step < 60; step++)
@@ -266,13 +266,13 @@ START_TEST(a_mapper_learns_to_search_and_to_imagine)
     foresim_env *env = env_on(context, FORESIM_ROOM_KITCHEN, SLOTS);
     double success[2] = {0};
     double loss[2] = {0};
-    for (uint64_t batch = 0; batch < 300; batch++) {
+    for (uint64_t batch = 0; batch < 600; batch++) {
         foresim_progress progress;
         train(trainer, env, batch, batch + 1);
         OK(foresim_trainer_get_progress(trainer, &progress, sizeof progress));
-        if (batch < 10 || batch >= 290) {
-            success[batch >= 10] += progress.success / 10;
-            loss[batch >= 10] += progress.imagination_loss / 10;
+        if (batch < 20 || batch >= 580) {
+            success[batch >= 20] += progress.success / 20;
+            loss[batch >= 20] += progress.imagination_loss / 20;
         }
     }
     ck_assert_double_lt(success[0], 0.5);
@@ -329,6 +329,16 @@ START_TEST(mistakes_are_named)
     config.continuous = 1;
     FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
           "a mapper takes no");
+
+    config = mapper_config(1);
+    config.ray_count = 5;
+    OK(foresim_policy_create(context, &config, &policy));
+    foresim_agents *blinkered = agents_of(policy, 1);
+    foresim_env *env = env_on(context, FORESIM_ROOM_KITCHEN, 1);
+    FAILS(foresim_evaluate(blinkered, env), FORESIM_ERROR_ARGUMENT, "ray_count");
+    foresim_env_destroy(env);
+    foresim_agents_destroy(blinkered);
+    foresim_policy_destroy(policy);
 
     policy = small_policy(context, 1, 0);
     foresim_agents *agents = agents_of(policy, 1);

@@ -118,4 +118,4 @@ def measure(bench: Bench) -> Table:
             Row(f"{name}, success", list(successes), baseline[1], f"the expert {expert[1]:.1f}"),
         ]
     bench.keep(draw({kind: runs[kind, "imitation", 0][2] for kind in NETWORKS}), "control-paths")
-    return Table(rows, "the CNN")
+    return Table(rows, "the CNN", can_be_real=False)

@@ -50,9 +50,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
-    table = EXPERIMENTS[arguments.name](
-        Bench(arguments.driver, arguments.out, arguments.short, arguments.only)
-    )
+    try:
+        table = EXPERIMENTS[arguments.name](
+            Bench(arguments.driver, arguments.out, arguments.short, arguments.only)
+        )
+    except FileNotFoundError as error:
+        raise SystemExit(f"{error}. docs/results.md lists what FORESIM_DATA must hold.") from None
 
     table.show()
     picture = arguments.out / f"{arguments.name}.png"

@@ -78,4 +78,4 @@ def measure(bench: Bench) -> Table:
         axes.set(title=f"{size}x{size}", xlabel="steps", ylabel="farthest start, in moves")
         axes.legend()
     bench.keep(figure, "gridworld-rl-curriculum")
-    return Table(rows, "the CNN, with the same steps")
+    return Table(rows, "the CNN, with the same steps", can_be_real=False)

@@ -17,7 +17,7 @@ SEEDS = range(3)
 BATCH = 16
 IMAGES_SEEN = {"shaded": 80_000, "photograph": 20_000}
 LAYERS = [(6, 5, 4), (12, 3, 2), (12, 3, 1)]
-RATE = 0.005
+RATES = {"VIN": 0.002, "cost planner": 0.005, "classifier": 0.005}  # Faster, a VIN can go blind.
 PUBLISHED = {"VIN": 84.8, "cost planner": None, "classifier": 90.3}
 CAUTIONS = (1, 10, 100, 1000)  # Factors on learned hazards. Validation picks one for each model.
 DOMAIN = Domain(CELLS)
@@ -48,7 +48,7 @@ def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
     planner = bare.with_front_end(LAYERS, seed=seed)
     trainer, world = foresim.Trainer.watching(planner, CELLS, shards=1), DOMAIN.world()
     known = patches(source)["train"]
-    with foresim.Run(trainer, steps, learning_rate=RATE, seed=seed, progress=False) as run:
+    with foresim.Run(trainer, steps, learning_rate=RATES[kind], seed=seed, progress=False) as run:
         for batch_seed in run:
             random = np.random.default_rng(batch_seed)
             chosen, turns = random.integers(len(known.images), size=BATCH), int(random.integers(4))

@@ -4,6 +4,7 @@ import itertools
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import search_film
@@ -17,7 +18,7 @@ SEEDS = range(3)
 SLOTS = 125
 EPISODES = 1000
 HOUSES = 100
-DRIFT = 0.02
+DRIFTS = (0, 0.02, 0.05)
 
 AGENTS = {
     "recurrent": ["--agent", "lstm", "--imagine", "off"],
@@ -26,9 +27,12 @@ AGENTS = {
     "mapper": ["--agent", "mapper"],
 }
 SHUFFLED = "mapper, shuffled"
+BLIND = "mapper, blind to the target"
 SHORT_STEPS = 60_000
 
-# For each world and condition, each episode's SPL.
+Sensor = Literal["detector", "noisy"]
+
+# For each condition and agent, the success and the SPL in percent.
 Record = dict[str, list[float]]
 
 
@@ -57,9 +61,11 @@ def worlds(split: str, count: int) -> dict[str, World]:
     return found
 
 
-def play(agents: foresim.Agents, world: World, seed: int, sensor: str, drift: float) -> list[float]:
+def play(
+    agents: foresim.Agents, world: World, seed: int, sensor: Sensor, drift: float
+) -> list[float]:
     maps = agents.policy.config["map_size"] > 0
-    env = foresim.Env.objectnav(world.rooms, SLOTS, sensor=sensor, for_mapper=maps, drift=drift)  # type: ignore[arg-type]
+    env = foresim.Env.objectnav(world.rooms, SLOTS, sensor=sensor, for_mapper=maps, drift=drift)
     scores = []
     for first in range(0, len(world.episodes), SLOTS):
         batch = world.episodes[first : first + SLOTS]
@@ -67,11 +73,11 @@ def play(agents: foresim.Agents, world: World, seed: int, sensor: str, drift: fl
             env.start(episode, slot, allow_unsolvable=True)
         agents.reset(seed << 32 | first)
         agents.play(env)
-        scores += [round(env.result(slot).spl, 3) for slot in range(len(batch))]
-    return scores
+        scores += [env.result(slot).spl for slot in range(len(batch))]
+    return [round(100 * float(np.mean(each)), 2) for each in (np.array(scores) > 0, scores)]
 
 
-def model_of(bench: Bench, agent: str, sensor: str, seed: int) -> foresim.Policy:
+def model_of(bench: Bench, agent: str, sensor: Sensor, seed: int) -> foresim.Policy:
     name = (
         f"search-{'short-' * bench.short}{'real-' * bool(DATA)}{agent.replace(' ', '-')}-{sensor}"
     )
@@ -84,42 +90,49 @@ def model_of(bench: Bench, agent: str, sensor: str, seed: int) -> foresim.Policy
     return foresim.Policy.load(path)
 
 
-def run_once(bench: Bench, agent: str, sensor: str, seed: int) -> Record:
+def blind_to_the_target(policy: foresim.Policy) -> foresim.Policy:
+    """Its imagination reads the objects around a place alike for every target."""
+    tensors, blind = policy.state_dict(), foresim.Policy(**policy.config)
+    context = tensors["spatial.context"]
+    tensors["spatial.context"] = np.broadcast_to(context.mean(0), context.shape)
+    blind.load_state_dict(tensors)
+    return blind
+
+
+def run_once(bench: Bench, agent: str, sensor: Sensor, seed: int) -> Record:
     kept = KEPT / f"{agent.replace(' ', '-').lower()}-{sensor}-{seed}.json"
     is_kept = DATA is not None and not bench.short
     if is_kept and kept.exists():
         return dict(json.loads(kept.read_text()))
 
     policy, record = model_of(bench, agent, sensor, seed), {}
-    drifts = [0, DRIFT] if sensor == "detector" and policy.config["map_size"] else [0]
-    for name in [agent, SHUFFLED] if agent == "mapper" else [agent]:
-        agents = policy.agents(SLOTS, shuffle=name == SHUFFLED)
-        for (place, world), drift in itertools.product(
-            worlds("test", SLOTS if bench.short else EPISODES).items(), drifts
-        ):
-            record[f"{place}, {'drift' if drift else sensor}: {name}"] = play(
-                agents, world, seed, sensor, drift
-            )
+    crowds = {agent: policy.agents(SLOTS)}
+    if agent == "mapper":
+        crowds[SHUFFLED] = policy.agents(SLOTS, shuffle=True)
+        crowds[BLIND] = blind_to_the_target(policy).agents(SLOTS)
+    for place, world in worlds("test", SLOTS if bench.short else EPISODES).items():
+        for (name, agents), drift in itertools.product(crowds.items(), DRIFTS):
+            if drift == 0 or (name == agent and policy.config["map_size"]):
+                condition = f"{place}, {sensor}" + f", drift {drift:.0%}" * (drift > 0)
+                record[f"{condition}: {name}"] = play(agents, world, seed, sensor, drift)
     if is_kept:
-        kept.with_suffix(".part").write_text(json.dumps(record, separators=(",", ":")) + "\n")
+        kept.with_suffix(".part").write_text(json.dumps(record, indent=0) + "\n")
         kept.with_suffix(".part").replace(kept)
     return record
 
 
 def rows_of(condition: str, runs: dict[str, list[list[float]]]) -> list[Row]:
     """Every run plays the same episodes, so differences are paired by episode and by seed."""
-    spl = {name: 100 * np.mean(own, 1) for name, own in runs.items()}
-    success = {name: 100 * np.mean(np.array(own) > 0, 1) for name, own in runs.items()}
+    success, spl = ({name: np.array(own)[:, i] for name, own in runs.items()} for i in range(2))
     rows = [
         Row(f"{condition}, {measure}, {name}", own.tolist(), scores["frontier"].mean())
         for measure, scores in (("success", success), ("SPL", spl))
         for name, own in scores.items()
     ]
-    pairs = [("mapper", "frontier"), (SHUFFLED, "frontier"), ("mapper", "recurrent")]
+    gains = {name: spl["mapper"] - own for name, own in spl.items() if name != "mapper"}
     return rows + [
-        Row(f"{condition}, SPL, {a} less {b}", (spl[a] - spl[b]).tolist(), 0, is_difference=True)
-        for a, b in pairs
-        if b in spl
+        Row(f"{condition}, SPL over {name}", gain.tolist(), 0, is_difference=True)
+        for name, gain in gains.items()
     ]
 
 

@@ -53,9 +53,11 @@ class Row:
 class Table:
     rows: list[Row]
     baseline: str
+    can_be_real: bool = True
 
     def show(self) -> None:
-        print("On real data." if DATA else "On generated worlds, since FORESIM_DATA is not set.")
+        reason = ", since FORESIM_DATA is not set" if self.can_be_real else ""
+        print("On real data." if DATA and self.can_be_real else f"On generated worlds{reason}.")
         seeds = " or ".join(map(str, sorted({len(row.runs) for row in self.rows})))
         width = max(len(row.name) for row in self.rows)
         print(f"Rates are in percent. Means of {seeds} seeds, with 95% intervals.")

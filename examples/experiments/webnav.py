@@ -100,7 +100,11 @@ def measure(bench: Bench) -> Table:
             scores = [100 * float(own[:, 1].mean()) for own in trials]
             gain = statistics.mean(scores) / baseline - 1
             remark = f"{gain:+.0%} successes in {len(trials[0])} queries"
-            remark += f"; published {PUBLISHED[start]}" if plans_on == "categories" else ""
+            remark += (
+                f"; published, by a stricter rule, {PUBLISHED[start]}"
+                if plans_on == "categories"
+                else ""
+            )
             rows.append(Row(f"from a {start}, {name}", scores, baseline, remark))
             hops, found = np.concatenate(trials).T
             axes.plot(

@@ -32,8 +32,8 @@ void fs_scene_resize(const fs_scene *scene, double most, fs_random *random)
     }
 }
 
-/* In a house a thing stays in its room, so that what lies around it still hints at it. */
-static bool is_in_same_room(const foresim_room *room, const fs_thing *thing, size_t surface)
+/* In a house a thing stays in sight of its place, so that what lies around it still hints at it. */
+static bool is_in_sight(const foresim_room *room, const fs_thing *thing, size_t surface)
 {
     const fs_furniture *furniture = &room->furniture;
     const double *from = thing->centre;
@@ -56,7 +56,7 @@ void fs_scene_rearrange(const fs_scene *scene, fs_random *random)
         bool found = false;
         for (int tries = 0; !found && tries < SURFACES_TRIED; tries++) {
             surface = room->surfaces[fs_random_below(random, room->surface_count)];
-            found = is_in_same_room(room, thing, surface);
+            found = is_in_sight(room, thing, surface);
         }
         if (!found)
             continue;

@@ -89,9 +89,6 @@ static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *obser
     odometry[1] = own->moved * drift_of(own, step, 1, drift);
     odometry[2] = own->turned * (1 + drift_of(own, step, 2, drift)) +
                   own->moved * drift_of(own, step, 3, drift);
-    if (step == 0 && own->pose.heading % 2)
-        odometry[2] =
-            (float)FS_HEADING_ANGLE; /* So that the map's cells lie square to the room's. */
     observation[MAP_PITCH] = own->pose.pitch ? DOWNWARD_PITCH : 0;
 }
 

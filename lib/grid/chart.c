@@ -124,6 +124,29 @@ void fs_chart_scan(const fs_chart *chart, const real *ranges, double scale)
     find_frontiers(chart, fs_box_grown(reached, 1));
 }
 
+/* In cells, summed over the rays that met something. */
+static double misfit(const fs_chart_sensors *sensors, const real *ranges, double scale,
+                     double heading)
+{
+    const double gap = sensors->ray_spread / (double)(sensors->ray_count - 1);
+    double sum = 0;
+    for (size_t ray = 0; ray < sensors->ray_count; ray++) {
+        const double angle = heading + (double)ray * gap - sensors->ray_spread / 2;
+        const double range = scale * (double)ranges[ray];
+        if (range < sensors->range - SLACK)
+            sum += fabs(remainder(range * fmax(fabs(sin(angle)), fabs(cos(angle))), 1));
+    }
+    return sum;
+}
+
+void fs_chart_align(const fs_chart *chart, const real *ranges, double scale)
+{
+    const double heading = chart->state->heading;
+    if (misfit(chart->sensors, ranges, scale, heading + FS_EIGHTH_TURN) + SLACK <
+        misfit(chart->sensors, ranges, scale, heading) / 2)
+        chart->state->heading += FS_EIGHTH_TURN;
+}
+
 bool fs_chart_is_sound(const fs_chart *chart)
 {
     const int32_t side = (int32_t)chart->sensors->side;

@@ -83,6 +83,12 @@ bool fs_chart_has_room(const fs_chart *chart);
 /* `ranges`, [ray_count], times `scale` say how far the agent could walk along each ray. */
 void fs_chart_scan(const fs_chart *chart, const real *ranges, double scale);
 
+/*
+ * Before the first scan. In a world of tiles the rays end on cells' centres if the chart lies
+ * square to them, so turn it by 45 degrees if they clearly do only then.
+ */
+void fs_chart_align(const fs_chart *chart, const real *ranges, double scale);
+
 /* Whether bytes from outside keep what the functions above rely on. */
 bool fs_chart_is_sound(const fs_chart *chart);
 

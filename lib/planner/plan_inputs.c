@@ -120,6 +120,8 @@ foresim_status foresim_plan_set_costs(foresim_plan *plan, const uint32_t rectang
 {
     FS_REQUIRE(plan);
     const size_t planes = plan->layers.factor_planes;
+    if (plan->planner->is_vin)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "a VIN takes no costs; use a cost planner");
     if (planes == 0)
         return FS_FAIL(FORESIM_ERROR_STATE, "the plan was made with no cost_planes");
     fs_box box;

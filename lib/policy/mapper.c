@@ -7,7 +7,9 @@
 #define USUAL_REACH 1.5 /* Metres. It only scales the advice; the policy learns where to stop. */
 
 enum {
-    SHUFFLED_SIDE = 6 /* Of the squares of cells that draw their chance together. */
+    SHUFFLED_SIDE = 6, /* Of the squares of cells that draw their chance together. */
+    LEVELS = 256,      /* Of a shuffled chance's logarithm. */
+    LEVELS_A_NAT = 16
 };
 
 void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena)
@@ -55,12 +57,22 @@ static void move(const fs_mapper *mapper, fs_mapper_memory *memory, const real *
     memory->landmarks.count = 0;
 }
 
+static const real *features_of(const fs_places *places, size_t index)
+{
+    return places->features + index * fs_place_size(places->classes);
+}
+
+static bool is_frontier(const real *place)
+{
+    return place[FS_FRONTIER_1] >= (real)0.5;
+}
+
 /* Without imagination: a target that was seen; else the nearest frontier; else anything. */
 static real log_chance_by_rule(const real *place)
 {
     if (place[FS_TARGET_SURE] > (real)0.7)
         return 0;
-    return place[FS_FRONTIER_1] >= (real)0.5 ? -8 : -16;
+    return is_frontier(place) ? -8 : -16;
 }
 
 static void judge_places(const fs_mapper *mapper, const fs_pass *pass,
@@ -71,42 +83,57 @@ static void judge_places(const fs_mapper *mapper, const fs_pass *pass,
     if (mapper->imagines)
         fs_spatial_head_forward(&mapper->head, pass, target, places->features, places->count,
                                 chances);
-    real best = (real)-INFINITY;
     for (size_t i = 0; i < places->count; i++) {
         const real z = chances[i];
-        chances[i] =
-            mapper->imagines
-                ? (z < 0 ? z : 0) - fs_log(1 + fs_exp(-fs_abs(z)))
-                : log_chance_by_rule(places->features + i * fs_place_size(mapper->classes));
-        best = chances[i] > best ? chances[i] : best;
+        chances[i] = mapper->imagines ? (z < 0 ? z : 0) - fs_log(1 + fs_exp(-fs_abs(z)))
+                                      : log_chance_by_rule(features_of(places, i));
     }
-    for (size_t i = 0; i < places->count; i++)
-        places->goals[i].delay =
-            (uint8_t)fmin(mapper->patience * (double)(best - chances[i]) + 0.5, FS_DELAYS - 1);
+}
+
+static size_t level_of(real log_chance)
+{
+    return (size_t)fmin(0.5 - LEVELS_A_NAT * (double)log_chance, LEVELS - 1);
 }
 
 /*
- * Give each place the delay of a random other. A square of the chart keeps its rank from step to
- * step, or the agent would lose by dithering and not by ignorance. A seen target stays where it is.
+ * Give each frontier the chance of a random other, until a target is seen. A square of the chart
+ * keeps its rank from step to step, or the agent would lose by dithering and not by ignorance.
  */
-static void shuffle_delays(const fs_mapper *mapper, const fs_places *places, uint64_t seed)
+static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *scratch,
+                            uint64_t seed)
 {
-    uint32_t at_most[FS_DELAYS] = {0};
+    const fs_places *places = &scratch->places;
+    uint32_t at_most[LEVELS] = {0};
     for (size_t i = 0; i < places->count; i++) {
-        if (places->features[i * fs_place_size(mapper->classes) + FS_TARGET_SURE] > 0)
+        if (features_of(places, i)[FS_TARGET_SURE] > 0)
             return;
-        at_most[places->goals[i].delay]++;
+        at_most[level_of(scratch->log_chances[i])] += is_frontier(features_of(places, i));
     }
-    for (size_t delay = 1; delay < FS_DELAYS; delay++)
-        at_most[delay] += at_most[delay - 1];
+    for (size_t level = 1; level < LEVELS; level++)
+        at_most[level] += at_most[level - 1];
     const size_t side = mapper->sensors.side;
-    for (fs_pose_goal *goal = places->goals; goal < places->goals + places->count; goal++) {
-        fs_random random = fs_random_stream(seed, goal->cell / side / SHUFFLED_SIDE * side +
-                                                      goal->cell % side / SHUFFLED_SIDE);
-        const size_t rank = fs_random_below(&random, places->count);
-        for (goal->delay = 0; at_most[goal->delay] <= rank;)
-            goal->delay++;
+    for (size_t i = 0; i < places->count; i++) {
+        if (!is_frontier(features_of(places, i)))
+            continue;
+        const size_t cell = places->goals[i].cell;
+        fs_random random = fs_random_stream(seed, cell / side / SHUFFLED_SIDE * side +
+                                                      cell % side / SHUFFLED_SIDE);
+        const size_t rank = fs_random_below(&random, at_most[LEVELS - 1]);
+        size_t level = 0;
+        while (at_most[level] <= rank)
+            level++;
+        scratch->log_chances[i] = -(real)level / LEVELS_A_NAT;
     }
+}
+
+static void set_delays(const fs_mapper *mapper, const fs_mapper_scratch *scratch)
+{
+    const real *chances = scratch->log_chances;
+    const size_t count = scratch->places.count;
+    const real best = count > 0 ? chances[fs_argmax(chances, count)] : 0;
+    for (size_t i = 0; i < count; i++)
+        scratch->places.goals[i].delay =
+            (uint8_t)fmin(mapper->patience * (double)(best - chances[i]) + 0.5, FS_DELAYS - 1);
 }
 
 static void show_heat(const fs_chart *chart, const fs_mapper_scratch *scratch)
@@ -142,7 +169,8 @@ static bool plan(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory 
     fs_places_find(&scratch->places, &chart, &memory->landmarks, target, mapper->cell_size);
     judge_places(mapper, pass, scratch, target);
     if (shuffle)
-        shuffle_delays(mapper, &scratch->places, shuffle);
+        shuffle_chances(mapper, scratch, shuffle);
+    set_delays(mapper, scratch);
     show_heat(&chart, scratch);
     fs_pose_field_solve(&scratch->field, &chart, scratch->places.goals, scratch->places.count,
                         pose_on(&chart));
@@ -227,6 +255,8 @@ void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memo
     const fs_glimpse glimpse = fs_mapper_glimpse(mapper, pass->weights, observation);
     const size_t target = fs_target_in(mapper, observation);
     move(mapper, memory, fs_odometry_in(mapper, observation));
+    if (chart.state->step == 0 && chart.state->heading == 0)
+        fs_chart_align(&chart, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
     fs_landmarks_update(&memory->landmarks, chart.state, &glimpse);
 
     /* With nowhere left to go, the search has overlooked something or the chart is wrong. */

@@ -92,7 +92,7 @@ fs_glimpse fs_mapper_glimpse(const fs_mapper *mapper, const real *weights, const
 
 void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory);
 
-/* With a `shuffle` other than 0, that seed deals the chances out anew among the places. */
+/* With a `shuffle` other than 0, that seed deals the frontiers' chances out anew. */
 void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
                     fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
                     real *advice);

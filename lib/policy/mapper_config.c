@@ -13,7 +13,7 @@ static const struct {
     size_t offset;
     uint32_t least, most;
 } fields[FIELD_COUNT] = {
-    {"map_size", offsetof(foresim_policy_config, map_size), 32, 1024},
+    {"map_size", offsetof(foresim_policy_config, map_size), 64, 1024},
     {"cell_millimetres", offsetof(foresim_policy_config, cell_millimetres), 10, 10000},
     {"ray_count", offsetof(foresim_policy_config, ray_count), 2, 1024},
     {"ray_degrees", offsetof(foresim_policy_config, ray_degrees), 1, 360},

@@ -64,7 +64,10 @@ class GraphPlan(Handle):
         return values
 
     def path(self, start: int) -> Array:
-        """The nodes of the best walk from `start`; empty if no stop can be reached."""
+        """The nodes of the best walk from `start`; empty if no stop can be reached.
+
+        Soft values favour walks with many ways on, so take routes from a plan with no temperature.
+        """
         count = ctypes.c_size_t()
         with self._lock:
             call("graph_plan_path", self, start, None, 0, count)

@@ -181,7 +181,7 @@ class Plan(Handle):
         self._set("features", features, np.float32, self._channels, at)
 
     def set_image(self, image: ArrayLike) -> None:
-        """Let the planner's front end find the hazards in an image of the whole map."""
+        """Find the hazards in an image of the whole map. They replace what `set_costs` gave."""
         array = pixels("image", image, self._image_shape or [None] * np.ndim(image))
         call("plan_set_image", self, array, array.size)
 
@@ -261,7 +261,7 @@ class Plan(Handle):
         return self._read("costs", np.float32, self._move_count)
 
     def hazards(self) -> Array:
-        """What the front end made of the latest image, as log-odds."""
+        """What the front end made of the latest image. Only `classify` makes them log-odds."""
         return self._read("hazards", np.float32)
 
     def sample(self, positions: ArrayLike) -> tuple[Array, Array]:

@@ -22,6 +22,14 @@ _MAP_SIZE = 224
 _LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
 
 
+def _cell_of(env: Batch) -> int | None:
+    """A mapper's cell is one move long."""
+    steps = {room.contents["grid_step"] for room in getattr(env, "rooms", ())}
+    if len(steps) > 1:
+        raise ArgumentError(f"a mapper needs one grid_step, but the rooms have {sorted(steps)}")
+    return round(1000 * steps.pop()) if steps else None
+
+
 class Policy(Model):
     """A recurrent network from observations to actions, with ForeSIM unless `imagine` is False.
 
@@ -85,7 +93,10 @@ class Policy(Model):
             {},
             {"adaptation": abi.FORESIM_ADAPT_HEAD, "adaptation_rate": _HEAD_ADAPTATION_RATE},
             {"detections": s.detections},
-            {"map_size": _MAP_SIZE},
+            {
+                "map_size": _MAP_SIZE,
+                "cell_millimetres": _cell_of(env) if agent == "mapper" else None,
+            },
         ]
         options = presets[choice("agent", agent, ("lstm", "savn", "org", "mapper"))] | options
         return cls(
@@ -156,6 +167,8 @@ def step_arrays(
     """The buffers of an act call, each followed by its length. The last is for the actions."""
     seen = exact("observations", observations, np.float32, [slots, config["observation_size"]])
     if config["continuous"]:
+        if masks is not None and np.any(np.any(masks, -1) != np.all(masks, -1)):
+            raise ArgumentError("a continuous policy cannot mask some of its controls")
         controls = np.empty((slots, config["action_count"]), np.float32)
         return [seen, seen.size, controls, controls.size]
     allowed = None if masks is None else flags("masks", masks, [slots, config["action_count"]])
