@@ -160,6 +160,75 @@ static inline size_t expand_by_rate(const fs_terrain *terrain, fs_label *labels,
     return count;
 }
 
+/*
+ * In open ground that is no cheaper than the next cell on its route, that cell has made better
+ * offers to the neighbours that the two share. These moves lead from the others, straight ones
+ * first.
+ */
+static const uint8_t onward[FS_MAX_MOVES][5] = {{0, 4, 5},       {1, 6, 7},       {2, 4, 6},
+                                                {3, 5, 7},       {0, 2, 4, 5, 6}, {0, 3, 4, 5, 7},
+                                                {1, 2, 4, 6, 7}, {1, 3, 5, 6, 7}};
+
+enum {
+    GOING_STRAIGHT,
+    GOING_DIAGONALLY,
+    HEMMED_IN,
+    SITUATIONS
+};
+
+static inline size_t situation_of(const fs_terrain *terrain, size_t node, fs_label label)
+{
+    const size_t move = fs_label_move(label);
+    const size_t next = fs_node_after(terrain, node, move);
+    const bool is_open = ((terrain->arrivals[node] & terrain->arrivals[next]) == UINT8_MAX) &
+                         (terrain->costs[node] >= terrain->costs[next]) & !fs_label_is_goal(label);
+    return is_open ? move / 4 : HEMMED_IN;
+}
+
+static inline size_t expand_onward(const fs_terrain *terrain, fs_label *labels, size_t node,
+                                   fs_label label, size_t situation, uint32_t *improved)
+{
+    const double cost = fs_label_cost(label);
+    const fs_label flags = (label & FS_IN_BAND) | FS_WAITING;
+    const uint8_t *moves = onward[fs_label_move(label)];
+    const real rate = terrain->costs[node];
+    const fs_label straight = fs_label_of(cost + (double)rate, 0) | flags;
+    const fs_label diagonal = fs_label_of(cost + (double)(rate * fs_move_length(4)), 0) | flags;
+    size_t count = 0;
+#pragma GCC unroll 5
+    for (size_t i = 0; i < 3 + 2 * situation; i++)
+        count += relax(labels, fs_node_before(terrain, node, moves[i]),
+                       (i <= situation ? straight : diagonal) | (fs_label)moves[i] << 1,
+                       improved + count);
+    return count;
+}
+
+static uint32_t *expand_all_by_rate(const fs_terrain *terrain, fs_label *labels,
+                                    const uint32_t *nodes, size_t count, uint32_t *improved)
+{
+    /* Sorted first, since each cell's situation is a coin's toss too. */
+    uint32_t sorted[SITUATIONS][FS_CHUNK_CELLS];
+    size_t counts[SITUATIONS] = {0};
+    fs_label as_sorted[FS_CHUNK_CELLS]; /* One that improves meanwhile gets another turn. */
+    for (uint32_t i = 0; i < count; i++) {
+        as_sorted[i] = labels[nodes[i]];
+        const size_t situation = situation_of(terrain, nodes[i], as_sorted[i]);
+#pragma GCC unroll 3
+        for (size_t each = 0; each < SITUATIONS; each++) {
+            sorted[each][counts[each]] = i;
+            counts[each] += each == situation;
+        }
+    }
+#pragma GCC unroll 2
+    for (size_t going = GOING_STRAIGHT; going <= GOING_DIAGONALLY; going++)
+        for (const uint32_t *i = sorted[going]; i < sorted[going] + counts[going]; i++)
+            improved += expand_onward(terrain, labels, nodes[*i], as_sorted[*i], going, improved);
+    for (const uint32_t *i = sorted[HEMMED_IN]; i < sorted[HEMMED_IN] + counts[HEMMED_IN]; i++)
+        improved +=
+            expand_by_rate(terrain, labels, nodes[*i], terrain->arrivals[nodes[*i]], improved);
+    return improved;
+}
+
 /* Expand a chunk's waiting cells. Returns how many there were. */
 static size_t expand(fs_field *field, const fs_chunk *chunk, improvements *improved)
 {
@@ -177,15 +246,10 @@ static size_t expand(fs_field *field, const fs_chunk *chunk, improvements *impro
     }
 
     uint32_t *next = improved->nodes;
-    for (size_t i = 0; i < count; i++) {
-        const size_t node = waiting[i];
-        if (terrain.per_move)
-            next += expand_per_move(&terrain, labels, node, next);
-        else if (terrain.arrivals[node] == UINT8_MAX)
-            next += expand_by_rate(&terrain, labels, node, UINT8_MAX, next);
-        else
-            next += expand_by_rate(&terrain, labels, node, terrain.arrivals[node], next);
-    }
+    for (size_t i = 0; terrain.per_move && i < count; i++)
+        next += expand_per_move(&terrain, labels, waiting[i], next);
+    if (!terrain.per_move)
+        next = expand_all_by_rate(&terrain, labels, waiting, count, next);
     improved->count = (size_t)(next - improved->nodes);
     return count;
 }

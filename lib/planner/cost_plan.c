@@ -98,6 +98,20 @@ static void fill_band(const fs_cost_plan *plan, fs_cell start, float *values)
     }
 }
 
+/* A field's values outside the band, in a loop that vectorises. Returns the labels' bits together.
+ */
+static fs_label read_row(const fs_label *labels, size_t count, double resolution, float *values)
+{
+    fs_label bits = 0;
+    for (size_t x = 0; x < count; x++) {
+        const double cost = fs_label_cost(labels[x]);
+        const double endless = cost < fs_label_cost(FS_UNREACHED) ? 0 : HUGE_VAL;
+        values[x] = (float)(0 - (cost + endless) * resolution);
+        bits |= labels[x];
+    }
+    return bits;
+}
+
 void fs_cost_plan_values(const fs_cost_plan *plan, float *values)
 {
     const fs_box bounds = plan->layers->bounds;
@@ -105,12 +119,14 @@ void fs_cost_plan_values(const fs_cost_plan *plan, float *values)
     fs_label flags = 0;
     for (int32_t y = 0; y < bounds.bottom; y++) {
         const size_t first = fs_terrain_node(&plan->field.terrain, (fs_cell){0, y});
-        for (size_t x = 0; x < width; x++) {
-            const fs_label held = plan->answer.labels[first + x];
-            flags |= held;
-            values[(size_t)y * width + x] =
-                held & FS_IN_BAND ? NAN : value_of(plan, fs_cost_plan_cost_to_go(plan, first + x));
-        }
+        float *row = values + (size_t)y * width;
+        const fs_label in_row =
+            read_row(plan->answer.labels + first, width, plan->layers->frame.resolution, row);
+        for (size_t x = 0; (plan->answer.is_trip || in_row & FS_IN_BAND) && x < width; x++)
+            row[x] = plan->answer.labels[first + x] & FS_IN_BAND
+                         ? NAN
+                         : value_of(plan, fs_cost_plan_cost_to_go(plan, first + x));
+        flags |= in_row;
     }
     for (fs_cell cell = {0, 0}; flags & FS_IN_BAND && cell.y < bounds.bottom; cell.y++)
         for (cell.x = 0; cell.x < bounds.right; cell.x++)
