@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 from onnx_graph import Graph
-from timing import Array, Row, Work, bound, fastest, race, require_same
+from timing import Array, Row, Work, bound, fastest, race, race_tails, require_same
 
 import foresim
 from foresim.torch import Agent
@@ -26,8 +26,11 @@ LOOP_ROUNDS = 7
 class Training:
     """A run at the default settings, far enough on that its episodes are of the usual length."""
 
-    def __init__(self, **sizes: Any) -> None:
-        self.env = foresim.Env.objectnav(foresim.generate_rooms(80), 128, training=True)
+    def __init__(self, pixels: bool = False, **sizes: Any) -> None:
+        rooms, self.pixels = foresim.generate_rooms(80), pixels
+        self.env = foresim.Env.objectnav(
+            rooms, 64 if pixels else 128, training=True, sensor="rgb" if pixels else "detector"
+        )
         self.policy = foresim.Policy.for_env(self.env, **sizes)
         self.trainer = foresim.Trainer.actor_critic(self.policy, self.env)
         self.state_size, self.slots = self.policy.config["state_size"], self.env.shape.slots
@@ -72,36 +75,52 @@ def onnx_lstm(graph: Graph, w: dict[str, Array], x: str, native: bool) -> tuple[
     return graph.add("Mul", o, graph.add("Tanh", cell)), cell
 
 
-def onnx_step(
-    w: dict[str, Array], view: Array, imagined: Array, native: bool
-) -> tuple[Work, list[Array]]:
+def onnx_graph_of(
+    w: dict[str, Array], views: Array, imagined: Array, native: bool
+) -> tuple[Graph, list[str]]:
     """As ours, it multiplies the imagined state just once. It is spared the mask and the draw."""
-    zeros = np.zeros((1, 1, imagined.size) if native else (1, imagined.size), np.float32)
-    graph = Graph({"view": view[None], "hidden": zeros, "cell": zeros})
+    zeros = np.zeros((1, *imagined.shape) if native else imagined.shape, np.float32)
+    graph = Graph({"view": views, "hidden": zeros, "cell": zeros})
     encoded = graph.add("Gemm", "view", w["encoder.weight"], w["encoder.bias"], transB=1)
     hidden, cell = onnx_lstm(graph, w, graph.add("Relu", encoded), native)
-    bias = w["head.bias"] + w["foresight.weight"] @ (w["foresight.scale"] * imagined)
+    bias = w["head.bias"] + (w["foresight.scale"] * imagined) @ w["foresight.weight"].T
     head = graph.add("Relu", graph.add("Gemm", hidden, w["head.weight"], bias, transB=1))
     logits = graph.add("Gemm", head, w["actor.weight"], w["actor.bias"], transB=1)
-    return graph.compile([logits, hidden, cell])
+    return graph, [logits, hidden, cell]
 
 
-def race_step(training: Training) -> list[Row]:
-    agent = training.policy.agents()
-    views = training.first_views()
-    view = views[np.argsort(np.count_nonzero(views, axis=1))[len(views) // 2]]  # We skip zeros.
-    mask = np.ones(training.env.shape.action_count, np.uint8)
-    ours = bound("agents_act", agent, view, view.size, mask, mask.size, np.zeros(1, np.int32), 1)
-    logits, imagined = agent.logits(), agent.imagined()[0]
-
-    rivals: dict[str, Work] = {"ours": ours}
+def steppers(training: Training, batch: int) -> dict[str, Work]:
+    agents = training.policy.agents(batch)
+    views = np.concatenate([training.first_views() for _ in range(2)])[:256]
+    if batch == 1:  # We skip zeros, so the view must have the usual number of them.
+        views = views[np.argsort(np.count_nonzero(views, axis=1))[len(views) // 2]][None]
+    masks, actions = (
+        np.ones((batch, training.env.shape.action_count), np.uint8),
+        np.zeros(batch, np.int32),
+    )
+    rivals = {
+        "ours": bound("agents_act", agents, views, views.size, masks, masks.size, actions, batch)
+    }
     for native in (True, False):
-        peer, outputs = onnx_step(training.policy.state_dict(), view, imagined, native)
-        rivals[f"peer {native}"] = peer
-        require_same("a policy step", logits, outputs[0])
+        graph, outputs = onnx_graph_of(
+            training.policy.state_dict(), views, agents.imagined(), native
+        )
+        rivals[f"peer {native}"], results = graph.compile(outputs)
+        require_same("a policy step", agents.logits(), results[0])
+    return rivals
+
+
+def race_step(training: Training, batch: int) -> list[Row]:
+    rivals = steppers(training, batch)
     times = race(rivals)
-    work = f"Policy step, LSTM of {training.state_size}"
-    return [Row(work, "ONNX Runtime", times["ours"], fastest(times, "peer"))]
+    work = f"Policy step, LSTM of {training.state_size}, batch {batch}"
+    rows = [Row(work, "ONNX Runtime", times["ours"], fastest(times, "peer"))]
+    if batch == 1:
+        tails = race_tails(rivals)
+        rows.append(
+            Row("  its 99.9th percentile", "ONNX Runtime", tails["ours"], fastest(tails, "peer"))
+        )
+    return rows
 
 
 def play_script(trainer: foresim.Trainer, views: Array, rewards: Array) -> Array:
@@ -170,7 +189,7 @@ def race_training(training: Training) -> list[Row]:
         {"ours": training.update, "theirs": theirs},
         {"ours": training.steps, "theirs": lambda: steps_done},
     )
-    work = f"Training loop, LSTM of {training.state_size}"
+    work = "Training loop, " + ("pixels" if training.pixels else f"LSTM of {training.state_size}")
     return [Row(work, "PyTorch, forward and backward", times["ours"], times["theirs"])]
 
 

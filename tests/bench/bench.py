@@ -2,14 +2,19 @@
 
 import argparse
 import statistics
+from argparse import Namespace
 from pathlib import Path
 
 import agent_races
 import field_races
+import footprint
+import learning_race
 import onnxruntime
+import scaling
 import scipy
 import search_times
 import torch
+import trip_races
 import vin_races
 from timing import ROUNDS, Row
 
@@ -24,38 +29,44 @@ def show(rows: list[Row]) -> None:
         ours, theirs = statistics.median(row.ours), statistics.median(row.theirs)
         low, middle, high = statistics.quantiles(row.ratios)
         print(
-            f"{row.work:34} {row.peer:30} {ours * 1e6:9.1f} {theirs * 1e6:9.1f}"
+            f"{row.work:38} {row.peer:30} {ours * 1e6:9.1f} {theirs * 1e6:9.1f}"
             f" {middle:6.2f}  {low:.2f} to {high:.2f}",
             flush=True,
         )
 
 
-def bench_vin(_: Path) -> None:
-    for size in (16, 28, 64):
+def bench_vin(_: Namespace) -> None:
+    for size in (16, 28, 64, 128):
         show(vin_races.race_forward(size))
     for size in (16, 28):
         show(vin_races.race_training(size))
+    print(f"The core's peak: {vin_races.peak() / 1e9:.0f} billion multiply-adds a second")
 
 
-def bench_agent(_: Path) -> None:
-    for training in (agent_races.Training(), agent_races.Training(state_size=128)):
-        show(agent_races.race_step(training))
-        show(agent_races.race_training(training))
+def bench_agent(_: Namespace) -> None:
+    training = agent_races.Training()
+    for batch in (1, 256):
+        show(agent_races.race_step(training, batch))
+    show(agent_races.race_training(training))
+
+
+def bench_pixels(_: Namespace) -> None:
+    show(agent_races.race_training(agent_races.Training(pixels=True)))
     print(agent_races.report_rendering())
 
 
-def bench_mapper(driver: Path) -> None:
-    print(search_times.report_decisions(driver))
+def bench_mapper(settings: Namespace) -> None:
+    print(search_times.report_decisions(settings.driver))
 
 
-def bench_python(driver: Path) -> None:
-    show(agent_races.race_driver(driver))
+def bench_python(settings: Namespace) -> None:
+    show(agent_races.race_driver(settings.driver))
 
 
-def bench_fields(driver: Path) -> None:
+def bench_fields(settings: Namespace) -> None:
     planners = {
         "uniform": foresim.Planner.shortest(),
-        "learned": field_races.keep_right_planner(driver),
+        "learned": field_races.keep_right_planner(settings.driver),
     }
     for costs, planner in planners.items():
         for name, walls in field_races.maps().items():
@@ -65,21 +76,47 @@ def bench_fields(driver: Path) -> None:
         print(field_races.report_scaling(planner, costs))
 
 
+def bench_trips(_: Namespace) -> None:
+    for name, problem in trip_races.problems().items():
+        show(trip_races.race_trips(name, *problem))
+
+
+def bench_scaling(settings: Namespace) -> None:
+    show(scaling.race_threads(settings.cpu, settings.products))
+    for job in scaling.JOBS:
+        print(scaling.report_growth(job))
+
+
+def bench_footprint(settings: Namespace) -> None:
+    show(footprint.race_first_action())
+    print(footprint.report_size(settings.lean_build))
+
+
+def bench_learning(settings: Namespace) -> None:
+    print(learning_race.report(settings.cpu, settings.products))
+
+
 PARTS = {
     "vin": bench_vin,
     "agent": bench_agent,
+    "pixels": bench_pixels,
     "mapper": bench_mapper,
     "python": bench_python,
     "fields": bench_fields,
+    "trips": bench_trips,
+    "scaling": bench_scaling,
+    "footprint": bench_footprint,
+    "learning": bench_learning,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--only", choices=PARTS, nargs="+")
     parser.add_argument("--cpu", choices=CPUS, default="best", help="our kernels; peers choose")
     parser.add_argument("--products", choices=PRODUCTS, default="auto")
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--lean-build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     cpu = foresim.configure(1, arguments.cpu, arguments.products)
     torch.set_num_threads(1)
@@ -88,12 +125,12 @@ def main() -> None:
         f"libforesim on {cpu}, ONNX Runtime {onnxruntime.__version__}, PyTorch {torch.__version__},"
         f" SciPy {scipy.__version__}; medians of {ROUNDS} interleaved rounds\n"
     )
-    print(f"{'Work':34} {'Peer':30} {'ours, us':>9} {'peer, us':>9} {'ratio':>6}  quartiles")
-    parts = [arguments.only] if arguments.only else list(PARTS)
+    print(f"{'Work':38} {'Peer':30} {'ours, us':>9} {'peer, us':>9} {'ratio':>6}  quartiles")
+    parts = arguments.only or list(PARTS)
     if (arguments.cpu, arguments.products) != ("best", "auto") and "python" in parts:
         parts.remove("python")  # The command always takes the best kernels.
     for part in parts:
-        PARTS[part](arguments.driver)
+        PARTS[part](arguments)
 
 
 if __name__ == "__main__":

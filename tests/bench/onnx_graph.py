@@ -7,6 +7,12 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from timing import Array, Work
 
 
+def one_thread() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return options
+
+
 class Graph:
     def __init__(self, inputs: dict[str, Array]) -> None:
         self.inputs = inputs
@@ -31,8 +37,7 @@ class Graph:
     def add(self, op: str, *operands: str | Array, **attributes: int | list[int]) -> str:
         return self.add_many(1, op, *operands, **attributes)[0]
 
-    def compile(self, outputs: list[str]) -> tuple[Work, list[Array]]:
-        """A call with its buffers bound in advance, the cheapest way in; and its outputs."""
+    def serialised(self, outputs: list[str]) -> bytes:
         graph = helper.make_graph(
             self.nodes,
             "peer",
@@ -44,10 +49,11 @@ class Graph:
             self.constants,
         )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        runtime = onnxruntime.InferenceSession(model.SerializeToString(), options)
+        return bytes(model.SerializeToString())
 
+    def compile(self, outputs: list[str]) -> tuple[Work, list[Array]]:
+        """A call with its buffers bound in advance, the cheapest way in; and its outputs."""
+        runtime = onnxruntime.InferenceSession(self.serialised(outputs), one_thread())
         results = runtime.run(outputs, self.inputs)
         binding = runtime.io_binding()
         for name, value in self.inputs.items():

@@ -17,6 +17,7 @@ Work = Callable[[], object]
 
 ROUNDS = 15
 SECONDS_A_TURN = 0.1
+CALLS_FOR_A_TAIL = 10_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,16 @@ def race(
         for name, work in rivals.items():
             times[name].append(_seconds_each(work, repeats[name], (units_done or {}).get(name)))
     return times
+
+
+def race_tails(rivals: dict[str, Work]) -> dict[str, list[float]]:
+    """The 99.9th percentile of single calls, in each round."""
+    tails: dict[str, list[float]] = {name: [] for name in rivals}
+    for _ in range(ROUNDS):
+        for name, work in rivals.items():
+            times = [_seconds_each(work, 1, None) for _ in range(CALLS_FOR_A_TAIL)]
+            tails[name].append(float(np.percentile(times, 99.9)))
+    return tails
 
 
 def fastest(times: dict[str, list[float]], prefix: str) -> list[float]:

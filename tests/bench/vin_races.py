@@ -1,5 +1,11 @@
 """The Value Iteration Network against ONNX Runtime and PyTorch."""
 
+import functools
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import torch
 from onnx_graph import Graph
@@ -27,27 +33,38 @@ class Problems:
         self.images[np.arange(count), 1, self.goals[:, 1], self.goals[:, 0]] = 10
 
 
-def onnx_vin(problems: Problems, folded: bool) -> tuple[Work, list[Array]]:
-    """As the network is usually written, or with our algebra: h and r folded, Q0 found once."""
-    w = problems.weights
-    graph = Graph({"image": problems.images})
-    same = [1, 1, 1, 1]
-    if folded:
-        r = w["r.weight"].reshape(1, -1)
-        kernel = (r @ w["h.weight"].reshape(r.size, -1)).reshape(1, 2, 3, 3)
-        reward = graph.add("Conv", "image", kernel, r @ w["h.bias"], pads=same)
-    else:
-        hidden = graph.add("Conv", "image", w["h.weight"], w["h.bias"], pads=same)
-        reward = graph.add("Conv", hidden, w["r.weight"])
+def onnx_vin(problems: Problems) -> tuple[Work, list[Array]]:
+    """With our algebra: h and r folded, and Q0 found once."""
+    w, graph, same = problems.weights, Graph({"image": problems.images}), [1, 1, 1, 1]
+    r = w["r.weight"].reshape(1, -1)
+    kernel = (r @ w["h.weight"].reshape(r.size, -1)).reshape(1, 2, 3, 3)
+    reward = graph.add("Conv", "image", kernel, r @ w["h.bias"], pads=same)
     q = first_q = graph.add("Conv", reward, w["q.weight"], pads=same)
     for _ in range(problems.iterations):
         value = graph.add("ReduceMax", q, axes=[1])
-        if folded:
-            q = graph.add("Add", graph.add("Conv", value, w["w"], pads=same), first_q)
-        else:
-            both = np.concatenate([w["q.weight"], w["w"]], axis=1)
-            q = graph.add("Conv", graph.add("Concat", reward, value, axis=1), both, pads=same)
+        q = graph.add("Add", graph.add("Conv", value, w["w"], pads=same), first_q)
     return graph.compile([graph.add("Conv", q, w["fc.weight"][:, :, None, None])])
+
+
+def torch_logits(w: dict[str, torch.Tensor], problems: Problems) -> torch.Tensor:
+    """Likewise."""
+    r = w["r.weight"].reshape(1, -1)
+    kernel = (r @ w["h.weight"].flatten(1)).reshape(1, 2, 3, 3)
+    images = torch.from_numpy(problems.images)
+    reward = functional.conv2d(images, kernel, r @ w["h.bias"], padding=1)
+    q = first_q = functional.conv2d(reward, w["q.weight"], padding=1)
+    for _ in range(problems.iterations):
+        q = first_q + functional.conv2d(q.amax(1, keepdim=True), w["w"], padding=1)
+    return functional.conv2d(q, w["fc.weight"][:, :, None, None])
+
+
+@functools.cache
+def peak() -> float:
+    """Multiply-adds a second, at the best of several tries."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["-O2", "-march=native", "-ffp-contract=fast", "-o", f"{folder}/peak"]
+        subprocess.run(["cc", Path(__file__).with_name("peak.c"), *flags], check=True)
+        return max(float(subprocess.check_output([f"{folder}/peak"])) for _ in range(20))
 
 
 def race_forward(size: int) -> list[Row]:
@@ -60,33 +77,33 @@ def race_forward(size: int) -> list[Row]:
         bound("plan_solve", plan, 0),
         bound("plan_logits", plan, logits, logits.size),
     ]
+    weights = {name: torch.tensor(w) for name, w in problems.weights.items()}
 
     def ours() -> None:
         for call in calls:
             call()
 
+    @torch.inference_mode()
+    def in_torch() -> Array:
+        return torch_logits(weights, problems).numpy()
+
     ours()
-    rivals: dict[str, Work] = {"ours": ours}
-    for peer, folded in [("ONNX Runtime, as published", False), ("ONNX Runtime, folded", True)]:
-        rivals[peer], outputs = onnx_vin(problems, folded)
-        require_same(peer, logits, outputs[0])
-    times = race(rivals)
-    work = f"VIN forward, {size}x{size}"
-    return [Row(work, peer, times["ours"], times[peer]) for peer in rivals if peer != "ours"]
+    in_onnx, outputs = onnx_vin(problems)
+    require_same("ONNX Runtime's VIN", logits, outputs[0])
+    require_same("PyTorch's VIN", logits, in_torch())
+    times = race({"ours": ours, "ONNX Runtime": in_onnx, "PyTorch": in_torch})
+    peer = min(["ONNX Runtime", "PyTorch"], key=lambda name: statistics.median(times[name]))
+
+    channels = len(problems.weights["w"])
+    products = size * size * (18 + channels * (9 * (problems.iterations + 1) + 8))
+    share = products / statistics.median(times["ours"]) / peak()
+    return [
+        Row(f"VIN forward, {size}x{size}, {share:.0%} of peak", peer, times["ours"], times[peer])
+    ]
 
 
 def torch_loss(w: dict[str, torch.Tensor], problems: Problems) -> torch.Tensor:
-    """With our algebra and our loss."""
-    r = w["r.weight"].reshape(1, -1)
-    kernel = (r @ w["h.weight"].flatten(1)).reshape(1, 2, 3, 3)
-    images = torch.from_numpy(problems.images)
-    reward = functional.conv2d(images, kernel, r @ w["h.bias"], padding=1)
-    q = first_q = functional.conv2d(reward, w["q.weight"], padding=1)
-    for _ in range(problems.iterations):
-        q = first_q + functional.conv2d(q.amax(1, keepdim=True), w["w"], padding=1)
-    logits = functional.conv2d(q, w["fc.weight"][:, :, None, None])
-
-    move_sets = torch.from_numpy(problems.move_sets)
+    logits, move_sets = torch_logits(w, problems), torch.from_numpy(problems.move_sets)
     refused = (move_sets[:, None] >> torch.arange(8)[:, None, None]) & 1 == 0
     losses = logits.logsumexp(1) - logits.masked_fill(refused, -1e30).logsumexp(1)
     return losses[move_sets != 0].mean()
@@ -119,4 +136,4 @@ def race_training(size: int) -> list[Row]:
 
     times = race({"ours": ours, "theirs": theirs})
     work = f"VIN update, {BATCH} maps of {size}x{size}"
-    return [Row(work, "PyTorch, folded", times["ours"], times["theirs"])]
+    return [Row(work, "PyTorch", times["ours"], times["theirs"])]

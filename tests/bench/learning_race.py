@@ -1,0 +1,118 @@
+"""The time to a good agent on two cores, against sb3-contrib's RecurrentPPO in the same rooms."""
+
+import os
+import time
+
+import torch
+from sb3_contrib import RecurrentPPO
+
+import foresim
+from foresim.sb3 import NativeVecEnv
+
+SUCCESS, SPL = 0.95, 0.65
+SCHEDULES = [1_000_000, 1_500_000, 2_000_000, 3_000_000, 5_000_000]
+PEER_PATIENCE = 20
+PEER_STEPS_A_CHECK = 65_536
+EPISODES = 1000
+
+
+class Course:
+    """The training rooms, and the validation episodes. Scoring is off both sides' clocks."""
+
+    def __init__(self) -> None:
+        if data := os.environ.get("FORESIM_DATA"):
+            self.rooms = foresim.read_rooms(f"{data}/ithor/rooms", "train")
+            unseen = foresim.read_rooms(f"{data}/ithor/rooms", "val")
+            self.episodes = foresim.read_episodes(f"{data}/ithor/episodes-val.csv", unseen)
+        else:
+            self.rooms, unseen = foresim.generate_rooms(), foresim.generate_rooms(100, "test")
+            self.episodes = []
+        self.exam = foresim.Env.objectnav(unseen, len(self.episodes) or EPISODES)
+
+    def begin_exam(self) -> foresim.Env:
+        self.exam.reset(0)
+        for slot, episode in enumerate(self.episodes):
+            self.exam.start(episode, slot, allow_unsolvable=True)
+        return self.exam
+
+
+def is_good(score: foresim.Score) -> bool:
+    return score.success >= SUCCESS and score.spl >= SPL
+
+
+def ours(course: Course, steps: int) -> tuple[float, foresim.Score]:
+    began = time.perf_counter()
+    env = foresim.Env.objectnav(course.rooms, 128, training=True)
+    policy = foresim.Policy.for_env(env)
+    trainer = foresim.Trainer.actor_critic(policy, env)
+    with foresim.Run(trainer, steps, progress=False) as run:
+        for seed in run:
+            env.reset(seed)
+            trainer.collect(env)
+            trainer.backward()
+            run.apply()
+    seconds, exam = time.perf_counter() - began, course.begin_exam()
+    policy.agents(exam.shape.slots).play(exam)
+    return seconds, exam.take_score()
+
+
+def score_of_peer(model: RecurrentPPO, exam: foresim.Env) -> foresim.Score:
+    state = None
+    for _ in range(exam.shape.max_steps):
+        actions, state = model.predict(exam.observe()[0], state)
+        exam.step(actions)
+    return exam.take_score()
+
+
+def peer(course: Course, limit: float) -> tuple[float, int, foresim.Score]:
+    """With a network of our sizes. It stops when it is good, or at the limit."""
+    envs = NativeVecEnv("foresim/ObjectNav-v0", 128, rooms=course.rooms, training=True)
+    sizes = {
+        "lstm_hidden_size": 96,
+        "net_arch": [64],
+        "shared_lstm": True,
+        "enable_critic_lstm": False,
+    }
+    model = RecurrentPPO(
+        "MlpLstmPolicy",
+        envs,
+        learning_rate=0.003,
+        n_steps=16,
+        batch_size=512,
+        n_epochs=2,
+        gamma=0.97,
+        gae_lambda=0.7,
+        ent_coef=0.01,
+        policy_kwargs=sizes,
+        seed=0,
+        device="cpu",
+    )
+    seconds = 0.0
+    while True:
+        began = time.perf_counter()
+        model.learn(PEER_STEPS_A_CHECK, reset_num_timesteps=False)
+        seconds += time.perf_counter() - began
+        score = score_of_peer(model, course.begin_exam())
+        if is_good(score) or seconds >= limit:
+            return seconds, model.num_timesteps, score
+
+
+def report(cpu: str, products: str) -> str:
+    foresim.configure(2, cpu, products)
+    torch.set_num_threads(2)
+    course = Course()
+    for steps in SCHEDULES:  # Our rate falls to 0 at the end, so each length is a run of its own.
+        seconds, score = ours(course, steps)
+        if is_good(score):
+            break
+    lines = [
+        ("libforesim", seconds, steps, score),
+        ("RecurrentPPO", *peer(course, PEER_PATIENCE * seconds)),
+    ]
+    foresim.configure(1, cpu, products)
+    torch.set_num_threads(1)
+    return "\n".join(
+        f"{who}, two cores: success {100 * s.success:.1f} and SPL {100 * s.spl:.1f} after {n:,} "
+        f"steps in {t:.1f} s; {'at' if is_good(s) else 'short of'} the goal"
+        for who, t, n, s in lines
+    )
