@@ -60,8 +60,8 @@ static void glimpse_at(fs_landmarks *landmarks, double ahead, double right, doub
                        const fs_chart_state *pose)
 {
     const real side = (real)(size / sqrt(8) / ahead);
-    const real table[FS_BOX_SIZE] = {size > 0, (real)(right / ahead), (real)(-0.6 / ahead), side,
-                                     side};
+    const real table[FS_BOX_SIZE] = {(real)(size > 0), (real)(right / ahead), (real)(-0.6 / ahead),
+                                     side, side};
     fs_landmarks_update(landmarks, pose, &(fs_glimpse){table, 1, 0, 1, &(real){0}, 0.25});
 }
 

@@ -34,18 +34,19 @@ typedef struct window {
     double left, bottom, scale;
 } window;
 
-static mind read_mind(const agent_test *test, size_t area)
+static mind empty_mind(size_t area)
 {
-    mind m = {.ground = allocate(4 * area, sizeof(float))};
-    m.objects = m.ground + area;
-    m.heat = m.objects + area;
-    m.route = m.heat + area;
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_GROUND, m.ground, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_OBJECTS, m.objects, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_HEAT, m.heat, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_ROUTE, m.route, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_POSE, m.pose, 3));
-    return m;
+    float *layers = allocate(4 * area, sizeof *layers);
+    return (mind){layers, layers + area, layers + 2 * area, layers + 3 * area, {0}};
+}
+
+static void read_mind(const agent_test *test, size_t area, mind *m)
+{
+    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_GROUND, m->ground, area));
+    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_OBJECTS, m->objects, area));
+    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_HEAT, m->heat, area));
+    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_ROUTE, m->route, area));
+    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_POSE, m->pose, 3));
 }
 
 static void replay(const agent_test *test, size_t episode, uint32_t steps, size_t area, mind *minds)
@@ -63,7 +64,7 @@ static void replay(const agent_test *test, size_t episode, uint32_t steps, size_
                                 test->shape.action_count, &action, 1));
         must(foresim_env_step(test->env, &action, &reward, &outcome, 1));
         while (panel < PANELS && step * PANELS >= (panel + 1) * steps)
-            minds[panel++] = read_mind(test, area);
+            read_mind(test, area, &minds[panel++]);
     }
     free(observation);
     free(mask);
@@ -139,8 +140,11 @@ void draw_mapping(const agent_test *test, const char *path)
     }
     foresim_policy_config config;
     must(foresim_policy_get_config(test->policy, &config, sizeof config));
-    mind minds[PANELS] = {0};
-    replay(test, episode, result.steps, (size_t)config.map_size * config.map_size, minds);
+    const size_t area = (size_t)config.map_size * config.map_size;
+    mind minds[PANELS];
+    for (size_t panel = 0; panel < PANELS; panel++)
+        minds[panel] = empty_mind(area);
+    replay(test, episode, result.steps, area, minds);
     foresim_episode end;
     must(foresim_env_get_pose(test->env, 0, &end, sizeof end));
 

@@ -19,7 +19,7 @@ NETWORKS: dict[str, dict[str, Any]] = {
     "CNN": CNN,
 }
 STEPS = {"imitation": 4_000_000, "reward": 2_000_000}
-RATES = {"imitation": {"VIN": 0.01, "CNN": 0.003}, "reward": {"VIN": 0.003, "CNN": 0.003}}
+RATES = {"imitation": {"VIN": 0.01, "CNN": 0.002}, "reward": {"VIN": 0.003, "CNN": 0.003}}
 TRAINING: dict[str, dict[str, Any]] = {
     "imitation": {"value_weight": 0},
     "reward": {"discount": 0.98, "trace_decay": 0.9, "entropy_weight": 0.005},

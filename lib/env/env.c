@@ -181,7 +181,7 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *
         return own->outcome;
 
     uint8_t *record = own->actions + own->steps++ * fs_env_action_size(env);
-    if (env->shape.continuous) {
+    if (env->shape.continuous && controls) {
         memcpy(record, controls, fs_env_action_size(env));
         own->outcome = env->task->push(env, slot, controls, reward);
     } else {

@@ -118,12 +118,12 @@ static void add_side(draft *d, const fs_wing *wing, size_t along, int32_t positi
     }
 }
 
-static foresim_status build(foresim_context *context, const fs_house_plan *plan, uint64_t seed,
-                            foresim_room **house)
+static foresim_status build(foresim_context *context, const fs_house_plan *plan,
+                            const foresim_room_contents *like, uint64_t seed, foresim_room **house)
 {
     char name[48];
     (void)snprintf(name, sizeof name, "house-%" PRIu64, seed);
-    draft sizes = {.contents = plan->wings[0].room->contents};
+    draft sizes = {.contents = *like};
     for (const fs_wing *wing = plan->wings; wing < plan->wings + plan->count; wing++) {
         const foresim_room_contents *own = &wing->room->contents;
         const size_t perimeter = (size_t)(wing->walls.high[0] - wing->walls.low[0] +
@@ -166,7 +166,7 @@ static foresim_status join(foresim_context *context, foresim_room *const *rooms,
         if (!fs_house_plan_add(&plan, rooms[i], random) && plan.count < FEWEST_WINGS)
             return FS_FAIL(FORESIM_ERROR_UNSOLVABLE, "no door could be made to room '%s'",
                            rooms[i]->contents.name);
-    return build(context, &plan, seed, house);
+    return build(context, &plan, &rooms[0]->contents, seed, house);
 }
 
 /* Of this kind if there is one, and not yet in the house if there is one. */

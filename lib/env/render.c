@@ -41,6 +41,7 @@ static void copy_row(const fs_tile *tile, int y, const fs_picture *picture)
     if (picture->centred) {
         float *centred = picture->centred + FS_CHANNELS * start;
         for (size_t i = 0; i < FS_CHANNELS * count; i++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): set above */
             centred[i] = (float)bytes[i] * (1.0F / 128) - 1;
     }
     if (picture->depth)

@@ -211,6 +211,7 @@ static uint32_t *expand_all_by_rate(const fs_terrain *terrain, fs_label *labels,
     size_t counts[SITUATIONS] = {0};
     fs_label as_sorted[FS_CHUNK_CELLS]; /* One that improves meanwhile gets another turn. */
     for (uint32_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `count` are set */
         as_sorted[i] = labels[nodes[i]];
         const size_t situation = situation_of(terrain, nodes[i], as_sorted[i]);
 #pragma GCC unroll 3

@@ -183,7 +183,7 @@ static void advise_route(const fs_chart *chart, const fs_pose_field *field, real
     const uint32_t cost = fs_pose_cost(field, pose);
     for (size_t move = 0; move < FS_POSE_MOVES; move++) {
         const uint32_t regret = fs_pose_cost(field, fs_pose_after(chart, pose, move)) + 1 - cost;
-        advice[FS_ADVICE_BEST + move] = regret == 0;
+        advice[FS_ADVICE_BEST + move] = (real)(regret == 0);
         advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, 3) / 3;
     }
     uint32_t steps = 0;

@@ -106,7 +106,7 @@ static void describe_ground(const survey *s, fs_cell block, real *f)
     f[FS_BLOCKED_1] = (real)one.of[BLOCKED] / 8;
     f[FS_BLOCKED_3] = (real)three.of[BLOCKED] / 24;
     f[FS_OPEN_7] = (real)seven.of[OPEN] / 300;
-    f[FS_WALKED_1] = one.of[WALKED] > 0;
+    f[FS_WALKED_1] = (real)(one.of[WALKED] > 0);
     f[FS_WALKED_7] = (real)seven.of[WALKED] / 20;
 }
 

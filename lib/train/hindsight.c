@@ -62,7 +62,8 @@ static void review_step(const fs_hindsight *h, const fs_tape *tape, size_t row, 
         real *entry = h->entries + (*stored)++ % h->capacity * h->entry_size;
         fs_copy(entry, tape->noted_places + i * size, size);
         entry[size] = (real)fs_target_in(mapper, observation);
-        entry[size + 1] = nearest != FAR && h->distances[tape->noted_cells[i]] <= nearest + SLACK;
+        entry[size + 1] =
+            (real)(nearest != FAR && h->distances[tape->noted_cells[i]] <= nearest + SLACK);
     }
 }
 

@@ -70,10 +70,12 @@ foresim_status foresim_trainer_get_successes(const foresim_trainer *trainer, flo
                                              size_t length)
 {
     FS_TRY(check_has_successes(trainer));
-    if (length == 0 && foresim_trainer_successes_length(trainer) == 0)
-        return FORESIM_OK;
-    FS_REQUIRE_BUFFER(successes, length, foresim_trainer_successes_length(trainer));
+    const size_t expected = foresim_trainer_successes_length(trainer);
+    if (length > 0 || expected > 0)
+        FS_REQUIRE_BUFFER(successes, length, expected);
     const ring r = ring_of((const fs_actor_critic *)trainer);
+    if (r.capacity == 0 || r.entry_size == 0)
+        return FORESIM_OK;
     const uint64_t first = trainer->successes - length / r.entry_size;
     for (size_t i = 0; i < length / r.entry_size; i++)
         fs_to_floats(successes + i * r.entry_size,

@@ -83,9 +83,9 @@ def race_forward(size: int) -> list[Row]:
         for call in calls:
             call()
 
-    @torch.inference_mode()
     def in_torch() -> Array:
-        return torch_logits(weights, problems).numpy()
+        with torch.inference_mode():
+            return np.asarray(torch_logits(weights, problems))
 
     ours()
     in_onnx, outputs = onnx_vin(problems)
