@@ -155,7 +155,8 @@ static foresim_status build(foresim_context *context, const fs_house_plan *plan,
 
 static size_t draw_wing_count(fs_random *random)
 {
-    return FEWEST_WINGS + fs_random_below(random, FS_MOST_WINGS - FEWEST_WINGS + 1);
+    return FEWEST_WINGS + fs_min(fs_random_below(random, FS_MOST_WINGS - FEWEST_WINGS + 1),
+                                 FS_MOST_WINGS - FEWEST_WINGS);
 }
 
 static foresim_status join(foresim_context *context, foresim_room *const *rooms, size_t count,
