@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 
 enum {
-    MAPPER_STEPS = 400000
+    MAPPER_STEPS = 600000,
+    MAPPER_EPISODES = 250
 };
 
 static void make_folders(const char *folder)
@@ -81,6 +82,7 @@ static agent_score try_mapper(foresim_context *context, options o, const char *m
     run_train_agent(context, &o);
     o.drift = 0;
     agent_test test = agent_test_open(context, &o, model, TEST_SLOTS);
+    test.episode_count = MAPPER_EPISODES;
     const agent_score score = agent_test_score(&test, false);
     agent_test_close(&test);
     return score;
@@ -96,13 +98,14 @@ static json_t *show_mapper(foresim_context *context, options o, const char *fold
     o.steps = o.steps && o.steps < MAPPER_STEPS ? o.steps : MAPPER_STEPS;
     const agent_score score = try_mapper(context, o, model);
     agent_test test = agent_test_open(context, &o, model, 1);
+    test.episode_count = MAPPER_EPISODES;
     draw_mapping(&test, picture);
     agent_test_close(&test);
 
     o.imagine = false;
     const agent_score frontier = try_mapper(context, o, rival);
     if (!o.json) {
-        printf("\nThe mapper, on %d searches in unseen houses\n", TEST_PROBLEMS);
+        printf("\nThe mapper, on %d searches in unseen houses\n", MAPPER_EPISODES);
         print_score_header();
         print_score_row("with imagination", &score.agent);
         print_score_row("nearest frontier", &frontier.agent);

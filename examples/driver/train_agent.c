@@ -14,6 +14,7 @@
 
 /* An agent that cannot yet finish in one room learns nothing from a house. */
 #define SHARE_IN_SINGLE_ROOMS 0.15
+#define STEPS_TO_LEARN_STOPPING 300000.0
 
 enum {
     MAP_SIZE = 224,
@@ -189,11 +190,12 @@ int run_train_agent(foresim_context *context, const options *o)
     t.settings = settings;
     must(foresim_trainer_create_actor_critic(policy, &batch, &t.trainer));
 
+    const double early_steps =
+        fmax(SHARE_IN_SINGLE_ROOMS * (double)t.total_steps, STEPS_TO_LEARN_STOPPING);
     training_begin(&t, context, o);
     while (training_continues(&t)) {
-        const bool is_early =
-            (double)t.progress.steps < SHARE_IN_SINGLE_ROOMS * (double)t.total_steps;
-        foresim_env *env = long_env && !is_early ? long_env : short_env;
+        foresim_env *env =
+            long_env && (double)t.progress.steps >= early_steps ? long_env : short_env;
         must(foresim_env_reset(env, FORESIM_ALL_SLOTS, foresim_seed(o->seed, t.progress.batches)));
         must(foresim_trainer_collect(t.trainer, env));
         must(foresim_trainer_backward(t.trainer));

@@ -9,7 +9,7 @@ import numpy as np
 
 import foresim
 
-TRAINING_STEPS = 400_000
+TRAINING_STEPS = 600_000
 HOUSES = 200
 
 

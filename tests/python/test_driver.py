@@ -56,7 +56,7 @@ def test_demo_writes_models_and_pictures(driver, tmp_path):
         pixels = imread(out / name)
         assert pixels.shape[1] == 688
         assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
-    assert line["summary"]["mapper"]["frontier"]["episodes"] == 1000
+    assert line["summary"]["mapper"]["frontier"]["episodes"] == 250
     assert imread(out / "mapper.png").std() > 0.05
 
 

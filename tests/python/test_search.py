@@ -66,7 +66,7 @@ def write_flat(folder, house=None, assets=ASSETS):
 @pytest.fixture(scope="module")
 def mapper(driver, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "mapper.safetensors"
-    driver("train", "agent", "--agent", "mapper", "--steps", 150000, "--out", path)
+    driver("train", "agent", "--agent", "mapper", "--steps", 600000, "--out", path)
     return path
 
 
