@@ -292,6 +292,8 @@ static void read_agent_options(const given *g, options *o)
 {
     o->agent = (agent_kind)place_among(g, OPTION_AGENT, agent_names, AGENT_KINDS);
     o->sensor = place_among(g, OPTION_SENSOR, sensor_names, SENSOR_COUNT);
+    if (!g->values[OPTION_IMAGINE])
+        o->imagine = o->agent != AGENT_ORG; /* It does a little better without. */
     o->has_sensor = g->values[OPTION_SENSOR];
     o->houses = g->values[OPTION_HOUSES] ? is_word(g, OPTION_HOUSES, "off", "on")
                                          : o->agent == AGENT_MAPPER;

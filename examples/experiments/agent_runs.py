@@ -24,8 +24,8 @@ TRAINING_SLOTS = {"noisy": 128, "rgb": 64}
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"imagine": False},
-    "ForeSIM": {},
-    "attention critic alone": {"imagination_scale": 0},
+    "ForeSIM": {"imagine": True},
+    "attention critic alone": {"imagine": True, "imagination_scale": 0},
 }
 
 

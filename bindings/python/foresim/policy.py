@@ -92,7 +92,7 @@ class Policy(Model):
         presets: list[dict[str, Any]] = [
             {},
             {"adaptation": abi.FORESIM_ADAPT_HEAD, "adaptation_rate": _HEAD_ADAPTATION_RATE},
-            {"detections": s.detections},
+            {"detections": s.detections, "imagine": False},  # It does a little better without.
             {
                 "map_size": _MAP_SIZE,
                 "cell_millimetres": _cell_of(env) if agent == "mapper" else None,
