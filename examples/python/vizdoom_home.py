@@ -54,7 +54,7 @@ def random_success(envs: GymBatch, episodes: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=1_000_000)
     parser.add_argument("--episodes", type=int, default=400, help="to score each policy on")
     parser.add_argument("--slots", type=int, default=4, help="each runs a process of the engine")
     parser.add_argument("--imagine", choices=["on", "off"], default="on")
