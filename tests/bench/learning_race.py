@@ -1,6 +1,7 @@
 """The time to a good agent on two cores, against sb3-contrib's RecurrentPPO in the same rooms."""
 
 import os
+import statistics
 import time
 
 import torch
@@ -10,7 +11,10 @@ import foresim
 from foresim.sb3 import NativeVecEnv
 
 SUCCESS, SPL = 0.95, 0.65
-SCHEDULES = [1_000_000, 1_500_000, 2_000_000, 3_000_000, 5_000_000]
+SCHEDULES = [1_500_000, 2_000_000, 3_000_000, 4_000_000, 6_000_000, 10_000_000]
+SEEDS = 3
+RESIZE = 0.4
+STATE_SIZE = 64
 PEER_PATIENCE = 20
 PEER_STEPS_A_CHECK = 65_536
 EPISODES = 1000
@@ -40,20 +44,28 @@ def is_good(score: foresim.Score) -> bool:
     return score.success >= SUCCESS and score.spl >= SPL
 
 
-def ours(course: Course, steps: int) -> tuple[float, foresim.Score]:
+def train(course: Course, steps: int, seed: int) -> tuple[float, foresim.Score]:
     began = time.perf_counter()
-    env = foresim.Env.objectnav(course.rooms, 128, training=True)
-    policy = foresim.Policy.for_env(env)
-    trainer = foresim.Trainer.actor_critic(policy, env)
-    with foresim.Run(trainer, steps, progress=False) as run:
-        for seed in run:
-            env.reset(seed)
+    env = foresim.Env.objectnav(course.rooms, 64, training=True, resize=RESIZE)
+    policy = foresim.Policy.for_env(env, seed=seed, encoder_size=96, state_size=STATE_SIZE)
+    trainer = foresim.Trainer.actor_critic(policy, env, seed=seed, max_steps=60, shards=2)
+    with foresim.Run(trainer, steps, seed=seed, progress=False) as run:
+        for episodes in run:
+            env.reset(episodes)
             trainer.collect(env)
             trainer.backward()
             run.apply()
     seconds, exam = time.perf_counter() - began, course.begin_exam()
     policy.agents(exam.shape.slots).play(exam)
     return seconds, exam.take_score()
+
+
+def ours(course: Course, seed: int) -> tuple[float, int, foresim.Score]:
+    for steps in SCHEDULES:  # Our rate falls to 0 at the end, so each length is a run of its own.
+        seconds, score = train(course, steps, seed)
+        if is_good(score):
+            break
+    return seconds, steps, score
 
 
 def score_of_peer(model: RecurrentPPO, exam: foresim.Env) -> foresim.Score:
@@ -66,9 +78,11 @@ def score_of_peer(model: RecurrentPPO, exam: foresim.Env) -> foresim.Score:
 
 def peer(course: Course, limit: float) -> tuple[float, int, foresim.Score]:
     """With a network of our sizes. It stops when it is good, or at the limit."""
-    envs = NativeVecEnv("foresim/ObjectNav-v0", 128, rooms=course.rooms, training=True)
+    envs = NativeVecEnv(
+        "foresim/ObjectNav-v0", 128, rooms=course.rooms, training=True, resize=RESIZE
+    )
     sizes = {
-        "lstm_hidden_size": 96,
+        "lstm_hidden_size": STATE_SIZE,
         "net_arch": [64],
         "shared_lstm": True,
         "enable_critic_lstm": False,
@@ -101,14 +115,9 @@ def report(cpu: str, products: str) -> str:
     foresim.configure(2, cpu, products)
     torch.set_num_threads(2)
     course = Course()
-    for steps in SCHEDULES:  # Our rate falls to 0 at the end, so each length is a run of its own.
-        seconds, score = ours(course, steps)
-        if is_good(score):
-            break
-    lines = [
-        ("libforesim", seconds, steps, score),
-        ("RecurrentPPO", *peer(course, PEER_PATIENCE * seconds)),
-    ]
+    lines = [(f"libforesim, seed {seed}", *ours(course, seed)) for seed in range(SEEDS)]
+    usual = statistics.median(seconds for _, seconds, _, _ in lines)
+    lines.append(("RecurrentPPO", *peer(course, PEER_PATIENCE * usual)))
     foresim.configure(1, cpu, products)
     torch.set_num_threads(1)
     return "\n".join(
