@@ -55,8 +55,15 @@ typedef struct fs_cost_plan {
     fs_request request;
     uint8_t *goals; /* [nodes] */
     fs_span goal_span;
-    fs_region pending;  /* Where the terrain lags behind the layers. */
-    fs_region prepared; /* Where the labels lag behind the terrain. */
+
+    /*
+     * The layers with the walls and masks of when this round began. Were later changes let in, they
+     * could keep it from ever ending. Newer costs may mix with older, so those are not copied.
+     */
+    fs_layers adopted;
+    fs_region pending;    /* Where that lags behind the layers. */
+    fs_region unprepared; /* Where the terrain lags behind that. */
+    fs_region prepared;   /* Where the labels lag behind the terrain. */
     fs_restart restart;
 
     fs_phase phase;
@@ -72,7 +79,7 @@ typedef struct fs_cost_plan {
 } fs_cost_plan;
 
 void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_planner *planner,
-                          const fs_layers *layers);
+                          const fs_layers *layers, bool one_way);
 
 /* Drop the goals, and whatever has been found for them since the last finished plan. */
 void fs_cost_plan_ask(fs_cost_plan *plan, fs_request request);
@@ -80,10 +87,16 @@ void fs_cost_plan_add_goal(fs_cost_plan *plan, fs_cell goal);
 
 foresim_status fs_cost_plan_solve(fs_cost_plan *plan, uint64_t budget);
 
+static inline bool fs_cost_plan_is_prepared(const fs_cost_plan *plan)
+{
+    return plan->pending.count == 0 && plan->unprepared.count == 0;
+}
+
 /* Whether the answer is for the present map and goals. */
 static inline bool fs_cost_plan_is_current(const fs_cost_plan *plan)
 {
-    return plan->phase == FS_IDLE && plan->pending.count == 0 && plan->restart == FS_RESTART_NONE;
+    return plan->phase == FS_IDLE && fs_cost_plan_is_prepared(plan) &&
+           plan->restart == FS_RESTART_NONE;
 }
 
 /* The first open cell on the way from `node`; or the band's cell from which there is none. */

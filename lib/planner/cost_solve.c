@@ -12,7 +12,7 @@ enum {
 #define MOST_LEAST_RATE 1e6
 
 void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_planner *planner,
-                          const fs_layers *layers)
+                          const fs_layers *layers, bool one_way)
 {
     const fs_box bounds = layers->bounds;
     plan->planner = planner;
@@ -29,9 +29,14 @@ void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_pla
     plan->copy = fs_arena_take(arena, nodes, sizeof(fs_label));
     fs_repair_lay_out(&plan->repair, arena, fs_box_area(bounds), plan->goals);
     fs_region_lay_out(&plan->pending, arena, bounds);
+    fs_region_lay_out(&plan->unprepared, arena, bounds);
     fs_region_lay_out(&plan->prepared, arena, bounds);
+    plan->adopted = *layers;
+    FS_TAKE(arena, plan->adopted.cells, fs_box_area(bounds), 1);
+    if (one_way && FS_TAKE(arena, plan->adopted.allowed, fs_box_area(bounds), 1))
+        memset(plan->adopted.allowed, UINT8_MAX, fs_box_area(bounds));
     if (arena->memory)
-        fs_region_add(&plan->pending, bounds);
+        fs_region_add(&plan->unprepared, bounds);
 }
 
 static void enter(fs_cost_plan *plan, fs_phase phase)
@@ -92,25 +97,44 @@ static void prepare_box(fs_cost_plan *plan, fs_box box, int64_t *budget)
 {
     const fs_terrain *terrain = &plan->field.terrain;
     const fs_cost_network *network = &plan->planner->network;
-    fs_terrain_prepare(terrain, plan->layers, &plan->memory.survey, box);
+    fs_terrain_prepare(terrain, &plan->adopted, &plan->memory.survey, box);
     if (network->hidden > 0) {
         const fs_pass pass = {.kernels = fs_kernels_for(plan->planner->object.context),
                               .weights = plan->weights};
-        fs_cost_network_forward(network, &pass, &plan->memory, plan->layers, terrain, box, NULL);
+        fs_cost_network_forward(network, &pass, &plan->memory, &plan->adopted, terrain, box, NULL);
     }
     plan->least_rate = fmin(plan->least_rate, fs_terrain_least_rate(terrain, box));
     fs_region_add(&plan->prepared, fs_box_grown(box, 1)); /* A cost is kept where its move ends. */
     *budget -= (int64_t)fs_box_area(box) * (network->hidden > 0 ? NETWORK_UPDATES_A_CELL : 1);
 }
 
+/* All at once, since half of a change could make a terrain that contradicts itself. */
+static void adopt_changes(fs_cost_plan *plan, int64_t *budget)
+{
+    const fs_layers *layers = plan->layers;
+    *budget -= (int64_t)(plan->pending.area / COPIES_AN_UPDATE);
+    while (plan->pending.count > 0) {
+        const fs_box box = fs_region_take(&plan->pending);
+        for (int32_t y = box.top; y < box.bottom; y++) {
+            const size_t first = fs_layers_index(layers, (fs_cell){box.left, y});
+            memcpy(plan->adopted.cells + first, layers->cells + first, fs_box_width(box));
+            if (layers->allowed)
+                memcpy(plan->adopted.allowed + first, layers->allowed + first, fs_box_width(box));
+        }
+        fs_region_add(&plan->unprepared, box);
+    }
+}
+
 static void prepare(fs_cost_plan *plan, int64_t *budget)
 {
     const size_t area = fs_box_area(plan->layers->bounds);
-    if (plan->pending.area == area)
+    if (plan->cursor++ == 0)
+        adopt_changes(plan, budget);
+    if (plan->unprepared.area == area)
         plan->least_rate = MOST_LEAST_RATE;
-    while (plan->pending.count > 0 && *budget > 0)
-        prepare_box(plan, fs_region_take(&plan->pending), budget);
-    if (plan->pending.count > 0)
+    while (plan->unprepared.count > 0 && *budget > 0)
+        prepare_box(plan, fs_region_take(&plan->unprepared), budget);
+    if (plan->unprepared.count > 0)
         return;
     if (plan->prepared.area > area / 2)
         restart(plan, FS_RESTART_ALL);
@@ -297,7 +321,7 @@ static void adopt_weights(fs_cost_plan *plan)
         return;
     plan->revision = planner->revision;
     fs_copy(plan->weights, planner->weights, planner->tensors.length);
-    fs_region_add(&plan->pending, plan->layers->bounds);
+    fs_region_add(&plan->unprepared, plan->layers->bounds);
 }
 
 foresim_status fs_cost_plan_solve(fs_cost_plan *plan, uint64_t budget)

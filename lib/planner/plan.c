@@ -120,7 +120,7 @@ static void lay_out(void *handle, fs_arena *arena)
     if (plan->planner->is_vin)
         fs_vin_plan_lay_out(&plan->vin, arena, plan->planner, layers);
     else
-        fs_cost_plan_lay_out(&plan->costs, arena, plan->planner, layers);
+        fs_cost_plan_lay_out(&plan->costs, arena, plan->planner, layers, plan->config.one_way);
 }
 
 foresim_status foresim_plan_create(foresim_planner *planner, const foresim_plan_config *config,

@@ -12,7 +12,7 @@ static foresim_status check_priced(const foresim_plan *plan)
 {
     FS_REQUIRE(plan);
     FS_TRY(fs_planner_check_kind(plan->planner, false));
-    if (plan->costs.pending.count > 0)
+    if (!fs_cost_plan_is_prepared(&plan->costs))
         return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map");
     return FORESIM_OK;
 }
