@@ -1,9 +1,9 @@
 project(
   'foresim',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
-  meson_version: '>= 0.61',
+  meson_version: '>= 0.63',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'default_library=both'],
 )
 
@@ -28,13 +28,20 @@ add_project_arguments(
 
 public_include = include_directories('include')
 libm = cc.find_library('m', required: false)
-threads = dependency('threads')
+on_windows = host_machine.system() == 'windows'
+threads = on_windows ? [] : dependency('threads')
+if on_windows
+  add_project_arguments('-Wno-float-conversion', language: 'c') # MinGW's isfinite raises it.
+  add_project_link_arguments('-static', language: 'c') # So that no DLL of MinGW's is needed.
+endif
 
 # A wheel can hold no symbolic link, so there the libraries have no version in their names.
 for_python = get_option('python')
 if for_python
   python = import('python').find_installation(pure: false)
   install_as = {'install_dir': python.get_install_dir() / 'foresim'}
+elif on_windows
+  install_as = {} # Plain libforesim.dll, by which C# and LuaJIT look for it.
 else
   install_as = {'version': meson.project_version()}
 endif
@@ -48,6 +55,16 @@ else
   pkgconfig = import('pkgconfig')
   pkgconfig.generate(libforesim, description: 'Learned navigation: trainable planners and agents')
   pkgconfig.generate(libformats, requires: 'foresim', description: 'File formats for libforesim')
-  subdir('examples')
-  subdir('tests')
+  for_cmake = get_option('libdir') / 'cmake/foresim'
+  install_data('lib/foresim-config.cmake', install_dir: for_cmake)
+  configure_file(
+    input: 'lib/foresim-config-version.cmake.in',
+    output: '@BASENAME@',
+    configuration: {'VERSION': meson.project_version(), 'MAJOR': meson.project_version().split('.')[0]},
+    install_dir: for_cmake,
+  )
+  if not meson.is_subproject()
+    subdir('examples')
+    subdir('tests')
+  endif
 endif

@@ -1,7 +1,7 @@
 private_include = include_directories('.')
 
 # Both are compiled in from their headers, so neither is needed at run time.
-xxhash = dependency('libxxhash', version: '>= 0.8').partial_dependency(compile_args: true)
+cc.has_header_symbol('xxhash.h', 'XXH3_64bits', required: true)
 cc.has_header('jsmn.h', required: true)
 
 # What builds anywhere, and in double precision too for the gradient checks.
@@ -132,22 +132,38 @@ portable_sources = files(
   'train/vin_passes.c',
   'train/watching.c',
 )
+system = on_windows ? 'windows' : 'posix'
+portable_sources += files(f'base/threads_@system@.c', f'store/disk_@system@.c')
 portable_args = [
   '-DFS_VERSION="@0@"'.format(meson.project_version()),
   # These change no result. They let GCC vectorise loops that hold a comparison or a square root.
   '-fno-trapping-math',
   '-fno-math-errno',
 ]
-portable_dependencies = [libm, threads, xxhash]
+portable_dependencies = [libm, threads]
 
 subdir('kernels')
 
-export_map = meson.current_source_dir() / 'exports.map'
-export_args = cc.get_supported_link_arguments(
-  '-Wl,--version-script=' + export_map,
+link_args = cc.get_supported_link_arguments(
   # Keeps BLIS's sgemm from replacing NumPy's or PyTorch's in the host's process.
   '-Wl,--exclude-libs,ALL',
+  # No first call waits for the dynamic linker.
+  '-Wl,-z,now',
 )
+export_map = meson.current_source_dir() / 'exports.map'
+exports = {
+  'link_args': link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map),
+}
+if on_windows
+  names = []
+  foreach word : import('fs').read('exports.map').split()
+    names += word.startswith('foresim_') ? word.strip(';') : []
+  endforeach
+  exports = {
+    'vs_module_defs': configure_file(input: 'exports.def.in', output: 'foresim.def',
+                                     configuration: {'NAMES': '\n'.join(names)}),
+  }
+endif
 
 libforesim = library(
   'foresim',
@@ -156,10 +172,9 @@ libforesim = library(
   include_directories: [public_include, private_include],
   dependencies: [blis] + portable_dependencies, # A static link needs libm after BLIS.
   link_whole: vector_tiers,
-  link_args: export_args,
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',
-  kwargs: install_as,
+  kwargs: install_as + exports,
   install: true,
 )
 foresim_dep = declare_dependency(link_with: libforesim, include_directories: public_include)

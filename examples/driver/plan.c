@@ -11,17 +11,12 @@
 /* Scenarios list some lengths to two decimals. */
 #define LISTED_TOLERANCE 0.01
 
-static const struct {
-    const char *name, *meaning;
-} statuses[] = {
-    [FORESIM_OK] = {"ok", ""},
-    [FORESIM_NO_ROUTE] = {"no_route", "no route leads from the start to the goal"},
-    [FORESIM_START_BLOCKED] = {"start_blocked",
-                               "the start is a wall or unknown, or has no room for the radius"},
-    [FORESIM_GOAL_BLOCKED] = {"goal_blocked",
-                              "the goal is a wall or unknown, or within the radius of one"},
-    [FORESIM_START_OUTSIDE] = {"start_outside", "the start is off the map"},
-    [FORESIM_GOAL_OUTSIDE] = {"goal_outside", "the goal is off the map"},
+static const char *const meanings[] = {
+    [FORESIM_NO_ROUTE] = "no route leads from the start to the goal",
+    [FORESIM_START_BLOCKED] = "the start is a wall or unknown, or has no room for the radius",
+    [FORESIM_GOAL_BLOCKED] = "the goal is a wall or unknown, or within the radius of one",
+    [FORESIM_START_OUTSIDE] = "the start is off the map",
+    [FORESIM_GOAL_OUTSIDE] = "the goal is off the map",
 };
 
 typedef struct planning {
@@ -86,7 +81,7 @@ static void print_point(const planning *p, const char *between, const double *po
 static void print_as_json(const planning *p)
 {
     printf("{\"status\": \"%s\", \"length\": %.12g, \"cost\": %.12g, \"path\": [",
-           statuses[p->route.status].name, p->length, p->cost);
+           foresim_status_name(p->route.status), p->length, p->cost);
     for (size_t i = 0; i < p->route.count; i++) {
         (void)fputs(i ? ", [" : "[", stdout);
         print_point(p, ", ", p->route.points + 2 * i);
@@ -112,15 +107,15 @@ static int plan_one(planning *p)
     const route *r = &p->route;
     find_route(p, p->o->from, p->o->to);
     if (r->status != FORESIM_OK)
-        note("%s: %s%s", p->site.path, statuses[r->status].meaning,
+        note("%s: %s%s", p->site.path, meanings[r->status],
              r->count ? "; the path ends as near to it as can be reached" : "");
     if (r->status == FORESIM_START_OUTSIDE || r->status == FORESIM_GOAL_OUTSIDE)
         note_extent(p);
     if (p->o->json) {
         print_as_json(p);
     } else {
-        printf("%s: %zu points, length %.3f %s, cost %.3f\n", statuses[r->status].name, r->count,
-               p->length, p->site.contents->in_metres ? "m" : "cells", p->cost);
+        printf("%s: %zu points, length %.3f %s, cost %.3f\n", foresim_status_name(r->status),
+               r->count, p->length, p->site.contents->in_metres ? "m" : "cells", p->cost);
         for (size_t i = 0; i < r->count; i++) {
             print_point(p, ",", r->points + 2 * i);
             (void)putchar('\n');
@@ -165,7 +160,8 @@ static int plan_scenario(planning *p)
             print_as_json(p);
         else
             printf("line %-6" PRIu32 " %-13s length %10.3f  cost %10.3f  listed %10.3f\n",
-                   row->line, statuses[p->route.status].name, p->length, p->cost, row->length);
+                   row->line, foresim_status_name(p->route.status), p->length, p->cost,
+                   row->length);
     }
     if (!p->o->json)
         printf("%zu of %zu rows have a route, and %zu the listed length\n", routes, rows,

@@ -19,7 +19,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define FORESIM_API __attribute__((visibility("default")))
 #else
 #define FORESIM_API
@@ -72,6 +72,9 @@ enum {
 
 /** The library's version, as "major.minor.patch". */
 FORESIM_API const char *foresim_version(void);
+
+/** A status as one word, such as "no_route" or "error_io"; "unknown" for any other number. */
+FORESIM_API const char *foresim_status_name(foresim_status status);
 
 /** The message of this thread's latest error. Never NULL; valid until the thread's next error. */
 FORESIM_API const char *foresim_last_error(void);

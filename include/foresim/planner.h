@@ -322,7 +322,8 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
 /**
  * Steer a crowd. For each of `positions`, [agents][2], write its cell's value, [agents], and the
  * unit vector toward the centre of its next cell, [agents][2]. The vector is 0 in a goal's cell,
- * where there is no move, and where the move would meet a wall of the present map.
+ * where there is no move, and where the move would meet a wall of the present map. `values` may be
+ * NULL and 0.
  */
 FORESIM_API foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions,
                                                size_t positions_length, double *directions,

@@ -1,28 +1,24 @@
 #include "base/pool.h"
 
 #include "base/status.h"
-
-#include <pthread.h>
-#include <signal.h>
-#include <stdbool.h>
-#include <unistd.h>
+#include "base/threads.h"
 
 struct fs_pool {
-    pid_t process;
-    pthread_mutex_t lock; /* Guards all below. Tasks are coarse, so it is seldom contended. */
-    pthread_cond_t posted;
-    pthread_cond_t finished;
+    int64_t process;
+    fs_lock lock; /* Guards all below. Tasks are coarse, so it is seldom contended. */
+    fs_condition posted;
+    fs_condition finished;
     foresim_task task; /* NULL while the pool is free. */
     void *argument;
     size_t count, taken, done;
     bool stopping;
     size_t workers;
-    pthread_t threads[];
+    fs_thread threads[];
 };
 
 size_t fs_pool_size(size_t workers)
 {
-    return sizeof(fs_pool) + workers * sizeof(pthread_t);
+    return sizeof(fs_pool) + workers * sizeof(fs_thread);
 }
 
 /* Called, and returns, with the lock held. */
@@ -32,41 +28,35 @@ static void take_tasks(fs_pool *pool)
         const foresim_task task = pool->task;
         void *argument = pool->argument;
         const size_t index = pool->taken++;
-        pthread_mutex_unlock(&pool->lock);
+        fs_lock_give(&pool->lock);
         task(argument, index);
-        pthread_mutex_lock(&pool->lock);
+        fs_lock_take(&pool->lock);
         if (++pool->done == pool->count)
-            pthread_cond_signal(&pool->finished);
+            fs_condition_wake_all(&pool->finished);
     }
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     fs_pool *pool = argument;
-    pthread_mutex_lock(&pool->lock);
+    fs_lock_take(&pool->lock);
     for (take_tasks(pool); !pool->stopping; take_tasks(pool))
-        pthread_cond_wait(&pool->posted, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+        fs_condition_wait(&pool->posted, &pool->lock);
+    fs_lock_give(&pool->lock);
 }
 
 foresim_status fs_pool_start(fs_pool *pool, size_t workers)
 {
-    pool->process = getpid();
-    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->posted = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    pool->finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pool->process = fs_process_id();
+    pool->lock = (fs_lock)FS_LOCK_INITIALISER;
+    pool->posted = (fs_condition)FS_CONDITION_INITIALISER;
+    pool->finished = (fs_condition)FS_CONDITION_INITIALISER;
 
-    /* Workers inherit this mask, so the host's signal handlers never run on them. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (pool->workers < workers &&
-           pthread_create(&pool->threads[pool->workers], NULL, work, pool) == 0)
-        pool->workers++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-
+    for (; pool->workers < workers; pool->workers++) {
+        pool->threads[pool->workers] = (fs_thread){.run = work, .argument = pool};
+        if (!fs_thread_start(&pool->threads[pool->workers]))
+            break;
+    }
     if (pool->workers == workers)
         return FORESIM_OK;
     fs_pool_stop(pool);
@@ -77,22 +67,22 @@ foresim_status fs_pool_start(fs_pool *pool, size_t workers)
 /* A child of fork() has the pool but none of its threads, and maybe its lock held for ever. */
 static bool is_orphaned(const fs_pool *pool)
 {
-    return pool->process != getpid();
+    return pool->process != fs_process_id();
 }
 
 void fs_pool_stop(fs_pool *pool)
 {
     if (is_orphaned(pool))
         return;
-    pthread_mutex_lock(&pool->lock);
+    fs_lock_take(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->posted);
-    pthread_mutex_unlock(&pool->lock);
+    fs_condition_wake_all(&pool->posted);
+    fs_lock_give(&pool->lock);
     for (size_t i = 0; i < pool->workers; i++)
-        pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->finished);
-    pthread_cond_destroy(&pool->posted);
-    pthread_mutex_destroy(&pool->lock);
+        fs_thread_join(&pool->threads[i]);
+    fs_condition_destroy(&pool->finished);
+    fs_condition_destroy(&pool->posted);
+    fs_lock_destroy(&pool->lock);
 }
 
 /* Returns whether the pool is free for a job, and then holds its lock. */
@@ -100,10 +90,10 @@ static bool claim(fs_pool *pool)
 {
     if (is_orphaned(pool))
         return false;
-    pthread_mutex_lock(&pool->lock);
+    fs_lock_take(&pool->lock);
     if (!pool->task)
         return true;
-    pthread_mutex_unlock(&pool->lock);
+    fs_lock_give(&pool->lock);
     return false;
 }
 
@@ -118,10 +108,10 @@ void fs_pool_run(fs_pool *pool, foresim_task task, void *argument, size_t count)
     pool->argument = argument;
     pool->count = count;
     pool->taken = pool->done = 0;
-    pthread_cond_broadcast(&pool->posted);
+    fs_condition_wake_all(&pool->posted);
     take_tasks(pool);
     while (pool->done < count)
-        pthread_cond_wait(&pool->finished, &pool->lock);
+        fs_condition_wait(&pool->finished, &pool->lock);
     pool->task = NULL;
-    pthread_mutex_unlock(&pool->lock);
+    fs_lock_give(&pool->lock);
 }

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 enum {
     MESSAGE_SIZE = 1024,
     MAX_STRUCT_SIZE = 4096
@@ -19,6 +21,32 @@ static _Thread_local char last_message[MESSAGE_SIZE];
 const char *foresim_version(void)
 {
     return FS_VERSION;
+}
+
+const char *foresim_status_name(foresim_status status)
+{
+    static const char *const answers[] = {
+        [FORESIM_OK] = "ok",
+        [FORESIM_NO_ROUTE] = "no_route",
+        [FORESIM_IN_PROGRESS] = "in_progress",
+        [FORESIM_START_BLOCKED] = "start_blocked",
+        [FORESIM_GOAL_BLOCKED] = "goal_blocked",
+        [FORESIM_START_OUTSIDE] = "start_outside",
+        [FORESIM_GOAL_OUTSIDE] = "goal_outside",
+    };
+    static const char *const errors[] = {
+        [-FORESIM_ERROR_ARGUMENT] = "error_argument",
+        [-FORESIM_ERROR_MEMORY] = "error_memory",
+        [-FORESIM_ERROR_IO] = "error_io",
+        [-FORESIM_ERROR_FORMAT] = "error_format",
+        [-FORESIM_ERROR_STATE] = "error_state",
+        [-FORESIM_ERROR_NUMERIC] = "error_numeric",
+        [-FORESIM_ERROR_UNSOLVABLE] = "error_unsolvable",
+        [-FORESIM_ERROR_UNSUPPORTED] = "error_unsupported",
+    };
+    if (status <= -(int32_t)FS_COUNT(errors) || status >= (int32_t)FS_COUNT(answers))
+        return "unknown";
+    return status < 0 ? errors[-status] : answers[status];
 }
 
 const char *foresim_last_error(void)
@@ -43,6 +71,21 @@ void fs_set_message(const char *format, ...)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = '?';
     memcpy(last_message, message, sizeof message);
+}
+
+const char *fs_decimal(double number, char text[FS_DECIMAL_SIZE])
+{
+    /* Digits past the seventh mean nothing in a float, unless it is a count. */
+    const bool is_count = fabs(number) < 1e10 && number == floor(number);
+    const bool is_float = fabs(number) <= (double)FLT_MAX && (double)(float)number == number;
+    (void)snprintf(text, FS_DECIMAL_SIZE, "%.*g", is_float && !is_count ? 7 : 10, number);
+    char *mark = text + strspn(text, "-" DIGITS);
+    if (isfinite(number) && *mark && *mark != 'e') {
+        const char *fraction = mark + strcspn(mark, DIGITS);
+        *mark = '.';
+        memmove(mark + 1, fraction, strlen(fraction) + 1);
+    }
+    return text;
 }
 
 foresim_status fs_blame_file(foresim_status status, const char *path)
@@ -72,8 +115,8 @@ foresim_status fs_check_range(const char *name, double value, double low, double
 {
     if (value >= low && value <= high)
         return FORESIM_OK;
-    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is %.10g, expected %.10g to %.10g", name, value, low,
-                   high);
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is %s, expected %s to %s", name, FS_DECIMAL(value),
+                   FS_DECIMAL(low), FS_DECIMAL(high));
 }
 
 foresim_status fs_check_finite(const char *name, const float *values, size_t count)
@@ -94,8 +137,8 @@ foresim_status fs_check_bounded(const char *name, const float *values, size_t co
     while (fabsf(values[first]) <= bound)
         first++;
     if (isfinite(values[first]))
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %g, expected %g to %g", name, first,
-                       (double)values[first], -(double)bound, (double)bound);
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s, expected %s to %s", name, first,
+                       FS_DECIMAL(values[first]), FS_DECIMAL(-bound), FS_DECIMAL(bound));
     return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s, expected a finite number", name, first,
                    isnan(values[first]) ? "NaN" : "infinite");
 }

@@ -4,7 +4,22 @@
 
 #include <foresim/base.h>
 
-__attribute__((format(printf, 1, 2))) void fs_set_message(const char *format, ...);
+/* To MinGW's GCC, "printf" is Microsoft's old one, which has no %zu. We link its own. */
+#if defined(_WIN32) && !defined(__clang__)
+#define FS_PRINTF gnu_printf
+#else
+#define FS_PRINTF printf
+#endif
+
+__attribute__((format(FS_PRINTF, 1, 2))) void fs_set_message(const char *format, ...);
+
+enum {
+    FS_DECIMAL_SIZE = 32
+};
+
+/* A number for a message, with a point whatever the host's locale. */
+const char *fs_decimal(double number, char text[FS_DECIMAL_SIZE]);
+#define FS_DECIMAL(number) fs_decimal((double)(number), (char[FS_DECIMAL_SIZE]){0})
 
 /* Set this thread's message, and evaluate to `status`. */
 #define FS_FAIL(status, ...) (fs_set_message(__VA_ARGS__), (foresim_status)(status))

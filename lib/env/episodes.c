@@ -146,12 +146,13 @@ static foresim_status read_pose(const foresim_room *room, const foresim_episode 
     const double i = episode->x / step;
     const double j = episode->z / step;
     if (fabs(i - round(i)) > GRID_TOLERANCE || fabs(j - round(j)) > GRID_TOLERANCE)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%g, %g) is off the %g m grid of room '%s'",
-                       episode->x, episode->z, step, room->contents.name);
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%s, %s) is off the %s m grid of room '%s'",
+                       FS_DECIMAL(episode->x), FS_DECIMAL(episode->z), FS_DECIMAL(step),
+                       room->contents.name);
     pose->cell = fs_room_cell(room, llround(i), llround(j));
     if (pose->cell == FS_NO_CELL)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%g, %g) is not a walkable cell of room '%s'",
-                       episode->x, episode->z, room->contents.name);
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%s, %s) is not a walkable cell of room '%s'",
+                       FS_DECIMAL(episode->x), FS_DECIMAL(episode->z), room->contents.name);
     pose->heading = (uint8_t)((episode->rotation / 45 % FS_HEADINGS + FS_HEADINGS) % FS_HEADINGS);
     pose->pitch = episode->horizon != 0;
     return FORESIM_OK;
@@ -164,8 +165,8 @@ static foresim_status explain_unsolvable(const fs_scene *scene, const foresim_ep
     if (scene->target_count == 0)
         return FS_FAIL(FORESIM_ERROR_UNSOLVABLE, "no solution: room '%s' has no %s", room, target);
     return FS_FAIL(FORESIM_ERROR_UNSOLVABLE,
-                   "no solution: no walk from (%g, %g) in room '%s' brings a %s within reach",
-                   episode->x, episode->z, room, target);
+                   "no solution: no walk from (%s, %s) in room '%s' brings a %s within reach",
+                   FS_DECIMAL(episode->x), FS_DECIMAL(episode->z), room, target);
 }
 
 foresim_status fs_objectnav_start(foresim_env *env, size_t slot, const fs_origin *origin)

@@ -48,8 +48,8 @@ static foresim_status check_metres(const char *list, size_t index, const char *w
 {
     if (value >= low && value <= MAX_COORDINATE)
         return FORESIM_OK;
-    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has a %s of %g m, expected %g to %g", list,
-                   index, what, value, low, MAX_COORDINATE);
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] has a %s of %s m, expected %s to %s", list,
+                   index, what, FS_DECIMAL(value), FS_DECIMAL(low), FS_DECIMAL(MAX_COORDINATE));
 }
 
 static foresim_status check_objects(const foresim_room_contents *contents)

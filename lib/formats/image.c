@@ -3,13 +3,7 @@
 
 #include <foresim/formats.h>
 #include <inttypes.h>
-#include <stdio.h>
-
-/* A private copy, which no setting of the host's can reach. */
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBIW_ASSERT(condition) ((void)0)
-#include <stb_image_write.h>
+#include <png.h> /* stb_image_write crashes or leaks when memory runs out. */
 
 enum {
     MAX_SIDE = 16384,
@@ -18,21 +12,19 @@ enum {
 
 typedef struct picture {
     const uint8_t *rgb;
-    int width, height;
+    uint32_t width, height;
 } picture;
-
-/* stb's own file writer does not notice a full disk. */
-static void write_bytes(void *file, void *bytes, int size)
-{
-    (void)fwrite(bytes, 1, (size_t)size, file);
-}
 
 static foresim_status write_png(FILE *file, const void *argument)
 {
     const picture *p = argument;
-    if (!stbi_write_png_to_func(write_bytes, file, p->width, p->height, CHANNELS, p->rgb, 0))
-        return FF_OUT_OF_MEMORY();
-    return FORESIM_OK;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = p->width,
+                       .height = p->height,
+                       .format = PNG_FORMAT_RGB};
+    /* A full disk is reported by the caller, which checks the stream. */
+    return png_image_write_to_stdio(&image, file, 0, p->rgb, 0, NULL) ? FORESIM_OK
+                                                                      : FF_OUT_OF_MEMORY();
 }
 
 foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, size_t length,
@@ -48,7 +40,7 @@ foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, siz
     if (length != expected)
         return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length,
                        expected);
-    const picture p = {rgb, (int)width, (int)height};
+    const picture p = {rgb, width, height};
     ff_draft draft = {0};
     foresim_status status = ff_draft_write(&draft, path, write_png, &p);
     if (status == FORESIM_OK)

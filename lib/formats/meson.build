@@ -1,8 +1,11 @@
-jansson = dependency('jansson', required: get_option('formats'), disabler: true)
-stb = dependency('stb', include_type: 'system', required: get_option('formats'), disabler: true)
+wanted = get_option('formats').require(not on_windows, error_message: 'it needs a POSIX system')
+jansson = dependency('jansson', required: wanted, disabler: true)
+stb = dependency('stb', include_type: 'system', required: wanted, disabler: true)
 stb = stb.partial_dependency(compile_args: true) # Compiled in from its headers.
-yaml = dependency('yaml-0.1', required: get_option('formats'), disabler: true)
+yaml = dependency('yaml-0.1', required: wanted, disabler: true)
+png = dependency('libpng', include_type: 'system', required: wanted, disabler: true)
 
+export_map = meson.current_source_dir() / 'exports.map'
 libformats = library(
   'foresim-formats',
   files(
@@ -31,8 +34,8 @@ libformats = library(
     'text.c',
   ),
   include_directories: private_include,
-  dependencies: [foresim_dep, jansson, stb, yaml, libm],
-  link_args: export_args,
+  dependencies: [foresim_dep, jansson, png, stb, yaml, libm],
+  link_args: link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map),
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',
   kwargs: install_as,

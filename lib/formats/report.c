@@ -1,5 +1,7 @@
 #include "formats/report.h"
 
+#include "formats/c_locale.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,7 +12,9 @@ void ff_set_message(const char *format, ...)
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
+    const ff_locale host = ff_locale_leave();
     (void)vsnprintf(message, sizeof message, format, arguments);
+    ff_locale_return(host);
     va_end(arguments);
     foresim_set_last_error(message);
 }

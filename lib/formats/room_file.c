@@ -1,4 +1,5 @@
 /* A room from a foresim-room/1 file. */
+#include "formats/c_locale.h"
 #include "formats/procthor.h"
 #include "formats/report.h"
 #include "formats/text.h"
@@ -181,7 +182,9 @@ static foresim_status read_room(foresim_context *context, const char *path, fore
     char *text;
     FF_TRY(ff_text_read(path, &text));
     json_error_t error;
+    const ff_locale host = ff_locale_leave(); /* Jansson knows only decimal marks of one byte. */
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    ff_locale_return(host);
     free(text);
     if (!root)
         return FF_MALFORMED("line %d, column %d: not valid JSON: %s", error.line, error.column,

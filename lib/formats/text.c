@@ -1,9 +1,9 @@
 #include "formats/text.h"
 
+#include "formats/c_locale.h"
 #include "formats/report.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,8 @@
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
 
 enum {
-    MAX_TEXT_MEBIBYTES = 64
+    MAX_TEXT_MEBIBYTES = 64,
+    MAX_NUMBER_LENGTH = 64
 };
 
 static foresim_status read_into(const char *path, char *bytes, size_t size)
@@ -100,33 +101,35 @@ bool ff_parse_number(const char *text, double *number)
         sign = -1;
     }
     const size_t length = strlen(text);
-    if (length == 0 || length > 64 || strspn(text, DIGITS "+-eE.,") != length)
+    if (length == 0 || length > MAX_NUMBER_LENGTH || strspn(text, DIGITS "+-eE.,") != length)
         return false;
 
-    /* strtod wants the decimal mark of whatever locale the host has set. */
-    char local[96];
-    const int whole = (int)strcspn(text, ".,");
-    const bool fraction = text[whole] != '\0';
-    (void)snprintf(local, sizeof local, "%.*s%s%s", whole, text,
-                   fraction ? localeconv()->decimal_point : "", text + whole + fraction);
+    char pointed[MAX_NUMBER_LENGTH + 1];
+    memcpy(pointed, text, length + 1);
+    char *comma = strchr(pointed, ',');
+    if (comma)
+        *comma = '.';
     char *end;
-    *number = sign * strtod(local, &end);
+    const ff_locale host = ff_locale_leave();
+    *number = sign * strtod(pointed, &end);
+    ff_locale_return(host);
     return *end == '\0' && isfinite(*number);
 }
 
 const char *ff_format_number(double number, char text[FF_NUMBER_SIZE])
 {
-    char local[FF_NUMBER_SIZE];
+    char shortest[FF_NUMBER_SIZE];
+    const ff_locale host = ff_locale_leave();
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        (void)snprintf(local, sizeof local, "%.*g", digits, number);
-        if (strtod(local, NULL) == number)
+        (void)snprintf(shortest, sizeof shortest, "%.*g", digits, number);
+        if (strtod(shortest, NULL) == number)
             break;
     }
+    ff_locale_return(host);
     /* The point is always there: to YAML 1.1 readers, 1e-06 is a word. */
-    const int whole = (int)strspn(local, "-" DIGITS);
-    const char *rest = local + whole + strcspn(local + whole, DIGITS "e");
-    (void)snprintf(text, FF_NUMBER_SIZE, "%.*s.%s%s", whole, local, strspn(rest, DIGITS) ? "" : "0",
-                   rest);
+    const int whole = (int)strspn(shortest, "-" DIGITS);
+    (void)snprintf(text, FF_NUMBER_SIZE, "%.*s%s%s", whole, shortest,
+                   shortest[whole] == '.' ? "" : ".0", shortest + whole);
     return text;
 }
 

@@ -9,6 +9,13 @@ elif host_machine.cpu_family() == 'aarch64'
   tier_flags = {'NEON': []}
 endif
 
+# GCC cannot align the stack for wide vectors on Windows, yet stores them as if it had (bug 54412).
+if on_windows and cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+  foreach tier : ['AVX2', 'AVX512']
+    tier_flags += {tier: tier_flags[tier] + '-Wa,-muse-unaligned-vector-move'}
+  endforeach
+endif
+
 vector_sources = files(
   'vector_image.c',
   'vector_pointwise.c',

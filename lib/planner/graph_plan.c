@@ -143,8 +143,8 @@ static foresim_status check_rewards(const char *name, const float *rewards, size
     for (size_t i = 0; i < count; i++)
         if (!(rewards[i] <= most && (rewards[i] >= -MOST_REWARD || isinf(rewards[i]))))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                           "%s[%zu] is %g, expected -infinity or -1e20 to %g", name, i,
-                           (double)rewards[i], (double)most);
+                           "%s[%zu] is %s, expected -infinity or -1e20 to %s", name, i,
+                           FS_DECIMAL(rewards[i]), FS_DECIMAL(most));
     return FORESIM_OK;
 }
 

@@ -128,8 +128,8 @@ foresim_status foresim_plan_set_costs(foresim_plan *plan, const uint32_t rectang
     FS_TRY(read_box(plan, rectangle, "factors", factors, length, planes, &box));
     for (size_t i = 0; i < length; i++)
         if (!(factors[i] >= LEAST_FACTOR && factors[i] <= MOST_FACTOR))
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "factors[%zu] is %g, expected 0.01 to 1000000",
-                           i, (double)factors[i]);
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "factors[%zu] is %s, expected 0.01 to 1000000",
+                           i, FS_DECIMAL(factors[i]));
     store_floats(plan, plan->layers.factors, planes, box, factors);
     return FORESIM_OK;
 }

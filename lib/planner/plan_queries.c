@@ -118,12 +118,14 @@ foresim_status foresim_plan_sample(const foresim_plan *plan, const double *posit
     FS_TRY(check_solved(plan));
     FS_TRY(fs_check_points("positions", positions, positions_length));
     FS_REQUIRE_BUFFER(directions, directions_length, positions_length);
-    FS_REQUIRE_BUFFER(values, values_length, positions_length / 2);
-    for (size_t agent = 0; agent < values_length; agent++) {
+    if (values || values_length > 0)
+        FS_REQUIRE_BUFFER(values, values_length, positions_length / 2);
+    for (size_t agent = 0; agent < positions_length / 2; agent++) {
         const double position[2] = {positions[2 * agent], positions[2 * agent + 1]};
         const fs_cell cell = fs_plan_locate(plan, position);
         directions[2 * agent] = directions[2 * agent + 1] = 0;
-        values[agent] = cell.x >= 0 ? value_at(plan, cell) : -INFINITY;
+        if (values)
+            values[agent] = cell.x >= 0 ? value_at(plan, cell) : -INFINITY;
         if (cell.x >= 0)
             steer(plan, position, cell, directions + 2 * agent);
     }

@@ -58,14 +58,11 @@ foresim_status fs_planner_check_front_end(const foresim_planner *planner)
     return FORESIM_OK;
 }
 
-foresim_status foresim_planner_create_with_front_end(const foresim_planner *original,
-                                                     const foresim_front_end_config *config,
-                                                     foresim_planner **planner)
+/* `source` is the file that will fill the weights, or NULL. */
+static foresim_status add_front_end(const foresim_planner *original,
+                                    const foresim_front_end_config *config,
+                                    const foresim_archive *source, foresim_planner **planner)
 {
-    FS_REQUIRE(original);
-    FS_REQUIRE(planner);
-    if (original->front.scale > 0)
-        return FS_FAIL(FORESIM_ERROR_STATE, "the planner has a front end already");
     foresim_planner draft = {
         .is_vin = original->is_vin,
         .moves = original->moves,
@@ -77,11 +74,24 @@ foresim_status foresim_planner_create_with_front_end(const foresim_planner *orig
         .network = original->network,
     };
     FS_TRY(fs_front_end_declare(&draft.front, config, &draft.tensors));
+    if (source)
+        FS_TRY(fs_model_expect_weights(source, draft.tensors.length));
     FS_TRY(fs_planner_create(original->object.context, &draft, planner));
     fs_copy((*planner)->weights, original->weights, original->tensors.length);
     fs_front_end_randomise(&draft.front, (*planner)->weights);
     fs_planner_refresh(*planner);
     return FORESIM_OK;
+}
+
+foresim_status foresim_planner_create_with_front_end(const foresim_planner *original,
+                                                     const foresim_front_end_config *config,
+                                                     foresim_planner **planner)
+{
+    FS_REQUIRE(original);
+    FS_REQUIRE(planner);
+    if (original->front.scale > 0)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the planner has a front end already");
+    return add_front_end(original, config, NULL, planner);
 }
 
 foresim_status foresim_planner_get_front_end_config(const foresim_planner *planner,
@@ -191,7 +201,7 @@ static foresim_status read_shape(foresim_context *context, const foresim_archive
         return read_kind(context, archive, planner);
     foresim_planner *original;
     FS_TRY(read_kind(context, archive, &original));
-    const foresim_status status = foresim_planner_create_with_front_end(original, &front, planner);
+    const foresim_status status = add_front_end(original, &front, archive, planner);
     foresim_planner_destroy(original);
     return status;
 }

@@ -84,9 +84,9 @@ static foresim_status add_imagination(foresim_policy *policy)
     return foresim_imagination_create(policy->object.context, &config, &policy->imagination);
 }
 
-/* With the network's weights zero. */
+/* With the network's weights zero. `source` is the file that will fill them, or NULL. */
 static foresim_status create(foresim_context *context, const foresim_policy_config *config,
-                             foresim_policy **policy)
+                             const foresim_archive *source, foresim_policy **policy)
 {
     FS_TRY(check_config(config));
     foresim_policy draft = {.object.finish = finish, .config = *config};
@@ -101,6 +101,8 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
     draft.mapper = fs_mapper_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
+    if (source)
+        FS_TRY(fs_model_expect_weights(source, draft.tensors.length));
 
     foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
     if (!created)
@@ -123,7 +125,7 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     FS_REQUIRE(policy);
     foresim_policy_config settings = defaults;
     FS_TRY(fs_struct_read("config", &settings, sizeof settings, config));
-    FS_TRY(create(context, &settings, policy));
+    FS_TRY(create(context, &settings, NULL, policy));
     fs_random random = fs_random_stream(settings.seed, 0);
     fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);
     if (settings.adaptation != FORESIM_ADAPT_NONE)
@@ -291,7 +293,7 @@ static foresim_status read_policy(foresim_context *context, const foresim_archiv
     foresim_policy_config config = defaults;
     FS_TRY(read_config(archive, &config));
     foresim_policy *policy;
-    FS_TRY(create(context, &config, &policy));
+    FS_TRY(create(context, &config, archive, &policy));
     const fs_model model = fs_policy_describe(policy);
     foresim_status status = fs_model_match_entries(archive, &model);
     if (status == FORESIM_OK)

@@ -91,6 +91,9 @@ static inline foresim_status fs_model_read_optional(const foresim_archive *archi
 /* Require the archive's metadata to agree with each of the model's entries. */
 foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model);
 
+/* Before memory is taken for them: refuse a file that is far too small to hold so many weights. */
+foresim_status fs_model_expect_weights(const foresim_archive *archive, size_t count);
+
 /* Fill all the model's tensors or none: the archive must hold exactly those, all finite. */
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model);
 

@@ -94,6 +94,16 @@ foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_m
     return FORESIM_OK;
 }
 
+foresim_status fs_model_expect_weights(const foresim_archive *archive, size_t count)
+{
+    /* A lesser mismatch is better explained by the tensor at fault. */
+    const size_t tolerated = (size_t)1 << 20;
+    if (count > archive->size / sizeof(float) + tolerated)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "claims %zu weights, but has only %zu bytes", count,
+                       archive->size);
+    return FORESIM_OK;
+}
+
 static float element(const foresim_tensor *tensor, size_t index)
 {
     float value;
