@@ -1,24 +1,30 @@
-"""Write the bindings from the headers. With --check, only say whether they are up to date."""
+"""Write the bindings and the reference from the headers. With --check, only compare them."""
 
 import argparse
-from pathlib import Path
 
-from headers import read_interface
+from csharp_binding import csharp_binding
+from headers import ROOT, read_interface
+from lua_binding import lua_binding
 from python_binding import python_binding
-
-BINDINGS = Path(__file__).resolve().parents[1]
+from reference import reference
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bindings", description=__doc__)
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
-    path = BINDINGS / "python/foresim/abi.py"
-    text = python_binding(read_interface())
-    if not check:
-        path.write_text(text)
-    elif path.read_text() != text:
-        raise SystemExit(f"{path} lags behind the headers: run ./run bindings")
+    interface = read_interface()
+    texts = {
+        "bindings/csharp/Foresim.cs": csharp_binding(interface),
+        "bindings/lua/foresim_abi.lua": lua_binding(interface),
+        "bindings/python/foresim/abi.py": python_binding(interface),
+        "docs/api.md": reference(),
+    }
+    for name, text in texts.items():
+        if not check:
+            (ROOT / name).write_text(text, "utf-8")
+        elif (ROOT / name).read_text("utf-8") != text:
+            raise SystemExit(f"{name} lags behind the headers: run ./run bindings")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-INCLUDE = Path(__file__).resolve().parents[2] / "include" / "foresim"
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = ROOT / "include" / "foresim"
 
 # Each after those that it includes.
 HEADERS = ["base", "env", "planner", "graph", "imagination", "policy", "train", "formats"]

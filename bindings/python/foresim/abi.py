@@ -604,6 +604,9 @@ class foresim_grid_problems(c.Structure):
 FUNCTIONS = {
     "foresim_version": Prototype("core", c.c_char_p, [
     ]),
+    "foresim_status_name": Prototype("core", c.c_char_p, [
+        Parameter("status", c.c_int32),
+    ]),
     "foresim_last_error": Prototype("core", c.c_char_p, [
     ]),
     "foresim_set_last_error": Prototype("core", None, [

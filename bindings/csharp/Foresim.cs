@@ -1,0 +1,989 @@
+// The C interface for P/Invoke. Written by ./run bindings: do not edit.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Foresim
+{
+    public static class Library
+    {
+        public const int Ok = 0;
+        public const int NoRoute = 1;
+        public const int InProgress = 2;
+        public const int StartBlocked = 3;
+        public const int GoalBlocked = 4;
+        public const int StartOutside = 5;
+        public const int GoalOutside = 6;
+        public const int ErrorArgument = -1;
+        public const int ErrorMemory = -2;
+        public const int ErrorIo = -3;
+        public const int ErrorFormat = -4;
+        public const int ErrorState = -5;
+        public const int ErrorNumeric = -6;
+        public const int ErrorUnsolvable = -7;
+        public const int ErrorUnsupported = -8;
+        public const int AllSlots = -1;
+        public const int NoAction = -1;
+        public const int Running = 0;
+        public const int Success = 1;
+        public const int Failure = 2;
+        public const int Timeout = 3;
+        public const int SuccessAtLimit = 4;
+        public const int CornersForbid = 0;
+        public const int CornersAllow = 1;
+        public const int CpuBest = 0;
+        public const int CpuPlain = 1;
+        public const int CpuSse2 = 2;
+        public const int CpuAvx2 = 3;
+        public const int CpuAvx512 = 4;
+        public const int CpuNeon = 5;
+        public const int ProductsAuto = 0;
+        public const int ProductsOwn = 1;
+        public const int ProductsBlis = 2;
+        public const int RoomKitchen = 0;
+        public const int RoomLivingRoom = 1;
+        public const int RoomBedroom = 2;
+        public const int RoomBathroom = 3;
+        public const int RoomHouse = 4;
+        public const int SplitTrain = 0;
+        public const int SplitVal = 1;
+        public const int SplitTest = 2;
+        public const int ObjectMovable = 1;
+        public const int ObjectSolid = 2;
+        public const int MoveAhead = 0;
+        public const int RotateLeft = 1;
+        public const int RotateRight = 2;
+        public const int LookUp = 3;
+        public const int LookDown = 4;
+        public const int Done = 5;
+        public const int SensorDetector = 0;
+        public const int SensorNoisy = 1;
+        public const int SensorRgb = 2;
+        public const int LabelFloor = -1;
+        public const int LabelWall = -2;
+        public const int LabelCeiling = -3;
+        public const int MapBinary = 0;
+        public const int MapOccupancy = 1;
+        public const int MapCostmap = 2;
+        public const int RowsAuto = 0;
+        public const int RowsFromTop = 1;
+        public const int RowsFromBottom = 2;
+        public const int CornersOfPlanner = 2;
+        public const int NoMove = 255;
+        public const int AdaptNone = 0;
+        public const int AdaptHead = 1;
+        public const int AdaptAll = 2;
+        public const int AgentState = 0;
+        public const int AgentImagined = 1;
+        public const int AgentLogits = 2;
+        public const int AgentGround = 3;
+        public const int AgentObjects = 4;
+        public const int AgentHeat = 5;
+        public const int AgentRoute = 6;
+        public const int AgentPose = 7;
+        public static string Version() { return Marshal.PtrToStringUTF8(foresim_version()); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_version();
+        public static string StatusName(int status) { return Marshal.PtrToStringUTF8(foresim_status_name(status)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_status_name(int status);
+        public static string LastError() { return Marshal.PtrToStringUTF8(foresim_last_error()); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_last_error();
+        public static void SetLastError(string message) { foresim_set_last_error(Checks.Text(message)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_set_last_error([MarshalAs(UnmanagedType.LPUTF8Str)] string message);
+        public static ulong Seed(ulong seed, ulong stream) { return foresim_seed(seed, stream); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern ulong foresim_seed(ulong seed, ulong stream);
+        public static string ClassName(uint index) { return Marshal.PtrToStringUTF8(foresim_class_name(index)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_class_name(uint index);
+        public static int ClassIndex(string name) { return foresim_class_index(Checks.Text(name)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_class_index([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+        public static int Evaluate(Agents agents, Env env) { return Checks.Status(foresim_evaluate(agents, env)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_evaluate(Agents agents, Env env);
+        public static int ImageWritePng(string path, byte[] rgb, uint width, uint height) { return Checks.Status(foresim_image_write_png(Checks.Text(path), rgb, Checks.Length(rgb), width, height)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_image_write_png([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] byte[] rgb, UIntPtr length, uint width, uint height);
+    }
+
+    public sealed class Context : Handle
+    {
+        public static Context Create(ref ContextConfig config) { Context made; Checks.Status(foresim_context_create(ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_context_create(ref ContextConfig config, out Context made);
+        protected override bool ReleaseHandle() { foresim_context_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_context_destroy(IntPtr handle);
+        public string Cpu() { var result = Marshal.PtrToStringUTF8(foresim_context_cpu(this)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_context_cpu(Context context);
+    }
+
+    public sealed class Archive : Handle
+    {
+        public static Archive Load(Context context, byte[] bytes) { Archive made; Checks.Status(foresim_archive_load(context, bytes, Checks.Length(bytes), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Archive made);
+        public static Archive LoadFile(Context context, string path) { Archive made; Checks.Status(foresim_archive_load_file(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Archive made);
+        protected override bool ReleaseHandle() { foresim_archive_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_archive_destroy(IntPtr handle);
+        public string Key(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_archive_key(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_key(Archive archive, UIntPtr index);
+        public string Value(string key) { var result = Marshal.PtrToStringUTF8(foresim_archive_value(this, Checks.Text(key))); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_value(Archive archive, [MarshalAs(UnmanagedType.LPUTF8Str)] string key);
+        public string Name(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_archive_name(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_name(Archive archive, UIntPtr index);
+        public int Tensor(string name, out Tensor tensor) { return Checks.Status(foresim_archive_tensor(this, Checks.Text(name), out tensor, (UIntPtr)Marshal.SizeOf<Tensor>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_tensor(Archive archive, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, out Tensor tensor, UIntPtr size);
+    }
+
+    public sealed class Gridworld : Handle
+    {
+        public static Gridworld Create(Context context, ref GridworldConfig config) { Gridworld made; Checks.Status(foresim_gridworld_create(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_create(Context context, ref GridworldConfig config, out Gridworld made);
+        protected override bool ReleaseHandle() { foresim_gridworld_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_gridworld_destroy(IntPtr handle);
+        public int Generate(ulong seed, byte[] obstacles, int[] goal, int[] start) { return Checks.Status(foresim_gridworld_generate(this, seed, obstacles, Checks.Length(obstacles), Checks.Sized(goal, 2), Checks.Sized(start, 2))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_generate(Gridworld world, ulong seed, [In, Out] byte[] obstacles, UIntPtr length, [In, Out] int[] goal, [In, Out] int[] start);
+        public int Set(byte[] obstacles, int goalX, int goalY) { return Checks.Status(foresim_gridworld_set(this, obstacles, Checks.Length(obstacles), goalX, goalY)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_set(Gridworld world, [In, Out] byte[] obstacles, UIntPtr length, int goalX, int goalY);
+        public int Expert(byte[] moveSets) { return Checks.Status(foresim_gridworld_expert(this, moveSets, Checks.Length(moveSets))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_expert(Gridworld world, [In, Out] byte[] moveSets, UIntPtr length);
+        public int Rollout(byte[] moves, int x, int y, int[] cells, out Rollout rollout) { return Checks.Status(foresim_gridworld_rollout(this, moves, Checks.Length(moves), x, y, cells, Checks.Length(cells), out rollout, (UIntPtr)Marshal.SizeOf<Rollout>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_rollout(Gridworld world, [In, Out] byte[] moves, UIntPtr length, int x, int y, [In, Out] int[] cells, UIntPtr capacity, out Rollout rollout, UIntPtr size);
+    }
+
+    public sealed class Room : Handle
+    {
+        public static Room Create(Context context, ref RoomContents contents) { Room made; Checks.Status(foresim_room_create(context, ref contents, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_create(Context context, ref RoomContents contents, out Room made);
+        public static Room Generate(Context context, uint kind, ulong seed) { Room made; Checks.Status(foresim_room_generate(context, kind, seed, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_generate(Context context, uint kind, ulong seed, out Room made);
+        public static Room AssembleHouse(Context context, Room[] rooms, ulong seed) { Room made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_room_assemble_house(context, borrowed.Pointers, Checks.Length(rooms), seed, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_assemble_house(Context context, [In, Out] IntPtr[] rooms, UIntPtr roomCount, ulong seed, out Room made);
+        protected override bool ReleaseHandle() { foresim_room_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_room_destroy(IntPtr handle);
+        public int GetContents(out RoomContents contents) { return Checks.Status(foresim_room_get_contents(this, out contents, (UIntPtr)Marshal.SizeOf<RoomContents>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_get_contents(Room room, out RoomContents contents, UIntPtr size);
+        public static Room Read(Context context, string path) { Room made; Checks.Status(foresim_room_read(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Room made);
+        public static string KindName(uint kind) { return Marshal.PtrToStringUTF8(foresim_room_kind_name(kind)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_kind_name(uint kind);
+        public static string SplitName(uint split) { return Marshal.PtrToStringUTF8(foresim_room_split_name(split)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_split_name(uint split);
+    }
+
+    public sealed class Env : Handle
+    {
+        public static Env CreateObjectnav(Context context, ref ObjectnavConfig config, Room[] rooms) { Env made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_env_create_objectnav(context, ref config, borrowed.Pointers, Checks.Length(rooms), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_objectnav(Context context, ref ObjectnavConfig config, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Env made);
+        public static Env CreateGridnav(Context context, ref GridnavConfig config) { Env made; Checks.Status(foresim_env_create_gridnav(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_gridnav(Context context, ref GridnavConfig config, out Env made);
+        public int SetDifficulty(uint moves) { return Checks.Status(foresim_env_set_difficulty(this, moves)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_set_difficulty(Env env, uint moves);
+        public static Env CreatePointMass(Context context, ref PointMassConfig config) { Env made; Checks.Status(foresim_env_create_point_mass(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_point_mass(Context context, ref PointMassConfig config, out Env made);
+        public int ExpertControls(float[] controls) { return Checks.Status(foresim_env_expert_controls(this, controls, Checks.Length(controls))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_expert_controls(Env env, [In, Out] float[] controls, UIntPtr length);
+        protected override bool ReleaseHandle() { foresim_env_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_env_destroy(IntPtr handle);
+        public int GetShape(out EnvShape shape) { return Checks.Status(foresim_env_get_shape(this, out shape, (UIntPtr)Marshal.SizeOf<EnvShape>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_shape(Env env, out EnvShape shape, UIntPtr size);
+        public int Reset(int slot, ulong seed) { return Checks.Status(foresim_env_reset(this, slot, seed)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_reset(Env env, int slot, ulong seed);
+        public int Start(int slot, ref Episode episode) { return Checks.Status(foresim_env_start(this, slot, ref episode)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_start(Env env, int slot, ref Episode episode);
+        public int Observe(float[] observations, byte[] masks) { return Checks.Status(foresim_env_observe(this, observations, Checks.Length(observations), masks, Checks.Length(masks))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_observe(Env env, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength);
+        public int Step(int[] actions, float[] rewards, byte[] outcomes) { return Checks.Status(foresim_env_step(this, actions, rewards, outcomes, Checks.Length(actions, rewards, outcomes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step(Env env, [In, Out] int[] actions, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
+        public int StepContinuous(float[] controls, float[] rewards, byte[] outcomes) { return Checks.Status(foresim_env_step_continuous(this, controls, Checks.Length(controls), rewards, outcomes, Checks.Length(rewards, outcomes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step_continuous(Env env, [In, Out] float[] controls, UIntPtr controlsLength, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
+        public int GetPose(int slot, out Episode pose) { return Checks.Status(foresim_env_get_pose(this, slot, out pose, (UIntPtr)Marshal.SizeOf<Episode>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_pose(Env env, int slot, out Episode pose, UIntPtr size);
+        public int GetBoxes(int slot, double[] boxes) { return Checks.Status(foresim_env_get_boxes(this, slot, boxes, Checks.Length(boxes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_boxes(Env env, int slot, [In, Out] double[] boxes, UIntPtr length);
+        public int Render(int slot, uint width, uint height, byte[] rgb, float[] depth, int[] labels) { return Checks.Status(foresim_env_render(this, slot, width, height, rgb, Checks.Length(rgb), depth, Checks.Length(depth), labels, Checks.Length(labels))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_render(Env env, int slot, uint width, uint height, [In, Out] byte[] rgb, UIntPtr rgbLength, [In, Out] float[] depth, UIntPtr depthLength, [In, Out] int[] labels, UIntPtr labelsLength);
+        public int GetResult(int slot, int[] actions, out Result result) { return Checks.Status(foresim_env_get_result(this, slot, actions, Checks.Length(actions), out result, (UIntPtr)Marshal.SizeOf<Result>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_result(Env env, int slot, [In, Out] int[] actions, UIntPtr capacity, out Result result, UIntPtr size);
+        public int TakeScore(out Score score) { return Checks.Status(foresim_env_take_score(this, out score, (UIntPtr)Marshal.SizeOf<Score>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_take_score(Env env, out Score score, UIntPtr size);
+        public int SnapshotSize() { return checked((int)foresim_env_snapshot_size(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_env_snapshot_size(Env env);
+        public int GetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_env_get_snapshot(this, slot, bytes, Checks.Length(bytes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_snapshot(Env env, int slot, [In, Out] byte[] bytes, UIntPtr size);
+        public int SetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_env_set_snapshot(this, slot, bytes, Checks.Length(bytes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_set_snapshot(Env env, int slot, [In, Out] byte[] bytes, UIntPtr size);
+    }
+
+    public sealed class Planner : Handle
+    {
+        public static Planner CreateVin(Context context, ref VinConfig config) { Planner made; Checks.Status(foresim_planner_create_vin(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_vin(Context context, ref VinConfig config, out Planner made);
+        public static Planner CreateCosts(Context context, ref CostsConfig config) { Planner made; Checks.Status(foresim_planner_create_costs(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_costs(Context context, ref CostsConfig config, out Planner made);
+        public static Planner CreateShortest(Context context) { Planner made; Checks.Status(foresim_planner_create_shortest(context, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_shortest(Context context, out Planner made);
+        public Planner CreateWithFrontEnd(ref FrontEndConfig config) { Planner made; Checks.Status(foresim_planner_create_with_front_end(this, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_with_front_end(Planner original, ref FrontEndConfig config, out Planner made);
+        public int GetFrontEndConfig(out FrontEndConfig config) { return Checks.Status(foresim_planner_get_front_end_config(this, out config, (UIntPtr)Marshal.SizeOf<FrontEndConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_front_end_config(Planner planner, out FrontEndConfig config, UIntPtr size);
+        public static Planner Load(Context context, byte[] bytes) { Planner made; Checks.Status(foresim_planner_load(context, bytes, Checks.Length(bytes), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Planner made);
+        public static Planner LoadFile(Context context, string path) { Planner made; Checks.Status(foresim_planner_load_file(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Planner made);
+        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_planner_save(this, bytes, Checks.Length(bytes), out size)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_save(Planner planner, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int SaveFile(string path) { return Checks.Status(foresim_planner_save_file(this, Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_save_file(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        protected override bool ReleaseHandle() { foresim_planner_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_planner_destroy(IntPtr handle);
+        public int GetCostsConfig(out CostsConfig config) { return Checks.Status(foresim_planner_get_costs_config(this, out config, (UIntPtr)Marshal.SizeOf<CostsConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_costs_config(Planner planner, out CostsConfig config, UIntPtr size);
+        public int GetVinConfig(out VinConfig config) { return Checks.Status(foresim_planner_get_vin_config(this, out config, (UIntPtr)Marshal.SizeOf<VinConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_vin_config(Planner planner, out VinConfig config, UIntPtr size);
+        public int WeightCount() { return checked((int)foresim_planner_weight_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_planner_weight_count(Planner planner);
+        public int GetWeights(float[] weights) { return Checks.Status(foresim_planner_get_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_weights(Planner planner, [In, Out] float[] weights, UIntPtr length);
+        public int SetWeights(float[] weights) { return Checks.Status(foresim_planner_set_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_weights(Planner planner, [In, Out] float[] weights, UIntPtr length);
+        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_planner_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_tensor(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
+    }
+
+    public sealed class Plan : Handle
+    {
+        public static Plan Create(Planner planner, ref PlanConfig config) { Plan made; Checks.Status(foresim_plan_create(planner, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_create(Planner planner, ref PlanConfig config, out Plan made);
+        protected override bool ReleaseHandle() { foresim_plan_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_plan_destroy(IntPtr handle);
+        public int SetMap(uint[] rectangle, byte[] cells) { return Checks.Status(foresim_plan_set_map(this, Checks.Sized(rectangle, 4), cells, Checks.Length(cells))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_map(Plan plan, [In, Out] uint[] rectangle, [In, Out] byte[] cells, UIntPtr length);
+        public int SetCosts(uint[] rectangle, float[] factors) { return Checks.Status(foresim_plan_set_costs(this, Checks.Sized(rectangle, 4), factors, Checks.Length(factors))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_costs(Plan plan, [In, Out] uint[] rectangle, [In, Out] float[] factors, UIntPtr length);
+        public int SetAllowedMoves(uint[] rectangle, byte[] masks) { return Checks.Status(foresim_plan_set_allowed_moves(this, Checks.Sized(rectangle, 4), masks, Checks.Length(masks))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_allowed_moves(Plan plan, [In, Out] uint[] rectangle, [In, Out] byte[] masks, UIntPtr length);
+        public int SetFeatures(uint[] rectangle, float[] features) { return Checks.Status(foresim_plan_set_features(this, Checks.Sized(rectangle, 4), features, Checks.Length(features))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_features(Plan plan, [In, Out] uint[] rectangle, [In, Out] float[] features, UIntPtr length);
+        public int SetImage(float[] image) { return Checks.Status(foresim_plan_set_image(this, image, Checks.Length(image))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_image(Plan plan, [In, Out] float[] image, UIntPtr length);
+        public int Hazards(float[] hazards) { return Checks.Status(foresim_plan_hazards(this, hazards, Checks.Length(hazards))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_hazards(Plan plan, [In, Out] float[] hazards, UIntPtr length);
+        public int SetGoals(double[] goals) { return Checks.Status(foresim_plan_set_goals(this, goals, Checks.Length(goals))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_goals(Plan plan, [In, Out] double[] goals, UIntPtr length);
+        public int SetTrip(double fromX, double fromY, double toX, double toY) { return Checks.Status(foresim_plan_set_trip(this, fromX, fromY, toX, toY)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_trip(Plan plan, double fromX, double fromY, double toX, double toY);
+        public int Solve(ulong budget) { return Checks.Status(foresim_plan_solve(this, budget)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_solve(Plan plan, ulong budget);
+        public int Path(double x, double y, double[] points, out UIntPtr count) { return Checks.Status(foresim_plan_path(this, x, y, points, Checks.Length(points), out count)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path(Plan plan, double x, double y, [In, Out] double[] points, UIntPtr capacity, out UIntPtr count);
+        public int Values(float[] values) { return Checks.Status(foresim_plan_values(this, values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_values(Plan plan, [In, Out] float[] values, UIntPtr length);
+        public int Moves(byte[] moves) { return Checks.Status(foresim_plan_moves(this, moves, Checks.Length(moves))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_moves(Plan plan, [In, Out] byte[] moves, UIntPtr length);
+        public int Logits(float[] logits) { return Checks.Status(foresim_plan_logits(this, logits, Checks.Length(logits))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_logits(Plan plan, [In, Out] float[] logits, UIntPtr length);
+        public int Sample(double[] positions, double[] directions, float[] values) { return Checks.Status(foresim_plan_sample(this, positions, Checks.Length(positions), directions, Checks.Length(directions), values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_sample(Plan plan, [In, Out] double[] positions, UIntPtr positionsLength, [In, Out] double[] directions, UIntPtr directionsLength, [In, Out] float[] values, UIntPtr valuesLength);
+        public int ToCells(double[] positions, int[] cells) { return Checks.Status(foresim_plan_to_cells(this, positions, cells, Checks.Length(positions, cells))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_cells(Plan plan, [In, Out] double[] positions, [In, Out] int[] cells, UIntPtr length);
+        public int ToPositions(int[] cells, double[] positions) { return Checks.Status(foresim_plan_to_positions(this, cells, positions, Checks.Length(cells, positions))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_positions(Plan plan, [In, Out] int[] cells, [In, Out] double[] positions, UIntPtr length);
+        public int Costs(float[] costs) { return Checks.Status(foresim_plan_costs(this, costs, Checks.Length(costs))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_costs(Plan plan, [In, Out] float[] costs, UIntPtr length);
+        public int PathCost(double[] points, out double cost, out double distance) { return Checks.Status(foresim_plan_path_cost(this, points, Checks.Length(points), out cost, out distance)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path_cost(Plan plan, [In, Out] double[] points, UIntPtr length, out double cost, out double distance);
+        public int Smooth(double[] points, out UIntPtr count) { return Checks.Status(foresim_plan_smooth(this, points, Checks.Length(points), out count)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_smooth(Plan plan, [In, Out] double[] points, UIntPtr length, out UIntPtr count);
+        public int Backward(float[] dValues, float[] dLogits, float[] dFactors) { return Checks.Status(foresim_plan_backward(this, dValues, Checks.Length(dValues), dLogits, Checks.Length(dLogits), dFactors, Checks.Length(dFactors))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_backward(Plan plan, [In, Out] float[] dValues, UIntPtr dValuesLength, [In, Out] float[] dLogits, UIntPtr dLogitsLength, [In, Out] float[] dFactors, UIntPtr dFactorsLength);
+    }
+
+    public sealed class Graph : Handle
+    {
+        public static Graph Create(Context context, uint[] starts, uint[] targets) { Graph made; Checks.Status(foresim_graph_create(context, starts, Checks.Length(starts), targets, Checks.Length(targets), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_create(Context context, [In, Out] uint[] starts, UIntPtr startsLength, [In, Out] uint[] targets, UIntPtr targetsLength, out Graph made);
+        protected override bool ReleaseHandle() { foresim_graph_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_graph_destroy(IntPtr handle);
+    }
+
+    public sealed class GraphPlan : Handle
+    {
+        public static GraphPlan Create(Graph graph, ref GraphPlanConfig config) { GraphPlan made; Checks.Status(foresim_graph_plan_create(graph, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_create(Graph graph, ref GraphPlanConfig config, out GraphPlan made);
+        protected override bool ReleaseHandle() { foresim_graph_plan_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_graph_plan_destroy(IntPtr handle);
+        public int Solve(float[] nodeRewards, float[] edgeRewards) { return Checks.Status(foresim_graph_plan_solve(this, nodeRewards, Checks.Length(nodeRewards), edgeRewards, Checks.Length(edgeRewards))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_solve(GraphPlan plan, [In, Out] float[] nodeRewards, UIntPtr nodeRewardsLength, [In, Out] float[] edgeRewards, UIntPtr edgeRewardsLength);
+        public int Values(float[] values) { return Checks.Status(foresim_graph_plan_values(this, values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_values(GraphPlan plan, [In, Out] float[] values, UIntPtr length);
+        public int Path(uint start, uint[] nodes, out UIntPtr count) { return Checks.Status(foresim_graph_plan_path(this, start, nodes, Checks.Length(nodes), out count)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_path(GraphPlan plan, uint start, [In, Out] uint[] nodes, UIntPtr capacity, out UIntPtr count);
+        public int Backward(float[] dValues, float[] dNodeRewards, float[] dEdgeRewards) { return Checks.Status(foresim_graph_plan_backward(this, dValues, Checks.Length(dValues), dNodeRewards, Checks.Length(dNodeRewards), dEdgeRewards, Checks.Length(dEdgeRewards))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_backward(GraphPlan plan, [In, Out] float[] dValues, UIntPtr dValuesLength, [In, Out] float[] dNodeRewards, UIntPtr dNodeRewardsLength, [In, Out] float[] dEdgeRewards, UIntPtr dEdgeRewardsLength);
+    }
+
+    public sealed class Imagination : Handle
+    {
+        public static Imagination Create(Context context, ref ImaginationConfig config) { Imagination made; Checks.Status(foresim_imagination_create(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_create(Context context, ref ImaginationConfig config, out Imagination made);
+        public static Imagination Load(Context context, byte[] bytes) { Imagination made; Checks.Status(foresim_imagination_load(context, bytes, Checks.Length(bytes), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Imagination made);
+        public static Imagination LoadFile(Context context, string path) { Imagination made; Checks.Status(foresim_imagination_load_file(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Imagination made);
+        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_imagination_save(this, bytes, Checks.Length(bytes), out size)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_save(Imagination imagination, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int SaveFile(string path) { return Checks.Status(foresim_imagination_save_file(this, Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_save_file(Imagination imagination, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        protected override bool ReleaseHandle() { foresim_imagination_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_imagination_destroy(IntPtr handle);
+        public int GetConfig(out ImaginationConfig config) { return Checks.Status(foresim_imagination_get_config(this, out config, (UIntPtr)Marshal.SizeOf<ImaginationConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_get_config(Imagination imagination, out ImaginationConfig config, UIntPtr size);
+        public int WeightCount() { return checked((int)foresim_imagination_weight_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_imagination_weight_count(Imagination imagination);
+        public int GetWeights(float[] weights) { return Checks.Status(foresim_imagination_get_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_get_weights(Imagination imagination, [In, Out] float[] weights, UIntPtr length);
+        public int SetWeights(float[] weights) { return Checks.Status(foresim_imagination_set_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_weights(Imagination imagination, [In, Out] float[] weights, UIntPtr length);
+        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_imagination_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_tensor(Imagination imagination, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
+        public int Imagine(float[] firstState, float[] goal, float[] imagined) { return Checks.Status(foresim_imagination_imagine(this, firstState, Checks.Length(firstState), goal, Checks.Length(goal), imagined, Checks.Length(imagined))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_imagine(Imagination imagination, [In, Out] float[] firstState, UIntPtr stateLength, [In, Out] float[] goal, UIntPtr goalLength, [In, Out] float[] imagined, UIntPtr imaginedLength);
+        public int Attend(float[] states, float[] weights, out UIntPtr subgoal) { return Checks.Status(foresim_imagination_attend(this, states, Checks.Length(states), weights, Checks.Length(weights), out subgoal)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_attend(Imagination imagination, [In, Out] float[] states, UIntPtr statesLength, [In, Out] float[] weights, UIntPtr steps, out UIntPtr subgoal);
+    }
+
+    public sealed class Policy : Handle
+    {
+        public static Policy Create(Context context, ref PolicyConfig config) { Policy made; Checks.Status(foresim_policy_create(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_create(Context context, ref PolicyConfig config, out Policy made);
+        public static Policy Load(Context context, byte[] bytes) { Policy made; Checks.Status(foresim_policy_load(context, bytes, Checks.Length(bytes), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Policy made);
+        public static Policy LoadFile(Context context, string path) { Policy made; Checks.Status(foresim_policy_load_file(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Policy made);
+        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_policy_save(this, bytes, Checks.Length(bytes), out size)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save(Policy policy, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int SaveFile(string path) { return Checks.Status(foresim_policy_save_file(this, Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save_file(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        protected override bool ReleaseHandle() { foresim_policy_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_policy_destroy(IntPtr handle);
+        public int GetConfig(out PolicyConfig config) { return Checks.Status(foresim_policy_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_config(Policy policy, out PolicyConfig config, UIntPtr size);
+        public Imagination Imagination() { Imagination made; Checks.Status(foresim_policy_imagination(this, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_imagination(Policy policy, out Imagination made);
+        public int WeightCount() { return checked((int)foresim_policy_weight_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_policy_weight_count(Policy policy);
+        public int GetWeights(float[] weights) { return Checks.Status(foresim_policy_get_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_weights(Policy policy, [In, Out] float[] weights, UIntPtr length);
+        public int SetWeights(float[] weights) { return Checks.Status(foresim_policy_set_weights(this, weights, Checks.Length(weights))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_weights(Policy policy, [In, Out] float[] weights, UIntPtr length);
+        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_policy_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_tensor(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
+    }
+
+    public sealed class Agents : Handle
+    {
+        public static Agents Create(Policy policy, ref AgentsConfig config) { Agents made; Checks.Status(foresim_agents_create(policy, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_create(Policy policy, ref AgentsConfig config, out Agents made);
+        protected override bool ReleaseHandle() { foresim_agents_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_agents_destroy(IntPtr handle);
+        public int Reset(int slot, ulong seed) { return Checks.Status(foresim_agents_reset(this, slot, seed)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_reset(Agents agents, int slot, ulong seed);
+        public int Act(float[] observations, byte[] masks, int[] actions) { return Checks.Status(foresim_agents_act(this, observations, Checks.Length(observations), masks, Checks.Length(masks), actions, Checks.Length(actions))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act(Agents agents, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength, [In, Out] int[] actions, UIntPtr actionsLength);
+        public int ActContinuous(float[] observations, float[] controls) { return Checks.Status(foresim_agents_act_continuous(this, observations, Checks.Length(observations), controls, Checks.Length(controls))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act_continuous(Agents agents, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] float[] controls, UIntPtr controlsLength);
+        public int Read(int slot, uint what, float[] values) { return Checks.Status(foresim_agents_read(this, slot, what, values, Checks.Length(values))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_read(Agents agents, int slot, uint what, [In, Out] float[] values, UIntPtr length);
+        public int SetImagined(int slot, float[] imagined) { return Checks.Status(foresim_agents_set_imagined(this, slot, imagined, Checks.Length(imagined))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_imagined(Agents agents, int slot, [In, Out] float[] imagined, UIntPtr length);
+        public int SnapshotSize() { return checked((int)foresim_agents_snapshot_size(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_agents_snapshot_size(Agents agents);
+        public int GetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_agents_get_snapshot(this, slot, bytes, Checks.Length(bytes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_get_snapshot(Agents agents, int slot, [In, Out] byte[] bytes, UIntPtr size);
+        public int SetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_agents_set_snapshot(this, slot, bytes, Checks.Length(bytes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_snapshot(Agents agents, int slot, [In, Out] byte[] bytes, UIntPtr size);
+    }
+
+    public sealed class Trainer : Handle
+    {
+        public static Trainer CreateImitation(Planner planner, ref ImitationConfig config) { Trainer made; Checks.Status(foresim_trainer_create_imitation(planner, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_imitation(Planner planner, ref ImitationConfig config, out Trainer made);
+        public int Imitate(byte[] obstacles, int[] goals, byte[] moveSets) { return Checks.Status(foresim_trainer_imitate(this, obstacles, Checks.Length(obstacles), goals, Checks.Length(goals), moveSets, Checks.Length(moveSets))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_imitate(Trainer trainer, [In, Out] byte[] obstacles, UIntPtr obstaclesLength, [In, Out] int[] goals, UIntPtr goalsLength, [In, Out] byte[] moveSets, UIntPtr moveSetsLength);
+        public int Predict(float[] inputs, float[] logits) { return Checks.Status(foresim_trainer_predict(this, inputs, Checks.Length(inputs), logits, Checks.Length(logits))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_predict(Trainer trainer, [In, Out] float[] inputs, UIntPtr inputsLength, [In, Out] float[] logits, UIntPtr logitsLength);
+        public int Propagate(float[] inputs, float[] dLogits, float[] dInputs) { return Checks.Status(foresim_trainer_propagate(this, inputs, Checks.Length(inputs), dLogits, Checks.Length(dLogits), dInputs, Checks.Length(dInputs))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_propagate(Trainer trainer, [In, Out] float[] inputs, UIntPtr inputsLength, [In, Out] float[] dLogits, UIntPtr dLogitsLength, [In, Out] float[] dInputs, UIntPtr dInputsLength);
+        public static Trainer CreateWatching(Planner planner, ref ImitationConfig config) { Trainer made; Checks.Status(foresim_trainer_create_watching(planner, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_watching(Planner planner, ref ImitationConfig config, out Trainer made);
+        public int Watch(float[] images, int[] goals, byte[] moveSets) { return Checks.Status(foresim_trainer_watch(this, images, Checks.Length(images), goals, Checks.Length(goals), moveSets, Checks.Length(moveSets))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_watch(Trainer trainer, [In, Out] float[] images, UIntPtr imagesLength, [In, Out] int[] goals, UIntPtr goalsLength, [In, Out] byte[] moveSets, UIntPtr moveSetsLength);
+        public int Classify(float[] images, byte[] obstacles) { return Checks.Status(foresim_trainer_classify(this, images, Checks.Length(images), obstacles, Checks.Length(obstacles))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_classify(Trainer trainer, [In, Out] float[] images, UIntPtr imagesLength, [In, Out] byte[] obstacles, UIntPtr obstaclesLength);
+        public static Trainer CreateFollowing(Planner planner, ref FollowingConfig config) { Trainer made; Checks.Status(foresim_trainer_create_following(planner, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_following(Planner planner, ref FollowingConfig config, out Trainer made);
+        public int Follow(Plan plan, double[] poses, UIntPtr[] runSizes) { return Checks.Status(foresim_trainer_follow(this, plan, poses, Checks.Length(poses), runSizes, Checks.Length(runSizes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_follow(Trainer trainer, Plan plan, [In, Out] double[] poses, UIntPtr posesLength, [In, Out] UIntPtr[] runSizes, UIntPtr runs);
+        public static Trainer CreateActorCritic(Policy policy, ref ActorCriticConfig config) { Trainer made; Checks.Status(foresim_trainer_create_actor_critic(policy, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_actor_critic(Policy policy, ref ActorCriticConfig config, out Trainer made);
+        public int Act(float[] observations, byte[] masks, int[] actions, out uint running) { return Checks.Status(foresim_trainer_act(this, observations, Checks.Length(observations), masks, Checks.Length(masks), actions, Checks.Length(actions), out running)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act(Trainer trainer, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength, [In, Out] int[] actions, UIntPtr actionsLength, out uint running);
+        public int ActContinuous(float[] observations, float[] controls, out uint running) { return Checks.Status(foresim_trainer_act_continuous(this, observations, Checks.Length(observations), controls, Checks.Length(controls), out running)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act_continuous(Trainer trainer, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] float[] controls, UIntPtr controlsLength, out uint running);
+        public int Teach(byte[] accepted) { return Checks.Status(foresim_trainer_teach(this, accepted, Checks.Length(accepted))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach(Trainer trainer, [In, Out] byte[] accepted, UIntPtr length);
+        public int TeachContinuous(float[] controls) { return Checks.Status(foresim_trainer_teach_continuous(this, controls, Checks.Length(controls))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach_continuous(Trainer trainer, [In, Out] float[] controls, UIntPtr length);
+        public int Record(float[] rewards, byte[] outcomes) { return Checks.Status(foresim_trainer_record(this, rewards, outcomes, Checks.Length(rewards, outcomes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_record(Trainer trainer, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
+        public int Collect(Env env) { return Checks.Status(foresim_trainer_collect(this, env)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_collect(Trainer trainer, Env env);
+        public int Backward() { return Checks.Status(foresim_trainer_backward(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_backward(Trainer trainer);
+        public int SuccessesLength() { return checked((int)foresim_trainer_successes_length(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trainer_successes_length(Trainer trainer);
+        public int GetSuccesses(float[] successes) { return Checks.Status(foresim_trainer_get_successes(this, successes, Checks.Length(successes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_successes(Trainer trainer, [In, Out] float[] successes, UIntPtr length);
+        public int SetSuccesses(float[] successes) { return Checks.Status(foresim_trainer_set_successes(this, successes, Checks.Length(successes))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_successes(Trainer trainer, [In, Out] float[] successes, UIntPtr length);
+        public int Attention(int slot, float[] weights, out UIntPtr count) { return Checks.Status(foresim_trainer_attention(this, slot, weights, Checks.Length(weights), out count)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_attention(Trainer trainer, int slot, [In, Out] float[] weights, UIntPtr capacity, out UIntPtr count);
+        public static Trainer CreateForesight(Imagination imagination, ref ForesightConfig config) { Trainer made; Checks.Status(foresim_trainer_create_foresight(imagination, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_foresight(Imagination imagination, ref ForesightConfig config, out Trainer made);
+        public int Review(float[] states, float[] rewards, uint outcome, out UIntPtr subgoal) { return Checks.Status(foresim_trainer_review(this, states, Checks.Length(states), rewards, Checks.Length(rewards), outcome, out subgoal)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_review(Trainer trainer, [In, Out] float[] states, UIntPtr statesLength, [In, Out] float[] rewards, UIntPtr steps, uint outcome, out UIntPtr subgoal);
+        public int Store(float[] firstState, float[] goal, float[] subgoal) { return Checks.Status(foresim_trainer_store(this, firstState, Checks.Length(firstState), goal, Checks.Length(goal), subgoal, Checks.Length(subgoal))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_store(Trainer trainer, [In, Out] float[] firstState, UIntPtr stateLength, [In, Out] float[] goal, UIntPtr goalLength, [In, Out] float[] subgoal, UIntPtr subgoalLength);
+        protected override bool ReleaseHandle() { foresim_trainer_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_trainer_destroy(IntPtr handle);
+        public int Discard() { return Checks.Status(foresim_trainer_discard(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_discard(Trainer trainer);
+        public int GradientLength() { return checked((int)foresim_trainer_gradient_length(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trainer_gradient_length(Trainer trainer);
+        public int GetGradient(float[] gradient) { return Checks.Status(foresim_trainer_get_gradient(this, gradient, Checks.Length(gradient))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_gradient(Trainer trainer, [In, Out] float[] gradient, UIntPtr length);
+        public int SetGradient(float[] gradient) { return Checks.Status(foresim_trainer_set_gradient(this, gradient, Checks.Length(gradient))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_gradient(Trainer trainer, [In, Out] float[] gradient, UIntPtr length);
+        public int Apply(float learningRate) { return Checks.Status(foresim_trainer_apply(this, learningRate)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_apply(Trainer trainer, float learningRate);
+        public int GetProgress(out Progress progress) { return Checks.Status(foresim_trainer_get_progress(this, out progress, (UIntPtr)Marshal.SizeOf<Progress>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_progress(Trainer trainer, out Progress progress, UIntPtr size);
+        public int SaveFile(string note, string path) { return Checks.Status(foresim_trainer_save_file(this, Checks.Text(note), Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save_file(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        public int Save(string note, byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_trainer_save(this, Checks.Text(note), bytes, Checks.Length(bytes), out size)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int Restore(Archive checkpoint) { return Checks.Status(foresim_trainer_restore(this, checkpoint)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restore(Trainer trainer, Archive checkpoint);
+    }
+
+    public sealed class Map : Handle
+    {
+        public static Map Read(string path) { Map made; Checks.Status(foresim_map_read(Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Map made);
+        protected override bool ReleaseHandle() { foresim_map_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_map_destroy(IntPtr handle);
+        public MapContents? GetContents() { var result = Checks.Read<MapContents>(foresim_map_get_contents(this)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_get_contents(Map map);
+        public string Notice(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_map_notice(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_notice(Map map, UIntPtr index);
+        public int PlanConfig(out PlanConfig config) { return Checks.Status(foresim_map_plan_config(this, out config, (UIntPtr)Marshal.SizeOf<PlanConfig>())); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_plan_config(Map map, out PlanConfig config, UIntPtr size);
+        public static int Write(string yamlPath, ref MapContents contents) { return Checks.Status(foresim_map_write(Checks.Text(yamlPath), ref contents)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_write([MarshalAs(UnmanagedType.LPUTF8Str)] string yamlPath, ref MapContents contents);
+    }
+
+    public sealed class Scenario : Handle
+    {
+        public static Scenario Read(string path) { Scenario made; Checks.Status(foresim_scenario_read(Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_scenario_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Scenario made);
+        protected override bool ReleaseHandle() { foresim_scenario_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_scenario_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_scenario_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_scenario_count(Scenario scenario);
+        public ScenarioRow? Get(ulong index) { var result = Checks.Read<ScenarioRow>(foresim_scenario_get(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_scenario_get(Scenario scenario, UIntPtr index);
+    }
+
+    public sealed class PoseLog : Handle
+    {
+        public static PoseLog Read(string path) { PoseLog made; Checks.Status(foresim_pose_log_read(Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_log_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out PoseLog made);
+        protected override bool ReleaseHandle() { foresim_pose_log_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_pose_log_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_pose_log_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_pose_log_count(PoseLog log);
+        public IntPtr Positions() { var result = foresim_pose_log_positions(this); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_positions(PoseLog log);
+    }
+
+    public sealed class RoomSet : Handle
+    {
+        public static RoomSet Read(Context context, string folder) { RoomSet made; Checks.Status(foresim_room_set_read(context, Checks.Text(folder), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_set_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string folder, out RoomSet made);
+        protected override bool ReleaseHandle() { foresim_room_set_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_room_set_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_room_set_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_room_set_count(RoomSet set);
+        public IntPtr Rooms() { var result = foresim_room_set_rooms(this); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_set_rooms(RoomSet set);
+    }
+
+    public sealed class EpisodeList : Handle
+    {
+        public static EpisodeList Read(string path, Room[] rooms) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read(Checks.Text(path), borrowed.Pointers, Checks.Length(rooms), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_episode_list_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out EpisodeList made);
+        protected override bool ReleaseHandle() { foresim_episode_list_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_episode_list_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_episode_list_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_episode_list_count(EpisodeList list);
+        public Episode? Get(ulong index) { var result = Checks.Read<Episode>(foresim_episode_list_get(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_episode_list_get(EpisodeList list, UIntPtr index);
+        public int Line(ulong index) { return checked((int)foresim_episode_list_line(this, (UIntPtr)index)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_episode_list_line(EpisodeList list, UIntPtr index);
+    }
+
+    public sealed class GridData : Handle
+    {
+        public static GridData Read(Context context, string path) { GridData made; Checks.Status(foresim_grid_data_read(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_grid_data_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out GridData made);
+        protected override bool ReleaseHandle() { foresim_grid_data_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_grid_data_destroy(IntPtr handle);
+        public GridProblems? Problems() { var result = Checks.Read<GridProblems>(foresim_grid_data_problems(this)); GC.KeepAlive(this); return result; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_grid_data_problems(GridData data);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ContextConfig
+    {
+        public uint StructSize;
+        public uint Threads;
+        public uint Cpu;
+        public uint Products;
+        public IntPtr Allocate;
+        public IntPtr Release;
+        public IntPtr ParallelFor;
+        public IntPtr User;
+        public static ContextConfig Default() { ContextConfig config; Checks.Status(foresim_context_config_init(out config, (UIntPtr)Marshal.SizeOf<ContextConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_context_config_init(out ContextConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Tensor
+    {
+        public uint StructSize;
+        public uint Rank;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public ulong[] Shape;
+        public ulong Bytes;
+        public IntPtr Dtype;
+        public IntPtr Data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct GridworldConfig
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint Moves;
+        public uint Corners;
+        public uint MaxObstacles;
+        public static GridworldConfig Default() { GridworldConfig config; Checks.Status(foresim_gridworld_config_init(out config, (UIntPtr)Marshal.SizeOf<GridworldConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_config_init(out GridworldConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Rollout
+    {
+        public uint StructSize;
+        public uint Outcome;
+        public uint Solvable;
+        public uint CellCount;
+        public double Length;
+        public double Shortest;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct RoomContents
+    {
+        public uint StructSize;
+        public uint Kind;
+        public uint Split;
+        public uint CellCount;
+        public uint ObjectCount;
+        public uint WallCount;
+        public double GridStep;
+        public double CameraHeight;
+        public IntPtr Name;
+        public IntPtr Cells;
+        public IntPtr ObjectTypes;
+        public IntPtr ObjectBoxes;
+        public IntPtr ObjectFlags;
+        public IntPtr Walls;
+        public static RoomContents Default() { RoomContents contents; Checks.Status(foresim_room_contents_init(out contents, (UIntPtr)Marshal.SizeOf<RoomContents>())); return contents; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_contents_init(out RoomContents contents, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ObjectnavConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint MaxSteps;
+        public uint Mirror;
+        public uint Rearrange;
+        public uint Sensor;
+        public uint ImageSize;
+        public uint ForMapper;
+        public float Drift;
+        public float Resize;
+        public static ObjectnavConfig Default() { ObjectnavConfig config; Checks.Status(foresim_objectnav_config_init(out config, (UIntPtr)Marshal.SizeOf<ObjectnavConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_objectnav_config_init(out ObjectnavConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct GridnavConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint Width;
+        public uint Height;
+        public uint Moves;
+        public uint Corners;
+        public uint MaxObstacles;
+        public uint MaxSteps;
+        public static GridnavConfig Default() { GridnavConfig config; Checks.Status(foresim_gridnav_config_init(out config, (UIntPtr)Marshal.SizeOf<GridnavConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridnav_config_init(out GridnavConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PointMassConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint Width;
+        public uint Height;
+        public uint MaxObstacles;
+        public uint MaxSteps;
+        public uint SceneCount;
+        public uint Reserved;
+        public ulong SceneSeed;
+        public static PointMassConfig Default() { PointMassConfig config; Checks.Status(foresim_point_mass_config_init(out config, (UIntPtr)Marshal.SizeOf<PointMassConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_point_mass_config_init(out PointMassConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct EnvShape
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint ObservationSize;
+        public uint GoalSize;
+        public uint ActionCount;
+        public uint MaxSteps;
+        public IntPtr Layout;
+        public uint ImageWidth;
+        public uint ImageHeight;
+        public uint ImageChannels;
+        public uint DetectionCount;
+        public uint DetectionSize;
+        public uint AppearanceSize;
+        public uint Continuous;
+        public uint Reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Episode
+    {
+        public uint StructSize;
+        public uint Room;
+        public uint Target;
+        public int Rotation;
+        public int Horizon;
+        public uint AllowUnsolvable;
+        public double X;
+        public double Z;
+        public static Episode Default() { Episode episode; Checks.Status(foresim_episode_init(out episode, (UIntPtr)Marshal.SizeOf<Episode>())); return episode; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_episode_init(out Episode episode, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Result
+    {
+        public uint StructSize;
+        public uint Outcome;
+        public uint Steps;
+        public uint Shortest;
+        public double Spl;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Score
+    {
+        public uint StructSize;
+        public uint Reserved;
+        public ulong Episodes;
+        public ulong LongEpisodes;
+        public ulong Unsolvable;
+        public double Success;
+        public double Spl;
+        public double LongSuccess;
+        public double LongSpl;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct VinConfig
+    {
+        public uint StructSize;
+        public uint Iterations;
+        public uint Features;
+        public uint Channels;
+        public uint Moves;
+        public uint Corners;
+        public uint MovePrior;
+        public uint CoarseIterations;
+        public uint Transitions;
+        public uint Symmetric;
+        public ulong Seed;
+        public static VinConfig Default() { VinConfig config; Checks.Status(foresim_vin_config_init(out config, (UIntPtr)Marshal.SizeOf<VinConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_vin_config_init(out VinConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct CostsConfig
+    {
+        public uint StructSize;
+        public uint Moves;
+        public uint Corners;
+        public uint Hidden;
+        public uint Reach;
+        public uint Channels;
+        public uint Compass;
+        public uint Reserved;
+        public ulong Seed;
+        public static CostsConfig Default() { CostsConfig config; Checks.Status(foresim_costs_config_init(out config, (UIntPtr)Marshal.SizeOf<CostsConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_costs_config_init(out CostsConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct FrontEndConfig
+    {
+        public uint StructSize;
+        public uint ImageChannels;
+        public uint ConvolutionCount;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Filters;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Kernels;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Pools;
+        public uint Reserved;
+        public ulong Seed;
+        public static FrontEndConfig Default() { FrontEndConfig config; Checks.Status(foresim_front_end_config_init(out config, (UIntPtr)Marshal.SizeOf<FrontEndConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_front_end_config_init(out FrontEndConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PlanConfig
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint Encoding;
+        public uint OccupiedFrom;
+        public uint EnterUnknown;
+        public uint Corners;
+        public uint Rows;
+        public uint CostPlanes;
+        public uint OneWay;
+        public double Resolution;
+        public double OriginX;
+        public double OriginY;
+        public double OriginYaw;
+        public double Radius;
+        public double GradedWeight;
+        public static PlanConfig Default() { PlanConfig config; Checks.Status(foresim_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<PlanConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_config_init(out PlanConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct GraphPlanConfig
+    {
+        public uint StructSize;
+        public uint Iterations;
+        public float Discount;
+        public float Temperature;
+        public static GraphPlanConfig Default() { GraphPlanConfig config; Checks.Status(foresim_graph_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<GraphPlanConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_config_init(out GraphPlanConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ImaginationConfig
+    {
+        public uint StructSize;
+        public uint StateSize;
+        public uint GoalSize;
+        public uint KeySize;
+        public uint LayerSize;
+        public uint BottleneckSize;
+        public ulong Seed;
+        public static ImaginationConfig Default() { ImaginationConfig config; Checks.Status(foresim_imagination_config_init(out config, (UIntPtr)Marshal.SizeOf<ImaginationConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_config_init(out ImaginationConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PolicyConfig
+    {
+        public uint StructSize;
+        public uint ObservationSize;
+        public uint GoalSize;
+        public uint ActionCount;
+        public uint EncoderSize;
+        public uint StateSize;
+        public uint HeadSize;
+        public uint Imagine;
+        public uint KeySize;
+        public uint LayerSize;
+        public uint BottleneckSize;
+        public float ImaginationScale;
+        public ulong Seed;
+        public IntPtr Layout;
+        public uint ImageWidth;
+        public uint ImageHeight;
+        public uint ImageChannels;
+        public uint ConvolutionCount;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Filters;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Kernels;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Strides;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public uint[] Pools;
+        public uint Padded;
+        public uint ContextSize;
+        public uint DetectionCount;
+        public uint DetectionSize;
+        public uint AppearanceSize;
+        public uint NodeHiddenSize;
+        public uint NodeSize;
+        public uint Adaptation;
+        public uint AdaptationSteps;
+        public uint AdaptationCount;
+        public float AdaptationRate;
+        public uint Reactive;
+        public uint Continuous;
+        public uint VinIterations;
+        public uint VinChannels;
+        public uint PatchSize;
+        public uint MapSize;
+        public uint CellMillimetres;
+        public uint RayCount;
+        public uint RayDegrees;
+        public uint RangeMillimetres;
+        public uint ViewDegrees;
+        public uint Patience;
+        public uint Reserved;
+        public static PolicyConfig Default() { PolicyConfig config; Checks.Status(foresim_policy_config_init(out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_config_init(out PolicyConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct AgentsConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public float Temperature;
+        public uint Shuffle;
+        public static AgentsConfig Default() { AgentsConfig config; Checks.Status(foresim_agents_config_init(out config, (UIntPtr)Marshal.SizeOf<AgentsConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_config_init(out AgentsConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ImitationConfig
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint Shards;
+        public float Clip;
+        public static ImitationConfig Default() { ImitationConfig config; Checks.Status(foresim_imitation_config_init(out config, (UIntPtr)Marshal.SizeOf<ImitationConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imitation_config_init(out ImitationConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct FollowingConfig
+    {
+        public uint StructSize;
+        public uint Shards;
+        public uint Window;
+        public float Clip;
+        public float Caution;
+        public uint Reserved;
+        public ulong Seed;
+        public static FollowingConfig Default() { FollowingConfig config; Checks.Status(foresim_following_config_init(out config, (UIntPtr)Marshal.SizeOf<FollowingConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_following_config_init(out FollowingConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ActorCriticConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint MaxSteps;
+        public uint Shards;
+        public uint ReplaySize;
+        public uint ReplayBatch;
+        public float Discount;
+        public float TraceDecay;
+        public float EntropyWeight;
+        public float ValueWeight;
+        public float Clip;
+        public float Haste;
+        public ulong Seed;
+        public uint Rank;
+        public uint Ranks;
+        public static ActorCriticConfig Default() { ActorCriticConfig config; Checks.Status(foresim_actor_critic_config_init(out config, (UIntPtr)Marshal.SizeOf<ActorCriticConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_actor_critic_config_init(out ActorCriticConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ForesightConfig
+    {
+        public uint StructSize;
+        public uint MaxSteps;
+        public uint ReplaySize;
+        public uint ReplayBatch;
+        public float Discount;
+        public float Clip;
+        public ulong Seed;
+        public static ForesightConfig Default() { ForesightConfig config; Checks.Status(foresim_foresight_config_init(out config, (UIntPtr)Marshal.SizeOf<ForesightConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_foresight_config_init(out ForesightConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Progress
+    {
+        public uint StructSize;
+        public uint Reserved;
+        public ulong Batches;
+        public ulong Updates;
+        public ulong Steps;
+        public double Loss;
+        public double Accuracy;
+        public double Success;
+        public double Reward;
+        public double Entropy;
+        public double ImaginationLoss;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct MapContents
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint InMetres;
+        public double Resolution;
+        public double OriginX;
+        public double OriginY;
+        public double OriginYaw;
+        public ulong Free;
+        public ulong Occupied;
+        public ulong Unknown;
+        public ulong Graded;
+        public IntPtr Occupancy;
+        public static MapContents Default() { MapContents contents; Checks.Status(foresim_map_contents_init(out contents, (UIntPtr)Marshal.SizeOf<MapContents>())); return contents; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_contents_init(out MapContents contents, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct ScenarioRow
+    {
+        public uint StructSize;
+        public uint Line;
+        public uint Width;
+        public uint Height;
+        public int FromX;
+        public int FromY;
+        public int ToX;
+        public int ToY;
+        public double Length;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct GridProblems
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint Moves;
+        public uint Corners;
+        public uint MapCount;
+        public ulong SampleCount;
+        public IntPtr Obstacles;
+        public IntPtr Goals;
+        public IntPtr Starts;
+        public IntPtr SampleMaps;
+        public IntPtr SampleCells;
+        public IntPtr SampleActions;
+    }
+}

@@ -1,0 +1,101 @@
+// What the generated Foresim.cs stands on. Add both files to a project.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Foresim
+{
+    /// <summary>A negative status, with the library's message.</summary>
+    public sealed class ForesimException : Exception
+    {
+        public int Status { get; }
+
+        internal ForesimException(int status) : base(Library.LastError())
+        {
+            Status = status;
+        }
+    }
+
+    /// <summary>Dispose of handles, or leave them to the collector, in any order.</summary>
+    public abstract class Handle : SafeHandle
+    {
+        protected Handle() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+    }
+
+    /// <summary>Keeps an array's handles open for one call, as the marshaller does for one.</summary>
+    sealed class Borrowed : IDisposable
+    {
+        readonly Handle[] handles;
+        public readonly IntPtr[] Pointers;
+
+        public Borrowed(Handle[] given)
+        {
+            handles = new Handle[given.Length];
+            Pointers = new IntPtr[given.Length];
+            try
+            {
+                for (int i = 0; i < given.Length; i++)
+                {
+                    bool added = false;
+                    given[i]?.DangerousAddRef(ref added);
+                    handles[i] = given[i];
+                    Pointers[i] = added ? given[i].DangerousGetHandle() : IntPtr.Zero;
+                }
+            }
+            catch
+            {
+                Dispose();
+                throw;
+            }
+        }
+
+        public void Dispose()
+        {
+            foreach (Handle handle in handles)
+                handle?.DangerousRelease();
+        }
+    }
+
+    static class Checks
+    {
+        public static int Status(int status)
+        {
+            if (status < 0)
+                throw new ForesimException(status);
+            return status;
+        }
+
+        public static UIntPtr Length(Array array) => (UIntPtr)(array?.Length ?? 0);
+
+        public static UIntPtr Length(Array first, Array second)
+        {
+            if (Length(first) != Length(second))
+                throw new ArgumentException($"The arrays hold {Length(first)} and {Length(second)} values, expected as many");
+            return Length(first);
+        }
+
+        public static UIntPtr Length(Array first, Array second, Array third)
+        {
+            Length(first, second);
+            return Length(second, third);
+        }
+
+        public static T[] Sized<T>(T[] array, int length)
+        {
+            if (array != null && array.Length != length)
+                throw new ArgumentException($"The array holds {array.Length} values, expected {length}");
+            return array;
+        }
+
+        public static string Text(string text)
+        {
+            if (text != null && text.IndexOf('\0') >= 0)
+                throw new ArgumentException("The text holds a zero character");
+            return text;
+        }
+
+        public static T? Read<T>(IntPtr pointer) where T : struct =>
+            pointer == IntPtr.Zero ? (T?)null : Marshal.PtrToStructure<T>(pointer);
+    }
+}
