@@ -8,6 +8,7 @@ from pathlib import Path
 import agent_races
 import field_races
 import footprint
+import game_frames
 import learning_race
 import onnxruntime
 import scaling
@@ -59,6 +60,10 @@ def bench_mapper(settings: Namespace) -> None:
     print(search_times.report_decisions(settings.driver))
 
 
+def bench_game(_: Namespace) -> None:
+    print(game_frames.report())
+
+
 def bench_python(settings: Namespace) -> None:
     show(agent_races.race_driver(settings.driver))
 
@@ -101,6 +106,7 @@ PARTS = {
     "agent": bench_agent,
     "pixels": bench_pixels,
     "mapper": bench_mapper,
+    "game": bench_game,
     "python": bench_python,
     "fields": bench_fields,
     "trips": bench_trips,
@@ -127,8 +133,8 @@ def main() -> None:
     )
     print(f"{'Work':38} {'Peer':30} {'ours, us':>9} {'peer, us':>9} {'ratio':>6}  quartiles")
     parts = arguments.only or list(PARTS)
-    if (arguments.cpu, arguments.products) != ("best", "auto") and "python" in parts:
-        parts.remove("python")  # The command always takes the best kernels.
+    if (arguments.cpu, arguments.products) != ("best", "auto"):
+        parts = [part for part in parts if part not in ("game", "python")]  # They take the best.
     for part in parts:
         PARTS[part](arguments)
 

@@ -1,0 +1,178 @@
+/*
+ * A ROS node that plans with learned costs.
+ *
+ * It takes `map` (OccupancyGrid), `pose` and `goal` (PoseStamped, in the map's frame), and publishes
+ * `plan` (Path) for each goal and each later map. The path is empty if there is no route.
+ * Parameters: ~model, without which routes are the shortest, and ~radius in metres.
+ */
+#include <cmath>
+#include <foresim/foresim.h>
+#include <geometry_msgs/PoseStamped.h>
+#include <memory>
+#include <nav_msgs/OccupancyGrid.h>
+#include <nav_msgs/Path.h>
+#include <ros/ros.h>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace
+{
+
+template <typename T> using Handle = std::unique_ptr<T, void (*)(T *)>;
+
+foresim_status check(foresim_status status)
+{
+    if (status < 0)
+        throw std::runtime_error(foresim_last_error());
+    return status;
+}
+
+Handle<foresim_planner> load(const std::string &model)
+{
+    foresim_context *context = nullptr;
+    foresim_planner *planner = nullptr;
+    check(foresim_context_create(nullptr, &context));
+    const Handle<foresim_context> owned(context, foresim_context_destroy);
+    check(model.empty() ? foresim_planner_create_shortest(context, &planner)
+                        : foresim_planner_load_file(context, model.c_str(), &planner));
+    return {planner, foresim_planner_destroy};
+}
+
+class PlannerNode
+{
+  public:
+    PlannerNode(const std::string &model, double radius) : planner_(load(model)), radius_(radius)
+    {
+    }
+
+  private:
+    void on_map(const nav_msgs::OccupancyGrid::ConstPtr &map)
+    {
+        try {
+            if (!plan_ || !same_frame(map->info, map_->info))
+                make_plan(map->info);
+            map_ = map;
+            check(foresim_plan_set_map(plan_.get(), nullptr, map->data.data(), map->data.size()));
+        } catch (const std::runtime_error &error) {
+            ROS_ERROR("The map was refused: %s", error.what());
+            plan_.reset();
+        }
+        publish();
+    }
+
+    void on_pose(const geometry_msgs::PoseStamped::ConstPtr &pose)
+    {
+        const bool is_first = !pose_;
+        pose_ = pose;
+        if (is_first)
+            publish();
+    }
+
+    void on_goal(const geometry_msgs::PoseStamped::ConstPtr &goal)
+    {
+        goal_ = goal;
+        publish();
+    }
+
+    static bool same_frame(const nav_msgs::MapMetaData &a, const nav_msgs::MapMetaData &b)
+    {
+        return a.width == b.width && a.height == b.height && a.resolution == b.resolution &&
+               a.origin == b.origin;
+    }
+
+    void make_plan(const nav_msgs::MapMetaData &info)
+    {
+        if (!(info.resolution > 0)) /* To the library, 0 means that positions are cells. */
+            throw std::runtime_error("its resolution is not above 0");
+        foresim_plan_config config;
+        check(foresim_plan_config_init(&config, sizeof config));
+        config.width = info.width;
+        config.height = info.height;
+        config.encoding = FORESIM_MAP_OCCUPANCY;
+        config.occupied_from = 65; /* As map savers have it. */
+        config.resolution = info.resolution;
+        config.origin_x = info.origin.position.x;
+        config.origin_y = info.origin.position.y;
+        config.origin_yaw = 2 * std::atan2(info.origin.orientation.z, info.origin.orientation.w);
+        config.radius = radius_;
+        foresim_plan *plan = nullptr;
+        check(foresim_plan_create(planner_.get(), &config, &plan));
+        plan_.reset(plan);
+    }
+
+    std::vector<double> find_route()
+    {
+        if (!plan_)
+            throw std::runtime_error("the latest map was refused");
+        if (pose_->header.frame_id != map_->header.frame_id ||
+            goal_->header.frame_id != map_->header.frame_id)
+            throw std::runtime_error("the pose and the goal must be in the map's frame");
+        const auto &from = pose_->pose.position;
+        const auto &to = goal_->pose.position;
+        size_t count = 0;
+        check(foresim_plan_set_trip(plan_.get(), from.x, from.y, to.x, to.y));
+        check(foresim_plan_solve(plan_.get(), 0));
+        const foresim_status found =
+            check(foresim_plan_path(plan_.get(), from.x, from.y, nullptr, 0, &count));
+        if (found != FORESIM_OK)
+            throw std::runtime_error(foresim_status_name(found));
+        std::vector<double> points(2 * count);
+        check(foresim_plan_path(plan_.get(), from.x, from.y, points.data(), points.size(), &count));
+        return points;
+    }
+
+    void publish()
+    {
+        if (!map_ || !pose_ || !goal_)
+            return;
+        nav_msgs::Path path;
+        path.header.frame_id = map_->header.frame_id;
+        path.header.stamp = ros::Time::now();
+        try {
+            const std::vector<double> points = find_route();
+            for (size_t i = 0; i < points.size(); i += 2) {
+                geometry_msgs::PoseStamped pose = *goal_; /* The last keeps the goal's heading. */
+                pose.header = path.header;
+                pose.pose.position.x = points[i];
+                pose.pose.position.y = points[i + 1];
+                if (i + 2 < points.size()) {
+                    const double yaw = std::atan2(points[i + 3] - points[i + 1], points[i + 2] - points[i]);
+                    pose.pose.orientation = geometry_msgs::Quaternion();
+                    pose.pose.orientation.z = std::sin(yaw / 2);
+                    pose.pose.orientation.w = std::cos(yaw / 2);
+                }
+                path.poses.push_back(pose);
+            }
+        } catch (const std::runtime_error &error) {
+            ROS_WARN("No plan: %s", error.what());
+        }
+        paths_.publish(path);
+    }
+
+    Handle<foresim_planner> planner_;
+    Handle<foresim_plan> plan_{nullptr, foresim_plan_destroy};
+    double radius_;
+    nav_msgs::OccupancyGrid::ConstPtr map_;
+    geometry_msgs::PoseStamped::ConstPtr pose_, goal_;
+    ros::NodeHandle node_;
+    ros::Publisher paths_ = node_.advertise<nav_msgs::Path>("plan", 1, true);
+    ros::Subscriber maps_ = node_.subscribe("map", 1, &PlannerNode::on_map, this);
+    ros::Subscriber poses_ = node_.subscribe("pose", 1, &PlannerNode::on_pose, this);
+    ros::Subscriber goals_ = node_.subscribe("goal", 1, &PlannerNode::on_goal, this);
+};
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    try {
+        ros::init(argc, argv, "foresim_planner");
+        const ros::NodeHandle own("~");
+        PlannerNode node(own.param<std::string>("model", ""), own.param("radius", 0.2));
+        ros::spin();
+    } catch (const std::exception &error) {
+        ROS_FATAL("%s", error.what());
+        return 1;
+    }
+}

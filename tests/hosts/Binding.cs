@@ -1,0 +1,100 @@
+// The C# binding's safety. Prints each struct's layout, for the caller to compare with C's.
+using System;
+using System.IO;
+using System.Linq;
+using System.Runtime.InteropServices;
+using Foresim;
+
+static class Binding
+{
+    delegate IntPtr Allocate(IntPtr user, UIntPtr size);
+    delegate void Release(IntPtr user, IntPtr memory);
+
+    static int live;
+    static readonly Allocate allocate = (_, size) =>
+    {
+        System.Threading.Interlocked.Increment(ref live);
+        return Marshal.AllocHGlobal((int)size);
+    };
+    static readonly Release release = (_, memory) =>
+    {
+        System.Threading.Interlocked.Decrement(ref live);
+        Marshal.FreeHGlobal(memory);
+    };
+
+    static void Expect(bool condition, string what)
+    {
+        if (!condition)
+            throw new Exception($"Expected {what}");
+    }
+
+    static void Throws<T>(Action action, string words) where T : Exception
+    {
+        try { action(); }
+        catch (T error)
+        {
+            Expect(error.Message.Contains(words), $"'{words}' in '{error.Message}'");
+            return;
+        }
+        Expect(false, typeof(T).Name);
+    }
+
+    static void UseHandles(string specimens)
+    {
+        var counted = ContextConfig.Default();
+        counted.Allocate = Marshal.GetFunctionPointerForDelegate(allocate);
+        counted.Release = Marshal.GetFunctionPointerForDelegate(release);
+        var context = Context.Create(ref counted);
+        var planner = Planner.LoadFile(context, Path.Combine(specimens, "costs.safetensors"));
+        planner.SaveFile("é地.safetensors");
+        Expect(File.Exists("é地.safetensors"), "a path in UTF-8");
+        Throws<ForesimException>(() => Policy.LoadFile(context, "é地.safetensors"), "é地.safetensors: is of the kind");
+        Throws<ArgumentException>(() => planner.SaveFile("a\0b"), "zero");
+
+        var policy = Policy.LoadFile(context, Path.Combine(specimens, "image.safetensors"));
+        policy.GetConfig(out PolicyConfig network);
+        Expect(network.Pools[0] == 2 && Marshal.PtrToStringUTF8(network.Layout) == "specimen/1", "the config");
+        var room = Room.Read(context, Path.Combine(specimens, "room.json"));
+        var task = ObjectnavConfig.Default();
+        Env.CreateObjectnav(context, ref task, new[] { room });
+        room.Dispose();
+        Throws<ObjectDisposedException>(() => Env.CreateObjectnav(context, ref task, new[] { room }), "");
+
+        var config = PlanConfig.Default();
+        config.Width = config.Height = 8;
+        var plan = Plan.Create(planner, ref config);
+        planner.Dispose();
+        context.Dispose();
+        Throws<ObjectDisposedException>(() => planner.WeightCount(), "");
+        Throws<ForesimException>(() => plan.SetMap(null, new byte[3]), "length 3, expected 64");
+        Throws<ArgumentException>(() => plan.SetMap(new uint[2], new byte[1]), "expected 4");
+        Throws<ArgumentException>(() => plan.ToCells(new double[4], new int[2]), "4 and 2");
+        plan.SetGoals(new double[] { 3, 4 });
+        Expect(plan.Solve(1) == Library.InProgress && plan.Solve(0) == Library.Ok, "a solve in two parts");
+        var way = new double[2];
+        plan.Sample(new double[] { 3, 3 }, way, null);
+        Expect(way[0] == 0 && way[1] == 1, "a step to the goal");
+    }
+
+    static void Main(string[] arguments)
+    {
+        // On a thread of its own, so that no stack still points at a handle.
+        var thread = new System.Threading.Thread(() => UseHandles(arguments[0]));
+        thread.Start();
+        thread.Join();
+        for (int round = 0; round < 3; round++)
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+        }
+        Expect(live == 0, $"the collector to free all, but {live} blocks are left");
+
+        foreach (Type type in typeof(Library).Assembly.GetExportedTypes())
+        {
+            Marshal.PrelinkAll(type);
+            if (type.IsValueType)
+                Console.WriteLine(string.Join(" ", type.Name, Marshal.SizeOf(type),
+                    string.Join(" ", type.GetFields().Select(field => Marshal.OffsetOf(type, field.Name)))));
+        }
+    }
+}

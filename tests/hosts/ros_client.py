@@ -1,0 +1,52 @@
+"""Talks to the planner node, under Debian's own Python. Prints each path that comes back."""
+
+import json
+import queue
+
+import rospy
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import OccupancyGrid, Path
+
+rospy.init_node("client")
+paths = queue.Queue()
+rospy.Subscriber("plan", Path, paths.put)
+maps = rospy.Publisher("map", OccupancyGrid, queue_size=1, latch=True)
+poses, goals = (
+    rospy.Publisher(name, PoseStamped, queue_size=1, latch=True) for name in ("pose", "goal")
+)
+
+
+def stamped(x, y, frame="map"):
+    message = PoseStamped()
+    message.header.frame_id = frame
+    message.pose.position.x, message.pose.position.y, message.pose.orientation.w = x, y, 1
+    return message
+
+
+def corridor(barred=False, cut=0):
+    """It is turned by a right angle, so it runs north from (10, 0), and is 3 m wide to the west."""
+    grid = OccupancyGrid()
+    grid.header.frame_id = "map"
+    grid.info.width, grid.info.height, grid.info.resolution = 100, 15, 0.2
+    grid.info.origin.position.x = 10
+    grid.info.origin.orientation.z = grid.info.origin.orientation.w = 0.5**0.5
+    cells = [(x, y) for y in range(15) for x in range(100)]
+    grid.data = [100 * (y in (0, 14) or (barred and x == 30)) for x, y in cells][cut:]
+    return grid
+
+
+def report(publisher, message):
+    publisher.publish(message)
+    path = paths.get(timeout=120)
+    points = [(p.pose.position.x, p.pose.position.y, p.pose.orientation.z) for p in path.poses]
+    print(json.dumps({"frame": path.header.frame_id, "points": points}))
+
+
+maps.publish(corridor())
+poses.publish(stamped(8.5, 10.1))
+report(goals, stamped(8.5, 19.5))
+report(goals, stamped(8.5, 0.5))
+report(maps, corridor(barred=True))
+report(maps, corridor(cut=1))
+report(maps, corridor())
+report(goals, stamped(8.5, 0.5, "odom"))

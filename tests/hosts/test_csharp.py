@@ -1,0 +1,36 @@
+"""The C# binding under Mono."""
+
+import ctypes
+import os
+
+from commands import output_of
+from paths import BUILD, ROOT
+
+from foresim import abi
+
+
+def run(source, folder, *arguments):
+    binding = (ROOT / "bindings/csharp").glob("*.cs")
+    output_of("mcs", "-warnaserror", f"-out:{folder}/program.exe", source, *binding)
+    libraries = {"LD_LIBRARY_PATH": f"{BUILD}/lib:{BUILD}/lib/formats"}
+    return output_of("mono", "program.exe", *arguments, cwd=folder, env=os.environ | libraries)
+
+
+def test_the_example_plans_and_trains(tmp_path):
+    route, training = run(ROOT / "examples/hosts/csharp/Example.cs", tmp_path).splitlines()
+    assert route == "ok: 7 cells"
+    assert int(training.split()[-1].rstrip("%")) > 50
+
+
+def test_handles_are_safe_and_structs_lie_as_in_c(tmp_path):
+    printed = run(ROOT / "tests/hosts/Binding.cs", tmp_path, ROOT / "tests/abi/v1/files")
+    layouts = {
+        name.removeprefix("foresim").title().replace("_", ""): [
+            ctypes.sizeof(struct),
+            *(getattr(struct, field).offset for field, _ in struct._fields_),
+        ]
+        for name, struct in vars(abi).items()
+        if name.startswith("foresim_") and getattr(struct, "_fields_", None)
+    }
+    lines = map(str.split, printed.splitlines())
+    assert {name: list(map(int, numbers)) for name, *numbers in lines} == layouts
