@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from commands import output_of
 from paths import BUILD, ROOT
 
 # The sanitizers' build cannot be loaded through ctypes, but its driver can be run.
@@ -54,6 +55,22 @@ def agent(driver, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "agent.safetensors"
     driver("train", "agent", "--steps", 150000, "--out", path)
     return path
+
+
+@pytest.fixture(scope="session")
+def demo(driver, tmp_path_factory):
+    """The demo's folder, in which only the learned costs are worth anything."""
+    folder = tmp_path_factory.mktemp("demo")
+    driver("demo", "--epochs", 1, "--steps", 1, "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The prefix of an installed copy."""
+    stage = tmp_path_factory.mktemp("stage")
+    output_of("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", stage)
+    return next(stage.rglob("include")).parent
 
 
 @pytest.fixture

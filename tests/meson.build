@@ -1,4 +1,18 @@
-check = dependency('check', include_type: 'system', required: get_option('tests'))
+specimen_args = '-DSPECIMEN_FOLDER="@0@"'.format(meson.current_source_dir() / 'abi/v1/files')
+fuzz_sources = files('fuzz/core.c', 'fuzz/formats.c', 'fuzz/main.c', 'support/specimens.c')
+if get_option('fuzzer')
+  executable(
+    'fuzz',
+    fuzz_sources,
+    c_args: specimen_args,
+    include_directories: 'support',
+    link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=fs_checksum_verify'],
+    dependencies: [formats_dep, libm],
+  )
+  subdir_done()
+endif
+
+check = dependency('check', static: on_windows, include_type: 'system', required: get_option('tests'))
 if not check.found()
   subdir_done()
 endif
@@ -7,9 +21,13 @@ test_include = [public_include, private_include, include_directories('support')]
 # Check's macros pass floats to printf, and some end in a NULL that no format consumes.
 test_args = cc.get_supported_arguments('-Wno-double-promotion', '-Wno-format-extra-args',
                                        '-Wno-gnu-zero-variadic-macro-arguments')
+test_args += specimen_args
+if on_windows
+  test_args += '-Wno-format' # Check declares Microsoft's old formats, though it takes C99's.
+endif
 support = static_library(
   'support',
-  files('support/models.c', 'support/plans.c', 'support/support.c'),
+  files('support/models.c', 'support/plans.c', 'support/specimens.c', 'support/support.c'),
   c_args: test_args,
   include_directories: test_include,
   dependencies: check,
@@ -40,6 +58,8 @@ double = declare_dependency(
   dependencies: portable_dependencies,
 )
 
+formats = declare_dependency(link_with: support, dependencies: [formats_dep, libm])
+
 suites = {
   'adaptation': single,
   'base': single,
@@ -50,8 +70,6 @@ suites = {
   'env_sensors': single,
   'env_snapshots': single,
   'env_worlds': single,
-  'formats': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
-  'formats_maps': declare_dependency(link_with: support, dependencies: [formats_dep, libm]),
   'gradients': double,
   'gradients_adaptation': double,
   'gradients_costs': double,
@@ -73,13 +91,30 @@ suites = {
   'policy_mapper': single,
   'policy_planning': single,
   'store': single,
+  'threads': single,
   'train': single,
   'train_following': single,
   'train_ranks': single,
   'train_teaching': single,
   'train_watching': single,
 }
-foreach name, under_test : suites
+if formats.found()
+  suites += {'formats': formats, 'formats_maps': formats}
+endif
+
+# These stand in front of glibc's malloc and the kernel, as sanitizers and emulators do themselves.
+native_suites = {}
+if (not meson.is_cross_build() and get_option('b_sanitize') == 'none' and
+    cc.has_header_symbol('features.h', '__GLIBC__'))
+  watched = declare_dependency(sources: files('support/watched_heap.c'))
+  locks = declare_dependency(link_args: '-Wl,--wrap=pthread_mutex_lock')
+  native_suites += {'real_time': [single, watched, locks]}
+  if formats.found()
+    native_suites += {'formats_memory': [formats, watched, jansson]}
+  endif
+endif
+
+foreach name, under_test : suites + native_suites
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -87,5 +122,15 @@ foreach name, under_test : suites
     include_directories: test_include,
     dependencies: [under_test, check],
   )
-  test(name, program, timeout: 1200)
+  test(name, program, suite: name in native_suites ? 'native' : 'portable', timeout: 1200)
 endforeach
+
+released = executable(
+  'test_released',
+  files('support/specimens.c', 'support/support.c', 'test_released.c'),
+  c_args: test_args,
+  include_directories: ['abi/v1/include', 'support'],
+  link_with: libforesim,
+  dependencies: [check, libm],
+)
+test('released', released, suite: 'portable')

@@ -1,8 +1,7 @@
 #include "base/object.h"
 #include "base/random.h"
+#include "base/threads.h"
 #include "support.h"
-
-#include <pthread.h>
 
 START_TEST(a_shorter_struct_gets_defaults)
 {
@@ -55,18 +54,17 @@ START_TEST(a_bad_context_config_is_named)
 }
 END_TEST
 
-static void *fail_elsewhere(void *unused)
+static void fail_elsewhere(void *nothing)
 {
-    foresim_context_create(NULL, NULL);
-    return unused;
+    foresim_context_create(nothing, NULL);
 }
 
 START_TEST(each_thread_has_its_own_message)
 {
     foresim_set_last_error("mine");
-    pthread_t thread;
-    ck_assert_int_eq(pthread_create(&thread, NULL, fail_elsewhere, NULL), 0);
-    pthread_join(thread, NULL);
+    fs_thread thread = {.run = fail_elsewhere};
+    ck_assert(fs_thread_start(&thread));
+    fs_thread_join(&thread);
     ck_assert_str_eq(foresim_last_error(), "mine");
 }
 END_TEST
@@ -81,22 +79,21 @@ static void count_run(void *argument, size_t index)
     ((job *)argument)->runs[index]++;
 }
 
-static void *run_jobs(void *argument)
+static void run_jobs(void *argument)
 {
     job *j = argument;
     for (int round = 0; round < 200; round++)
         fs_parallel_for(j->context, count_run, j, COUNT(j->runs));
-    return NULL;
 }
 
 START_TEST(a_shared_pool_runs_each_task_once)
 {
     foresim_context *pooled = context_with(4, FORESIM_CPU_BEST, FORESIM_PRODUCTS_AUTO);
     job jobs[2] = {{.context = pooled}, {.context = pooled}};
-    pthread_t thread;
-    ck_assert_int_eq(pthread_create(&thread, NULL, run_jobs, &jobs[0]), 0);
+    fs_thread thread = {.run = run_jobs, .argument = &jobs[0]};
+    ck_assert(fs_thread_start(&thread));
     run_jobs(&jobs[1]);
-    pthread_join(thread, NULL);
+    fs_thread_join(&thread);
     for (size_t i = 0; i < COUNT(jobs[0].runs); i++)
         ck_assert(jobs[0].runs[i] == 200 && jobs[1].runs[i] == 200);
     foresim_context_destroy(pooled);
@@ -167,8 +164,28 @@ START_TEST(random_numbers_are_splitmix64)
 }
 END_TEST
 
+START_TEST(each_status_has_a_name)
+{
+    ck_assert_str_eq(foresim_status_name(FORESIM_OK), "ok");
+    ck_assert_str_eq(foresim_status_name(FORESIM_GOAL_OUTSIDE), "goal_outside");
+    ck_assert_str_eq(foresim_status_name(FORESIM_ERROR_UNSUPPORTED), "error_unsupported");
+    ck_assert_str_eq(foresim_status_name(FORESIM_GOAL_OUTSIDE + 1), "unknown");
+    ck_assert_str_eq(foresim_status_name(FORESIM_ERROR_UNSUPPORTED - 1), "unknown");
+    ck_assert_str_eq(foresim_status_name(INT32_MIN), "unknown");
+}
+END_TEST
+
+START_TEST(the_emulated_cpu_gets_its_tier)
+{
+    ck_assert_str_eq(foresim_context_cpu(context), getenv("FORESIM_TEST_CPU"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    if (getenv("FORESIM_TEST_CPU"))
+        tcase_add_test(tests, the_emulated_cpu_gets_its_tier);
+    tcase_add_test(tests, each_status_has_a_name);
     tcase_add_test(tests, a_shorter_struct_gets_defaults);
     tcase_add_test(tests, a_longer_struct_works_until_it_sets_an_unknown_field);
     tcase_add_test(tests, a_bad_context_config_is_named);

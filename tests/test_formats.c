@@ -18,6 +18,19 @@ static const char *write_text(const char *name, const char *text)
     return write_file(name, text, strlen(text));
 }
 
+START_TEST(the_room_of_version_1_opens_whole)
+{
+    foresim_room *room;
+    foresim_room_contents c;
+    OK(foresim_room_read(context, SPECIMEN_FOLDER "/room.json", &room));
+    OK(foresim_room_get_contents(room, &c, sizeof c));
+    ck_assert(c.kind == FORESIM_ROOM_KITCHEN && c.split == FORESIM_SPLIT_VAL && c.cell_count == 3);
+    ck_assert(same_bits(c.object_boxes, (double[]){0, 1, 1.25, 0.5, 0.25, 0.5}, sizeof(double[6])));
+    ck_assert(c.object_flags[0] == FORESIM_OBJECT_MOVABLE && c.walls[3] == 2.5);
+    foresim_room_destroy(room);
+}
+END_TEST
+
 START_TEST(a_room_file_is_read_whole)
 {
     const char *path =
@@ -166,6 +179,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_room_of_version_1_opens_whole);
     tcase_add_test(tests, a_room_file_is_read_whole);
     tcase_add_loop_test(tests, a_bad_room_file_is_explained, 0, COUNT(bad_rooms));
     tcase_add_loop_test(tests, episodes_read_the_same_however_they_were_saved, 0, COUNT(spellings));

@@ -280,10 +280,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, dense_and_relu, 0, SEEDS);
-    tcase_add_loop_test(tests, lstm_and_its_incoming_state, 0, SEEDS);
-    tcase_add_loop_test(tests, attention, 0, SEEDS);
-    tcase_add_loop_test(tests, the_imaginers_loss, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_foresight_trainer, 0, SEEDS);
+    tcase_add_loop_test(tests, dense_and_relu, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, lstm_and_its_incoming_state, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, attention, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_imaginers_loss, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_foresight_trainer, 0, seeds(SEEDS));
 }

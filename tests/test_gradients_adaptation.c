@@ -119,5 +119,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_adaptation_descends_the_learned_loss, 0, 3 * TINY_VARIANTS);
-    tcase_add_loop_test(tests, the_whole_meta_gradient, 0, SEEDS * TINY_VARIANTS);
+    tcase_add_loop_test(tests, the_whole_meta_gradient, 0, seeds(SEEDS) * TINY_VARIANTS);
 }

@@ -135,6 +135,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_whole_cost_planner, 0, 12);
-    tcase_add_loop_test(tests, the_solver_for_a_hosts_own_costs, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_cost_planner, 0, seeds(12));
+    tcase_add_loop_test(tests, the_solver_for_a_hosts_own_costs, 0, seeds(SEEDS));
 }

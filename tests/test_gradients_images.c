@@ -34,7 +34,7 @@ START_TEST(a_convolution_and_its_input)
     fs_image_shape in = {kernel + seed % 6, kernel + seed % 7, 1 + seed / 3, 0};
     if (seed == 0)
         in.height = in.width = 15;
-    if (seed == SEEDS - 1)
+    if (_i == seeds(SEEDS) - 1)
         in.channels = 9;
     in.pitch = in.height * in.width * in.channels + seed % 2;
     fs_tensors tensors = {0};
@@ -247,11 +247,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_continuous_actions, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_vin, 0, SEEDS);
-    tcase_add_loop_test(tests, a_convolution_and_its_input, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_padding_and_pools, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_context, 0, SEEDS);
-    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_graph, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_continuous_actions, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_vin, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, a_convolution_and_its_input, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_an_image, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_padding_and_pools, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_context, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_whole_actor_critic_with_a_graph, 0, seeds(SEEDS));
 }

@@ -85,6 +85,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_spatial_head, 0, SEEDS);
+    tcase_add_loop_test(tests, the_spatial_head, 0, seeds(SEEDS));
     tcase_add_loop_test(tests, the_whole_actor_critic_of_a_mapper, 0, 6);
 }

@@ -216,8 +216,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_whole_vin, 0, SEEDS);
-    tcase_add_loop_test(tests, the_vin_as_a_hosts_layer, 0, SEEDS);
-    tcase_add_loop_test(tests, a_front_end_through_a_vin_or_as_a_classifier, 0, SEEDS);
-    tcase_add_loop_test(tests, a_front_end_through_a_cost_planner, 0, SEEDS);
+    tcase_add_loop_test(tests, the_whole_vin, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, the_vin_as_a_hosts_layer, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, a_front_end_through_a_vin_or_as_a_classifier, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, a_front_end_through_a_cost_planner, 0, seeds(SEEDS));
 }

@@ -244,7 +244,7 @@ START_TEST(refused_episodes_add_nothing_and_the_replay_alone_moves_only_the_imag
           FORESIM_ERROR_ARGUMENT, "goal has length 0, expected 2");
     FAILS(
         foresim_trainer_store(l.trainer, states, STATE, states, GOAL, (float[STATE]){2e6F}, STATE),
-        FORESIM_ERROR_ARGUMENT, "subgoal[0] is 2e+06");
+        FORESIM_ERROR_ARGUMENT, "subgoal[0] is 2000000");
     FAILS(foresim_trainer_backward(l.trainer), FORESIM_ERROR_STATE, "nothing to learn from");
 
     OK(foresim_trainer_store(l.trainer, states, STATE, states, GOAL, states, STATE));

@@ -6,27 +6,39 @@
 #include "support.h"
 
 #include <stdio.h>
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
 #include <sys/mman.h>
-#include <unistd.h>
+#endif
 
 enum {
     REGION = 1 << 20,
+    GUARD = 1 << 16, /* A whole page on any machine. */
     BUFFERS = 12
 };
 
 static const fs_kernels *const plain = &fs_kernels_plain;
 
+static char *region_before_a_guard(void)
+{
+#ifdef _WIN32
+    char *region = VirtualAlloc(NULL, REGION + GUARD, MEM_RESERVE, PAGE_NOACCESS);
+    EXPECT(region && VirtualAlloc(region, REGION, MEM_COMMIT, PAGE_READWRITE));
+#else
+    char *region = mmap(NULL, REGION + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    EXPECT(region != MAP_FAILED && mprotect(region, REGION, PROT_READ | PROT_WRITE) == 0);
+#endif
+    return region;
+}
+
 /* The last `count` floats before guard page number `which`, filled with noise. */
 static float *guarded(size_t which, size_t count)
 {
     static char *regions[BUFFERS];
-    if (!regions[which]) {
-        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-        regions[which] =
-            mmap(NULL, REGION + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        EXPECT(regions[which] != MAP_FAILED);
-        EXPECT(mprotect(regions[which] + REGION, page, PROT_NONE) == 0);
-    }
+    if (!regions[which])
+        regions[which] = region_before_a_guard();
     EXPECT(count * sizeof(float) <= REGION);
     float *values = (float *)(regions[which] + REGION) - count;
     for (size_t i = 0; i < count; i++)

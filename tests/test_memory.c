@@ -1,6 +1,7 @@
 /* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
 #include "models.h"
 #include "plans.h"
+#include "specimens.h"
 
 typedef struct handles {
     foresim_context *context;
@@ -17,7 +18,8 @@ typedef struct handles {
     foresim_trainer *watching;
     foresim_graph *graph;
     foresim_graph_plan *graph_plan;
-    foresim_env *point_mass;
+    foresim_env *point_mass, *gridnav;
+    foresim_room *assembled;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -44,6 +46,7 @@ static foresim_status create_everything(handles *h)
     CONFIG(front_end_config, front);
     CONFIG(graph_plan_config, graph_plan);
     CONFIG(point_mass_config, point_mass);
+    CONFIG(gridnav_config, gridnav);
     const char *path = temporary_path("model");
 
     h->context = context_with(2, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
@@ -68,6 +71,8 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
     TRY(foresim_room_generate(h->context, FORESIM_ROOM_BATHROOM, 0, &h->room));
     TRY(foresim_room_generate(h->context, FORESIM_ROOM_HOUSE, 0, &h->house));
+    TRY(foresim_room_assemble_house(h->context, &h->room, 1, 0, &h->assembled));
+    TRY(foresim_env_create_gridnav(h->context, &gridnav, &h->gridnav));
     TRY(foresim_env_create_objectnav(h->context, &env, &h->room, 1, &h->env));
     TRY(foresim_policy_create(h->context, &policy, &h->policies[0]));
     TRY(foresim_policy_save_file(h->policies[0], path));
@@ -83,6 +88,8 @@ static void destroy_everything(const handles *h)
     foresim_context_destroy(h->context);
     foresim_room_destroy(h->room);
     foresim_room_destroy(h->house);
+    foresim_room_destroy(h->assembled);
+    foresim_env_destroy(h->gridnav);
     for (size_t i = 0; i < 2; i++) {
         foresim_planner_destroy(h->planners[i]);
         foresim_planner_destroy(h->cost_planners[i]);
@@ -103,6 +110,18 @@ static void destroy_everything(const handles *h)
     foresim_agents_destroy(h->agents);
 }
 
+/* Each of the specimens, and then everything else. */
+static foresim_status make_and_destroy(size_t job)
+{
+    specimen s = {0};
+    handles h = {0};
+    const foresim_status status =
+        job < SPECIMEN_COUNT ? specimen_open(context, job, &s) : create_everything(&h);
+    specimen_close(&s);
+    destroy_everything(&h);
+    return status;
+}
+
 START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
 {
     const long live = heap.live;
@@ -111,19 +130,18 @@ START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
         heap.allocations = 0;
         heap.fail_at = refused;
         foresim_set_last_error("");
-        handles h = {0};
-        status = create_everything(&h);
-        destroy_everything(&h);
+        status = make_and_destroy((size_t)_i);
         ck_assert_int_eq(heap.live, live);
         ck_assert((status == FORESIM_OK) == (heap.allocations < refused));
         ck_assert(status == FORESIM_OK || strstr(foresim_last_error(), "could not allocate"));
     }
     ck_assert_int_eq(status, FORESIM_OK);
-    ck_assert_int_gt(heap.allocations, 30);
+    ck_assert_int_gt(heap.allocations, _i < SPECIMEN_COUNT ? 5 : 30);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, each_refused_allocation_gives_a_status_and_no_leak);
+    tcase_add_loop_test(tests, each_refused_allocation_gives_a_status_and_no_leak, 0,
+                        SPECIMEN_COUNT + 1);
 }

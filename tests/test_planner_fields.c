@@ -267,6 +267,30 @@ START_TEST(until_a_solve_ends_the_last_plan_answers)
 }
 END_TEST
 
+START_TEST(a_map_that_changes_faster_than_the_budget_still_gets_plans)
+{
+    world w = random_world(_i, _i % 2);
+    foresim_plan *plan = fresh_plan(&w);
+    const uint32_t everywhere[4] = {0, 0, w.config.width, w.config.height};
+    int rounds = 0;
+    for (int slice = 0; slice < 300; slice++) {
+        scramble(&w, everywhere, 60);
+        give_layers(&w, plan);
+        const fs_phase before = plan->costs.phase;
+        EXPECT(foresim_plan_solve(plan, w.area / 8 + 1) >= 0);
+        rounds += before > FS_PREPARING && plan->costs.phase <= FS_PREPARING;
+        read_field(&w, plan);
+    }
+    ck_assert_int_gt(rounds, 2);
+    OK(foresim_plan_solve(plan, 0));
+    foresim_plan *fresh = fresh_plan(&w);
+    EXPECT(same_field(&w, read_field(&w, plan), read_field(&w, fresh)));
+    foresim_plan_destroy(fresh);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(w.planner);
+}
+END_TEST
+
 static double nearest_reachable(const world *w, foresim_plan *plan, const double *from)
 {
     /* With every cell a goal in turn this would be slow, so the search is our own. */
@@ -362,9 +386,13 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_field_is_the_fixed_point_of_value_iteration, 0, SEEDS);
-    tcase_add_loop_test(tests, updates_in_any_slices_give_the_bits_of_a_fresh_solve, 0, SEEDS);
-    tcase_add_loop_test(tests, until_a_solve_ends_the_last_plan_answers, 0, SEEDS);
-    tcase_add_loop_test(tests, a_trip_takes_the_fields_route_or_goes_as_near_as_it_can, 0, SEEDS);
+    tcase_add_loop_test(tests, a_field_is_the_fixed_point_of_value_iteration, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, updates_in_any_slices_give_the_bits_of_a_fresh_solve, 0,
+                        seeds(SEEDS));
+    tcase_add_loop_test(tests, until_a_solve_ends_the_last_plan_answers, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, a_trip_takes_the_fields_route_or_goes_as_near_as_it_can, 0,
+                        seeds(SEEDS));
+    tcase_add_loop_test(tests, a_map_that_changes_faster_than_the_budget_still_gets_plans, 0,
+                        seeds(SEEDS / 4));
     tcase_add_test(tests, a_full_queue_loses_no_cell);
 }

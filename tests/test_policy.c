@@ -173,7 +173,7 @@ START_TEST(bad_input_changes_nothing)
           FORESIM_ERROR_ARGUMENT, "masks is NULL");
     observations[length - 1] = 3e38F;
     FAILS(foresim_agents_act(agents, observations, length, NULL, 0, actions, 2),
-          FORESIM_ERROR_ARGUMENT, "observations[307] is 3e+38, expected -1e+06 to 1e+06");
+          FORESIM_ERROR_ARGUMENT, "observations[307] is 3e+38, expected -1000000 to 1000000");
     observations[length - 1] = NAN;
     FAILS(foresim_agents_act(agents, observations, length, NULL, 0, actions, 2),
           FORESIM_ERROR_ARGUMENT, "observations[307] is NaN");

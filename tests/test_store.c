@@ -1,10 +1,16 @@
 #include "models.h"
 #include "store/model.h"
 
-#include <signal.h>
 #include <stdio.h>
+#ifdef _WIN32
+#include <wchar.h>
+#else
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #define AWKWARD_TEXT "a \"quoted\" \\ line\n\twith \xc3\xa9 and \xf0\x9f\xa7\xad"
 
@@ -173,6 +179,58 @@ START_TEST(wrong_tensors_change_nothing)
 }
 END_TEST
 
+#ifdef _WIN32
+/* Windows replaces no file that is open. */
+START_TEST(a_failed_save_leaves_the_earlier_file_whole)
+{
+    fs_model model = example();
+    const char *path = temporary_path("model");
+    OK(fs_model_save_file(&model, path));
+    FILE *reader = fopen(path, "rb");
+    values[0] = 9;
+    FAILS(fs_model_save_file(&model, path), FORESIM_ERROR_IO, "cannot replace");
+    (void)fclose(reader);
+    OK(fs_model_load_file(context, path, read_example, &model));
+    ck_assert_float_eq(values[0], 0);
+    ck_assert_uint_eq(count_temporary_files(), 1);
+}
+END_TEST
+
+START_TEST(a_path_is_utf8)
+{
+    fs_model model = example();
+    const char *path = temporary_path("\xc3\xa9\xe5\x9c\xb0");
+    OK(fs_model_save_file(&model, path));
+    OK(fs_model_load_file(context, path, read_example, &model));
+    wchar_t wide[512];
+    (void)swprintf(wide, COUNT(wide), L"%s\u00e9\u5730", temporary_path(""));
+    ck_assert_int_eq(_wremove(wide), 0);
+}
+END_TEST
+#else
+START_TEST(a_killed_save_leaves_the_earlier_file_whole)
+{
+    fs_model model = example();
+    const char *path = temporary_path("model");
+    OK(fs_model_save_file(&model, path));
+    values[0] = 9;
+    const pid_t child = fork();
+    if (child == 0) {
+        /* The signal for a file that grows too large ends the process in the midst of writing. */
+        (void)signal(SIGXFSZ, SIG_DFL);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
+        _exit(fs_model_save_file(&model, path));
+    }
+    int how;
+    ck_assert(waitpid(child, &how, 0) == child && WIFSIGNALED(how));
+    OK(fs_model_load_file(context, path, read_example, &model));
+    ck_assert_float_eq(values[0], 0);
+    ck_assert_uint_eq(count_temporary_files(), 2);
+    OK(fs_model_save_file(&model, path));
+}
+END_TEST
+
 START_TEST(a_failed_save_leaves_the_earlier_file_whole)
 {
     fs_model model = example();
@@ -204,6 +262,7 @@ START_TEST(a_save_keeps_the_files_permissions)
     ck_assert(stat(path, &facts) == 0 && (facts.st_mode & 0777) == 0600 && facts.st_size > 0);
 }
 END_TEST
+#endif
 
 START_TEST(paths_are_named_in_errors)
 {
@@ -274,7 +333,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, another_writers_header_is_read);
     tcase_add_test(tests, wrong_tensors_change_nothing);
     tcase_add_test(tests, a_failed_save_leaves_the_earlier_file_whole);
+#ifdef _WIN32
+    tcase_add_test(tests, a_path_is_utf8);
+#else
+    tcase_add_test(tests, a_killed_save_leaves_the_earlier_file_whole);
     tcase_add_test(tests, a_save_keeps_the_files_permissions);
+#endif
     tcase_add_test(tests, paths_are_named_in_errors);
     tcase_add_test(tests, only_utf8_is_saved);
     tcase_add_test(tests, one_tensor_is_set_in_pytorchs_order_or_not_at_all);

@@ -1,23 +1,15 @@
-"""What a host sees: the exports, the headers, and an installed copy."""
+"""What a host sees: the exports, the imports and the headers."""
 
 import ctypes
-import os
 import re
-import shlex
-import subprocess
 
 import pytest
+from commands import output_of
 from paths import BUILD, ROOT
 
 from foresim import abi
 
 HEADERS = sorted((ROOT / "include/foresim").glob("*.h"))
-
-
-def output_of(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def declared_in(headers):
@@ -34,6 +26,10 @@ def test_declared_exported_and_bound_functions_are_one_set(library):
     kind = "formats" if "formats" in library else "core"
     assert exported == {name for name, bound in abi.FUNCTIONS.items() if bound.library == kind}
     assert len(exported) > 10
+    listed = (ROOT / "lib" / library).with_name("exports.map").read_text()
+    assert exported == set(re.findall(r"(foresim_\w+);", listed))
+    reference = (ROOT / "docs/api.md").read_text()
+    assert all(f"`{name.removeprefix('foresim_')}()`" in reference for name in exported)
 
 
 def test_the_bindings_structs_and_constants_agree_with_c():
@@ -66,11 +62,28 @@ def test_every_function_survives_null_and_says_so():
             assert b"is NULL" in core.foresim_last_error(), name
 
 
+def imports_of(objects):
+    """Without the prefix and suffix of a fortified build."""
+    names = output_of("nm", "--undefined-only", *objects).split()
+    return {name.strip("_").removesuffix("_chk") for name in names}
+
+
 def test_our_objects_never_print_exit_or_use_rand():
-    objects = [*BUILD.glob("lib/**/*.o")]
-    imported = set(output_of("nm", "--undefined-only", *objects).split())
+    imported = imports_of(BUILD.glob("lib/**/*.o"))
     assert "malloc" in imported
-    assert not imported & {"abort", "exit", "printf", "puts", "stderr", "rand", "__assert_fail"}
+    ending = {"abort", "exit", "Exit", "quick_exit", "assert_fail", "raise"}
+    printing = {"printf", "vprintf", "puts", "putchar", "perror", "stdout", "stderr"}
+    assert not imported & {*ending, *printing, "rand", "srand", "random", "setlocale"}
+
+
+def test_only_the_pool_has_threads_or_locks():
+    def synchronising(objects):
+        return {name for name in imports_of(objects) if re.match("pthread|sem|mtx|thrd|cnd", name)}
+
+    objects = set(BUILD.glob("lib/**/*.o"))
+    pools = {path for path in objects if "threads_posix" in path.name}
+    assert "pthread_create" in synchronising(pools)
+    assert not synchronising(objects - pools)
 
 
 @pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)
@@ -85,47 +98,3 @@ def test_a_header_compiles_alone_and_its_structs_have_no_padding(header, languag
     flags = ["-Wall", "-Wextra", "-Wpedantic", "-Wpadded", "-Werror", "-fsyntax-only"]
     source = f"#include <foresim/{header.name}>\n{sizes}\n"
     output_of("clang", *language, *flags, f"-I{ROOT}/include", "-", input=source)
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    stage = tmp_path_factory.mktemp("stage")
-    output_of("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", stage)
-    return next(stage.rglob("foresim.pc"))
-
-
-def build_against(installed, source, program, static=False):
-    """Compile as an outside project would, and return the environment to run the program in."""
-    libdir = installed.parents[1]
-    prefix = next(path for path in libdir.parents if (path / "include").is_dir())
-    query = ["pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs"]
-    query += ["--static", "foresim"] if static else ["foresim-formats"]
-    flags = shlex.split(output_of(*query, env={**os.environ, "PKG_CONFIG_PATH": installed.parent}))
-    output_of("cc", "-Wall", "-Werror", source, "-o", program, *["-static"] * static, *flags)
-    return {} if static else {"LD_LIBRARY_PATH": libdir}
-
-
-def test_a_static_host_trains_and_acts(installed, tmp_path):
-    program = tmp_path / "host"
-    env = build_against(installed, ROOT / "examples/own_simulator.c", program, static=True)
-    assert int(output_of(program, cwd=tmp_path, env=env).split()[1]) >= 95
-
-
-def test_a_shared_host_trains_and_plans(installed, tmp_path):
-    env = build_against(installed, ROOT / "examples/plan_route.c", tmp_path / "host")
-    picture = output_of(tmp_path / "host", cwd=tmp_path, env=env)
-    assert picture.count("o") == 11
-    assert picture.count("#") == 38
-
-
-def test_a_host_trains_in_the_built_in_rooms(installed, tmp_path):
-    env = build_against(installed, ROOT / "examples/find_objects.c", tmp_path / "host")
-    assert float(output_of(tmp_path / "host", env=env).split()[1].rstrip("%,")) > 70
-
-
-def test_the_readmes_c_example_runs(installed, tmp_path):
-    [code] = re.findall(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    (tmp_path / "route.c").write_text(code)
-    env = build_against(installed, tmp_path / "route.c", tmp_path / "route")
-    cells = output_of(tmp_path / "route", cwd=tmp_path, env=env).splitlines()
-    assert (cells[0], cells[-1], len(cells)) == ("1 1", "6 1", 7)

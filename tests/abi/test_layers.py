@@ -24,6 +24,7 @@ ONLY_IN = {
     "jsmn.h": "store",
     "jansson.h": "formats",
     "yaml.h": "formats",
+    "png.h": "formats",
 }
 
 

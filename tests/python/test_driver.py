@@ -238,4 +238,4 @@ def test_a_model_of_the_wrong_kind_is_explained(driver, planner, agent, tmp_path
 
 def test_help_and_version(driver):
     assert "foresim train agent" in driver("train", "vin", "--help").stdout
-    assert driver("--version").stdout.startswith("foresim 0.")
+    assert driver("--version").stdout.startswith("foresim 1.")

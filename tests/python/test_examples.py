@@ -12,13 +12,6 @@ from paths import BUILD, EXAMPLES, ROOT
 SCRIPTS = manual.scripts(with_peers=False)
 
 
-@pytest.fixture(scope="module")
-def demo(driver, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    driver("demo", "--epochs", 1, "--steps", 1, "--out", folder)
-    return folder
-
-
 @pytest.mark.parametrize("page", SCRIPTS)
 def test_the_manuals_code_runs(python, demo, tmp_path, page):
     (tmp_path / "demo-output").symlink_to(demo)

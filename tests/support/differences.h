@@ -8,13 +8,8 @@
 
 _Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
 
-/* The sanitizers need each path once, and are ten times as slow. */
 enum {
-#ifdef __SANITIZE_ADDRESS__
-    SEEDS = 8
-#else
     SEEDS = 20
-#endif
 };
 
 #define STEP 1e-5

@@ -26,6 +26,13 @@ void expect_near(double actual, double expected, double tolerance, const char *w
         ck_abort_msg("line %d: %s is %.12g, expected %.12g", line, what, actual, expected);
 }
 
+int seeds(int usual)
+{
+    const char *asked = getenv("FORESIM_TEST_SEEDS");
+    const long count = asked ? strtol(asked, NULL, 10) : 0;
+    return count > 0 && count < usual ? (int)count : usual;
+}
+
 static void *counted_allocate(void *user, size_t size)
 {
     heap_counts *counts = user;
@@ -136,11 +143,21 @@ bool same_bits(const void *a, const void *b, size_t size)
     return memcmp(a, b, size) == 0;
 }
 
-static void set_up(void)
+static bool make_folder(void)
 {
+#ifdef _WIN32
+    (void)snprintf(folder, sizeof folder, "%s/foresim-test-%d", getenv("TEMP"), getpid());
+    return mkdir(folder) == 0;
+#else
     const char *base = getenv("TMPDIR");
     (void)snprintf(folder, sizeof folder, "%s/foresim-test-XXXXXX", base ? base : "/tmp");
-    ck_assert_ptr_nonnull(mkdtemp(folder));
+    return mkdtemp(folder) != NULL;
+#endif
+}
+
+static void set_up(void)
+{
+    ck_assert(make_folder());
     heap = (heap_counts){0};
     draws = 0;
     context = context_with(1, FORESIM_CPU_BEST, FORESIM_PRODUCTS_AUTO);

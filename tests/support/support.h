@@ -35,6 +35,9 @@ void expect_near(double actual, double expected, double tolerance, const char *w
 
 void add_tests(TCase *tests);
 
+/* `usual`, unless FORESIM_TEST_SEEDS asks for fewer. */
+int seeds(int usual);
+
 /* Fresh for each test, which fails if it leaves any of this context's memory unreleased. */
 extern foresim_context *context;
 

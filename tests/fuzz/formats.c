@@ -1,0 +1,104 @@
+/* The readers of libforesim-formats. Grid data is an archive, and so is fuzzed with the models. */
+#include "targets.h"
+
+#include <foresim/formats.h>
+#include <math.h>
+#include <string.h>
+
+#define ASSETS_MARK "\nasset,"
+
+static const char image[] = "P2 3 2 255 0 205 254 254 100 0";
+static const char description[] = "image: map.pgm\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\n"
+                                  "free_thresh: 0.2\noccupied_thresh: 0.65\nmode: scale\n";
+
+static void read_map(const char *path)
+{
+    foresim_map *map;
+    if (!accepted(foresim_map_read(path, &map)))
+        return;
+    const foresim_map_contents *c = foresim_map_get_contents(map);
+    require(c->width > 0 && c->height > 0 && c->resolution > 0 && isfinite(c->origin_yaw));
+    for (size_t i = 0; i < (size_t)c->width * c->height; i++)
+        require(c->occupancy[i] >= -1 && c->occupancy[i] <= 100);
+    foresim_map_destroy(map);
+}
+
+void fuzz_ros_map(const uint8_t *bytes, size_t size)
+{
+    write_input("map.pgm", image, strlen(image));
+    read_map(write_input("map.yaml", bytes, size));
+}
+
+void fuzz_image(const uint8_t *bytes, size_t size)
+{
+    write_input("map.pgm", bytes, size);
+    read_map(write_input("map.yaml", description, strlen(description)));
+}
+
+void fuzz_movingai_map(const uint8_t *bytes, size_t size)
+{
+    read_map(write_input("level.map", bytes, size));
+}
+
+void fuzz_scenario(const uint8_t *bytes, size_t size)
+{
+    foresim_scenario *scenario;
+    if (!accepted(foresim_scenario_read(write_input("level.scen", bytes, size), &scenario)))
+        return;
+    require(foresim_scenario_count(scenario) > 0);
+    for (size_t i = 0; i < foresim_scenario_count(scenario); i++)
+        require(isfinite(foresim_scenario_get(scenario, i)->length));
+    foresim_scenario_destroy(scenario);
+}
+
+void fuzz_pose_log(const uint8_t *bytes, size_t size)
+{
+    foresim_pose_log *log;
+    if (!accepted(foresim_pose_log_read(write_input("drive.csv", bytes, size), &log)))
+        return;
+    require(foresim_pose_log_count(log) > 0);
+    for (size_t i = 0; i < 2 * foresim_pose_log_count(log); i++)
+        require(isfinite(foresim_pose_log_positions(log)[i]));
+    foresim_pose_log_destroy(log);
+}
+
+static void start_episodes(foresim_room *room, const foresim_episode_list *list)
+{
+    foresim_objectnav_config config;
+    foresim_env *env;
+    foresim_objectnav_config_init(&config, sizeof config);
+    if (!accepted(foresim_env_create_objectnav(context, &config, &room, 1, &env)))
+        return;
+    if (!list)
+        accepted(foresim_env_reset(env, 0, 0));
+    for (size_t i = 0; i < foresim_episode_list_count(list); i++)
+        accepted(foresim_env_start(env, 0, foresim_episode_list_get(list, i)));
+    foresim_env_destroy(env);
+}
+
+void fuzz_episodes(const uint8_t *bytes, size_t size)
+{
+    static foresim_room *room;
+    if (!room)
+        require(accepted(foresim_room_read(context, SPECIMEN_FOLDER "/room.json", &room)));
+    foresim_episode_list *list;
+    if (!accepted(foresim_episode_list_read(write_input("list.csv", bytes, size), &room, 1, &list)))
+        return;
+    start_episodes(room, list);
+    foresim_episode_list_destroy(list);
+}
+
+/* A room or a ProcTHOR house, and then the table of its assets. */
+void fuzz_room(const uint8_t *bytes, size_t size)
+{
+    const size_t mark = strlen(ASSETS_MARK);
+    size_t cut = 0;
+    while (cut < size && (size - cut < mark || memcmp(bytes + cut, ASSETS_MARK, mark) != 0))
+        cut++;
+    write_input("asset_sizes.csv", bytes + cut, size - cut);
+    foresim_room *room;
+    if (!accepted(foresim_room_read(context, write_input("room.json", bytes, cut), &room)))
+        return;
+    start_episodes(room, NULL);
+    foresim_room_destroy(room);
+}

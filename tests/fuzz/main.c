@@ -1,0 +1,84 @@
+/* FUZZ_TARGET names the target to run, and FUZZ_FOLDER a folder that it may write in. */
+#include "targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_BLOCK = 16 << 20
+};
+
+static const struct {
+    const char *name;
+    fuzz_target *run;
+} targets[] = {
+    {"episodes", fuzz_episodes},         {"image", fuzz_image},       {"models", fuzz_models},
+    {"movingai_map", fuzz_movingai_map}, {"pose_log", fuzz_pose_log}, {"room", fuzz_room},
+    {"ros_map", fuzz_ros_map},           {"scenario", fuzz_scenario}, {"snapshots", fuzz_snapshots},
+};
+
+foresim_context *context;
+static fuzz_target *chosen;
+static const char *folder;
+
+void require(int condition)
+{
+    if (!condition) {
+        (void)fprintf(stderr, "A requirement failed. The last error: %s\n", foresim_last_error());
+        abort();
+    }
+}
+
+int accepted(foresim_status status)
+{
+    require(status >= 0 || *foresim_last_error());
+    foresim_set_last_error("");
+    return status >= 0;
+}
+
+const char *write_input(const char *name, const void *bytes, size_t size)
+{
+    static char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    (void)remove(path); /* To empty it in place would make ext4 write it to disk. */
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    return path;
+}
+
+static void *allocate(void *user, size_t size)
+{
+    (void)user;
+    return size <= LARGEST_BLOCK ? malloc(size) : NULL;
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+static void start(void)
+{
+    const char *name = getenv("FUZZ_TARGET");
+    folder = getenv("FUZZ_FOLDER");
+    for (size_t i = 0; name && i < sizeof targets / sizeof targets[0]; i++)
+        if (strcmp(name, targets[i].name) == 0)
+            chosen = targets[i].run;
+    foresim_context_config config;
+    foresim_context_config_init(&config, sizeof config);
+    config.allocate = allocate;
+    config.release = release;
+    require(chosen && folder && accepted(foresim_context_create(&config, &context)));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!context)
+        start();
+    chosen(bytes, size);
+    return 0;
+}

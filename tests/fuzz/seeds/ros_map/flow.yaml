@@ -1,0 +1,1 @@
+{image: &a "./map.pgm", resolution: 1, origin: [0, 0, 0], negate: 1, free_thresh: 0, occupied_thresh: 1, mode: raw, b: *a}

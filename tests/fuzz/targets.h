@@ -1,0 +1,25 @@
+/* One libFuzzer target for each parser. Whatever it accepts must then be safe to use. */
+#ifndef TESTS_FUZZ_TARGETS_H
+#define TESTS_FUZZ_TARGETS_H
+
+#include <foresim/foresim.h>
+
+/* It refuses large blocks, so that a claim within the limits costs the fuzzer no time. */
+extern foresim_context *context;
+
+/* Write a file in the fuzzer's own folder. The path lasts until the next call. */
+const char *write_input(const char *name, const void *bytes, size_t size);
+
+/* Abort unless `condition` holds. */
+void require(int condition);
+
+/* Whether an input was accepted. A refusal must have left a message. */
+int accepted(foresim_status status);
+
+typedef void fuzz_target(const uint8_t *bytes, size_t size);
+
+fuzz_target fuzz_models, fuzz_snapshots;
+fuzz_target fuzz_ros_map, fuzz_image, fuzz_movingai_map, fuzz_scenario, fuzz_pose_log,
+    fuzz_episodes, fuzz_room;
+
+#endif

@@ -1,0 +1,227 @@
+/* From the first call on, acting and planning make no allocation, lock, system call or thread. */
+#define _DEFAULT_SOURCE /* NOLINT: the feature macro for syscall */
+
+#include "models.h"
+#include "plans.h"
+#include "specimens.h"
+#include "watched_heap.h"
+
+#include <dirent.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef enum verdict {
+    STEADY,
+    FAILED,
+    ALLOCATED,
+    LOCKED,
+    CALLED_THE_SYSTEM,
+    UNWATCHED
+} verdict;
+
+enum {
+    SIDE = 96,
+    AREA = SIDE * SIDE,
+    CROWD = 100
+};
+
+static volatile long locks;
+
+/* The linker sends the library's locks here. tests/abi checks that it imports no other kind. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
+int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
+
+int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+    locks++;
+    return __real_pthread_mutex_lock(mutex);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* From here on, any system call but the last kills the process. */
+static bool seal(void)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
+    };
+    const struct sock_fprog program = {COUNT(rules), rules};
+    return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+}
+
+static verdict watch(bool (*work)(void *argument), void *argument)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        process_heap.allocations = locks = 0;
+        if (!seal())
+            _exit(UNWATCHED);
+        const bool worked = work(argument);
+        _exit(process_heap.allocations ? ALLOCATED : locks ? LOCKED : worked ? STEADY : FAILED);
+    }
+    int how;
+    EXPECT(waitpid(child, &how, 0) == child);
+    EXPECT(WIFEXITED(how) || WTERMSIG(how) == SIGSYS);
+    return WIFEXITED(how) ? (verdict)WEXITSTATUS(how) : CALLED_THE_SYSTEM;
+}
+
+static size_t count_threads(void)
+{
+    size_t count = 0;
+    DIR *listing = opendir("/proc/self/task");
+    if (!listing)
+        abort();
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        count += entry->d_name[0] != '.';
+    closedir(listing);
+    return count;
+}
+
+static bool allocate(void *unused)
+{
+    foresim_context *made;
+    return foresim_context_create(unused, &made) == FORESIM_OK;
+}
+
+static bool lock(void *mutex)
+{
+    return pthread_mutex_lock(mutex) == 0;
+}
+
+static bool call_the_system(void *unused)
+{
+    return !unused && syscall(SYS_getpid) > 0;
+}
+
+START_TEST(the_watch_catches_each_offence)
+{
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    ck_assert_int_eq(watch(allocate, NULL), ALLOCATED);
+    ck_assert_int_eq(watch(lock, &mutex), LOCKED);
+    ck_assert_int_eq(watch(call_the_system, NULL), CALLED_THE_SYSTEM);
+    foresim_context *asked = context_with(3, FORESIM_CPU_BEST, FORESIM_PRODUCTS_AUTO);
+    ck_assert_uint_eq(count_threads(), 3);
+    foresim_context_destroy(asked);
+}
+END_TEST
+
+static bool answer(void *s)
+{
+    float answers[SPECIMEN_ANSWERS];
+    return specimen_answer(s, answers) == FORESIM_OK;
+}
+
+START_TEST(each_kind_of_model_answers_steadily)
+{
+    specimen s;
+    OK(specimen_open(context, (size_t)_i, &s));
+    ck_assert_uint_eq(count_threads(), 1);
+    ck_assert_int_eq(watch(answer, &s), STEADY);
+    specimen_close(&s);
+}
+END_TEST
+
+static bool replan(void *plan)
+{
+    static double points[AREA];
+    static const uint8_t wall[4] = {1, 1, 1, 1};
+    double direction[2];
+    double cost;
+    double length;
+    size_t count = 0;
+    bool worked = foresim_plan_set_goals(plan, (double[]){90, 90}, 2) == FORESIM_OK;
+    for (uint32_t round = 0; round < 4; round++) {
+        const uint32_t place[4] = {20 * round + 10, 20 * round + 9, 2, 2};
+        worked &= foresim_plan_set_map(plan, place, wall, sizeof wall) == FORESIM_OK;
+        if (round == 3)
+            worked &= foresim_plan_set_trip(plan, 1, 1, 80, 91) == FORESIM_OK;
+        while (foresim_plan_solve(plan, 500) == FORESIM_IN_PROGRESS) {
+        }
+        worked &= foresim_plan_sample(plan, (double[]){1, 1}, 2, direction, 2, NULL, 0) == 0 &&
+                  foresim_plan_path(plan, 1, 1, points, AREA, &count) == 0 &&
+                  foresim_plan_smooth(plan, points, 2 * count, &count) == 0 &&
+                  foresim_plan_path_cost(plan, points, 2 * count, &cost, &length) == 0;
+    }
+    return worked;
+}
+
+START_TEST(a_changing_map_is_replanned_steadily)
+{
+    foresim_planner *planner = cost_planner(8, 16, 8, 0, 0.3F);
+    foresim_plan_config config = plan_config(SIDE, SIDE);
+    config.radius = 1.5;
+    foresim_plan *plan;
+    OK(foresim_plan_create(planner, &config, &plan));
+    ck_assert_int_eq(watch(replan, plan), STEADY);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(planner);
+}
+END_TEST
+
+static bool walk_a_graph(void *plan)
+{
+    uint32_t nodes[2];
+    size_t count;
+    return foresim_graph_plan_solve(plan, (float[]){-9, 0}, 2, (float[]){-1}, 1) == FORESIM_OK &&
+           foresim_graph_plan_path(plan, 0, nodes, 2, &count) == FORESIM_OK && count == 2;
+}
+
+START_TEST(a_graph_is_planned_steadily)
+{
+    CONFIG(graph_plan_config, config);
+    foresim_graph *graph;
+    foresim_graph_plan *plan;
+    OK(foresim_graph_create(context, (uint32_t[]){0, 1, 1}, 3, (uint32_t[]){1}, 1, &graph));
+    OK(foresim_graph_plan_create(graph, &config, &plan));
+    ck_assert_int_eq(watch(walk_a_graph, plan), STEADY);
+    foresim_graph_plan_destroy(plan);
+    foresim_graph_destroy(graph);
+}
+END_TEST
+
+typedef struct game {
+    foresim_agents *agents;
+    foresim_env *env;
+} game;
+
+static bool play(void *argument)
+{
+    const game *g = argument;
+    return foresim_env_reset(g->env, FORESIM_ALL_SLOTS, 0) == FORESIM_OK &&
+           foresim_agents_reset(g->agents, FORESIM_ALL_SLOTS, 0) == FORESIM_OK &&
+           foresim_evaluate(g->agents, g->env) == FORESIM_OK;
+}
+
+START_TEST(a_crowd_of_the_default_size_plays_steadily)
+{
+    CONFIG(policy_config, network);
+    CONFIG(agents_config, crowd);
+    crowd.slots = CROWD;
+    foresim_policy *policy;
+    game g = {.env = training_env(context, CROWD, 20)};
+    OK(foresim_policy_create(context, &network, &policy));
+    OK(foresim_agents_create(policy, &crowd, &g.agents));
+    ck_assert_int_eq(watch(play, &g), STEADY);
+    foresim_agents_destroy(g.agents);
+    foresim_env_destroy(g.env);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_watch_catches_each_offence);
+    tcase_add_loop_test(tests, each_kind_of_model_answers_steadily, 0, SPECIMEN_COUNT);
+    tcase_add_test(tests, a_changing_map_is_replanned_steadily);
+    tcase_add_test(tests, a_graph_is_planned_steadily);
+    tcase_add_test(tests, a_crowd_of_the_default_size_plays_steadily);
+}

@@ -1,0 +1,160 @@
+/*
+ * A program of version 1.0: it is built against that release's header, and linked to today's shared
+ * library. The answers hold on every machine, and may never be changed.
+ */
+#include "specimens.h"
+#include "support.h"
+
+#include <math.h>
+
+#define TOLERANCE 1e-5 /* Of the largest answer. */
+
+enum {
+    WIDTH = 201,
+    HEIGHT = 157,
+    AREA = WIDTH * HEIGHT
+};
+
+static const double known_answers[SPECIMEN_COUNT][SPECIMEN_ANSWERS] = {
+    {-6.248796, -6.29164, -6.835239, -7.550174, -6.605823, -6.401842, -6.784101, -7.306007},
+    {0.0914389, 0.101077, 0.08953918, 0.0878554, 0.07912757, 0.07432696, 0.06811944, 0.05404619},
+    {0.09933125, 0.118756, 0.1209599, 0.1262295, 0.1246302, 0.1233869, 0.1142871, 0.1217185},
+    {0.0003079018, 0.0004508153, 0.0005029991, 0.0005164432, 0.0005009921, 0.0004721264,
+     0.0004198633, 0.0002922018},
+    {-6.904326, -6.421105, -6.911985, -8.089714, -7.603369, -7.112329, -7.597986, -8.084703},
+    {0.142285, 0.3509051, 0.1666293, 0.2351062, -0.213148, 0.3229514, 0.3203768, 0.6796232},
+    {0.05551916, 0.1972428, 0.2132601, 0.08970848, 0.05858092, 0.2028221, 0.2220393, 0.07961392},
+    {0.117371, 0.09511994, -0.2255192, 0.2581738, 0.07394692, 0.07567707, -0.1950495, 0.208454},
+    {0.2851659, -0.01480494, 0.02962379, -0.08110159, 0.4317507, -0.00976775, 0.06627664,
+     -0.001821287},
+    {0.1430584, -0.1809855, -0.08514045, -0.2291639, 0.1799554, -0.2435435, -0.08289149,
+     -0.2105098},
+    {0.1486466, -0.1390649, -0.09113243, -0.09273778, 0.1341006, -0.1439935, -0.05359466,
+     -0.1375077},
+    {0.3444844, -0.2304044, -0.06819981, -0.1855625, 0.3366458, -0.2342569, -0.06216933, -0.184423},
+    {3.064947, -0.2336412, 0.2748499, 0.06761257, 3.121896, -0.3270123, 0.1075577, 0.0237685},
+};
+
+static void expect_known_answers(const specimen *s, size_t index)
+{
+    float answers[SPECIMEN_ANSWERS];
+    OK(specimen_answer(s, answers));
+    double largest = 0;
+    for (size_t i = 0; i < SPECIMEN_ANSWERS; i++)
+        largest = fmax(largest, fabs(known_answers[index][i]));
+    for (size_t i = 0; i < SPECIMEN_ANSWERS; i++)
+        EXPECT_NEAR((answers[i] - known_answers[index][i]) / largest, 0, TOLERANCE);
+}
+
+START_TEST(a_model_gives_its_answers_on_every_tier)
+{
+    for (uint32_t cpu = FORESIM_CPU_BEST; cpu <= FORESIM_CPU_NEON; cpu++) {
+        foresim_context *chosen = context_with(1, cpu, FORESIM_PRODUCTS_OWN);
+        if (!chosen && cpu > FORESIM_CPU_PLAIN)
+            continue;
+        specimen s;
+        OK(specimen_open(chosen, (size_t)_i, &s));
+        expect_known_answers(&s, (size_t)_i);
+        specimen_close(&s);
+        foresim_context_destroy(chosen);
+    }
+}
+END_TEST
+
+START_TEST(a_checkpoint_is_restored_whole)
+{
+    specimen s;
+    foresim_archive *stored;
+    OK(specimen_open(context, (size_t)_i, &s));
+    const size_t length = foresim_trainer_gradient_length(s.trainer);
+    const float *zeros = scratch(length, sizeof *zeros);
+    if (s.planner)
+        OK(foresim_planner_set_weights(s.planner, zeros, length));
+    if (s.policy)
+        OK(foresim_policy_set_weights(s.policy, zeros, length));
+    OK(foresim_archive_load_file(context, specimen_path(specimen_name((size_t)_i), "checkpoint"),
+                                 &stored));
+    OK(foresim_trainer_restore(s.trainer, stored));
+    expect_known_answers(&s, (size_t)_i);
+
+    foresim_archive *again;
+    OK(foresim_trainer_save_file(s.trainer, NULL, temporary_path("again")));
+    OK(foresim_archive_load_file(context, temporary_path("again"), &again));
+    ck_assert_str_eq(foresim_archive_value(again, "updates"), "3");
+    for (size_t i = 0; foresim_archive_name(stored, i); i++) {
+        foresim_tensor before;
+        foresim_tensor after;
+        OK(foresim_archive_tensor(stored, foresim_archive_name(stored, i), &before, sizeof before));
+        OK(foresim_archive_tensor(again, foresim_archive_name(stored, i), &after, sizeof after));
+        EXPECT(before.bytes == after.bytes && same_bits(before.data, after.data, before.bytes));
+    }
+    foresim_archive_destroy(again);
+    foresim_archive_destroy(stored);
+    specimen_close(&s);
+}
+END_TEST
+
+static void mix(uint64_t *hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        *hash = foresim_seed(*hash, ((const uint8_t *)bytes)[i]);
+}
+
+static foresim_plan *plan_with_every_layer(void)
+{
+    uint8_t *cells = scratch(AREA, 1);
+    float *factors = scratch(AREA, sizeof *factors);
+    for (size_t i = 0; i < AREA; i++) {
+        cells[i] = below(60) == 0 ? 254 : (uint8_t)below(200);
+        factors[i] = (float)(10 + below(1000)) / 300;
+    }
+    CONFIG(plan_config, config);
+    config.width = WIDTH;
+    config.height = HEIGHT;
+    config.encoding = FORESIM_MAP_COSTMAP;
+    config.cost_planes = 1;
+    config.resolution = 0.05;
+    config.origin_x = -1.3;
+    config.radius = 0.08;
+    foresim_planner *planner;
+    foresim_plan *plan;
+    OK(foresim_planner_create_shortest(context, &planner));
+    OK(foresim_plan_create(planner, &config, &plan));
+    OK(foresim_plan_set_map(plan, NULL, cells, AREA));
+    OK(foresim_plan_set_costs(plan, NULL, factors, AREA));
+    foresim_planner_destroy(planner);
+    return plan;
+}
+
+START_TEST(fields_and_routes_without_a_model_have_the_same_bits)
+{
+    foresim_plan *plan = plan_with_every_layer();
+    float *values = scratch(AREA, sizeof *values);
+    uint8_t *moves = scratch(AREA, 1);
+    double *points = scratch(AREA, sizeof *points);
+    size_t count;
+    uint64_t hash = 0;
+    OK(foresim_plan_set_goals(plan, (double[]){8, 7, 0, 7.5}, 4));
+    OK(foresim_plan_solve(plan, 0));
+    OK(foresim_plan_values(plan, values, AREA));
+    OK(foresim_plan_moves(plan, moves, AREA));
+    mix(&hash, values, AREA * sizeof *values);
+    mix(&hash, moves, AREA);
+
+    OK(foresim_plan_set_trip(plan, -1, 0.3, 8, 7));
+    OK(foresim_plan_solve(plan, 0));
+    OK(foresim_plan_path(plan, -1, 0.3, points, AREA, &count));
+    mix(&hash, points, 2 * count * sizeof *points);
+    OK(foresim_plan_smooth(plan, points, 2 * count, &count));
+    mix(&hash, points, 2 * count * sizeof *points);
+    ck_assert_uint_eq(hash, UINT64_C(0xa3160562702cf8f4));
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_model_gives_its_answers_on_every_tier, 0, SPECIMEN_COUNT);
+    tcase_add_loop_test(tests, a_checkpoint_is_restored_whole, 0, SPECIMEN_COUNT);
+    tcase_add_test(tests, fields_and_routes_without_a_model_have_the_same_bits);
+}

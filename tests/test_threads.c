@@ -1,0 +1,198 @@
+/* Threads that share a policy and a field. `./run hosts` runs this under ThreadSanitizer too. */
+#include "base/threads.h"
+#include "models.h"
+#include "plans.h"
+
+enum {
+    THREADS = 4,
+    CROWD = 1000,
+    STEPS = 4,
+    OBSERVATION = 154,
+    ACTIONS = 6,
+    SIDE = 64,
+    AREA = SIDE * SIDE
+};
+
+/* The counted allocator is not for threads. */
+static foresim_context *uncounted_context(uint32_t threads)
+{
+    CONFIG(context_config, config);
+    config.threads = threads;
+    foresim_context *made;
+    OK(foresim_context_create(&config, &made));
+    return made;
+}
+
+static void run_together(void (*run)(void *job), void *jobs, size_t job_size)
+{
+    fs_thread threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        threads[i] = (fs_thread){.run = run, .argument = (char *)jobs + i * job_size};
+        EXPECT(fs_thread_start(&threads[i]));
+    }
+    for (size_t i = 0; i < THREADS; i++)
+        fs_thread_join(&threads[i]);
+}
+
+typedef struct deeds {
+    int32_t actions[STEPS][CROWD];
+    float logits[CROWD][ACTIONS];
+} deeds;
+
+typedef struct acting {
+    foresim_policy *policy;
+    const float *observations; /* [STEPS][CROWD][OBSERVATION] */
+    deeds *done;
+    size_t first;
+    bool failed;
+} acting;
+
+static void act_one_by_one(void *argument)
+{
+    acting *job = argument;
+    foresim_agents_config one;
+    foresim_agents *agent = NULL;
+    foresim_agents_config_init(&one, sizeof one);
+    foresim_status any = foresim_agents_create(job->policy, &one, &agent);
+    for (size_t i = job->first; i < CROWD; i += THREADS) {
+        any |= foresim_agents_reset(agent, 0, foresim_seed(7, i));
+        for (size_t step = 0; step < STEPS; step++)
+            any |= foresim_agents_act(agent, job->observations + (step * CROWD + i) * OBSERVATION,
+                                      OBSERVATION, NULL, 0, &job->done->actions[step][i], 1);
+        any |= foresim_agents_read(agent, 0, FORESIM_AGENT_LOGITS, job->done->logits[i], ACTIONS);
+    }
+    foresim_agents_destroy(agent);
+    job->failed = any != FORESIM_OK;
+}
+
+START_TEST(a_thousand_agents_act_as_single_calls_on_a_shared_policy_do)
+{
+    foresim_context *pooled = uncounted_context(3);
+    foresim_policy *policy = small_policy(pooled, 1, 0);
+    const float *observations = noisy_floats((size_t)STEPS * CROWD * OBSERVATION);
+    deeds *alone = scratch(1, sizeof *alone);
+    acting jobs[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        jobs[i] = (acting){policy, observations, alone, i, false};
+    run_together(act_one_by_one, jobs, sizeof jobs[0]);
+    for (size_t i = 0; i < THREADS; i++)
+        EXPECT(!jobs[i].failed);
+
+    CONFIG(agents_config, config);
+    config.slots = CROWD;
+    foresim_agents *crowd;
+    deeds *together = scratch(1, sizeof *together);
+    OK(foresim_agents_create(policy, &config, &crowd));
+    OK(foresim_agents_reset(crowd, FORESIM_ALL_SLOTS, 7));
+    for (size_t step = 0; step < STEPS; step++)
+        OK(foresim_agents_act(crowd, observations + step * CROWD * OBSERVATION,
+                              (size_t)CROWD * OBSERVATION, NULL, 0, together->actions[step],
+                              CROWD));
+    for (int32_t i = 0; i < CROWD; i++)
+        EXPECT(foresim_agents_read(crowd, i, FORESIM_AGENT_LOGITS, together->logits[i], ACTIONS) ==
+               0);
+    ck_assert(same_bits(alone, together, sizeof *alone));
+    ck_assert(!same_bits(alone->actions[0], alone->actions[1], sizeof alone->actions[0]));
+    foresim_agents_destroy(crowd);
+    foresim_policy_destroy(policy);
+    foresim_context_destroy(pooled);
+}
+END_TEST
+
+typedef struct sights {
+    float values[AREA], own_values[AREA];
+    double points[AREA], direction[2], cost, length;
+    size_t count;
+    foresim_status any;
+} sights;
+
+typedef struct reading {
+    foresim_planner *planner;
+    const foresim_plan *field;
+    foresim_plan_config config;
+    sights seen;
+} reading;
+
+static foresim_status solve_field(foresim_planner *planner, const foresim_plan_config *config,
+                                  foresim_plan **plan)
+{
+    const uint8_t wall[4] = {1, 1, 1, 1};
+    foresim_status any = foresim_plan_create(planner, config, plan);
+    any |= foresim_plan_set_map(*plan, (uint32_t[]){30, 30, 4, 1}, wall, sizeof wall);
+    any |= foresim_plan_set_goals(*plan, (double[]){60, 61}, 2);
+    return any | foresim_plan_solve(*plan, 0);
+}
+
+static void read_field(void *argument)
+{
+    reading *job = argument;
+    sights *s = &job->seen;
+    foresim_plan *own = NULL;
+    s->any = foresim_plan_values(job->field, s->values, AREA);
+    s->any |= foresim_plan_sample(job->field, (double[]){2, 2}, 2, s->direction, 2, NULL, 0);
+    s->any |= foresim_plan_path(job->field, 2, 2, s->points, AREA, &s->count);
+    s->any |= foresim_plan_smooth(job->field, s->points, 2 * s->count, &s->count);
+    s->any |= foresim_plan_path_cost(job->field, s->points, 2 * s->count, &s->cost, &s->length);
+    s->any |= solve_field(job->planner, &job->config, &own);
+    s->any |= foresim_plan_values(own, s->own_values, AREA);
+    foresim_plan_destroy(own);
+}
+
+START_TEST(threads_read_one_field_and_plan_with_one_planner)
+{
+    foresim_context *shared = uncounted_context(1);
+    CONFIG(costs_config, costs);
+    const foresim_plan_config config = plan_config(SIDE, SIDE);
+    foresim_planner *planner;
+    foresim_plan *field;
+    OK(foresim_planner_create_costs(shared, &costs, &planner));
+    OK(solve_field(planner, &config, &field));
+    reading *jobs = scratch(THREADS, sizeof *jobs);
+    for (size_t i = 0; i < THREADS; i++) {
+        jobs[i].planner = planner;
+        jobs[i].field = field;
+        jobs[i].config = config;
+    }
+    run_together(read_field, jobs, sizeof *jobs);
+    const sights *first = &jobs[0].seen;
+    ck_assert(first->any == FORESIM_OK && first->length > 80);
+    ck_assert(same_bits(first->values, first->own_values, sizeof first->values));
+    for (size_t i = 1; i < THREADS; i++)
+        ck_assert(same_bits(&jobs[i].seen, first, sizeof *first));
+    foresim_plan_destroy(field);
+    foresim_planner_destroy(planner);
+    foresim_context_destroy(shared);
+}
+END_TEST
+
+START_TEST(the_pool_trains)
+{
+    foresim_context *pooled = uncounted_context(THREADS);
+    foresim_policy *policy = small_policy(pooled, 1, 0);
+    foresim_env *env = training_env(pooled, 16, 10);
+    const float *before = weights_of(policy);
+    CONFIG(actor_critic_config, config);
+    config.slots = 16;
+    foresim_trainer *trainer;
+    OK(foresim_trainer_create_actor_critic(policy, &config, &trainer));
+    for (uint64_t batch = 0; batch < 5; batch++) {
+        OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, batch));
+        OK(foresim_trainer_collect(trainer, env));
+        OK(foresim_trainer_backward(trainer));
+        OK(foresim_trainer_apply(trainer, 0.01F));
+    }
+    ck_assert(!same_bits(before, weights_of(policy),
+                         foresim_policy_weight_count(policy) * sizeof *before));
+    foresim_trainer_destroy(trainer);
+    foresim_env_destroy(env);
+    foresim_policy_destroy(policy);
+    foresim_context_destroy(pooled);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_thousand_agents_act_as_single_calls_on_a_shared_policy_do);
+    tcase_add_test(tests, threads_read_one_field_and_plan_with_one_planner);
+    tcase_add_test(tests, the_pool_trains);
+}
