@@ -1,7 +1,9 @@
 """Today's libraries against what version 1.0 exported. They need their debug information."""
 
+import re
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from commands import output_of
@@ -10,22 +12,43 @@ from paths import BUILD, ROOT
 HERE = Path(__file__).parent
 LIBRARIES = ["libforesim.so", "formats/libforesim-formats.so"]
 
+# abidw takes these to be public, since their headers in lib/ are named as the public ones are.
+PRIVATE = (
+    r"(<class-decl name='(?:fs_\w+|foresim_(?:env|imagination|planner|policy))') size-in-bits"
+    r"[^>]*?( id='[^']*')>.*?</class-decl>"
+)
+
 
 def describe(library):
     """As the baselines were written."""
     public = ["--headers-dir", ROOT / "include/foresim", "--drop-private-types"]
     lean = ["--drop-undefined-syms", "--no-architecture", "--no-comp-dir-path", "--no-corpus-path"]
     lean += ["--exported-interfaces-only", "--no-elf-needed", "--short-locs", "--no-show-locs"]
-    return output_of("abidw", *public, *lean, BUILD / "lib" / library)
+    text = output_of("abidw", *public, *lean, BUILD / "lib" / library)
+    return re.sub(PRIVATE, r"\1 is-struct='yes' is-declaration-only='yes'\2/>", text, flags=re.S)
+
+
+def without_growth(baseline, present):
+    """A struct carries its size, and so may grow at its end. abidiff's own rule allows more."""
+    old, new = map(ElementTree.fromstring, (baseline, present))
+    sizes = {
+        s.get("name"): s.get("size-in-bits") for s in old.iterfind(".//class-decl[data-member]")
+    }
+    for struct in new.iterfind(".//class-decl[data-member]"):
+        size = int(sizes.get(struct.get("name"), 0))
+        if 0 < size < int(struct.get("size-in-bits")):
+            struct.set("size-in-bits", str(size))
+            struct[:] = [
+                field for field in struct if int(field.get("layout-offset-in-bits")) < size
+            ]
+    return ElementTree.tostring(new, "unicode")
 
 
 def differences(baseline, present, folder):
     (folder / "old.abi").write_text(baseline)
-    (folder / "new.abi").write_text(present)
-    command = ["abidiff", "--no-added-syms", "--suppressions", HERE / "allowed.abignore"]
-    done = subprocess.run(
-        [*command, "old.abi", "new.abi"], cwd=folder, capture_output=True, text=True, check=False
-    )
+    (folder / "new.abi").write_text(without_growth(baseline, present))
+    command = ["abidiff", "--no-added-syms", "old.abi", "new.abi"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     return done.stdout + done.stderr if done.returncode else ""
 
 
@@ -47,3 +70,14 @@ def test_the_abi_has_only_grown(library, tmp_path):
 def test_a_break_would_be_seen(today, once, tmp_path):
     present = describe(LIBRARIES[0])
     assert differences(present.replace(today, once), present, tmp_path)
+
+
+def test_a_struct_may_grow(tmp_path):
+    present = describe(LIBRARIES[0])
+    once = ElementTree.fromstring(present)
+    for struct in once.iterfind(".//class-decl[@name='foresim_plan_config']"):
+        struct.set("size-in-bits", struct[-1].get("layout-offset-in-bits"))
+        del struct[-1]
+    baseline = ElementTree.tostring(once, "unicode")
+    assert "graded_weight" not in baseline
+    assert differences(baseline, present, tmp_path) == ""
