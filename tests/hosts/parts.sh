@@ -19,7 +19,7 @@ check_examples() {
     local flags
     prepare_peers
     need_packages clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime \
-        libnav-msgs-dev libroscpp-dev python3-nav-msgs python3-rosmaster python3-rospy
+        libnav-msgs-dev libroscpp-dev python3-{actionlib,geometry,nav,std}-msgs python3-ros{master,py}
     need_game_tools lua-check
     read -ra flags < <(system_flags mpi-c)
     tidy examples/hosts/mpi/train.c -- "${flags[@]}"
