@@ -68,7 +68,7 @@ static void sense(hall *h, int tick)
 
 static double nearest_obstacle(const hall *h)
 {
-    double nearest = INFINITY;
+    double nearest = HUGE_VAL;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
             if (h->cells[y][x])
@@ -120,7 +120,7 @@ int main(int argc, char **argv)
     int reached = 0;
     int tick = 0;
     int cut_short = 0;
-    double nearest = INFINITY;
+    double nearest = HUGE_VAL;
     while (reached < GOALS && tick++ < MOST_TICKS) {
         double way[2];
         sense(&h, tick);

@@ -49,7 +49,7 @@ static const struct thing {
 
 static void must(foresim_status status)
 {
-    if (status != FORESIM_OK) {
+    if (status < 0) {
         (void)fprintf(stderr, "%s\n", foresim_last_error());
         exit(EXIT_FAILURE);
     }

@@ -367,6 +367,7 @@ START_TEST(a_full_queue_loses_no_cell)
     const field expected = read_field(&w, plan);
 
     fs_queue *queue = &plan->costs.field.queue;
+    OK(foresim_plan_set_goals(plan, (double[]){-9, -9}, 2));
     OK(foresim_plan_set_goals(plan, w.goals, COUNT(w.goals)));
     int overflows = 0;
     for (int slice = 0; foresim_plan_solve(plan, 40) == FORESIM_IN_PROGRESS; slice++) {

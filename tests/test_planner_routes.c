@@ -376,8 +376,39 @@ START_TEST(a_plan_with_a_model_takes_at_most_64_bytes_a_cell)
 }
 END_TEST
 
+START_TEST(a_frame_loop_may_repeat_its_goal_and_ask_from_the_first_frame)
+{
+    foresim_planner *planner = shortest_planner();
+    const foresim_plan_config config = plan_config(64, 64);
+    foresim_plan *plan;
+    OK(foresim_plan_create(planner, &config, &plan));
+    const double goals[2][2] = {{60, 5}, {5, 60}};
+    double way[2] = {1, 1};
+    for (size_t turn = 0; turn < 2; turn++) {
+        int frames = 0;
+        do {
+            OK(foresim_plan_set_goals(plan, goals[turn], 2));
+            ck_assert_int_eq(foresim_plan_goal_status(plan), FORESIM_IN_PROGRESS);
+            const bool waits = foresim_plan_solve(plan, 500) != FORESIM_OK && turn == 0;
+            const foresim_status expected = waits ? FORESIM_IN_PROGRESS : FORESIM_OK;
+            ck_assert_int_eq(foresim_plan_sample(plan, (double[]){5, 5}, 2, way, 2, NULL, 0),
+                             expected);
+            ck_assert_int_eq(route_from(plan, 5, 5).status, expected);
+            ck_assert(way[0] + way[1] == !waits && ++frames < 100);
+        } while (foresim_plan_goal_status(plan) != FORESIM_OK);
+        ck_assert(frames > 2 && way[turn] == 1);
+    }
+    OK(foresim_plan_set_goals(plan, (double[]){640, 480}, 2));
+    OK(foresim_plan_solve(plan, 0));
+    ck_assert_int_eq(foresim_plan_goal_status(plan), FORESIM_GOAL_OUTSIDE);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(planner);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_frame_loop_may_repeat_its_goal_and_ask_from_the_first_frame);
     tcase_add_test(tests, each_way_to_fail_has_its_status);
     tcase_add_test(tests, a_start_in_the_band_leaves_it_but_passes_no_narrow_door);
     tcase_add_test(tests, positions_follow_the_frame);

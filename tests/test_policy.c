@@ -421,8 +421,21 @@ START_TEST(threads_do_not_change_what_is_learnt_from_images)
 }
 END_TEST
 
+START_TEST(other_sensors_do_not_pass_for_the_built_in_detector)
+{
+    foresim_policy_config config = small_policy_config(0, 0);
+    config.observation_size = 30;
+    foresim_policy *policy;
+    OK(foresim_policy_create(context, &config, &policy));
+    OK(foresim_policy_get_config(policy, &config, sizeof config));
+    ck_assert_str_eq(config.layout, "custom");
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, other_sensors_do_not_pass_for_the_built_in_detector);
     tcase_add_test(tests, a_threaded_batch_acts_as_its_agents_do_alone);
     tcase_add_test(tests, the_sub_goal_is_imagined_once_and_steers_the_policy);
     tcase_add_loop_test(tests, a_cold_agent_takes_its_best_allowed_action, 0, 2);

@@ -80,24 +80,24 @@ namespace Foresim
         public const int AgentHeat = 5;
         public const int AgentRoute = 6;
         public const int AgentPose = 7;
-        public static string Version() { return Marshal.PtrToStringUTF8(foresim_version()); }
+        public static string Version() { var answer = Marshal.PtrToStringUTF8(foresim_version()); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_version();
-        public static string StatusName(int status) { return Marshal.PtrToStringUTF8(foresim_status_name(status)); }
+        public static string StatusName(int status) { var answer = Marshal.PtrToStringUTF8(foresim_status_name(status)); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_status_name(int status);
-        public static string LastError() { return Marshal.PtrToStringUTF8(foresim_last_error()); }
+        public static string LastError() { var answer = Marshal.PtrToStringUTF8(foresim_last_error()); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_last_error();
         public static void SetLastError(string message) { foresim_set_last_error(Checks.Text(message)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_set_last_error([MarshalAs(UnmanagedType.LPUTF8Str)] string message);
         public static ulong Seed(ulong seed, ulong stream) { return foresim_seed(seed, stream); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern ulong foresim_seed(ulong seed, ulong stream);
-        public static string ClassName(uint index) { return Marshal.PtrToStringUTF8(foresim_class_name(index)); }
+        public static string ClassName(uint index) { var answer = Marshal.PtrToStringUTF8(foresim_class_name(index)); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_class_name(uint index);
         public static int ClassIndex(string name) { return foresim_class_index(Checks.Text(name)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_class_index([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
         public static int Evaluate(Agents agents, Env env) { return Checks.Status(foresim_evaluate(agents, env)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_evaluate(Agents agents, Env env);
-        public static int ImageWritePng(string path, byte[] rgb, uint width, uint height) { return Checks.Status(foresim_image_write_png(Checks.Text(path), rgb, Checks.Length(rgb), width, height)); }
-        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_image_write_png([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] byte[] rgb, UIntPtr length, uint width, uint height);
+        public static int ImageWritePng(string path, ReadOnlySpan<byte> rgb, uint width, uint height) { return Checks.Status(foresim_image_write_png(Checks.Text(path), ref MemoryMarshal.GetReference(rgb), Checks.Length(rgb.Length), width, height)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_image_write_png([MarshalAs(UnmanagedType.LPUTF8Str)] string path, ref byte rgb, UIntPtr length, uint width, uint height);
     }
 
     public sealed class Context : Handle
@@ -106,25 +106,25 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_context_create(ref ContextConfig config, out Context made);
         protected override bool ReleaseHandle() { foresim_context_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_context_destroy(IntPtr handle);
-        public string Cpu() { var result = Marshal.PtrToStringUTF8(foresim_context_cpu(this)); GC.KeepAlive(this); return result; }
+        public string Cpu() { var answer = Marshal.PtrToStringUTF8(foresim_context_cpu(this)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_context_cpu(Context context);
     }
 
     public sealed class Archive : Handle
     {
-        public static Archive Load(Context context, byte[] bytes) { Archive made; Checks.Status(foresim_archive_load(context, bytes, Checks.Length(bytes), out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Archive made);
+        public static Archive Load(Context context, ReadOnlySpan<byte> bytes) { Archive made; Checks.Status(foresim_archive_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_load(Context context, ref byte bytes, UIntPtr size, out Archive made);
         public static Archive LoadFile(Context context, string path) { Archive made; Checks.Status(foresim_archive_load_file(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Archive made);
         protected override bool ReleaseHandle() { foresim_archive_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_archive_destroy(IntPtr handle);
-        public string Key(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_archive_key(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        public string Key(ulong index) { var answer = Marshal.PtrToStringUTF8(foresim_archive_key(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_key(Archive archive, UIntPtr index);
-        public string Value(string key) { var result = Marshal.PtrToStringUTF8(foresim_archive_value(this, Checks.Text(key))); GC.KeepAlive(this); return result; }
+        public string Value(string key) { var answer = Marshal.PtrToStringUTF8(foresim_archive_value(this, Checks.Text(key))); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_value(Archive archive, [MarshalAs(UnmanagedType.LPUTF8Str)] string key);
-        public string Name(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_archive_name(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        public string Name(ulong index) { var answer = Marshal.PtrToStringUTF8(foresim_archive_name(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_archive_name(Archive archive, UIntPtr index);
-        public int Tensor(string name, out Tensor tensor) { return Checks.Status(foresim_archive_tensor(this, Checks.Text(name), out tensor, (UIntPtr)Marshal.SizeOf<Tensor>())); }
+        public int Tensor(string name, out Tensor tensor) { var answer = Checks.Status(foresim_archive_tensor(this, Checks.Text(name), out tensor, (UIntPtr)Marshal.SizeOf<Tensor>())); tensor.Dtype = tensor.Dtype; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_archive_tensor(Archive archive, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, out Tensor tensor, UIntPtr size);
     }
 
@@ -134,14 +134,14 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_create(Context context, ref GridworldConfig config, out Gridworld made);
         protected override bool ReleaseHandle() { foresim_gridworld_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_gridworld_destroy(IntPtr handle);
-        public int Generate(ulong seed, byte[] obstacles, int[] goal, int[] start) { return Checks.Status(foresim_gridworld_generate(this, seed, obstacles, Checks.Length(obstacles), Checks.Sized(goal, 2), Checks.Sized(start, 2))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_generate(Gridworld world, ulong seed, [In, Out] byte[] obstacles, UIntPtr length, [In, Out] int[] goal, [In, Out] int[] start);
-        public int Set(byte[] obstacles, int goalX, int goalY) { return Checks.Status(foresim_gridworld_set(this, obstacles, Checks.Length(obstacles), goalX, goalY)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_set(Gridworld world, [In, Out] byte[] obstacles, UIntPtr length, int goalX, int goalY);
-        public int Expert(byte[] moveSets) { return Checks.Status(foresim_gridworld_expert(this, moveSets, Checks.Length(moveSets))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_expert(Gridworld world, [In, Out] byte[] moveSets, UIntPtr length);
-        public int Rollout(byte[] moves, int x, int y, int[] cells, out Rollout rollout) { return Checks.Status(foresim_gridworld_rollout(this, moves, Checks.Length(moves), x, y, cells, Checks.Length(cells), out rollout, (UIntPtr)Marshal.SizeOf<Rollout>())); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_rollout(Gridworld world, [In, Out] byte[] moves, UIntPtr length, int x, int y, [In, Out] int[] cells, UIntPtr capacity, out Rollout rollout, UIntPtr size);
+        public int Generate(ulong seed, Span<byte> obstacles, int[] goal, int[] start) { return Checks.Status(foresim_gridworld_generate(this, seed, ref MemoryMarshal.GetReference(obstacles), Checks.Length(obstacles.Length), Checks.Sized(goal, 2), Checks.Sized(start, 2))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_generate(Gridworld world, ulong seed, ref byte obstacles, UIntPtr length, [In, Out] int[] goal, [In, Out] int[] start);
+        public int Set(ReadOnlySpan<byte> obstacles, int goalX, int goalY) { return Checks.Status(foresim_gridworld_set(this, ref MemoryMarshal.GetReference(obstacles), Checks.Length(obstacles.Length), goalX, goalY)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_set(Gridworld world, ref byte obstacles, UIntPtr length, int goalX, int goalY);
+        public int Expert(Span<byte> moveSets) { return Checks.Status(foresim_gridworld_expert(this, ref MemoryMarshal.GetReference(moveSets), Checks.Length(moveSets.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_expert(Gridworld world, ref byte moveSets, UIntPtr length);
+        public int Rollout(ReadOnlySpan<byte> moves, int x, int y, Span<int> cells, out Rollout rollout) { return Checks.Status(foresim_gridworld_rollout(this, ref MemoryMarshal.GetReference(moves), Checks.Length(moves.Length), x, y, ref MemoryMarshal.GetReference(cells), Checks.Length(cells.Length), out rollout, (UIntPtr)Marshal.SizeOf<Rollout>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_gridworld_rollout(Gridworld world, ref byte moves, UIntPtr length, int x, int y, ref int cells, UIntPtr capacity, out Rollout rollout, UIntPtr size);
     }
 
     public sealed class Room : Handle
@@ -150,23 +150,23 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_create(Context context, ref RoomContents contents, out Room made);
         public static Room Generate(Context context, uint kind, ulong seed) { Room made; Checks.Status(foresim_room_generate(context, kind, seed, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_generate(Context context, uint kind, ulong seed, out Room made);
-        public static Room AssembleHouse(Context context, Room[] rooms, ulong seed) { Room made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_room_assemble_house(context, borrowed.Pointers, Checks.Length(rooms), seed, out made)); return made; }
+        public static Room AssembleHouse(Context context, Room[] rooms, ulong seed) { Room made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_room_assemble_house(context, borrowed.Pointers, Checks.Length(rooms.Length), seed, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_assemble_house(Context context, [In, Out] IntPtr[] rooms, UIntPtr roomCount, ulong seed, out Room made);
         protected override bool ReleaseHandle() { foresim_room_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_room_destroy(IntPtr handle);
-        public int GetContents(out RoomContents contents) { return Checks.Status(foresim_room_get_contents(this, out contents, (UIntPtr)Marshal.SizeOf<RoomContents>())); }
+        public int GetContents(out RoomContents contents) { var answer = Checks.Status(foresim_room_get_contents(this, out contents, (UIntPtr)Marshal.SizeOf<RoomContents>())); contents.Name = contents.Name; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_get_contents(Room room, out RoomContents contents, UIntPtr size);
         public static Room Read(Context context, string path) { Room made; Checks.Status(foresim_room_read(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Room made);
-        public static string KindName(uint kind) { return Marshal.PtrToStringUTF8(foresim_room_kind_name(kind)); }
+        public static string KindName(uint kind) { var answer = Marshal.PtrToStringUTF8(foresim_room_kind_name(kind)); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_kind_name(uint kind);
-        public static string SplitName(uint split) { return Marshal.PtrToStringUTF8(foresim_room_split_name(split)); }
+        public static string SplitName(uint split) { var answer = Marshal.PtrToStringUTF8(foresim_room_split_name(split)); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_split_name(uint split);
     }
 
     public sealed class Env : Handle
     {
-        public static Env CreateObjectnav(Context context, ref ObjectnavConfig config, Room[] rooms) { Env made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_env_create_objectnav(context, ref config, borrowed.Pointers, Checks.Length(rooms), out made)); return made; }
+        public static Env CreateObjectnav(Context context, ref ObjectnavConfig config, Room[] rooms) { Env made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_env_create_objectnav(context, ref config, borrowed.Pointers, Checks.Length(rooms.Length), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_objectnav(Context context, ref ObjectnavConfig config, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Env made);
         public static Env CreateGridnav(Context context, ref GridnavConfig config) { Env made; Checks.Status(foresim_env_create_gridnav(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_gridnav(Context context, ref GridnavConfig config, out Env made);
@@ -174,38 +174,38 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_set_difficulty(Env env, uint moves);
         public static Env CreatePointMass(Context context, ref PointMassConfig config) { Env made; Checks.Status(foresim_env_create_point_mass(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_point_mass(Context context, ref PointMassConfig config, out Env made);
-        public int ExpertControls(float[] controls) { return Checks.Status(foresim_env_expert_controls(this, controls, Checks.Length(controls))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_expert_controls(Env env, [In, Out] float[] controls, UIntPtr length);
+        public int ExpertControls(Span<float> controls) { return Checks.Status(foresim_env_expert_controls(this, ref MemoryMarshal.GetReference(controls), Checks.Length(controls.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_expert_controls(Env env, ref float controls, UIntPtr length);
         protected override bool ReleaseHandle() { foresim_env_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_env_destroy(IntPtr handle);
-        public int GetShape(out EnvShape shape) { return Checks.Status(foresim_env_get_shape(this, out shape, (UIntPtr)Marshal.SizeOf<EnvShape>())); }
+        public int GetShape(out EnvShape shape) { var answer = Checks.Status(foresim_env_get_shape(this, out shape, (UIntPtr)Marshal.SizeOf<EnvShape>())); shape.Layout = shape.Layout; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_shape(Env env, out EnvShape shape, UIntPtr size);
         public int Reset(int slot, ulong seed) { return Checks.Status(foresim_env_reset(this, slot, seed)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_reset(Env env, int slot, ulong seed);
         public int Start(int slot, ref Episode episode) { return Checks.Status(foresim_env_start(this, slot, ref episode)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_start(Env env, int slot, ref Episode episode);
-        public int Observe(float[] observations, byte[] masks) { return Checks.Status(foresim_env_observe(this, observations, Checks.Length(observations), masks, Checks.Length(masks))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_observe(Env env, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength);
-        public int Step(int[] actions, float[] rewards, byte[] outcomes) { return Checks.Status(foresim_env_step(this, actions, rewards, outcomes, Checks.Length(actions, rewards, outcomes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step(Env env, [In, Out] int[] actions, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
-        public int StepContinuous(float[] controls, float[] rewards, byte[] outcomes) { return Checks.Status(foresim_env_step_continuous(this, controls, Checks.Length(controls), rewards, outcomes, Checks.Length(rewards, outcomes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step_continuous(Env env, [In, Out] float[] controls, UIntPtr controlsLength, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
+        public int Observe(Span<float> observations, Span<byte> masks) { return Checks.Status(foresim_env_observe(this, ref MemoryMarshal.GetReference(observations), Checks.Length(observations.Length), ref MemoryMarshal.GetReference(masks), Checks.Length(masks.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_observe(Env env, ref float observations, UIntPtr observationsLength, ref byte masks, UIntPtr masksLength);
+        public int Step(ReadOnlySpan<int> actions, Span<float> rewards, Span<byte> outcomes) { return Checks.Status(foresim_env_step(this, ref MemoryMarshal.GetReference(actions), ref MemoryMarshal.GetReference(rewards), ref MemoryMarshal.GetReference(outcomes), Checks.Length(actions.Length, rewards.Length, outcomes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step(Env env, ref int actions, ref float rewards, ref byte outcomes, UIntPtr slots);
+        public int StepContinuous(ReadOnlySpan<float> controls, Span<float> rewards, Span<byte> outcomes) { return Checks.Status(foresim_env_step_continuous(this, ref MemoryMarshal.GetReference(controls), Checks.Length(controls.Length), ref MemoryMarshal.GetReference(rewards), ref MemoryMarshal.GetReference(outcomes), Checks.Length(rewards.Length, outcomes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_step_continuous(Env env, ref float controls, UIntPtr controlsLength, ref float rewards, ref byte outcomes, UIntPtr slots);
         public int GetPose(int slot, out Episode pose) { return Checks.Status(foresim_env_get_pose(this, slot, out pose, (UIntPtr)Marshal.SizeOf<Episode>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_pose(Env env, int slot, out Episode pose, UIntPtr size);
-        public int GetBoxes(int slot, double[] boxes) { return Checks.Status(foresim_env_get_boxes(this, slot, boxes, Checks.Length(boxes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_boxes(Env env, int slot, [In, Out] double[] boxes, UIntPtr length);
-        public int Render(int slot, uint width, uint height, byte[] rgb, float[] depth, int[] labels) { return Checks.Status(foresim_env_render(this, slot, width, height, rgb, Checks.Length(rgb), depth, Checks.Length(depth), labels, Checks.Length(labels))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_render(Env env, int slot, uint width, uint height, [In, Out] byte[] rgb, UIntPtr rgbLength, [In, Out] float[] depth, UIntPtr depthLength, [In, Out] int[] labels, UIntPtr labelsLength);
-        public int GetResult(int slot, int[] actions, out Result result) { return Checks.Status(foresim_env_get_result(this, slot, actions, Checks.Length(actions), out result, (UIntPtr)Marshal.SizeOf<Result>())); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_result(Env env, int slot, [In, Out] int[] actions, UIntPtr capacity, out Result result, UIntPtr size);
+        public int GetBoxes(int slot, Span<double> boxes) { return Checks.Status(foresim_env_get_boxes(this, slot, ref MemoryMarshal.GetReference(boxes), Checks.Length(boxes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_boxes(Env env, int slot, ref double boxes, UIntPtr length);
+        public int Render(int slot, uint width, uint height, Span<byte> rgb, Span<float> depth, Span<int> labels) { return Checks.Status(foresim_env_render(this, slot, width, height, ref MemoryMarshal.GetReference(rgb), Checks.Length(rgb.Length), ref MemoryMarshal.GetReference(depth), Checks.Length(depth.Length), ref MemoryMarshal.GetReference(labels), Checks.Length(labels.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_render(Env env, int slot, uint width, uint height, ref byte rgb, UIntPtr rgbLength, ref float depth, UIntPtr depthLength, ref int labels, UIntPtr labelsLength);
+        public int GetResult(int slot, Span<int> actions, out Result result) { return Checks.Status(foresim_env_get_result(this, slot, ref MemoryMarshal.GetReference(actions), Checks.Length(actions.Length), out result, (UIntPtr)Marshal.SizeOf<Result>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_result(Env env, int slot, ref int actions, UIntPtr capacity, out Result result, UIntPtr size);
         public int TakeScore(out Score score) { return Checks.Status(foresim_env_take_score(this, out score, (UIntPtr)Marshal.SizeOf<Score>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_take_score(Env env, out Score score, UIntPtr size);
         public int SnapshotSize() { return checked((int)foresim_env_snapshot_size(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_env_snapshot_size(Env env);
-        public int GetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_env_get_snapshot(this, slot, bytes, Checks.Length(bytes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_snapshot(Env env, int slot, [In, Out] byte[] bytes, UIntPtr size);
-        public int SetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_env_set_snapshot(this, slot, bytes, Checks.Length(bytes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_set_snapshot(Env env, int slot, [In, Out] byte[] bytes, UIntPtr size);
+        public int GetSnapshot(int slot, Span<byte> bytes) { return Checks.Status(foresim_env_get_snapshot(this, slot, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_get_snapshot(Env env, int slot, ref byte bytes, UIntPtr size);
+        public int SetSnapshot(int slot, ReadOnlySpan<byte> bytes) { return Checks.Status(foresim_env_set_snapshot(this, slot, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_set_snapshot(Env env, int slot, ref byte bytes, UIntPtr size);
     }
 
     public sealed class Planner : Handle
@@ -216,16 +216,16 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_costs(Context context, ref CostsConfig config, out Planner made);
         public static Planner CreateShortest(Context context) { Planner made; Checks.Status(foresim_planner_create_shortest(context, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_shortest(Context context, out Planner made);
-        public Planner CreateWithFrontEnd(ref FrontEndConfig config) { Planner made; Checks.Status(foresim_planner_create_with_front_end(this, ref config, out made)); return made; }
+        public Planner CreateWithFrontEnd(ref FrontEndConfig config) { Array.Resize(ref config.Filters, 8); Array.Resize(ref config.Kernels, 8); Array.Resize(ref config.Pools, 8); Planner made; Checks.Status(foresim_planner_create_with_front_end(this, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_with_front_end(Planner original, ref FrontEndConfig config, out Planner made);
         public int GetFrontEndConfig(out FrontEndConfig config) { return Checks.Status(foresim_planner_get_front_end_config(this, out config, (UIntPtr)Marshal.SizeOf<FrontEndConfig>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_front_end_config(Planner planner, out FrontEndConfig config, UIntPtr size);
-        public static Planner Load(Context context, byte[] bytes) { Planner made; Checks.Status(foresim_planner_load(context, bytes, Checks.Length(bytes), out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Planner made);
+        public static Planner Load(Context context, ReadOnlySpan<byte> bytes) { Planner made; Checks.Status(foresim_planner_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_load(Context context, ref byte bytes, UIntPtr size, out Planner made);
         public static Planner LoadFile(Context context, string path) { Planner made; Checks.Status(foresim_planner_load_file(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Planner made);
-        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_planner_save(this, bytes, Checks.Length(bytes), out size)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_save(Planner planner, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int Save(Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_planner_save(this, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_save(Planner planner, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int SaveFile(string path) { return Checks.Status(foresim_planner_save_file(this, Checks.Text(path))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_save_file(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
         protected override bool ReleaseHandle() { foresim_planner_destroy(handle); return true; }
@@ -236,12 +236,12 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_vin_config(Planner planner, out VinConfig config, UIntPtr size);
         public int WeightCount() { return checked((int)foresim_planner_weight_count(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_planner_weight_count(Planner planner);
-        public int GetWeights(float[] weights) { return Checks.Status(foresim_planner_get_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_weights(Planner planner, [In, Out] float[] weights, UIntPtr length);
-        public int SetWeights(float[] weights) { return Checks.Status(foresim_planner_set_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_weights(Planner planner, [In, Out] float[] weights, UIntPtr length);
-        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_planner_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_tensor(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
+        public int GetWeights(Span<float> weights) { return Checks.Status(foresim_planner_get_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_weights(Planner planner, ref float weights, UIntPtr length);
+        public int SetWeights(ReadOnlySpan<float> weights) { return Checks.Status(foresim_planner_set_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_weights(Planner planner, ref float weights, UIntPtr length);
+        public int SetTensor(string name, ReadOnlySpan<float> values) { return Checks.Status(foresim_planner_set_tensor(this, Checks.Text(name), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_tensor(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, ref float values, UIntPtr length);
     }
 
     public sealed class Plan : Handle
@@ -250,52 +250,54 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_create(Planner planner, ref PlanConfig config, out Plan made);
         protected override bool ReleaseHandle() { foresim_plan_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_plan_destroy(IntPtr handle);
-        public int SetMap(uint[] rectangle, byte[] cells) { return Checks.Status(foresim_plan_set_map(this, Checks.Sized(rectangle, 4), cells, Checks.Length(cells))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_map(Plan plan, [In, Out] uint[] rectangle, [In, Out] byte[] cells, UIntPtr length);
-        public int SetCosts(uint[] rectangle, float[] factors) { return Checks.Status(foresim_plan_set_costs(this, Checks.Sized(rectangle, 4), factors, Checks.Length(factors))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_costs(Plan plan, [In, Out] uint[] rectangle, [In, Out] float[] factors, UIntPtr length);
-        public int SetAllowedMoves(uint[] rectangle, byte[] masks) { return Checks.Status(foresim_plan_set_allowed_moves(this, Checks.Sized(rectangle, 4), masks, Checks.Length(masks))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_allowed_moves(Plan plan, [In, Out] uint[] rectangle, [In, Out] byte[] masks, UIntPtr length);
-        public int SetFeatures(uint[] rectangle, float[] features) { return Checks.Status(foresim_plan_set_features(this, Checks.Sized(rectangle, 4), features, Checks.Length(features))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_features(Plan plan, [In, Out] uint[] rectangle, [In, Out] float[] features, UIntPtr length);
-        public int SetImage(float[] image) { return Checks.Status(foresim_plan_set_image(this, image, Checks.Length(image))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_image(Plan plan, [In, Out] float[] image, UIntPtr length);
-        public int Hazards(float[] hazards) { return Checks.Status(foresim_plan_hazards(this, hazards, Checks.Length(hazards))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_hazards(Plan plan, [In, Out] float[] hazards, UIntPtr length);
-        public int SetGoals(double[] goals) { return Checks.Status(foresim_plan_set_goals(this, goals, Checks.Length(goals))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_goals(Plan plan, [In, Out] double[] goals, UIntPtr length);
+        public int SetMap(uint[] rectangle, ReadOnlySpan<byte> cells) { return Checks.Status(foresim_plan_set_map(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(cells), Checks.Length(cells.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_map(Plan plan, [In, Out] uint[] rectangle, ref byte cells, UIntPtr length);
+        public int SetCosts(uint[] rectangle, ReadOnlySpan<float> factors) { return Checks.Status(foresim_plan_set_costs(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(factors), Checks.Length(factors.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_costs(Plan plan, [In, Out] uint[] rectangle, ref float factors, UIntPtr length);
+        public int SetAllowedMoves(uint[] rectangle, ReadOnlySpan<byte> masks) { return Checks.Status(foresim_plan_set_allowed_moves(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(masks), Checks.Length(masks.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_allowed_moves(Plan plan, [In, Out] uint[] rectangle, ref byte masks, UIntPtr length);
+        public int SetFeatures(uint[] rectangle, ReadOnlySpan<float> features) { return Checks.Status(foresim_plan_set_features(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(features), Checks.Length(features.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_features(Plan plan, [In, Out] uint[] rectangle, ref float features, UIntPtr length);
+        public int SetImage(ReadOnlySpan<float> image) { return Checks.Status(foresim_plan_set_image(this, ref MemoryMarshal.GetReference(image), Checks.Length(image.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_image(Plan plan, ref float image, UIntPtr length);
+        public int Hazards(Span<float> hazards) { return Checks.Status(foresim_plan_hazards(this, ref MemoryMarshal.GetReference(hazards), Checks.Length(hazards.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_hazards(Plan plan, ref float hazards, UIntPtr length);
+        public int SetGoals(ReadOnlySpan<double> goals) { return Checks.Status(foresim_plan_set_goals(this, ref MemoryMarshal.GetReference(goals), Checks.Length(goals.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_goals(Plan plan, ref double goals, UIntPtr length);
         public int SetTrip(double fromX, double fromY, double toX, double toY) { return Checks.Status(foresim_plan_set_trip(this, fromX, fromY, toX, toY)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_set_trip(Plan plan, double fromX, double fromY, double toX, double toY);
         public int Solve(ulong budget) { return Checks.Status(foresim_plan_solve(this, budget)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_solve(Plan plan, ulong budget);
-        public int Path(double x, double y, double[] points, out UIntPtr count) { return Checks.Status(foresim_plan_path(this, x, y, points, Checks.Length(points), out count)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path(Plan plan, double x, double y, [In, Out] double[] points, UIntPtr capacity, out UIntPtr count);
-        public int Values(float[] values) { return Checks.Status(foresim_plan_values(this, values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_values(Plan plan, [In, Out] float[] values, UIntPtr length);
-        public int Moves(byte[] moves) { return Checks.Status(foresim_plan_moves(this, moves, Checks.Length(moves))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_moves(Plan plan, [In, Out] byte[] moves, UIntPtr length);
-        public int Logits(float[] logits) { return Checks.Status(foresim_plan_logits(this, logits, Checks.Length(logits))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_logits(Plan plan, [In, Out] float[] logits, UIntPtr length);
-        public int Sample(double[] positions, double[] directions, float[] values) { return Checks.Status(foresim_plan_sample(this, positions, Checks.Length(positions), directions, Checks.Length(directions), values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_sample(Plan plan, [In, Out] double[] positions, UIntPtr positionsLength, [In, Out] double[] directions, UIntPtr directionsLength, [In, Out] float[] values, UIntPtr valuesLength);
-        public int ToCells(double[] positions, int[] cells) { return Checks.Status(foresim_plan_to_cells(this, positions, cells, Checks.Length(positions, cells))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_cells(Plan plan, [In, Out] double[] positions, [In, Out] int[] cells, UIntPtr length);
-        public int ToPositions(int[] cells, double[] positions) { return Checks.Status(foresim_plan_to_positions(this, cells, positions, Checks.Length(cells, positions))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_positions(Plan plan, [In, Out] int[] cells, [In, Out] double[] positions, UIntPtr length);
-        public int Costs(float[] costs) { return Checks.Status(foresim_plan_costs(this, costs, Checks.Length(costs))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_costs(Plan plan, [In, Out] float[] costs, UIntPtr length);
-        public int PathCost(double[] points, out double cost, out double distance) { return Checks.Status(foresim_plan_path_cost(this, points, Checks.Length(points), out cost, out distance)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path_cost(Plan plan, [In, Out] double[] points, UIntPtr length, out double cost, out double distance);
-        public int Smooth(double[] points, out UIntPtr count) { return Checks.Status(foresim_plan_smooth(this, points, Checks.Length(points), out count)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_smooth(Plan plan, [In, Out] double[] points, UIntPtr length, out UIntPtr count);
-        public int Backward(float[] dValues, float[] dLogits, float[] dFactors) { return Checks.Status(foresim_plan_backward(this, dValues, Checks.Length(dValues), dLogits, Checks.Length(dLogits), dFactors, Checks.Length(dFactors))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_backward(Plan plan, [In, Out] float[] dValues, UIntPtr dValuesLength, [In, Out] float[] dLogits, UIntPtr dLogitsLength, [In, Out] float[] dFactors, UIntPtr dFactorsLength);
+        public int GoalStatus() { return Checks.Status(foresim_plan_goal_status(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_goal_status(Plan plan);
+        public int Path(double x, double y, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_path(this, x, y, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path(Plan plan, double x, double y, ref double points, UIntPtr capacity, out UIntPtr count);
+        public int Values(Span<float> values) { return Checks.Status(foresim_plan_values(this, ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_values(Plan plan, ref float values, UIntPtr length);
+        public int Moves(Span<byte> moves) { return Checks.Status(foresim_plan_moves(this, ref MemoryMarshal.GetReference(moves), Checks.Length(moves.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_moves(Plan plan, ref byte moves, UIntPtr length);
+        public int Logits(Span<float> logits) { return Checks.Status(foresim_plan_logits(this, ref MemoryMarshal.GetReference(logits), Checks.Length(logits.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_logits(Plan plan, ref float logits, UIntPtr length);
+        public int Sample(ReadOnlySpan<double> positions, Span<double> directions, Span<float> values) { return Checks.Status(foresim_plan_sample(this, ref MemoryMarshal.GetReference(positions), Checks.Length(positions.Length), ref MemoryMarshal.GetReference(directions), Checks.Length(directions.Length), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_sample(Plan plan, ref double positions, UIntPtr positionsLength, ref double directions, UIntPtr directionsLength, ref float values, UIntPtr valuesLength);
+        public int ToCells(ReadOnlySpan<double> positions, Span<int> cells) { return Checks.Status(foresim_plan_to_cells(this, ref MemoryMarshal.GetReference(positions), ref MemoryMarshal.GetReference(cells), Checks.Length(positions.Length, cells.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_cells(Plan plan, ref double positions, ref int cells, UIntPtr length);
+        public int ToPositions(ReadOnlySpan<int> cells, Span<double> positions) { return Checks.Status(foresim_plan_to_positions(this, ref MemoryMarshal.GetReference(cells), ref MemoryMarshal.GetReference(positions), Checks.Length(cells.Length, positions.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_positions(Plan plan, ref int cells, ref double positions, UIntPtr length);
+        public int Costs(Span<float> costs) { return Checks.Status(foresim_plan_costs(this, ref MemoryMarshal.GetReference(costs), Checks.Length(costs.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_costs(Plan plan, ref float costs, UIntPtr length);
+        public int PathCost(ReadOnlySpan<double> points, out double cost, out double distance) { return Checks.Status(foresim_plan_path_cost(this, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out cost, out distance)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path_cost(Plan plan, ref double points, UIntPtr length, out double cost, out double distance);
+        public int Smooth(Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_smooth(this, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_smooth(Plan plan, ref double points, UIntPtr length, out UIntPtr count);
+        public int Backward(ReadOnlySpan<float> dValues, ReadOnlySpan<float> dLogits, Span<float> dFactors) { return Checks.Status(foresim_plan_backward(this, ref MemoryMarshal.GetReference(dValues), Checks.Length(dValues.Length), ref MemoryMarshal.GetReference(dLogits), Checks.Length(dLogits.Length), ref MemoryMarshal.GetReference(dFactors), Checks.Length(dFactors.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_backward(Plan plan, ref float dValues, UIntPtr dValuesLength, ref float dLogits, UIntPtr dLogitsLength, ref float dFactors, UIntPtr dFactorsLength);
     }
 
     public sealed class Graph : Handle
     {
-        public static Graph Create(Context context, uint[] starts, uint[] targets) { Graph made; Checks.Status(foresim_graph_create(context, starts, Checks.Length(starts), targets, Checks.Length(targets), out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_create(Context context, [In, Out] uint[] starts, UIntPtr startsLength, [In, Out] uint[] targets, UIntPtr targetsLength, out Graph made);
+        public static Graph Create(Context context, ReadOnlySpan<uint> starts, ReadOnlySpan<uint> targets) { Graph made; Checks.Status(foresim_graph_create(context, ref MemoryMarshal.GetReference(starts), Checks.Length(starts.Length), ref MemoryMarshal.GetReference(targets), Checks.Length(targets.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_create(Context context, ref uint starts, UIntPtr startsLength, ref uint targets, UIntPtr targetsLength, out Graph made);
         protected override bool ReleaseHandle() { foresim_graph_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_graph_destroy(IntPtr handle);
     }
@@ -306,26 +308,26 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_create(Graph graph, ref GraphPlanConfig config, out GraphPlan made);
         protected override bool ReleaseHandle() { foresim_graph_plan_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_graph_plan_destroy(IntPtr handle);
-        public int Solve(float[] nodeRewards, float[] edgeRewards) { return Checks.Status(foresim_graph_plan_solve(this, nodeRewards, Checks.Length(nodeRewards), edgeRewards, Checks.Length(edgeRewards))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_solve(GraphPlan plan, [In, Out] float[] nodeRewards, UIntPtr nodeRewardsLength, [In, Out] float[] edgeRewards, UIntPtr edgeRewardsLength);
-        public int Values(float[] values) { return Checks.Status(foresim_graph_plan_values(this, values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_values(GraphPlan plan, [In, Out] float[] values, UIntPtr length);
-        public int Path(uint start, uint[] nodes, out UIntPtr count) { return Checks.Status(foresim_graph_plan_path(this, start, nodes, Checks.Length(nodes), out count)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_path(GraphPlan plan, uint start, [In, Out] uint[] nodes, UIntPtr capacity, out UIntPtr count);
-        public int Backward(float[] dValues, float[] dNodeRewards, float[] dEdgeRewards) { return Checks.Status(foresim_graph_plan_backward(this, dValues, Checks.Length(dValues), dNodeRewards, Checks.Length(dNodeRewards), dEdgeRewards, Checks.Length(dEdgeRewards))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_backward(GraphPlan plan, [In, Out] float[] dValues, UIntPtr dValuesLength, [In, Out] float[] dNodeRewards, UIntPtr dNodeRewardsLength, [In, Out] float[] dEdgeRewards, UIntPtr dEdgeRewardsLength);
+        public int Solve(ReadOnlySpan<float> nodeRewards, ReadOnlySpan<float> edgeRewards) { return Checks.Status(foresim_graph_plan_solve(this, ref MemoryMarshal.GetReference(nodeRewards), Checks.Length(nodeRewards.Length), ref MemoryMarshal.GetReference(edgeRewards), Checks.Length(edgeRewards.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_solve(GraphPlan plan, ref float nodeRewards, UIntPtr nodeRewardsLength, ref float edgeRewards, UIntPtr edgeRewardsLength);
+        public int Values(Span<float> values) { return Checks.Status(foresim_graph_plan_values(this, ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_values(GraphPlan plan, ref float values, UIntPtr length);
+        public int Path(uint start, Span<uint> nodes, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_graph_plan_path(this, start, ref MemoryMarshal.GetReference(nodes), Checks.Length(nodes.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_path(GraphPlan plan, uint start, ref uint nodes, UIntPtr capacity, out UIntPtr count);
+        public int Backward(ReadOnlySpan<float> dValues, Span<float> dNodeRewards, Span<float> dEdgeRewards) { return Checks.Status(foresim_graph_plan_backward(this, ref MemoryMarshal.GetReference(dValues), Checks.Length(dValues.Length), ref MemoryMarshal.GetReference(dNodeRewards), Checks.Length(dNodeRewards.Length), ref MemoryMarshal.GetReference(dEdgeRewards), Checks.Length(dEdgeRewards.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_backward(GraphPlan plan, ref float dValues, UIntPtr dValuesLength, ref float dNodeRewards, UIntPtr dNodeRewardsLength, ref float dEdgeRewards, UIntPtr dEdgeRewardsLength);
     }
 
     public sealed class Imagination : Handle
     {
         public static Imagination Create(Context context, ref ImaginationConfig config) { Imagination made; Checks.Status(foresim_imagination_create(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_create(Context context, ref ImaginationConfig config, out Imagination made);
-        public static Imagination Load(Context context, byte[] bytes) { Imagination made; Checks.Status(foresim_imagination_load(context, bytes, Checks.Length(bytes), out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Imagination made);
+        public static Imagination Load(Context context, ReadOnlySpan<byte> bytes) { Imagination made; Checks.Status(foresim_imagination_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_load(Context context, ref byte bytes, UIntPtr size, out Imagination made);
         public static Imagination LoadFile(Context context, string path) { Imagination made; Checks.Status(foresim_imagination_load_file(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Imagination made);
-        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_imagination_save(this, bytes, Checks.Length(bytes), out size)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_save(Imagination imagination, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int Save(Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_imagination_save(this, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_save(Imagination imagination, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int SaveFile(string path) { return Checks.Status(foresim_imagination_save_file(this, Checks.Text(path))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_save_file(Imagination imagination, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
         protected override bool ReleaseHandle() { foresim_imagination_destroy(handle); return true; }
@@ -334,44 +336,44 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_get_config(Imagination imagination, out ImaginationConfig config, UIntPtr size);
         public int WeightCount() { return checked((int)foresim_imagination_weight_count(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_imagination_weight_count(Imagination imagination);
-        public int GetWeights(float[] weights) { return Checks.Status(foresim_imagination_get_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_get_weights(Imagination imagination, [In, Out] float[] weights, UIntPtr length);
-        public int SetWeights(float[] weights) { return Checks.Status(foresim_imagination_set_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_weights(Imagination imagination, [In, Out] float[] weights, UIntPtr length);
-        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_imagination_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_tensor(Imagination imagination, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
-        public int Imagine(float[] firstState, float[] goal, float[] imagined) { return Checks.Status(foresim_imagination_imagine(this, firstState, Checks.Length(firstState), goal, Checks.Length(goal), imagined, Checks.Length(imagined))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_imagine(Imagination imagination, [In, Out] float[] firstState, UIntPtr stateLength, [In, Out] float[] goal, UIntPtr goalLength, [In, Out] float[] imagined, UIntPtr imaginedLength);
-        public int Attend(float[] states, float[] weights, out UIntPtr subgoal) { return Checks.Status(foresim_imagination_attend(this, states, Checks.Length(states), weights, Checks.Length(weights), out subgoal)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_attend(Imagination imagination, [In, Out] float[] states, UIntPtr statesLength, [In, Out] float[] weights, UIntPtr steps, out UIntPtr subgoal);
+        public int GetWeights(Span<float> weights) { return Checks.Status(foresim_imagination_get_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_get_weights(Imagination imagination, ref float weights, UIntPtr length);
+        public int SetWeights(ReadOnlySpan<float> weights) { return Checks.Status(foresim_imagination_set_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_weights(Imagination imagination, ref float weights, UIntPtr length);
+        public int SetTensor(string name, ReadOnlySpan<float> values) { return Checks.Status(foresim_imagination_set_tensor(this, Checks.Text(name), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_set_tensor(Imagination imagination, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, ref float values, UIntPtr length);
+        public int Imagine(ReadOnlySpan<float> firstState, ReadOnlySpan<float> goal, Span<float> imagined) { return Checks.Status(foresim_imagination_imagine(this, ref MemoryMarshal.GetReference(firstState), Checks.Length(firstState.Length), ref MemoryMarshal.GetReference(goal), Checks.Length(goal.Length), ref MemoryMarshal.GetReference(imagined), Checks.Length(imagined.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_imagine(Imagination imagination, ref float firstState, UIntPtr stateLength, ref float goal, UIntPtr goalLength, ref float imagined, UIntPtr imaginedLength);
+        public int Attend(ReadOnlySpan<float> states, Span<float> weights, out int subgoal) { UIntPtr counted; var answer = Checks.Status(foresim_imagination_attend(this, ref MemoryMarshal.GetReference(states), Checks.Length(states.Length), ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length), out counted)); subgoal = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_imagination_attend(Imagination imagination, ref float states, UIntPtr statesLength, ref float weights, UIntPtr steps, out UIntPtr subgoal);
     }
 
     public sealed class Policy : Handle
     {
-        public static Policy Create(Context context, ref PolicyConfig config) { Policy made; Checks.Status(foresim_policy_create(context, ref config, out made)); return made; }
+        public static Policy Create(Context context, ref PolicyConfig config) { Array.Resize(ref config.Filters, 8); Array.Resize(ref config.Kernels, 8); Array.Resize(ref config.Strides, 8); Array.Resize(ref config.Pools, 8); Policy made; Checks.Status(foresim_policy_create(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_create(Context context, ref PolicyConfig config, out Policy made);
-        public static Policy Load(Context context, byte[] bytes) { Policy made; Checks.Status(foresim_policy_load(context, bytes, Checks.Length(bytes), out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load(Context context, [In, Out] byte[] bytes, UIntPtr size, out Policy made);
+        public static Policy Load(Context context, ReadOnlySpan<byte> bytes) { Policy made; Checks.Status(foresim_policy_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load(Context context, ref byte bytes, UIntPtr size, out Policy made);
         public static Policy LoadFile(Context context, string path) { Policy made; Checks.Status(foresim_policy_load_file(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Policy made);
-        public int Save(byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_policy_save(this, bytes, Checks.Length(bytes), out size)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save(Policy policy, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int Save(Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_policy_save(this, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save(Policy policy, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int SaveFile(string path) { return Checks.Status(foresim_policy_save_file(this, Checks.Text(path))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save_file(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
         protected override bool ReleaseHandle() { foresim_policy_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_policy_destroy(IntPtr handle);
-        public int GetConfig(out PolicyConfig config) { return Checks.Status(foresim_policy_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); }
+        public int GetConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_policy_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_config(Policy policy, out PolicyConfig config, UIntPtr size);
         public Imagination Imagination() { Imagination made; Checks.Status(foresim_policy_imagination(this, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_imagination(Policy policy, out Imagination made);
         public int WeightCount() { return checked((int)foresim_policy_weight_count(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_policy_weight_count(Policy policy);
-        public int GetWeights(float[] weights) { return Checks.Status(foresim_policy_get_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_weights(Policy policy, [In, Out] float[] weights, UIntPtr length);
-        public int SetWeights(float[] weights) { return Checks.Status(foresim_policy_set_weights(this, weights, Checks.Length(weights))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_weights(Policy policy, [In, Out] float[] weights, UIntPtr length);
-        public int SetTensor(string name, float[] values) { return Checks.Status(foresim_policy_set_tensor(this, Checks.Text(name), values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_tensor(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, [In, Out] float[] values, UIntPtr length);
+        public int GetWeights(Span<float> weights) { return Checks.Status(foresim_policy_get_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_weights(Policy policy, ref float weights, UIntPtr length);
+        public int SetWeights(ReadOnlySpan<float> weights) { return Checks.Status(foresim_policy_set_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_weights(Policy policy, ref float weights, UIntPtr length);
+        public int SetTensor(string name, ReadOnlySpan<float> values) { return Checks.Status(foresim_policy_set_tensor(this, Checks.Text(name), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_tensor(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, ref float values, UIntPtr length);
     }
 
     public sealed class Agents : Handle
@@ -382,90 +384,90 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_agents_destroy(IntPtr handle);
         public int Reset(int slot, ulong seed) { return Checks.Status(foresim_agents_reset(this, slot, seed)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_reset(Agents agents, int slot, ulong seed);
-        public int Act(float[] observations, byte[] masks, int[] actions) { return Checks.Status(foresim_agents_act(this, observations, Checks.Length(observations), masks, Checks.Length(masks), actions, Checks.Length(actions))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act(Agents agents, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength, [In, Out] int[] actions, UIntPtr actionsLength);
-        public int ActContinuous(float[] observations, float[] controls) { return Checks.Status(foresim_agents_act_continuous(this, observations, Checks.Length(observations), controls, Checks.Length(controls))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act_continuous(Agents agents, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] float[] controls, UIntPtr controlsLength);
-        public int Read(int slot, uint what, float[] values) { return Checks.Status(foresim_agents_read(this, slot, what, values, Checks.Length(values))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_read(Agents agents, int slot, uint what, [In, Out] float[] values, UIntPtr length);
-        public int SetImagined(int slot, float[] imagined) { return Checks.Status(foresim_agents_set_imagined(this, slot, imagined, Checks.Length(imagined))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_imagined(Agents agents, int slot, [In, Out] float[] imagined, UIntPtr length);
+        public int Act(ReadOnlySpan<float> observations, ReadOnlySpan<byte> masks, Span<int> actions) { return Checks.Status(foresim_agents_act(this, ref MemoryMarshal.GetReference(observations), Checks.Length(observations.Length), ref MemoryMarshal.GetReference(masks), Checks.Length(masks.Length), ref MemoryMarshal.GetReference(actions), Checks.Length(actions.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act(Agents agents, ref float observations, UIntPtr observationsLength, ref byte masks, UIntPtr masksLength, ref int actions, UIntPtr actionsLength);
+        public int ActContinuous(ReadOnlySpan<float> observations, Span<float> controls) { return Checks.Status(foresim_agents_act_continuous(this, ref MemoryMarshal.GetReference(observations), Checks.Length(observations.Length), ref MemoryMarshal.GetReference(controls), Checks.Length(controls.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_act_continuous(Agents agents, ref float observations, UIntPtr observationsLength, ref float controls, UIntPtr controlsLength);
+        public int Read(int slot, uint what, Span<float> values) { return Checks.Status(foresim_agents_read(this, slot, what, ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_read(Agents agents, int slot, uint what, ref float values, UIntPtr length);
+        public int SetImagined(int slot, ReadOnlySpan<float> imagined) { return Checks.Status(foresim_agents_set_imagined(this, slot, ref MemoryMarshal.GetReference(imagined), Checks.Length(imagined.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_imagined(Agents agents, int slot, ref float imagined, UIntPtr length);
         public int SnapshotSize() { return checked((int)foresim_agents_snapshot_size(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_agents_snapshot_size(Agents agents);
-        public int GetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_agents_get_snapshot(this, slot, bytes, Checks.Length(bytes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_get_snapshot(Agents agents, int slot, [In, Out] byte[] bytes, UIntPtr size);
-        public int SetSnapshot(int slot, byte[] bytes) { return Checks.Status(foresim_agents_set_snapshot(this, slot, bytes, Checks.Length(bytes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_snapshot(Agents agents, int slot, [In, Out] byte[] bytes, UIntPtr size);
+        public int GetSnapshot(int slot, Span<byte> bytes) { return Checks.Status(foresim_agents_get_snapshot(this, slot, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_get_snapshot(Agents agents, int slot, ref byte bytes, UIntPtr size);
+        public int SetSnapshot(int slot, ReadOnlySpan<byte> bytes) { return Checks.Status(foresim_agents_set_snapshot(this, slot, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_agents_set_snapshot(Agents agents, int slot, ref byte bytes, UIntPtr size);
     }
 
     public sealed class Trainer : Handle
     {
         public static Trainer CreateImitation(Planner planner, ref ImitationConfig config) { Trainer made; Checks.Status(foresim_trainer_create_imitation(planner, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_imitation(Planner planner, ref ImitationConfig config, out Trainer made);
-        public int Imitate(byte[] obstacles, int[] goals, byte[] moveSets) { return Checks.Status(foresim_trainer_imitate(this, obstacles, Checks.Length(obstacles), goals, Checks.Length(goals), moveSets, Checks.Length(moveSets))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_imitate(Trainer trainer, [In, Out] byte[] obstacles, UIntPtr obstaclesLength, [In, Out] int[] goals, UIntPtr goalsLength, [In, Out] byte[] moveSets, UIntPtr moveSetsLength);
-        public int Predict(float[] inputs, float[] logits) { return Checks.Status(foresim_trainer_predict(this, inputs, Checks.Length(inputs), logits, Checks.Length(logits))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_predict(Trainer trainer, [In, Out] float[] inputs, UIntPtr inputsLength, [In, Out] float[] logits, UIntPtr logitsLength);
-        public int Propagate(float[] inputs, float[] dLogits, float[] dInputs) { return Checks.Status(foresim_trainer_propagate(this, inputs, Checks.Length(inputs), dLogits, Checks.Length(dLogits), dInputs, Checks.Length(dInputs))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_propagate(Trainer trainer, [In, Out] float[] inputs, UIntPtr inputsLength, [In, Out] float[] dLogits, UIntPtr dLogitsLength, [In, Out] float[] dInputs, UIntPtr dInputsLength);
+        public int Imitate(ReadOnlySpan<byte> obstacles, ReadOnlySpan<int> goals, ReadOnlySpan<byte> moveSets) { return Checks.Status(foresim_trainer_imitate(this, ref MemoryMarshal.GetReference(obstacles), Checks.Length(obstacles.Length), ref MemoryMarshal.GetReference(goals), Checks.Length(goals.Length), ref MemoryMarshal.GetReference(moveSets), Checks.Length(moveSets.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_imitate(Trainer trainer, ref byte obstacles, UIntPtr obstaclesLength, ref int goals, UIntPtr goalsLength, ref byte moveSets, UIntPtr moveSetsLength);
+        public int Predict(ReadOnlySpan<float> inputs, Span<float> logits) { return Checks.Status(foresim_trainer_predict(this, ref MemoryMarshal.GetReference(inputs), Checks.Length(inputs.Length), ref MemoryMarshal.GetReference(logits), Checks.Length(logits.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_predict(Trainer trainer, ref float inputs, UIntPtr inputsLength, ref float logits, UIntPtr logitsLength);
+        public int Propagate(ReadOnlySpan<float> inputs, ReadOnlySpan<float> dLogits, Span<float> dInputs) { return Checks.Status(foresim_trainer_propagate(this, ref MemoryMarshal.GetReference(inputs), Checks.Length(inputs.Length), ref MemoryMarshal.GetReference(dLogits), Checks.Length(dLogits.Length), ref MemoryMarshal.GetReference(dInputs), Checks.Length(dInputs.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_propagate(Trainer trainer, ref float inputs, UIntPtr inputsLength, ref float dLogits, UIntPtr dLogitsLength, ref float dInputs, UIntPtr dInputsLength);
         public static Trainer CreateWatching(Planner planner, ref ImitationConfig config) { Trainer made; Checks.Status(foresim_trainer_create_watching(planner, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_watching(Planner planner, ref ImitationConfig config, out Trainer made);
-        public int Watch(float[] images, int[] goals, byte[] moveSets) { return Checks.Status(foresim_trainer_watch(this, images, Checks.Length(images), goals, Checks.Length(goals), moveSets, Checks.Length(moveSets))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_watch(Trainer trainer, [In, Out] float[] images, UIntPtr imagesLength, [In, Out] int[] goals, UIntPtr goalsLength, [In, Out] byte[] moveSets, UIntPtr moveSetsLength);
-        public int Classify(float[] images, byte[] obstacles) { return Checks.Status(foresim_trainer_classify(this, images, Checks.Length(images), obstacles, Checks.Length(obstacles))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_classify(Trainer trainer, [In, Out] float[] images, UIntPtr imagesLength, [In, Out] byte[] obstacles, UIntPtr obstaclesLength);
+        public int Watch(ReadOnlySpan<float> images, ReadOnlySpan<int> goals, ReadOnlySpan<byte> moveSets) { return Checks.Status(foresim_trainer_watch(this, ref MemoryMarshal.GetReference(images), Checks.Length(images.Length), ref MemoryMarshal.GetReference(goals), Checks.Length(goals.Length), ref MemoryMarshal.GetReference(moveSets), Checks.Length(moveSets.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_watch(Trainer trainer, ref float images, UIntPtr imagesLength, ref int goals, UIntPtr goalsLength, ref byte moveSets, UIntPtr moveSetsLength);
+        public int Classify(ReadOnlySpan<float> images, ReadOnlySpan<byte> obstacles) { return Checks.Status(foresim_trainer_classify(this, ref MemoryMarshal.GetReference(images), Checks.Length(images.Length), ref MemoryMarshal.GetReference(obstacles), Checks.Length(obstacles.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_classify(Trainer trainer, ref float images, UIntPtr imagesLength, ref byte obstacles, UIntPtr obstaclesLength);
         public static Trainer CreateFollowing(Planner planner, ref FollowingConfig config) { Trainer made; Checks.Status(foresim_trainer_create_following(planner, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_following(Planner planner, ref FollowingConfig config, out Trainer made);
-        public int Follow(Plan plan, double[] poses, UIntPtr[] runSizes) { return Checks.Status(foresim_trainer_follow(this, plan, poses, Checks.Length(poses), runSizes, Checks.Length(runSizes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_follow(Trainer trainer, Plan plan, [In, Out] double[] poses, UIntPtr posesLength, [In, Out] UIntPtr[] runSizes, UIntPtr runs);
+        public int Follow(Plan plan, ReadOnlySpan<double> poses, ReadOnlySpan<UIntPtr> runSizes) { return Checks.Status(foresim_trainer_follow(this, plan, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), ref MemoryMarshal.GetReference(runSizes), Checks.Length(runSizes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_follow(Trainer trainer, Plan plan, ref double poses, UIntPtr posesLength, ref UIntPtr runSizes, UIntPtr runs);
         public static Trainer CreateActorCritic(Policy policy, ref ActorCriticConfig config) { Trainer made; Checks.Status(foresim_trainer_create_actor_critic(policy, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_actor_critic(Policy policy, ref ActorCriticConfig config, out Trainer made);
-        public int Act(float[] observations, byte[] masks, int[] actions, out uint running) { return Checks.Status(foresim_trainer_act(this, observations, Checks.Length(observations), masks, Checks.Length(masks), actions, Checks.Length(actions), out running)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act(Trainer trainer, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] byte[] masks, UIntPtr masksLength, [In, Out] int[] actions, UIntPtr actionsLength, out uint running);
-        public int ActContinuous(float[] observations, float[] controls, out uint running) { return Checks.Status(foresim_trainer_act_continuous(this, observations, Checks.Length(observations), controls, Checks.Length(controls), out running)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act_continuous(Trainer trainer, [In, Out] float[] observations, UIntPtr observationsLength, [In, Out] float[] controls, UIntPtr controlsLength, out uint running);
-        public int Teach(byte[] accepted) { return Checks.Status(foresim_trainer_teach(this, accepted, Checks.Length(accepted))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach(Trainer trainer, [In, Out] byte[] accepted, UIntPtr length);
-        public int TeachContinuous(float[] controls) { return Checks.Status(foresim_trainer_teach_continuous(this, controls, Checks.Length(controls))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach_continuous(Trainer trainer, [In, Out] float[] controls, UIntPtr length);
-        public int Record(float[] rewards, byte[] outcomes) { return Checks.Status(foresim_trainer_record(this, rewards, outcomes, Checks.Length(rewards, outcomes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_record(Trainer trainer, [In, Out] float[] rewards, [In, Out] byte[] outcomes, UIntPtr slots);
+        public int Act(ReadOnlySpan<float> observations, ReadOnlySpan<byte> masks, Span<int> actions, out uint running) { return Checks.Status(foresim_trainer_act(this, ref MemoryMarshal.GetReference(observations), Checks.Length(observations.Length), ref MemoryMarshal.GetReference(masks), Checks.Length(masks.Length), ref MemoryMarshal.GetReference(actions), Checks.Length(actions.Length), out running)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act(Trainer trainer, ref float observations, UIntPtr observationsLength, ref byte masks, UIntPtr masksLength, ref int actions, UIntPtr actionsLength, out uint running);
+        public int ActContinuous(ReadOnlySpan<float> observations, Span<float> controls, out uint running) { return Checks.Status(foresim_trainer_act_continuous(this, ref MemoryMarshal.GetReference(observations), Checks.Length(observations.Length), ref MemoryMarshal.GetReference(controls), Checks.Length(controls.Length), out running)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_act_continuous(Trainer trainer, ref float observations, UIntPtr observationsLength, ref float controls, UIntPtr controlsLength, out uint running);
+        public int Teach(ReadOnlySpan<byte> accepted) { return Checks.Status(foresim_trainer_teach(this, ref MemoryMarshal.GetReference(accepted), Checks.Length(accepted.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach(Trainer trainer, ref byte accepted, UIntPtr length);
+        public int TeachContinuous(ReadOnlySpan<float> controls) { return Checks.Status(foresim_trainer_teach_continuous(this, ref MemoryMarshal.GetReference(controls), Checks.Length(controls.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_teach_continuous(Trainer trainer, ref float controls, UIntPtr length);
+        public int Record(ReadOnlySpan<float> rewards, ReadOnlySpan<byte> outcomes) { return Checks.Status(foresim_trainer_record(this, ref MemoryMarshal.GetReference(rewards), ref MemoryMarshal.GetReference(outcomes), Checks.Length(rewards.Length, outcomes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_record(Trainer trainer, ref float rewards, ref byte outcomes, UIntPtr slots);
         public int Collect(Env env) { return Checks.Status(foresim_trainer_collect(this, env)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_collect(Trainer trainer, Env env);
         public int Backward() { return Checks.Status(foresim_trainer_backward(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_backward(Trainer trainer);
         public int SuccessesLength() { return checked((int)foresim_trainer_successes_length(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trainer_successes_length(Trainer trainer);
-        public int GetSuccesses(float[] successes) { return Checks.Status(foresim_trainer_get_successes(this, successes, Checks.Length(successes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_successes(Trainer trainer, [In, Out] float[] successes, UIntPtr length);
-        public int SetSuccesses(float[] successes) { return Checks.Status(foresim_trainer_set_successes(this, successes, Checks.Length(successes))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_successes(Trainer trainer, [In, Out] float[] successes, UIntPtr length);
-        public int Attention(int slot, float[] weights, out UIntPtr count) { return Checks.Status(foresim_trainer_attention(this, slot, weights, Checks.Length(weights), out count)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_attention(Trainer trainer, int slot, [In, Out] float[] weights, UIntPtr capacity, out UIntPtr count);
+        public int GetSuccesses(Span<float> successes) { return Checks.Status(foresim_trainer_get_successes(this, ref MemoryMarshal.GetReference(successes), Checks.Length(successes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_successes(Trainer trainer, ref float successes, UIntPtr length);
+        public int SetSuccesses(ReadOnlySpan<float> successes) { return Checks.Status(foresim_trainer_set_successes(this, ref MemoryMarshal.GetReference(successes), Checks.Length(successes.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_successes(Trainer trainer, ref float successes, UIntPtr length);
+        public int Attention(int slot, Span<float> weights, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_trainer_attention(this, slot, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_attention(Trainer trainer, int slot, ref float weights, UIntPtr capacity, out UIntPtr count);
         public static Trainer CreateForesight(Imagination imagination, ref ForesightConfig config) { Trainer made; Checks.Status(foresim_trainer_create_foresight(imagination, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_foresight(Imagination imagination, ref ForesightConfig config, out Trainer made);
-        public int Review(float[] states, float[] rewards, uint outcome, out UIntPtr subgoal) { return Checks.Status(foresim_trainer_review(this, states, Checks.Length(states), rewards, Checks.Length(rewards), outcome, out subgoal)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_review(Trainer trainer, [In, Out] float[] states, UIntPtr statesLength, [In, Out] float[] rewards, UIntPtr steps, uint outcome, out UIntPtr subgoal);
-        public int Store(float[] firstState, float[] goal, float[] subgoal) { return Checks.Status(foresim_trainer_store(this, firstState, Checks.Length(firstState), goal, Checks.Length(goal), subgoal, Checks.Length(subgoal))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_store(Trainer trainer, [In, Out] float[] firstState, UIntPtr stateLength, [In, Out] float[] goal, UIntPtr goalLength, [In, Out] float[] subgoal, UIntPtr subgoalLength);
+        public int Review(ReadOnlySpan<float> states, ReadOnlySpan<float> rewards, uint outcome, out int subgoal) { UIntPtr counted; var answer = Checks.Status(foresim_trainer_review(this, ref MemoryMarshal.GetReference(states), Checks.Length(states.Length), ref MemoryMarshal.GetReference(rewards), Checks.Length(rewards.Length), outcome, out counted)); subgoal = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_review(Trainer trainer, ref float states, UIntPtr statesLength, ref float rewards, UIntPtr steps, uint outcome, out UIntPtr subgoal);
+        public int Store(ReadOnlySpan<float> firstState, ReadOnlySpan<float> goal, ReadOnlySpan<float> subgoal) { return Checks.Status(foresim_trainer_store(this, ref MemoryMarshal.GetReference(firstState), Checks.Length(firstState.Length), ref MemoryMarshal.GetReference(goal), Checks.Length(goal.Length), ref MemoryMarshal.GetReference(subgoal), Checks.Length(subgoal.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_store(Trainer trainer, ref float firstState, UIntPtr stateLength, ref float goal, UIntPtr goalLength, ref float subgoal, UIntPtr subgoalLength);
         protected override bool ReleaseHandle() { foresim_trainer_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_trainer_destroy(IntPtr handle);
         public int Discard() { return Checks.Status(foresim_trainer_discard(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_discard(Trainer trainer);
         public int GradientLength() { return checked((int)foresim_trainer_gradient_length(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trainer_gradient_length(Trainer trainer);
-        public int GetGradient(float[] gradient) { return Checks.Status(foresim_trainer_get_gradient(this, gradient, Checks.Length(gradient))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_gradient(Trainer trainer, [In, Out] float[] gradient, UIntPtr length);
-        public int SetGradient(float[] gradient) { return Checks.Status(foresim_trainer_set_gradient(this, gradient, Checks.Length(gradient))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_gradient(Trainer trainer, [In, Out] float[] gradient, UIntPtr length);
+        public int GetGradient(Span<float> gradient) { return Checks.Status(foresim_trainer_get_gradient(this, ref MemoryMarshal.GetReference(gradient), Checks.Length(gradient.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_gradient(Trainer trainer, ref float gradient, UIntPtr length);
+        public int SetGradient(ReadOnlySpan<float> gradient) { return Checks.Status(foresim_trainer_set_gradient(this, ref MemoryMarshal.GetReference(gradient), Checks.Length(gradient.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_set_gradient(Trainer trainer, ref float gradient, UIntPtr length);
         public int Apply(float learningRate) { return Checks.Status(foresim_trainer_apply(this, learningRate)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_apply(Trainer trainer, float learningRate);
         public int GetProgress(out Progress progress) { return Checks.Status(foresim_trainer_get_progress(this, out progress, (UIntPtr)Marshal.SizeOf<Progress>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_progress(Trainer trainer, out Progress progress, UIntPtr size);
         public int SaveFile(string note, string path) { return Checks.Status(foresim_trainer_save_file(this, Checks.Text(note), Checks.Text(path))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save_file(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
-        public int Save(string note, byte[] bytes, out UIntPtr size) { return Checks.Status(foresim_trainer_save(this, Checks.Text(note), bytes, Checks.Length(bytes), out size)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, [In, Out] byte[] bytes, UIntPtr capacity, out UIntPtr size);
+        public int Save(string note, Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_trainer_save(this, Checks.Text(note), ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int Restore(Archive checkpoint) { return Checks.Status(foresim_trainer_restore(this, checkpoint)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restore(Trainer trainer, Archive checkpoint);
     }
@@ -476,9 +478,9 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Map made);
         protected override bool ReleaseHandle() { foresim_map_destroy(handle); return true; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_map_destroy(IntPtr handle);
-        public MapContents? GetContents() { var result = Checks.Read<MapContents>(foresim_map_get_contents(this)); GC.KeepAlive(this); return result; }
+        public MapContents? GetContents() { var answer = Checks.Read<MapContents>(foresim_map_get_contents(this)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_get_contents(Map map);
-        public string Notice(ulong index) { var result = Marshal.PtrToStringUTF8(foresim_map_notice(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        public string Notice(ulong index) { var answer = Marshal.PtrToStringUTF8(foresim_map_notice(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_notice(Map map, UIntPtr index);
         public int PlanConfig(out PlanConfig config) { return Checks.Status(foresim_map_plan_config(this, out config, (UIntPtr)Marshal.SizeOf<PlanConfig>())); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_plan_config(Map map, out PlanConfig config, UIntPtr size);
@@ -494,7 +496,7 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_scenario_destroy(IntPtr handle);
         public int Count() { return checked((int)foresim_scenario_count(this)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_scenario_count(Scenario scenario);
-        public ScenarioRow? Get(ulong index) { var result = Checks.Read<ScenarioRow>(foresim_scenario_get(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        public ScenarioRow? Get(ulong index) { var answer = Checks.Read<ScenarioRow>(foresim_scenario_get(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_scenario_get(Scenario scenario, UIntPtr index);
     }
 
@@ -506,7 +508,7 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_pose_log_destroy(IntPtr handle);
         public int Count() { return checked((int)foresim_pose_log_count(this)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_pose_log_count(PoseLog log);
-        public IntPtr Positions() { var result = foresim_pose_log_positions(this); GC.KeepAlive(this); return result; }
+        public IntPtr Positions() { var answer = foresim_pose_log_positions(this); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_positions(PoseLog log);
     }
 
@@ -518,19 +520,19 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_room_set_destroy(IntPtr handle);
         public int Count() { return checked((int)foresim_room_set_count(this)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_room_set_count(RoomSet set);
-        public IntPtr Rooms() { var result = foresim_room_set_rooms(this); GC.KeepAlive(this); return result; }
+        public IntPtr Rooms() { var answer = foresim_room_set_rooms(this); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_room_set_rooms(RoomSet set);
     }
 
     public sealed class EpisodeList : Handle
     {
-        public static EpisodeList Read(string path, Room[] rooms) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read(Checks.Text(path), borrowed.Pointers, Checks.Length(rooms), out made)); return made; }
+        public static EpisodeList Read(string path, Room[] rooms) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read(Checks.Text(path), borrowed.Pointers, Checks.Length(rooms.Length), out made)); return made; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_episode_list_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out EpisodeList made);
         protected override bool ReleaseHandle() { foresim_episode_list_destroy(handle); return true; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_episode_list_destroy(IntPtr handle);
         public int Count() { return checked((int)foresim_episode_list_count(this)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_episode_list_count(EpisodeList list);
-        public Episode? Get(ulong index) { var result = Checks.Read<Episode>(foresim_episode_list_get(this, (UIntPtr)index)); GC.KeepAlive(this); return result; }
+        public Episode? Get(ulong index) { var answer = Checks.Read<Episode>(foresim_episode_list_get(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_episode_list_get(EpisodeList list, UIntPtr index);
         public int Line(ulong index) { return checked((int)foresim_episode_list_line(this, (UIntPtr)index)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_episode_list_line(EpisodeList list, UIntPtr index);
@@ -542,7 +544,7 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_grid_data_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out GridData made);
         protected override bool ReleaseHandle() { foresim_grid_data_destroy(handle); return true; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_grid_data_destroy(IntPtr handle);
-        public GridProblems? Problems() { var result = Checks.Read<GridProblems>(foresim_grid_data_problems(this)); GC.KeepAlive(this); return result; }
+        public GridProblems? Problems() { var answer = Checks.Read<GridProblems>(foresim_grid_data_problems(this)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_grid_data_problems(GridData data);
     }
 
@@ -566,7 +568,7 @@ namespace Foresim
         public uint Rank;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public ulong[] Shape;
         public ulong Bytes;
-        public IntPtr Dtype;
+        IntPtr dtype; public string Dtype { get => Marshal.PtrToStringUTF8(dtype); set => dtype = Texts.Keep(value); }
         public IntPtr Data;
     }
 
@@ -602,7 +604,7 @@ namespace Foresim
         public uint WallCount;
         public double GridStep;
         public double CameraHeight;
-        public IntPtr Name;
+        IntPtr name; public string Name { get => Marshal.PtrToStringUTF8(name); set => name = Texts.Keep(value); }
         public IntPtr Cells;
         public IntPtr ObjectTypes;
         public IntPtr ObjectBoxes;
@@ -665,7 +667,7 @@ namespace Foresim
         public uint GoalSize;
         public uint ActionCount;
         public uint MaxSteps;
-        public IntPtr Layout;
+        IntPtr layout; public string Layout { get => Marshal.PtrToStringUTF8(layout); set => layout = Texts.Keep(value); }
         public uint ImageWidth;
         public uint ImageHeight;
         public uint ImageChannels;
@@ -818,7 +820,7 @@ namespace Foresim
         public uint BottleneckSize;
         public float ImaginationScale;
         public ulong Seed;
-        public IntPtr Layout;
+        IntPtr layout; public string Layout { get => Marshal.PtrToStringUTF8(layout); set => layout = Texts.Keep(value); }
         public uint ImageWidth;
         public uint ImageHeight;
         public uint ImageChannels;

@@ -1,5 +1,6 @@
 // What the generated Foresim.cs stands on. Add both files to a project.
 using System;
+using System.Collections.Concurrent;
 using System.Runtime.InteropServices;
 
 namespace Foresim
@@ -57,6 +58,15 @@ namespace Foresim
         }
     }
 
+    /// <summary>Nothing frees a struct, so each distinct name in one is kept for good.</summary>
+    static class Texts
+    {
+        static readonly ConcurrentDictionary<string, IntPtr> kept = new ConcurrentDictionary<string, IntPtr>();
+
+        public static IntPtr Keep(string text) =>
+            text == null ? IntPtr.Zero : kept.GetOrAdd(Checks.Text(text), Marshal.StringToCoTaskMemUTF8);
+    }
+
     static class Checks
     {
         public static int Status(int status)
@@ -66,16 +76,16 @@ namespace Foresim
             return status;
         }
 
-        public static UIntPtr Length(Array array) => (UIntPtr)(array?.Length ?? 0);
+        public static UIntPtr Length(int length) => (UIntPtr)length;
 
-        public static UIntPtr Length(Array first, Array second)
+        public static UIntPtr Length(int first, int second)
         {
-            if (Length(first) != Length(second))
-                throw new ArgumentException($"The arrays hold {Length(first)} and {Length(second)} values, expected as many");
-            return Length(first);
+            if (first != second)
+                throw new ArgumentException($"The arrays hold {first} and {second} values, expected as many");
+            return (UIntPtr)first;
         }
 
-        public static UIntPtr Length(Array first, Array second, Array third)
+        public static UIntPtr Length(int first, int second, int third)
         {
             Length(first, second);
             return Length(second, third);

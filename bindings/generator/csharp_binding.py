@@ -41,6 +41,8 @@ class Call:
     imported: list[str] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)
     before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+    guard: str = ""  # A `using` around the call.
     unmeasured: list[str] = field(default_factory=list)  # Arrays whose length is still to come.
     made: str = ""  # The class of the new handle.
 
@@ -62,7 +64,7 @@ def _add_handle(call: Call, p: Variable, is_last: bool) -> None:
         call.hide(f"out {kind} made", "out made")
     else:
         call.offered.append(f"{kind}[] {name}")
-        call.before.append(f"using (var borrowed = new Borrowed({name}))")
+        call.guard = f"using (var borrowed = new Borrowed({name})) "
         call.hide(f"IntPtr[] {name}", "borrowed.Pointers")
         call.unmeasured.append(name)
 
@@ -70,13 +72,42 @@ def _add_handle(call: Call, p: Variable, is_last: bool) -> None:
 def _add_size(call: Call, p: Variable, previous: Variable, interface: Interface) -> None:
     imported, name = f"UIntPtr {_camel(p.name)}", _camel(p.name)
     if call.unmeasured:
-        call.hide(imported, f"Checks.Length({', '.join(call.unmeasured)})")
+        call.hide(imported, f"Checks.Length({', '.join(f'{a}.Length' for a in call.unmeasured)})")
         call.unmeasured.clear()
     elif previous.base in interface.structs and not previous.const:
         call.hide(imported, f"(UIntPtr)Marshal.SizeOf<{_pascal(previous.base)}>()")
     else:
         call.offered.append(f"ulong {name}")
         call.hide(imported, f"(UIntPtr){name}")
+
+
+def _add_struct(call: Call, p: Variable, fields: list[Variable]) -> None:
+    name = _camel(p.name)
+    call.add(_pascal(p.base), name, "ref " if p.const else "out ")
+    for f in fields:
+        member = f"{name}.{_pascal(f.name)}"
+        if p.const and f.length:
+            call.before.append(f"Array.Resize(ref {member}, {f.length});")
+        elif not p.const and _is_text(f):
+            call.after.append(f"{member} = {member};")  # Copies it, so it outlives the handle.
+
+
+def _add_array(call: Call, p: Variable) -> None:
+    kind, name = SCALARS[p.base], _camel(p.name)
+    call.offered.append(f"{'ReadOnly' * p.const}Span<{kind}> {name}")
+    call.hide(f"ref {kind} {name}", f"ref MemoryMarshal.GetReference({name})")
+    call.unmeasured.append(name)
+
+
+def _add_count(call: Call, name: str) -> None:
+    call.offered.append(f"out int {name}")
+    call.before.append("UIntPtr counted;")
+    call.hide(f"out UIntPtr {name}", "out counted")
+    call.after.append(f"{name} = checked((int)counted);")
+
+
+def _is_text(v: Variable) -> bool:
+    return (v.base, v.stars) == ("char", 1)
 
 
 def _is_size(p: Variable) -> bool:
@@ -90,7 +121,7 @@ def _read_call(function: Function, interface: Interface) -> Call:
         if p.base in interface.handles:
             _add_handle(call, p, i == len(parameters) - 1)
         elif p.base in interface.structs:
-            call.add(_pascal(p.base), name, "ref " if p.const else "out ")
+            _add_struct(call, p, interface.structs[p.base])
         elif p.base == "char":
             call.offered.append(f"string {name}")
             call.hide(f"[MarshalAs(UnmanagedType.LPUTF8Str)] string {name}", f"Checks.Text({name})")
@@ -100,8 +131,9 @@ def _read_call(function: Function, interface: Interface) -> Call:
             call.add(f"{SCALARS[p.base]}[]", name)
             call.passed[-1] = f"Checks.Sized({name}, {p.length})"
         elif p.stars and any(map(_is_size, parameters[i:])):
-            call.add(f"{SCALARS[p.base]}[]", name)
-            call.unmeasured.append(name)
+            _add_array(call, p)
+        elif p.base == "size_t":
+            _add_count(call, name)
         else:
             call.add(SCALARS[p.base], name, "out " * p.stars)
     return call
@@ -145,24 +177,29 @@ def _method(function: Function, owner: str, interface: Interface) -> list[str]:
         call.passed[0] = "this"
     name = _pascal(function.name.removeprefix(f"{owner}_"))
     work = convert.format(f"{function.name}({', '.join(call.passed)})")
+    after = call.after + ["GC.KeepAlive(this);"] * on_this
     if call.made:
-        kind, body = call.made, [f"{call.made} made;", *call.before, f"{work};", "return made;"]
+        kind, body = call.made, [f"{call.made} made;", f"{call.guard}{work};", "return made;"]
     elif owner in interface.structs:
         only = call.offered.pop().removeprefix("out ")
-        kind, name, body = _pascal(owner), "Default", [f"{only};", f"{work};"]
-        body.append(f"return {only.split()[1]};")
-    elif on_this and imported_kind == "IntPtr":
-        body = [f"var result = {work};", "GC.KeepAlive(this);", "return result;"]
+        kind, name = _pascal(owner), "Default"
+        body = [f"{only};", f"{work};", f"return {only.split()[1]};"]
+    elif call.after or imported_kind == "IntPtr":
+        body = [f"var answer = {work};", *after, "return answer;"]
     else:
         body = [f"{'return ' * (kind != 'void')}{work};"]
     head = f"public {'static ' * (not on_this)}{kind} {name}({', '.join(call.offered)})"
-    return [f"{head} {{ {' '.join(body)} }}", _import(function, imported_kind, call.imported)]
+    method = f"{head} {{ {' '.join(call.before + body)} }}"
+    return [method, _import(function, imported_kind, call.imported)]
 
 
 def _field(f: Variable) -> str:
-    kind = "IntPtr" if f.stars else SCALARS[f.base]
+    name, kind = _pascal(f.name), "IntPtr" if f.stars else SCALARS[f.base]
+    if _is_text(f):
+        get, put = f"Marshal.PtrToStringUTF8({f.name})", f"{f.name} = Texts.Keep(value)"
+        return f"IntPtr {f.name}; public string {name} {{ get => {get}; set => {put}; }}"
     array = f"[MarshalAs(UnmanagedType.ByValArray, SizeConst = {f.length})] " * (f.length > 0)
-    return f"{array}public {kind}{'[]' * (f.length > 0)} {_pascal(f.name)};"
+    return f"{array}public {kind}{'[]' * (f.length > 0)} {name};"
 
 
 def _owner(function: Function, interface: Interface) -> str:

@@ -2,6 +2,8 @@
 
 from headers import Function, Interface, Variable
 
+RESULTS = {"foresim_status": "status", "char": "text"}
+
 
 def _declare(variable: Variable) -> str:
     length = f"[{variable.length}]" if variable.length else ""
@@ -31,12 +33,12 @@ def lua_binding(interface: Interface) -> str:
         *map(_prototype, functions),
         "]])",
         "",
-        "-- Those that return a status.",
+        "-- The results that need more than passing on.",
         "return {",
         *(
-            f"    {function.name.removeprefix('foresim_')} = true,"
+            f'    {function.name.removeprefix("foresim_")} = "{RESULTS[function.result.base]}",'
             for function in functions
-            if function.result.base == "foresim_status"
+            if function.result.base in RESULTS
         ),
         "}",
     ]

@@ -2,45 +2,65 @@
 --
 --     local context = foresim.new("context", "create", nil)
 --     local planner = foresim.new("planner", "create_shortest", context)
---     local plan = foresim.new("plan", "create", planner, foresim.config("plan", {width = 8, height = 4}))
+--     local plan = foresim.new("plan", "create", planner, foresim.config("plan", { width = 8, height = 4 }))
+--     local points, count = ffi.new("double[64]"), ffi.new("size_t[1]")
 --     foresim.plan_set_trip(plan, 1, 1, 6, 1)
+--     foresim.plan_solve(plan, 0)
+--     print(foresim.status_name(foresim.plan_path(plan, 1, 1, points, 64, count)), tonumber(count[0]))
 local ffi = require("ffi")
-local returns_status = require("foresim_abi")
+local results = require("foresim_abi")
 local library = ffi.load("libforesim")
 
 local foresim = {}
+local strings_in = setmetatable({}, { __mode = "k" }) -- A struct does not keep its own alive.
 
-local function check(status)
-    if status < 0 then
-        error(ffi.string(library.foresim_last_error()), 2)
+-- An error is blamed on the caller of whichever function here made the call.
+local function call(name, ...)
+    local fits, result = pcall(library["foresim_" .. name], ...)
+    if not fits then
+        error("foresim_" .. name .. ": " .. result, 3)
+    elseif results[name] == "status" and result < 0 then
+        error(ffi.string(library.foresim_last_error()), 3)
+    elseif results[name] == "text" then
+        return result ~= nil and ffi.string(result) or nil
     end
-    return status
+    return result
 end
 
--- A foresim_<kind>_config with its defaults, and then `fields`. Keep any string in it alive.
+-- A foresim_<kind>_config with its defaults, and then `fields`.
 function foresim.config(kind, fields)
     local config = ffi.new("foresim_" .. kind .. "_config")
-    foresim[kind .. "_config_init"](config, ffi.sizeof(config))
+    call(kind .. "_config_init", config, ffi.sizeof(config))
+    strings_in[config] = {}
     for name, value in pairs(fields or {}) do
-        config[name] = value
+        config[name], strings_in[config][name] = value, value
     end
     return config
 end
 
--- The handle that foresim_<kind>_<how> makes. The collector destroys it.
+-- The handle that foresim_<kind>_<how> makes. The collector destroys it, unless you do so first.
 function foresim.new(kind, how, ...)
     local made, count, arguments = ffi.new("foresim_" .. kind .. "*[1]"), select("#", ...), { ... }
     arguments[count + 1] = made
-    foresim[kind .. "_" .. how](unpack(arguments, 1, count + 1))
+    call(kind .. "_" .. how, unpack(arguments, 1, count + 1))
     return ffi.gc(made[0], library["foresim_" .. kind .. "_destroy"])
+end
+
+local function bind(name)
+    if name:find("^%u") then
+        return library["FORESIM_" .. name]
+    end
+    return function(...)
+        if name:find("_destroy$") and ... ~= nil then
+            ffi.gc(..., nil)
+        end
+        return (call(name, ...))
+    end
 end
 
 return setmetatable(foresim, {
     __index = function(_, name)
-        local found = library[(name:find("^%u") and "FORESIM_" or "foresim_") .. name]
-        foresim[name] = returns_status[name] and function(...)
-            return check(found(...))
-        end or found
+        foresim[name] = bind(name)
         return foresim[name]
     end,
 })

@@ -258,7 +258,7 @@ FORESIM_API foresim_status foresim_plan_hazards(const foresim_plan *plan, float 
 
 /**
  * Plan from every cell to the cheapest of `goals`, [goals][2]. Those that are blocked or off the
- * map are passed over. Abandons a solve that is under way.
+ * map are passed over. Other goals than before abandon a solve that is under way.
  */
 FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals,
                                                   size_t length);
@@ -282,6 +282,14 @@ FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from
  */
 FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 
+/**
+ * What a cost planner's last finished plan says of the present goals.
+ *
+ * @return FORESIM_IN_PROGRESS while the queries still answer for earlier goals, or for none. Then
+ *         FORESIM_OK, _GOAL_OUTSIDE, _GOAL_BLOCKED, or for a trip _NO_ROUTE.
+ */
+FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
+
 /* ---- Reading a plan ---- */
 
 /**
@@ -289,11 +297,13 @@ FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budge
  * `capacity` counts doubles. With NULL and 0, only count them.
  *
  * The route never meets a wall of the present map. From within the radius of one, it first leaves
- * by the shortest way. A trip's plan answers for the cells on its route.
+ * by the shortest way. A trip's plan answers for the cells on its route, and gives
+ * FORESIM_ERROR_STATE for others.
  *
  * @return FORESIM_OK, or why no goal is reached: FORESIM_START_OUTSIDE, _GOAL_OUTSIDE,
- *         _START_BLOCKED, _GOAL_BLOCKED or _NO_ROUTE; or FORESIM_IN_PROGRESS if a new wall cuts
- *         the last finished route. The count is then 0, but for a trip's way to the nearest cell.
+ *         _START_BLOCKED, _GOAL_BLOCKED or _NO_ROUTE; or FORESIM_IN_PROGRESS in the first solve,
+ *         or if a new wall cuts the last finished route. The count is then 0, but for a trip's way
+ * to the nearest cell.
  */
 FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y,
                                              double *points, size_t capacity, size_t *count);
@@ -324,6 +334,8 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
  * unit vector toward the centre of its next cell, [agents][2]. The vector is 0 in a goal's cell,
  * where there is no move, and where the move would meet a wall of the present map. `values` may be
  * NULL and 0.
+ *
+ * @return FORESIM_IN_PROGRESS, with all vectors 0, until the first solve ends.
  */
 FORESIM_API foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions,
                                                size_t positions_length, double *directions,
@@ -338,7 +350,7 @@ FORESIM_API foresim_status foresim_plan_to_cells(const foresim_plan *plan, const
 FORESIM_API foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
                                                      double *positions, size_t length);
 
-/* ---- For cost planners alone; each needs a solve since the map last changed ---- */
+/* ---- For cost planners alone; each needs a finished solve of the present map ---- */
 
 /** The cost of each move out of each cell, [moves][height][width]; infinite if it is barred. */
 FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs,

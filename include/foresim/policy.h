@@ -45,7 +45,8 @@ typedef struct foresim_policy_config {
 
     /**
      * Names what the observation's values mean, in at most 63 bytes. It is saved with the model,
-     * so that a host can refuse one made for other sensors. Default "detector/1".
+     * so that a host can refuse one made for other sensors. Default "detector/1", which becomes
+     * "custom" with another `observation_size`.
      */
     const char *layout;
 

@@ -1,7 +1,8 @@
 wanted = get_option('formats').require(not on_windows, error_message: 'it needs a POSIX system')
 jansson = dependency('jansson', required: wanted, disabler: true)
 stb = dependency('stb', include_type: 'system', required: wanted, disabler: true)
-stb = stb.partial_dependency(compile_args: true) # Compiled in from its headers.
+# It is compiled in from its headers, so pkg-config must not hear of it.
+stb = declare_dependency(compile_args: ['-isystem', stb.get_variable('includedir')])
 yaml = dependency('yaml-0.1', required: wanted, disabler: true)
 png = dependency('libpng', include_type: 'system', required: wanted, disabler: true)
 

@@ -11,6 +11,7 @@
 typedef struct fs_request {
     bool is_trip;
     fs_cell from, to;
+    uint64_t goals; /* A hash of a field's. */
 } fs_request;
 
 /* A finished plan, as queries see it. */
@@ -75,14 +76,18 @@ typedef struct fs_cost_plan {
     fs_answer draft;
 
     fs_answer answer;
+    bool is_answered; /* Whether that is for the present request. */
     void *copy; /* [nodes] labels, which `answer` shows while the field's own are being changed. */
 } fs_cost_plan;
 
 void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_planner *planner,
                           const fs_layers *layers, bool one_way);
 
-/* Drop the goals, and whatever has been found for them since the last finished plan. */
-void fs_cost_plan_ask(fs_cost_plan *plan, fs_request request);
+/*
+ * Drop the goals, and whatever has been found for them since the last finished plan. Returns false,
+ * and does nothing, if this is the present request.
+ */
+bool fs_cost_plan_ask(fs_cost_plan *plan, fs_request request);
 void fs_cost_plan_add_goal(fs_cost_plan *plan, fs_cell goal);
 
 foresim_status fs_cost_plan_solve(fs_cost_plan *plan, uint64_t budget);

@@ -50,17 +50,27 @@ static void restart(fs_cost_plan *plan, fs_restart which)
     plan->restart = which > plan->restart ? which : plan->restart;
 }
 
-void fs_cost_plan_ask(fs_cost_plan *plan, fs_request request)
+static bool is_same(const fs_request *a, const fs_request *b)
 {
+    return a->is_trip == b->is_trip && a->goals == b->goals && fs_same_cell(a->from, b->from) &&
+           fs_same_cell(a->to, b->to);
+}
+
+bool fs_cost_plan_ask(fs_cost_plan *plan, fs_request request)
+{
+    if (is_same(&plan->request, &request))
+        return false;
+    plan->is_answered = false;
     memset(plan->goals + plan->goal_span.first, 0, plan->goal_span.end - plan->goal_span.first);
     plan->goal_span = (fs_span){0};
     plan->request = request;
     restart(plan, FS_RESTART_OPEN);
     if (plan->phase <= FS_PREPARING)
-        return;
+        return true;
     if (plan->prepared.count > 0)
         restart(plan, FS_RESTART_ALL); /* The band is half repaired. */
     enter(plan, FS_PREPARING);
+    return true;
 }
 
 void fs_cost_plan_add_goal(fs_cost_plan *plan, fs_cell goal)
@@ -222,6 +232,7 @@ static void seed_goals(fs_cost_plan *plan, int64_t *budget)
 static void finish(fs_cost_plan *plan)
 {
     plan->answer = plan->draft;
+    plan->is_answered = true;
     plan->answer.labels = plan->field.labels;
     plan->restart = FS_RESTART_NONE;
     enter(plan, FS_IDLE);

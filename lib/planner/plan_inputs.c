@@ -160,6 +160,17 @@ foresim_status foresim_plan_set_features(foresim_plan *plan, const uint32_t rect
     return FORESIM_OK;
 }
 
+/* Never 0, which a new plan holds. */
+static uint64_t hash_of(const foresim_plan *plan, const double *goals, size_t length)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < length; i += 2) {
+        const fs_cell goal = fs_plan_locate(plan, goals + i);
+        hash = foresim_seed(hash, (uint64_t)(uint32_t)goal.y << 32 | (uint32_t)goal.x);
+    }
+    return hash | 1;
+}
+
 foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, size_t length)
 {
     FS_REQUIRE(plan);
@@ -169,8 +180,8 @@ foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, s
     const bool vin = plan->planner->is_vin;
     if (vin)
         fs_vin_plan_clear_goals(&plan->vin);
-    else
-        fs_cost_plan_ask(&plan->costs, (fs_request){.is_trip = false});
+    else if (!fs_cost_plan_ask(&plan->costs, (fs_request){.goals = hash_of(plan, goals, length)}))
+        return FORESIM_OK;
     for (size_t i = 0; i < length; i += 2) {
         const fs_cell goal = fs_plan_locate(plan, goals + i);
         if (goal.x >= 0 && vin)
@@ -193,7 +204,7 @@ foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double f
     if (plan->planner->is_vin)
         return foresim_plan_set_goals(plan, to, 2);
     fs_cost_plan_ask(&plan->costs,
-                     (fs_request){true, fs_plan_locate(plan, from), fs_plan_locate(plan, to)});
+                     (fs_request){true, fs_plan_locate(plan, from), fs_plan_locate(plan, to), 0});
     plan->has_goal = true;
     return FORESIM_OK;
 }

@@ -12,6 +12,20 @@ static foresim_status check_solved(const foresim_plan *plan)
     return FORESIM_OK;
 }
 
+/* A host on a budget asks for its way from the first frame on. */
+static bool is_in_first_solve(const foresim_plan *plan)
+{
+    return plan && !plan->planner->is_vin && !plan->costs.answer.labels &&
+           plan->costs.phase != FS_IDLE;
+}
+
+foresim_status foresim_plan_goal_status(const foresim_plan *plan)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_planner_check_kind(plan->planner, false));
+    return plan->costs.is_answered ? plan->costs.answer.verdict : FORESIM_IN_PROGRESS;
+}
+
 static size_t move_at(const foresim_plan *plan, fs_cell cell)
 {
     return plan->planner->is_vin ? fs_vin_plan_move(&plan->vin, cell)
@@ -29,7 +43,8 @@ static float value_at(const foresim_plan *plan, fs_cell cell)
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points,
                                  size_t capacity, size_t *count)
 {
-    FS_TRY(check_solved(plan));
+    const bool waits = is_in_first_solve(plan);
+    FS_TRY(waits ? FORESIM_OK : check_solved(plan));
     FS_REQUIRE(count);
     if (capacity > 0)
         FS_REQUIRE(points);
@@ -38,8 +53,8 @@ foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, d
 
     fs_cell cell = fs_plan_locate(plan, start);
     size_t cells = 0;
-    foresim_status status = FORESIM_START_OUTSIDE;
-    if (cell.x >= 0)
+    foresim_status status = cell.x < 0 ? FORESIM_START_OUTSIDE : FORESIM_IN_PROGRESS;
+    if (cell.x >= 0 && !waits)
         status = plan->planner->is_vin ? fs_vin_plan_walk(&plan->vin, cell, &cells)
                                        : fs_cost_plan_walk(&plan->costs, cell, &cells);
     if (status < 0)
@@ -115,19 +130,20 @@ foresim_status foresim_plan_sample(const foresim_plan *plan, const double *posit
                                    size_t positions_length, double *directions,
                                    size_t directions_length, float *values, size_t values_length)
 {
-    FS_TRY(check_solved(plan));
+    const bool waits = is_in_first_solve(plan);
+    FS_TRY(waits ? FORESIM_OK : check_solved(plan));
     FS_TRY(fs_check_points("positions", positions, positions_length));
     FS_REQUIRE_BUFFER(directions, directions_length, positions_length);
     if (values || values_length > 0)
         FS_REQUIRE_BUFFER(values, values_length, positions_length / 2);
     for (size_t agent = 0; agent < positions_length / 2; agent++) {
         const double position[2] = {positions[2 * agent], positions[2 * agent + 1]};
-        const fs_cell cell = fs_plan_locate(plan, position);
+        const fs_cell cell = waits ? (fs_cell){-1, -1} : fs_plan_locate(plan, position);
         directions[2 * agent] = directions[2 * agent + 1] = 0;
         if (values)
             values[agent] = cell.x >= 0 ? value_at(plan, cell) : -INFINITY;
         if (cell.x >= 0)
             steer(plan, position, cell, directions + 2 * agent);
     }
-    return FORESIM_OK;
+    return waits ? FORESIM_IN_PROGRESS : FORESIM_OK;
 }

@@ -125,6 +125,9 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     FS_REQUIRE(policy);
     foresim_policy_config settings = defaults;
     FS_TRY(fs_struct_read("config", &settings, sizeof settings, config));
+    if (settings.layout == defaults.layout &&
+        settings.observation_size != defaults.observation_size)
+        settings.layout = "custom";
     FS_TRY(create(context, &settings, NULL, policy));
     fs_random random = fs_random_stream(settings.seed, 0);
     fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);

@@ -47,6 +47,13 @@ def test_the_bindings_structs_and_constants_agree_with_c():
     output_of("cc", "-xc", "-fsyntax-only", f"-I{ROOT}/include", "-", input=source)
 
 
+def test_the_constants_of_version_1_keep_their_values():
+    released = (ROOT / "tests/abi/v1/include/foresim/foresim.h").read_text()
+    values = {name: int(value) for name, value in re.findall(r"(\w+) = (-?\d+)", released)}
+    assert len(values) > 70
+    assert values.items() <= vars(abi).items()
+
+
 def test_every_function_survives_null_and_says_so():
     text = "".join(header.read_text() for header in HEADERS)
     fallible = set(re.findall(r"^FORESIM_API foresim_status\s+(\w+)\(", text, re.MULTILINE))

@@ -51,6 +51,7 @@ def central_goal(walls: Array) -> Array:
 
 def field_of(plan: foresim.Plan, goal: Array) -> Work:
     def solve() -> Array:
+        plan.set_goals(goal + 1)  # Or the plan would have nothing to do.
         plan.set_goals(goal)
         plan.solve()
         return plan.values()

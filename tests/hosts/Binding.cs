@@ -2,6 +2,7 @@
 using System;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using Foresim;
 
@@ -9,6 +10,8 @@ static class Binding
 {
     delegate IntPtr Allocate(IntPtr user, UIntPtr size);
     delegate void Release(IntPtr user, IntPtr memory);
+
+    const BindingFlags Every = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
 
     static int live;
     static readonly Allocate allocate = (_, size) =>
@@ -53,7 +56,12 @@ static class Binding
 
         var policy = Policy.LoadFile(context, Path.Combine(specimens, "image.safetensors"));
         policy.GetConfig(out PolicyConfig network);
-        Expect(network.Pools[0] == 2 && Marshal.PtrToStringUTF8(network.Layout) == "specimen/1", "the config");
+        policy.Dispose();
+        Expect(network.Pools[0] == 2 && network.Layout == "specimen/1", "the config");
+        network.Layout = "é/1";
+        network.Pools = new uint[] { 2 };
+        Policy.Create(context, ref network).GetConfig(out network);
+        Expect(network.Pools[1] <= 1 && network.Layout == "é/1", "a short array to end in zeros");
         var room = Room.Read(context, Path.Combine(specimens, "room.json"));
         var task = ObjectnavConfig.Default();
         Env.CreateObjectnav(context, ref task, new[] { room });
@@ -94,7 +102,7 @@ static class Binding
             Marshal.PrelinkAll(type);
             if (type.IsValueType)
                 Console.WriteLine(string.Join(" ", type.Name, Marshal.SizeOf(type),
-                    string.Join(" ", type.GetFields().Select(field => Marshal.OffsetOf(type, field.Name)))));
+                    string.Join(" ", type.GetFields(Every).Select(field => Marshal.OffsetOf(type, field.Name)))));
         }
     }
 }

@@ -40,8 +40,8 @@ check_threads() {
     need_build_tools check clang libclang-rt-dev
     CC=clang configure threads -Dblis=disabled -Dformats=disabled -Dtests=enabled \
         -Ddefault_library=static -Doptimization=1 -Ddebug=true -Db_sanitize=thread -Db_lundef=false
-    # Older sanitizers cannot start under the address randomisation of newer kernels.
-    meson test -C "$build/threads" --print-errorlogs --wrapper 'setarch -R' base threads
+    quietly ninja -C "$build/threads" tests/test_base tests/test_threads
+    unrandomised meson test -C "$build/threads" --no-rebuild --print-errorlogs base threads
 }
 
 check_fuzz() {
@@ -109,14 +109,14 @@ check_windows() {
     local imports
     need_build_tools clang-tidy cmake gcc-mingw-w64-x86-64-win32 wine wine64
     [ -f "$build/windows-root/include/xxhash.h" ] || build_check_for_windows
+    export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    quietly wineboot --init
     cross_compile windows
     tidy lib/*/*_windows.c -- -Ilib --target=x86_64-w64-mingw32
 
     imports=$(objdump -p "$build"/windows/lib/*.dll | sed -n 's/.*DLL Name: //p' | xargs)
     say "The DLL imports $imports"
     [ "$imports" = "KERNEL32.dll msvcrt.dll" ]
-    export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
-    quietly wineboot --init
     FORESIM_TEST_SEEDS=$emulated_seeds meson test -C "$build/windows" --no-rebuild --print-errorlogs
     wineserver --wait
 }

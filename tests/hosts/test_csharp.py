@@ -18,7 +18,7 @@ def run(source, folder, *arguments):
 
 def test_the_example_plans_and_trains(tmp_path):
     route, training = run(ROOT / "examples/hosts/csharp/Example.cs", tmp_path).splitlines()
-    assert route == "ok: 7 cells"
+    assert route == "ok: 7 cells, 8 long"
     assert int(training.split()[-1].rstrip("%")) > 50
 
 

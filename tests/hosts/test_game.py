@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 from commands import output_of
 from matplotlib.image import imread
@@ -23,3 +24,32 @@ def test_the_crowd_learns_and_the_seeker_finds(tmp_path):
     assert game["found"] > 0.6 * game["searches"] > 10
     assert imread(tmp_path / "game.png").std() > 0.1
     assert len(play("1")) == 1  # The seeker was kept.
+
+
+CHECKS = """
+local function failure(...) return select(2, pcall(...)) end
+print(failure(function() foresim.new("plan", "create", planner, foresim.config("plan")) end))
+print(failure(function() foresim.plan_solve({}, 0) end))
+local config = foresim.config("policy", { layout = ("x"):rep(9) .. 1 })
+foresim.plan_destroy(plan)
+plan = nil
+collectgarbage()
+for i = 1, 999 do local _ = ("y"):rep(9) .. i % 10 end
+print(ffi.string(config.layout))
+os.exit(0)
+"""
+
+
+def test_the_lua_bindings_example_and_its_errors(tmp_path):
+    folder = ROOT / "bindings/lua"
+    example = re.findall(r"^--     (.*)", (folder / "foresim.lua").read_text(), re.MULTILINE)
+    script = ['local ffi, foresim = require("ffi"), require("foresim")', *example, CHECKS]
+    (tmp_path / "conf.lua").write_text("\n".join(script))
+    settings = {"LUA_PATH": f"{folder}/?.lua", "LD_LIBRARY_PATH": f"{BUILD}/lib"}
+    route, refused, mistyped, layout = output_of(
+        "love", tmp_path, env=os.environ | settings, timeout=60
+    ).splitlines()
+    assert route == "ok\t6"
+    assert re.match(r"conf.lua:\d+: width is 0", refused)
+    assert re.match(r"conf.lua:\d+: foresim_plan_solve: bad argument #1", mistyped)
+    assert layout == "xxxxxxxxx1"

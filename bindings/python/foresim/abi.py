@@ -1026,6 +1026,9 @@ FUNCTIONS = {
         Parameter("plan", c.POINTER(foresim_plan)),
         Parameter("budget", c.c_uint64),
     ]),
+    "foresim_plan_goal_status": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan), const=True),
+    ]),
     "foresim_plan_path": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
         Parameter("x", c.c_double),

@@ -207,6 +207,11 @@ class Plan(Handle):
             pass
         return True
 
+    @property
+    def goal_status(self) -> str:
+        """in_progress while the answers are for earlier goals; then ok, or why not."""
+        return STATUSES[call("plan_goal_status", self)]
+
     # ---- Answers ----
 
     def route(self, start: ArrayLike, goal: ArrayLike, smooth: bool = False) -> Route:

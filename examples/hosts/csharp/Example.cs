@@ -17,8 +17,9 @@ static class Example
             plan.SetTrip(1, 1, 6, 1);
             plan.Solve(0);
             var points = new double[64];
-            int status = plan.Path(1, 1, points, out UIntPtr count);
-            Console.WriteLine($"{Library.StatusName(status)}: {count} cells");
+            int status = plan.Path(1, 1, points, out int count);
+            plan.PathCost(new ReadOnlySpan<double>(points, 0, 2 * count), out double cost, out double length);
+            Console.WriteLine($"{Library.StatusName(status)}: {count} cells, {length:F0} long");
         }
     }
 

@@ -1,8 +1,8 @@
 /*
  * A ROS node that plans with learned costs.
  *
- * It takes `map` (OccupancyGrid), `pose` and `goal` (PoseStamped, in the map's frame), and publishes
- * `plan` (Path) for each goal and each later map. The path is empty if there is no route.
+ * It takes `map` (OccupancyGrid), `pose` and `goal` (PoseStamped, in the map's frame), and
+ * publishes `plan` (Path) for each goal and each later map. It is empty if there is no route.
  * Parameters: ~model, without which routes are the shortest, and ~radius in metres.
  */
 #include <cmath>
@@ -137,7 +137,8 @@ class PlannerNode
                 pose.pose.position.x = points[i];
                 pose.pose.position.y = points[i + 1];
                 if (i + 2 < points.size()) {
-                    const double yaw = std::atan2(points[i + 3] - points[i + 1], points[i + 2] - points[i]);
+                    const double yaw =
+                        std::atan2(points[i + 3] - points[i + 1], points[i + 2] - points[i]);
                     pose.pose.orientation = geometry_msgs::Quaternion();
                     pose.pose.orientation.z = std::sin(yaw / 2);
                     pose.pose.orientation.w = std::cos(yaw / 2);

@@ -418,6 +418,7 @@ foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, s
 foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y, double to_x,
                                      double to_y);
 foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
+foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points,
                                  size_t capacity, size_t *count);
 foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length);
