@@ -22,12 +22,10 @@ foresim_context *context;
 static fuzz_target *chosen;
 static const char *folder;
 
-void require(int condition)
+void give_up(void)
 {
-    if (!condition) {
-        (void)fprintf(stderr, "A requirement failed. The last error: %s\n", foresim_last_error());
-        abort();
-    }
+    (void)fprintf(stderr, "A requirement failed. The last error: %s\n", foresim_last_error());
+    abort();
 }
 
 int accepted(foresim_status status)

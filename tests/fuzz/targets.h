@@ -10,8 +10,13 @@ extern foresim_context *context;
 /* Write a file in the fuzzer's own folder. The path lasts until the next call. */
 const char *write_input(const char *name, const void *bytes, size_t size);
 
-/* Abort unless `condition` holds. */
-void require(int condition);
+_Noreturn void give_up(void);
+
+static inline void require(int condition)
+{
+    if (!condition)
+        give_up();
+}
 
 /* Whether an input was accepted. A refusal must have left a message. */
 int accepted(foresim_status status);

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # The parts of `./run hosts`. That script includes this one, and lends it its helpers.
 
 host_parts=(examples abi threads fuzz old-x86 aarch64 windows)
@@ -95,7 +95,7 @@ build_check_for_windows() {
     local hash=8451b68ac5d6f3157b24f22eceff575bcf566264f6d78f3852f89d4e08cf42e1
     say "Building Check for Windows into $build/windows-root"
     mkdir -p "$work"
-    [ -n "$(apt-cache show check | grep ^Filename)" ] || as_root apt-get update -qq
+    as_root apt-get update -qq
     package=$(cd "$work" && apt-get download --print-uris check | cut -d "'" -f 2)
     /usr/lib/apt/apt-helper download-file "${package%/*}/$name" "$work/$name" "SHA256:$hash"
     tar -xf "$work/$name" -C "$work" --strip-components 1
