@@ -190,12 +190,12 @@ END_TEST
 
 START_TEST(a_row_is_the_same_alone_and_in_a_batch)
 {
-    const size_t m = 25;
+    const size_t m = 131;
     const size_t n = 203;
     const size_t k = 150;
     float *a = guarded(0, m * k);
     for (size_t i = 0; i < m * k; i++)
-        a[i] = a[i] > 0 ? a[i] : 0;
+        a[i] = i / k != 7 && (a[i] > 0.5F || i / k == 4) ? a[i] : 0; /* One row full, one empty. */
     const float *b = guarded(1, k * n);
     float *together = guarded(2, m * n);
     float *apart = guarded_copy(3, together, m * n);

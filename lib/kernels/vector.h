@@ -140,6 +140,26 @@ INLINE vec vec_flush(vec v)
     return vec_if_greater(vec_splat(FS_NEGLIGIBLE), magnitude, vec_splat(0), v);
 }
 
+/* List `first` plus each lane that is not zero, and count them. It may write LANES bytes. */
+INLINE size_t vec_list_nonzero(vec v, size_t first, uint8_t *list)
+{
+#if defined(FS_TIER_AVX512)
+    const int_vec lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const __mmask16 kept = _mm512_cmp_ps_mask(v, vec_splat(0), _CMP_NEQ_UQ);
+    const __m128i bytes =
+        _mm512_cvtepi32_epi8(_mm512_maskz_compress_epi32(kept, (__m512i)(lanes + (int32_t)first)));
+    memcpy(list, &bytes, sizeof bytes);
+    return (size_t)__builtin_popcount(kept);
+#else
+    size_t count = 0;
+    for (size_t i = 0; i < LANES; i++) {
+        list[count] = (uint8_t)(first + i);
+        count += v[i] != 0;
+    }
+    return count;
+#endif
+}
+
 INLINE float vec_sum(vec v)
 {
 #if defined(FS_TIER_AVX512)

@@ -1,6 +1,8 @@
 /* Matrix products. Every path adds an element's terms in order of k, so all give the same bits. */
 #include "kernels/vector_kernels.h"
 
+#include <stdbool.h>
+
 #define TILE_ROWS ((size_t)6)
 #define TILE_VECTORS ((size_t)REGISTERS / 8)
 #define TILE_COLUMNS (TILE_VECTORS * LANES)
@@ -11,6 +13,8 @@
 
 /* With fewer rows than this, copying a panel of B costs more than its reuse saves. */
 #define PACKING_ROWS (3 * TILE_ROWS)
+
+#define LISTED_ROWS ((size_t)64)
 
 /* `rows` rows of the product `p`, from row `top`. Only a single vector may have a partial width. */
 INLINE void tile(const fs_product *p, size_t top, size_t rows, size_t vectors, size_t lanes)
@@ -75,11 +79,65 @@ INLINE void panel(const fs_product *p, size_t vectors, size_t lanes)
     }
 }
 
+/* For each row of A, its terms that are not zero; and then, if there is one, a zero repeated. */
+typedef struct term_lists {
+    uint8_t counts[LISTED_ROWS];
+    uint8_t terms[LISTED_ROWS][DEPTH + LANES];
+} term_lists;
+
+static void list_terms(const fs_product *p, term_lists *lists)
+{
+    for (size_t row = 0; row < p->m; row++) {
+        const float *a = p->a + row * p->a_row;
+        uint8_t *terms = lists->terms[row];
+        size_t count = 0;
+        for (size_t k = 0; k < p->k; k += LANES)
+            count += vec_list_nonzero(vec_load_first(a + k, p->k - k), k, terms + count);
+        size_t zero = 0;
+        while (zero < count && terms[zero] == zero)
+            zero++;
+        memset(terms + count, (int)zero, DEPTH - count);
+        lists->counts[row] = (uint8_t)count;
+    }
+}
+
+/* Of a packed panel. A row with fewer terms than its neighbour goes on with its zero. */
+INLINE void sparse_tile(const fs_product *p, const term_lists *lists, size_t top, size_t rows)
+{
+    const float *a = p->a + top * p->a_row;
+    float *c = p->c + top * p->c_row;
+    vec sums[2][TILE_VECTORS];
+    UNROLL
+    for (size_t r = 0; r < rows; r++) {
+        UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++)
+            sums[r][v] = vec_load(c + r * p->c_row + v * LANES);
+    }
+    const size_t count = fs_max(lists->counts[top], lists->counts[top + rows - 1]);
+    for (size_t i = 0; i < count; i++) {
+        UNROLL
+        for (size_t r = 0; r < rows; r++) {
+            const size_t k = lists->terms[top + r][i];
+            const vec factor = vec_splat(a[r * p->a_row + k]);
+            UNROLL
+            for (size_t v = 0; v < TILE_VECTORS; v++)
+                sums[r][v] =
+                    vec_fma(factor, vec_load(p->b + k * TILE_COLUMNS + v * LANES), sums[r][v]);
+        }
+    }
+    UNROLL
+    for (size_t r = 0; r < rows; r++) {
+        UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++)
+            vec_store(c + r * p->c_row + v * LANES, sums[r][v]);
+    }
+}
+
 /* Rows of B that lie a power of two apart would evict one another from the cache. */
-static void wide_panel(fs_product part)
+static void wide_panel(fs_product part, const term_lists *lists)
 {
     vec packed[DEPTH][TILE_VECTORS];
-    if (part.m >= PACKING_ROWS) {
+    if (lists || part.m >= PACKING_ROWS) {
         for (size_t k = 0; k < part.k; k++) {
             UNROLL
             for (size_t v = 0; v < TILE_VECTORS; v++)
@@ -88,10 +146,18 @@ static void wide_panel(fs_product part)
         part.b = (const float *)packed;
         part.b_row = TILE_COLUMNS;
     }
-    panel(&part, TILE_VECTORS, LANES);
+    if (!lists) {
+        panel(&part, TILE_VECTORS, LANES);
+        return;
+    }
+    for (size_t top = 0; top + 2 <= part.m; top += 2)
+        sparse_tile(&part, lists, top, 2);
+    if (part.m % 2)
+        sparse_tile(&part, lists, part.m - 1, 1);
 }
 
-static void many_rows(fs_product part)
+/* `lists` may be NULL. */
+static void many_rows(fs_product part, const term_lists *lists)
 {
     const size_t n = part.n;
     const float *b = part.b;
@@ -103,11 +169,38 @@ static void many_rows(fs_product part)
         part.b = b + left;
         part.c = c + left;
         if (part.n == TILE_COLUMNS)
-            wide_panel(part);
+            wide_panel(part, lists);
         else if (part.n > LANES)
             panel(&part, 2, LANES);
         else
             panel(&part, 1, part.n);
+    }
+}
+
+static bool is_sparse(const float *row, size_t count)
+{
+    size_t zeros = 0;
+    for (size_t k = 0; k < count; k++)
+        zeros += row[k] == 0;
+    return 3 * zeros >= count;
+}
+
+/* Skipping zeros takes a load for each product, which pays only with the widest vectors. */
+static bool is_worth_listing(const fs_product *p)
+{
+    return LANES == 16 && p->a_column == 1 && p->m >= PACKING_ROWS && p->n >= 2 * TILE_COLUMNS &&
+           is_sparse(p->a, p->k) && is_sparse(p->a + (p->m - 1) * p->a_row, p->k);
+}
+
+static void sparse_rows(fs_product part)
+{
+    term_lists lists;
+    for (size_t left = part.m; left > 0; left -= part.m) {
+        part.m = fs_min(left, LISTED_ROWS);
+        list_terms(&part, &lists);
+        many_rows(part, &lists);
+        part.a += part.m < left ? part.m * part.a_row : 0;
+        part.c += part.m < left ? part.m * part.c_row : 0;
     }
 }
 
@@ -176,7 +269,9 @@ void vector_multiply(const fs_product *product)
         part.b += first * part.b_row;
         if (part.m == 1)
             one_row(part);
+        else if (is_worth_listing(&part))
+            sparse_rows(part);
         else
-            many_rows(part);
+            many_rows(part, NULL);
     }
 }
