@@ -67,6 +67,16 @@ def test_a_spent_budget_is_not_an_endless_one():
     assert not plan.solve(0)
 
 
+def test_the_goal_status_says_whose_answers_a_plan_gives():
+    plan = Planner.shortest().plan(np.pad(np.zeros((50, 50)), 1, constant_values=1))
+    statuses = []
+    for goal, budget in ((1, 1), None), ((9, 9), 1), ((0, 0), None), ((99, 0), None):
+        plan.set_goals(goal)
+        plan.solve(budget)
+        statuses.append(plan.goal_status)
+    assert statuses == ["ok", "in_progress", "goal_blocked", "goal_outside"]
+
+
 def test_layers_budgets_and_crowds():
     east_only = np.full((3, 4), 255)
     east_only[2, 2] = 1 << foresim.MOVES.index((1, 0))
