@@ -127,10 +127,17 @@ def test_each_way_to_end_has_its_outcome():
             ends = envs.step([0, step % 2])[1]
         return ends.tolist()
 
-    assert outcomes() == [Outcome.SUCCESS, Outcome.RUNNING]
+    assert outcomes() == [Outcome.FAILURE, Outcome.RUNNING]
     assert outcomes(max_steps=15, success=lambda *_: False) == [Outcome.FAILURE, Outcome.TIMEOUT]
     survived = outcomes(max_steps=15, success=lambda reward, terminated, info: not terminated)
     assert survived == [Outcome.FAILURE, Outcome.SUCCESS_AT_LIMIT]
+
+
+def test_a_prize_at_the_end_is_a_success_in_each_episode():
+    envs = GymBatch(lambda: gymnasium.make("FrozenLake-v1", desc=["HSG"], is_slippery=False), 2)
+    for seed in range(2):
+        envs.reset(seed)
+        assert envs.step([0, 2])[1].tolist() == [Outcome.FAILURE, Outcome.SUCCESS]
 
 
 class Dial(gymnasium.Env):

@@ -137,11 +137,6 @@ def _is_numeric(space: spaces.Space[Any]) -> bool:
         return False
 
 
-def usual_success(reward: float, terminated: bool, info: Info) -> bool:
-    """What `is_success` or `success` in the last `info` says; else ending on a positive reward."""
-    return bool(info.get("is_success", info.get("success", terminated and reward > 0)))
-
-
 class GymBatch:
     """Gymnasium environments as a `foresim.Batch`, for `Policy.for_env` and `Trainer.collect`.
 
@@ -156,7 +151,8 @@ class GymBatch:
         mask: The allowed actions, as a function of the observation and `info`. By default,
             `action_mask` in either, or the environment's `action_masks()`.
         success: Whether an episode succeeded, from its last reward, whether it terminated, and its
-            last `info`. ForeSIM learns from those that do.
+            last `info`. ForeSIM learns from those that do. By default, `is_success` or `success`
+            in `info`; else terminating on a positive reward that is larger than the one before.
         max_steps: Where to cut an episode. By default, the environment's own limit.
         reward_scale: Multiplies rewards. The trainer's defaults suit returns of about 5.
         channels_first: Where an image's channels are. By default first if there are at most four,
@@ -170,7 +166,7 @@ class GymBatch:
         *,
         goal: str | Reader | None = None,
         mask: Reader | None = None,
-        success: Callable[[float, bool, Info], bool] = usual_success,
+        success: Callable[[float, bool, Info], bool] | None = None,
         max_steps: int | None = None,
         reward_scale: float = 1,
         channels_first: bool | None = None,
@@ -219,6 +215,7 @@ class GymBatch:
         self._masks = np.zeros((slots, self.shape.action_count), bool)
         self._outcomes = np.full(slots, Outcome.FAILURE, np.uint8)
         self._steps = np.zeros(slots, int)
+        self._last_rewards = np.zeros(slots)
         #: The sum of each slot's rewards so far, before scaling.
         self.returns = np.zeros(slots)
 
@@ -259,9 +256,17 @@ class GymBatch:
             if not self._masks[slot].any():
                 raise ArgumentError("the mask allows no action, but the episode has not ended")
 
+    def _succeeded(self, slot: int, reward: float, terminated: bool, info: Info) -> bool:
+        if self._success:
+            return bool(self._success(reward, terminated, info))
+        # A task that pays for each step survived, as CartPole does, ends by failing.
+        won_a_prize = terminated and reward > max(self._last_rewards[slot], 0)
+        return bool(info.get("is_success", info.get("success", won_a_prize)))
+
     def reset(self, seed: int) -> None:
         """Begin an episode in every slot, each with a seed derived from this one."""
-        self._outcomes[:], self._steps[:], self.returns[:] = Outcome.RUNNING, 0, 0
+        self._outcomes[:] = Outcome.RUNNING
+        self._steps[:] = self._last_rewards[:] = self.returns[:] = 0
         for slot, env in enumerate(self.envs):
             # Many environments pass their seed on to something that takes only 31 bits.
             observation, info = env.reset(seed=query("seed", fold_seed(seed), slot) >> 33)
@@ -293,7 +298,8 @@ class GymBatch:
                     if terminated
                     else (Outcome.TIMEOUT, Outcome.SUCCESS_AT_LIMIT)
                 )
-                self._outcomes[slot] = ends[bool(self._success(float(reward), terminated, info))]
+                self._outcomes[slot] = ends[self._succeeded(slot, float(reward), terminated, info)]
+            self._last_rewards[slot] = rewards[slot]
             self._show(slot, observation, info)
         self.returns += rewards
         return (self._reward_scale * rewards).astype(np.float32), self._outcomes.copy()
