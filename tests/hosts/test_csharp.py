@@ -13,12 +13,13 @@ def run(source, folder, *arguments):
     binding = (ROOT / "bindings/csharp").glob("*.cs")
     output_of("mcs", "-warnaserror", f"-out:{folder}/program.exe", source, *binding)
     libraries = {"LD_LIBRARY_PATH": f"{BUILD}/lib:{BUILD}/lib/formats"}
-    return output_of("mono", "program.exe", *arguments, cwd=folder, env=os.environ | libraries)
+    env = os.environ | libraries | {"LC_ALL": "C.UTF-8"}  # C# prints numbers in the user's style.
+    return output_of("mono", "program.exe", *arguments, cwd=folder, env=env)
 
 
 def test_the_example_plans_and_trains(tmp_path):
     route, training = run(ROOT / "examples/hosts/csharp/Example.cs", tmp_path).splitlines()
-    assert route == "ok: 7 cells, 8 long"
+    assert route == f"ok: 7 cells, {3 + 3 * 2**0.5:.2f} long"
     assert int(training.split()[-1].rstrip("%")) > 50
 
 

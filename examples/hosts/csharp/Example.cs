@@ -19,7 +19,7 @@ static class Example
             var points = new double[64];
             int status = plan.Path(1, 1, points, out int count);
             plan.PathCost(new ReadOnlySpan<double>(points, 0, 2 * count), out double cost, out double length);
-            Console.WriteLine($"{Library.StatusName(status)}: {count} cells, {length:F0} long");
+            Console.WriteLine($"{Library.StatusName(status)}: {count} cells, {length:F2} long");
         }
     }
 
