@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of `./run hosts`. That script includes this one, and lends it its helpers.
 
-host_parts=(examples abi threads fuzz old-x86 aarch64 windows)
+host_parts=(examples experiments abi threads fuzz old-x86 aarch64 windows)
 
 # Emulators are some thirty times as slow, so each seeded test gets only its first few seeds there.
 emulated_seeds=${FORESIM_TEST_SEEDS:-2}
@@ -27,6 +27,13 @@ check_examples() {
     tidy examples/hosts/ros/planner_node.cpp -- -std=c++17 "${flags[@]}"
     luacheck --quiet --std luajit+love examples/hosts/love bindings/lua/foresim.lua
     FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts
+}
+
+check_experiments() {
+    need_build_tools
+    need_python python tests/requirements.txt
+    compile_release
+    FORESIM_BUILD=$build/release "$build/python/bin/pytest" --quiet tests/experiments
 }
 
 check_abi() {
