@@ -1,23 +1,54 @@
-"""Experiments from start to end, at their short settings."""
+"""Experiments from start to end, at their short settings and on generated data."""
 
 import json
 
 import pytest
 from matplotlib.image import imread
 from paths import ROOT
+from PIL import Image
 
-EXPERIMENT = ROOT / "examples/experiments/experiment.py"
+
+@pytest.fixture
+def run(python, driver, tmp_path, monkeypatch):
+    monkeypatch.delenv("FORESIM_DATA", raising=False)
+
+    def summary_of(*arguments):
+        options = "--short", "--json", "--driver", driver.path, "--out", tmp_path
+        printed = python(ROOT / "examples/experiments/experiment.py", *arguments, *options)
+        first, *_, last = printed.splitlines()
+        assert "generated" in first
+        return json.loads(last)["summary"]
+
+    return summary_of
 
 
 @pytest.mark.parametrize("name", ["gridworld", "gridworld-rl", "mars", "control", "webnav"])
-def test_an_experiment_runs_on_generated_data(python, driver, tmp_path, monkeypatch, name):
-    monkeypatch.delenv("FORESIM_DATA", raising=False)
-    arguments = name, "--short", "--json", "--driver", driver.path, "--out", tmp_path
-    lines = python(EXPERIMENT, *arguments).splitlines()
-    assert "generated" in lines[0]
-    rows = json.loads(lines[-1])["summary"].values()
+def test_a_vin_domain_is_learned_and_drawn(run, tmp_path, name):
+    rows = run(name).values()
     assert all(row.keys() == {"ours", "baseline"} and row["ours"] >= 0 for row in rows)
     assert max(row["ours"] for row in rows) > 0.5
     # In so few steps of reward, the CNN's step toward the goal is still ahead.
     assert name == "gridworld-rl" or any(row["ours"] > row["baseline"] for row in rows)
     assert [imread(path).std() > 0.05 for path in tmp_path.glob("*.png")] == [True, True]
+
+
+def test_the_foresim_table_is_drawn_again_from_its_kept_runs(run, tmp_path):
+    def kept():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob("*/results/*.json")}
+
+    summary = run("foresim", "--only", "noisy")
+    assert summary["lstm on noisy, success, ForeSIM"]["ours"] > 0.5
+    assert summary["org on noisy, success, ForeSIM"]["ours"] > 0.5
+    before = kept()
+    assert len(before) == 2 * 3 * 2  # Agents, variants and seeds.
+    assert (run("foresim", "--only", "noisy"), kept()) == (summary, before)
+
+
+def test_the_search_experiment_films_a_mapper_that_beats_the_recurrent_agent(run, tmp_path):
+    summary = run("search")
+    mapper, recurrent = (
+        summary[f"houses, detector, success, {agent}"]["ours"] for agent in ("mapper", "recurrent")
+    )
+    assert mapper > recurrent + 0.2
+    with Image.open(tmp_path / "search.gif") as film:
+        assert film.n_frames > 10
