@@ -110,16 +110,17 @@ START_TEST(encodings_mean_what_ros_means)
     ck_assert(isinf(value_through(config, 1)));
     config.encoding = FORESIM_MAP_OCCUPANCY;
     EXPECT_NEAR(value_through(config, 50), -3, 1e-6);
+    ck_assert(isfinite(value_through(config, 64)) && isinf(value_through(config, 65)));
+    config.occupied_from = 100;
     ck_assert(isfinite(value_through(config, 99)));
     ck_assert(isinf(value_through(config, 100)) && isinf(value_through(config, (uint8_t)-1)));
-    config.occupied_from = 65;
-    ck_assert(isinf(value_through(config, 65)));
     config.enter_unknown = 1;
-    ck_assert_float_eq(value_through(config, (uint8_t)-1), -2);
+    EXPECT_NEAR(value_through(config, (uint8_t)-1), -4, 1e-6);
+    ck_assert_float_lt(value_through(config, (uint8_t)-1), value_through(config, 99));
     config.encoding = FORESIM_MAP_COSTMAP;
     EXPECT_NEAR(value_through(config, 252), -4, 1e-6);
     ck_assert(isinf(value_through(config, 253)) && isinf(value_through(config, 254)));
-    ck_assert_float_eq(value_through(config, 255), -2);
+    ck_assert_float_eq(value_through(config, 255), value_through(config, 252));
 }
 END_TEST
 

@@ -186,8 +186,8 @@ typedef struct foresim_plan_config {
     uint32_t struct_size;
     uint32_t width, height; /**< 1 to 65,536, and 268,435,456 cells in all. No default. */
     uint32_t encoding;      /**< Default FORESIM_MAP_BINARY. */
-    uint32_t occupied_from; /**< The least occupancy that is a wall, 1 to 100. Default 100. */
-    uint32_t enter_unknown; /**< 1 makes unknown cells free. By default they are walls. */
+    uint32_t occupied_from; /**< The least occupancy that is a wall, 1 to 100. Default 65. */
+    uint32_t enter_unknown; /**< 1 makes unknown cells the dearest ground; else they are walls. */
     uint32_t corners;       /**< Default FORESIM_CORNERS_OF_PLANNER. */
     uint32_t rows;          /**< Default FORESIM_ROWS_AUTO. */
     uint32_t cost_planes;   /**< For foresim_plan_set_costs: 0, the default, 1, or one a move. */

@@ -10,11 +10,12 @@ enum {
     MAX_SIDE = 65536,
     MAX_CELLS = 1 << 28,
     MOST_OCCUPIED = 100,
+    USUALLY_OCCUPIED = 65, /* The threshold of ROS's map savers. */
     UNKNOWN = 255 /* In both of ROS's encodings. */
 };
 
 static const foresim_plan_config defaults = {
-    .occupied_from = MOST_OCCUPIED,
+    .occupied_from = USUALLY_OCCUPIED,
     .corners = FORESIM_CORNERS_OF_PLANNER,
     .graded_weight = 2,
 };
@@ -70,7 +71,7 @@ static uint8_t code_of(const foresim_plan_config *config, uint32_t value)
     if (config->encoding == FORESIM_MAP_BINARY)
         return value ? FS_WALL : 0;
     if (value == UNKNOWN)
-        return config->enter_unknown ? 0 : FS_WALL;
+        return config->enter_unknown ? FS_MOST_GRADED : FS_WALL;
     if (config->encoding == FORESIM_MAP_COSTMAP)
         return (uint8_t)value;
     if (value >= config->occupied_from)
