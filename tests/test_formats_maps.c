@@ -223,6 +223,23 @@ START_TEST(every_grade_and_every_bit_of_the_frame_comes_back)
 }
 END_TEST
 
+START_TEST(only_a_map_written_as_costs_keeps_its_high_grades_open)
+{
+    const uint32_t as_costs = (uint32_t)_i;
+    const foresim_map_contents contents = map_of((const int8_t[]){0, 64, 65, 99, 100, -1}, 3, 2);
+    const char *path = temporary_path("a.yaml");
+    OK((as_costs ? foresim_map_write_costs : foresim_map_write)(path, &contents));
+    expect_map("a.yaml", &contents);
+    foresim_map *map;
+    foresim_plan_config config;
+    OK(foresim_map_read(path, &map));
+    OK(foresim_map_plan_config(map, &config, sizeof config));
+    ck_assert_uint_eq(foresim_map_holds_costs(map), as_costs);
+    ck_assert_uint_eq(config.occupied_from, as_costs ? 100 : 65);
+    foresim_map_destroy(map);
+}
+END_TEST
+
 START_TEST(a_map_in_cells_is_drawn_from_the_top)
 {
     foresim_map_contents contents = map_of((const int8_t[]){100, 100, 0, 0, 100, -1}, 3, 2);
@@ -365,6 +382,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_pose_log_is_explained, 0, COUNT(bad_pose_logs));
     tcase_add_test(tests, a_trinary_map_is_written_as_savers_write_it);
     tcase_add_test(tests, every_grade_and_every_bit_of_the_frame_comes_back);
+    tcase_add_loop_test(tests, only_a_map_written_as_costs_keeps_its_high_grades_open, 0, 2);
     tcase_add_test(tests, a_map_in_cells_is_drawn_from_the_top);
     tcase_add_loop_test(tests, any_name_stays_text, 0, COUNT(odd_names));
     tcase_add_test(tests, another_maps_image_is_never_replaced);

@@ -482,10 +482,14 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_get_contents(Map map);
         public string Notice(ulong index) { var answer = Marshal.PtrToStringUTF8(foresim_map_notice(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_map_notice(Map map, UIntPtr index);
+        public uint HoldsCosts() { return foresim_map_holds_costs(this); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern uint foresim_map_holds_costs(Map map);
         public int PlanConfig(out PlanConfig config) { return Checks.Status(foresim_map_plan_config(this, out config, (UIntPtr)Marshal.SizeOf<PlanConfig>())); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_plan_config(Map map, out PlanConfig config, UIntPtr size);
         public static int Write(string yamlPath, ref MapContents contents) { return Checks.Status(foresim_map_write(Checks.Text(yamlPath), ref contents)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_write([MarshalAs(UnmanagedType.LPUTF8Str)] string yamlPath, ref MapContents contents);
+        public static int WriteCosts(string yamlPath, ref MapContents contents) { return Checks.Status(foresim_map_write_costs(Checks.Text(yamlPath), ref contents)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_map_write_costs([MarshalAs(UnmanagedType.LPUTF8Str)] string yamlPath, ref MapContents contents);
     }
 
     public sealed class Scenario : Handle

@@ -1,6 +1,7 @@
 /* foresim info: load a file as a user of it would, and say what it holds. */
 #include "commands.h"
 #include "output.h"
+#include "site.h"
 
 #include <foresim/formats.h>
 #include <stdio.h>
@@ -8,20 +9,18 @@
 #include <string.h>
 #include <strings.h>
 
-static json_t *describe_map(const char *path)
+static json_t *describe_map(const options *o)
 {
-    foresim_map *map;
-    must(foresim_map_read(path, &map));
-    for (size_t i = 0; foresim_map_notice(map, i); i++)
-        note("%s: %s", path, foresim_map_notice(map, i));
-    const foresim_map_contents *c = foresim_map_get_contents(map);
-    json_t *facts = json_pack("{s:s,s:i,s:i,s:s,s:f,s:[f,f,f],s:I,s:I,s:I,s:I}", "kind", "map",
-                              "width", (int)c->width, "height", (int)c->height, "units",
-                              c->in_metres ? "metres" : "cells", "resolution", c->resolution,
-                              "origin", c->origin_x, c->origin_y, c->origin_yaw, "free",
-                              (json_int_t)c->free, "occupied", (json_int_t)c->occupied, "unknown",
-                              (json_int_t)c->unknown, "graded", (json_int_t)c->graded);
-    foresim_map_destroy(map);
+    site s = site_open(o->file, o);
+    const foresim_map_contents *c = foresim_map_get_contents(s.map);
+    json_t *facts = json_pack(
+        "{s:s,s:i,s:i,s:s,s:f,s:[f,f,f],s:I,s:I,s:I,s:I,s:b,s:i,s:I}", "kind", "map", "width",
+        (int)c->width, "height", (int)c->height, "units", c->in_metres ? "metres" : "cells",
+        "resolution", c->resolution, "origin", c->origin_x, c->origin_y, c->origin_yaw, "free",
+        (json_int_t)c->free, "occupied", (json_int_t)c->occupied, "unknown", (json_int_t)c->unknown,
+        "graded", (json_int_t)c->graded, "holds_costs", (int)foresim_map_holds_costs(s.map),
+        "occupied_from", (int)s.config.occupied_from, "walls", (json_int_t)s.contents->occupied);
+    site_close(&s);
     return facts;
 }
 
@@ -143,22 +142,25 @@ static void print_fact(int indent, const char *key, json_t *value)
     json_decref(name);
 }
 
-static json_t *describe(foresim_context *context, const char *path)
+static json_t *describe(foresim_context *context, const options *o)
 {
+    const char *path = o->file;
     /* For an image, the map reader says which file it wants instead. */
     static const char *const map_extensions[] = {".yaml", ".yml", ".map", ".pgm", ".png", ".bmp"};
     const char *dot = strrchr(path, '.');
     const char *extension = dot ? dot : "";
     for (size_t i = 0; i < sizeof map_extensions / sizeof map_extensions[0]; i++)
         if (strcasecmp(extension, map_extensions[i]) == 0)
-            return describe_map(path);
+            return describe_map(o);
+    if (o->occupied_from)
+        fail("%s: is not a map, so it takes no --occupied-from", path);
     return strcasecmp(extension, ".json") == 0 ? describe_room(context, path)
                                                : describe_archive(context, path);
 }
 
 int run_info(foresim_context *context, const options *o)
 {
-    json_t *facts = describe(context, o->file);
+    json_t *facts = describe(context, o);
     if (o->json) {
         print_json(facts);
         return EXIT_SUCCESS;

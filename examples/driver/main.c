@@ -47,7 +47,7 @@ int main(int argc, char **argv)
     foresim_context *context;
     must(foresim_context_create(&config, &context));
     const int exit_status = commands[o.command](context, &o);
-    free((void *)o.demos);
+    free_options(&o);
     foresim_context_destroy(context);
 
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -18,14 +18,15 @@ static const char usage[] =
     "\n"
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
     "      Train two planners and two agents on generated worlds, test them, and draw pictures.\n"
-    "  foresim info FILE\n"
+    "  foresim info FILE [--occupied-from N]\n"
     "      Describe a model, a checkpoint, a data set, a room or a map.\n"
     "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
     "                   [--smooth] [MAP OPTIONS]\n"
     "      Find the shortest route on a ROS or Moving AI map, or the cheapest under a model.\n"
-    "  foresim train costs --map MAP --demos CSV... [--reach CELLS] [--steps N] [--resume]\n"
+    "  foresim train costs (--map MAP --demos CSV...)... [--reach CELLS] [--steps N] [--resume]\n"
     "                      [MAP OPTIONS] --out MODEL\n"
     "      Learn to plan as the logged drives went. Each file has the columns x and y.\n"
+    "      --demos, --occupied-from, --lanes and --costmap belong to the --map before them.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
@@ -43,7 +44,9 @@ static const char usage[] =
     "  --corners forbid|allow    whether a diagonal may pass a wall (default: the model's, or "
     "forbid)\n"
     "  --moves 4|8               (default: the model's, or 8)\n"
-    "  --unknown avoid|enter     whether unknown cells are walls or free (default avoid)\n"
+    "  --unknown avoid|enter     whether unknown cells are walls or the dearest ground (default "
+    "avoid)\n"
+    "  --occupied-from N         the least value that is a wall (default 65; 100 on our costmaps)\n"
     "  --lanes FILE              draw many routes, coloured by heading, as a PNG\n"
     "  --costmap FILE            write the costs as a ROS map's YAML and image\n"
     "\n"
@@ -59,6 +62,7 @@ enum {
     MAX_WORDS = 3,    /* One more than any command takes. */
     FIRST_CODE = 256, /* Of getopt's, past every character. */
     DEMO = 1 << COMMAND_DEMO,
+    INFO = 1 << COMMAND_INFO,
     VIN = 1 << COMMAND_TRAIN_VIN,
     AGENT = 1 << COMMAND_TRAIN_AGENT,
     EVAL = 1 << COMMAND_EVAL,
@@ -96,6 +100,7 @@ typedef enum option_id {
     OPTION_CORNERS,
     OPTION_MOVES,
     OPTION_UNKNOWN,
+    OPTION_OCCUPIED_FROM,
     OPTION_LANES,
     OPTION_COSTMAP,
     OPTION_JSON, /* From here on they take no value. */
@@ -110,6 +115,7 @@ typedef enum option_id {
 static const struct {
     const char *name;
     unsigned commands;
+    bool per_map; /* With several maps, it belongs to the --map before it. */
 } known[OPTION_COUNT] = {
     [OPTION_OUT] = {"out", DEMO | VIN | COSTS | AGENT},
     [OPTION_DATA] = {"data", VIN | EVAL},
@@ -127,8 +133,8 @@ static const struct {
     [OPTION_SENSOR] = {"sensor", AGENT | EVAL},
     [OPTION_HOUSES] = {"houses", AGENT | EVAL},
     [OPTION_DRIFT] = {"drift", AGENT | EVAL},
-    [OPTION_MAP] = {"map", COSTS},
-    [OPTION_DEMOS] = {"demos", COSTS},
+    [OPTION_MAP] = {"map", COSTS, .per_map = true},
+    [OPTION_DEMOS] = {"demos", COSTS, .per_map = true},
     [OPTION_REACH] = {"reach", COSTS},
     [OPTION_FROM] = {"from", PLAN},
     [OPTION_TO] = {"to", PLAN},
@@ -139,8 +145,9 @@ static const struct {
     [OPTION_CORNERS] = {"corners", COSTS | PLAN},
     [OPTION_MOVES] = {"moves", COSTS | PLAN},
     [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN},
-    [OPTION_LANES] = {"lanes", COSTS | PLAN},
-    [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
+    [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN, .per_map = true},
+    [OPTION_LANES] = {"lanes", COSTS | PLAN, .per_map = true},
+    [OPTION_COSTMAP] = {"costmap", COSTS | PLAN, .per_map = true},
     [OPTION_JSON] = {"json", ANY},
     [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT},
     [OPTION_GREEDY] = {"greedy", EVAL},
@@ -155,45 +162,98 @@ const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb"};
 static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
                                             "train agent", "eval", "plan"};
 
-typedef struct given {
-    const char *values[OPTION_COUNT]; /* "" for a switch, and NULL if it was not given. */
-    const char *words[MAX_WORDS];     /* What belongs to no option. */
+/* One value of an option: "" for a switch. */
+typedef struct argument {
+    option_id id;
+    const char *value;
+    size_t maps_before; /* How many times --map had come, itself included. */
+} argument;
+
+typedef struct command_line {
+    argument *arguments;
+    size_t argument_count, map_count;
+    const char *words[MAX_WORDS]; /* What belongs to no option. */
     int word_count;
+} command_line;
+
+/* The options that hold for one map. */
+typedef struct given {
+    const char *values[OPTION_COUNT]; /* NULL if it was not given. */
     const char **demos;
     size_t demo_count;
 } given;
 
+static void check_code(int code, const char *word)
+{
+    if (code == ':')
+        fail("%s needs a value", word);
+    if (code == '?' && (optopt == '.' || (optopt >= '0' && optopt <= '9')))
+        fail("a negative number stands alone; write a position as X,Y with no space");
+    if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+        fail("unknown option -%c; see foresim --help", optopt);
+    if (code == '?')
+        fail("unknown option %s; see foresim --help", word);
+}
+
+static void add_argument(command_line *line, option_id id, const char *value)
+{
+    if (id == OPTION_HELP || id == OPTION_VERSION) {
+        if (id == OPTION_HELP)
+            (void)fputs(usage, stdout);
+        else
+            printf("foresim %s\n", foresim_version());
+        free(line->arguments);
+        exit(EXIT_SUCCESS);
+    }
+    if (id < OPTION_JSON && !*value)
+        fail("--%s needs a value", known[id].name);
+    line->map_count += id == OPTION_MAP;
+    line->arguments[line->argument_count++] =
+        (argument){id, id < OPTION_JSON ? value : "", line->map_count};
+}
+
 /* With a leading '-', getopt returns a word that is no option as 1, in its place. */
-static given read_options(int argc, char **argv)
+static command_line read_command_line(int argc, char **argv)
 {
     struct option table[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++)
         table[id] = (struct option){
             known[id].name, id < OPTION_JSON ? required_argument : no_argument, 0, FIRST_CODE + id};
-    given g = {.demos = allocate((size_t)argc, sizeof(const char *))};
-    int id = OPTION_COUNT;
+    command_line line = {.arguments = allocate((size_t)argc, sizeof(argument))};
+    option_id id = OPTION_COUNT;
     for (int code; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
-        if (code == ':')
-            fail("%s needs a value", argv[optind - 1]);
-        if (code == '?' && (optopt == '.' || (optopt >= '0' && optopt <= '9')))
-            fail("a negative number stands alone; write a position as X,Y with no space");
-        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
-            fail("unknown option -%c; see foresim --help", optopt);
-        if (code == '?')
-            fail("unknown option %s; see foresim --help", argv[optind - 1]);
+        check_code(code, argv[optind - 1]);
         if (code != 1)
-            id = code == 'h' ? OPTION_HELP : code - FIRST_CODE;
-        if (code != 1 && id < OPTION_JSON && !*optarg)
-            fail("--%s needs a value", known[id].name);
-        if (code != 1)
-            g.values[id] = id < OPTION_JSON ? optarg : "";
-        if (id == OPTION_DEMOS)
-            g.demos[g.demo_count++] = optarg;
-        else if (code == 1 && g.word_count < MAX_WORDS)
-            g.words[g.word_count++] = optarg;
+            id = code == 'h' ? OPTION_HELP : (option_id)(code - FIRST_CODE);
+        if (code != 1 || id == OPTION_DEMOS)
+            add_argument(&line, id, optarg);
+        else if (line.word_count < MAX_WORDS)
+            line.words[line.word_count++] = optarg;
     }
-    while (optind < argc && g.word_count < MAX_WORDS)
-        g.words[g.word_count++] = argv[optind++]; /* After "--". */
+    while (optind < argc && line.word_count < MAX_WORDS)
+        line.words[line.word_count++] = argv[optind++]; /* After "--". */
+    return line;
+}
+
+/* `map` counts from 1. */
+static given given_for_map(const command_line *line, size_t map)
+{
+    given g = {.demos = allocate(line->argument_count + 1, sizeof(const char *))};
+    for (size_t i = 0; i < line->argument_count; i++) {
+        const argument *a = &line->arguments[i];
+        const bool is_one_maps = known[a->id].per_map && line->map_count > 1;
+        if (is_one_maps && a->maps_before == 0)
+            fail("with several maps, --%s must follow the --map that it belongs to",
+                 known[a->id].name);
+        if (is_one_maps && a->maps_before != map)
+            continue;
+        if (a->id == OPTION_DEMOS)
+            g.demos[g.demo_count++] = a->value;
+        else if (a->id < OPTION_JSON && g.values[a->id])
+            fail("--%s takes one value, but was given '%s' and '%s'", known[a->id].name,
+                 g.values[a->id], a->value);
+        g.values[a->id] = a->value;
+    }
     return g;
 }
 
@@ -272,6 +332,7 @@ static void read_map_options(const given *g, options *o)
     if (g->values[OPTION_MOVES])
         o->moves = is_word(g, OPTION_MOVES, "4", "8") ? 8 : 4;
     o->enter_unknown = is_word(g, OPTION_UNKNOWN, "avoid", "enter");
+    o->occupied_from = number(g, OPTION_OCCUPIED_FROM, 1, 100);
 }
 
 /* The option's place among `count` words, of which it is the first unless given. */
@@ -317,7 +378,8 @@ static void check_combination(const given *g, const options *o)
     if (!o->out && (VIN | COSTS | AGENT) & 1U << o->command)
         fail("%s needs --out MODEL", command_names[o->command]);
     if (o->command == COMMAND_TRAIN_COSTS && (!o->map || o->demo_count == 0))
-        fail("train costs needs --map MAP and --demos CSV...");
+        fail("train costs needs --map MAP and --demos CSV...%s%s", o->map ? "; none is for " : "",
+             o->map ? o->map : "");
     const int ends = (g->values[OPTION_FROM] != NULL) + (g->values[OPTION_TO] != NULL);
     if (o->command == COMMAND_PLAN && ends != (o->scenario ? 0 : 2))
         fail("plan needs either --from X,Y and --to X,Y, or --scen FILE");
@@ -337,18 +399,9 @@ static uint64_t all_cores(void)
     return cores < MAX_THREADS ? (uint64_t)cores : MAX_THREADS;
 }
 
-options parse_options(int argc, char **argv)
+static options options_for_map(const command_line *line, size_t map)
 {
-    const given g = read_options(argc, argv);
-    if (g.values[OPTION_HELP] || g.values[OPTION_VERSION]) {
-        if (g.values[OPTION_HELP])
-            (void)fputs(usage, stdout);
-        else
-            printf("foresim %s\n", foresim_version());
-        free((void *)g.demos);
-        exit(EXIT_SUCCESS);
-    }
-
+    const given g = given_for_map(line, map);
     options o = {
         .out = g.values[OPTION_OUT],
         .data = g.values[OPTION_DATA],
@@ -377,7 +430,7 @@ options parse_options(int argc, char **argv)
         .move_prior = !is_word(&g, OPTION_MOVE_PRIOR, "on", "off"),
         .smooth = g.values[OPTION_SMOOTH],
     };
-    read_command(&o, g.words, g.word_count);
+    read_command(&o, line->words, line->word_count);
     for (int id = 0; id < OPTION_COUNT; id++)
         if (g.values[id] && !(known[id].commands & 1U << o.command))
             fail("%s has no option --%s", command_names[o.command], known[id].name);
@@ -385,4 +438,37 @@ options parse_options(int argc, char **argv)
     read_map_options(&g, &o);
     check_combination(&g, &o);
     return o;
+}
+
+static void check_different(option_id id, const char *path, const char *other)
+{
+    if (path && other && strcmp(path, other) == 0)
+        fail("--%s is '%s' for two maps; give each its own file", known[id].name, path);
+}
+
+options parse_options(int argc, char **argv)
+{
+    const command_line line = read_command_line(argc, argv);
+    options first = options_for_map(&line, 1);
+    options *last = &first;
+    for (size_t map = 2; map <= line.map_count; map++) {
+        last = last->next_map = allocate(1, sizeof *last);
+        *last = options_for_map(&line, map);
+        for (const options *earlier = &first; earlier != last; earlier = earlier->next_map) {
+            check_different(OPTION_LANES, earlier->lanes, last->lanes);
+            check_different(OPTION_COSTMAP, earlier->costmap, last->costmap);
+        }
+    }
+    free(line.arguments);
+    return first;
+}
+
+void free_options(const options *o)
+{
+    free((void *)o->demos);
+    for (options *map = o->next_map, *next; map; map = next) {
+        next = map->next_map;
+        free((void *)map->demos);
+        free(map);
+    }
 }

@@ -40,18 +40,20 @@ typedef struct options {
     const char *file; /* What `info`, `eval` and `plan` are about. */
     const char *out, *data, *rooms, *episodes;
     const char *map, *scenario, *model, *png, *lanes, *costmap;
-    const char **demos; /* The caller frees the array. */
+    const char **demos;
     size_t demo_count;
+    struct options *next_map; /* The same command, with the next --map and what belongs to it. */
     double from[2], to[2], radius, drift;
     agent_kind agent;
     uint32_t sensor;
     bool has_sensor;
     uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
-    uint64_t seed, threads, size, epochs, iterations, steps, moves, reach;
+    uint64_t seed, threads, size, epochs, iterations, steps, moves, reach, occupied_from;
     bool json, resume, imagine, houses, move_prior, greedy, enter_unknown, smooth;
 } options;
 
 /* Exits after --help, --version or a mistake. */
 options parse_options(int argc, char **argv);
+void free_options(const options *o);
 
 #endif

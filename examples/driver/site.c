@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 enum {
-    MOST_GRADED = 99
+    MOST_GRADED = SITE_WALL - 1
 };
 
 static uint32_t big_endian(const uint8_t *bytes)
@@ -46,26 +46,51 @@ static void check_costmap_path(const site *s, const char *path)
         fail("%s: is the map itself, so it will not be replaced; choose another name", path);
 }
 
+void site_check_outputs(const site *s, const options *o)
+{
+    check_picture_path(s, o->png);
+    check_picture_path(s, o->lanes);
+    check_costmap_path(s, o->costmap);
+}
+
+/* Done once here, so that pictures, costmaps and checks of logs see the walls that plans see. */
+static foresim_map_contents *with_walls_raised(const site *s)
+{
+    foresim_map_contents *contents = allocate(1, sizeof *contents + s->area);
+    int8_t *cells = (int8_t *)(contents + 1);
+    *contents = *foresim_map_get_contents(s->map);
+    memcpy(cells, contents->occupancy, s->area);
+    contents->occupancy = cells;
+    for (size_t i = 0; i < s->area; i++)
+        if (cells[i] >= (int)s->config.occupied_from && cells[i] < SITE_WALL) {
+            cells[i] = SITE_WALL;
+            contents->graded--;
+            contents->occupied++;
+        }
+    return contents;
+}
+
 site site_open(const char *path, const options *o)
 {
     site s = {.path = path};
     must(foresim_map_read(path, &s.map));
     for (size_t i = 0; foresim_map_notice(s.map, i); i++)
         note("%s: %s", path, foresim_map_notice(s.map, i));
-    s.contents = foresim_map_get_contents(s.map);
-    s.area = (size_t)s.contents->width * s.contents->height;
     must(foresim_map_plan_config(s.map, &s.config, sizeof s.config));
     s.config.radius = o->radius;
     s.config.corners = o->corners;
     s.config.enter_unknown = o->enter_unknown;
-    check_picture_path(&s, o->png);
-    check_picture_path(&s, o->lanes);
-    check_costmap_path(&s, o->costmap);
+    if (o->occupied_from)
+        s.config.occupied_from = (uint32_t)o->occupied_from;
+    s.area = (size_t)s.config.width * s.config.height;
+    s.contents = with_walls_raised(&s);
+    site_check_outputs(&s, o);
     return s;
 }
 
 void site_close(site *s)
 {
+    free(s->contents);
     foresim_map_destroy(s->map);
 }
 
@@ -168,7 +193,7 @@ void write_costmap(const site *s, foresim_planner *planner, const char *path)
     }
     foresim_map_contents graded = *s->contents;
     graded.occupancy = cells;
-    must(foresim_map_write(path, &graded));
+    must(foresim_map_write_costs(path, &graded));
     free(cells);
     free(rates);
 }

@@ -7,10 +7,14 @@
 #include <foresim/foresim.h>
 #include <foresim/formats.h>
 
+enum {
+    SITE_WALL = 100
+};
+
 typedef struct site {
     const char *path;
     foresim_map *map;
-    const foresim_map_contents *contents;
+    foresim_map_contents *contents; /* The file's, but with every wall raised to SITE_WALL. */
     size_t area;
     foresim_plan_config config; /* The map's shape and frame, with the command line's rules. */
 } site;
@@ -18,6 +22,9 @@ typedef struct site {
 /* Passes the file's notices on to the user, and refuses outputs that would replace the map. */
 site site_open(const char *path, const options *o);
 void site_close(site *s);
+
+/* Refuse any output of `o` that would replace this map. */
+void site_check_outputs(const site *s, const options *o);
 
 foresim_plan *site_plan(const site *s, foresim_planner *planner);
 

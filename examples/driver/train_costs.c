@@ -29,9 +29,22 @@ typedef struct drives {
     double **logs;
     piece *pieces;
     size_t count, capacity;
-    size_t longest;
-    uint64_t digest;
 } drives;
+
+/* One map, and the drives on it. */
+typedef struct source {
+    const options *o;
+    site site;
+    foresim_plan *plan;
+    drives drives;
+} source;
+
+typedef struct data_set {
+    source *sources;
+    size_t count;
+    size_t pieces, longest_piece;
+    uint64_t digest;
+} data_set;
 
 static void add_piece(drives *d, const double *poses, size_t count)
 {
@@ -44,7 +57,6 @@ static void add_piece(drives *d, const double *poses, size_t count)
         d->pieces = grown;
     }
     d->pieces[d->count++] = (piece){poses, count};
-    d->longest = count > d->longest ? count : d->longest;
 }
 
 static double cells_between(const double *a, const double *b, double resolution)
@@ -103,8 +115,8 @@ static void check_on_map(const site *s, const foresim_plan *plan, const char *pa
         int32_t cell[2];
         must(foresim_plan_to_cells(plan, poses + 2 * i, cell, 2));
         const size_t index = (size_t)cell[1] * s->contents->width + (size_t)cell[0];
-        const int occupancy = cell[0] < 0 ? 100 : s->contents->occupancy[index];
-        astray += occupancy == 100 || (occupancy < 0 && !s->config.enter_unknown);
+        const int occupancy = cell[0] < 0 ? SITE_WALL : s->contents->occupancy[index];
+        astray += occupancy == SITE_WALL || (occupancy < 0 && !s->config.enter_unknown);
     }
     if (2 * astray > count)
         fail("%s: %zu of its %zu poses are in walls, in unknown cells or off %s; expected x and y "
@@ -113,10 +125,11 @@ static void check_on_map(const site *s, const foresim_plan *plan, const char *pa
              s->contents->in_metres ? "metres, in the map's frame" : "cells, from the top left");
 }
 
-static drives read_drives(const site *s, const foresim_plan *plan, const options *o)
+static drives read_drives(const site *s, const foresim_plan *plan, const options *o,
+                          uint64_t *digest)
 {
-    drives d = {.logs = allocate(o->demo_count, sizeof(double *)),
-                .digest = digest_of(0, s->contents->occupancy, s->area)};
+    drives d = {.logs = allocate(o->demo_count, sizeof(double *))};
+    *digest = digest_of(*digest, s->contents->occupancy, s->area);
     for (size_t i = 0; i < o->demo_count; i++) {
         foresim_pose_log *log;
         must(foresim_pose_log_read(o->demos[i], &log));
@@ -131,17 +144,61 @@ static drives read_drives(const site *s, const foresim_plan *plan, const options
         cut_into_pieces(&d, poses, count, s->contents->resolution);
         if (d.count == before)
             note("%s: never moves two cells, so it is left out", o->demos[i]);
-        d.digest = digest_of(d.digest, poses, 2 * count * sizeof *poses);
+        *digest = digest_of(*digest, poses, 2 * count * sizeof *poses);
     }
     if (d.count == 0)
         fail("%s: no log moves two cells on this map, so there is nothing to learn", s->path);
     return d;
 }
 
-static void train(training *t, const foresim_plan *plan, const drives *d, uint64_t seed)
+static void add_source(data_set *data, foresim_planner *planner, const options *o)
 {
-    double *poses = allocate(BATCH_PIECES * d->longest, 2 * sizeof *poses);
+    source *s = &data->sources[data->count++];
+    s->o = o;
+    s->site = site_open(o->map, o);
+    s->plan = site_plan(&s->site, planner);
+    s->drives = read_drives(&s->site, s->plan, o, &data->digest);
+    data->pieces += s->drives.count;
+    for (size_t i = 0; i < s->drives.count; i++)
+        if (s->drives.pieces[i].count > data->longest_piece)
+            data->longest_piece = s->drives.pieces[i].count;
+
+    const site *first = &data->sources[0].site;
+    if (fabs(s->site.contents->resolution / first->contents->resolution - 1) > 0.01)
+        note("%s: has cells of %g, and %s of %g; a model counts cells, so it will blend the two",
+             o->map, s->site.contents->resolution, first->path, first->contents->resolution);
+}
+
+static data_set read_data_set(foresim_planner *planner, const options *first)
+{
+    size_t maps = 0;
+    for (const options *o = first; o; o = o->next_map)
+        maps++;
+    data_set data = {.sources = allocate(maps, sizeof(source))};
+    for (const options *o = first; o; o = o->next_map)
+        add_source(&data, planner, o);
+    for (size_t i = 0; i < maps; i++)
+        for (const options *o = first; o; o = o->next_map)
+            site_check_outputs(&data.sources[i].site, o);
+    return data;
+}
+
+/* Each map as often as its share of the pieces. */
+static const source *draw_source(const data_set *data, uint64_t random)
+{
+    const source *s = data->sources;
+    for (size_t index = random % data->pieces; index >= s->drives.count; s++)
+        index -= s->drives.count;
+    return s;
+}
+
+static void train(training *t, const data_set *data, uint64_t seed)
+{
+    double *poses = allocate(BATCH_PIECES * data->longest_piece, 2 * sizeof *poses);
     while (training_continues(t)) {
+        /* A batch lies on one map. */
+        const source *s = draw_source(data, foresim_seed(seed, t->progress.steps));
+        const drives *d = &s->drives;
         size_t sizes[BATCH_PIECES];
         size_t length = 0;
         for (size_t i = 0; i < BATCH_PIECES; i++) {
@@ -150,7 +207,7 @@ static void train(training *t, const foresim_plan *plan, const drives *d, uint64
             length += 2 * (sizes[i] = p->count);
         }
         const foresim_status status =
-            foresim_trainer_follow(t->trainer, plan, poses, length, sizes, BATCH_PIECES);
+            foresim_trainer_follow(t->trainer, s->plan, poses, length, sizes, BATCH_PIECES);
         must(status);
         if (status == FORESIM_OK)
             training_update(t);
@@ -173,19 +230,32 @@ static foresim_planner *create_planner(foresim_context *context, const options *
     return planner;
 }
 
+static void write_outputs_and_close(source *s, foresim_planner *planner)
+{
+    const options *o = s->o;
+    if (o->lanes)
+        draw_lanes(&s->site, s->plan, o->seed, o->lanes);
+    foresim_plan_destroy(s->plan);
+    if (o->costmap)
+        write_costmap(&s->site, planner, o->costmap);
+    for (size_t i = 0; i < o->demo_count; i++)
+        free(s->drives.logs[i]);
+    free((void *)s->drives.logs);
+    free(s->drives.pieces);
+    site_close(&s->site);
+}
+
 int run_train_costs(foresim_context *context, const options *o)
 {
-    site s = site_open(o->map, o);
     foresim_planner *planner = create_planner(context, o);
-    foresim_plan *plan = site_plan(&s, planner);
-    drives d = read_drives(&s, plan, o);
+    const data_set data = read_data_set(planner, o);
 
     training t = {.title = "costs",
                   .total_steps = o->steps ? o->steps : DEFAULT_PIECES_SEEN,
                   .peak_rate = PEAK_RATE};
     char *settings =
         text_of("--steps %" PRIu64 " --radius %g --unknown %s, drives %" PRIx64, t.total_steps,
-                o->radius, o->enter_unknown ? "enter" : "avoid", d.digest);
+                o->radius, o->enter_unknown ? "enter" : "avoid", data.digest);
     t.settings = settings;
     foresim_following_config config;
     must(foresim_following_config_init(&config, sizeof config));
@@ -193,26 +263,19 @@ int run_train_costs(foresim_context *context, const options *o)
     must(foresim_trainer_create_following(planner, &config, &t.trainer));
 
     training_begin(&t, context, o);
-    train(&t, plan, &d, o->seed);
+    train(&t, &data, o->seed);
     if (t.progress.updates == 0)
         fail("%s: no log makes a move that this map allows at a radius of %g; a lone step of more "
              "than three cells counts as a jump",
              o->map, o->radius);
     must(foresim_planner_save_file(planner, o->out));
     training_end(&t, o);
-    if (o->lanes)
-        draw_lanes(&s, plan, o->seed, o->lanes);
-    foresim_plan_destroy(plan);
-    if (o->costmap)
-        write_costmap(&s, planner, o->costmap);
+    for (size_t i = 0; i < data.count; i++)
+        write_outputs_and_close(&data.sources[i], planner);
 
     foresim_trainer_destroy(t.trainer);
     foresim_planner_destroy(planner);
-    for (size_t i = 0; i < o->demo_count; i++)
-        free(d.logs[i]);
-    free((void *)d.logs);
-    free(d.pieces);
+    free(data.sources);
     free(settings);
-    site_close(&s);
     return EXIT_SUCCESS;
 }

@@ -49,7 +49,13 @@ FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_m
 /** The `index`th thing about the file that its user should be told, or NULL past the last. */
 FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
 
-/** Fill `config` as its `_init` does, but with the size, encoding and frame of this map. */
+/** 1 if the file says that its cells from 1 to 99 are costs; 0 if they are occupancies. */
+FORESIM_API uint32_t foresim_map_holds_costs(const foresim_map *map);
+
+/**
+ * Fill `config` as its `_init` does, but with the size, encoding and frame of this map. If the map
+ * holds costs, `occupied_from` is 100.
+ */
 FORESIM_API foresim_status foresim_map_plan_config(const foresim_map *map,
                                                    foresim_plan_config *config, size_t size);
 
@@ -68,6 +74,10 @@ FORESIM_API foresim_status foresim_map_contents_init(foresim_map_contents *conte
  */
 FORESIM_API foresim_status foresim_map_write(const char *yaml_path,
                                              const foresim_map_contents *contents);
+
+/** As foresim_map_write, but the file says that its cells are costs, so only 100 is a wall. */
+FORESIM_API foresim_status foresim_map_write_costs(const char *yaml_path,
+                                                   const foresim_map_contents *contents);
 
 /* ---- Scenarios ---- */
 

@@ -104,6 +104,11 @@ const char *foresim_map_notice(const foresim_map *map, size_t index)
     return map && index < map->notice_count ? map->notices[index] : NULL;
 }
 
+uint32_t foresim_map_holds_costs(const foresim_map *map)
+{
+    return map && map->holds_costs;
+}
+
 foresim_status foresim_map_plan_config(const foresim_map *map, foresim_plan_config *config,
                                        size_t size)
 {
@@ -117,6 +122,8 @@ foresim_status foresim_map_plan_config(const foresim_map *map, foresim_plan_conf
     config->width = contents->width;
     config->height = contents->height;
     config->encoding = FORESIM_MAP_OCCUPANCY;
+    if (map->holds_costs)
+        config->occupied_from = FF_OCCUPIED;
     config->resolution = contents->in_metres ? contents->resolution : 0;
     config->origin_x = contents->origin_x;
     config->origin_y = contents->origin_y;

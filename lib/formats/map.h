@@ -9,6 +9,9 @@
 #define FF_MIN_RESOLUTION 1e-6
 #define FF_MAX_RESOLUTION 1e6
 
+/* Marks a ROS map as a costmap. Map servers look only for the keys that they know. */
+#define FF_COSTS_KEY "foresim_costs"
+
 enum {
     FF_UNKNOWN = -1,
     FF_FREE = 0,
@@ -18,8 +21,10 @@ enum {
 };
 
 struct foresim_map {
+    /* Cannot grow: hosts copy it, struct_size and all, into a struct of their header's size. */
     foresim_map_contents contents;
     int8_t *occupancy;
+    bool holds_costs;
     char notices[FF_MAX_NOTICES][512];
     size_t notice_count;
 };

@@ -102,10 +102,20 @@ static int index_of(const char *word, const char *const *words)
     return -1;
 }
 
-static foresim_status read_switches(yaml_document_t *document, settings *s)
+static foresim_status parse_flag(const char *key, const yaml_node_t *node, bool *flag)
+{
+    static const char *const no_then_yes[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    const int word = index_of(text_of(node), no_then_yes);
+    double number = 0;
+    if (word < 0 && !ff_parse_number(text_of(node), &number))
+        return FF_MALFORMED("%s is '%s', expected 0, 1, true or false", key, text_of(node));
+    *flag = word < 0 ? number != 0 : word % 2 == 1;
+    return FORESIM_OK;
+}
+
+static foresim_status read_switches(yaml_document_t *document, settings *s, foresim_map *map)
 {
     static const char *const modes[] = {"trinary", "scale", "raw", NULL};
-    static const char *const no_then_yes[] = {"false", "true", "no", "yes", "off", "on", NULL};
     const yaml_node_t *node;
     FF_TRY(find(document, "mode", &node));
     const int mode = node ? index_of(text_of(node), modes) : TRINARY;
@@ -114,12 +124,9 @@ static foresim_status read_switches(yaml_document_t *document, settings *s)
     s->mode = (grading)mode;
 
     FF_TRY(require(document, "negate", &node));
-    const int word = index_of(text_of(node), no_then_yes);
-    double number = 0;
-    if (word < 0 && !ff_parse_number(text_of(node), &number))
-        return FF_MALFORMED("negate is '%s', expected 0, 1, true or false", text_of(node));
-    s->negate = word < 0 ? number != 0 : word % 2 == 1;
-    return FORESIM_OK;
+    FF_TRY(parse_flag("negate", node, &s->negate));
+    FF_TRY(find(document, FF_COSTS_KEY, &node));
+    return node ? parse_flag(FF_COSTS_KEY, node, &map->holds_costs) : FORESIM_OK;
 }
 
 static foresim_status read_image_name(yaml_document_t *document, const char **name)
@@ -136,7 +143,7 @@ static foresim_status read_settings(yaml_document_t *document, settings *s, fore
     FF_TRY(read_number(document, "resolution", FF_MIN_RESOLUTION, FF_MAX_RESOLUTION,
                        &map->contents.resolution));
     FF_TRY(read_origin(document, map));
-    FF_TRY(read_switches(document, s));
+    FF_TRY(read_switches(document, s, map));
     FF_TRY(read_number(document, "free_thresh", 0, 1, &s->free_thresh));
     FF_TRY(read_number(document, "occupied_thresh", 0, 1, &s->occupied_thresh));
     if (s->free_thresh > s->occupied_thresh)

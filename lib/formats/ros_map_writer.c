@@ -18,6 +18,7 @@ enum {
 
 typedef struct job {
     foresim_map_contents contents;
+    bool holds_costs;
     const char *yaml_path;
     char image_path[FF_PATH_SIZE];
     int folder_length; /* Of both paths, with the last slash. */
@@ -90,6 +91,8 @@ static foresim_status write_yaml(FILE *file, const void *argument)
                   ff_format_number(c->origin_x, numbers[1]),
                   ff_format_number(c->origin_y, numbers[2]),
                   ff_format_number(c->origin_yaw, numbers[3]));
+    if (j->holds_costs)
+        (void)fputs(FF_COSTS_KEY ": true\n", file);
     return FORESIM_OK;
 }
 
@@ -178,11 +181,12 @@ static foresim_status name_files(job *j, const char *yaml_path)
     return FORESIM_OK;
 }
 
-foresim_status foresim_map_write(const char *yaml_path, const foresim_map_contents *contents)
+static foresim_status write_map(const char *yaml_path, const foresim_map_contents *contents,
+                                bool holds_costs)
 {
     FF_REQUIRE(yaml_path);
     FF_REQUIRE(contents);
-    job j;
+    job j = {.holds_costs = holds_costs};
     FF_TRY(name_files(&j, yaml_path));
     FF_TRY(ff_map_contents_take(contents, &j.contents));
     ff_draft yaml = {0};
@@ -191,4 +195,14 @@ foresim_status foresim_map_write(const char *yaml_path, const foresim_map_conten
     ff_draft_discard(&yaml);
     ff_draft_discard(&image);
     return ff_blame_file(status, yaml_path);
+}
+
+foresim_status foresim_map_write(const char *yaml_path, const foresim_map_contents *contents)
+{
+    return write_map(yaml_path, contents, false);
+}
+
+foresim_status foresim_map_write_costs(const char *yaml_path, const foresim_map_contents *contents)
+{
+    return write_map(yaml_path, contents, true);
 }

@@ -130,6 +130,7 @@ def test_what_was_assumed_is_said(driver, tmp_path, changes, words):
         ({"free_thresh": "0.7"}, "is above occupied_thresh"),
         ({"mode": "binary"}, "mode is 'binary'"),
         ({"negate": "maybe"}, "negate is 'maybe'"),
+        ({"foresim_costs": "maybe"}, "foresim_costs is 'maybe'"),
         ({"image": "/absent/other.pgm"}, "image /absent/other.pgm: cannot open"),
         ({"picture": b""}, "is not a PGM"),
         ({"picture": b"P5 99999 99999 255\n"}, "claims 99999x99999 cells"),
@@ -191,6 +192,67 @@ def test_a_graded_map_is_written_with_its_cells_as_greys(tmp_path):
     foresim.Map.read(source).write(tmp_path / "copy.yaml")
     assert "mode: raw\n" in (tmp_path / "copy.yaml").read_text()
     assert np.asarray(Image.open(tmp_path / "copy.pgm")).tolist() == [[0, 89, 90], [255] * 3]
+
+
+def barred(folder, value, holds_costs=False):
+    """Three rows of five cells, cut in two by a column of `value`."""
+    cells = np.tile([0, 0, value, 0, 0], (3, 1))
+    foresim.Map(cells, 1, (-0.5, -0.5, 0), holds_costs).write(folder / "barred.yaml")
+    return folder / "barred.yaml"
+
+
+ACROSS = ["--from", "0,1", "--to", "4,1"]
+
+
+@pytest.mark.parametrize(
+    ("value", "holds_costs", "occupied_from", "is_wall"),
+    [
+        (64, False, None, False),
+        (65, False, None, True),
+        (99, True, None, False),
+        (100, True, None, True),
+        (99, False, 100, False),
+        (30, True, 30, True),
+    ],
+)
+def test_all_agree_on_what_is_a_wall(driver, tmp_path, value, holds_costs, occupied_from, is_wall):
+    path = barred(tmp_path, value, holds_costs)
+    option = ["--occupied-from", occupied_from] if occupied_from else []
+    [facts] = driver.json("info", path, *option)
+    assert (facts["walls"], facts["holds_costs"]) == (3 * is_wall, holds_costs)
+    assert facts["occupied_from"] == (occupied_from or (100 if holds_costs else 65))
+    assert facts["graded"] == 3 * (value < 100)
+
+    outputs = ["--costmap", tmp_path / "costs.yaml", "--lanes", tmp_path / "lanes.png"]
+    driver("plan", path, *ACROSS, *option, *outputs, status=is_wall)
+    assert cells_of(tmp_path / "costs.yaml") == [[0, 0, 100 if is_wall else value, 0, 0]] * 3
+    driver("plan", tmp_path / "costs.yaml", *ACROSS, status=is_wall)
+
+    setting = {"occupied_from": occupied_from} if occupied_from else {}
+    route = foresim.Planner.shortest().plan(foresim.Map.read(path), **setting).route((0, 1), (4, 1))
+    assert route.status == ("no_route" if is_wall else "ok")
+
+
+@pytest.mark.parametrize("option", ["--png", "--lanes"])
+def test_a_likely_wall_is_drawn_as_a_certain_one(driver, tmp_path, option):
+    for value in 65, 100:
+        picture = tmp_path / f"{value}.png"
+        driver("plan", barred(tmp_path, value), *ACROSS, option, picture, status=1)
+    assert (tmp_path / "65.png").read_bytes() == (tmp_path / "100.png").read_bytes()
+
+
+def test_lanes_are_drawn_on_a_map_that_is_all_likely_walls(driver, tmp_path):
+    foresim.Map(np.full((3, 5), 97), 1).write(tmp_path / "solid.yaml")
+    driver("plan", tmp_path / "solid.yaml", *ACROSS, "--lanes", tmp_path / "lanes.png", status=1)
+    assert (tmp_path / "lanes.png").exists()
+
+
+def test_a_log_inside_likely_walls_is_refused(driver, tmp_path):
+    (tmp_path / "log.csv").write_text("x,y\n2,0\n2,1\n2,2\n")
+    command = ["train", "costs", "--map", barred(tmp_path, 97), "--demos", tmp_path / "log.csv"]
+    command += ["--steps", 8, "--out", tmp_path / "model"]
+    driver.refuses(*command, saying="3 of its 3 poses are in walls")
+    driver(*command, "--occupied-from", 100)
 
 
 def test_an_image_alone_points_to_its_yaml(driver, tmp_path):

@@ -20,7 +20,7 @@ ROOMS = """
 @.....@.@.@
 @@@@@@@@@@@
 """
-GREYS = {".": 254, "@": 0, "?": 205, "+": 127}
+GREYS = {".": 254, "@": 0, "?": 205, "+": 147}
 MOVING_AI = [
     "AR0011SR",
     "Aftershock",
@@ -202,7 +202,7 @@ def test_corners_and_moves(plan, tmp_path):
 def test_unknown_cells_are_entered_only_when_asked(plan, tmp_path):
     path = ros_map(tmp_path / "m.yaml", "..?..")
     assert plan(path, (0, 0), (4, 0), status=1)["status"] == "no_route"
-    assert plan(path, (0, 0), (4, 0), "--unknown", "enter")["cost"] == 4
+    assert plan(path, (0, 0), (4, 0), "--unknown", "enter")["cost"] == 3 + (1 + 2)
 
 
 def test_graded_cells_cost_more_and_survive_a_costmap(plan, tmp_path):
@@ -211,7 +211,7 @@ def test_graded_cells_cost_more_and_survive_a_costmap(plan, tmp_path):
     assert route["path"][1:-1] == [[1, 2], [2, 2], [3, 2]]
     assert plan(tmp_path / "copy.yaml", (0, 1), (4, 1)) == route
     for graded in path, tmp_path / "copy.yaml":
-        assert plan(graded, (0, 0), (1, 0))["cost"] == pytest.approx(1 + 2 * 0.67, abs=0.02)
+        assert plan(graded, (0, 0), (1, 0))["cost"] == pytest.approx(1 + 2 * 0.5, abs=0.02)
 
 
 def test_smoothing_shortens_a_route_and_touches_no_wall(plan, rooms):
@@ -313,6 +313,50 @@ def test_keeping_left_is_learned_as_well(plan, train, tmp_path):
     assert left <= 3 < 6 <= right
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_model_learns_from_the_drives_on_each_map(driver, plan, hall, tmp_path, order):
+    """Drives along x keep right on one map, and drives along y keep right on the other."""
+    shaft = ros_map(tmp_path / "shaft.yaml", ("@" + "." * 9 + "@ ") * 60, origin=(99.5, -0.5, 0))
+    turned = [np.column_stack([110 - log[:, 1], log[:, 0]]) for log in lane_logs(1)]
+    groups = [
+        ["--map", path, "--demos", *write_logs(stem, logs), "--costmap", f"{stem}.yaml"]
+        for stem, path, logs in [
+            (tmp_path / "a", hall, lane_logs(1)),
+            (tmp_path / "b", shaft, turned),
+        ]
+    ][::order]
+    models = [tmp_path / name for name in ("both", "first", "second")]
+    for model, maps in zip(models, [groups[0] + groups[1], *groups], strict=True):
+        driver("train", "costs", *maps, "--steps", 800, "--out", model)
+        assert [driver.json("info", tmp_path / f"{n}.yaml")[0]["width"] for n in "ab"] == [60, 11]
+    assert len({model.read_bytes() for model in models}) == 3
+    right, left = lanes_of(plan, ros_map(tmp_path / "m.yaml", corridor(80, 8)), models[0])
+    assert right <= 3 < 6 <= left
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("majority", [1, -1])
+def test_each_map_counts_by_its_share_of_the_drives(driver, plan, hall, tmp_path, majority, order):
+    many = write_logs(tmp_path / "many", lane_logs(majority))
+    few = write_logs(tmp_path / "few", lane_logs(-majority)[:2])
+    first, second = [["--map", hall, "--demos", *logs] for logs in (many, few)][::order]
+    driver("train", "costs", *first, *second, "--steps", 800, "--out", tmp_path / "model")
+    lanes = lanes_of(plan, ros_map(tmp_path / "m.yaml", corridor(80, 8)), tmp_path / "model")
+    assert lanes[::majority][0] <= 3 < 6 <= lanes[::majority][1]
+
+
+def test_with_one_map_its_options_come_in_any_order(driver, train, hall, drives, tmp_path):
+    logs = ["--demos", *drives[:5], "--steps", 64, "--map", hall, "--demos", *drives[5:]]
+    driver("train", "costs", "--occupied-from", 100, *logs, "--out", tmp_path / "a")
+    assert (tmp_path / "a").read_bytes() == train(drives, tmp_path / "b")
+
+
+def test_one_maps_output_never_replaces_another_map(driver, hall, drives, tmp_path):
+    other = ros_map(tmp_path / "other.yaml", corridor(60, 9))
+    command = [*training(hall, drives, tmp_path / "model"), "--costmap", other]
+    driver.refuses(*command, "--map", other, "--demos", *drives, saying="is the map itself")
+
+
 def test_learned_costs_come_back_as_a_map(driver, plan, hall, keeps_right, tmp_path):
     costmap = tmp_path / "costs.yaml"
     plan(hall, (1, 1), (2, 2), "--model", keeps_right, "--costmap", costmap)
@@ -355,9 +399,12 @@ def test_a_long_pause_teaches_no_more_than_a_short_one(train, tmp_path):
     assert model("long", [(20, 3)] * 5000 + [(21, 3)] * 5000 + [(21, 2)]) == model("short", [])
 
 
-def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drives, tmp_path):
+@pytest.mark.parametrize("maps", [1, 2])
+def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drives, tmp_path, maps):
     out = tmp_path / "model.safetensors"
-    command = [*training(hall, drives, out), "--steps", 2000]
+    another = ["--map", hall, "--demos", *drives[:7]]
+    more = another * (maps - 1)
+    command = [*training(hall, drives, out), *more, "--steps", 2000]
     with subprocess.Popen([driver.path, *map(str, command)], stderr=subprocess.PIPE) as run:
         assert b"% done" in run.stderr.readline()
         run.send_signal(signal.SIGINT)
@@ -368,7 +415,9 @@ def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drive
     driver.refuses(*command, "--resume", "--radius", 1, saying="belongs to the run")
     for option in ["--corners", "allow"], ["--reach", 5], ["--seed", 1]:
         driver.refuses(*command, "--resume", *option, saying=option[0][2:])
-    assert train(drives, out, "--resume", steps=2000) == train(drives, tmp_path / "m", steps=2000)
+    driver.refuses(*command, "--resume", *another, saying="belongs to the run")
+    resumed = train(drives, out, *more, "--resume", steps=2000)
+    assert resumed == train(drives, tmp_path / "m", *more, steps=2000)
 
 
 @pytest.mark.parametrize(

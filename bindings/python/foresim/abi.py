@@ -1578,6 +1578,9 @@ FUNCTIONS = {
         Parameter("map", c.POINTER(foresim_map), const=True),
         Parameter("index", c.c_size_t),
     ]),
+    "foresim_map_holds_costs": Prototype("formats", c.c_uint32, [
+        Parameter("map", c.POINTER(foresim_map), const=True),
+    ]),
     "foresim_map_plan_config": Prototype("formats", c.c_int32, [
         Parameter("map", c.POINTER(foresim_map), const=True),
         Parameter("config", c.POINTER(foresim_plan_config)),
@@ -1588,6 +1591,10 @@ FUNCTIONS = {
         Parameter("size", c.c_size_t),
     ]),
     "foresim_map_write": Prototype("formats", c.c_int32, [
+        Parameter("yaml_path", c.c_char_p, const=True),
+        Parameter("contents", c.POINTER(foresim_map_contents), const=True),
+    ]),
+    "foresim_map_write_costs": Prototype("formats", c.c_int32, [
         Parameter("yaml_path", c.c_char_p, const=True),
         Parameter("contents", c.POINTER(foresim_map_contents), const=True),
     ]),

@@ -32,11 +32,19 @@ class Map:
 
     With a `resolution`, positions are metres, row 0 is the bottom, and `origin` is the x, y and yaw
     of the first cell's outer corner, as in ROS. Without one, they are cells from the top left.
+
+    Values from 1 to 99 are chances of a wall, in percent, unless the map `holds_costs`.
     """
 
     occupancy: Array
     resolution: float | None = None
     origin: tuple[float, float, float] = (0, 0, 0)
+    holds_costs: bool = False
+
+    @property
+    def occupied_from(self) -> int:
+        """The least value that a plan takes for a wall: 65, or 100 if the map holds costs."""
+        return 100 if self.holds_costs else int(settings(abi.foresim_plan_config).occupied_from)
 
     @classmethod
     def read(cls, path: FilePath) -> "Map":
@@ -49,7 +57,8 @@ class Map:
             c = ask("map_get_contents", file).contents
             occupancy = np.ctypeslib.as_array(c.occupancy, (c.height, c.width)).copy()
             origin = (c.origin_x, c.origin_y, c.origin_yaw)
-            return cls(occupancy, c.resolution if c.in_metres else None, origin)
+            holds_costs = bool(ask("map_holds_costs", file))
+            return cls(occupancy, c.resolution if c.in_metres else None, origin, holds_costs)
 
     def write(self, path: FilePath) -> None:
         """Write a ROS map: the YAML file, and its image beside it."""
@@ -66,7 +75,7 @@ class Map:
             origin_yaw=yaw,
         )
         contents.occupancy = cells.ctypes.data_as(ctypes.POINTER(ctypes.c_int8))
-        call("map_write", path, contents)
+        call("map_write_costs" if self.holds_costs else "map_write", path, contents)
 
 
 def read_scenario(path: FilePath) -> tuple[Array, Array, Array]:

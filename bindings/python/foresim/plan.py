@@ -95,6 +95,7 @@ class Plan(Handle):
             if any(given is not None for given in (encoding, resolution, origin)):
                 raise ArgumentError("a Map has its own encoding, resolution and origin")
             encoding, resolution, origin = "occupancy", grid.resolution, grid.origin
+            config.setdefault("occupied_from", grid.occupied_from)
             grid = grid.occupancy
         cells = np.asarray(grid)
         if cells.ndim != 2:

@@ -59,6 +59,7 @@ def occupancy(grid: Map, axes: Axes | None = None) -> Axes:
     """A map in its own frame: walls black, and unknown cells grey."""
     axes = _axes(axes)
     shades = np.where(grid.occupancy < 0, 25, grid.occupancy)
+    shades[grid.occupancy >= grid.occupied_from] = 100
     _show(axes, shades, grid, bool(grid.resolution), cmap="gray_r", vmin=0, vmax=100)
     return axes
 
