@@ -144,6 +144,10 @@ static void check_actor_critic(const foresim_policy_config *config, const char *
     /* The VIN's values would else saturate the softmax. */
     const fs_vin_level *vin = &policy->network.planning.level;
     fs_randomise(policy->weights + vin->r_weight, vin->features, 0.005, &random);
+    /* A deep graph of a few classes would else often have a layer that passes nothing. */
+    const fs_graph *graph = &policy->network.graph;
+    for (size_t layer = 1; layer < graph->depth; layer++)
+        policy->weights[graph->adjacencies[layer].bias] += 1;
 
     CONFIG(actor_critic_config, settings);
     settings.slots = SLOTS;
@@ -211,6 +215,7 @@ START_TEST(the_whole_actor_critic_with_a_graph)
     config.appearance_size = 2 * (seed % 4);
     config.node_hidden_size = 7;
     config.node_size = 4;
+    config.graph_depth = 1 + seed / 3 % 4;
     config.observation_size =
         config.image_width * config.image_height * config.image_channels +
         config.detection_count * (config.detection_size + config.appearance_size) + seed / 4 % 2 +

@@ -26,6 +26,8 @@ static foresim_policy_config with_everything(void)
     config.appearance_size = 3;
     config.node_hidden_size = 13;
     config.node_size = 5;
+    config.graph_depth = 8;
+    config.adaptation = FORESIM_ADAPT_ALL;
     config.observation_size = 5 * 5 * 2 + CLASSES * (5 + 3) + ACTIONS + CLASSES;
     return config;
 }
@@ -141,6 +143,40 @@ START_TEST(a_policy_is_trained_saved_and_loaded)
 }
 END_TEST
 
+static foresim_archive *file_of_depth(uint32_t depth)
+{
+    foresim_policy_config config = with_everything();
+    config.graph_depth = depth;
+    foresim_policy *policy = policy_of(&config);
+    const char *path = temporary_path("policy");
+    OK(foresim_policy_save_file(policy, path));
+    foresim_policy_destroy(policy);
+    OK(foresim_policy_load_file(context, path, &policy));
+    OK(foresim_policy_get_config(policy, &config, sizeof config));
+    ck_assert_uint_eq(config.graph_depth, depth);
+    foresim_policy_destroy(policy);
+    foresim_archive *file = NULL;
+    OK(foresim_archive_load_file(context, path, &file));
+    return file;
+}
+
+/* A reader that knows no depth ignores the metadata, but refuses a tensor that it does not know. */
+START_TEST(a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer)
+{
+    CONFIG(policy_config, usual);
+    ck_assert_uint_eq(usual.graph_depth, 4);
+    foresim_archive *shallow = file_of_depth(1);
+    foresim_archive *deep = file_of_depth(4);
+    foresim_tensor tensor;
+    ck_assert_ptr_null(foresim_archive_value(shallow, "graph_depth"));
+    ck_assert_str_eq(foresim_archive_value(deep, "graph_depth"), "4");
+    OK(foresim_archive_tensor(deep, "graph.adjacency4.weight", &tensor, sizeof tensor));
+    ck_assert(tensor.shape[0] == CLASSES && tensor.shape[1] == CLASSES);
+    foresim_archive_destroy(shallow);
+    foresim_archive_destroy(deep);
+}
+END_TEST
+
 #define REFUSES(field, value, words)                                                               \
     do {                                                                                           \
         foresim_policy_config changed = config;                                                    \
@@ -158,6 +194,8 @@ START_TEST(a_refusal_names_the_field)
     REFUSES(appearance_size, UINT32_MAX, "appearance_size");
     REFUSES(node_hidden_size, 0, "node_hidden_size is 0");
     REFUSES(node_size, 257, "node_size is 257");
+    REFUSES(graph_depth, 0, "graph_depth is 0");
+    REFUSES(graph_depth, 9, "graph_depth is 9, expected 1 to 8");
     REFUSES(goal_size, 21, "goal_size is 21, expected 22");
     REFUSES(observation_size, 253, "observation_size is 253, expected at least 254");
     REFUSES(kernels[2], 2, "kernels[2] is 2, expected an odd size");
@@ -179,6 +217,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_batch_acts_as_its_agents_do_alone);
     tcase_add_loop_test(tests, a_policy_is_trained_saved_and_loaded, 0, 3);
+    tcase_add_test(tests, a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer);
     tcase_add_test(tests, a_refusal_names_the_field);
     tcase_add_test(tests, context_needs_an_image);
 }

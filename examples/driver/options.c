@@ -32,7 +32,7 @@ static const char usage[] =
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
     "  foresim train agent [--rooms DIR] [--agent lstm|savn|org|mapper] [--houses on|off]\n"
     "                      [--sensor detector|noisy|rgb] [--imagine on|off] [--drift SHARE]\n"
-    "                      [--steps N] [--resume] --out MODEL\n"
+    "                      [--graph-depth N] [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
     "      --houses also joins the rooms into houses, and is on for a mapper.\n"
     "  foresim eval MODEL [--data FILE | --size N]\n"
@@ -88,6 +88,7 @@ typedef enum option_id {
     OPTION_SENSOR,
     OPTION_HOUSES,
     OPTION_DRIFT,
+    OPTION_GRAPH_DEPTH,
     OPTION_MAP,
     OPTION_DEMOS,
     OPTION_REACH,
@@ -133,6 +134,7 @@ static const struct {
     [OPTION_SENSOR] = {"sensor", AGENT | EVAL},
     [OPTION_HOUSES] = {"houses", AGENT | EVAL},
     [OPTION_DRIFT] = {"drift", AGENT | EVAL},
+    [OPTION_GRAPH_DEPTH] = {"graph-depth", AGENT},
     [OPTION_MAP] = {"map", COSTS, .per_map = true},
     [OPTION_DEMOS] = {"demos", COSTS, .per_map = true},
     [OPTION_REACH] = {"reach", COSTS},
@@ -364,6 +366,9 @@ static void read_agent_options(const given *g, options *o)
         fail("--drift is '%s', expected 0 to 1", g->values[OPTION_DRIFT]);
     if (o->drift > 0 && o->command == COMMAND_TRAIN_AGENT && o->agent != AGENT_MAPPER)
         fail("--drift is an error in odometry, which only --agent mapper has");
+    o->graph_depth = (uint32_t)number(g, OPTION_GRAPH_DEPTH, 1, 8);
+    if (o->graph_depth && o->agent != AGENT_ORG)
+        fail("--graph-depth counts the layers of a graph, which only --agent org has");
     if (o->agent >= AGENT_ORG && o->sensor == FORESIM_SENSOR_RGB)
         fail("--agent %s reasons about detections, so it needs --sensor detector or noisy",
              agent_names[o->agent]);

@@ -45,7 +45,7 @@ typedef struct options {
     struct options *next_map; /* The same command, with the next --map and what belongs to it. */
     double from[2], to[2], radius, drift;
     agent_kind agent;
-    uint32_t sensor;
+    uint32_t sensor, graph_depth;
     bool has_sensor;
     uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach, occupied_from;

@@ -152,6 +152,8 @@ static foresim_policy *create_policy(foresim_context *context, const options *o,
         config.detection_count = shape.detection_count;
         config.detection_size = shape.detection_size;
         config.appearance_size = shape.appearance_size;
+        if (o->graph_depth)
+            config.graph_depth = o->graph_depth;
     }
     if (o->agent == AGENT_MAPPER) {
         config.map_size = MAP_SIZE;

@@ -17,6 +17,7 @@ Episodes = tuple[list[foresim.Room], list[foresim.Episode]]
 
 CURVE_POINTS = 10
 SLOTS = 250
+GRAPH_DEPTH = 1  # Of the ORG agents whose runs are kept.
 
 # As `foresim train agent` has them.
 LEARNING_RATES = {"noisy": 0.006, "rgb": 0.005}
@@ -85,7 +86,8 @@ def train(job: Job, work: Path) -> Record:
         else foresim.generate_rooms(seed=job.seed)
     )
     env = foresim.Env.objectnav(rooms, TRAINING_SLOTS[job.sensor], training=True, sensor=job.sensor)
-    policy = foresim.Policy.for_env(env, job.agent, seed=job.seed, **VARIANTS[job.variant])
+    options = VARIANTS[job.variant] | {"seed": job.seed, "graph_depth": GRAPH_DEPTH}
+    policy = foresim.Policy.for_env(env, job.agent, **options)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=job.seed)
     validation, checkpoint, log = (
         episodes_of("val"),

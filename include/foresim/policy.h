@@ -159,7 +159,9 @@ typedef struct foresim_policy_config {
 
     /** The steps that it will walk for e times the chance of success, 1 to 100. Default 10. */
     uint32_t patience;
-    uint32_t reserved;
+
+    /** How many layers of ORG's graph act across the classes, 1 to 8. Default 4, its authors'. */
+    uint32_t graph_depth;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);

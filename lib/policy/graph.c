@@ -2,8 +2,23 @@
 
 #include "nn/parameters.h"
 
+#include <stdio.h>
+
 /* Rows that go through all the layers together, while their values are in the cache. */
 #define GROUP ((size_t)6)
+
+/* They are named graph.adjacency, graph.adjacency2, and so on. */
+static fs_adjacency declare_adjacency(fs_tensors *tensors, size_t layer, size_t classes)
+{
+    char name[sizeof tensors->entries[0].name] = "graph.adjacency";
+    if (layer > 0)
+        (void)snprintf(name, sizeof name, "graph.adjacency%zu", layer + 1);
+    fs_adjacency adjacency;
+    adjacency.matrix =
+        fs_tensors_add(tensors, name, ".weight", (size_t[4]){classes, classes})->offset;
+    adjacency.bias = fs_tensors_add(tensors, name, ".bias", (size_t[4]){classes})->offset;
+    return adjacency;
+}
 
 fs_graph fs_graph_declare(fs_tensors *tensors, const foresim_policy_config *config,
                           size_t table_start)
@@ -20,7 +35,8 @@ fs_graph fs_graph_declare(fs_tensors *tensors, const foresim_policy_config *conf
                       .line_size = detection + appearance,
                       .table_start = table_start,
                       .table_size = classes * (detection + appearance),
-                      .observation_size = config->observation_size};
+                      .observation_size = config->observation_size,
+                      .depth = config->graph_depth};
     const size_t joined = graph.mixed_size + detection + 1;
     graph.projection = fs_matrix_declare(tensors, "encoder", ".graph", classes * config->node_size,
                                          config->encoder_size);
@@ -29,11 +45,8 @@ fs_graph fs_graph_declare(fs_tensors *tensors, const foresim_policy_config *conf
         fs_dense_declare(tensors, "graph.output", config->node_hidden_size, config->node_size);
     graph.embed = fs_dense_declare(tensors, "graph.embed", detection + 1, classes);
     graph.embed.matrix.pitch = joined; /* T is kept only at the end of the joined lines. */
-    graph.adjacency =
-        fs_tensors_add(tensors, "graph.adjacency", ".weight", (size_t[4]){classes, classes})
-            ->offset;
-    graph.adjacency_bias =
-        fs_tensors_add(tensors, "graph.adjacency", ".bias", (size_t[4]){classes})->offset;
+    for (size_t layer = 0; layer < graph.depth; layer++)
+        graph.adjacencies[layer] = declare_adjacency(tensors, layer, classes);
     return graph;
 }
 
@@ -43,20 +56,23 @@ void fs_graph_randomise(const fs_graph *graph, real *weights, fs_random *random)
     if (classes == 0)
         return;
     fs_matrix_randomise(&graph->embed.matrix, weights, FS_RELU_GAIN, random);
-    /* Mixing sums over the classes a second time, so the usual square root would be too large. */
-    fs_randomise(weights + graph->adjacency, classes * classes, FS_RELU_GAIN / (double)classes,
-                 random);
+    for (size_t layer = 0; layer < graph->depth; layer++) {
+        /* Mixing sums over the classes once more, which the last layer makes up for. */
+        const double divisor = layer + 1 == graph->depth ? (double)classes : sqrt((double)classes);
+        fs_randomise(weights + graph->adjacencies[layer].matrix, classes * classes,
+                     FS_RELU_GAIN / divisor, random);
+    }
     fs_matrix_randomise(&graph->hidden.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&graph->output.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&graph->projection, weights, FS_RELU_GAIN, random);
 }
 
 static void lay_out_values(const fs_graph *graph, fs_graph_values *values, fs_arena *arena,
-                           size_t count)
+                           size_t count, size_t depth)
 {
     const size_t classes = graph->classes;
     FS_TAKE(arena, values->embedded, count, classes * classes);
-    FS_TAKE(arena, values->relations, count, classes * classes);
+    FS_TAKE(arena, values->relations, count, depth * classes * classes);
     FS_TAKE(arena, values->joined, count, classes * graph->hidden.matrix.inputs);
     FS_TAKE(arena, values->hidden, count, classes * graph->hidden.matrix.outputs);
     FS_TAKE(arena, values->nodes, count, graph->projection.inputs);
@@ -68,12 +84,13 @@ void fs_graph_lay_out(const fs_graph *graph, fs_graph_rows *rows, fs_arena *aren
     *rows = (fs_graph_rows){0};
     if (classes == 0)
         return;
-    lay_out_values(graph, &rows->values, arena, count);
+    lay_out_values(graph, &rows->values, arena, count, graph->depth);
+    rows->layer_pitch = fs_size_multiply(count, classes * classes);
     FS_TAKE(arena, rows->embedded_active, count, classes * classes);
-    FS_TAKE(arena, rows->relations_active, count, classes * classes);
+    FS_TAKE(arena, rows->relations_active, graph->depth, rows->layer_pitch);
     FS_TAKE(arena, rows->hidden_active, count, classes * graph->hidden.matrix.outputs);
     FS_TAKE(arena, rows->nodes_active, count, graph->projection.inputs);
-    lay_out_values(graph, &rows->gradients, arena, fs_min(GROUP, count));
+    lay_out_values(graph, &rows->gradients, arena, fs_min(GROUP, count), 1);
     FS_TAKE(arena, rows->transposed, classes, fs_max(classes, graph->mixed_size));
 }
 
@@ -117,33 +134,75 @@ static void transpose(const real *from, size_t pitch, real *to, size_t rows, siz
             to[column * rows + row] = from[row * pitch + column];
 }
 
-/* relations = adjacency embedded + bias, for one row. */
-static void relate_forward(const fs_graph *graph, const fs_pass *pass, const real *embedded,
-                           real *relations)
+/* relations = adjacency input + bias, for one row. */
+static void relate_forward(const fs_graph *graph, fs_adjacency adjacency, const fs_pass *pass,
+                           const real *input, real *relations)
 {
     const size_t n = graph->classes;
     for (size_t i = 0; i < n; i++) {
-        const real bias = pass->weights[graph->adjacency_bias + i];
+        const real bias = pass->weights[adjacency.bias + i];
         for (size_t j = 0; j < n; j++)
             relations[i * n + j] = bias;
     }
     pass->kernels->multiply(
-        &(fs_product){n, n, n, pass->weights + graph->adjacency, n, 1, embedded, n, relations, n});
+        &(fs_product){n, n, n, pass->weights + adjacency.matrix, n, 1, input, n, relations, n});
 }
 
-static void relate_backward(const fs_graph *graph, const fs_pass *pass, const real *embedded,
-                            const real *d_relations, real *d_embedded, real *transposed)
+static void relate_backward(const fs_graph *graph, fs_adjacency adjacency, const fs_pass *pass,
+                            const real *input, const real *d_relations, real *d_input,
+                            real *transposed)
 {
     const size_t n = graph->classes;
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i < n; i++)
-            pass->gradient[graph->adjacency_bias + i] += d_relations[i * n + j];
-    transpose(embedded, n, transposed, n, n);
+            pass->gradient[adjacency.bias + i] += d_relations[i * n + j];
+    transpose(input, n, transposed, n, n);
     pass->kernels->multiply(&(fs_product){n, n, n, d_relations, n, 1, transposed, n,
-                                          pass->gradient + graph->adjacency, n});
-    fs_zero(d_embedded, n * n);
-    pass->kernels->multiply(&(fs_product){n, n, n, pass->weights + graph->adjacency, 1, n,
-                                          d_relations, n, d_embedded, n});
+                                          pass->gradient + adjacency.matrix, n});
+    fs_zero(d_input, n * n);
+    pass->kernels->multiply(
+        &(fs_product){n, n, n, pass->weights + adjacency.matrix, 1, n, d_relations, n, d_input, n});
+}
+
+/* What the first `layers` adjacencies make of the embedding. */
+static real *relations_after(const fs_graph_rows *rows, size_t layers)
+{
+    return layers == 0 ? rows->values.embedded
+                       : rows->values.relations + (layers - 1) * rows->layer_pitch;
+}
+
+static void layers_forward(const fs_graph *graph, const fs_pass *pass, const fs_graph_rows *rows,
+                           size_t count)
+{
+    const size_t square = graph->classes * graph->classes;
+    for (size_t layer = 0; layer < graph->depth; layer++) {
+        const real *input = relations_after(rows, layer);
+        real *output = relations_after(rows, layer + 1);
+        for (size_t row = 0; row < count; row++)
+            relate_forward(graph, graph->adjacencies[layer], pass, input + row * square,
+                           output + row * square);
+        fs_relu_forward(pass, output, rows->relations_active + layer * rows->layer_pitch,
+                        count * square);
+    }
+}
+
+/* From the gradient of the last relations to the embedding's, both in the scratch. */
+static void layers_backward(const fs_graph *graph, const fs_pass *pass, const fs_graph_rows *rows,
+                            size_t count)
+{
+    const fs_graph_values *d = &rows->gradients;
+    const size_t square = graph->classes * graph->classes;
+    for (size_t layer = graph->depth; layer-- > 0;) {
+        const real *input = relations_after(rows, layer);
+        fs_relu_backward(pass, d->relations, rows->relations_active + layer * rows->layer_pitch,
+                         count * square);
+        for (size_t row = 0; row < count; row++)
+            relate_backward(graph, graph->adjacencies[layer], pass, input + row * square,
+                            d->relations + row * square, d->embedded + row * square,
+                            rows->transposed);
+        if (layer > 0)
+            fs_copy(d->relations, d->embedded, count * square);
+    }
 }
 
 /* Add relations X to the start of one row's joined lines. */
@@ -179,12 +238,10 @@ static void group_forward(const fs_graph *graph, const fs_pass *pass, const real
         join(graph, observations + row * graph->observation_size, v->joined + row * joined);
     fs_dense_forward(&graph->embed, pass, v->joined + graph->mixed_size, v->embedded, lines);
     fs_relu_forward(pass, v->embedded, rows->embedded_active, count * square);
-    for (size_t row = 0; row < count; row++)
-        relate_forward(graph, pass, v->embedded + row * square, v->relations + row * square);
-    fs_relu_forward(pass, v->relations, rows->relations_active, count * square);
+    layers_forward(graph, pass, rows, count);
     for (size_t row = 0; row < count; row++)
         mix_forward(graph, pass, observations + row * graph->observation_size,
-                    v->relations + row * square, v->joined + row * joined);
+                    relations_after(rows, graph->depth) + row * square, v->joined + row * joined);
     fs_dense_forward(&graph->hidden, pass, v->joined, v->hidden, lines);
     fs_relu_forward(pass, v->hidden, rows->hidden_active, lines * graph->hidden.matrix.outputs);
     fs_dense_forward(&graph->output, pass, v->hidden, v->nodes, lines);
@@ -209,10 +266,7 @@ static void group_backward(const fs_graph *graph, const fs_pass *pass, const rea
     for (size_t row = 0; row < count; row++)
         mix_backward(graph, pass, observations + row * graph->observation_size,
                      d->joined + row * joined, d->relations + row * square, rows->transposed);
-    fs_relu_backward(pass, d->relations, rows->relations_active, count * square);
-    for (size_t row = 0; row < count; row++)
-        relate_backward(graph, pass, v->embedded + row * square, d->relations + row * square,
-                        d->embedded + row * square, rows->transposed);
+    layers_backward(graph, pass, rows, count);
     fs_relu_backward(pass, d->embedded, rows->embedded_active, count * square);
     fs_dense_backward(&graph->embed, pass, v->joined + graph->mixed_size, d->embedded, NULL, lines);
 }

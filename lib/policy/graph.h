@@ -2,7 +2,8 @@
  * The encoder's object relation graph. T has a row for each class: its detection and target flag.
  * X is the classes' appearances, or their detections if there are none.
  *
- *     relations = relu(adjacency relu(embed T) + bias)            [classes][classes]
+ *     relations = relu(embed T)                                   [classes][classes]
+ *     `depth` times: relations = relu(adjacency relations + bias), each with weights of its own
  *     nodes = relu(output relu(hidden [relations X, T]))          [classes][node_size]
  */
 #ifndef FS_POLICY_GRAPH_H
@@ -13,6 +14,15 @@
 
 #include <foresim/policy.h>
 
+enum {
+    FS_MAX_GRAPH_DEPTH = 8
+};
+
+/* Offsets. The matrix multiplies from the left, so it is held as in the file. */
+typedef struct fs_adjacency {
+    size_t matrix, bias;
+} fs_adjacency;
+
 /* All zero for a policy without detections; the functions below then do nothing. */
 typedef struct fs_graph {
     size_t classes, detection_size;
@@ -20,11 +30,12 @@ typedef struct fs_graph {
     size_t line_size;
     size_t table_start, table_size, observation_size;
     fs_dense embed, hidden, output;
-    size_t adjacency, adjacency_bias; /* It multiplies from the left, so is held as in the file. */
+    size_t depth;
+    fs_adjacency adjacencies[FS_MAX_GRAPH_DEPTH];
     fs_matrix projection;
 } fs_graph;
 
-/* Each is [rows][classes][its layer's size]. */
+/* Each is [rows][classes][its layer's size]. Values have `depth` such arrays of relations. */
 typedef struct fs_graph_values {
     real *embedded, *relations, *joined, *hidden, *nodes;
 } fs_graph_values;
@@ -32,6 +43,7 @@ typedef struct fs_graph_values {
 typedef struct fs_graph_rows {
     fs_graph_values values;
     uint8_t *embedded_active, *relations_active, *hidden_active, *nodes_active;
+    size_t layer_pitch; /* From one layer's relations to the next one's. */
 
     /* Scratch for a backward pass over any of the rows. */
     fs_graph_values gradients;

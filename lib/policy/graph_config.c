@@ -1,6 +1,7 @@
 #include "policy/graph_config.h"
 
 #include "base/status.h"
+#include "policy/graph.h"
 
 #include <inttypes.h>
 
@@ -13,6 +14,7 @@ foresim_status fs_graph_config_check(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, appearance_size, 0, 4096);
     FS_REQUIRE_FIELD(config, node_hidden_size, 1, 1024);
     FS_REQUIRE_FIELD(config, node_size, 1, 256);
+    FS_REQUIRE_FIELD(config, graph_depth, 1, FS_MAX_GRAPH_DEPTH);
     if (config->goal_size != config->detection_count)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "goal_size is %" PRIu32 ", expected %" PRIu32
@@ -39,6 +41,8 @@ void fs_graph_config_describe(const foresim_policy_config *config, fs_model *mod
     fs_model_add_number(model, "appearance_size", config->appearance_size);
     fs_model_add_number(model, "node_hidden_size", config->node_hidden_size);
     fs_model_add_number(model, "node_size", config->node_size);
+    if (config->graph_depth > 1)
+        fs_model_add_number(model, "graph_depth", config->graph_depth);
 }
 
 foresim_status fs_graph_config_read(const foresim_archive *archive, foresim_policy_config *config)
@@ -49,5 +53,7 @@ foresim_status fs_graph_config_read(const foresim_archive *archive, foresim_poli
     FS_TRY(fs_model_read_size(archive, "detection_size", &config->detection_size));
     FS_TRY(fs_model_read_size(archive, "appearance_size", &config->appearance_size));
     FS_TRY(fs_model_read_size(archive, "node_hidden_size", &config->node_hidden_size));
-    return fs_model_read_size(archive, "node_size", &config->node_size);
+    FS_TRY(fs_model_read_size(archive, "node_size", &config->node_size));
+    config->graph_depth = 1; /* Only a deeper graph's file states it. */
+    return fs_model_read_optional(archive, "graph_depth", &config->graph_depth);
 }

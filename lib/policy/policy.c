@@ -31,6 +31,7 @@ static const foresim_policy_config defaults = {
     .range_millimetres = 2500,
     .view_degrees = 90,
     .patience = 10,
+    .graph_depth = 4,
 };
 
 foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size)

@@ -138,6 +138,7 @@ def test_a_vin_variant_keeps_each_tensor_in_its_place():
             "detections": (6, 5, 3),
             "node_hidden_size": 9,
             "node_size": 3,
+            "graph_depth": 1,
         },
     ],
 )

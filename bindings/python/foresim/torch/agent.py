@@ -42,7 +42,8 @@ class Agent(nn.Module):
                     self.add_module(owner, nn.Module())
                 self.get_submodule(owner).register_parameter(leaf, nn.Parameter(tensor))
         if self.config["detections"]:
-            parts = ("embed", "adjacency", "hidden", "output")
+            deeper = [f"adjacency{n}" for n in range(2, self.config["graph_depth"] + 1)]
+            parts = ("embed", "adjacency", *deeper, "hidden", "output")
             self.graph = nn.ModuleDict({n: _linear(weights, f"graph.{n}") for n in parts})
         if self.config["imagine"]:
             self.foresight = _linear(weights, "foresight")
@@ -78,10 +79,12 @@ class Agent(nn.Module):
 
     def _relate(self, table: Tensor, goals: Tensor) -> Tensor:
         """The graph's nodes, flattened, from a table of [..., classes, detection + appearance]."""
-        embed, adjacency, hidden, output = self.graph.values()
+        embed, *adjacencies, hidden, output = self.graph.values()
         detections, appearances = table.split(self.config["detections"][1:], -1)
         flagged = torch.cat([detections, goals[..., None]], -1)
-        relations = adjacency(embed(flagged).relu().mT).relu().mT
+        relations = embed(flagged).relu()
+        for adjacency in adjacencies:
+            relations = adjacency(relations.mT).relu().mT
         mixed = relations @ (appearances if appearances.shape[-1] else detections)
         return output(hidden(torch.cat([mixed, flagged], -1)).relu()).relu().flatten(-2)
 
