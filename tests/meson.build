@@ -83,6 +83,7 @@ suites = {
   'memory': single,
   'nn': single,
   'planner': single,
+  'planner_clearance': single,
   'planner_fields': single,
   'planner_graph': single,
   'planner_routes': single,

@@ -1,4 +1,5 @@
 /* The cost planner on seeded random maps, rules and updates, against plain value iteration. */
+#include "geometry.h"
 #include "planner/plan.h"
 #include "plans.h"
 
@@ -62,7 +63,7 @@ static world random_world(int seed, bool learned)
     w.config.corners = (uint32_t)below(2);
     w.config.one_way = (uint32_t)below(2);
     w.config.cost_planes = (uint32_t[]){0, 1, w.moves}[below(3)];
-    w.config.radius = (double[]){0, 0, 1, 1.5, 2.3}[below(5)];
+    w.config.radius = (double[]){0, 0, 0.4, 1, 1.5, 2.3}[below(6)];
     w.planner = cost_planner(w.moves, learned ? 9 : 0, 1 + (uint32_t)below(9), 1, 0.5F);
     w.cells = scratch(w.area, 1);
     w.allowed = scratch(w.area, 1);
@@ -97,19 +98,21 @@ static foresim_plan *fresh_plan(const world *w)
 typedef struct field {
     float *values;
     uint8_t *moves;
+    foresim_status status;
 } field;
 
 static field read_field(const world *w, const foresim_plan *plan)
 {
-    const field f = {scratch(w->area, sizeof(float)), scratch(w->area, 1)};
-    EXPECT(foresim_plan_values(plan, f.values, w->area) == FORESIM_OK);
-    EXPECT(foresim_plan_moves(plan, f.moves, w->area) == FORESIM_OK);
+    field f = {.values = scratch(w->area, sizeof(float)), .moves = scratch(w->area, 1)};
+    f.status = foresim_plan_values(plan, f.values, w->area);
+    EXPECT(f.status >= 0 && foresim_plan_moves(plan, f.moves, w->area) == f.status);
     return f;
 }
 
 static bool same_field(const world *w, field a, field b)
 {
-    return same_bits(a.values, b.values, w->area * sizeof(float)) &&
+    return a.status == FORESIM_OK && b.status == FORESIM_OK &&
+           same_bits(a.values, b.values, w->area * sizeof(float)) &&
            same_bits(a.moves, b.moves, w->area);
 }
 
@@ -121,7 +124,8 @@ static const int steps[8][2] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
 typedef struct reference {
     const world *w;
     uint8_t *zones; /* 0 open, 1 inflated, 2 wall. */
-    double *costs;  /* To a goal, or out of the band. */
+    uint8_t *fitting_moves;
+    double *costs; /* To a goal, or out of the band. */
 } reference;
 
 static int zone_at(const reference *r, int x, int y)
@@ -130,16 +134,31 @@ static int zone_at(const reference *r, int x, int y)
                                                                    : r->zones[y * r->w->width + x];
 }
 
+static bool fits(const world *w, int x, int y, int u, int v)
+{
+    const wall_map map = {w->cells, w->width, w->height, WALL, true};
+    return clearance(&map, (xy){x, y}, (xy){u, v}, w->config.radius) >= w->config.radius;
+}
+
+/* As the map gives it, before the radius. */
+static int marked_zone(const world *w, int x, int y)
+{
+    const bool is_outside = x < 0 || y < 0 || x >= w->width || y >= w->height;
+    return is_outside || w->cells[y * w->width + x] == WALL ? 2 : w->cells[y * w->width + x] == 253;
+}
+
 static uint8_t find_zone(const world *w, int x, int y)
 {
-    const uint8_t own = w->cells[y * w->width + x];
-    bool inflated = own == 253;
-    for (int v = y - 3; v <= y + 3; v++)
-        for (int u = x - 3; u <= x + 3; u++)
-            if (u >= 0 && v >= 0 && u < w->width && v < w->height &&
-                w->cells[v * w->width + u] == WALL)
-                inflated = inflated || hypot(u - x, v - y) <= w->config.radius;
-    return own == WALL ? 2 : inflated;
+    return (uint8_t)(marked_zone(w, x, y) ? marked_zone(w, x, y) : !fits(w, x, y, x, y));
+}
+
+/* A bit for each move on which the body keeps its radius. */
+static uint8_t find_fitting_moves(const world *w, int x, int y)
+{
+    unsigned moves = 0;
+    for (size_t move = 0; move < 8; move++)
+        moves |= (unsigned)fits(w, x, y, x + steps[move][0], y + steps[move][1]) << move;
+    return (uint8_t)moves;
 }
 
 static double cost_by(const reference *r, int x, int y, size_t move)
@@ -148,9 +167,10 @@ static double cost_by(const reference *r, int x, int y, size_t move)
     const int u = x + steps[move][0];
     const int v = y + steps[move][1];
     const int zone = zone_at(r, x, y);
-    const bool cuts = zone_at(r, u, y) > zone || zone_at(r, x, v) > zone;
+    const bool cuts = marked_zone(w, u, y) > zone || marked_zone(w, x, v) > zone;
     const size_t from = (size_t)y * (size_t)w->width + (size_t)x;
     if (zone == 2 || zone_at(r, u, v) > zone || !(w->allowed[from] >> move & 1) ||
+        (zone == 0 && !(r->fitting_moves[from] >> move & 1)) ||
         (cuts && w->config.corners == FORESIM_CORNERS_FORBID))
         return HUGE_VAL;
     const size_t to = (size_t)v * (size_t)w->width + (size_t)u;
@@ -164,9 +184,11 @@ static double cost_by(const reference *r, int x, int y, size_t move)
 
 static reference iterate(const world *w)
 {
-    const reference r = {w, scratch(w->area, 1), scratch(w->area, sizeof(double))};
+    const reference r = {w, scratch(w->area, 1), scratch(w->area, 1),
+                         scratch(w->area, sizeof(double))};
     for (int i = 0; i < (int)w->area; i++) {
         r.zones[i] = find_zone(w, i % w->width, i / w->width);
+        r.fitting_moves[i] = find_fitting_moves(w, i % w->width, i / w->width);
         r.costs[i] = HUGE_VAL;
     }
     for (size_t i = 0; i < GOALS; i++) {
@@ -259,8 +281,13 @@ START_TEST(until_a_solve_ends_the_last_plan_answers)
     for (int round = 0; round < 4; round++) {
         const field before = read_field(&w, plan);
         change_something(&w, plan);
-        while (foresim_plan_solve(plan, w.area / 8 + 1) == FORESIM_IN_PROGRESS)
-            EXPECT(same_field(&w, before, read_field(&w, plan)));
+        while (foresim_plan_solve(plan, w.area / 8 + 1) == FORESIM_IN_PROGRESS) {
+            const field now = read_field(&w, plan);
+            EXPECT(now.status == FORESIM_IN_PROGRESS);
+            EXPECT(same_bits(before.values, now.values, w.area * sizeof(float)));
+            for (size_t i = 0; i < w.area; i++)
+                EXPECT(now.moves[i] == before.moves[i] || now.moves[i] == FORESIM_NO_MOVE);
+        }
     }
     foresim_plan_destroy(plan);
     foresim_planner_destroy(w.planner);
@@ -270,16 +297,18 @@ END_TEST
 START_TEST(a_map_that_changes_faster_than_the_budget_still_gets_plans)
 {
     world w = random_world(_i, _i % 2);
+    w.config.radius = w.width < 9 || w.height < 9 ? 0 : w.config.radius; /* Or no goal fits. */
     foresim_plan *plan = fresh_plan(&w);
     const uint32_t everywhere[4] = {0, 0, w.config.width, w.config.height};
     int rounds = 0;
+    field last = read_field(&w, plan);
     for (int slice = 0; slice < 300; slice++) {
-        scramble(&w, everywhere, 60);
+        scramble(&w, everywhere, w.config.radius > 0 ? 2 : 20);
         give_layers(&w, plan);
-        const fs_phase before = plan->costs.phase;
         EXPECT(foresim_plan_solve(plan, w.area / 8 + 1) >= 0);
-        rounds += before > FS_PREPARING && plan->costs.phase <= FS_PREPARING;
-        read_field(&w, plan);
+        const field now = read_field(&w, plan);
+        rounds += !same_bits(last.values, now.values, w.area * sizeof(float));
+        last = now;
     }
     ck_assert_int_gt(rounds, 2);
     OK(foresim_plan_solve(plan, 0));
@@ -343,7 +372,7 @@ START_TEST(a_trip_takes_the_fields_route_or_goes_as_near_as_it_can)
         double costs[2];
         double lengths[2];
         float value;
-        OK(foresim_plan_sample(single, from, 2, costs, 2, &value, 1));
+        ck_assert_int_eq(foresim_plan_sample(single, from, 2, costs, 2, &value, 1), found.status);
         OK(foresim_plan_path_cost(whole, found.points, 2 * found.count, costs, lengths));
         EXPECT_NEAR(costs[0], -value, 1e-6);
         OK(foresim_plan_smooth(whole, found.points, 2 * found.count, &found.count));

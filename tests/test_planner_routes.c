@@ -57,7 +57,7 @@ START_TEST(a_start_in_the_band_leaves_it_but_passes_no_narrow_door)
     route r = trip(plan, 1, 1, 4, 5);
     ck_assert(r.status == FORESIM_OK && r.points[2] == 2 && r.points[3] == 2);
     r = trip(plan, 5, 2, 8, 2);
-    ck_assert(r.status == FORESIM_NO_ROUTE && ends_at(r, 5, 3));
+    ck_assert(r.status == FORESIM_NO_ROUTE && ends_at(r, 4, 2));
     ck_assert_int_eq(trip(plan, 3, 3, 1, 1).status, FORESIM_GOAL_BLOCKED);
     ck_assert_int_eq(trip(plan, 7, 6, 3, 3).status, FORESIM_START_BLOCKED);
     foresim_plan_destroy(plan);
@@ -71,7 +71,8 @@ START_TEST(positions_follow_the_frame)
     config.origin_x = 10;
     config.origin_y = -2;
     config.origin_yaw = acos(0);
-    config.radius = 0.15; /* Three cells, though the quotient is 2.9999999999999996. */
+    config.radius = 0.175;    /* An exact fit for the fifth cell. */
+    config.enter_unknown = 1; /* So that the body may overhang the map. */
     foresim_plan *plan = plan_of(shortest_planner(), config, "#........");
     route r = trip(plan, 9.975, -1.575, 9.96, -1.76);
     ck_assert(r.status == FORESIM_OK && r.count == 5 && ends_at(r, 9.975, -1.775));
@@ -159,7 +160,8 @@ START_TEST(an_old_route_is_withheld_once_a_wall_cuts_it)
     ck_assert_int_eq(route_from(plan, 7, 3).status, FORESIM_OK);
     double direction[2];
     float value;
-    OK(foresim_plan_sample(plan, (double[]){5, 3}, 2, direction, 2, &value, 1));
+    ck_assert_int_eq(foresim_plan_sample(plan, (double[]){5, 3}, 2, direction, 2, &value, 1),
+                     FORESIM_IN_PROGRESS);
     ck_assert(direction[0] == 0 && direction[1] == 0);
 
     double cost;
@@ -170,6 +172,74 @@ START_TEST(an_old_route_is_withheld_once_a_wall_cuts_it)
     ck_assert_int_eq(foresim_plan_path_cost(plan, before.points, 18, &cost, &length),
                      FORESIM_NO_ROUTE);
     ck_assert(isinf(cost) && length == 8);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(the_edge_of_the_map_is_unknown_ground)
+{
+    foresim_plan_config config = plan_config(9, 7);
+    config.radius = 1.2;
+    config.enter_unknown = (uint32_t)_i;
+    foresim_plan *plan = plan_of(shortest_planner(), config, NULL);
+    OK(foresim_plan_set_map(plan, (uint32_t[]){4, 0, 1, 5}, (uint8_t[]){1, 1, 1, 1, 1}, 5));
+    ck_assert_int_eq(trip(plan, 1, 1, 7, 1).status, _i ? FORESIM_OK : FORESIM_NO_ROUTE);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(an_answer_for_earlier_goals_says_so)
+{
+    foresim_plan *plan = plan_of(shortest_planner(), plan_config(200, 200), NULL);
+    ck_assert_int_eq(trip(plan, 1, 1, 190, 1).status, FORESIM_OK);
+    OK(foresim_plan_set_trip(plan, 5, 1, 190, 1));
+    ck_assert_int_eq(route_from(plan, 5, 1).status, FORESIM_OK); /* The goal is the same. */
+    ck_assert_int_eq(route_from(plan, 5, 50).status, FORESIM_IN_PROGRESS);
+
+    OK(_i ? foresim_plan_set_goals(plan, (double[]){1, 190}, 2)
+          : foresim_plan_set_trip(plan, 1, 1, 1, 190));
+    ck_assert_int_eq(foresim_plan_solve(plan, 10), FORESIM_IN_PROGRESS);
+    for (int y = 1; y < 100; y += 50) {
+        const route r = route_from(plan, 1, y);
+        ck_assert(r.status == FORESIM_IN_PROGRESS && r.count == 0);
+    }
+    double way[2];
+    ck_assert_int_eq(foresim_plan_sample(plan, (double[]){1, 1}, 2, way, 2, NULL, 0),
+                     FORESIM_IN_PROGRESS);
+    OK(foresim_plan_solve(plan, 0));
+    ck_assert(ends_at(route_from(plan, 1, 1), 1, 190));
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(a_unit_under_a_building_or_off_its_trip_is_told)
+{
+    foresim_plan *plan = plan_of(shortest_planner(), plan_config(30, 30), NULL);
+    uint8_t building[9 * 9];
+    memset(building, 1, sizeof building);
+    trip(plan, 1, 1, 28, 1);
+    double way[2];
+    float value;
+    OK(foresim_plan_sample(plan, (double[]){9, 2}, 2, way, 2, &value, 1));
+    ck_assert(way[0] > 0 && way[1] < 0 && isfinite(value));
+    ck_assert_int_eq(foresim_plan_sample(plan, (double[]){9, 3}, 2, way, 2, &value, 1),
+                     FORESIM_NO_ROUTE);
+    ck_assert(way[0] == 0 && way[1] == 0 && isinf(value));
+    ck_assert_int_eq(foresim_plan_sample(plan, (double[]){-9, 3}, 2, way, 2, NULL, 0),
+                     FORESIM_START_OUTSIDE);
+
+    OK(foresim_plan_set_goals(plan, (double[]){28, 1}, 2));
+    OK(foresim_plan_set_map(plan, (uint32_t[]){10, 10, 9, 9}, building, sizeof building));
+    OK(foresim_plan_solve(plan, 0));
+    double at[2] = {13, 14};
+    ck_assert_int_eq(foresim_plan_sample(plan, at, 2, way, 2, NULL, 0), FORESIM_START_BLOCKED);
+    ck_assert(way[0] == -1 && way[1] == 0);
+    for (int step = 0; step < 200; step++) {
+        EXPECT(foresim_plan_sample(plan, at, 2, way, 2, &value, 1) >= 0);
+        at[0] += 0.3 * way[0];
+        at[1] += 0.3 * way[1];
+    }
+    ck_assert(value == 0);
     foresim_plan_destroy(plan);
 }
 END_TEST
@@ -390,8 +460,8 @@ START_TEST(a_frame_loop_may_repeat_its_goal_and_ask_from_the_first_frame)
         do {
             OK(foresim_plan_set_goals(plan, goals[turn], 2));
             ck_assert_int_eq(foresim_plan_goal_status(plan), FORESIM_IN_PROGRESS);
-            const bool waits = foresim_plan_solve(plan, 500) != FORESIM_OK && turn == 0;
-            const foresim_status expected = waits ? FORESIM_IN_PROGRESS : FORESIM_OK;
+            const foresim_status expected = foresim_plan_solve(plan, 500);
+            const bool waits = expected != FORESIM_OK && turn == 0;
             ck_assert_int_eq(foresim_plan_sample(plan, (double[]){5, 5}, 2, way, 2, NULL, 0),
                              expected);
             ck_assert_int_eq(route_from(plan, 5, 5).status, expected);
@@ -412,6 +482,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_frame_loop_may_repeat_its_goal_and_ask_from_the_first_frame);
     tcase_add_test(tests, each_way_to_fail_has_its_status);
     tcase_add_test(tests, a_start_in_the_band_leaves_it_but_passes_no_narrow_door);
+    tcase_add_loop_test(tests, the_edge_of_the_map_is_unknown_ground, 0, 2);
+    tcase_add_loop_test(tests, an_answer_for_earlier_goals_says_so, 0, 2);
+    tcase_add_test(tests, a_unit_under_a_building_or_off_its_trip_is_told);
     tcase_add_test(tests, positions_follow_the_frame);
     tcase_add_test(tests, encodings_mean_what_ros_means);
     tcase_add_test(tests, a_crowd_arrives_without_touching_a_wall);

@@ -272,6 +272,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_goal_status(Plan plan);
         public int Path(double x, double y, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_path(this, x, y, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path(Plan plan, double x, double y, ref double points, UIntPtr capacity, out UIntPtr count);
+        public int SmoothPath(double x, double y, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_smooth_path(this, x, y, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_smooth_path(Plan plan, double x, double y, ref double points, UIntPtr capacity, out UIntPtr count);
         public int Values(Span<float> values) { return Checks.Status(foresim_plan_values(this, ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_values(Plan plan, ref float values, UIntPtr length);
         public int Moves(Span<byte> moves) { return Checks.Status(foresim_plan_moves(this, ref MemoryMarshal.GetReference(moves), Checks.Length(moves.Length))); }

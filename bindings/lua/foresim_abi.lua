@@ -210,6 +210,7 @@ foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double f
 foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
+foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length);
 foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves, size_t length);
 foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits, size_t length);
@@ -386,6 +387,7 @@ return {
     plan_solve = "status",
     plan_goal_status = "status",
     plan_path = "status",
+    plan_smooth_path = "status",
     plan_values = "status",
     plan_moves = "status",
     plan_logits = "status",

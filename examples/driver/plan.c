@@ -14,7 +14,8 @@
 static const char *const meanings[] = {
     [FORESIM_NO_ROUTE] = "no route leads from the start to the goal",
     [FORESIM_START_BLOCKED] = "the start is a wall or unknown, or has no room for the radius",
-    [FORESIM_GOAL_BLOCKED] = "the goal is a wall or unknown, or within the radius of one",
+    [FORESIM_GOAL_BLOCKED] =
+        "the goal is a wall or unknown, or within the radius of one or of the map's edge",
     [FORESIM_START_OUTSIDE] = "the start is off the map",
     [FORESIM_GOAL_OUTSIDE] = "the goal is off the map",
 };
@@ -52,9 +53,8 @@ static void choose_planner(planning *p, foresim_context *context)
 static void find_route(planning *p, const double from[2], const double to[2])
 {
     route *r = &p->route;
+    r->is_smooth = p->o->smooth;
     route_plan(r, p->plan, from, to);
-    if (p->o->smooth && r->count > 0)
-        must(foresim_plan_smooth(p->plan, r->points, 2 * r->count, &r->count));
     p->length = 0;
     for (size_t i = 2; i < 2 * r->count; i += 2)
         p->length += hypot(r->points[i] - r->points[i - 2], r->points[i + 1] - r->points[i - 1]);
@@ -71,10 +71,11 @@ static double tidy(const planning *p, double coordinate)
 
 static void print_point(const planning *p, const char *between, const double *point)
 {
-    if (p->site.contents->in_metres)
-        printf("%.12g%s%.12g", tidy(p, point[0]), between, tidy(p, point[1]));
-    else
+    const bool are_whole = point[0] == floor(point[0]) && point[1] == floor(point[1]);
+    if (!p->site.contents->in_metres && are_whole) /* Far quicker to print. */
         printf("%d%s%d", (int)point[0], between, (int)point[1]);
+    else
+        printf("%.12g%s%.12g", tidy(p, point[0]), between, tidy(p, point[1]));
 }
 
 /* A scenario's paths run to millions of points, so they are printed without a JSON tree. */
@@ -102,12 +103,21 @@ static void note_extent(const planning *p)
          map->in_metres ? "metres" : "cells from the top left");
 }
 
+/* A network is not exact, so its failure proves nothing about the map. */
+static const char *meaning_of(const planning *p)
+{
+    if (p->is_vin && p->route.status == FORESIM_NO_ROUTE)
+        return "the network found no route, though there may be one; it suits maps like those that "
+               "it learned from, and without --model the search is exact";
+    return meanings[p->route.status];
+}
+
 static int plan_one(planning *p)
 {
     const route *r = &p->route;
     find_route(p, p->o->from, p->o->to);
     if (r->status != FORESIM_OK)
-        note("%s: %s%s", p->site.path, meanings[r->status],
+        note("%s: %s%s", p->site.path, meaning_of(p),
              r->count ? "; the path ends as near to it as can be reached" : "");
     if (r->status == FORESIM_START_OUTSIDE || r->status == FORESIM_GOAL_OUTSIDE)
         note_extent(p);

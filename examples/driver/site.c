@@ -122,13 +122,16 @@ void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, dou
 
 void route_follow(route *r, const foresim_plan *plan, const double from[2])
 {
-    must(foresim_plan_path(plan, from[0], from[1], NULL, 0, &r->count));
+    foresim_status (*const follow)(const foresim_plan *, double, double, double *, size_t,
+                                   size_t *) =
+        r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path;
+    must(follow(plan, from[0], from[1], NULL, 0, &r->count));
     if (!r->points || 2 * r->count > r->capacity) {
         free(r->points);
         r->capacity = 4 * r->count;
         r->points = allocate(r->capacity, sizeof *r->points);
     }
-    must(r->status = foresim_plan_path(plan, from[0], from[1], r->points, r->capacity, &r->count));
+    must(r->status = follow(plan, from[0], from[1], r->points, r->capacity, &r->count));
 }
 
 void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2])

@@ -32,6 +32,7 @@ foresim_plan *site_plan(const site *s, foresim_planner *planner);
 void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, double position[2]);
 
 typedef struct route {
+    bool is_smooth; /* The caller's choice: straight lines between the exact ends, or else cells. */
     foresim_status status;
     double *points; /* [count][2] */
     size_t count, capacity;

@@ -165,7 +165,7 @@ typedef struct foresim_plan foresim_plan;
 /** What the bytes of a map mean. */
 enum {
     FORESIM_MAP_BINARY = 0,    /**< 0 is free, and anything else a wall. */
-    FORESIM_MAP_OCCUPANCY = 1, /**< An OccupancyGrid's int8: 0 free, to 100 a wall; -1 unknown. */
+    FORESIM_MAP_OCCUPANCY = 1, /**< An OccupancyGrid's int8: 0 to 100, and -1 for unknown. */
     FORESIM_MAP_COSTMAP = 2 /**< Nav2's: 0 free, to 252; 253 inflated, 254 a wall, 255 unknown. */
 };
 
@@ -200,7 +200,10 @@ typedef struct foresim_plan_config {
      */
     double resolution, origin_x, origin_y, origin_yaw;
 
-    /** No route enters a cell whose centre is this near a wall's. Up to 160 cells. Default 0. */
+    /**
+     * The radius of the body. No route comes nearer than this to a wall cell's square, nor to the
+     * map's edge unless `enter_unknown` is set. Up to 160 cells. Default 0.
+     */
     double radius;
 
     /** A graded cell costs up to 1 + this times its length. 0 to 10,000. Default 2. */
@@ -274,8 +277,8 @@ FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from
  * Bring the plan up to date with its inputs and the planner's weights, or stop after about `budget`
  * cell updates; 0 runs it to the end. A VIN always does.
  *
- * New weights count from the next solve. Meanwhile, a cost planner's values, moves, samples and
- * paths come from the last finished plan.
+ * New weights count from the next solve. While a solve is under way, a cost planner's queries
+ * answer from the last finished plan, and withhold any step that the present map forbids.
  *
  * @return FORESIM_OK, or FORESIM_IN_PROGRESS when the budget ran out first. FORESIM_ERROR_STATE if
  *         no goal is set, and FORESIM_ERROR_NUMERIC if a VIN's values overflow.
@@ -283,10 +286,10 @@ FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from
 FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 
 /**
- * What a cost planner's last finished plan says of the present goals.
+ * Whether a cost planner's plan leads to the present goals, on the present map.
  *
- * @return FORESIM_IN_PROGRESS while the queries still answer for earlier goals, or for none. Then
- *         FORESIM_OK, _GOAL_OUTSIDE, _GOAL_BLOCKED, or for a trip _NO_ROUTE.
+ * @return FORESIM_OK if it does; FORESIM_GOAL_OUTSIDE, _GOAL_BLOCKED or, for a trip, _NO_ROUTE if
+ * it cannot; and FORESIM_IN_PROGRESS until a solve has caught up with both.
  */
 FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 
@@ -296,21 +299,34 @@ FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
  * Follow the plan from (x, y), and write the centres of `*count` cells to `points`, [count][2].
  * `capacity` counts doubles. With NULL and 0, only count them.
  *
- * The route never meets a wall of the present map. From within the radius of one, it first leaves
- * by the shortest way. A trip's plan answers for the cells on its route, and gives
- * FORESIM_ERROR_STATE for others.
+ * The route obeys the present walls, radius and one-way masks. A start that is already too near a
+ * wall first leaves by the shortest way. A trip's plan answers for the cells on its route, and
+ * gives FORESIM_ERROR_STATE for others.
  *
  * @return FORESIM_OK, or why no goal is reached: FORESIM_START_OUTSIDE, _GOAL_OUTSIDE,
- *         _START_BLOCKED, _GOAL_BLOCKED or _NO_ROUTE; or FORESIM_IN_PROGRESS in the first solve,
- *         or if a new wall cuts the last finished route. The count is then 0, but for a trip's way
- * to the nearest cell.
+ *         _START_BLOCKED, _GOAL_BLOCKED or _NO_ROUTE. FORESIM_IN_PROGRESS means that the last
+ *         finished plan is for other goals, or has no route from here that the present map allows.
+ *         The count is 0 unless a goal is reached, or a trip leads to the nearest cell instead.
  */
 FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y,
                                              double *points, size_t capacity, size_t *count);
 
 /**
+ * The same route for a cost planner, straightened as by foresim_plan_smooth, from exactly (x, y) to
+ * exactly the goal. With several goals it ends at the centre of a goal's cell.
+ *
+ * With NULL and 0, `*count` is the number of points that the buffer must have room for.
+ *
+ * @return As foresim_plan_path. The goal is blocked if the body has no room at its exact position.
+ */
+FORESIM_API foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y,
+                                                    double *points, size_t capacity, size_t *count);
+
+/**
  * The value of each cell, [height][width]. Higher is better. A cost planner's is minus the cost to
  * go, and -infinity where the plan has no route. One that costs over 2^36 cells counts as none.
+ *
+ * @return FORESIM_IN_PROGRESS if the values are for earlier goals or an earlier map.
  */
 FORESIM_API foresim_status foresim_plan_values(const foresim_plan *plan, float *values,
                                                size_t length);
@@ -318,6 +334,9 @@ FORESIM_API foresim_status foresim_plan_values(const foresim_plan *plan, float *
 /**
  * The best move in each cell, [height][width]. Within the radius of a wall it is the way out, even
  * if no goal can be reached from there. Nothing keeps a VIN's moves off walls.
+ *
+ * @return FORESIM_IN_PROGRESS if the moves are for earlier goals or an earlier map. Those that the
+ *         present map forbids are then FORESIM_NO_MOVE.
  */
 FORESIM_API foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves,
                                               size_t length);
@@ -330,12 +349,18 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
                                                size_t length);
 
 /**
- * Steer a crowd. For each of `positions`, [agents][2], write its cell's value, [agents], and the
- * unit vector toward the centre of its next cell, [agents][2]. The vector is 0 in a goal's cell,
- * where there is no move, and where the move would meet a wall of the present map. `values` may be
- * NULL and 0.
+ * Steer a crowd. For each of `positions`, [agents][2], write the unit vector to follow,
+ * [agents][2], and the value there, [agents]. `values` may be NULL and 0.
  *
- * @return FORESIM_IN_PROGRESS, with all vectors 0, until the first solve ends.
+ * A step of up to half a cell times the vector keeps the radius; in a passage so tight that this
+ * needs it, the vector is shorter than 1. An agent that is too near a wall, or up to 128 cells
+ * inside one, is shown the way out. The vector is 0 in a goal's cell, and wherever the plan has no
+ * step that the present map allows. The value is -infinity where the plan has no route.
+ *
+ * @return FORESIM_OK if every agent is at a present goal or on its way to one. FORESIM_IN_PROGRESS
+ *         while the vectors lead to earlier goals, or are all 0 in the first solve. Otherwise, what
+ *         holds up the first agent that is held up, as for foresim_plan_path; an agent that has
+ *         strayed over a cell from a trip's route has FORESIM_NO_ROUTE.
  */
 FORESIM_API foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions,
                                                size_t positions_length, double *directions,
@@ -357,7 +382,7 @@ FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *c
                                               size_t length);
 
 /**
- * The cost and the length of straight lines through the cells of `points`, [count][2].
+ * The cost and the length of straight lines through `points`, [count][2].
  *
  * @return FORESIM_NO_ROUTE, with an infinite cost, if the path is not allowed.
  */
@@ -366,7 +391,7 @@ FORESIM_API foresim_status foresim_plan_path_cost(const foresim_plan *plan, cons
 
 /**
  * Straighten a path in place, leaving `*count` of its points. A line replaces a stretch only if it
- * touches no wall or inflated cell, is allowed, and crosses cells that cost no more, within 1%.
+ * keeps the radius, obeys the one-way masks, and crosses cells that cost no more, within 1%.
  *
  * @return FORESIM_NO_ROUTE, with the path as it was, if that is not allowed.
  */

@@ -23,20 +23,31 @@ static inline fs_point fs_frame_on_map(const fs_frame *frame, fs_point position)
                       (frame->cosine * y - frame->sine * x) / frame->resolution};
 }
 
-/* The cell under a point of the map, or (-1, -1) if it lies outside `bounds`, which begin at 0. */
+static inline fs_point fs_frame_position(const fs_frame *frame, fs_point on_map)
+{
+    const double x = on_map.x * frame->resolution;
+    const double y = on_map.y * frame->resolution;
+    return (fs_point){frame->origin.x + (frame->cosine * x - frame->sine * y),
+                      frame->origin.y + (frame->sine * x + frame->cosine * y)};
+}
+
+/* The cell under a point of the map, or FS_NO_CELL if it lies outside `bounds`, which begin at 0.
+ */
 static inline fs_cell fs_cell_under(fs_point on_map, fs_box bounds)
 {
     if (on_map.x >= 0 && on_map.y >= 0 && on_map.x < bounds.right && on_map.y < bounds.bottom)
         return (fs_cell){(int32_t)on_map.x, (int32_t)on_map.y};
-    return (fs_cell){-1, -1};
+    return FS_NO_CELL;
 }
 
-static inline fs_point fs_frame_centre(const fs_frame *frame, fs_cell cell)
+static inline fs_point fs_centre_of(fs_cell cell)
 {
-    const double x = (cell.x + 0.5) * frame->resolution;
-    const double y = (cell.y + 0.5) * frame->resolution;
-    return (fs_point){frame->origin.x + (frame->cosine * x - frame->sine * y),
-                      frame->origin.y + (frame->sine * x + frame->cosine * y)};
+    return (fs_point){cell.x + 0.5, cell.y + 0.5};
+}
+
+static inline double fs_distance(fs_point a, fs_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 #endif

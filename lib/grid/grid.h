@@ -17,6 +17,8 @@ typedef struct fs_cell {
     int32_t x, y;
 } fs_cell;
 
+#define FS_NO_CELL ((fs_cell){-1, -1})
+
 typedef struct fs_grid {
     uint32_t width, height;
     uint32_t moves;

@@ -1,6 +1,10 @@
 #include "grid/line.h"
 
+#include "grid/clearance.h"
+
 #include <stdlib.h>
+
+#define ON_CENTRE 1e-6 /* In cells. */
 
 fs_line fs_line_between(fs_cell from, fs_cell to)
 {
@@ -35,32 +39,10 @@ size_t fs_line_step(fs_line *line, uint32_t moves)
     return advance(line, 2 * diagonal_error <= line->down, 2 * diagonal_error >= -line->across);
 }
 
-static bool is_open(const fs_terrain *terrain, fs_cell cell)
-{
-    return terrain->zones[fs_terrain_node(terrain, cell)] == FS_OPEN_ZONE;
-}
-
-static bool touches_only_open_cells(const fs_terrain *terrain, fs_line line)
-{
-    const bool cuts_corners = terrain->cuts_corners && terrain->moves == FS_MAX_MOVES;
-    bool open = is_open(terrain, line.at);
-    while (open && !fs_same_cell(line.at, line.end)) {
-        const fs_cell from = line.at;
-        const int64_t crossing = next_crossing(&line);
-        advance(&line, crossing <= 0, crossing >= 0);
-        open = is_open(terrain, line.at) &&
-               (cuts_corners || (is_open(terrain, (fs_cell){from.x, line.at.y}) &&
-                                 is_open(terrain, (fs_cell){line.at.x, from.y})));
-    }
-    return open;
-}
-
 fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell to)
 {
-    const fs_line whole = fs_line_between(from, to);
     fs_line_price price = {0, 0};
-    size_t steps = 0;
-    for (fs_line line = whole; !fs_same_cell(line.at, to); steps++) {
+    for (fs_line line = fs_line_between(from, to); !fs_same_cell(line.at, to);) {
         const size_t node = fs_terrain_node(terrain, line.at);
         const size_t move = fs_line_step(&line, terrain->moves);
         if (!fs_terrain_allows(terrain, node, move))
@@ -68,25 +50,48 @@ fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell t
         price.cost += (double)fs_terrain_cost(terrain, node, move);
         price.length += (double)fs_move_length(move);
     }
-    if (steps > 1 && !touches_only_open_cells(terrain, whole))
-        price.cost = HUGE_VAL;
     return price;
 }
 
-bool fs_line_is_open(const fs_terrain *terrain, fs_point from, fs_point to)
+/* In whole numbers, since the corner rule decides about a line that passes exactly through one. */
+static bool joins_free_centres(const fs_layers *layers, fs_line line)
 {
-    const fs_point left = from.x < to.x ? from : to;
-    const fs_point right = from.x < to.x ? to : from;
-    const double top = fmin(from.y, to.y);
-    const double bottom = fmax(from.y, to.y);
-    double entry = left.y;
-    for (int32_t x = (int32_t)left.x; x <= (int32_t)right.x; x++) {
-        const double share = x < (int32_t)right.x ? (x + 1 - left.x) / (right.x - left.x) : 1;
-        const double leaving = fmin(bottom, fmax(top, left.y + share * (right.y - left.y)));
-        for (int32_t y = (int32_t)fmin(entry, leaving); y <= (int32_t)fmax(entry, leaving); y++)
-            if (!is_open(terrain, (fs_cell){x, y}))
-                return false;
-        entry = leaving;
+    const bool cuts_corners =
+        layers->corners == FORESIM_CORNERS_ALLOW && layers->moves == FS_MAX_MOVES;
+    bool is_free = fs_layers_is_free(layers, line.at);
+    while (is_free && !fs_same_cell(line.at, line.end)) {
+        const fs_cell from = line.at;
+        const int64_t crossing = next_crossing(&line);
+        advance(&line, crossing <= 0, crossing >= 0);
+        is_free = fs_layers_is_free(layers, line.at) &&
+                  (cuts_corners || crossing != 0 ||
+                   (fs_layers_is_free(layers, (fs_cell){from.x, line.at.y}) &&
+                    fs_layers_is_free(layers, (fs_cell){line.at.x, from.y})));
+    }
+    return is_free;
+}
+
+static bool obeys_masks(const fs_layers *layers, fs_line line)
+{
+    while (layers->allowed && !fs_same_cell(line.at, line.end)) {
+        const uint8_t mask = layers->allowed[fs_layers_index(layers, line.at)];
+        if (!(mask >> fs_line_step(&line, layers->moves) & 1))
+            return false;
     }
     return true;
+}
+
+static bool is_centre(fs_point point, fs_cell cell)
+{
+    return fabs(point.x - cell.x - 0.5) + fabs(point.y - cell.y - 0.5) < ON_CENTRE;
+}
+
+bool fs_line_is_clear(const fs_layers *layers, fs_point from, fs_point to)
+{
+    const fs_line line =
+        fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
+    const bool is_free = is_centre(from, line.at) && is_centre(to, line.end)
+                             ? joins_free_centres(layers, line)
+                             : fs_touches_only_free_cells(layers, from, to);
+    return is_free && obeys_masks(layers, line) && fs_keeps_radius(layers, from, to);
 }

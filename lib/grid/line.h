@@ -16,15 +16,14 @@ fs_line fs_line_between(fs_cell from, fs_cell to);
 /* Step along the moves, of a planner with `moves`, that keep nearest to it. Returns the move. */
 size_t fs_line_step(fs_line *line, uint32_t moves);
 
-/* What those moves cost and how long they are. The cost is infinite if the line is not allowed. */
+/* What those moves cost and how long they are. The cost is infinite if one is not allowed. */
 typedef struct fs_line_price {
     double cost, length;
 } fs_line_price;
 
-/* Between neighbours a line is one move. A longer one may touch only open cells. */
 fs_line_price fs_line_measure(const fs_terrain *terrain, fs_cell from, fs_cell to);
 
-/* Whether the line between two points on the map, centres or not, crosses only open cells. */
-bool fs_line_is_open(const fs_terrain *terrain, fs_point from, fs_point to);
+/* Whether the body can drive straight between two points on the map, centres or not. */
+bool fs_line_is_clear(const fs_layers *layers, fs_point from, fs_point to);
 
 #endif

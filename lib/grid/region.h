@@ -26,4 +26,11 @@ static inline fs_box fs_region_box(const fs_region *region, size_t index)
     return region->boxes[region->tiles[index]];
 }
 
+static inline bool fs_region_contains(const fs_region *region, fs_cell cell)
+{
+    const size_t tile = (size_t)(cell.y / FS_TILE) * fs_box_tile_columns(region->bounds) +
+                        (size_t)(cell.x / FS_TILE);
+    return region->count > 0 && fs_box_contains(region->boxes[tile], cell);
+}
+
 #endif

@@ -1,5 +1,9 @@
 #include "grid/survey.h"
 
+enum {
+    LANES = (FS_PATCH + 7) / 8 * 8 /* Whole vectors are faster than the exact width. */
+};
+
 static size_t window_side(int32_t range)
 {
     return FS_PATCH + 2 * (size_t)range;
@@ -8,29 +12,13 @@ static size_t window_side(int32_t range)
 void fs_survey_lay_out(fs_survey *survey, fs_arena *arena, int32_t max_range)
 {
     FS_TAKE(arena, survey->open, window_side(max_range), window_side(max_range));
-    FS_TAKE(arena, survey->runs, window_side(max_range), window_side(max_range));
+    FS_TAKE(arena, survey->runs, window_side(max_range) * window_side(max_range) + LANES, 1);
 }
 
 static void mark_open(uint8_t *restrict open, const uint8_t *restrict cells, size_t count)
 {
     for (size_t x = 0; x < count; x++)
         open[x] = cells[x] != FS_WALL;
-}
-
-void fs_survey_load(fs_survey *survey, const fs_layers *layers, fs_box tile, int32_t range,
-                    bool wall_off_the_map)
-{
-    survey->tile = tile;
-    survey->range = range;
-    survey->stride = window_side(range);
-    const fs_box window = fs_box_grown(tile, range + 1);
-    const fs_box known = fs_box_overlap(window, layers->bounds);
-    memset(survey->open, !wall_off_the_map, fs_box_height(window) * survey->stride);
-    for (int32_t y = known.top; y < known.bottom; y++)
-        mark_open(survey->open + (size_t)(y - window.top) * survey->stride +
-                      (size_t)(known.left - window.left),
-                  layers->cells + fs_layers_index(layers, (fs_cell){known.left, y}),
-                  fs_box_width(known));
 }
 
 /* A run is at most one longer than its neighbour's. */
@@ -56,16 +44,29 @@ static void measure_runs(const fs_survey *survey, size_t width, size_t height)
         limit_runs(runs + (y - 1) * stride, runs + y * stride, width);
 }
 
+void fs_survey_load(fs_survey *survey, const fs_layers *layers, fs_box tile, int32_t range,
+                    bool wall_off_the_map)
+{
+    survey->tile = tile;
+    survey->range = range;
+    survey->stride = window_side(range);
+    const fs_box window = fs_box_grown(tile, range + 1);
+    const fs_box known = fs_box_overlap(window, layers->bounds);
+    memset(survey->open, !wall_off_the_map, fs_box_height(window) * survey->stride);
+    for (int32_t y = known.top; y < known.bottom; y++)
+        mark_open(survey->open + (size_t)(y - window.top) * survey->stride +
+                      (size_t)(known.left - window.left),
+                  layers->cells + fs_layers_index(layers, (fs_cell){known.left, y}),
+                  fs_box_width(known));
+    measure_runs(survey, fs_box_width(window), fs_box_height(window));
+}
+
 /* The exact Euclidean transform, by columns and then by rows. */
 void fs_survey_clearance(const fs_survey *survey, uint16_t squares[FS_PATCH][FS_PATCH])
 {
-    enum {
-        LANES = (FS_PATCH + 7) / 8 * 8 /* Whole vectors are faster than the exact width. */
-    };
     const size_t range = (size_t)survey->range;
     const size_t width = fs_box_width(survey->tile) + 2 * range + 2;
     const size_t rows = fs_box_height(survey->tile) + 2;
-    measure_runs(survey, width, rows + 2 * range);
 
     uint16_t vertical[LANES + 2 * FS_MAX_RADIUS] = {0};
     for (size_t y = 0; y < rows; y++) {
@@ -83,6 +84,50 @@ void fs_survey_clearance(const fs_survey *survey, uint16_t squares[FS_PATCH][FS_
         }
         memcpy(squares[y], least, sizeof squares[y]);
     }
+}
+
+/*
+ * Mark the cells that have a wall within `radius`, where a wall that is n cells away along an axis
+ * counts as n - `inset` away. Each column of the window is near up to a length of its run.
+ */
+static void mark_near(const fs_survey *survey, double radius, double inset,
+                      uint8_t near[FS_PATCH][FS_PATCH])
+{
+    const size_t range = (size_t)survey->range;
+    uint8_t least_clear_runs[FS_MAX_RADIUS + 1];
+    for (size_t columns = 0; columns <= range; columns++) {
+        const double across = columns > 0 ? (double)columns - inset : 0;
+        const double room = radius * radius - across * across;
+        least_clear_runs[columns] = room > 0 ? (uint8_t)ceil(sqrt(room) + inset) : 0;
+    }
+    for (size_t y = 0; y < fs_box_height(survey->tile) + 2; y++) {
+        uint8_t row[LANES] = {0};
+        for (size_t shift = 0; shift <= 2 * range; shift++) {
+            const uint8_t *runs = survey->runs + (y + range) * survey->stride + shift;
+            const uint8_t least = least_clear_runs[shift > range ? shift - range : range - shift];
+            for (size_t x = 0; x < LANES; x++)
+                row[x] |= runs[x] < least;
+        }
+        memcpy(near[y], row, sizeof near[y]);
+    }
+}
+
+void fs_survey_near_centres(const fs_survey *survey, double radius,
+                            uint8_t near[FS_PATCH][FS_PATCH])
+{
+    mark_near(survey, radius, 0.5, near);
+}
+
+/* A corner is as far from a wall's square as the nearest of its four centres is from the wall's. */
+void fs_survey_near_corners(const fs_survey *survey, double radius,
+                            uint8_t near[FS_PATCH][FS_PATCH])
+{
+    uint8_t centres[FS_PATCH][FS_PATCH];
+    mark_near(survey, radius, 0, centres);
+    for (size_t y = 0; y < fs_box_height(survey->tile) + 1; y++)
+        for (size_t x = 0; x < FS_PATCH - 1; x++)
+            near[y][x] =
+                centres[y][x] | centres[y][x + 1] | centres[y + 1][x] | centres[y + 1][x + 1];
 }
 
 void fs_survey_rays(const fs_survey *survey, size_t move, uint8_t rays[FS_TILE][FS_TILE])

@@ -22,8 +22,19 @@ void fs_survey_lay_out(fs_survey *survey, fs_arena *arena, int32_t max_range);
 void fs_survey_load(fs_survey *survey, const fs_layers *layers, fs_box tile, int32_t range,
                     bool wall_off_the_map);
 
-/* The squared distance to a wall, or (range + 1)^2 if that is less. [1][1] is the tile's first. */
+/*
+ * The squared distance from each centre to the nearest wall's centre, or (range + 1)^2 if that is
+ * less. [1][1] is the tile's first cell.
+ */
 void fs_survey_clearance(const fs_survey *survey, uint16_t squares[FS_PATCH][FS_PATCH]);
+
+/* Set `near` to 1 where a centre is less than `radius` from a wall's square, and to 0 elsewhere. */
+void fs_survey_near_centres(const fs_survey *survey, double radius,
+                            uint8_t near[FS_PATCH][FS_PATCH]);
+
+/* The same for the corner that each cell shares with the next in both axes. */
+void fs_survey_near_corners(const fs_survey *survey, double radius,
+                            uint8_t near[FS_PATCH][FS_PATCH]);
 
 /* How often a move can be repeated before it meets a wall, up to the range. */
 void fs_survey_rays(const fs_survey *survey, size_t move, uint8_t rays[FS_TILE][FS_TILE]);

@@ -1,11 +1,10 @@
 #include "grid/terrain.h"
 
-/* Lets a radius of 0.15 m be 3 cells of 0.05 m, although the quotient falls just short. */
-#define RADIUS_SLACK 1e-6
-
 /* A tile and the cells that touch it; [1][1] is the tile's first. */
 typedef struct patch {
+    uint8_t marked[FS_PATCH][FS_PATCH]; /* The zones as the map gives them, before the radius. */
     uint8_t zones[FS_PATCH][FS_PATCH];
+    uint8_t tight[FS_PATCH][FS_PATCH]; /* Whether the cell's last corner is too near a wall. */
     uint8_t allowed[FS_PATCH][FS_PATCH];
 } patch;
 
@@ -46,30 +45,36 @@ static void sort_into_zones(uint8_t *restrict zones, const uint8_t *restrict cel
         zones[x] = (uint8_t)((cells[x] >= FS_INFLATED) + (cells[x] == FS_WALL));
 }
 
+/*
+ * The nearest that a move comes to any wall is at one of its ends or, for a diagonal, at the corner
+ * half way. So those points are all that the radius has to be checked at.
+ */
 static void inflate(patch *p, const fs_layers *layers, fs_survey *survey, fs_box tile)
 {
-    const double radius = layers->radius + RADIUS_SLACK;
-    if (radius < 1)
+    memcpy(p->zones, p->marked, sizeof p->zones);
+    memset(p->tight, 0, sizeof p->tight);
+    const double radius = fs_layers_least_clearance(layers);
+    if (radius <= 0)
         return;
-    uint16_t squares[FS_PATCH][FS_PATCH];
-    fs_survey_load(survey, layers, tile, (int32_t)radius, false);
-    fs_survey_clearance(survey, squares);
-    const uint16_t limit = (uint16_t)(radius * radius);
+    uint8_t near[FS_PATCH][FS_PATCH];
+    fs_survey_load(survey, layers, tile, (int32_t)ceil(radius), layers->edge_is_wall);
+    fs_survey_near_centres(survey, radius, near);
+    fs_survey_near_corners(survey, radius, p->tight);
     for (size_t y = 0; y < fs_box_height(tile) + 2; y++)
         for (size_t x = 0; x < FS_PATCH; x++)
-            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & (squares[y][x] <= limit);
+            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & near[y][x];
 }
 
 static void load_patch(patch *p, const fs_terrain *terrain, const fs_layers *layers, fs_box tile)
 {
-    memset(p->zones, FS_WALL_ZONE, sizeof p->zones);
+    memset(p->marked, FS_WALL_ZONE, sizeof p->marked);
     memset(p->allowed, UINT8_MAX, sizeof p->allowed);
     const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), terrain->bounds);
     const int32_t column = known.left - tile.left + 1;
     for (int32_t y = known.top; y < known.bottom; y++) {
         const size_t first = fs_layers_index(layers, (fs_cell){known.left, y});
         const int32_t row = y - tile.top + 1;
-        sort_into_zones(&p->zones[row][column], layers->cells + first, fs_box_width(known));
+        sort_into_zones(&p->marked[row][column], layers->cells + first, fs_box_width(known));
         if (layers->allowed)
             memcpy(&p->allowed[row][column], layers->allowed + first, fs_box_width(known));
     }
@@ -85,14 +90,17 @@ static void mark_move(const patch *p, const fs_terrain *terrain, fs_cell start, 
     const fs_cell end = fs_cell_after(start, move);
     const uint8_t *from = &p->zones[start.y][start.x];
     const uint8_t *to = &p->zones[end.y][end.x];
-    const uint8_t *left = terrain->cuts_corners ? to : &p->zones[start.y][end.x];
-    const uint8_t *right = terrain->cuts_corners ? to : &p->zones[end.y][start.x];
+    const uint8_t *left = terrain->cuts_corners ? to : &p->marked[start.y][end.x];
+    const uint8_t *right = terrain->cuts_corners ? to : &p->marked[end.y][start.x];
+    const uint8_t *tight = &p->tight[fs_lesser(start.y, end.y)][fs_lesser(start.x, end.x)];
+    const uint8_t is_diagonal = move >= FS_STRAIGHT_MOVES;
     const uint8_t *lowest = same_zone ? from : to;
     const uint8_t *allowed = &p->allowed[start.y][start.x];
     const uint8_t bit = (uint8_t)(1U << move);
     for (size_t x = 0; x < FS_TILE; x++) {
         const bool passes = (from[x] != FS_WALL_ZONE) & (to[x] <= from[x]) & (to[x] >= lowest[x]) &
-                            (left[x] <= from[x]) & (right[x] <= from[x]);
+                            (left[x] <= from[x]) & (right[x] <= from[x]) &
+                            ((tight[x] & is_diagonal) <= from[x]);
         masks[x] |= allowed[x] & (passes ? bit : 0);
     }
 }

@@ -18,19 +18,9 @@ static fs_point pose_at(const fs_trace *trace, size_t index)
     return fs_frame_on_map(&trace->layers->frame, (fs_point){pose[0], pose[1]});
 }
 
-static double distance(fs_point a, fs_point b)
-{
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
-
-static double distance_to_centre(fs_point point, fs_cell cell)
-{
-    return distance(point, (fs_point){cell.x + 0.5, cell.y + 0.5});
-}
-
 static double step_to(const fs_trace *trace, size_t index)
 {
-    return distance(pose_at(trace, index - 1), pose_at(trace, index));
+    return fs_distance(pose_at(trace, index - 1), pose_at(trace, index));
 }
 
 /* A slow logger's steps are all long. A jump stands out, alone or with the one that undoes it. */
@@ -52,7 +42,7 @@ static fs_point smoothed(const fs_trace *trace, size_t index)
 {
     const fs_point middle = pose_at(trace, index);
     const fs_cell cell = fs_cell_under(middle, trace->layers->bounds);
-    if (distance_to_centre(middle, cell) < ON_CENTRE)
+    if (fs_distance(middle, fs_centre_of(cell)) < ON_CENTRE)
         return middle; /* A path of cells has no noise to remove. */
     const size_t most = fs_min(SMOOTHING_POSES, fs_min(index, trace->count - 1 - index));
     fs_point sum = middle;
@@ -60,7 +50,7 @@ static fs_point smoothed(const fs_trace *trace, size_t index)
     for (size_t away = 1; away <= most; away++) {
         const fs_point before = pose_at(trace, index - away);
         const fs_point after = pose_at(trace, index + away);
-        if (distance(before, middle) + distance(middle, after) > 2 * SMOOTHING_RANGE)
+        if (fs_distance(before, middle) + fs_distance(middle, after) > 2 * SMOOTHING_RANGE)
             break;
         sum = (fs_point){sum.x + before.x + after.x, sum.y + before.y + after.y};
         count += 2;
@@ -77,7 +67,7 @@ static bool read_on(fs_trace *trace)
         const fs_point point = smoothed(trace, trace->next);
         const fs_cell cell = fs_cell_under(point, trace->layers->bounds);
         if (fs_layers_is_wall(trace->layers, cell) ||
-            (trace->under_way && distance_to_centre(point, trace->line.at) < HYSTERESIS))
+            (trace->under_way && fs_distance(point, fs_centre_of(trace->line.at)) < HYSTERESIS))
             continue;
         trace->line = fs_line_between(trace->under_way ? trace->line.at : cell, cell);
         trace->next++;

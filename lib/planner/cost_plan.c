@@ -1,7 +1,8 @@
 /* Reading a cost plan's last finished answer. */
 #include "planner/cost_plan.h"
 
-#include "base/status.h"
+#include "grid/clearance.h"
+#include "grid/line.h"
 
 size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node)
 {
@@ -10,12 +11,36 @@ size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t n
     return node;
 }
 
+static bool can_join(const fs_terrain *terrain, const fs_layers *layers, fs_point start, fs_cell to)
+{
+    return fs_box_contains(layers->bounds, to) &&
+           terrain->zones[fs_terrain_node(terrain, to)] == FS_OPEN_ZONE &&
+           isfinite(fs_line_measure(terrain, fs_cell_under(start, layers->bounds), to).cost) &&
+           fs_line_is_clear(layers, start, fs_centre_of(to));
+}
+
+fs_cell fs_first_cell(const fs_terrain *terrain, const fs_layers *layers, const fs_label *labels,
+                      fs_point start)
+{
+    const fs_cell own = fs_cell_under(start, layers->bounds);
+    const size_t node = fs_terrain_node(terrain, own);
+    if (terrain->zones[node] != FS_BAND_ZONE || !fs_has_room(layers, start))
+        return own;
+    const fs_cell way_out = fs_terrain_cell(terrain, fs_leave_band(terrain, labels, node));
+    if (can_join(terrain, layers, start, way_out))
+        return way_out;
+    for (size_t move = 0; move < terrain->moves; move++)
+        if (can_join(terrain, layers, start, fs_cell_after(own, move)))
+            return fs_cell_after(own, move);
+    return FS_NO_CELL;
+}
+
 /* The label of a cell that is not in the band, unless a trip's search ended before settling it. */
 static fs_label settled_label(const fs_cost_plan *plan, size_t node)
 {
     const fs_answer *answer = &plan->answer;
     const fs_label label = answer->labels[node];
-    if (!answer->is_trip || !fs_label_is_reached(label))
+    if (!answer->request.is_trip || !fs_label_is_reached(label))
         return label;
     const double before = fs_aim_bound(&answer->aim, fs_terrain_cell(&plan->field.terrain, node));
     return fs_label_cost(label) + before <= answer->trip_cost ? label : FS_UNREACHED;
@@ -41,37 +66,101 @@ size_t fs_cost_plan_move(const fs_cost_plan *plan, fs_cell cell)
                                                                   : FORESIM_NO_MOVE;
 }
 
-static foresim_status explain_no_route(const fs_cost_plan *plan, fs_cell start)
+bool fs_cost_plan_has_goals(const fs_cost_plan *plan)
+{
+    const fs_request *answered = &plan->answer.request;
+    return answered->goals == plan->request.goals && fs_same_cell(answered->to, plan->request.to);
+}
+
+static bool is_open_now(const fs_cost_plan *plan, fs_cell cell)
+{
+    const fs_terrain *terrain = &plan->field.terrain;
+    return fs_cost_plan_is_fresh(plan, cell)
+               ? terrain->zones[fs_terrain_node(terrain, cell)] == FS_OPEN_ZONE
+               : fs_has_room(plan->layers, fs_centre_of(cell));
+}
+
+/* A cell that has fallen into the band since the solve must not go on as if it were open. */
+bool fs_cost_plan_allows(const fs_cost_plan *plan, fs_cell cell, size_t move)
+{
+    const fs_terrain *terrain = &plan->field.terrain;
+    const size_t node = fs_terrain_node(terrain, cell);
+    const bool is_way_out = plan->answer.labels[node] & FS_IN_BAND;
+    if (fs_cost_plan_is_fresh(plan, cell))
+        return fs_terrain_allows(terrain, node, move) &&
+               (is_way_out || terrain->zones[node] == FS_OPEN_ZONE);
+    return !fs_layers_is_wall(plan->layers, cell) && fs_layers_permits(plan->layers, cell, move) &&
+           (fs_has_room_to_move(plan->layers, cell, move) ||
+            (is_way_out && !is_open_now(plan, cell)));
+}
+
+static bool has_open_goal_now(const fs_cost_plan *plan)
+{
+    if (plan->request.is_trip)
+        return is_open_now(plan, plan->request.to);
+    for (size_t node = plan->goal_span.first; node < plan->goal_span.end; node++)
+        if (plan->goals[node] && is_open_now(plan, fs_terrain_cell(&plan->field.terrain, node)))
+            return true;
+    return false;
+}
+
+foresim_status fs_cost_plan_verdict(const fs_cost_plan *plan)
+{
+    const foresim_status verdict = plan->answer.verdict;
+    if (!fs_cost_plan_has_goals(plan))
+        return FORESIM_IN_PROGRESS;
+    if (fs_cost_plan_is_current(plan))
+        return verdict;
+    const bool may_have_passed =
+        verdict == FORESIM_NO_ROUTE || (verdict == FORESIM_GOAL_BLOCKED && has_open_goal_now(plan));
+    return may_have_passed ? FORESIM_IN_PROGRESS : verdict;
+}
+
+foresim_status fs_cost_plan_explain(const fs_cost_plan *plan, fs_cell start)
 {
     const fs_terrain *terrain = &plan->field.terrain;
     const fs_answer *answer = &plan->answer;
+    const foresim_status verdict = fs_cost_plan_verdict(plan);
+    if (!fs_cost_plan_is_current(plan))
+        return verdict == FORESIM_OK ? FORESIM_IN_PROGRESS : verdict;
     const size_t open = fs_leave_band(terrain, answer->labels, fs_terrain_node(terrain, start));
-    if (terrain->zones[open] != FS_OPEN_ZONE)
+    if (verdict != FORESIM_GOAL_OUTSIDE && terrain->zones[open] != FS_OPEN_ZONE)
         return FORESIM_START_BLOCKED;
-    if (answer->is_trip && !fs_same_cell(fs_terrain_cell(terrain, open), answer->aim.from))
-        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is for a trip that does not pass this start");
-    return answer->verdict == FORESIM_OK ? FORESIM_NO_ROUTE : answer->verdict;
+    if (verdict != FORESIM_GOAL_OUTSIDE && answer->request.is_trip &&
+        !fs_same_cell(fs_terrain_cell(terrain, open), answer->aim.from))
+        return FORESIM_ERROR_STATE;
+    return verdict == FORESIM_OK ? FORESIM_NO_ROUTE : verdict;
 }
 
-foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_cell start, size_t *count)
+foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_point start, fs_cell *first,
+                                 size_t *count)
 {
+    const fs_terrain *terrain = &plan->field.terrain;
+    const bool is_current = fs_cost_plan_is_current(plan);
+    const foresim_status verdict = fs_cost_plan_verdict(plan);
     *count = 0;
-    if (plan->answer.verdict == FORESIM_GOAL_OUTSIDE)
-        return FORESIM_GOAL_OUTSIDE;
-    if (fs_layers_is_wall(plan->layers, start))
+    if (verdict == FORESIM_GOAL_OUTSIDE || verdict == FORESIM_IN_PROGRESS)
+        return verdict;
+    if (fs_layers_is_wall(plan->layers, fs_cell_under(start, plan->layers->bounds)))
         return FORESIM_START_BLOCKED;
-    if (isinf(fs_cost_plan_cost_to_go(plan, fs_terrain_node(&plan->field.terrain, start))))
-        return explain_no_route(plan, start);
+    fs_cell cell = *first = fs_first_cell(terrain, plan->layers, plan->answer.labels, start);
+    if (cell.x < 0)
+        return is_current ? FORESIM_START_BLOCKED : FORESIM_IN_PROGRESS;
+    if (isinf(fs_cost_plan_cost_to_go(plan, fs_terrain_node(terrain, cell))))
+        return fs_cost_plan_explain(plan, cell);
+    if (!is_current && !is_open_now(plan, cell) && fs_has_room(plan->layers, start))
+        return FORESIM_IN_PROGRESS;
 
     size_t cells = 1;
-    fs_cell cell = start;
     for (size_t move; (move = fs_cost_plan_move(plan, cell)) != FORESIM_NO_MOVE; cells++) {
-        if (!fs_layers_clears_walls(plan->layers, cell, move))
+        if (!is_current && !fs_cost_plan_allows(plan, cell, move))
             return FORESIM_IN_PROGRESS;
         cell = fs_cell_after(cell, move);
     }
+    if (!is_open_now(plan, cell))
+        return FORESIM_IN_PROGRESS;
     *count = cells;
-    return plan->answer.verdict;
+    return verdict;
 }
 
 static float value_of(const fs_cost_plan *plan, double cost)
@@ -122,7 +211,7 @@ void fs_cost_plan_values(const fs_cost_plan *plan, float *values)
         float *row = values + (size_t)y * width;
         const fs_label in_row =
             read_row(plan->answer.labels + first, width, plan->layers->frame.resolution, row);
-        for (size_t x = 0; (plan->answer.is_trip || in_row & FS_IN_BAND) && x < width; x++)
+        for (size_t x = 0; (plan->answer.request.is_trip || in_row & FS_IN_BAND) && x < width; x++)
             row[x] = plan->answer.labels[first + x] & FS_IN_BAND
                          ? NAN
                          : value_of(plan, fs_cost_plan_cost_to_go(plan, first + x));

@@ -12,13 +12,14 @@ typedef struct fs_request {
     bool is_trip;
     fs_cell from, to;
     uint64_t goals; /* A hash of a field's. */
+    fs_point start; /* A trip's exact start. */
 } fs_request;
 
 /* A finished plan, as queries see it. */
 typedef struct fs_answer {
     const fs_label *labels; /* NULL before the first. */
     foresim_status verdict; /* What a start that is neither blocked nor cut off is told. */
-    bool is_trip;
+    fs_request request;
     fs_aim aim;
     double trip_cost; /* A trip's search has settled the cells that lie on a route this cheap. */
 } fs_answer;
@@ -76,7 +77,6 @@ typedef struct fs_cost_plan {
     fs_answer draft;
 
     fs_answer answer;
-    bool is_answered; /* Whether that is for the present request. */
     void *copy; /* [nodes] labels, which `answer` shows while the field's own are being changed. */
 } fs_cost_plan;
 
@@ -107,10 +107,37 @@ static inline bool fs_cost_plan_is_current(const fs_cost_plan *plan)
 /* The first open cell on the way from `node`; or the band's cell from which there is none. */
 size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node);
 
+/*
+ * The cell in which a route from `start` begins. That is the start's own, unless the body has room
+ * at the start but not at that cell's centre: then it is an open cell nearby, or FS_NO_CELL.
+ */
+fs_cell fs_first_cell(const fs_terrain *terrain, const fs_layers *layers, const fs_label *labels,
+                      fs_point start);
+
 /* The rest read the answer, of which there must be one. Costs are in cells. */
 
-/* As foresim_plan_path, for a start on the map; only the number of cells. */
-foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_cell start, size_t *count);
+/* Whether the answer leads to the present goals, even if on an earlier map. */
+bool fs_cost_plan_has_goals(const fs_cost_plan *plan);
+
+/* Whether the terrain at a cell is that of the present map. */
+static inline bool fs_cost_plan_is_fresh(const fs_cost_plan *plan, fs_cell cell)
+{
+    return !fs_region_contains(&plan->pending, cell) &&
+           !fs_region_contains(&plan->unprepared, cell);
+}
+
+/* Whether the present walls, radius and one-way masks let the answer's routes take this move. */
+bool fs_cost_plan_allows(const fs_cost_plan *plan, fs_cell cell, size_t move);
+
+/* The answer's verdict, or FORESIM_IN_PROGRESS if it is a failure that may since have passed. */
+foresim_status fs_cost_plan_verdict(const fs_cost_plan *plan);
+
+/* Why the answer has no route from a cell that is no wall. FORESIM_ERROR_STATE is off a trip. */
+foresim_status fs_cost_plan_explain(const fs_cost_plan *plan, fs_cell start);
+
+/* As foresim_plan_path, for a start on the map; only the first cell and the number of cells. */
+foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_point start, fs_cell *first,
+                                 size_t *count);
 
 /* FORESIM_NO_MOVE, and an infinite cost, where the answer has no route. */
 size_t fs_cost_plan_move(const fs_cost_plan *plan, fs_cell cell);

@@ -50,17 +50,24 @@ static void restart(fs_cost_plan *plan, fs_restart which)
     plan->restart = which > plan->restart ? which : plan->restart;
 }
 
-static bool is_same(const fs_request *a, const fs_request *b)
+static bool is_same(const fs_cost_plan *plan, const fs_request *asked)
 {
-    return a->is_trip == b->is_trip && a->goals == b->goals && fs_same_cell(a->from, b->from) &&
-           fs_same_cell(a->to, b->to);
+    const fs_request *held = &plan->request;
+    const fs_terrain *terrain = &plan->field.terrain;
+    if (held->is_trip != asked->is_trip || held->goals != asked->goals ||
+        !fs_same_cell(held->from, asked->from) || !fs_same_cell(held->to, asked->to))
+        return false;
+    /* Where in the band a start stands decides where its route begins. */
+    return !asked->is_trip || asked->from.x < 0 || fs_distance(held->start, asked->start) == 0 ||
+           terrain->zones[fs_terrain_node(terrain, asked->from)] != FS_BAND_ZONE;
 }
 
 bool fs_cost_plan_ask(fs_cost_plan *plan, fs_request request)
 {
-    if (is_same(&plan->request, &request))
+    if (is_same(plan, &request)) {
+        plan->request.start = request.start;
         return false;
-    plan->is_answered = false;
+    }
     memset(plan->goals + plan->goal_span.first, 0, plan->goal_span.end - plan->goal_span.first);
     plan->goal_span = (fs_span){0};
     plan->request = request;
@@ -232,7 +239,7 @@ static void seed_goals(fs_cost_plan *plan, int64_t *budget)
 static void finish(fs_cost_plan *plan)
 {
     plan->answer = plan->draft;
-    plan->is_answered = true;
+    plan->answer.request = plan->request;
     plan->answer.labels = plan->field.labels;
     plan->restart = FS_RESTART_NONE;
     enter(plan, FS_IDLE);
@@ -250,15 +257,20 @@ static void begin_trip(fs_cost_plan *plan)
 {
     const fs_terrain *terrain = &plan->field.terrain;
     const fs_request *trip = &plan->request;
-    plan->draft = (fs_answer){.is_trip = true, .trip_cost = -1};
+    plan->draft = (fs_answer){.trip_cost = -1};
     if (trip->to.x < 0)
         plan->draft.verdict = FORESIM_GOAL_OUTSIDE;
     if (trip->from.x < 0 || trip->to.x < 0) {
         finish(plan);
         return;
     }
+    const fs_cell first = fs_first_cell(terrain, &plan->adopted, plan->field.labels, trip->start);
+    if (first.x < 0) {
+        finish(plan);
+        return;
+    }
     const size_t start =
-        fs_leave_band(terrain, plan->field.labels, fs_terrain_node(terrain, trip->from));
+        fs_leave_band(terrain, plan->field.labels, fs_terrain_node(terrain, first));
     plan->draft.aim.from = fs_terrain_cell(terrain, start);
     if (terrain->zones[start] != FS_OPEN_ZONE) {
         finish(plan);

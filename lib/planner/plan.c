@@ -11,7 +11,7 @@ enum {
     MAX_CELLS = 1 << 28,
     MOST_OCCUPIED = 100,
     USUALLY_OCCUPIED = 65, /* The threshold of ROS's map savers. */
-    UNKNOWN = 255 /* In both of ROS's encodings. */
+    UNKNOWN = 255          /* In both of ROS's encodings. */
 };
 
 static const foresim_plan_config defaults = {
@@ -96,6 +96,7 @@ static fs_layers describe_layers(const foresim_plan_config *config, const foresi
         .rows_from_bottom = config->rows == FORESIM_ROWS_AUTO
                                 ? !in_cells
                                 : config->rows == FORESIM_ROWS_FROM_BOTTOM,
+        .edge_is_wall = !config->enter_unknown,
         .radius = in_cells ? config->radius : config->radius / config->resolution,
         .graded_weight = (real)config->graded_weight,
         .factor_planes = planner->front.scale > 0 ? !planner->is_vin : config->cost_planes,

@@ -160,7 +160,7 @@ foresim_status foresim_plan_set_features(foresim_plan *plan, const uint32_t rect
     return FORESIM_OK;
 }
 
-/* Never 0, which a new plan holds. */
+/* Never 0, which stands for a trip. */
 static uint64_t hash_of(const foresim_plan *plan, const double *goals, size_t length)
 {
     uint64_t hash = 0;
@@ -178,6 +178,8 @@ foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, s
     if (length == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "goals is empty, expected one or more");
     const bool vin = plan->planner->is_vin;
+    plan->exact_goal = (fs_point){goals[0], goals[1]};
+    plan->has_exact_goal = length == 2;
     if (vin)
         fs_vin_plan_clear_goals(&plan->vin);
     else if (!fs_cost_plan_ask(&plan->costs, (fs_request){.goals = hash_of(plan, goals, length)}))
@@ -203,8 +205,12 @@ foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double f
     FS_TRY(fs_check_points("to", to, 2));
     if (plan->planner->is_vin)
         return foresim_plan_set_goals(plan, to, 2);
-    fs_cost_plan_ask(&plan->costs,
-                     (fs_request){true, fs_plan_locate(plan, from), fs_plan_locate(plan, to), 0});
+    fs_cost_plan_ask(&plan->costs, (fs_request){.is_trip = true,
+                                                .from = fs_plan_locate(plan, from),
+                                                .to = fs_plan_locate(plan, to),
+                                                .start = fs_plan_on_map(plan, from)});
+    plan->exact_goal = (fs_point){to_x, to_y};
+    plan->has_exact_goal = true;
     plan->has_goal = true;
     return FORESIM_OK;
 }

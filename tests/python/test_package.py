@@ -84,7 +84,8 @@ def test_layers_budgets_and_crowds():
     assert plan.route((3, 0), (0, 0)).status == "no_route"
     plan.set_goals([(3, 0), (3, 1)])
     assert sum(1 for _ in iter(lambda: plan.solve(1), True)) > 1
-    directions, values = plan.sample([(2, 2), (3, 0), (-4, 0)])
+    directions, values = steering = plan.sample([(2, 2), (3, 0), (-4, 0)])
+    assert (steering.status, plan.sample([(2, 2)]).status) == ("start_outside", "ok")
     assert (directions.tolist(), values.tolist()) == ([[1, 0], [0, 0], [0, 0]], [-4, 0, -np.inf])
     d_values = np.zeros((3, 4))
     d_values[2, 2] = 1

@@ -185,10 +185,25 @@ def test_a_centre_on_an_axis_is_printed_as_zero(plan, tmp_path):
 
 def test_a_radius_keeps_off_walls_and_closes_narrow_doors(plan, tmp_path):
     path = ros_map(tmp_path / "m.yaml", ROOMS, 0.05, (-0.025, -0.025, 0))
-    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.04)["status"] == "ok"
-    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.05, status=1)["status"] == "no_route"
+    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.025)["status"] == "ok"
+    assert plan(path, (0.15, 0.2), (0.4, 0.25), "--radius", 0.03, status=1)["status"] == "no_route"
     cells = np.array(plan(path, (0.05, 0.1), (0.15, 0.25), "--radius", 0.05)["path"]) / 0.05
     np.testing.assert_allclose(cells[:2], [[1, 2], [2, 2]])
+
+
+def test_a_smoothed_route_begins_and_ends_where_asked(plan, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, 0.05, (-0.025, -0.025, 0))
+    route = plan(path, (0.16, 0.21), (0.41, 0.24), "--radius", 0.02, "--smooth")
+    assert [route["path"][0], route["path"][-1]] == [[0.16, 0.21], [0.41, 0.24]]
+    assert route["length"] == pytest.approx(np.hypot(*np.diff(route["path"], axis=0).T).sum())
+    path = cell_map(tmp_path / "m.map", "... ... ...")
+    assert plan(path, (0.25, 0), (2, 1.75), "--smooth")["path"] == [[0.25, 0], [2, 1.75]]
+
+
+def test_a_network_that_fails_does_not_blame_the_map(driver, planner, tmp_path):
+    path = cell_map(tmp_path / "m.map", " ".join(["." * 90] * 90))
+    done = driver("plan", path, "--model", planner, "--from", "85,85", "--to", "1,1", status=1)
+    assert "the network found no route" in done.stderr
 
 
 def test_corners_and_moves(plan, tmp_path):

@@ -1037,6 +1037,14 @@ FUNCTIONS = {
         Parameter("capacity", c.c_size_t),
         Parameter("count", c.POINTER(c.c_size_t)),
     ]),
+    "foresim_plan_smooth_path": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan), const=True),
+        Parameter("x", c.c_double),
+        Parameter("y", c.c_double),
+        Parameter("points", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
     "foresim_plan_values": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
         Parameter("values", c.POINTER(c.c_float)),

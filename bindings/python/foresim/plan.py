@@ -44,15 +44,19 @@ _SLICE = 4_000_000
 class Route:
     """True if it reaches a goal. If not, a trip's `points` lead as near to it as can be reached."""
 
-    status: (
-        str  # ok, no_route, start_blocked, goal_blocked, start_outside, goal_outside or in_progress
-    )
+    status: str  # One of STATUSES.
     points: Array  # [count, 2], as x and y.
     length: float
     cost: float
 
     def __bool__(self) -> bool:
         return self.status == "ok"
+
+
+class Steering(tuple[Array, Array]):
+    """Directions and values. `status` is ok if every agent is on its way to a present goal."""
+
+    status: str
 
 
 class Plan(Handle):
@@ -62,7 +66,7 @@ class Plan(Handle):
         grid: A `Map`, or an array. One that holds more than 0 and 1, a wall, needs an `encoding`.
         encoding: binary, occupancy (ROS's OccupancyGrid) or costmap (Nav2's).
         resolution, origin: The frame of an array, as in `Map`. By default positions are cells.
-        radius: How far routes keep from walls.
+        radius: The body's. Routes keep this far from walls and from the map's edge.
         corners: Whether a diagonal may pass a wall. By default, the planner's rule.
         rows: Whether row 0 is the top or the bottom, seen from above, which tells learned costs
             left from right. By default it is the bottom if there is a resolution.
@@ -210,7 +214,7 @@ class Plan(Handle):
 
     @property
     def goal_status(self) -> str:
-        """in_progress while the answers are for earlier goals; then ok, or why not."""
+        """ok if the plan leads to the present goals on the present map; else why not."""
         return STATUSES[call("plan_goal_status", self)]
 
     # ---- Answers ----
@@ -223,16 +227,20 @@ class Plan(Handle):
             return self.path(start, smooth)
 
     def path(self, start: ArrayLike, smooth: bool = False) -> Route:
-        """Follow the solved plan from `start`, cell by cell unless `smooth`."""
+        """Follow the solved plan from `start`, through the centres of cells.
+
+        With `smooth`, in straight lines from exactly the start to exactly the goal.
+        """
         x, y = exact("start", start, np.float64, [2])
+        function = "plan_smooth_path" if smooth else "plan_path"
         count, value = ctypes.c_size_t(), np.zeros(1, np.float32)
         with self._lock:
-            call("plan_path", self, x, y, None, 0, count)
+            call(function, self, x, y, None, 0, count)
             points = np.empty((count.value, 2))
-            status = STATUSES[call("plan_path", self, x, y, points, points.size, count)]
+            status = STATUSES[call(function, self, x, y, points, points.size, count)]
+            points = points[: count.value]
             if smooth and count.value:
-                call("plan_smooth", self, points, points.size, count)
-                return Route(status, points[: count.value], *self.measure(points[: count.value]))
+                return Route(status, points, *self.measure(points))
             if count.value:
                 call("plan_sample", self, points[0], 2, np.empty(2), 2, value, 1)
         length = float(np.hypot(*np.diff(points, axis=0).T).sum())
@@ -270,12 +278,15 @@ class Plan(Handle):
         """What the front end made of the latest image. Only `classify` makes them log-odds."""
         return self._read("hazards", np.float32)
 
-    def sample(self, positions: ArrayLike) -> tuple[Array, Array]:
-        """For a crowd, [agents, 2]: the unit vector that each should follow, and its value."""
+    def sample(self, positions: ArrayLike) -> Steering:
+        """For a crowd, [agents, 2]: the vector that each should follow, and its value."""
         array = exact("positions", positions, np.float64, [None, 2])
         directions, values = np.empty_like(array), np.empty(len(array), np.float32)
-        call("plan_sample", self, array, array.size, directions, array.size, values, values.size)
-        return directions, values
+        steering = Steering((directions, values))
+        steering.status = STATUSES[
+            call("plan_sample", self, array, array.size, directions, array.size, values, len(array))
+        ]
+        return steering
 
     def backward(
         self, d_values: ArrayLike | None = None, d_logits: ArrayLike | None = None
