@@ -14,13 +14,20 @@
 
 enum {
     MOST_PARTS = 2048, /* Of walls, of doors, and of the floors' corners. */
-    MOST_OBJECTS = 16384
+    MOST_OBJECTS = 16384,
+    MOST_WALL_PIECES = 4096
 };
 
 typedef struct house {
     ff_array assets, outlines, walls, types, boxes, flags, cells;
     ff_array lists; /* Of objects that are still to be read. */
+    ff_array gaps;  /* Of the wall that is being read. */
 } house;
+
+/* A stretch of a wall, in metres along it. */
+typedef struct span {
+    double start, end;
+} span;
 
 static foresim_status append(ff_array *array, const void *item, size_t size)
 {
@@ -86,9 +93,18 @@ static foresim_status read_ends(const json_t *wall, double ends[4])
     return FORESIM_OK;
 }
 
-/* The stretch of a wall that an open door takes, in metres along it. It stays empty for none. */
-static foresim_status find_gap(const json_t *doors, const char *wall, double length, double gap[2])
+static int compare_starts(const void *a, const void *b)
 {
+    const span *first = a;
+    const span *second = b;
+    return (first->start > second->start) - (first->start < second->start);
+}
+
+/* The stretches of a wall that open doors take, in order of their starts. They may overlap. */
+static foresim_status find_gaps(const json_t *doors, const char *wall, double length,
+                                ff_array *gaps)
+{
+    gaps->count = 0;
     for (size_t i = 0; i < json_array_size(doors); i++) {
         const json_t *door = json_array_get(doors, i);
         const bool is_first = strcmp(text_at(door, "wall0"), wall) == 0;
@@ -102,32 +118,44 @@ static foresim_status find_gap(const json_t *doors, const char *wall, double len
                 return FF_MALFORMED(
                     "door '%s' has no 'holePolygon'; upgrade the house to schema 1.0.0",
                     text_at(door, "id"));
+        const span hole = {fmin(corners[0][0], corners[1][0]), fmax(corners[0][0], corners[1][0])};
         /* The second wall runs the other way. */
-        gap[0] = is_first ? corners[0][0] : length - corners[1][0];
-        gap[1] = is_first ? corners[1][0] : length - corners[0][0];
+        const span gap = is_first ? hole : (span){length - hole.end, length - hole.start};
+        FF_TRY(append(gaps, &gap, sizeof gap));
     }
+    if (gaps->count > 1)
+        qsort(gaps->items, gaps->count, sizeof(span), compare_starts);
     return FORESIM_OK;
 }
 
-static foresim_status read_wall(const json_t *wall, const json_t *doors, ff_array *walls)
+static foresim_status add_piece(const double ends[4], double length, span piece, ff_array *walls)
 {
-    double e[4];
+    if (!(piece.end > piece.start))
+        return FORESIM_OK;
+    if (walls->count == MOST_WALL_PIECES)
+        return FF_MALFORMED("its doors cut its walls into over %d pieces", MOST_WALL_PIECES);
+    const double x = (ends[2] - ends[0]) / length;
+    const double z = (ends[3] - ends[1]) / length;
+    const double line[4] = {ends[0] + piece.start * x, ends[1] + piece.start * z,
+                            ends[0] + piece.end * x, ends[1] + piece.end * z};
+    return append(walls, line, sizeof line);
+}
+
+static foresim_status read_wall(const json_t *wall, const json_t *doors, house *h)
+{
+    double ends[4];
     if (json_is_true(json_object_get(wall, "empty")))
         return FORESIM_OK;
-    FF_TRY(read_ends(wall, e));
-    const double length = hypot(e[2] - e[0], e[3] - e[1]);
-    double marks[4] = {0, length, length, length};
-    FF_TRY(find_gap(doors, text_at(wall, "id"), length, marks + 1));
-    for (const double *m = marks; m < marks + 4; m += 2) {
-        const double x = (e[2] - e[0]) / length;
-        const double z = (e[3] - e[1]) / length;
-        if (m[1] > m[0])
-            FF_TRY(append(
-                walls,
-                (double[4]){e[0] + m[0] * x, e[1] + m[0] * z, e[0] + m[1] * x, e[1] + m[1] * z},
-                sizeof e));
+    FF_TRY(read_ends(wall, ends));
+    const double length = hypot(ends[2] - ends[0], ends[3] - ends[1]);
+    FF_TRY(find_gaps(doors, text_at(wall, "id"), length, &h->gaps));
+    const span *gaps = h->gaps.items;
+    double reached = 0;
+    for (size_t i = 0; i < h->gaps.count; i++) {
+        FF_TRY(add_piece(ends, length, (span){reached, fmin(gaps[i].start, length)}, &h->walls));
+        reached = fmax(reached, gaps[i].end);
     }
-    return FORESIM_OK;
+    return add_piece(ends, length, (span){reached, length}, &h->walls);
 }
 
 /* The extents of a turned box. Unity turns about z, then x, then y. */
@@ -188,7 +216,7 @@ static foresim_status read_parts(const json_t *root, house *h)
     for (size_t i = 0; i < json_array_size(rooms); i++)
         FF_TRY(read_outline(json_array_get(rooms, i), &h->outlines));
     for (size_t i = 0; i < json_array_size(walls); i++)
-        FF_TRY(read_wall(json_array_get(walls, i), doors, &h->walls));
+        FF_TRY(read_wall(json_array_get(walls, i), doors, h));
     FF_TRY(append(&h->lists, (const void *)&objects, sizeof(const json_t *)));
     for (size_t list = 0; list < h->lists.count; list++) {
         objects = ((const json_t **)h->lists.items)[list];
@@ -231,8 +259,8 @@ foresim_status ff_procthor_build(foresim_context *context, const char *path, con
 {
     house h = {0};
     const foresim_status status = build(context, path, root, &h, room);
-    ff_array *const arrays[] = {&h.assets, &h.outlines, &h.walls, &h.types,
-                                &h.boxes,  &h.flags,    &h.cells, &h.lists};
+    ff_array *const arrays[] = {&h.assets, &h.outlines, &h.walls, &h.types, &h.boxes,
+                                &h.flags,  &h.cells,    &h.lists, &h.gaps};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
         free(arrays[i]->items);
     return status;

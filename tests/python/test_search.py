@@ -83,6 +83,34 @@ def test_a_procthor_house_has_its_doors_and_turned_furniture(tmp_path):
     assert (27, 12) not in cells
 
 
+@pytest.mark.parametrize("faces", ["bbb", "aaa", "aba"])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("doors", "standing"),
+    [
+        ([(0.5, 1.5), (2.5, 3.5)], [(0, 0.5), (1.5, 2.5), (3.5, 4)]),
+        ([(1.5, 2.5), (0, 1), (3, 4)], [(1, 1.5), (2.5, 3)]),
+        ([(0.5, 2), (1.5, 3)], [(0, 0.5), (3, 4)]),
+        ([(0.5, 3), (1, 2), (1, 2)], [(0, 0.5), (3, 4)]),
+        ([(2, 1), (3.5, 5), (6, 7)], [(0, 1), (2, 3.5)]),
+    ],
+)
+def test_every_door_of_a_procthor_wall_is_open(tmp_path, doors, standing, order, faces):
+    """A door is given in z along the wall x = 4, and measured on the face of room a or b."""
+    house = flat()
+    on_face = {
+        "a": {"room0": "a", "room1": "b", "wall0": "a2", "wall1": "b0"},
+        "b": {"room0": "b", "room1": "a", "wall0": "b0", "wall1": "a2"},
+    }
+    house["doors"] = [
+        on_face[face] | {"holePolygon": [point(z if face == "b" else 4 - z, 0) for z in door]}
+        for door, face in zip(doors[::order], faces, strict=False)
+    ]
+    walls = foresim.Room.read(write_flat(tmp_path, house)).contents["walls"].tolist()
+    shared = [(min(z0, z1), max(z0, z1)) for x0, z0, x1, z1 in walls if x0 == x1 == 4]
+    assert sorted(shared) == sorted(2 * standing)
+
+
 def test_walls_hide_what_lies_in_the_next_room(tmp_path):
     house = flat()
     house["objects"][0]["children"][0]["position"] = point(4.5, 3, 0.9)
