@@ -10,7 +10,7 @@
 
 static foresim_context *plain;
 static foresim_room *galley;
-static const char *yaml, *house, *written_map, *written_image;
+static const char *yaml, *jpeg_yaml, *house, *written_map, *written_image;
 
 static foresim_status read_map(const char *path)
 {
@@ -62,7 +62,7 @@ static foresim_status write_map(void)
 }
 
 enum {
-    JOBS = 7
+    JOBS = 8
 };
 
 static foresim_status run(int job)
@@ -81,17 +81,27 @@ static foresim_status run(int job)
         return read_others();
     case 5:
         return write_map();
+    case 6:
+        return read_map(jpeg_yaml);
     default:
         return foresim_image_write_png(written_image, pixels, sizeof pixels, 64, 64);
     }
 }
 
+static const char *write_description(const char *name, const char *image)
+{
+    char text[4096];
+    (void)snprintf(text, sizeof text,
+                   "image: %s\nresolution: 1\nnegate: 0\n"
+                   "origin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n",
+                   image);
+    return write_file(name, text, strlen(text));
+}
+
 static void write_inputs(void)
 {
-    static const char description[] = "image: " SEED(
-        "image/alpha.png") "\nresolution: 1\nnegate: 0\n"
-                           "origin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n";
-    yaml = write_file("map.yaml", description, strlen(description));
+    yaml = write_description("map.yaml", SEED("image/alpha.png"));
+    jpeg_yaml = write_description("jpeg.yaml", SEED("image/progressive.jpg"));
     written_map = temporary_path("written.yaml");
     written_image = temporary_path("written.png");
 

@@ -146,7 +146,8 @@ static json_t *describe(foresim_context *context, const options *o)
 {
     const char *path = o->file;
     /* For an image, the map reader says which file it wants instead. */
-    static const char *const map_extensions[] = {".yaml", ".yml", ".map", ".pgm", ".png", ".bmp"};
+    static const char *const map_extensions[] = {".yaml", ".yml", ".map", ".pgm", ".pbm",
+                                                 ".ppm",  ".png", ".bmp", ".jpg", ".jpeg"};
     const char *dot = strrchr(path, '.');
     const char *extension = dot ? dot : "";
     for (size_t i = 0; i < sizeof map_extensions / sizeof map_extensions[0]; i++)

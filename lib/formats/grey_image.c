@@ -24,6 +24,7 @@
 #pragma GCC diagnostic pop
 
 #define PNG_SIGNATURE "\x89PNG"
+#define JPEG_SIGNATURE "\xff\xd8\xff"
 
 enum {
     MAX_FILE_MEBIBYTES = 1024,
@@ -61,8 +62,7 @@ static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_grey
     const int64_t rows = llabs(height); /* Negative in a BMP that is stored from the top. */
     FF_TRY(ff_check_map_size(width, (double)rows));
     if (bmp && !is_whole_bmp(bytes, size, (uint64_t)width, (uint64_t)rows))
-        return FF_MALFORMED("is cut short: it cannot hold the %dx%d pixels that it claims", width,
-                            (int)rows);
+        return FF_CANNOT_HOLD(width, rows);
 
     image->release = stbi_image_free;
     image->pixels =
@@ -80,13 +80,15 @@ foresim_status ff_grey_image_read(const char *path, ff_grey_image *image)
     size_t size;
     FF_TRY(ff_file_read(path, MAX_FILE_MEBIBYTES, &bytes, &size));
     foresim_status status;
-    if (bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]))
+    if (bytes[0] == 'P' && bytes[1] && strchr("123456", bytes[1]))
         status = ff_netpbm_decode((const uint8_t *)bytes, size, image);
     else if (strncmp(bytes, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0 ||
              strncmp(bytes, "BM", 2) == 0)
         status = decode_with_stb((const uint8_t *)bytes, size, image);
+    else if (strncmp(bytes, JPEG_SIGNATURE, strlen(JPEG_SIGNATURE)) == 0)
+        status = ff_jpeg_decode((const uint8_t *)bytes, size, image);
     else
-        status = FF_MALFORMED("is not a PGM, PPM, PNG or BMP image");
+        status = FF_MALFORMED("is not a PGM, PBM, PPM, PNG, BMP or JPEG image");
     free(bytes);
     return status;
 }

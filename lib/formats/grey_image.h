@@ -2,7 +2,11 @@
 #ifndef FF_FORMATS_GREY_IMAGE_H
 #define FF_FORMATS_GREY_IMAGE_H
 
-#include <foresim/base.h>
+#include "formats/report.h"
+
+#define FF_CANNOT_HOLD(width, height)                                                              \
+    FF_MALFORMED("is cut short: it cannot hold the %ux%u pixels that it claims",                   \
+                 (unsigned)(width), (unsigned)(height))
 
 enum {
     FF_GREY_CHANNELS = 2
@@ -14,7 +18,7 @@ typedef struct ff_grey_image {
     void (*release)(void *pixels);
 } ff_grey_image;
 
-/* PGM, PPM, PNG or BMP, told apart by content. Close the image even after an error. */
+/* Netpbm, PNG, BMP or JPEG, told apart by content. Close the image even after an error. */
 foresim_status ff_grey_image_read(const char *path, ff_grey_image *image);
 void ff_grey_image_close(const ff_grey_image *image);
 
@@ -23,5 +27,7 @@ foresim_status ff_png_check(const uint8_t *bytes, size_t size);
 
 /* stb_image reads no ASCII Netpbm, ignores the largest value, and takes a cut file for whole. */
 foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image *image);
+
+foresim_status ff_jpeg_decode(const uint8_t *bytes, size_t size, ff_grey_image *image);
 
 #endif

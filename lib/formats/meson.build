@@ -4,6 +4,7 @@ stb = dependency('stb', include_type: 'system', required: wanted, disabler: true
 # It is compiled in from its headers, so pkg-config must not hear of it.
 stb = declare_dependency(compile_args: ['-isystem', stb.get_variable('includedir')])
 yaml = dependency('yaml-0.1', required: wanted, disabler: true)
+jpeg = dependency('libjpeg', include_type: 'system', required: wanted, disabler: true)
 png = dependency('libpng', include_type: 'system', required: wanted, disabler: true)
 
 export_map = meson.current_source_dir() / 'exports.map'
@@ -19,6 +20,7 @@ libformats = library(
     'grey_image.c',
     'grid_data.c',
     'image.c',
+    'jpeg.c',
     'map.c',
     'map_contents.c',
     'movingai_map.c',
@@ -35,7 +37,7 @@ libformats = library(
     'text.c',
   ),
   include_directories: private_include,
-  dependencies: [foresim_dep, jansson, png, stb, yaml, libm],
+  dependencies: [foresim_dep, jansson, jpeg, png, stb, yaml, libm],
   link_args: link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map),
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',

@@ -3,7 +3,6 @@
 #include "formats/map.h"
 #include "formats/report.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -38,9 +37,7 @@ static foresim_status check_claim(const uint8_t *header, size_t file_size)
     FF_TRY(ff_check_map_size(width, height));
     const uint64_t bits = (uint64_t)header[8] * channels_by_colour_type[header[9] % 8];
     if (bits * width * height / 8 / BEST_DEFLATE_RATIO > file_size)
-        return FF_MALFORMED("is cut short: it cannot hold the %" PRIu32 "x%" PRIu32
-                            " pixels that it claims",
-                            width, height);
+        return FF_CANNOT_HOLD(width, height);
     return FORESIM_OK;
 }
 

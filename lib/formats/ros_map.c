@@ -159,8 +159,9 @@ static bool locate_image(const char *yaml, const char *image, char path[FF_PATH_
     const int folder_length = slash ? (int)(slash - yaml) + 1 : 0;
     const bool absolute = image[0] == '/';
     (void)snprintf(path, FF_PATH_SIZE, "%.*s%s", absolute ? 0 : folder_length, yaml, image);
-    const bool from_windows = image[1] == ':';
-    if (!(absolute || from_windows) || access(path, F_OK) == 0)
+    /* Absolute to whoever wrote it: on Windows, or with ~ and $HOME, which Nav2 does not expand. */
+    const bool meant_as_absolute = strchr("/\\~$", image[0]) || image[1] == ':';
+    if (!meant_as_absolute || access(path, F_OK) == 0)
         return false;
 
     /* Map savers write the path on the robot, and the pair is then copied elsewhere. */
@@ -249,10 +250,21 @@ static size_t line_of_problem(const yaml_parser_t *parser, const char *bytes)
     return line;
 }
 
-static foresim_status parse(const char *bytes, size_t size, yaml_document_t *document)
+/* libyaml refuses OpenCV's "%YAML:1.0" and "%YAML 1.0". The version changes nothing here. */
+static void comment_out_version(char *text)
+{
+    for (char *at = text; (at = strstr(at, "%YAML")); at++) {
+        const bool follows_mark = at == text + strspn(text, FF_BYTE_ORDER_MARK);
+        if (follows_mark || at[-1] == '\n' || at[-1] == '\r')
+            *at = '#';
+    }
+}
+
+static foresim_status parse(char *bytes, size_t size, yaml_document_t *document)
 {
     if (size > MAX_YAML_SIZE)
         return FF_MALFORMED("has %zu bytes; the limit is 64 KiB", size);
+    comment_out_version(bytes);
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return FF_OUT_OF_MEMORY();

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 #define TYPOGRAPHIC_MINUS "\xe2\x88\x92"
 
@@ -57,8 +56,8 @@ foresim_status ff_text_read(const char *path, char **text)
         free(*text);
         return FF_MALFORMED("is binary or UTF-16, expected text saved as UTF-8");
     }
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    if (strncmp(*text, BYTE_ORDER_MARK, mark) == 0)
+    const size_t mark = strlen(FF_BYTE_ORDER_MARK);
+    if (strncmp(*text, FF_BYTE_ORDER_MARK, mark) == 0)
         memmove(*text, *text + mark, size + 1 - mark);
     return FORESIM_OK;
 }

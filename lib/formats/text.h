@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define FF_BLANKS " \t"
+#define FF_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     FF_PATH_SIZE = 8192,

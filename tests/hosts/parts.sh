@@ -89,8 +89,8 @@ unpack_arm64_packages() {
 check_aarch64() {
     need_build_tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     [ -d "$build/aarch64-root" ] || unpack_arm64_packages check libjansson-dev libjansson4 \
-        libpng-dev libpng16-16 libstb-dev libsubunit-dev libsubunit0 libyaml-0-2 libyaml-dev \
-        zlib1g zlib1g-dev
+        libjpeg62-turbo libjpeg62-turbo-dev libpng-dev libpng16-16 libstb-dev libsubunit-dev \
+        libsubunit0 libyaml-0-2 libyaml-dev zlib1g zlib1g-dev
     cross_compile aarch64 -Dformats=enabled
     FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=neon \
         meson test -C "$build/aarch64" --no-rebuild --print-errorlogs

@@ -25,16 +25,18 @@ KEYS = {
 MOVINGAI = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
 
 
-def encoded(kind, mode="L", pixels=GREYS):
+def encoded(kind, mode="L", pixels=GREYS, **options):
     file = io.BytesIO()
-    Image.fromarray(pixels).convert(mode).save(file, kind)
+    Image.fromarray(pixels).convert(mode).save(file, kind, **options)
     return file.getvalue()
 
 
 def claiming(kind, *fields):
     """A small image whose header claims another width and height, and for a BMP another depth."""
     picture = bytearray(encoded(kind))
-    layout, offset = {"png": (">II", 16), "bmp": ("<iiHH", 18)}[kind]
+    jpeg_sides = picture.find(b"\xff\xc0") + 5
+    places = {"png": (">II", 16), "bmp": ("<iiHH", 18), "jpeg": (">HH", jpeg_sides)}
+    layout, offset = places[kind]
     struct.pack_into(layout, picture, offset, *fields)
     return bytes(picture)
 
@@ -77,6 +79,56 @@ def test_every_kind_of_image_gives_the_same_map_unless_it_is_cut(driver, tmp_pat
     driver.refuses("info", path, saying="map.img: is cut short")
 
 
+@pytest.mark.parametrize("width", [1, 7, 8, 9, 17])
+@pytest.mark.parametrize("kind", ["bytes", "crlf bytes", "text", "packed text"])
+def test_a_bitmap_has_walls_where_it_is_black(driver, tmp_path, kind, width):
+    black = np.random.default_rng(width).integers(0, 2, (5, width))
+    digits = [str(bit).encode() for bit in black.flat]
+    picture = {
+        "bytes": encoded("ppm", "1", black == 0),
+        "crlf bytes": b"P4\r\n# saver\r\n%d 5\r\n" % width + np.packbits(black, 1).tobytes(),
+        "text": b"P1 # by hand\n%d 5\n" % width + b" # a bit\r\n".join(digits),
+        "packed text": b"P1 %d 5\n" % width + b"".join(digits),
+    }[kind]
+    assert cells_of(write_ros(tmp_path, picture)) == (100 * black[::-1]).tolist()
+    driver.refuses("info", write_ros(tmp_path, picture[:-1]), saying="map.img: is cut short")
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+@pytest.mark.parametrize(
+    "options", [{}, {"progressive": True}, {"subsampling": 0, "quality": 95, "optimize": True}]
+)
+def test_a_jpeg_has_the_greys_that_pillow_sees_unless_it_is_damaged(
+    driver, tmp_path, mode, options
+):
+    colours = np.random.default_rng(0).integers(20, 80, (21, 37, 3), np.uint8)
+    picture = encoded("jpeg", mode, colours, **options)
+    seen = Image.open(io.BytesIO(picture))
+    seen.draft("L", seen.size)
+    assert cells_of(write_ros(tmp_path, picture, mode="raw")) == np.asarray(seen)[::-1].tolist()
+    for end in 30, -40, -2:
+        driver.refuses("info", write_ros(tmp_path, picture[:end]), saying="map.img: is cut short")
+    driver.refuses("info", write_ros(tmp_path, picture[:-40] + picture[-2:]), saying="is a damaged")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "%YAML:1.0\n---\n",
+        "%YAML:1.0\r\n",
+        "%YAML 1.0\n---\n",
+        "%YAML 1.2\n---\n",
+        "\ufeff%YAML:1.0\n---\n",
+        "# A map\n%YAML:1.0\n---\n",
+    ],
+)
+def test_opencvs_yaml_is_read(tmp_path, header):
+    path = write_ros(tmp_path, image='"a %YAML.img"', origin="[ -1., 2., 0. ]")
+    (tmp_path / "map.img").rename(tmp_path / "a %YAML.img")
+    path.write_bytes(header.encode() + path.read_bytes())
+    assert (cells_of(path), foresim.Map.read(path).origin) == (TRINARY, (-1, 2, 0))
+
+
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
@@ -91,8 +143,9 @@ def test_modes_and_thresholds_follow_nav2(tmp_path, changes, expected):
     assert cells_of(write_ros(tmp_path, **changes)) == expected
 
 
-def test_the_most_compressible_png_is_not_taken_for_a_cut_one(driver, tmp_path):
-    picture = encoded("png", pixels=np.zeros((2000, 4000), np.uint8))
+@pytest.mark.parametrize(("kind", "options"), [("png", {}), ("jpeg", {"progressive": True})])
+def test_the_most_compressible_image_is_not_taken_for_a_cut_one(driver, tmp_path, kind, options):
+    picture = encoded(kind, pixels=np.zeros((2000, 4000), np.uint8), **options)
     assert driver.json("info", write_ros(tmp_path, picture))[0]["occupied"] == 8_000_000
 
 
@@ -107,6 +160,9 @@ def test_alpha_is_unknown_except_in_raw_mode(tmp_path):
     [
         ({"image": "/home/robot/maps/map.img"}, "beside the YAML"),
         ({"image": "C:\\maps\\map.img"}, "beside the YAML"),
+        ({"image": "~/maps/map.img"}, "beside the YAML"),
+        ({"image": "$HOME/map.img"}, "beside the YAML"),
+        ({"image": "\\\\server\\maps\\map.img"}, "beside the YAML"),
         ({"origin": "[1, 2, 0, 0]"}, "origin has four numbers"),
         ({"free_thresh": "0.25"}, "1 cells of grey 205"),
     ],
@@ -140,6 +196,13 @@ def test_what_was_assumed_is_said(driver, tmp_path, changes, words):
         ({"picture": claiming("png", 3, 1)}, "the chunk at byte 8 fails its checksum"),
         ({"picture": claiming("bmp", 16000, 16000, 1, 0)}, "cannot hold the 16000x16000 pixels"),
         ({"picture": claiming("bmp", 3, -(2**31), 1, 8)}, "claims 3x2147483648 cells"),
+        ({"picture": claiming("jpeg", 16000, 16000)}, "cannot hold the 16000x16000 pixels"),
+        ({"picture": claiming("jpeg", 60000, 60000)}, "claims 60000x60000 cells"),
+        ({"picture": encoded("jpeg", "CMYK")}, "save it as a grey or RGB one"),
+        ({"picture": b"P1 2 1 02"}, "pixel 1 is not a number from 0 to 1"),
+        ({"picture": b"P1 2 1 011"}, "has more than the 2x1 pixels"),
+        ({"picture": b"P4 2"}, "header needs"),
+        ({"image": "~/other.pgm"}, "~/other.pgm: cannot open"),
         ({"picture": b"P5 3 2"}, "header needs"),
         ({"picture": PICTURES["crlf pgm"][:-1]}, "is cut short"),
         ({"picture": b"P2 1 1 255 0 254"}, "has more than the 1x1 pixels"),

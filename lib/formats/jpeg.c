@@ -1,0 +1,102 @@
+/* JPEG, through libjpeg as in Nav2. Decoders round differently, and a grey may lie on a threshold.
+ */
+#include "formats/grey_image.h"
+#include "formats/map.h"
+#include "formats/report.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+enum {
+    MOST_PIXELS_PER_BYTE = 1024 /* A block of 8x8 takes at least a bit, and may be subsampled. */
+};
+
+typedef struct decoder {
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    jmp_buf on_error;
+} decoder;
+
+static void give_up(j_common_ptr jpeg)
+{
+    longjmp(((decoder *)jpeg)->on_error, 1);
+}
+
+/* After a warning libjpeg would make up the pixels that it could not read. */
+static void give_up_if_warning(j_common_ptr jpeg, int level)
+{
+    if (level < 0)
+        give_up(jpeg);
+}
+
+static foresim_status explain_error(decoder *d)
+{
+    if (d->errors.msg_code == JERR_OUT_OF_MEMORY)
+        return FF_OUT_OF_MEMORY();
+    if (d->errors.msg_code == JWRN_JPEG_EOF)
+        return FF_MALFORMED("is cut short");
+    char message[JMSG_LENGTH_MAX];
+    d->errors.format_message((j_common_ptr)&d->jpeg, message);
+    return FF_MALFORMED("is a damaged or unsupported JPEG: %s", message);
+}
+
+static foresim_status check_header(const struct jpeg_decompress_struct *jpeg, size_t size)
+{
+    FF_TRY(ff_check_map_size(jpeg->image_width, jpeg->image_height));
+    if (jpeg->arith_code || jpeg->out_color_space == JCS_CMYK)
+        return FF_MALFORMED("is a CMYK or arithmetic-coded JPEG; save it as a grey or RGB one");
+    if ((size_t)jpeg->image_width * jpeg->image_height / MOST_PIXELS_PER_BYTE > size)
+        return FF_CANNOT_HOLD(jpeg->image_width, jpeg->image_height);
+    return FORESIM_OK;
+}
+
+/* Widen a row of greys in place, from its end, to opaque pixels. */
+static void add_alpha(uint8_t *row, size_t width)
+{
+    for (size_t x = width; x-- > 0;) {
+        row[FF_GREY_CHANNELS * x] = row[x];
+        row[FF_GREY_CHANNELS * x + 1] = UINT8_MAX;
+    }
+}
+
+static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_grey_image *image)
+{
+    struct jpeg_decompress_struct *jpeg = &d->jpeg;
+    if (setjmp(d->on_error))
+        return explain_error(d);
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, bytes, size);
+    (void)jpeg_read_header(jpeg, TRUE);
+    FF_TRY(check_header(jpeg, size));
+
+    image->width = jpeg->image_width;
+    image->height = jpeg->image_height;
+    image->release = free;
+    image->pixels = calloc((size_t)image->width * image->height, FF_GREY_CHANNELS);
+    if (!image->pixels)
+        return FF_OUT_OF_MEMORY();
+    jpeg->out_color_space = JCS_GRAYSCALE;
+    (void)jpeg_start_decompress(jpeg);
+    for (size_t y = 0; y < image->height; y++) {
+        uint8_t *row = image->pixels + y * image->width * FF_GREY_CHANNELS;
+        (void)jpeg_read_scanlines(jpeg, &row, 1);
+        add_alpha(row, image->width);
+    }
+    (void)jpeg_finish_decompress(jpeg);
+    return FORESIM_OK;
+}
+
+foresim_status ff_jpeg_decode(const uint8_t *bytes, size_t size, ff_grey_image *image)
+{
+    decoder d = {0};
+    d.jpeg.err = jpeg_std_error(&d.errors);
+    d.errors.error_exit = give_up;
+    d.errors.emit_message = give_up_if_warning;
+    const foresim_status status = decode(&d, bytes, size, image);
+    jpeg_destroy_decompress(&d.jpeg);
+    return status;
+}
