@@ -1,6 +1,6 @@
 #include "kernels/blis_product.h"
 
-#include <blis.h>
+#include FS_BLIS_HEADER /* The blis.h of the build that is linked. */
 
 bool fs_blis_knows_this_cpu(void)
 {

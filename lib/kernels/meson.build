@@ -34,23 +34,43 @@ foreach tier, flags : tier_flags
   )
 endforeach
 
-# The archive is preferred: BLIS 0.9 and 2.0 share a soname but not their struct sizes, and Debian
-# can swap the shared one at run time. Debian also ships no blis.pc.
+# An archive is preferred: BLIS 0.9 and 2.0 share a soname but not their struct sizes, and Debian
+# can swap the shared one at run time. Debian ships no blis.pc, and its default build needs OpenMP.
+# Its serial build may lie beside that one, and then spares hosts the OpenMP runtime.
 blis_option = get_option('blis')
 blis = dependency('', required: false)
+blis_build = 'none'
 if not blis_option.disabled()
-  blis = dependency('blis', static: true, include_type: 'system', required: false)
-  if not blis.found()
-    blis = cc.find_library('blis', has_headers: 'blis.h', static: true, required: false)
-  endif
-  if not blis.found()
-    blis = cc.find_library('blis', has_headers: 'blis.h', required: blis_option)
-  endif
+  archive = cc.find_library('blis', static: true, required: false)
+  candidates = [
+    ['pkg-config', 'blis.h', [dependency('blis', static: true, include_type: 'system', required: false)]],
+    ['archive', 'blis.h', [archive]],
+    ['serial archive', 'blis-serial/blis.h', [declare_dependency(link_args: '-l:blis-serial/libblis.a')]],
+    ['archive with OpenMP', 'blis.h', [archive, dependency('openmp', required: false)]],
+    ['shared', 'blis.h', [cc.find_library('blis', static: false, required: false)]],
+  ]
+  probe = '''
+    #define _POSIX_C_SOURCE 200809L
+    #include <@0@>
+    int main(void) { bli_sgemm_ex(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0); }
+  '''
+  foreach candidate : candidates
+    name = candidate[0]
+    header = candidate[1]
+    parts = candidate[2]
+    if parts[0].found() and cc.links(probe.format(header), name: f'BLIS (@name@)',
+                                     dependencies: parts + portable_dependencies)
+      blis = declare_dependency(dependencies: parts, compile_args: f'-DFS_BLIS_HEADER=<@header@>')
+      blis_build = name
+      break
+    endif
+  endforeach
 endif
+blis_option.require(blis.found(), error_message: 'no BLIS links; on Debian, install libblis-serial-dev')
 
 blis_sources = []
 if blis.found()
   kernel_args += '-DFS_HAVE_BLIS'
   blis_sources = files('blis_product.c')
 endif
-summary({'BLIS': blis.found(), 'vector tiers': ' '.join(tier_flags.keys())}, bool_yn: true)
+summary({'BLIS': blis_build, 'vector tiers': ' '.join(tier_flags.keys())})
