@@ -2,6 +2,7 @@
 
 import json
 import queue
+import sys
 
 import rospy
 from geometry_msgs.msg import PoseStamped
@@ -23,15 +24,15 @@ def stamped(x, y, frame="map"):
     return message
 
 
-def corridor(barred=False, cut=0):
+def corridor(bar=0, cut=0, frame="map"):
     """It is turned by a right angle, so it runs north from (10, 0), and is 3 m wide to the west."""
     grid = OccupancyGrid()
-    grid.header.frame_id = "map"
+    grid.header.frame_id = frame
     grid.info.width, grid.info.height, grid.info.resolution = 100, 15, 0.2
     grid.info.origin.position.x = 10
     grid.info.origin.orientation.z = grid.info.origin.orientation.w = 0.5**0.5
     cells = [(x, y) for y in range(15) for x in range(100)]
-    grid.data = [100 * (y in (0, 14) or (barred and x == 30)) for x, y in cells][cut:]
+    grid.data = [100 if y in (0, 14) else bar * (x == 30) for x, y in cells][cut:]
     return grid
 
 
@@ -42,11 +43,38 @@ def report(publisher, message):
     print(json.dumps({"frame": path.header.frame_id, "points": points}))
 
 
-maps.publish(corridor())
-poses.publish(stamped(8.5, 10.1))
-report(goals, stamped(8.5, 19.5))
-report(goals, stamped(8.5, 0.5))
-report(maps, corridor(barred=True))
-report(maps, corridor(cut=1))
-report(maps, corridor())
-report(goals, stamped(8.5, 0.5, "odom"))
+def lanes():
+    maps.publish(corridor())
+    poses.publish(stamped(8.5, 10.1))
+    report(goals, stamped(8.5, 19.5))
+    report(goals, stamped(8.5, 0.5))
+    report(maps, corridor(bar=100))
+    report(maps, corridor(cut=1))
+    report(maps, corridor())
+    report(goals, stamped(8.5, 0.5, "odom"))
+
+
+def frames():
+    maps.publish(corridor(frame="/map"))
+    poses.publish(stamped(8.5, 10.1, "map"))
+    report(goals, stamped(8.5, 0.5, "/map"))
+    report(maps, corridor(frame="map"))
+    report(maps, corridor(frame="/other/map"))
+
+
+def ends():
+    maps.publish(corridor())
+    poses.publish(stamped(8.5, 10.1))
+    for x, y in (8.47, 15.03), (8.55, 10.15), (9.59, 15.03):
+        report(goals, stamped(x, y))
+
+
+def walls():
+    maps.publish(corridor(bar=64))
+    poses.publish(stamped(8.5, 10.1))
+    report(goals, stamped(8.5, 0.5))
+    for value in 65, 98, 99:
+        report(maps, corridor(bar=value))
+
+
+{"lanes": lanes, "frames": frames, "ends": ends, "walls": walls}[sys.argv[1]]()

@@ -3,7 +3,8 @@
  *
  * It takes `map` (OccupancyGrid), `pose` and `goal` (PoseStamped, in the map's frame), and
  * publishes `plan` (Path) for each goal and each later map. It is empty if there is no route.
- * Parameters: ~model, without which routes are the shortest, and ~radius in metres.
+ * Parameters: ~model, without which routes are the shortest; ~radius in metres; and ~occupied_from,
+ * the least value that is a wall. A published costmap is inflated already, and wants 0 and 99.
  */
 #include <cmath>
 #include <foresim/foresim.h>
@@ -39,10 +40,33 @@ Handle<foresim_planner> load(const std::string &model)
     return {planner, foresim_planner_destroy};
 }
 
+/* As in tf, "/map" and "map" are one frame. */
+std::string frame_of(const std_msgs::Header &header)
+{
+    const std::string &name = header.frame_id;
+    return name.substr(name.rfind('/', 0) == 0 ? 1 : 0);
+}
+
+/* The rules that hold on every map. */
+foresim_plan_config read_rules(const ros::NodeHandle &parameters)
+{
+    foresim_plan_config config;
+    check(foresim_plan_config_init(&config, sizeof config));
+    config.encoding = FORESIM_MAP_OCCUPANCY;
+    config.radius = parameters.param("radius", 0.2);
+    const int occupied_from =
+        parameters.param("occupied_from", static_cast<int>(config.occupied_from));
+    if (occupied_from < 1 || occupied_from > 100)
+        throw std::runtime_error("~occupied_from must be 1 to 100");
+    config.occupied_from = static_cast<uint32_t>(occupied_from);
+    return config;
+}
+
 class PlannerNode
 {
   public:
-    PlannerNode(const std::string &model, double radius) : planner_(load(model)), radius_(radius)
+    PlannerNode(const std::string &model, const foresim_plan_config &rules)
+        : planner_(load(model)), rules_(rules)
     {
     }
 
@@ -50,7 +74,7 @@ class PlannerNode
     void on_map(const nav_msgs::OccupancyGrid::ConstPtr &map)
     {
         try {
-            if (!plan_ || !same_frame(map->info, map_->info))
+            if (!plan_ || !same_grid(map->info, map_->info))
                 make_plan(map->info);
             map_ = map;
             check(foresim_plan_set_map(plan_.get(), nullptr, map->data.data(), map->data.size()));
@@ -75,7 +99,7 @@ class PlannerNode
         publish();
     }
 
-    static bool same_frame(const nav_msgs::MapMetaData &a, const nav_msgs::MapMetaData &b)
+    static bool same_grid(const nav_msgs::MapMetaData &a, const nav_msgs::MapMetaData &b)
     {
         return a.width == b.width && a.height == b.height && a.resolution == b.resolution &&
                a.origin == b.origin;
@@ -85,17 +109,13 @@ class PlannerNode
     {
         if (!(info.resolution > 0)) /* To the library, 0 means that positions are cells. */
             throw std::runtime_error("its resolution is not above 0");
-        foresim_plan_config config;
-        check(foresim_plan_config_init(&config, sizeof config));
+        foresim_plan_config config = rules_;
         config.width = info.width;
         config.height = info.height;
-        config.encoding = FORESIM_MAP_OCCUPANCY;
-        config.occupied_from = 65; /* As map savers have it. */
         config.resolution = info.resolution;
         config.origin_x = info.origin.position.x;
         config.origin_y = info.origin.position.y;
         config.origin_yaw = 2 * std::atan2(info.origin.orientation.z, info.origin.orientation.w);
-        config.radius = radius_;
         foresim_plan *plan = nullptr;
         check(foresim_plan_create(planner_.get(), &config, &plan));
         plan_.reset(plan);
@@ -105,8 +125,8 @@ class PlannerNode
     {
         if (!plan_)
             throw std::runtime_error("the latest map was refused");
-        if (pose_->header.frame_id != map_->header.frame_id ||
-            goal_->header.frame_id != map_->header.frame_id)
+        if (frame_of(pose_->header) != frame_of(map_->header) ||
+            frame_of(goal_->header) != frame_of(map_->header))
             throw std::runtime_error("the pose and the goal must be in the map's frame");
         const auto &from = pose_->pose.position;
         const auto &to = goal_->pose.position;
@@ -119,7 +139,23 @@ class PlannerNode
             throw std::runtime_error(foresim_status_name(found));
         std::vector<double> points(2 * count);
         check(foresim_plan_path(plan_.get(), from.x, from.y, points.data(), points.size(), &count));
-        return points;
+        return ending_at(points, to);
+    }
+
+    /* A controller stops at a path's last pose, so move that from a cell's centre to the goal. */
+    std::vector<double> ending_at(const std::vector<double> &centres,
+                                  const geometry_msgs::Point &goal) const
+    {
+        std::vector<double> points(centres.begin(), centres.end() - (centres.size() > 2 ? 2 : 0));
+        points.insert(points.end(), {goal.x, goal.y});
+        double cost = 0;
+        double length = 0;
+        const foresim_status allowed = check(
+            foresim_plan_path_cost(plan_.get(), points.data(), points.size(), &cost, &length));
+        if (allowed == FORESIM_OK)
+            return points;
+        ROS_WARN("The goal is too near a wall, so the plan ends at the centre of its cell");
+        return centres;
     }
 
     void publish()
@@ -127,7 +163,7 @@ class PlannerNode
         if (!map_ || !pose_ || !goal_)
             return;
         nav_msgs::Path path;
-        path.header.frame_id = map_->header.frame_id;
+        path.header.frame_id = frame_of(map_->header);
         path.header.stamp = ros::Time::now();
         try {
             const std::vector<double> points = find_route();
@@ -153,7 +189,7 @@ class PlannerNode
 
     Handle<foresim_planner> planner_;
     Handle<foresim_plan> plan_{nullptr, foresim_plan_destroy};
-    double radius_;
+    foresim_plan_config rules_;
     nav_msgs::OccupancyGrid::ConstPtr map_;
     geometry_msgs::PoseStamped::ConstPtr pose_, goal_;
     ros::NodeHandle node_;
@@ -170,7 +206,7 @@ int main(int argc, char **argv)
     try {
         ros::init(argc, argv, "foresim_planner");
         const ros::NodeHandle own("~");
-        PlannerNode node(own.param<std::string>("model", ""), own.param("radius", 0.2));
+        PlannerNode node(own.param<std::string>("model", ""), read_rules(own));
         ros::spin();
     } catch (const std::exception &error) {
         ROS_FATAL("%s", error.what());
