@@ -116,7 +116,6 @@ typedef enum option_id {
 static const struct {
     const char *name;
     unsigned commands;
-    bool per_map; /* With several maps, it belongs to the --map before it. */
 } known[OPTION_COUNT] = {
     [OPTION_OUT] = {"out", DEMO | VIN | COSTS | AGENT},
     [OPTION_DATA] = {"data", VIN | EVAL},
@@ -135,8 +134,8 @@ static const struct {
     [OPTION_HOUSES] = {"houses", AGENT | EVAL},
     [OPTION_DRIFT] = {"drift", AGENT | EVAL},
     [OPTION_GRAPH_DEPTH] = {"graph-depth", AGENT},
-    [OPTION_MAP] = {"map", COSTS, .per_map = true},
-    [OPTION_DEMOS] = {"demos", COSTS, .per_map = true},
+    [OPTION_MAP] = {"map", COSTS},
+    [OPTION_DEMOS] = {"demos", COSTS},
     [OPTION_REACH] = {"reach", COSTS},
     [OPTION_FROM] = {"from", PLAN},
     [OPTION_TO] = {"to", PLAN},
@@ -147,9 +146,9 @@ static const struct {
     [OPTION_CORNERS] = {"corners", COSTS | PLAN},
     [OPTION_MOVES] = {"moves", COSTS | PLAN},
     [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN},
-    [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN, .per_map = true},
-    [OPTION_LANES] = {"lanes", COSTS | PLAN, .per_map = true},
-    [OPTION_COSTMAP] = {"costmap", COSTS | PLAN, .per_map = true},
+    [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN},
+    [OPTION_LANES] = {"lanes", COSTS | PLAN},
+    [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
     [OPTION_JSON] = {"json", ANY},
     [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT},
     [OPTION_GREEDY] = {"greedy", EVAL},
@@ -237,13 +236,20 @@ static command_line read_command_line(int argc, char **argv)
     return line;
 }
 
+/* With several maps, these belong to the --map before them. */
+static bool is_per_map(option_id id)
+{
+    return id == OPTION_MAP || id == OPTION_DEMOS || id == OPTION_OCCUPIED_FROM ||
+           id == OPTION_LANES || id == OPTION_COSTMAP;
+}
+
 /* `map` counts from 1. */
 static given given_for_map(const command_line *line, size_t map)
 {
     given g = {.demos = allocate(line->argument_count + 1, sizeof(const char *))};
     for (size_t i = 0; i < line->argument_count; i++) {
         const argument *a = &line->arguments[i];
-        const bool is_one_maps = known[a->id].per_map && line->map_count > 1;
+        const bool is_one_maps = is_per_map(a->id) && line->map_count > 1;
         if (is_one_maps && a->maps_before == 0)
             fail("with several maps, --%s must follow the --map that it belongs to",
                  known[a->id].name);
