@@ -24,10 +24,15 @@ static void add_to_factor(const backward *b, fs_cell cell, size_t move, double d
     b->d_factors[index] += (float)(d_cost * cost / (double)layers->factors[index]);
 }
 
+static bool has_route(const backward *b, size_t node)
+{
+    return !isinf(fs_cost_plan_cost_to_go(b->plan, node));
+}
+
 /* Returns false, having added nothing, if the node has no route. */
 static bool add_to_flow(const backward *b, size_t node, double d_cost)
 {
-    if (d_cost == 0 || isinf(fs_cost_plan_cost_to_go(b->plan, node)))
+    if (d_cost == 0 || !has_route(b, node))
         return false;
     b->flows[fs_leave_band(&b->plan->field.terrain, b->plan->field.labels, node)] += d_cost;
     return true;
@@ -81,6 +86,33 @@ static foresim_status check_optional(const char *name, const float *values, size
     return fs_check_length(name, length, expected);
 }
 
+/* An entry whose value or logit is -infinity may hold anything. */
+static foresim_status check_cell(const backward *b, fs_cell cell)
+{
+    const fs_layers *layers = b->plan->layers;
+    const fs_terrain *terrain = &b->plan->field.terrain;
+    const size_t node = fs_terrain_node(terrain, cell);
+    size_t index = fs_layers_index(layers, cell);
+    if (b->d_values && !isfinite(b->d_values[index]) && has_route(b, node))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "d_values[%zu] is NaN or infinite", index);
+    for (size_t move = 0; b->d_logits && move < layers->moves; move++) {
+        if (!isfinite(b->d_logits[index]) && fs_terrain_allows(terrain, node, move) &&
+            has_route(b, fs_node_after(terrain, node, move)))
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "d_logits[%zu] is NaN or infinite", index);
+        index += fs_box_area(layers->bounds);
+    }
+    return FORESIM_OK;
+}
+
+static foresim_status check_gradients(const backward *b)
+{
+    const fs_box bounds = b->plan->layers->bounds;
+    for (fs_cell cell = {0, 0}; cell.y < bounds.bottom; cell.y++)
+        for (cell.x = 0; cell.x < bounds.right; cell.x++)
+            FS_TRY(check_cell(b, cell));
+    return FORESIM_OK;
+}
+
 foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values,
                                      size_t d_values_length, const float *d_logits,
                                      size_t d_logits_length, float *d_factors,
@@ -102,6 +134,7 @@ foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values,
     /* No query reads the copy of a plan that is current, so it can hold the flows. */
     const size_t nodes = costs->field.terrain.node_count;
     const backward b = {costs, d_values, d_logits, costs->copy, d_factors};
+    FS_TRY(check_gradients(&b));
     costs->field.changed = (fs_span){0, nodes};
     for (size_t node = 0; node < nodes; node++)
         b.flows[node] = 0;

@@ -16,7 +16,7 @@ void fs_vin_declare(fs_vin *vin, fs_tensors *tensors)
 
 void fs_vin_randomise(const fs_vin *vin, real *weights, fs_random *random)
 {
-    fs_randomise(weights, vin->fc_weight + vin->moves * vin->fine.channels, 0.01, random);
+    fs_randomise(weights, fs_vin_weight_count(vin), 0.01, random);
     /* Ninety noisy taps could add up to a gain above 1, which K iterations would raise to a power.
      */
     if (vin->fine.has_transitions)
@@ -55,6 +55,25 @@ void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards 
     fs_level_unfold(&vin->fine, pass, &d_rewards->fine);
     if (vin->fine.has_guide)
         fs_level_unfold(&vin->coarse, pass, &d_rewards->coarse);
+}
+
+static void shift_offsets(fs_vin_level *level, size_t by)
+{
+    level->q_weight -= by;
+    level->w -= by;
+    level->guide -= level->has_guide ? by : 0;
+    level->u -= level->has_transitions ? by : 0;
+}
+
+fs_vin fs_vin_on_unfolded(const fs_vin *vin)
+{
+    const size_t first = fs_vin_first_unfolded(vin);
+    fs_vin shifted = *vin;
+    shift_offsets(&shifted.fine, first);
+    if (vin->fine.has_guide)
+        shift_offsets(&shifted.coarse, first);
+    shifted.fc_weight -= first;
+    return shifted;
 }
 
 void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles)

@@ -27,6 +27,11 @@ typedef struct fs_vin_memory {
     real *logits; /* [moves] planes */
 } fs_vin_memory;
 
+static inline size_t fs_vin_weight_count(const fs_vin *vin)
+{
+    return vin->fc_weight + vin->moves * vin->fine.channels;
+}
+
 /* Fill in the offsets of `vin`, whose sizes are set. */
 void fs_vin_declare(fs_vin *vin, fs_tensors *tensors);
 void fs_vin_randomise(const fs_vin *vin, real *weights, fs_random *random);
@@ -39,6 +44,15 @@ void fs_vin_tie(const fs_vin *vin, real *values);
 
 fs_vin_rewards fs_vin_fold(const fs_vin *vin, const real *weights);
 void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards *d_rewards);
+
+/* A forward pass reads h and r only folded, so it needs just the weights from this one on. */
+static inline size_t fs_vin_first_unfolded(const fs_vin *vin)
+{
+    return vin->fine.q_weight;
+}
+
+/* The same network, for a forward pass on a copy of those weights alone. */
+fs_vin fs_vin_on_unfolded(const fs_vin *vin);
 
 /* Load the inputs from a map, [height][width], and the goals inside it. */
 void fs_vin_set_map(const fs_vin_memory *memory, const uint8_t *obstacles);

@@ -2,6 +2,11 @@
 
 #include "base/status.h"
 
+static size_t kept_weight_count(const fs_vin *vin)
+{
+    return fs_vin_weight_count(vin) - fs_vin_first_unfolded(vin);
+}
+
 void fs_vin_plan_lay_out(fs_vin_plan *plan, fs_arena *arena, const foresim_planner *planner,
                          const fs_layers *layers)
 {
@@ -15,6 +20,7 @@ void fs_vin_plan_lay_out(fs_vin_plan *plan, fs_arena *arena, const foresim_plann
     FS_TAKE(arena, plan->moves, height, width);
     fs_vin_lay_out(&planner->vin, &plan->memory, arena, width, height, false);
     plan->best_moves = fs_planes_take(&plan->memory.fine.planes, arena, 1);
+    FS_TAKE(arena, plan->solved_weights, kept_weight_count(&planner->vin), 1);
 }
 
 void fs_vin_plan_clear_goals(fs_vin_plan *plan)
@@ -65,6 +71,14 @@ static void choose_moves(fs_vin_plan *plan)
             moves[y * width + x] = (uint8_t)(int32_t)best_moves[y * stride + x];
 }
 
+/* Cheaper than a second set of planes, which every plan would pay for. The inputs are the same. */
+static void find_last_solution(const fs_vin_plan *plan, const fs_kernels *kernels)
+{
+    const fs_vin vin = fs_vin_on_unfolded(&plan->planner->vin);
+    const fs_pass pass = {.kernels = kernels, .weights = plan->solved_weights};
+    fs_vin_forward(&vin, &pass, &plan->solved_rewards, &plan->memory);
+}
+
 foresim_status fs_vin_plan_solve(fs_vin_plan *plan)
 {
     const foresim_planner *planner = plan->planner;
@@ -73,12 +87,18 @@ foresim_status fs_vin_plan_solve(fs_vin_plan *plan)
     load_inputs(plan);
     fs_vin_forward(&planner->vin, &pass, &planner->rewards, &plan->memory);
 
-    plan->solved = pass.kernels->choose(&plan->memory.fine.planes, plan->memory.logits,
-                                        plan->grid.moves, plan->best_moves);
-    if (!plan->solved)
+    if (!pass.kernels->choose(&plan->memory.fine.planes, plan->memory.logits, plan->grid.moves,
+                              plan->best_moves)) {
+        if (plan->solved)
+            find_last_solution(plan, pass.kernels);
         return FS_FAIL(FORESIM_ERROR_NUMERIC, "the planner's values overflowed in %zu iterations",
                        planner->vin.fine.iterations);
+    }
     choose_moves(plan);
+    plan->solved = true;
+    plan->solved_rewards = planner->rewards;
+    fs_copy(plan->solved_weights, planner->weights + fs_vin_first_unfolded(&planner->vin),
+            kept_weight_count(&planner->vin));
     return FORESIM_OK;
 }
 

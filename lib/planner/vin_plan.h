@@ -15,6 +15,10 @@ typedef struct fs_vin_plan {
     const real *hazards; /* [height][width], or NULL before an image. */
     fs_vin_memory memory;
     bool has_goal_on_map, has_free_goal, solved;
+
+    /* What the solution was found with. A solve that overflows finds it again from these. */
+    fs_vin_rewards solved_rewards;
+    real *solved_weights; /* From fs_vin_first_unfolded on. */
 } fs_vin_plan;
 
 void fs_vin_plan_lay_out(fs_vin_plan *plan, fs_arena *arena, const foresim_planner *planner,

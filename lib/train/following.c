@@ -81,10 +81,12 @@ foresim_status foresim_trainer_create_following(foresim_planner *planner,
     FS_REQUIRE_FIELD(&draft.config, window, 4, 512);
     FS_REQUIRE_FIELD(&draft.config, clip, 0, (double)FLT_MAX);
     FS_REQUIRE_FIELD(&draft.config, caution, 0, 10);
-    const size_t count = planner->tensors.length;
-    if (count == 0)
-        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the planner has no network to train");
+    if (planner->network.hidden == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the planner has no network to train%s",
+                       planner->front.scale > 0 ? " but its front end, which learns by watching"
+                                                : "");
 
+    const size_t count = planner->tensors.length;
     draft.trainer = fs_trainer_draft(&method, &planner->object, count, draft.config.clip);
     draft.trainer.adam.groups[0] = (fs_weight_group){planner->weights, count};
     draft.trainer.adam.group_count = 1;
