@@ -117,6 +117,7 @@ portable_sources = files(
   'store/model_save.c',
   'train/actor_critic.c',
   'train/backward.c',
+  'train/fit.c',
   'train/following.c',
   'train/foresight.c',
   'train/hazard_losses.c',

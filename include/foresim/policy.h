@@ -121,7 +121,7 @@ typedef struct foresim_policy_config {
      * Above 0, up to 4096: the K of a Value Iteration Network inside the policy. It plans on the
      * image's first two channels, the obstacles and the goal, whenever they change. The two values
      * after the image are the agent's column and row, from 0 to 1. Such a policy has only the
-     * convolutions that are listed. Default 0.
+     * convolutions that are listed, and no detections. Default 0.
      */
     uint32_t vin_iterations;
     uint32_t vin_channels; /**< Of Q, 1 to 256. Default 10. */
@@ -151,7 +151,7 @@ typedef struct foresim_policy_config {
      * - any further values, and then the goal.
      */
     uint32_t map_size;
-    uint32_t cell_millimetres;  /**< 10 to 10,000. Default 250. */
+    uint32_t cell_millimetres;  /**< One move's length, 10 to 10,000. Default 250. */
     uint32_t ray_count;         /**< 2 to 1024. Default 9. */
     uint32_t ray_degrees;       /**< From the first ray to the last, 1 to 360. Default 180. */
     uint32_t range_millimetres; /**< The rays' reach, up to a fifth of the map. Default 2500. */
@@ -235,6 +235,9 @@ FORESIM_API foresim_status foresim_agents_reset(foresim_agents *agents, int32_t 
 
 /**
  * Choose an action for each slot. A batch acts exactly as its agents would one by one.
+ *
+ * New weights count from the next call, even within an episode. An agent keeps its memory: its
+ * recurrent state, its map, and any weights that it has adapted.
  *
  * @param observations [slots][observation_size]
  * @param masks [slots][action_count], nonzero where allowed; NULL and 0 allow everything. A slot

@@ -4,7 +4,8 @@
  * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
  * foresim_trainer_imitate, _watch or _follow for a planner, and from a batch of episodes
  * and foresim_trainer_backward for a policy or an imagination. Nothing else may use the model
- * during an apply.
+ * during an apply. If a policy's weights change while a batch is under way, the trainer gives
+ * FORESIM_ERROR_STATE until that batch is discarded.
  */
 #ifndef FORESIM_TRAIN_H
 #define FORESIM_TRAIN_H
@@ -122,6 +123,7 @@ typedef struct foresim_following_config {
 FORESIM_API foresim_status foresim_following_config_init(foresim_following_config *config,
                                                          size_t size);
 
+/** @return FORESIM_ERROR_UNSUPPORTED unless the planner has a cost network. */
 FORESIM_API foresim_status foresim_trainer_create_following(foresim_planner *planner,
                                                             const foresim_following_config *config,
                                                             foresim_trainer **trainer);
@@ -377,7 +379,12 @@ FORESIM_API foresim_status foresim_trainer_save(const foresim_trainer *trainer, 
 FORESIM_API foresim_status foresim_trainer_restore(foresim_trainer *trainer,
                                                    const foresim_archive *checkpoint);
 
-/** Let `agents` play each running episode of `env` to its end. They need as many slots. */
+/**
+ * Let `agents` play each running episode of `env` to its end. They need as many slots.
+ *
+ * @return FORESIM_ERROR_ARGUMENT if the policy would misread `env`: its layout, sizes, image,
+ *         detections or cell differ, or it has a VIN and `env` no map. So does _collect.
+ */
 FORESIM_API foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
 
 #ifdef __cplusplus

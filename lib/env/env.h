@@ -52,6 +52,7 @@ typedef struct fs_task {
     const char *name;
     float rewards[FORESIM_TIMEOUT + 1]; /* For a step, by its outcome. */
     bool has_difficulty;
+    bool shows_map; /* An observation begins with what a policy's VIN reads. */
 
     /* NULL if an episode can always be drawn. */
     foresim_status (*check_can_draw)(const foresim_env *env);

@@ -149,6 +149,7 @@ static void observe(const foresim_env *env, size_t slot, float *observation, uin
 
 static const fs_task task = {
     .name = "grid navigation",
+    .shows_map = true,
     .rewards =
         {
             [FORESIM_RUNNING] = STEP_REWARD,

@@ -158,6 +158,7 @@ static void observe(const foresim_env *env, size_t slot, float *observation, uin
 
 static const fs_task task = {
     .name = "a point mass",
+    .shows_map = true,
     .rewards = {[FORESIM_RUNNING] = -0.01F, [FORESIM_SUCCESS] = 1, [FORESIM_TIMEOUT] = -0.01F},
     .draw = draw,
     .push = push,

@@ -85,6 +85,7 @@ foresim_status foresim_imagination_set_weights(foresim_imagination *imagination,
     FS_REQUIRE_BUFFER(weights, length, imagination->tensors.length);
     FS_TRY(fs_check_finite("weights", weights, length));
     fs_from_floats(imagination->weights, weights, length);
+    imagination->revision++;
     return FORESIM_OK;
 }
 
@@ -93,7 +94,9 @@ foresim_status foresim_imagination_set_tensor(foresim_imagination *imagination, 
 {
     FS_REQUIRE(imagination);
     const fs_model model = fs_imagination_model(imagination);
-    return fs_model_set_tensor(&model, name, values, length);
+    FS_TRY(fs_model_set_tensor(&model, name, values, length));
+    imagination->revision++;
+    return FORESIM_OK;
 }
 
 static fs_pass acting_pass(const foresim_imagination *imagination)

@@ -22,6 +22,7 @@ struct foresim_imagination {
     size_t imaginer_start;  /* The attention's weights come first. */
     fs_tensors tensors;
     real *weights;
+    uint64_t revision; /* Counts changes to the weights. */
 };
 
 /* The module as a model of its own. */

@@ -5,10 +5,16 @@
 #include "nn/softmax.h"
 
 typedef struct agent_vectors {
-    real *hidden, *cell, *imagined, *primed_head, *logits, *plan, *diary;
+    real *hidden, *cell, *imagined, *primed_head, *logits, *plan, *diary, *first_state, *goal;
 } agent_vectors;
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
+
+/* Of the first state and the goal, kept to imagine from again. */
+static size_t origin_size(const foresim_policy *policy)
+{
+    return policy->imagination ? policy->config.state_size + policy->config.goal_size : 0;
+}
 
 static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
 {
@@ -17,8 +23,22 @@ static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
     real *logits = start + 3 * size + agents->policy->config.head_size;
     real *plan = logits + agents->policy->config.action_count;
     real *diary = plan + fs_kept_plan_size(&agents->policy->network.planning);
-    return (agent_vectors){start, start + size, start + 2 * size, start + 3 * size, logits,
-                           plan,  diary};
+    real *first_state = start + agents->vector_size - origin_size(agents->policy);
+    real *goal = agents->policy->imagination ? first_state + size : NULL;
+    return (agent_vectors){
+        start,       start + size, start + 2 * size, start + 3 * size, logits, plan, diary,
+        first_state, goal};
+}
+
+/* Never 0. */
+static uint64_t revision_of(const foresim_policy *policy)
+{
+    return 1 + policy->revision + (policy->imagination ? policy->imagination->revision : 0);
+}
+
+static bool is_stale(const foresim_agents *agents, size_t slot)
+{
+    return agents->revisions[slot] != revision_of(agents->policy);
 }
 
 static fs_mapper_memory *map_of(const foresim_agents *agents, size_t slot)
@@ -38,6 +58,7 @@ static void lay_out(void *handle, fs_arena *arena)
     const foresim_policy *policy = agents->policy;
     const size_t chunk = fs_min(agents->config.slots, FS_AGENT_CHUNK);
     FS_TAKE(arena, agents->slots, agents->config.slots, 1);
+    FS_TAKE(arena, agents->revisions, agents->config.slots, 1);
     FS_TAKE(arena, agents->vectors, agents->config.slots, agents->vector_size);
     FS_TAKE(arena, agents->maps, (size_t)agents->config.slots + 1,
             fs_mapper_memory_size(&policy->mapper));
@@ -70,7 +91,7 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
     foresim_context *context = policy->object.context;
     draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
                         policy->config.action_count + fs_kept_plan_size(&policy->network.planning) +
-                        fs_diary_length(policy);
+                        fs_diary_length(policy) + origin_size(policy);
     draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
     draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
     foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -91,6 +112,7 @@ static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
     agents->slots[slot] =
         (fs_agent){.random = fs_random_stream(seed, 1),
                    .shuffle = agents->config.shuffle ? foresim_seed(seed, 2) | 1 : 0};
+    agents->revisions[slot] = 0;
     if (agents->policy->config.map_size > 0)
         fs_mapper_reset(&agents->policy->mapper, map_of(agents, slot));
     fs_zero(vectors_of(agents, slot).hidden, agents->vector_size);
@@ -144,27 +166,6 @@ static int32_t draw_action(foresim_agents *agents, size_t slot, real *logits,
     return 0;
 }
 
-/* An episode's first step imagines, and primes the head; the others reuse that. */
-static void prime_head(const foresim_agents *agents, size_t slot, const fs_activations *rows,
-                       size_t row)
-{
-    const foresim_policy *policy = agents->policy;
-    const size_t size = policy->network.head.matrix.outputs;
-    const agent_vectors own = vectors_of(agents, slot);
-    if (agents->slots[slot].steps > 0) {
-        fs_copy(rows->head + row * size, own.primed_head, size);
-        return;
-    }
-    const fs_pass pass = fs_policy_pass(policy);
-    const fs_activations one = fs_activations_from(&policy->network, rows, row);
-    if (policy->imagination && agents->slots[slot].was_told)
-        fs_policy_set_foresight(policy, rows, row, own.imagined);
-    else if (policy->imagination)
-        fs_policy_imagine(policy, rows, row, own.imagined);
-    fs_network_prime(&policy->network, &pass, &one, 1);
-    fs_copy(own.primed_head, one.head, size);
-}
-
 /* A stage that adapts runs row by row, each on its agent's weights. */
 static void run_stage(const foresim_agents *agents, fs_network_stage *stage, bool adapts,
                       const fs_activations *rows, const size_t *slots, size_t count)
@@ -181,6 +182,39 @@ static void run_stage(const foresim_agents *agents, fs_network_stage *stage, boo
         const fs_activations one = fs_activations_from(&policy->network, rows, row);
         stage(&policy->adaptation.network, &pass, &one, 1);
     }
+}
+
+static void imagine(const foresim_agents *agents, size_t slot)
+{
+    const agent_vectors own = vectors_of(agents, slot);
+    if (agents->policy->imagination && !agents->slots[slot].was_told)
+        fs_imagination_predict(agents->policy->imagination, own.first_state, own.goal,
+                               own.imagined);
+}
+
+/* An episode's first step imagines, and primes the head. That lasts until the weights change. */
+static void prime_head(const foresim_agents *agents, size_t slot, const fs_activations *rows,
+                       size_t row)
+{
+    const foresim_policy *policy = agents->policy;
+    const foresim_policy_config *config = &policy->config;
+    const size_t size = policy->network.head.matrix.outputs;
+    const agent_vectors own = vectors_of(agents, slot);
+    if (!is_stale(agents, slot)) {
+        fs_copy(rows->head + row * size, own.primed_head, size);
+        return;
+    }
+    const fs_activations one = fs_activations_from(&policy->network, rows, row);
+    if (policy->imagination && agents->slots[slot].steps == 0) {
+        fs_copy(own.first_state, one.lstm.hidden, config->state_size);
+        fs_copy(own.goal, one.observations + config->observation_size - config->goal_size,
+                config->goal_size);
+        imagine(agents, slot);
+    }
+    if (policy->imagination)
+        fs_policy_set_foresight(policy, rows, row, own.imagined);
+    run_stage(agents, fs_network_prime, config->adaptation != FORESIM_ADAPT_NONE, &one, &slot, 1);
+    fs_copy(own.primed_head, one.head, size);
 }
 
 void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
@@ -204,6 +238,8 @@ void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t
             continue;
         const agent_vectors own = vectors_of(agents, first + i);
         const uint64_t steps = agents->slots[first + i].steps;
+        if (steps > 0 && is_stale(agents, first + i))
+            imagine(agents, first + i);
         if (fs_adapts_before(&policy->config, steps))
             fs_diary_adapt(&worker->window, own.diary, steps, own.imagined, own.primed_head);
         fs_from_floats(rows->observations + row_count * inputs, observations + i * inputs, inputs);
@@ -211,8 +247,8 @@ void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t
         fs_copy(rows->lstm.previous_cell + row_count * state, own.cell, state);
         if (policy->config.vin_iterations > 0)
             fs_planning_attend(planning, &pass, &worker->planning,
-                               rows->observations + row_count * inputs, steps == 0, own.plan,
-                               rows->attended + row_count * fs_attended_size(planning));
+                               rows->observations + row_count * inputs, is_stale(agents, first + i),
+                               own.plan, rows->attended + row_count * fs_attended_size(planning));
         if (policy->config.map_size > 0)
             fs_mapper_step(&policy->mapper, &pass, map_of(agents, first + i), &worker->mapper,
                            rows->observations + row_count * inputs,
@@ -242,6 +278,7 @@ void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t
         actions[i] = draw_action(agents, first + i, logits, allowed,
                                  controls ? controls + i * choices : NULL);
         agent->steps++;
+        agents->revisions[first + i] = revision_of(policy);
     }
 }
 
@@ -394,6 +431,7 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
     if (!restore_map(agents, (size_t)slot, (const char *)bytes + map_offset(agents)))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: its map is impossible");
     memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
+    agents->revisions[slot] = 0; /* It may have been taken under other weights. */
     memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, agents->vector_size * sizeof(real));
     return FORESIM_OK;
 }

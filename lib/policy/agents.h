@@ -7,7 +7,10 @@ enum {
     FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
 };
 
-/* A slot's memory is this, then [hidden, cell, imagined, primed head, logits, plan, diary]. */
+/*
+ * A slot's memory is this, then [hidden, cell, imagined, primed head, logits, plan, diary, first
+ * state, goal]. The imagined state, the primed head and the plan are derived from the weights.
+ */
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;
@@ -31,6 +34,7 @@ struct foresim_agents {
     const foresim_policy *policy;
     foresim_agents_config config;
     fs_agent *slots;
+    uint64_t *revisions; /* [slots]: of the weights behind each one's derived values, or 0. */
     size_t vector_size;
     real *vectors;       /* [slots][vector_size] */
     unsigned char *maps; /* [slots][fs_mapper_memory_size], and a spare to check a snapshot in. */

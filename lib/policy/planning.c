@@ -13,6 +13,12 @@ enum {
     MAX_PATCH = 31
 };
 
+static uint64_t position_end(const foresim_policy_config *config)
+{
+    return (uint64_t)config->image_width * config->image_height * config->image_channels +
+           POSITION_SIZE;
+}
+
 foresim_status fs_planning_check(const foresim_policy_config *config)
 {
     FS_REQUIRE_FIELD(config, vin_iterations, 0, 4096);
@@ -26,11 +32,27 @@ foresim_status fs_planning_check(const foresim_policy_config *config)
     if (config->patch_size == 0 && config->imagine)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "imagine is 1, expected 0: with a patch_size of 0 the VIN alone decides");
-    const uint64_t image =
-        (uint64_t)config->image_width * config->image_height * config->image_channels;
-    if (config->image_channels < FS_VIN_INPUTS || config->observation_size < image + POSITION_SIZE)
+    if (config->image_channels < FS_VIN_INPUTS || config->observation_size < position_end(config))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "a VIN needs an image of two channels or more, and a position after it");
+    return FORESIM_OK;
+}
+
+foresim_status fs_planning_check_position(const foresim_policy_config *config)
+{
+    if (config->vin_iterations == 0)
+        return FORESIM_OK;
+    if (config->detection_count > 0)
+        return FS_FAIL(
+            FORESIM_ERROR_ARGUMENT,
+            "vin_iterations and detection_count do not go together: the VIN and the graph "
+            "would both read the values after the image");
+    const uint64_t needed = position_end(config) + config->goal_size;
+    if (config->observation_size < needed)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "observation_size is %" PRIu32 ", expected at least %" PRIu64
+                       " to hold the image, the VIN's position and the goal",
+                       config->observation_size, needed);
     return FORESIM_OK;
 }
 
@@ -185,10 +207,10 @@ static real squashed(real difference)
 }
 
 void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
-                        const fs_level_memory *memory, const real *observation, bool first_step,
+                        const fs_level_memory *memory, const real *observation, bool is_stale,
                         real *kept, real *attended)
 {
-    if (first_step || !shows_map(planning, observation, kept, FS_VIN_INPUTS))
+    if (is_stale || !shows_map(planning, observation, kept, FS_VIN_INPUTS))
         keep(planning, &memory->planes, observation, plan(planning, *pass, memory, observation),
              kept);
 

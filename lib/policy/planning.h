@@ -22,6 +22,10 @@ typedef struct fs_planning {
 } fs_planning;
 
 foresim_status fs_planning_check(const foresim_policy_config *config);
+
+/* Refuse a config in which the agent's position is also another input. */
+foresim_status fs_planning_check_position(const foresim_policy_config *config);
+
 void fs_planning_describe(const foresim_policy_config *config, fs_model *model);
 foresim_status fs_planning_read(const foresim_archive *archive, foresim_policy_config *config);
 
@@ -45,9 +49,9 @@ static inline bool fs_plan_decides(const fs_planning *planning)
 /* The values in which an agent keeps a map and its plan. */
 size_t fs_kept_plan_size(const fs_planning *planning);
 
-/* Bring `kept`, which is stale at an episode's first step, up to date, and read it. */
+/* Bring `kept` up to date, and read it. It is stale in a new episode, and under new weights. */
 void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
-                        const fs_level_memory *memory, const real *observation, bool first_step,
+                        const fs_level_memory *memory, const real *observation, bool is_stale,
                         real *kept, real *attended);
 
 bool fs_same_map(const fs_planning *planning, const real *observation, const real *other);

@@ -95,6 +95,8 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     FS_TRY(fs_image_config_settle(&draft.config));
     FS_TRY(fs_graph_config_check(&draft.config));
     FS_TRY(fs_planning_check(&draft.config));
+    if (!source) /* A model that has been trained keeps its answers, whatever it read. */
+        FS_TRY(fs_planning_check_position(&draft.config));
     FS_TRY(fs_mapper_check(&draft.config));
     const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
     fs_convnet_shape_write(&layers, draft.convolutions);
@@ -194,6 +196,7 @@ foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *w
     fs_from_floats(policy->weights, weights, own);
     if (policy->imagination)
         fs_from_floats(policy->imagination->weights, weights + own, length - own);
+    policy->revision++;
     return FORESIM_OK;
 }
 
@@ -202,7 +205,9 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
 {
     FS_REQUIRE(policy);
     const fs_model model = fs_policy_describe(policy);
-    return fs_model_set_tensor(&model, name, values, length);
+    FS_TRY(fs_model_set_tensor(&model, name, values, length));
+    policy->revision++;
+    return FORESIM_OK;
 }
 
 static const char *agent_name(const foresim_policy_config *config)

@@ -16,6 +16,8 @@ struct foresim_policy {
     fs_network network;
     fs_tensors tensors;
     real *weights;
+    uint64_t
+        revision; /* Counts changes to the weights, but for those made through `imagination`. */
     foresim_imagination *imagination; /* NULL if the policy does not imagine, or is a mapper. */
 
     /* The imagination's scale: saved as a tensor, so that it is exact, but not trained. */

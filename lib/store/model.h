@@ -88,6 +88,9 @@ static inline foresim_status fs_model_read_optional(const foresim_archive *archi
                                                : FORESIM_OK;
 }
 
+/* Whether the model's file has this key in its metadata. */
+bool fs_model_has_entry(const fs_model *model, const char *key);
+
 /* Require the archive's metadata to agree with each of the model's entries. */
 foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model);
 

@@ -78,6 +78,15 @@ foresim_status fs_model_read_size(const foresim_archive *archive, const char *ke
     return FORESIM_OK;
 }
 
+bool fs_model_has_entry(const fs_model *model, const char *key)
+{
+    for (size_t i = 0; i < model->entry_count; i++)
+        if (strcmp(key, model->entries[i].key) == 0)
+            return true;
+    return strcmp(key, "format") == 0 || strcmp(key, "kind") == 0 ||
+           strcmp(key, FS_CHECKSUM_KEY) == 0;
+}
+
 foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_model *model)
 {
     for (size_t i = 0; i < model->entry_count; i++) {

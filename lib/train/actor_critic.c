@@ -36,7 +36,12 @@ static fs_model describe(const foresim_trainer *trainer)
     return model;
 }
 
-static const fs_method method = {"actor-critic", describe, NULL};
+static void refresh(foresim_trainer *trainer)
+{
+    ((fs_actor_critic *)trainer)->policy->revision++;
+}
+
+static const fs_method method = {"actor-critic", describe, refresh};
 
 foresim_status foresim_actor_critic_config_init(foresim_actor_critic_config *config, size_t size)
 {
@@ -163,8 +168,11 @@ foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_ca
         [FS_CALL_BACKWARD] = "the backward pass of its batch: call foresim_trainer_backward",
     };
     FS_TRY(fs_trainer_check_method(trainer, &method));
-    const fs_next_call expected =
-        trainer->batch_under_way ? ((const fs_actor_critic *)trainer)->next_call : FS_CALL_ACT;
+    const fs_actor_critic *self = (const fs_actor_critic *)trainer;
+    if (trainer->batch_under_way && self->revision != self->policy->revision)
+        return FS_FAIL(FORESIM_ERROR_STATE,
+                       "the policy's weights have changed since this batch began: discard it");
+    const fs_next_call expected = trainer->batch_under_way ? self->next_call : FS_CALL_ACT;
     if (call != expected)
         return FS_FAIL(FORESIM_ERROR_STATE, "the trainer waits for %s", waits_for[expected]);
     return FORESIM_OK;
@@ -181,6 +189,7 @@ void fs_actor_critic_begin_batch(fs_actor_critic *self)
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
         fs_tape_begin(&shard->tape, fs_actor_critic_batch_seed(self),
                       (size_t)self->config.rank * self->config.slots + shard->first_slot);
+    self->revision = self->policy->revision;
     self->trainer.batch_under_way = true;
     self->trainer.has_gradient = self->trainer.has_successes = false;
     self->has_attention = false;

@@ -32,6 +32,7 @@ typedef struct fs_actor_critic {
     foresim_policy *policy;
     foresim_actor_critic_config config; /* With no more shards than slots. */
     fs_next_call next_call;             /* While a batch is under way. */
+    uint64_t revision;                  /* The policy's, as that batch began. */
     bool has_attention;                 /* The tapes are still those of the latest backward pass. */
 
     fs_shard *shards;

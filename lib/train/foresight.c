@@ -30,7 +30,12 @@ static fs_model describe(const foresim_trainer *trainer)
     return model;
 }
 
-static const fs_method method = {"foresight", describe, NULL};
+static void refresh(foresim_trainer *trainer)
+{
+    ((fs_foresight *)trainer)->imagination->revision++;
+}
+
+static const fs_method method = {"foresight", describe, refresh};
 
 bool fs_is_foresight(const foresim_trainer *trainer)
 {

@@ -3,39 +3,7 @@
 #include "env/env.h"
 #include "policy/agents.h"
 #include "train/actor_critic.h"
-
-#include <inttypes.h>
-
-static foresim_status check_mapper_fit(const foresim_policy_config *config)
-{
-    foresim_policy_config built_in;
-    FS_TRY(foresim_policy_config_init(&built_in, sizeof built_in));
-    if (!strstr(config->layout, "-map/"))
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "a mapper needs an env that was made for_mapper");
-    FS_REQUIRE_FIELD(config, ray_count, built_in.ray_count, built_in.ray_count);
-    FS_REQUIRE_FIELD(config, ray_degrees, built_in.ray_degrees, built_in.ray_degrees);
-    FS_REQUIRE_FIELD(config, view_degrees, built_in.view_degrees, built_in.view_degrees);
-    FS_REQUIRE_FIELD(config, range_millimetres, 0, built_in.range_millimetres);
-    return FORESIM_OK;
-}
-
-static foresim_status check_fit(const foresim_policy *policy, size_t slots, const foresim_env *env)
-{
-    foresim_env_shape shape;
-    FS_TRY(foresim_env_get_shape(env, &shape, sizeof shape));
-    const foresim_policy_config *config = &policy->config;
-    if (strcmp(config->layout, shape.layout) != 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the policy has the layout '%s', but env gives '%s'",
-                       config->layout, shape.layout);
-    FS_REQUIRE_FIELD(config, observation_size, shape.observation_size, shape.observation_size);
-    FS_REQUIRE_FIELD(config, goal_size, shape.goal_size, shape.goal_size);
-    FS_REQUIRE_FIELD(config, action_count, shape.action_count, shape.action_count);
-    FS_REQUIRE_FIELD(config, continuous, shape.continuous, shape.continuous);
-    if (shape.slots != slots)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "env has %" PRIu32 " slots, expected %zu",
-                       shape.slots, slots);
-    return config->map_size > 0 ? check_mapper_fit(config) : FORESIM_OK;
-}
+#include "train/fit.h"
 
 typedef struct collection {
     const fs_actor_critic *self;
@@ -72,7 +40,7 @@ foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *en
 {
     FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_ACT));
     fs_actor_critic *self = (fs_actor_critic *)trainer;
-    FS_TRY(check_fit(self->policy, self->config.slots, env));
+    FS_TRY(fs_check_fit(self->policy, self->config.slots, env));
     if (trainer->batch_under_way)
         return FS_FAIL(FORESIM_ERROR_STATE, "a batch is under way: finish or discard it");
     for (size_t slot = 0; slot < self->config.slots; slot++)
@@ -128,7 +96,7 @@ static void evaluate_chunks(void *argument, size_t worker)
 foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env)
 {
     FS_REQUIRE(agents);
-    FS_TRY(check_fit(agents->policy, agents->config.slots, env));
+    FS_TRY(fs_check_fit(agents->policy, agents->config.slots, env));
     fs_parallel_for(agents->object.context, evaluate_chunks, &(evaluation){agents, env},
                     agents->worker_count);
     return FORESIM_OK;

@@ -3,6 +3,7 @@
 #include "base/status.h"
 
 #define CHECKPOINT_KIND "checkpoint"
+#define NOTE_KEY "note"
 
 enum {
     MAX_NOTE_LENGTH = 1 << 20,
@@ -100,8 +101,7 @@ foresim_status foresim_trainer_discard(foresim_trainer *trainer)
 static void weights_changed(foresim_trainer *trainer)
 {
     trainer->has_gradient = trainer->has_successes = false;
-    if (trainer->method->refresh)
-        trainer->method->refresh(trainer);
+    trainer->method->refresh(trainer);
 }
 
 foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate)
@@ -144,7 +144,7 @@ static foresim_status describe_for_saving(const foresim_trainer *trainer, const 
     *model = describe_checkpoint(trainer);
     if (note) {
         FS_TRY(fs_check_text("note", note, MAX_NOTE_LENGTH));
-        fs_model_add_text(model, "note", note);
+        fs_model_add_text(model, NOTE_KEY, note);
     }
     const uint64_t counters[COUNTERS] = {trainer->progress.batches, trainer->progress.steps,
                                          trainer->adam.updates, trainer->successes};
@@ -169,6 +169,22 @@ foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const c
     return fs_model_save_file(&model, path);
 }
 
+/* A checkpoint leaves out a setting that is off, so one that the trainer lacks differs too. */
+static foresim_status check_no_other_setting(const foresim_archive *checkpoint,
+                                             const fs_model *model)
+{
+    for (size_t i = 0; foresim_archive_key(checkpoint, i); i++) {
+        const char *key = foresim_archive_key(checkpoint, i);
+        bool is_known = fs_model_has_entry(model, key) || strcmp(key, NOTE_KEY) == 0;
+        for (size_t counter = 0; counter < COUNTERS; counter++)
+            is_known = is_known || strcmp(key, counter_names[counter]) == 0;
+        if (!is_known)
+            return FS_FAIL(FORESIM_ERROR_FORMAT, "was saved with %s %s, which this trainer lacks",
+                           key, foresim_archive_value(checkpoint, key));
+    }
+    return FORESIM_OK;
+}
+
 foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
 {
     FS_TRY(check_between_batches(trainer));
@@ -176,6 +192,7 @@ foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_a
     const fs_model model = describe_checkpoint(trainer);
     FS_TRY(fs_model_expect_kind(checkpoint, CHECKPOINT_KIND));
     FS_TRY(fs_model_match_entries(checkpoint, &model));
+    FS_TRY(check_no_other_setting(checkpoint, &model));
     uint64_t counters[COUNTERS];
     for (size_t i = 0; i < COUNTERS; i++)
         FS_TRY(fs_model_read_number(checkpoint, counter_names[i], &counters[i]));

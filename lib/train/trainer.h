@@ -15,7 +15,7 @@ typedef struct fs_method {
     /* The model, and the settings and tensors that a checkpoint must share with this trainer. */
     fs_model (*describe)(const foresim_trainer *trainer);
 
-    /* Bring whatever is derived from the weights up to date. May be NULL. */
+    /* Bring whatever is derived from the weights up to date, or mark it stale. */
     void (*refresh)(foresim_trainer *trainer);
 } fs_method;
 

@@ -246,3 +246,10 @@ def test_slots_cannot_share_an_env():
         GymBatch(lambda: env)
     with pytest.raises(TypeError, match="a function that makes one"):
         GymBatch(env)
+
+
+def test_a_policy_for_an_image_of_another_shape_is_refused():
+    env = GymBatch(lambda: Still(spaces.Box(0, 255, (4, 6, 3), np.uint8)), max_steps=3)
+    turned = foresim.Policy(env.shape.observation_size, 2, image=(6, 4, 3))
+    with pytest.raises(foresim.ArgumentError, match=r"\(6, 4, 3\), but env's is \(4, 6, 3\)"):
+        turned.evaluate(env)

@@ -155,6 +155,9 @@ def check_fit(config: dict[str, Any], env: Batch) -> None:
             raise ArgumentError(
                 f"the policy's {name} is {config[name]}, but env's is {getattr(env.shape, name)}"
             )
+    own, given = config["image"], env.shape.image
+    if own and given and own != tuple(given):
+        raise ArgumentError(f"the policy's image is {own}, but env's is {given}")
 
 
 def for_actions(config: dict[str, Any], function: str) -> str:

@@ -26,6 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--split", choices=["val", "test"], default="val", help="of that folder (default: val)")
     add("--agent", choices=AGENTS, default="lstm", help="default: lstm")
     add("--imagine", choices=["on", "off"], default="on", help="ForeSIM (default: on)")
+    add("--graph-depth", type=int, help="layers in the org agent's graph (default: 4)")
     add("--glove", type=Path, help="target embeddings, such as glove_map300d.hdf5; else one-hot")
     add("--benchmark", choices=BENCHMARKS, help="whose targets (default: by the folders' names)")
     add("--rooms", nargs="+", default=TRAINING_ROOMS, help="to train in (default: the papers' 80)")
@@ -71,7 +72,8 @@ def _train_and_score(given: argparse.Namespace) -> None:
     for search in searches:  # A bad one should be found before the training, not after it.
         scoring.start(search)
 
-    policy = make_policy(given.agent, training, imagine=given.imagine == "on", seed=given.seed)
+    options = {"imagine": given.imagine == "on", "graph_depth": given.graph_depth}
+    policy = make_policy(given.agent, training, seed=given.seed, **options)
     trainer = make_trainer(policy, training, seed=given.seed)
     out = given.out or Path(f"thor-{given.agent}-{given.imagine}-{given.seed}")
     names = ("agent", "imagine", "steps", "slots", "learning_rate", "seed")
