@@ -1,5 +1,7 @@
 #include "models.h"
 
+#include <math.h>
+
 foresim_policy_config small_policy_config(uint32_t imagine, uint64_t seed)
 {
     CONFIG(policy_config, config);
@@ -76,4 +78,36 @@ foresim_status imitate(foresim_trainer *trainer, const map_batch *batch)
 {
     return foresim_trainer_imitate(trainer, batch->obstacles, batch->cells, batch->goals,
                                    2 * batch->maps, batch->move_sets, batch->cells);
+}
+
+foresim_archive *checkpoint_of(const foresim_trainer *trainer)
+{
+    size_t size = 0;
+    OK(foresim_trainer_save(trainer, NULL, NULL, 0, &size));
+    void *bytes = scratch(size, 1);
+    foresim_archive *checkpoint = NULL;
+    OK(foresim_trainer_save(trainer, NULL, bytes, size, &size));
+    OK(foresim_archive_load(context, bytes, size, &checkpoint));
+    return checkpoint;
+}
+
+foresim_status restore_from(foresim_trainer *to, const foresim_trainer *from)
+{
+    foresim_archive *checkpoint = checkpoint_of(from);
+    const foresim_status status = foresim_trainer_restore(to, checkpoint);
+    foresim_archive_destroy(checkpoint);
+    return status;
+}
+
+void expect_descent(const float *before, const float *after, const float *gradient, size_t count)
+{
+    const float rounding = 1e-6F; /* A symmetric VIN averages its weights again. */
+    size_t moved = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float step = after[i] - before[i];
+        EXPECT(isfinite(gradient[i]) && isfinite(step));
+        EXPECT(fabsf(step) < rounding || step * gradient[i] < 0);
+        moved += fabsf(step) >= rounding;
+    }
+    EXPECT(moved > 0);
 }

@@ -25,4 +25,10 @@ map_batch generate_maps(uint32_t width, uint32_t height, uint32_t moves, size_t 
                         uint64_t seed);
 foresim_status imitate(foresim_trainer *trainer, const map_batch *batch);
 
+foresim_archive *checkpoint_of(const foresim_trainer *trainer);
+foresim_status restore_from(foresim_trainer *to, const foresim_trainer *from);
+
+/* After Adam's first update: some weight has moved, and each against its finite gradient. */
+void expect_descent(const float *before, const float *after, const float *gradient, size_t count);
+
 #endif
