@@ -41,6 +41,69 @@ def test_a_grad_scaler_backs_off_from_an_overflow():
     assert not vin.fc.weight.equal(first)
 
 
+def fixed_point_logits(costs):
+    return FixedPointPlanner()(costs[:, :1], GOALS)[1]
+
+
+MODULES = pytest.mark.parametrize("module", [VIN(iterations=3, seed=0), fixed_point_logits])
+
+
+@MODULES
+@pytest.mark.parametrize("bad", [torch.inf, -torch.inf, torch.nan])
+@pytest.mark.parametrize("where", ["one input", "every input", "gradient"])
+def test_a_grad_scaler_skips_a_step_that_is_not_finite_and_takes_the_next(module, bad, where):
+    shift, scaler = torch.ones(2, 2, 5, 6, requires_grad=True), torch.amp.GradScaler("cpu", 8.0)
+    optimiser = torch.optim.SGD([shift], 0.1)
+
+    def step(inputs, weight):
+        optimiser.zero_grad()
+        scaler.scale(module(inputs + shift)[:, 0, 2, 2].sum() * weight).backward()
+        scaler.step(optimiser)
+        scaler.update()
+        return scaler.get_scale(), bool((shift != 1).any())
+
+    inputs = torch.full_like(INPUTS, bad) if where == "every input" else INPUTS.clone()
+    if where == "one input":
+        inputs[1, 0, 4, 4] = bad
+    assert step(inputs, bad if where == "gradient" else 1) == (4, False)
+    assert step(INPUTS, 1) == (4, True)
+
+
+@MODULES
+def test_an_infinite_input_spoils_only_its_own_map(module):
+    inputs = INPUTS.clone()
+    inputs[0, 0, 0, 0] = torch.inf
+    logits = module(inputs)
+    assert logits[0].isnan().all()
+    assert logits[1].equal(module(INPUTS)[1])
+
+
+@MODULES
+def test_a_gradient_that_overflows_inside_is_no_error(module):
+    inputs = (INPUTS + 1).requires_grad_()
+    logits = module(inputs)
+    wrt = [inputs, *module.parameters()] if isinstance(module, VIN) else [inputs]
+    gradients = torch.autograd.grad(logits, wrt, torch.full_like(logits, 3e38))
+    assert not all(gradient.isfinite().all() for gradient in gradients)
+
+
+def test_a_weight_that_is_not_finite_gives_nan():
+    vin = VIN(iterations=3)
+    vin.w.data[0] = torch.inf
+    logits = vin(INPUTS)
+    logits.sum().backward()
+    assert logits.isnan().all()
+    assert vin.fc.weight.grad.isnan().all()
+
+
+def test_no_gradient_passes_a_clamped_cost_or_a_cell_with_no_route():
+    costs, walls = torch.ones(1, 1, 5, 6), torch.zeros(1, 5, 6)
+    costs[0, 0, 1, 2], walls[0, 4, 4] = -3, 1
+    values, _ = FixedPointPlanner()(costs.requires_grad_(), GOALS[:1], walls)
+    values.square()[0, 1, 0].sqrt().backward()  # The square sends 0 x inf to the wall.
+    assert costs.grad[0, 0, 1].tolist() == pytest.approx([0, 1, 0, 1, 1, 1])
+
+
 def test_first_weights_follow_pytorchs_seed():
     torch.manual_seed(1)
     first, second = VIN(), VIN()

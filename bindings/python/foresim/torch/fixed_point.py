@@ -11,11 +11,18 @@ from .._arrays import Array, exact, flags
 from ..errors import ArgumentError
 from ..plan import Corners, Plan
 from ..planner import Planner
-from ._tensors import array_of, like
+from ._tensors import array_of, filled, finite_maps, like
+
+_LOWEST_COST, _HIGHEST_COST = 0.01, 1e6
 
 
-def _solved(planner: Planner, factors: Tensor, goals: Array, walls: Array) -> Iterator[Plan]:
-    costs = array_of(factors)
+def _bounded(costs: Tensor) -> tuple[Array, Array]:
+    """The costs as the library takes them, and for each map whether they were finite."""
+    finite = costs.isfinite().flatten(1).all(1).cpu().numpy()
+    return filled(array_of(costs.clamp(_LOWEST_COST, _HIGHEST_COST)), finite, 1), finite
+
+
+def _solved(planner: Planner, costs: Array, goals: Array, walls: Array) -> Iterator[Plan]:
     plan = planner.plan(walls[0], encoding="binary", costs=costs[0])
     for own_costs, goal, cells in zip(costs, goals, walls, strict=True):
         plan.set_map(cells)
@@ -26,32 +33,40 @@ def _solved(planner: Planner, factors: Tensor, goals: Array, walls: Array) -> It
 
 
 class _Solve(torch.autograd.Function):
+    """It clamps the costs itself, since the gradient of `Tensor.clamp` would hide a NaN."""
+
     @staticmethod
     def forward(
-        ctx: Any, planner: Planner, factors: Tensor, goals: Array, walls: Array
+        ctx: Any, planner: Planner, costs: Tensor, goals: Array, walls: Array
     ) -> tuple[Tensor, Tensor]:
         ctx.planner, ctx.goals, ctx.walls = planner, goals.copy(), walls.copy()
-        ctx.save_for_backward(factors)
+        ctx.save_for_backward(costs)
+        bounded, finite = _bounded(costs)
         answers = [
-            (plan.values(), plan.logits()) for plan in _solved(planner, factors, goals, walls)
+            (plan.values(), plan.logits()) for plan in _solved(planner, bounded, goals, walls)
         ]
-        values, logits = (like(np.stack(part), factors) for part in zip(*answers, strict=True))
-        return values, logits
+        values, logits = (np.stack(part) for part in zip(*answers, strict=True))
+        ctx.no_route = np.isinf(values), np.isinf(logits)
+        return like(filled(values, finite, np.nan), costs), like(
+            filled(logits, finite, np.nan), costs
+        )
 
     @staticmethod
     @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, d_values: Tensor, d_logits: Tensor) -> tuple[None, Tensor, None, None]:
-        [factors] = ctx.saved_tensors
-        slopes = zip(
-            _solved(ctx.planner, factors, ctx.goals, ctx.walls),
-            array_of(d_values),
-            array_of(d_logits),
-            strict=True,
-        )
-        d_factors = np.stack(
-            [plan.backward(by_values, by_logits) for plan, by_values, by_logits in slopes]
-        )
-        return None, like(d_factors.reshape(factors.shape), factors), None, None
+        [costs] = ctx.saved_tensors
+        bounded, finite = _bounded(costs)
+        # No cost moves a -inf, and a loss that masks one out often sends NaN back to it.
+        slopes = [
+            np.where(no_route, 0, array_of(d))
+            for no_route, d in zip(ctx.no_route, (d_values, d_logits), strict=True)
+        ]
+        finite &= finite_maps(*slopes)
+        plans = _solved(ctx.planner, bounded, ctx.goals, ctx.walls)
+        maps = zip(plans, *(filled(d, finite, 0) for d in slopes), strict=True)
+        d_costs = np.stack([plan.backward(*d) for plan, *d in maps]).reshape(costs.shape)
+        d_costs[bounded != array_of(costs)] = 0
+        return None, like(filled(d_costs, finite, np.nan), costs), None, None
 
 
 class FixedPointPlanner(nn.Module):
@@ -69,7 +84,8 @@ class FixedPointPlanner(nn.Module):
 
         Args:
             costs: For each unit of length, clamped to 0.01 to 1e6. [maps, 1, height, width] prices
-                entering a cell, and [maps, moves, height, width] leaving it by each move.
+                entering a cell, and [maps, moves, height, width] leaving it by each move. A map
+                with NaN or infinity among its costs gives NaN.
             goals: [maps, 2], as x and y; or [maps, goals, 2].
             walls: [maps, height, width], nonzero where no route may go.
         """
@@ -94,7 +110,5 @@ class FixedPointPlanner(nn.Module):
         )
         # Half precision can hold neither the upper bound nor a long route's cost.
         wide = costs.to(torch.promote_types(costs.dtype, torch.float32))
-        outputs: tuple[Tensor, Tensor] = _Solve.apply(
-            self._planner, wide.clamp(0.01, 1e6), ends, cells
-        )
+        outputs: tuple[Tensor, Tensor] = _Solve.apply(self._planner, wide, ends, cells)
         return outputs

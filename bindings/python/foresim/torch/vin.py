@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .._arrays import Array
 from ..errors import ArgumentError
 from ..planner import Planner
 from ..trainer import Trainer
-from ._tensors import array_of, like
+from ._tensors import array_of, filled, finite_maps, like
 
 
 class _Engine:
@@ -22,11 +23,11 @@ class _Engine:
         self.planner = Planner.vin(**config)
         self.trainer = Trainer.imitation(self.planner, 1)
 
-    def ready(self, inputs: Tensor, weights: Tensor) -> Trainer:
+    def ready(self, inputs: Array, weights: Array) -> Trainer:
         height, width = inputs.shape[2:]
         if (self.trainer.config["height"], self.trainer.config["width"]) != (height, width):
             self.trainer = Trainer.imitation(self.planner, width, height)
-        self.planner.weights = array_of(weights)
+        self.planner.weights = weights
         return self.trainer
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -38,18 +39,23 @@ class _Iterate(torch.autograd.Function):
     def forward(ctx: Any, engine: _Engine, inputs: Tensor, weights: Tensor) -> Tensor:
         ctx.engine = engine
         ctx.save_for_backward(inputs, weights)
+        maps, flat = array_of(inputs), array_of(weights)
+        finite = finite_maps(maps) & np.isfinite(flat).all()
         with engine.lock:
-            return like(engine.ready(inputs, weights).predict(array_of(inputs)), weights)
+            trainer = engine.ready(maps, np.nan_to_num(flat))
+            logits = trainer.predict(filled(maps, finite, 0))
+        return like(filled(logits, finite, np.nan), weights)
 
     @staticmethod
     @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, d_logits: Tensor) -> tuple[None, Tensor, Tensor]:
         inputs, weights = ctx.saved_tensors
-        if not d_logits.isfinite().all():  # As with any layer, so that a GradScaler skips the step.
+        maps, flat, slopes = array_of(inputs), array_of(weights), array_of(d_logits)
+        if not (finite_maps(maps, slopes).all() and np.isfinite(flat).all()):
             return None, inputs * torch.nan, weights * torch.nan
         with ctx.engine.lock:
-            trainer = ctx.engine.ready(inputs, weights)
-            d_inputs = trainer.propagate(array_of(inputs), array_of(d_logits))
+            trainer = ctx.engine.ready(maps, flat)
+            d_inputs = trainer.propagate(maps, slopes)
             return None, like(d_inputs, inputs), like(np.array(trainer.gradient), weights)
 
 
