@@ -184,16 +184,44 @@ def test_reset_draws_the_benchmarks_targets_from_its_seed(folder, benchmark, tar
         assert np.array_equal(batch.observe()[0], first) == (seed == 3)
 
 
+# The 83 names that SAVN's models/gcn.py looks up in its GloVe file, from data/gcn/objects.txt.
+GLOVE_NAMES = """
+    AlarmClock Apple AppleSlice Bathtub Bed Blinds Book Bowl BowlDirty BowlFilled Box Bread
+    BreadSliced ButterKnife Cabinet Candle CellPhone Chair Cloth CoffeeMachine Container
+    ContainerFull CounterTop CreditCard Cup Dirt Egg EggFried EggShell Fork Fridge GarbageCan
+    HousePlant KeyChain Knife Lamp Laptop Lettuce LettuceSliced LightSwitch Microwave Mirror Mug
+    MugFilled Newspaper Omelette Painting PaintingHanger Pan Pen Pencil Plate Plunger Pot Potato
+    PotatoSliced RemoteControl Sandwich ScrubBrush ShowerDoor Sink SoapBar SoapBottle Spoon
+    SportsEquipment SprayBottle Statue StoveBurner StoveKnob TableTop Television TissueBox Toaster
+    Toilet ToiletPaper Tomato TomatoSliced Towel TowelHolder VacuumCleaner Watch WateringCan Pillow
+"""
+
+
+def write_glove(folder):
+    with h5py.File(folder / "glove_map300d.hdf5", "w") as glove:
+        for name in GLOVE_NAMES.split():
+            glove[name] = np.full(300, len(name))
+    return folder / "glove_map300d.hdf5"
+
+
 def test_savns_download_is_known_by_its_folders_and_takes_glove(folder):
     (folder / "FloorPlan1").rename(folder / "FloorPlan1_physics")
     download = thor.Download(folder)
     assert (download.benchmark, len(download.classes)) == ("savn", 18)
-    with h5py.File(folder / "glove.hdf5", "w") as glove:
-        for name in download.classes:
-            glove[name] = [len(name), 0.5]
-    batch = batch_of(folder, glove=folder / "glove.hdf5")
+    batch = batch_of(folder, glove=write_glove(folder))
     batch.reset(0)
-    assert batch.observe()[0][0, 30:].tolist() == [len("GarbageCan"), 0.5]
+    assert batch.observe()[0][0, 30:].tolist() == [len("GarbageCan")] * 300
+    batch.start(Search("FloorPlan1", START, "CoffeeMaker"))
+    assert batch.observe()[0][0, -1] == len("CoffeeMachine")
+
+
+def test_only_a_target_that_can_be_drawn_needs_an_embedding(folder):
+    options = {"benchmark": "org", "glove": write_glove(folder), "training": True}
+    assert batch_of(folder, **options).shape.goal_size == 300
+    visible = {"Kettle|0": [name_of(0, 0, 0)]}
+    (folder / "FloorPlan1/visible_object_map.json").write_text(json.dumps(visible))
+    with pytest.raises(foresim.FormatError, match="has no embedding for the target 'Kettle'"):
+        batch_of(folder, **options)
 
 
 def test_orgs_visibility_is_preferred(folder):
@@ -358,6 +386,27 @@ def test_the_command_trains_and_scores(folder, capsys, agent, imagine):
     assert (config["state_size"], config["imagine"]) == (512, imagine == "on")
     assert bool(config["adaptation"]) == (agent == "savn")
     assert bool(config["detections"]) == (agent == "org")
+
+
+def test_the_manuals_savn_command_runs_on_the_names_of_the_real_glove_file(folder, capsys):
+    (folder / "FloorPlan1").rename(folder / "FloorPlan1_physics")
+    write_lists(folder / "lists", org_entry, suffix="")
+    assert command(folder, "--glove", write_glove(folder), "--agent", "savn") == 0
+    assert capsys.readouterr().out.splitlines()[1].split()[:2] == ["all", "4"]
+
+
+def test_a_finished_run_is_scored_again_but_not_passed_off_as_one_on_other_data(folder, capsys):
+    assert command(folder) == 0
+    first, model = capsys.readouterr().out, (folder / "out/agent.safetensors").read_bytes()
+    assert command(folder) == 0
+    again = capsys.readouterr()
+    assert (again.out, (folder / "out/agent.safetensors").read_bytes()) == (first, model)
+    assert "training is over" in again.err
+    with h5py.File(folder / "FloorPlan1" / FEATURES, "r+") as features:
+        for dataset in features.values():
+            dataset[...] = 2 * dataset[...]
+    assert command(folder) == 2
+    assert "holds a run with other data" in capsys.readouterr().err
 
 
 def test_the_command_resumes_to_the_same_model_and_refuses_another_run(folder, capsys, monkeypatch):

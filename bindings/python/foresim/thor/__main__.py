@@ -10,6 +10,7 @@ from .._handle import configure
 from ..env import Score
 from ..errors import Error, FormatError
 from ..run import Run
+from ..trainer import Trainer
 from ._reading import reading
 from .batch import ThorBatch
 from .download import BENCHMARKS, Download
@@ -48,7 +49,7 @@ def _claim(out: Path, settings: dict[str, object]) -> None:
         path.write_text(json.dumps(settings, indent=1) + "\n")
     with reading(path, "a run's settings"):
         earlier = json.loads(path.read_bytes())
-        changed = [name for name, value in settings.items() if earlier[name] != value]
+        changed = [name for name, value in settings.items() if earlier.get(name, value) != value]
     if changed:
         raise FormatError(f"{out}: holds a run with other {', '.join(changed)}; see {path.name}")
 
@@ -59,6 +60,21 @@ def _print_score(score: Score) -> None:
     print(f"{'long':6}{score.long_episodes:9}{score.long_success:9.1%}{score.long_spl:9.1%}")
     if score.unsolvable:
         print(f"{score.unsolvable} of the episodes have no solution, and count as failures")
+
+
+def _train(trainer: Trainer, batch: ThorBatch, given: argparse.Namespace, checkpoint: Path) -> None:
+    if checkpoint.exists():
+        trainer.restore(checkpoint)
+        if trainer.progress.steps >= given.steps:
+            print(f"foresim.thor: {checkpoint}: training is over; scoring it", file=sys.stderr)
+            return
+    rate, steps = given.learning_rate, given.steps
+    with Run(trainer, steps, learning_rate=rate, seed=given.seed, checkpoint=checkpoint) as run:
+        for seed in run:
+            batch.reset(seed)
+            trainer.collect(batch)
+            trainer.backward()
+            run.apply()
 
 
 def _train_and_score(given: argparse.Namespace) -> None:
@@ -78,19 +94,9 @@ def _train_and_score(given: argparse.Namespace) -> None:
     out = given.out or Path(f"thor-{given.agent}-{given.imagine}-{given.seed}")
     names = ("agent", "imagine", "steps", "slots", "learning_rate", "seed")
     settings = {name: getattr(given, name) for name in names}
-    _claim(out, settings | {"layout": training.shape.layout, "rooms": list(given.rooms)})
-    with Run(
-        trainer,
-        given.steps,
-        learning_rate=given.learning_rate,
-        seed=given.seed,
-        checkpoint=out / "checkpoint",
-    ) as run:
-        for seed in run:
-            training.reset(seed)
-            trainer.collect(training)
-            trainer.backward()
-            run.apply()
+    data = {"layout": training.shape.layout, "rooms": list(given.rooms), "data": training.digest}
+    _claim(out, settings | data)
+    _train(trainer, training, given, out / "checkpoint")
     training.close()
     policy.save(out / "agent.safetensors")
 

@@ -36,6 +36,10 @@ class ArrayFiles:
         self._open[path] = file
         return file
 
+    def names(self, path: Path) -> list[str]:
+        with reading(path, "an HDF5 file of numbers"):
+            return list(self._file(path))
+
     def read(self, path: Path, spellings: Sequence[str]) -> Array:
         """The array of the first of these names that the file has."""
         with reading(path, "an HDF5 file of numbers"):

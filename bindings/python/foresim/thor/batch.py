@@ -1,5 +1,6 @@
 """The benchmark's episodes, as a `foresim.Batch`."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -92,9 +93,15 @@ class ThorBatch:
         self._senses = senses = Senses(
             download, self._scenes[0], slots, None if glove is None else Path(glove), detections
         )
-        # A room with a missing or cut file should not wait until it is drawn.
+        # A missing or cut file, or a target with no embedding, should not wait until it is drawn.
+        digest = hashlib.sha256()
         for scene in self._scenes:
-            senses.observation(scene, scene.states[-1], None, download.classes[0])
+            targets = download.training_targets(scene) if training else []
+            view = senses.view(scene, scene.states[-1])
+            for array in (scene.moves, *scene.visible.values(), view, *map(senses.goal, targets)):
+                digest.update(array.tobytes())
+        #: Tells data sets apart, by each room's moves, visibility, one view and training targets.
+        self.digest = digest.hexdigest()
         self.shape = Shape(
             slots,
             senses.size,

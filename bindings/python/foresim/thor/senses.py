@@ -57,12 +57,13 @@ class Senses:
             raise ArgumentError("detections need ORG's benchmark, and a one-hot goal")
         self._files = ArrayFiles(most_open=min(2 * slots, 256))
         self._detection_files: dict[str, Path] | None = {} if detections else None
-        self._goals = dict(zip(download.classes, np.eye(len(download.classes)), strict=True))
-        if glove:
-            self._goals = {name: self._files.read(glove, [name]) for name in self._goals}
-            if [len(shape) for shape in {goal.shape for goal in self._goals.values()}] != [1]:
-                raise FormatError(f"{glove}: its embeddings are not vectors of one length")
-        self.goal_size = len(self._goals[download.classes[0]])
+        self._glove = glove
+        self._goals = (
+            self._read_embeddings(glove)
+            if glove
+            else dict(zip(download.classes, np.eye(len(download.classes)), strict=True))
+        )
+        self.goal_size = len(next(iter(self._goals.values())))
 
         self._first_shapes: dict[str, tuple[int, ...]] = {}
         state = example.states[0]
@@ -72,8 +73,18 @@ class Senses:
         if detections:
             appearance_size = self._table(example, state).shape[1] - _DETECTION_SIZE
             self.detections = (len(CLASSES), _DETECTION_SIZE, appearance_size)
-        self.size = len(self.observation(example, state, None, download.classes[0]))
+        self.size = len(self.view(example, state)) + len(ACTIONS) + self.goal_size
         self.layout = f"thor-{download.benchmark}{'-glove' * bool(glove)}/1"
+
+    def _read_embeddings(self, path: Path) -> dict[str, Array]:
+        """All that the file has, which need not be every class of the benchmark."""
+        found = {name: self._files.read(path, [name]) for name in self._files.names(path)}
+        if [len(shape) for shape in {vector.shape for vector in found.values()}] != [1]:
+            raise FormatError(f"{path}: its embeddings are not vectors of one length")
+        # SAVN's list of targets and its GloVe file call one thing by these two names.
+        if "CoffeeMachine" in found:
+            found.setdefault("CoffeeMaker", found["CoffeeMachine"])
+        return found
 
     def _like_the_first(self, what: str, path: Path, array: Array) -> Array:
         expected = self._first_shapes.setdefault(what, array.shape)
@@ -108,14 +119,23 @@ class Senses:
         table[:, :4] /= _FRAME_PIXELS
         return self._like_the_first("detections", path, table)
 
-    def observation(self, scene: Scene, state: State, action: int | None, target: str) -> Array:
-        if target not in self._goals:
-            raise ArgumentError(f"target is {target!r}, expected one of {', '.join(self._goals)}")
+    def goal(self, target: str) -> Array:
+        if target in self._goals:
+            return self._goals[target]
+        if self._glove:
+            raise FormatError(f"{self._glove}: has no embedding for the target {target!r}")
+        raise ArgumentError(f"target is {target!r}, expected one of {', '.join(self._goals)}")
+
+    def view(self, scene: Scene, state: State) -> Array:
+        """The features, and any detections."""
         parts = [self._image(scene, state).ravel()]
         if self.detections:
             parts.append(self._table(scene, state).ravel())
-        parts += [np.array([n == action for n in range(len(ACTIONS))]), self._goals[target]]
-        observation: Array = np.concatenate(parts, dtype=np.float32)
+        return np.concatenate(parts)
+
+    def observation(self, scene: Scene, state: State, action: int | None, target: str) -> Array:
+        goal, last = self.goal(target), np.array([n == action for n in range(len(ACTIONS))])
+        observation: Array = np.concatenate([self.view(scene, state), last, goal], dtype=np.float32)
         return observation
 
     def close(self) -> None:
