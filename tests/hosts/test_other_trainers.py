@@ -10,6 +10,7 @@ from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import DummyVecEnv
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+import foresim
 from foresim.sb3 import NativeVecEnv
 
 IDS = pytest.mark.parametrize("env_id", ["foresim/GridWorld-v0", "foresim/ObjectNav-v0"])
@@ -26,10 +27,16 @@ def test_sb3s_checker_has_no_complaint(env_id):
         check_env(gymnasium.make(env_id))
 
 
+def adapters(env_id, **config):
+    """Ours, and SB3's own."""
+    theirs = DummyVecEnv([lambda: gymnasium.make(env_id, **config)] * 4)
+    return NativeVecEnv(env_id, 4, **config), theirs
+
+
 @IDS
-def test_the_adapter_runs_as_sb3s_own(env_id):
-    ours = NativeVecEnv(env_id, 4, max_steps=3, render_mode="rgb_array")
-    theirs = DummyVecEnv([lambda: gymnasium.make(env_id, max_steps=3, render_mode="rgb_array")] * 4)
+@pytest.mark.parametrize("limit", [None, 2, 500])
+def test_the_adapter_runs_as_sb3s_own(env_id, limit):
+    ours, theirs = adapters(env_id, max_steps=3, max_episode_steps=limit, render_mode="rgb_array")
     for envs in (ours, theirs):
         envs.seed(5)
     assert np.array_equal(ours.reset(), theirs.reset())
@@ -38,11 +45,26 @@ def test_the_adapter_runs_as_sb3s_own(env_id):
         (*arrays, infos), (*expected, wanted) = ours.step(actions), theirs.step(actions)
         np.testing.assert_equal(arrays, expected)
         for info, other in zip(infos, wanted, strict=True):
-            del other["action_mask"]
             np.testing.assert_equal(info, other)
             cut += info["TimeLimit.truncated"]
+        np.testing.assert_equal(ours.reset_infos, theirs.reset_infos)
     assert cut > 0
     assert np.array_equal(ours.render(), theirs.render())
+
+
+def test_the_adapter_passes_options_and_attributes_to_each_env():
+    room = foresim.Room([[0, 0], [-1, 0]], ["Pot"], [[1, 1.2, 0, 0.5, 0.5, 0.5]])
+    episodes = [foresim.Episode(0, "Pot", -0.25, 0, 45 * n, 30) for n in range(4)]
+    answers = []
+    for envs in adapters("foresim/ObjectNav-v0", rooms=[room]):
+        envs.set_options([{"episode": episode} for episode in episodes])
+        envs.set_attr("label", "all")
+        envs.set_attr("label", "one", 2)
+        answers.append(
+            [envs.reset(), envs.get_attr("label"), envs.env_method("step", 1, indices=3)]
+        )
+    np.testing.assert_equal(*answers)
+    assert answers[0][1] == ["all", "all", "one", "all"]
 
 
 @IDS

@@ -5,11 +5,19 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
+from stable_baselines3.common.env_util import is_wrapped
 from stable_baselines3.common.vec_env import VecEnv
 
 from ._arrays import Array
 from .errors import ArgumentError
-from .gym_envs import NativeVectorEnv
+from .gym_envs import NativeVectorEnv, _present
+
+
+def _info_of(info: dict[str, Any], slot: int) -> dict[str, Any]:
+    """One environment's share of a vector environment's `info`."""
+    keys = (key for key in ("action_mask", "is_success", "spl") if key in info)
+    own = {key: info[key][slot] for key in keys if info[f"_{key}"][slot]}
+    return {key: value if value.ndim else value.item() for key, value in own.items()}
 
 
 class NativeVecEnv(VecEnv):
@@ -29,47 +37,53 @@ class NativeVecEnv(VecEnv):
         self.metadata = {key: vector.metadata[key] for key in ("render_modes", "render_fps")}
 
     def reset(self) -> Any:
-        observations, _ = self.vector.reset(seed=self._seeds)
+        for slot, (seed, options) in enumerate(zip(self._seeds, self._options, strict=True)):
+            self.vector._begin(slot, seed, options)
+        observations, info = self.vector._observe()
+        self.reset_infos = [_info_of(info, slot) for slot in range(self.num_envs)]
         self._reset_seeds()
         self._reset_options()
-        return observations
+        return _present(self.vector.native, observations)
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
         observations, rewards, terminated, truncated, info = self.vector.step(self._actions)
-        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": bool(cut)} for cut in truncated]
-        for slot in np.flatnonzero(terminated | truncated):
-            infos[slot] |= {
-                "terminal_observation": info["final_obs"][slot],
-                "is_success": bool(info["final_info"]["is_success"][slot]),
-                "spl": float(info["final_info"]["spl"][slot]),
-            }
+        infos = [_info_of(info, slot) for slot in range(self.num_envs)]
+        for slot in np.flatnonzero(terminated | truncated).tolist():
+            self.reset_infos[slot] = infos[slot]
+            infos[slot] = _info_of(info["final_info"], slot)
+            infos[slot]["terminal_observation"] = info["final_obs"][slot]
+        for own, cut in zip(infos, (truncated & ~terminated).tolist(), strict=True):
+            own["TimeLimit.truncated"] = cut
         return observations, rewards.astype(np.float32), terminated | truncated, infos
 
     def action_masks(self) -> Array:
         return self.vector.native.observe()[1]
 
     def get_images(self) -> list[Array | None]:
-        return list(self.vector.render() or [None] * self.num_envs)
+        return list(self.vector.render())
 
     def close(self) -> None:
         self.vector.close()
 
+    def _envs(self, indices: Any) -> list[gymnasium.Env[Any, Any]]:
+        return [self.vector.envs[slot] for slot in self._get_indices(indices)]
+
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        value = getattr(self if attr_name == "action_masks" else self.vector, attr_name)
-        return [value for _ in self._get_indices(indices)]
+        return [env.get_wrapper_attr(attr_name) for env in self._envs(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        if len(set(self._get_indices(indices))) != self.num_envs:
-            raise ArgumentError("the environments share their attributes, so set them for all")
-        setattr(self.vector, attr_name, value)
+        for env in self._envs(indices):
+            setattr(env, attr_name, value)
 
-    def env_method(self, method_name: str, *_: Any, indices: Any = None, **__: Any) -> list[Any]:
-        if method_name != "action_masks":
-            raise AttributeError(f"there is no method {method_name!r} of a single environment")
-        return list(self.action_masks()[list(self._get_indices(indices))])
+    def env_method(
+        self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name == "action_masks":  # MaskablePPO asks at each step, so make it one C call.
+            return list(self.action_masks()[list(self._get_indices(indices))])
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        return [is_wrapped(env, wrapper_class) for env in self._envs(indices)]
