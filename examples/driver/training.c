@@ -76,7 +76,9 @@ static void restore(const training *t, foresim_context *context)
     foresim_archive *archive;
     must(foresim_archive_load_file(context, t->checkpoint, &archive));
     const char *saved = foresim_archive_value(archive, "note");
-    if (saved && strcmp(saved, t->settings) != 0)
+    if (!saved)
+        fail("%s: is not the checkpoint of a training command", t->checkpoint);
+    if (strcmp(saved, t->settings) != 0)
         fail("%s: belongs to the run '%s', but this run is '%s'", t->checkpoint, saved,
              t->settings);
     if (foresim_trainer_restore(t->trainer, archive) != FORESIM_OK)

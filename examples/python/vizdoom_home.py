@@ -24,7 +24,8 @@ def shrink(seen: dict[str, Any]) -> Any:
     return (grey - 40) / 24
 
 
-def make() -> gymnasium.Env[Any, Any]:
+def make(**settings: Any) -> gymnasium.Env[Any, Any]:
+    """`settings` are the engine's, as its scenario files name them."""
     importlib.import_module("vizdoom.gymnasium_wrapper")  # Registers the scenarios.
     button = vizdoom.Button
     env = gymnasium.make(
@@ -35,11 +36,16 @@ def make() -> gymnasium.Env[Any, Any]:
         available_buttons=[button.TURN_LEFT, button.TURN_RIGHT, button.MOVE_FORWARD],
         # The engine reports its time-out as terminal, with a black frame, so GymBatch keeps time.
         episode_timeout=0,
+        **settings,
     )
     frames = gymnasium.spaces.Box(-np.inf, np.inf, (30, 40, 1))
     env = gymnasium.wrappers.TransformObservation(env, shrink, frames)
     # Action 0 presses nothing, which never helps.
     return gymnasium.wrappers.TransformAction(env, lambda a: a + 1, gymnasium.spaces.Discrete(3))
+
+
+def found_the_vest(reward: float, terminated: bool, info: dict[str, Any]) -> bool:
+    return terminated  # With no time-out and no enemy, nothing else ends the game.
 
 
 def random_success(envs: GymBatch, episodes: int) -> float:
@@ -52,6 +58,22 @@ def random_success(envs: GymBatch, episodes: int) -> float:
     return float(np.mean(won))
 
 
+def train(
+    envs: GymBatch, steps: int, imagine: bool = True, seed: int = 0, checkpoint: str | None = None
+) -> foresim.Policy:
+    policy = foresim.Policy.for_env(envs, imagine=imagine, seed=seed)
+    trainer = foresim.Trainer.actor_critic(
+        policy, envs, discount=0.97, trace_decay=0.9, entropy_weight=0.01, seed=seed
+    )
+    with foresim.Run(trainer, steps, learning_rate=0.003, seed=seed, checkpoint=checkpoint) as run:
+        for batch_seed in run:
+            envs.reset(batch_seed)
+            trainer.collect(envs)
+            trainer.backward()
+            run.apply()
+    return policy
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=1_000_000)
@@ -62,26 +84,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
-    batch = GymBatch(make, arguments.slots, max_steps=GAME_TICS // FRAME_SKIP, reward_scale=5)
+    limit = GAME_TICS // FRAME_SKIP
+    batch = GymBatch(make, arguments.slots, success=found_the_vest, max_steps=limit, reward_scale=5)
     with contextlib.closing(batch) as envs:
-        policy = foresim.Policy.for_env(
-            envs, imagine=arguments.imagine == "on", seed=arguments.seed
-        )
-        trainer = foresim.Trainer.actor_critic(
-            policy, envs, discount=0.97, trace_decay=0.9, entropy_weight=0.01, seed=arguments.seed
-        )
-        with foresim.Run(
-            trainer,
-            arguments.steps,
-            learning_rate=0.003,
-            seed=arguments.seed,
-            checkpoint=arguments.checkpoint,
-        ) as run:
-            for seed in run:
-                envs.reset(seed)
-                trainer.collect(envs)
-                trainer.backward()
-                run.apply()
+        imagine = arguments.imagine == "on"
+        policy = train(envs, arguments.steps, imagine, arguments.seed, arguments.checkpoint)
         print(f"random policy: {random_success(envs, arguments.episodes):.1%}")
         print(f"trained agent: {policy.evaluate(envs, arguments.episodes):.1%}")
 

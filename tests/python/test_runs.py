@@ -74,11 +74,59 @@ def test_another_runs_checkpoint_is_refused_and_kept(tmp_path):
         train(tmp_path / "absent/checkpoint", lambda *_: pytest.fail("it began to train"))
 
 
+def test_a_finished_runs_checkpoint_is_refused_and_changes_nothing(tmp_path):
+    def fit(trainer, batch):
+        with foresim.Run(trainer, 16, checkpoint=tmp_path / "checkpoint") as run:
+            for seed in run:
+                batch(seed, lambda: None)
+                run.apply()
+        return trainer.model.to_bytes()
+
+    trained, kept = fit(*imitation_batches()), (tmp_path / "checkpoint").read_bytes()
+    trainer, batch = imitation_batches()
+    untrained = trainer.model.to_bytes()
+    with pytest.raises(foresim.StateError, match="holds a finished run: delete it"):
+        fit(trainer, batch)
+    assert trainer.model.to_bytes() == untrained != trained
+    assert (tmp_path / "checkpoint").read_bytes() == kept
+
+    trainer.restore(tmp_path / "checkpoint")
+    assert trainer.model.to_bytes() == trained
+    with pytest.raises(foresim.StateError, match="has already taken 16 steps"):
+        foresim.Run(trainer, 16)
+
+
+def test_the_command_resumes_from_no_checkpoint_but_its_own(driver, tmp_path):
+    imitation_batches()[0].save(tmp_path / "model.checkpoint")
+    arguments = "train", "vin", "--size", 8, "--resume", "--out", tmp_path / "model"
+    driver.refuses(*arguments, saying="is not the checkpoint of a training command")
+
+
 def test_a_run_shows_a_bar_and_logs_scalars(tmp_path, capsys):
     _, history = train(progress=True, tensorboard=tmp_path)
     assert "100%" in capsys.readouterr().err
     [events] = tmp_path.glob("events.out.tfevents.*")
     assert events.read_bytes().count(b"entropy") == len(history) > 20
+
+
+def test_a_run_with_no_verdicts_reports_no_success_rate(tmp_path, capsys):
+    envs = GymBatch("Pendulum-v1", 2, max_steps=5)
+    trainer = Trainer.actor_critic(foresim.Policy.for_env(envs, state_size=8), envs)
+    options = {"progress": True, "tensorboard": tmp_path, "checkpoint": tmp_path / "checkpoint"}
+    with foresim.Run(trainer, 100, **options) as run:
+        for seed in run:
+            envs.reset(seed)
+            with pytest.warns(match="pass `success`"):
+                trainer.collect(envs)
+            trainer.backward()
+            run.apply()
+            break
+    assert np.isnan(run.history[0]["success"])
+    assert "reward -" in capsys.readouterr().err
+    logged = next(tmp_path.glob("events.out.tfevents.*")).read_bytes()
+    assert (logged.count(b"reward"), logged.count(b"success")) == (1, 0)
+    trainer.restore(tmp_path / "checkpoint")
+    assert trainer.progress.updates == 1
 
 
 @pytest.mark.parametrize(

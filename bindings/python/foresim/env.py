@@ -1,6 +1,7 @@
 """Batches of environments: the built-in ones, and what any other must offer."""
 
 import enum
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
@@ -23,13 +24,26 @@ SENSORS = ("detector", "noisy", "rgb")
 
 
 class Outcome(enum.IntEnum):
-    """How a step left its episode. After the last two, the task itself had not ended."""
+    """How a step left its episode.
+
+    After `TIMEOUT`, `SUCCESS_AT_LIMIT` and `TRUNCATED`, the task itself had not ended. `TERMINATED`
+    and `TRUNCATED` are for an environment that does not say whether an episode succeeded.
+    """
 
     RUNNING = abi.FORESIM_RUNNING
     SUCCESS = abi.FORESIM_SUCCESS
     FAILURE = abi.FORESIM_FAILURE
     TIMEOUT = abi.FORESIM_TIMEOUT
     SUCCESS_AT_LIMIT = abi.FORESIM_SUCCESS_AT_LIMIT
+    TERMINATED = 254
+    TRUNCATED = 255
+
+
+def success_rate(outcomes: ArrayLike) -> float:
+    """The share of successes among finished episodes; NaN if none of them has a verdict."""
+    if np.isin(outcomes, (Outcome.TERMINATED, Outcome.TRUNCATED)).all():
+        return math.nan
+    return float(np.isin(outcomes, (Outcome.SUCCESS, Outcome.SUCCESS_AT_LIMIT)).mean())
 
 
 @dataclass(frozen=True)

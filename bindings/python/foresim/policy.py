@@ -12,7 +12,7 @@ from ._handle import Handle, ask, call, context, expect, read
 from ._layers import layer_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
-from .env import Batch, Env, Outcome
+from .env import Batch, Env, Outcome, success_rate
 from .errors import ArgumentError
 from .imagination import Imagination
 
@@ -146,7 +146,7 @@ class Policy(Model):
             env.reset(derived)
             agents.reset(derived)
             outcomes.append(agents.play(env))
-        return float(np.isin(outcomes, (Outcome.SUCCESS, Outcome.SUCCESS_AT_LIMIT)).mean())
+        return success_rate(outcomes)
 
 
 def check_fit(config: dict[str, Any], env: Batch) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from ._handle import expect
 from ._library import fold_seed, query
 from ._model import Archive, FilePath
-from .errors import ArgumentError, FormatError, NumericError
+from .errors import ArgumentError, FormatError, NumericError, StateError
 from .trainer import Progress, Trainer
 
 _RATES = {
@@ -48,7 +49,8 @@ class Run:
                 run.apply()
 
     If `checkpoint` exists, the run goes on from it, and ends with the same bits as one that never
-    stopped. It is written each `save_every` seconds, on Ctrl-C or SIGTERM, and at the end.
+    stopped. It is written each `save_every` seconds, on Ctrl-C or SIGTERM, and at the end. A run
+    that has no step left to take is refused, since it would pass off the old model as a new one.
 
     Args:
         steps: When to stop, counted as `Progress.steps`.
@@ -87,6 +89,11 @@ class Run:
         self._stop: int | None = None
         if self._checkpoint and self._checkpoint.exists():
             self._restore(self._checkpoint)
+        elif (taken := trainer.progress.steps) >= self.steps:
+            raise StateError(
+                f"the trainer has already taken {taken} steps, and steps is {self.steps}: make a"
+                " new Trainer of the same model to train it further"
+            )
         self._between_batches: _Mark | None = self._mark()
         self._after_update: _Mark | None = None
 
@@ -106,13 +113,19 @@ class Run:
     def _restore(self, path: Path) -> None:
         archive = Archive.open(path)
         try:
-            note = json.loads(archive.metadata()["note"])
+            metadata = archive.metadata()
+            note, taken = json.loads(metadata["note"]), int(metadata["steps"])
             earlier, history, stride = note["settings"], note["history"], note["stride"]
         except (KeyError, TypeError, ValueError):
             raise FormatError(f"{path}: is not the checkpoint of a Run") from None
         if earlier != self._settings():
             raise FormatError(
                 f"{path}: belongs to the run {earlier}, but this is {self._settings()}"
+            )
+        if taken >= self.steps:
+            raise StateError(
+                f"{path}: holds a finished run: delete it to train again, or take its model with"
+                " trainer.restore()"
             )
         self.trainer._restore(archive)
         self.history, self._stride = history, stride
@@ -125,7 +138,7 @@ class Run:
     # ---- Stopping ----
 
     def _mark(self) -> _Mark:
-        return _Mark(self.trainer.progress, self.trainer._stores)
+        return _Mark(self.trainer._counted_progress(), self.trainer._stores)
 
     def _on_signal(self, number: int, _: object) -> None:
         """A batch that has changed nothing yet is dropped at once. One that has is finished."""
@@ -190,7 +203,7 @@ class Run:
             warnings.warn(f"batch {before.batches}: {error}", RuntimeWarning, stacklevel=2)
             self.trainer.discard()
         self._after_update = self._mark()
-        self._report(self._after_update.progress)
+        self._report(self.trainer.progress)
 
     # ---- Reports ----
 
@@ -214,7 +227,8 @@ class Run:
 
     def _report(self, progress: Progress) -> None:
         if self._bar is not None:
-            score = "success" if self.trainer.method == "actor_critic" else "loss"
+            played = "reward" if math.isnan(progress.success) else "success"
+            score = played if self.trainer.method == "actor_critic" else "loss"
             self._bar.set_postfix_str(f"{score} {getattr(progress, score):.3f}", refresh=False)
             self._bar.update(min(progress.steps, self.steps) - self._bar.n)
         if progress.batches % self._stride:
@@ -222,6 +236,7 @@ class Run:
         row = {name: getattr(progress, name) for name in _SCALARS}
         self.history.append({"steps": progress.steps} | row)
         for name, value in row.items() if self._writer is not None else ():
-            self._writer.add_scalar(name, value, progress.steps)
+            if not math.isnan(value):
+                self._writer.add_scalar(name, value, progress.steps)
         if len(self.history) == _MOST_ROWS:
             self.history, self._stride = self.history[1::2], 2 * self._stride

@@ -1,8 +1,10 @@
 """Training, one bounded step at a time: compute a gradient, then apply it."""
 
 import ctypes
+import math
+import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, SupportsIndex, cast
 
 import numpy as np
@@ -13,12 +15,18 @@ from ._arrays import Array, exact, flags, pixels
 from ._handle import Handle, ask, call, expect, read
 from ._library import fields_of, settings
 from ._model import Archive, FilePath, Model, saved
-from .env import Batch, Env
+from .env import Batch, Env, Outcome
 from .errors import ArgumentError
 from .imagination import Imagination
 from .plan import Plan
 from .planner import Planner
 from .policy import Policy, check_fit, for_actions, step_arrays
+
+# The library learns from an episode with no verdict as from any that did not succeed.
+_LEARNED_AS: dict[int, int] = {
+    Outcome.TERMINATED: Outcome.FAILURE,
+    Outcome.TRUNCATED: Outcome.TIMEOUT,
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class Progress:
     steps: int  # Actions taken, maps imitated or runs followed.
     loss: float
     accuracy: float
-    success: float
+    success: float  # NaN if no episode has a verdict.
     reward: float
     entropy: float
     imagination_loss: float
@@ -51,6 +59,8 @@ class Trainer(Handle):
     #: How many slots got an action from the latest `act`. At 0 the batch is complete.
     running = 0
     _stores = 0  # They change the replay, which no count of `progress` shows.
+    _endings: frozenset[int] = frozenset()  # The outcomes met in the batch under way.
+    _lacks_verdicts = False  # In the latest whole batch.
 
     def __init__(self) -> None:
         raise TypeError(
@@ -134,12 +144,16 @@ class Trainer(Handle):
     def record(self, rewards: ArrayLike, outcomes: ArrayLike) -> None:
         """Tell what the actions led to: a reward and an `Outcome` for each slot."""
         earned = exact("rewards", rewards, np.float32, [None])
-        ends = exact("outcomes", outcomes, np.uint8, earned.shape)
+        given = exact("outcomes", outcomes, np.uint8, earned.shape).tolist()
+        ends = np.array([_LEARNED_AS.get(outcome, outcome) for outcome in given], np.uint8)
         call("trainer_record", self, earned, ends, earned.size)
+        self._endings |= set(given) - {Outcome.RUNNING}
 
     def backward(self) -> None:
         """Compute the gradient of a complete batch, or of what was reviewed and stored."""
         call("trainer_backward", self)
+        self._lacks_verdicts = bool(self._endings) and self._endings <= _LEARNED_AS.keys()
+        self._endings = frozenset()
 
     def attention(self, slot: int = 0) -> Array:
         """After `backward`: how the critic weighed each step of a slot's episode from its last."""
@@ -246,8 +260,10 @@ class Trainer(Handle):
         self._expect("foresight")
         seen = exact("states", states, np.float32, [None, self._network["state_size"]])
         earned = exact("rewards", rewards, np.float32, [len(seen)])
-        subgoal = ctypes.c_size_t()
-        call("trainer_review", self, seen, seen.size, earned, earned.size, outcome, subgoal)
+        subgoal, given = ctypes.c_size_t(), operator.index(outcome)
+        ending = _LEARNED_AS.get(given, given)
+        call("trainer_review", self, seen, seen.size, earned, earned.size, ending, subgoal)
+        self._endings |= {given}
         return subgoal.value
 
     def store(self, first_state: ArrayLike, subgoal: ArrayLike, goal: ArrayLike = ()) -> None:
@@ -294,10 +310,15 @@ class Trainer(Handle):
     def discard(self) -> None:
         """Forget the batch under way, or the gradient that waits."""
         call("trainer_discard", self)
+        self._endings = frozenset()
+
+    def _counted_progress(self) -> Progress:
+        return Progress(**fields_of(read("trainer_get_progress", abi.foresim_progress, self)))
 
     @property
     def progress(self) -> Progress:
-        return Progress(**fields_of(read("trainer_get_progress", abi.foresim_progress, self)))
+        counted = self._counted_progress()
+        return replace(counted, success=math.nan) if self._lacks_verdicts else counted
 
     def save(self, path: FilePath, note: str | None = None) -> None:
         """Write a checkpoint, with any text of your own. If that fails, the last is still whole."""
