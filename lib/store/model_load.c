@@ -94,8 +94,10 @@ foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_m
         char number[24];
         (void)snprintf(number, sizeof number, "%" PRIu64, entry->number);
         const char *expected = entry->text ? entry->text : number;
-        const char *found;
-        FS_TRY(fs_model_read_text(archive, entry->key, &found));
+        const char *found = foresim_archive_value(archive, entry->key);
+        if (!found)
+            return FS_FAIL(FORESIM_ERROR_FORMAT, "was saved without %s, expected %s", entry->key,
+                           expected);
         if (strcmp(found, expected) != 0)
             return FS_FAIL(FORESIM_ERROR_FORMAT, "was saved with %s %s, expected %s", entry->key,
                            found, expected);
