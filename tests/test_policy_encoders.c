@@ -177,6 +177,21 @@ START_TEST(a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer)
 }
 END_TEST
 
+START_TEST(a_deep_graph_starts_with_a_shallow_ones_answers)
+{
+    foresim_policy_config config = with_everything();
+    const size_t size = config.observation_size;
+    const float *observation = noisy_floats(size);
+    foresim_policy *deep = policy_of(&config);
+    config.graph_depth = 1;
+    foresim_policy *shallow = policy_of(&config);
+    ck_assert(same_bits(logits_of(deep, observation, 1, size),
+                        logits_of(shallow, observation, 1, size), ACTIONS * sizeof(float)));
+    foresim_policy_destroy(shallow);
+    foresim_policy_destroy(deep);
+}
+END_TEST
+
 #define REFUSES(field, value, words)                                                               \
     do {                                                                                           \
         foresim_policy_config changed = config;                                                    \
@@ -218,6 +233,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_batch_acts_as_its_agents_do_alone);
     tcase_add_loop_test(tests, a_policy_is_trained_saved_and_loaded, 0, 3);
     tcase_add_test(tests, a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer);
+    tcase_add_test(tests, a_deep_graph_starts_with_a_shallow_ones_answers);
     tcase_add_test(tests, a_refusal_names_the_field);
     tcase_add_test(tests, context_needs_an_image);
 }

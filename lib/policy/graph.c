@@ -56,12 +56,13 @@ void fs_graph_randomise(const fs_graph *graph, real *weights, fs_random *random)
     if (classes == 0)
         return;
     fs_matrix_randomise(&graph->embed.matrix, weights, FS_RELU_GAIN, random);
-    for (size_t layer = 0; layer < graph->depth; layer++) {
-        /* Mixing sums over the classes once more, which the last layer makes up for. */
-        const double divisor = layer + 1 == graph->depth ? (double)classes : sqrt((double)classes);
-        fs_randomise(weights + graph->adjacencies[layer].matrix, classes * classes,
-                     FS_RELU_GAIN / divisor, random);
-    }
+    /* Mixing sums over the classes a second time, so the usual square root would be too large. */
+    fs_randomise(weights + graph->adjacencies[0].matrix, classes * classes,
+                 FS_RELU_GAIN / (double)classes, random);
+    /* The later layers start as the identity, so that no depth has a harder start. */
+    for (size_t layer = 1; layer < graph->depth; layer++)
+        for (size_t i = 0; i < classes; i++)
+            weights[graph->adjacencies[layer].matrix + i * classes + i] = 1;
     fs_matrix_randomise(&graph->hidden.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&graph->output.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&graph->projection, weights, FS_RELU_GAIN, random);
