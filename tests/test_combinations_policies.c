@@ -1,7 +1,7 @@
 /* Every kind of policy in every world, under each of the trainer's flags: right, or refused. */
 #include "models.h"
 #include "nn/softmax.h"
-#include "train/actor_critic.h"
+#include "train/policy/actor_critic.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Object-goal navigation: its rules, its sensors and its scores. */
-#include "env/objectnav.h"
+#include "sim/rooms/objectnav.h"
 #include "models.h"
 
 #include <math.h>

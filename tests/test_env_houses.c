@@ -1,5 +1,5 @@
 /* Houses, and what a mapper senses in them. */
-#include "env/room.h"
+#include "sim/rooms/room.h"
 #include "support.h"
 
 #include <math.h>

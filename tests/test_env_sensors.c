@@ -1,5 +1,5 @@
 /* The renderer and the sensors, as far as only C can see. Each loop test runs for every sensor. */
-#include "env/objectnav.h"
+#include "sim/rooms/objectnav.h"
 #include "support.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Saving and restoring slots. Each loop test runs in rooms, then on a grid. */
-#include "env/env.h"
+#include "sim/env/env.h"
 #include "models.h"
 
 enum {

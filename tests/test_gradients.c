@@ -4,8 +4,8 @@
  */
 #include "differences.h"
 #include "models.h"
-#include "train/actor_critic.h"
-#include "train/foresight.h"
+#include "train/policy/actor_critic.h"
+#include "train/policy/foresight.h"
 
 static fs_pass random_pass(const fs_tensors *tensors, real **weights, fs_random *random)
 {

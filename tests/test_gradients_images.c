@@ -2,7 +2,7 @@
  */
 #include "differences.h"
 #include "models.h"
-#include "train/actor_critic.h"
+#include "train/policy/actor_critic.h"
 
 enum {
     ROWS = 3,
@@ -145,7 +145,7 @@ static void check_actor_critic(const foresim_policy_config *config, const char *
     const fs_vin_level *vin = &policy->network.planning.level;
     fs_randomise(policy->weights + vin->r_weight, vin->features, 0.005, &random);
     /* A deep graph of a few classes would else often have a layer that passes nothing. */
-    const fs_graph *graph = &policy->network.graph;
+    const fs_relation_graph *graph = &policy->network.graph;
     for (size_t layer = 1; layer < graph->depth; layer++)
         policy->weights[graph->adjacencies[layer].bias] += 1;
 

@@ -1,8 +1,8 @@
 /* Every variant of the VIN, and the front end, against central differences. */
 #include "differences.h"
 #include "models.h"
-#include "train/imitation.h"
-#include "train/watching.h"
+#include "train/planner/imitation.h"
+#include "train/planner/front_end.h"
 
 /* A symmetric planner averages its own weights, so those that are varied are kept apart. */
 static void load(foresim_planner *planner, const real *weights)

@@ -1,4 +1,4 @@
-#include "grid/solver.h"
+#include "sim/grid/expert.h"
 #include "support.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* A mapper's chart, and the values of its poses. */
-#include "grid/pose_field.h"
+#include "mapper/pose_field.h"
 #include "support.h"
 
 enum {
@@ -66,7 +66,7 @@ static uint32_t (*iterate(const fs_chart *chart, const fs_pose_goal *goals))[FS_
     static const int steps[8] = {SIDE, SIDE + 1, 1, 1 - SIDE, -SIDE, -SIDE - 1, -1, SIDE - 1};
     uint32_t(*costs)[FS_CHART_HEADINGS] = scratch((size_t)SIDE * SIDE, sizeof *costs);
     for (size_t i = 0; i < (size_t)SIDE * SIDE * 8; i++)
-        costs[i / 8][i % 8] = FS_UNREACHED;
+        costs[i / 8][i % 8] = FS_POSE_UNREACHED;
     for (const fs_pose_goal *goal = goals; goal < goals + GOALS; goal++)
         for (size_t heading = 0; heading < 8; heading++)
             if (goal->headings >> heading & 1 && goal->delay < costs[goal->cell][heading])
@@ -127,11 +127,11 @@ START_TEST(the_field_is_the_fixed_point_of_value_iteration)
 
         uint32_t(*expected)[FS_CHART_HEADINGS] = iterate(&chart, goals);
         const uint32_t own = expected[start.cell][start.heading];
-        cut_off += own == FS_UNREACHED;
+        cut_off += own == FS_POSE_UNREACHED;
         for (uint32_t i = 0; i < SIDE * SIDE * 8; i++) {
             const uint32_t cost = expected[i / 8][i % 8];
             EXPECT(fs_pose_cost(&field, (fs_chart_pose){i / 8, i % 8}) ==
-                   (cost <= own + 1 ? cost : FS_UNREACHED));
+                   (cost <= own + 1 ? cost : FS_POSE_UNREACHED));
         }
     }
     ck_assert(cut_off > 0 && cut_off < 30);

@@ -1,7 +1,7 @@
 #include "imagine/imagination.h"
 #include "imagine/replay.h"
 #include "support.h"
-#include "train/foresight.h"
+#include "train/policy/foresight.h"
 
 enum {
     STATE = 9,

@@ -323,20 +323,20 @@ END_TEST
 static double nearest_reachable(const world *w, foresim_plan *plan, const double *from)
 {
     /* With every cell a goal in turn this would be slow, so the search is our own. */
-    const fs_terrain *terrain = &plan->costs.field.terrain;
+    const fs_move_graph *terrain = &plan->costs.field.terrain;
     bool *seen = scratch(terrain->node_count, sizeof *seen);
     size_t *stack = scratch(w->area, sizeof *stack);
     size_t count = 1;
     stack[0] = fs_leave_band(terrain, plan->costs.field.labels,
-                             fs_terrain_node(terrain, fs_plan_locate(plan, from)));
+                             fs_node_of(terrain, fs_plan_locate(plan, from)));
     seen[stack[0]] = true;
     double nearest = HUGE_VAL;
     while (count > 0) {
         const size_t node = stack[--count];
-        const fs_cell cell = fs_terrain_cell(terrain, node);
+        const fs_cell cell = fs_cell_of(terrain, node);
         nearest = fmin(nearest, hypot(cell.x - w->goals[0], cell.y - w->goals[1]));
         for (size_t move = 0; move < w->moves; move++)
-            if (fs_terrain_allows(terrain, node, move) && !seen[fs_node_after(terrain, node, move)])
+            if (fs_move_is_allowed(terrain, node, move) && !seen[fs_node_after(terrain, node, move)])
                 seen[stack[count++] = fs_node_after(terrain, node, move)] = true;
     }
     return nearest;

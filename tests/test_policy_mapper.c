@@ -1,6 +1,6 @@
 /* The mapper: its landmarks, its map, its memory, and its training. */
 #include "models.h"
-#include "policy/mapper.h"
+#include "mapper/mapper.h"
 
 #include <math.h>
 

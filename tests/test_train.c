@@ -1,7 +1,7 @@
 #include "base/cpu.h"
 #include "models.h"
 #include "nn/softmax.h"
-#include "train/actor_critic.h"
+#include "train/policy/actor_critic.h"
 
 enum {
     SLOTS = 70,

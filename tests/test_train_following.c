@@ -1,5 +1,5 @@
 /* Learning costs from demonstrations. */
-#include "grid/trace.h"
+#include "costs/pose_log.h"
 #include "planner/plan.h"
 #include "plans.h"
 

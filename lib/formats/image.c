@@ -1,4 +1,4 @@
-#include "formats/draft.h"
+#include "formats/temporary_file.h"
 #include "formats/report.h"
 
 #include <foresim/formats.h>

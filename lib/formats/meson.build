@@ -14,7 +14,7 @@ libformats = library(
     'array.c',
     'asset_sizes.c',
     'csv.c',
-    'draft.c',
+    'temporary_file.c',
     'episode_list.c',
     'floor.c',
     'grey_image.c',

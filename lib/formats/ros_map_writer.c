@@ -1,5 +1,5 @@
 /* ROS maps, written so that Nav2's map server loads the very same cells. */
-#include "formats/draft.h"
+#include "formats/temporary_file.h"
 #include "formats/map.h"
 #include "formats/report.h"
 #include "formats/text.h"

@@ -13,14 +13,14 @@ typedef struct backward {
 static void add_to_factor(const backward *b, fs_cell cell, size_t move, double d_cost)
 {
     const fs_layers *layers = b->plan->layers;
-    const fs_terrain *terrain = &b->plan->field.terrain;
-    const size_t node = fs_terrain_node(terrain, cell);
+    const fs_move_graph *terrain = &b->plan->field.terrain;
+    const size_t node = fs_node_of(terrain, cell);
     if (terrain->zones[node] != FS_OPEN_ZONE)
         return;
     const size_t index = layers->factor_planes == 1
                              ? fs_layers_index(layers, fs_cell_after(cell, move))
                              : move * fs_box_area(layers->bounds) + fs_layers_index(layers, cell);
-    const double cost = (double)fs_terrain_cost(terrain, node, move);
+    const double cost = (double)fs_move_cost(terrain, node, move);
     b->d_factors[index] += (float)(d_cost * cost / (double)layers->factors[index]);
 }
 
@@ -41,8 +41,8 @@ static bool add_to_flow(const backward *b, size_t node, double d_cost)
 static void take_gradients(const backward *b, fs_cell cell)
 {
     const fs_layers *layers = b->plan->layers;
-    const fs_terrain *terrain = &b->plan->field.terrain;
-    const size_t node = fs_terrain_node(terrain, cell);
+    const fs_move_graph *terrain = &b->plan->field.terrain;
+    const size_t node = fs_node_of(terrain, cell);
     const size_t index = fs_layers_index(layers, cell);
     const double scale = -layers->frame.resolution;
     if (b->d_values)
@@ -50,7 +50,7 @@ static void take_gradients(const backward *b, fs_cell cell)
     for (size_t move = 0; b->d_logits && move < layers->moves; move++) {
         const double d_cost =
             scale * (double)b->d_logits[move * fs_box_area(layers->bounds) + index];
-        if (fs_terrain_allows(terrain, node, move) &&
+        if (fs_move_is_allowed(terrain, node, move) &&
             add_to_flow(b, fs_node_after(terrain, node, move), d_cost))
             add_to_factor(b, cell, move, d_cost);
     }
@@ -58,16 +58,16 @@ static void take_gradients(const backward *b, fs_cell cell)
 
 static void gather_flows(const backward *b, fs_cell cell)
 {
-    const size_t node = fs_terrain_node(&b->plan->field.terrain, cell);
+    const size_t node = fs_node_of(&b->plan->field.terrain, cell);
     if (fs_label_is_goal(b->plan->field.labels[node]))
-        fs_field_gather(&b->plan->field, node, b->flows);
+        fs_dijkstra_gather(&b->plan->field, node, b->flows);
 }
 
 static void give_gradients(const backward *b, fs_cell cell)
 {
     const size_t move = fs_cost_plan_move(b->plan, cell);
     if (move != FORESIM_NO_MOVE)
-        add_to_factor(b, cell, move, b->flows[fs_terrain_node(&b->plan->field.terrain, cell)]);
+        add_to_factor(b, cell, move, b->flows[fs_node_of(&b->plan->field.terrain, cell)]);
 }
 
 static void for_each_cell(const backward *b, void (*step)(const backward *, fs_cell))
@@ -90,13 +90,13 @@ static foresim_status check_optional(const char *name, const float *values, size
 static foresim_status check_cell(const backward *b, fs_cell cell)
 {
     const fs_layers *layers = b->plan->layers;
-    const fs_terrain *terrain = &b->plan->field.terrain;
-    const size_t node = fs_terrain_node(terrain, cell);
+    const fs_move_graph *terrain = &b->plan->field.terrain;
+    const size_t node = fs_node_of(terrain, cell);
     size_t index = fs_layers_index(layers, cell);
     if (b->d_values && !isfinite(b->d_values[index]) && has_route(b, node))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "d_values[%zu] is NaN or infinite", index);
     for (size_t move = 0; b->d_logits && move < layers->moves; move++) {
-        if (!isfinite(b->d_logits[index]) && fs_terrain_allows(terrain, node, move) &&
+        if (!isfinite(b->d_logits[index]) && fs_move_is_allowed(terrain, node, move) &&
             has_route(b, fs_node_after(terrain, node, move)))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "d_logits[%zu] is NaN or infinite", index);
         index += fs_box_area(layers->bounds);

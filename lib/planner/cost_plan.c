@@ -1,32 +1,32 @@
 /* Reading a cost plan's last finished answer. */
 #include "planner/cost_plan.h"
 
-#include "grid/clearance.h"
-#include "grid/line.h"
+#include "terrain/clearance.h"
+#include "terrain/line.h"
 
-size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node)
+size_t fs_leave_band(const fs_move_graph *terrain, const fs_label *labels, size_t node)
 {
-    while (labels[node] & FS_IN_BAND)
+    while (labels[node] & FS_ESCAPING)
         node = fs_node_after(terrain, node, fs_label_move(labels[node]));
     return node;
 }
 
-static bool can_join(const fs_terrain *terrain, const fs_layers *layers, fs_point start, fs_cell to)
+static bool can_join(const fs_move_graph *terrain, const fs_layers *layers, fs_point start, fs_cell to)
 {
     return fs_box_contains(layers->bounds, to) &&
-           terrain->zones[fs_terrain_node(terrain, to)] == FS_OPEN_ZONE &&
+           terrain->zones[fs_node_of(terrain, to)] == FS_OPEN_ZONE &&
            isfinite(fs_line_measure(terrain, fs_cell_under(start, layers->bounds), to).cost) &&
            fs_line_is_clear(layers, start, fs_centre_of(to));
 }
 
-fs_cell fs_first_cell(const fs_terrain *terrain, const fs_layers *layers, const fs_label *labels,
+fs_cell fs_first_cell(const fs_move_graph *terrain, const fs_layers *layers, const fs_label *labels,
                       fs_point start)
 {
     const fs_cell own = fs_cell_under(start, layers->bounds);
-    const size_t node = fs_terrain_node(terrain, own);
-    if (terrain->zones[node] != FS_BAND_ZONE || !fs_has_room(layers, start))
+    const size_t node = fs_node_of(terrain, own);
+    if (terrain->zones[node] != FS_INFLATION_ZONE || !fs_has_room(layers, start))
         return own;
-    const fs_cell way_out = fs_terrain_cell(terrain, fs_leave_band(terrain, labels, node));
+    const fs_cell way_out = fs_cell_of(terrain, fs_leave_band(terrain, labels, node));
     if (can_join(terrain, layers, start, way_out))
         return way_out;
     for (size_t move = 0; move < terrain->moves; move++)
@@ -42,7 +42,7 @@ static fs_label settled_label(const fs_cost_plan *plan, size_t node)
     const fs_label label = answer->labels[node];
     if (!answer->request.is_trip || !fs_label_is_reached(label))
         return label;
-    const double before = fs_aim_bound(&answer->aim, fs_terrain_cell(&plan->field.terrain, node));
+    const double before = fs_heuristic_bound(&answer->aim, fs_cell_of(&plan->field.terrain, node));
     return fs_label_cost(label) + before <= answer->trip_cost ? label : FS_UNREACHED;
 }
 
@@ -59,9 +59,9 @@ double fs_cost_plan_cost_to_go(const fs_cost_plan *plan, size_t node)
 /* The way out of the band is worth taking whether or not a goal can be reached from there. */
 size_t fs_cost_plan_move(const fs_cost_plan *plan, fs_cell cell)
 {
-    const size_t node = fs_terrain_node(&plan->field.terrain, cell);
+    const size_t node = fs_node_of(&plan->field.terrain, cell);
     const fs_label held = plan->answer.labels[node];
-    const fs_label label = held & FS_IN_BAND ? held : settled_label(plan, node);
+    const fs_label label = held & FS_ESCAPING ? held : settled_label(plan, node);
     return fs_label_is_reached(label) && !fs_label_is_goal(label) ? fs_label_move(label)
                                                                   : FORESIM_NO_MOVE;
 }
@@ -74,20 +74,20 @@ bool fs_cost_plan_has_goals(const fs_cost_plan *plan)
 
 static bool is_open_now(const fs_cost_plan *plan, fs_cell cell)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     return fs_cost_plan_is_fresh(plan, cell)
-               ? terrain->zones[fs_terrain_node(terrain, cell)] == FS_OPEN_ZONE
+               ? terrain->zones[fs_node_of(terrain, cell)] == FS_OPEN_ZONE
                : fs_has_room(plan->layers, fs_centre_of(cell));
 }
 
 /* A cell that has fallen into the band since the solve must not go on as if it were open. */
 bool fs_cost_plan_allows(const fs_cost_plan *plan, fs_cell cell, size_t move)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
-    const size_t node = fs_terrain_node(terrain, cell);
-    const bool is_way_out = plan->answer.labels[node] & FS_IN_BAND;
+    const fs_move_graph *terrain = &plan->field.terrain;
+    const size_t node = fs_node_of(terrain, cell);
+    const bool is_way_out = plan->answer.labels[node] & FS_ESCAPING;
     if (fs_cost_plan_is_fresh(plan, cell))
-        return fs_terrain_allows(terrain, node, move) &&
+        return fs_move_is_allowed(terrain, node, move) &&
                (is_way_out || terrain->zones[node] == FS_OPEN_ZONE);
     return !fs_layers_is_wall(plan->layers, cell) && fs_layers_permits(plan->layers, cell, move) &&
            (fs_has_room_to_move(plan->layers, cell, move) ||
@@ -99,7 +99,7 @@ static bool has_open_goal_now(const fs_cost_plan *plan)
     if (plan->request.is_trip)
         return is_open_now(plan, plan->request.to);
     for (size_t node = plan->goal_span.first; node < plan->goal_span.end; node++)
-        if (plan->goals[node] && is_open_now(plan, fs_terrain_cell(&plan->field.terrain, node)))
+        if (plan->goals[node] && is_open_now(plan, fs_cell_of(&plan->field.terrain, node)))
             return true;
     return false;
 }
@@ -118,16 +118,16 @@ foresim_status fs_cost_plan_verdict(const fs_cost_plan *plan)
 
 foresim_status fs_cost_plan_explain(const fs_cost_plan *plan, fs_cell start)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const fs_answer *answer = &plan->answer;
     const foresim_status verdict = fs_cost_plan_verdict(plan);
     if (!fs_cost_plan_is_current(plan))
         return verdict == FORESIM_OK ? FORESIM_IN_PROGRESS : verdict;
-    const size_t open = fs_leave_band(terrain, answer->labels, fs_terrain_node(terrain, start));
+    const size_t open = fs_leave_band(terrain, answer->labels, fs_node_of(terrain, start));
     if (verdict != FORESIM_GOAL_OUTSIDE && terrain->zones[open] != FS_OPEN_ZONE)
         return FORESIM_START_BLOCKED;
     if (verdict != FORESIM_GOAL_OUTSIDE && answer->request.is_trip &&
-        !fs_same_cell(fs_terrain_cell(terrain, open), answer->aim.from))
+        !fs_same_cell(fs_cell_of(terrain, open), answer->aim.from))
         return FORESIM_ERROR_STATE;
     return verdict == FORESIM_OK ? FORESIM_NO_ROUTE : verdict;
 }
@@ -135,7 +135,7 @@ foresim_status fs_cost_plan_explain(const fs_cost_plan *plan, fs_cell start)
 foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_point start, fs_cell *first,
                                  size_t *count)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const bool is_current = fs_cost_plan_is_current(plan);
     const foresim_status verdict = fs_cost_plan_verdict(plan);
     *count = 0;
@@ -146,7 +146,7 @@ foresim_status fs_cost_plan_walk(const fs_cost_plan *plan, fs_point start, fs_ce
     fs_cell cell = *first = fs_first_cell(terrain, plan->layers, plan->answer.labels, start);
     if (cell.x < 0)
         return is_current ? FORESIM_START_BLOCKED : FORESIM_IN_PROGRESS;
-    if (isinf(fs_cost_plan_cost_to_go(plan, fs_terrain_node(terrain, cell))))
+    if (isinf(fs_cost_plan_cost_to_go(plan, fs_node_of(terrain, cell))))
         return fs_cost_plan_explain(plan, cell);
     if (!is_current && !is_open_now(plan, cell) && fs_has_room(plan->layers, start))
         return FORESIM_IN_PROGRESS;
@@ -171,15 +171,15 @@ static float value_of(const fs_cost_plan *plan, double cost)
 /* Ways out of the band join, so each is followed only as far as the first value already known. */
 static void fill_band(const fs_cost_plan *plan, fs_cell start, float *values)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const fs_label *labels = plan->answer.labels;
     fs_cell known = start;
     while (isnan(values[fs_layers_index(plan->layers, known)]))
-        known = fs_cell_after(known, fs_label_move(labels[fs_terrain_node(terrain, known)]));
-    const fs_label last = labels[fs_terrain_node(terrain, known)];
-    const double counted = last & FS_IN_BAND ? fs_label_cost(last) : 0;
+        known = fs_cell_after(known, fs_label_move(labels[fs_node_of(terrain, known)]));
+    const fs_label last = labels[fs_node_of(terrain, known)];
+    const double counted = last & FS_ESCAPING ? fs_label_cost(last) : 0;
     for (fs_cell cell = start; !fs_same_cell(cell, known);) {
-        const fs_label label = labels[fs_terrain_node(terrain, cell)];
+        const fs_label label = labels[fs_node_of(terrain, cell)];
         values[fs_layers_index(plan->layers, cell)] =
             values[fs_layers_index(plan->layers, known)] +
             value_of(plan, fs_label_cost(label) - counted);
@@ -207,24 +207,24 @@ void fs_cost_plan_values(const fs_cost_plan *plan, float *values)
     const size_t width = fs_box_width(bounds);
     fs_label flags = 0;
     for (int32_t y = 0; y < bounds.bottom; y++) {
-        const size_t first = fs_terrain_node(&plan->field.terrain, (fs_cell){0, y});
+        const size_t first = fs_node_of(&plan->field.terrain, (fs_cell){0, y});
         float *row = values + (size_t)y * width;
         const fs_label in_row =
             read_row(plan->answer.labels + first, width, plan->layers->frame.resolution, row);
-        for (size_t x = 0; (plan->answer.request.is_trip || in_row & FS_IN_BAND) && x < width; x++)
-            row[x] = plan->answer.labels[first + x] & FS_IN_BAND
+        for (size_t x = 0; (plan->answer.request.is_trip || in_row & FS_ESCAPING) && x < width; x++)
+            row[x] = plan->answer.labels[first + x] & FS_ESCAPING
                          ? NAN
                          : value_of(plan, fs_cost_plan_cost_to_go(plan, first + x));
         flags |= in_row;
     }
-    for (fs_cell cell = {0, 0}; flags & FS_IN_BAND && cell.y < bounds.bottom; cell.y++)
+    for (fs_cell cell = {0, 0}; flags & FS_ESCAPING && cell.y < bounds.bottom; cell.y++)
         for (cell.x = 0; cell.x < bounds.right; cell.x++)
             fill_band(plan, cell, values);
 }
 
 void fs_cost_plan_logits(const fs_cost_plan *plan, float *logits)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const fs_box bounds = plan->layers->bounds;
     const size_t area = fs_box_area(bounds);
     fs_cost_plan_values(plan, logits);
@@ -233,11 +233,11 @@ void fs_cost_plan_logits(const fs_cost_plan *plan, float *logits)
     for (size_t move = terrain->moves; move-- > 0;)
         for (fs_cell cell = {0, bounds.bottom - 1}; cell.y >= 0; cell.y--)
             for (cell.x = 0; cell.x < bounds.right; cell.x++) {
-                const size_t node = fs_terrain_node(terrain, cell);
+                const size_t node = fs_node_of(terrain, cell);
                 float logit = -INFINITY;
-                if (fs_terrain_allows(terrain, node, move))
+                if (fs_move_is_allowed(terrain, node, move))
                     logit = logits[fs_layers_index(plan->layers, fs_cell_after(cell, move))] +
-                            value_of(plan, (double)fs_terrain_cost(terrain, node, move));
+                            value_of(plan, (double)fs_move_cost(terrain, node, move));
                 logits[move * area + fs_layers_index(plan->layers, cell)] = logit;
             }
 }

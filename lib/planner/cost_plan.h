@@ -2,9 +2,9 @@
 #ifndef FS_PLANNER_COST_PLAN_H
 #define FS_PLANNER_COST_PLAN_H
 
-#include "grid/flood.h"
-#include "grid/region.h"
-#include "grid/repair.h"
+#include "search/flood.h"
+#include "geometry/region.h"
+#include "search/repair.h"
 #include "planner/planner.h"
 
 /* A trip's ends are (-1, -1) when they are off the map. */
@@ -20,7 +20,7 @@ typedef struct fs_answer {
     const fs_label *labels; /* NULL before the first. */
     foresim_status verdict; /* What a start that is neither blocked nor cut off is told. */
     fs_request request;
-    fs_aim aim;
+    fs_heuristic aim;
     double trip_cost; /* A trip's search has settled the cells that lie on a route this cheap. */
 } fs_answer;
 
@@ -71,7 +71,7 @@ typedef struct fs_cost_plan {
     fs_phase phase;
     size_t cursor; /* How far the phase has come. */
     double least_rate;
-    fs_field field;
+    fs_dijkstra field;
     fs_repair repair;
     fs_flood flood;
     fs_answer draft;
@@ -105,13 +105,13 @@ static inline bool fs_cost_plan_is_current(const fs_cost_plan *plan)
 }
 
 /* The first open cell on the way from `node`; or the band's cell from which there is none. */
-size_t fs_leave_band(const fs_terrain *terrain, const fs_label *labels, size_t node);
+size_t fs_leave_band(const fs_move_graph *terrain, const fs_label *labels, size_t node);
 
 /*
  * The cell in which a route from `start` begins. That is the start's own, unless the body has room
  * at the start but not at that cell's centre: then it is an open cell nearby, or FS_NO_CELL.
  */
-fs_cell fs_first_cell(const fs_terrain *terrain, const fs_layers *layers, const fs_label *labels,
+fs_cell fs_first_cell(const fs_move_graph *terrain, const fs_layers *layers, const fs_label *labels,
                       fs_point start);
 
 /* The rest read the answer, of which there must be one. Costs are in cells. */

@@ -20,9 +20,9 @@ void fs_cost_plan_lay_out(fs_cost_plan *plan, fs_arena *arena, const foresim_pla
     plan->revision = planner->revision - 1;
     FS_TAKE(arena, plan->weights, planner->tensors.length, 1);
     fs_cost_memory_lay_out(&plan->memory, &planner->network, arena, layers->radius);
-    fs_field_lay_out(&plan->field, arena, fs_box_width(bounds), fs_box_height(bounds),
+    fs_dijkstra_lay_out(&plan->field, arena, fs_box_width(bounds), fs_box_height(bounds),
                      planner->network.hidden > 0 || layers->factor_planes > 1);
-    fs_terrain_place(&plan->field.terrain, layers, bounds);
+    fs_move_graph_place(&plan->field.terrain, layers, bounds);
 
     const size_t nodes = plan->field.terrain.node_count;
     FS_TAKE(arena, plan->goals, nodes, 1);
@@ -53,13 +53,13 @@ static void restart(fs_cost_plan *plan, fs_restart which)
 static bool is_same(const fs_cost_plan *plan, const fs_request *asked)
 {
     const fs_request *held = &plan->request;
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     if (held->is_trip != asked->is_trip || held->goals != asked->goals ||
         !fs_same_cell(held->from, asked->from) || !fs_same_cell(held->to, asked->to))
         return false;
     /* Where in the band a start stands decides where its route begins. */
     return !asked->is_trip || asked->from.x < 0 || fs_distance(held->start, asked->start) == 0 ||
-           terrain->zones[fs_terrain_node(terrain, asked->from)] != FS_BAND_ZONE;
+           terrain->zones[fs_node_of(terrain, asked->from)] != FS_INFLATION_ZONE;
 }
 
 bool fs_cost_plan_ask(fs_cost_plan *plan, fs_request request)
@@ -82,7 +82,7 @@ bool fs_cost_plan_ask(fs_cost_plan *plan, fs_request request)
 
 void fs_cost_plan_add_goal(fs_cost_plan *plan, fs_cell goal)
 {
-    const size_t node = fs_terrain_node(&plan->field.terrain, goal);
+    const size_t node = fs_node_of(&plan->field.terrain, goal);
     plan->goals[node] = 1;
     plan->goal_span = fs_span_union(plan->goal_span, (fs_span){node, node + 1});
 }
@@ -112,15 +112,15 @@ static void copy(fs_cost_plan *plan, int64_t *budget)
 
 static void prepare_box(fs_cost_plan *plan, fs_box box, int64_t *budget)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const fs_cost_network *network = &plan->planner->network;
-    fs_terrain_prepare(terrain, &plan->adopted, &plan->memory.survey, box);
+    fs_move_graph_prepare(terrain, &plan->adopted, &plan->memory.survey, box);
     if (network->hidden > 0) {
         const fs_pass pass = {.kernels = fs_kernels_for(plan->planner->object.context),
                               .weights = plan->weights};
         fs_cost_network_forward(network, &pass, &plan->memory, &plan->adopted, terrain, box, NULL);
     }
-    plan->least_rate = fmin(plan->least_rate, fs_terrain_least_rate(terrain, box));
+    plan->least_rate = fmin(plan->least_rate, fs_move_graph_least_rate(terrain, box));
     fs_region_add(&plan->prepared, fs_box_grown(box, 1)); /* A cost is kept where its move ends. */
     *budget -= (int64_t)fs_box_area(box) * (network->hidden > 0 ? NETWORK_UPDATES_A_CELL : 1);
 }
@@ -163,8 +163,8 @@ static void prepare(fs_cost_plan *plan, int64_t *budget)
 /* Returns whether every open cell is now unreached. */
 static bool clear_reached(fs_cost_plan *plan, bool band, int64_t *budget)
 {
-    fs_field *field = &plan->field;
-    fs_field_clear(field, take_front(&field->reached, budget), band);
+    fs_dijkstra *field = &plan->field;
+    fs_dijkstra_clear(field, take_front(&field->reached, budget), band);
     return field->reached.first == field->reached.end;
 }
 
@@ -178,7 +178,7 @@ static void clear(fs_cost_plan *plan, int64_t *budget)
     if (plan->restart != FS_RESTART_NONE && !clear_reached(plan, all, budget))
         return;
     fs_repair_begin(&plan->repair);
-    fs_field_begin(&plan->field, plan->least_rate);
+    fs_dijkstra_begin(&plan->field, plan->least_rate);
     enter(plan, all ? FS_SEEDING : FS_CHECKING);
 }
 
@@ -231,7 +231,7 @@ static void seed_goals(fs_cost_plan *plan, int64_t *budget)
             enter(plan, FS_SPREADING);
             return;
         }
-        fs_field_offer(&plan->field, goal, fs_label_of(0, 0));
+        fs_dijkstra_offer(&plan->field, goal, fs_label_of(0, 0));
         plan->cursor = goal + 1;
     }
 }
@@ -247,15 +247,15 @@ static void finish(fs_cost_plan *plan)
 
 static void begin_search(fs_cost_plan *plan, fs_cell goal)
 {
-    fs_field_begin_aimed(&plan->field, plan->least_rate, plan->draft.aim.from);
+    fs_dijkstra_begin_aimed(&plan->field, plan->least_rate, plan->draft.aim.from);
     plan->draft.aim = plan->field.aim;
-    fs_field_offer(&plan->field, fs_terrain_node(&plan->field.terrain, goal), fs_label_of(0, 0));
+    fs_dijkstra_offer(&plan->field, fs_node_of(&plan->field.terrain, goal), fs_label_of(0, 0));
     enter(plan, FS_SEARCHING);
 }
 
 static void begin_trip(fs_cost_plan *plan)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     const fs_request *trip = &plan->request;
     plan->draft = (fs_answer){.trip_cost = -1};
     if (trip->to.x < 0)
@@ -270,11 +270,11 @@ static void begin_trip(fs_cost_plan *plan)
         return;
     }
     const size_t start =
-        fs_leave_band(terrain, plan->field.labels, fs_terrain_node(terrain, first));
-    plan->draft.aim.from = fs_terrain_cell(terrain, start);
+        fs_leave_band(terrain, plan->field.labels, fs_node_of(terrain, first));
+    plan->draft.aim.from = fs_cell_of(terrain, start);
     if (terrain->zones[start] != FS_OPEN_ZONE) {
         finish(plan);
-    } else if (terrain->zones[fs_terrain_node(terrain, trip->to)] == FS_OPEN_ZONE) {
+    } else if (terrain->zones[fs_node_of(terrain, trip->to)] == FS_OPEN_ZONE) {
         begin_search(plan, trip->to);
     } else {
         plan->draft.verdict = FORESIM_GOAL_BLOCKED;
@@ -284,7 +284,7 @@ static void begin_trip(fs_cost_plan *plan)
 
 static void spread(fs_cost_plan *plan, int64_t *budget)
 {
-    if (!fs_field_spread(&plan->field, budget))
+    if (!fs_dijkstra_spread(&plan->field, budget))
         return;
     while (plan->prepared.count > 0)
         fs_region_take(&plan->prepared);
@@ -302,10 +302,10 @@ static void spread(fs_cost_plan *plan, int64_t *budget)
 
 static void search(fs_cost_plan *plan, int64_t *budget)
 {
-    if (!fs_field_spread(&plan->field, budget))
+    if (!fs_dijkstra_spread(&plan->field, budget))
         return;
     const fs_label start =
-        plan->field.labels[fs_terrain_node(&plan->field.terrain, plan->draft.aim.from)];
+        plan->field.labels[fs_node_of(&plan->field.terrain, plan->draft.aim.from)];
     if (fs_label_is_reached(start)) {
         plan->draft.trip_cost = fs_label_cost(start);
         finish(plan);

@@ -72,7 +72,7 @@ static void store(foresim_plan *plan, const destination *to, fs_box box, const v
     const uint8_t *given = values;
     for (fs_cell start = {0, box.top}; start.y < box.bottom; start.y++)
         for (start.x = box.left; start.x < box.right; start.x += FS_TILE) {
-            const size_t count = (size_t)fs_lesser(FS_TILE, box.right - start.x);
+            const size_t count = (size_t)fs_min_int(FS_TILE, box.right - start.x);
             store_run(plan, to, start, count, given);
             given += count * to->size;
         }

@@ -1,7 +1,7 @@
 /* What moves and paths cost, and how straight a path can be made. */
 #include "base/status.h"
-#include "grid/clearance.h"
-#include "grid/line.h"
+#include "terrain/clearance.h"
+#include "terrain/line.h"
 #include "planner/plan.h"
 
 /* Two ways through cells of one learned lane seldom cost exactly the same. */
@@ -24,14 +24,14 @@ static foresim_status check_priced(const foresim_plan *plan)
 foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs, size_t length)
 {
     FS_TRY(check_priced(plan));
-    const fs_terrain *terrain = &plan->costs.field.terrain;
+    const fs_move_graph *terrain = &plan->costs.field.terrain;
     FS_REQUIRE_BUFFER(costs, length, terrain->moves * fs_box_area(terrain->bounds));
     for (size_t move = 0; move < terrain->moves; move++)
         for (fs_cell cell = {0, 0}; cell.y < terrain->bounds.bottom; cell.y++)
             for (cell.x = 0; cell.x < terrain->bounds.right; cell.x++) {
-                const size_t node = fs_terrain_node(terrain, cell);
-                const double cost = fs_terrain_allows(terrain, node, move)
-                                        ? (double)fs_terrain_cost(terrain, node, move)
+                const size_t node = fs_node_of(terrain, cell);
+                const double cost = fs_move_is_allowed(terrain, node, move)
+                                        ? (double)fs_move_cost(terrain, node, move)
                                         : HUGE_VAL;
                 *costs++ = (float)(cost * plan->layers.frame.resolution);
             }

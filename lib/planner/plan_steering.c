@@ -1,7 +1,7 @@
 /* Steering units that stand anywhere in their cells, and not only at the centres. */
 #include "base/status.h"
-#include "grid/clearance.h"
-#include "grid/line.h"
+#include "terrain/clearance.h"
+#include "terrain/line.h"
 #include "planner/plan.h"
 
 /* In cells. The vector to a nearer target is shortened, so that this step does not overshoot. */
@@ -25,25 +25,25 @@ static fs_point way_to(fs_point at, fs_cell cell)
 
 static double cost_to_go(const fs_cost_plan *plan, fs_cell cell)
 {
-    return fs_cost_plan_cost_to_go(plan, fs_terrain_node(&plan->field.terrain, cell));
+    return fs_cost_plan_cost_to_go(plan, fs_node_of(&plan->field.terrain, cell));
 }
 
 static bool is_in_band(const fs_cost_plan *plan, fs_cell cell)
 {
-    return plan->answer.labels[fs_terrain_node(&plan->field.terrain, cell)] & FS_IN_BAND;
+    return plan->answer.labels[fs_node_of(&plan->field.terrain, cell)] & FS_ESCAPING;
 }
 
 /* Whether a unit in the cell can head straight for the centre of the next. */
 static bool has_straight_way(const fs_cost_plan *plan, fs_point at, fs_cell cell, size_t move)
 {
     const fs_layers *layers = plan->layers;
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     if (layers->radius == 0)
         return true;
     if (is_in_band(plan, cell))
         return !fs_has_room(layers, at);
     /* Between the centres of eight open neighbours, every point has room. */
-    if (terrain->exits[fs_terrain_node(terrain, cell)] == UINT8_MAX &&
+    if (terrain->exits[fs_node_of(terrain, cell)] == UINT8_MAX &&
         fs_cost_plan_is_fresh(plan, cell))
         return true;
     return fs_keeps_radius(layers, at, fs_centre_of(fs_cell_after(cell, move))) ||
@@ -59,10 +59,10 @@ typedef struct target {
 static void consider_move(const fs_cost_plan *plan, fs_point at, bool has_room, fs_cell cell,
                           target *best)
 {
-    const fs_terrain *terrain = &plan->field.terrain;
+    const fs_move_graph *terrain = &plan->field.terrain;
     if (has_room) /* It must not be led to where it has none. */
-        cell = fs_terrain_cell(
-            terrain, fs_leave_band(terrain, plan->answer.labels, fs_terrain_node(terrain, cell)));
+        cell = fs_cell_of(
+            terrain, fs_leave_band(terrain, plan->answer.labels, fs_node_of(terrain, cell)));
     const size_t move = fs_cost_plan_move(plan, cell);
     const fs_cell next = move == FORESIM_NO_MOVE || !has_room ? cell : fs_cell_after(cell, move);
     const double cost = cost_to_go(plan, cell);

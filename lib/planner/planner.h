@@ -1,9 +1,9 @@
 #ifndef FS_PLANNER_PLANNER_H
 #define FS_PLANNER_PLANNER_H
 
-#include "planner/cost_network.h"
+#include "costs/network.h"
 #include "planner/front_end.h"
-#include "planner/vin.h"
+#include "vin/vin.h"
 #include "store/model.h"
 
 #include <foresim/planner.h>

@@ -1,6 +1,6 @@
 #include "policy/network.h"
 
-#include "policy/mapper.h"
+#include "mapper/mapper.h"
 
 /* Added to the logit of each move that begins a mapper's plan, so that it starts by following it.
  */
@@ -25,7 +25,7 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
     else
         network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
     network.vision = fs_vision_declare(tensors, config);
-    network.graph = fs_graph_declare(tensors, config, network.vision.image_size);
+    network.graph = fs_relation_graph_declare(tensors, config, network.vision.image_size);
     network.planning = fs_planning_declare(tensors, config);
     if (config->map_size > 0) {
         network.table_size = (size_t)config->goal_size * FS_BOX_SIZE;
@@ -66,7 +66,7 @@ void fs_network_randomise(const fs_network *network, real *weights, fs_random *r
     fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
     fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
     fs_vision_randomise(&network->vision, weights, random);
-    fs_graph_randomise(&network->graph, weights, random);
+    fs_relation_graph_randomise(&network->graph, weights, random);
 
     fs_matrix_randomise(&network->advice, weights, FS_RELU_GAIN, random);
     const fs_matrix *actor = &network->actor.matrix;
@@ -85,7 +85,7 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
     const size_t state = network->lstm.size;
     FS_TAKE(arena, rows->observations, count, network->encoder.matrix.pitch);
     fs_convnet_lay_out(&network->vision.net, &rows->vision, arena, count);
-    fs_graph_lay_out(&network->graph, &rows->graph, arena, count);
+    fs_relation_graph_lay_out(&network->graph, &rows->graph, arena, count);
     FS_TAKE(arena, rows->attended, count, fs_network_attended_size(network));
     FS_TAKE(arena, rows->encoded, count, network->encoder.matrix.outputs);
     FS_TAKE(arena, rows->encoded_active, count, network->encoder.matrix.outputs);
@@ -110,7 +110,7 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
     return (fs_activations){
         .observations = rows->observations + first * network->encoder.matrix.pitch,
         .vision = fs_convnet_from(&network->vision.net, &rows->vision, first),
-        .graph = fs_graph_from(&network->graph, &rows->graph, first),
+        .graph = fs_relation_graph_from(&network->graph, &rows->graph, first),
         .attended = rows->attended + first * fs_network_attended_size(network),
         .encoded = rows->encoded + encoded,
         .encoded_active = rows->encoded_active + encoded,
@@ -131,7 +131,7 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
     fs_dense_forward(&network->encoder, pass, vectors, rows->encoded, count);
     fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
                       count);
-    fs_graph_forward(&network->graph, pass, rows->observations, &rows->graph, rows->encoded, count);
+    fs_relation_graph_forward(&network->graph, pass, rows->observations, &rows->graph, rows->encoded, count);
     if (fs_attended_size(&network->planning) > 0)
         fs_matrix_forward(&network->planning.projection, pass, rows->attended, rows->encoded,
                           count);
@@ -167,7 +167,7 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
         fs_matrix_weight_gradient(&network->advice, pass, rows->attended, d_encoded, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
                        scratch, count);
-    fs_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded, count);
+    fs_relation_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded, count);
 }
 
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

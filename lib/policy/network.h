@@ -4,7 +4,7 @@
  *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
  *
  * An image at the start of the observation reaches the encoder through fs_vision, and a table of
- * detections after it through fs_graph. What the agent attends to in a plan reaches it too, and may
+ * detections after it through fs_relation_graph. What the agent attends to in a plan reaches it too, and may
  * take the head's place. A reactive network has relu(core x) in place of the LSTM.
  * The critic is declared here too, but only a trainer runs it.
  */
@@ -13,7 +13,7 @@
 
 #include "base/object.h"
 #include "nn/lstm.h"
-#include "policy/graph.h"
+#include "policy/relation_graph.h"
 #include "policy/planning.h"
 #include "policy/vision.h"
 
@@ -21,7 +21,7 @@
 
 typedef struct fs_network {
     fs_vision vision;
-    fs_graph graph;
+    fs_relation_graph graph;
     fs_planning planning;
     bool is_reactive, is_continuous;
     fs_lstm lstm; /* Only its size counts if the network is reactive. */
@@ -38,7 +38,7 @@ typedef struct fs_network {
 typedef struct fs_activations {
     real *observations;
     fs_convnet_rows vision;
-    fs_graph_rows graph;
+    fs_relation_graph_rows graph;
     real *attended; /* For the caller to fill before it perceives. */
     real *encoded;
     uint8_t *encoded_active;

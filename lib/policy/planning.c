@@ -1,9 +1,9 @@
 #include "policy/planning.h"
 
 #include "base/status.h"
-#include "grid/grid.h"
+#include "geometry/grid.h"
 #include "nn/parameters.h"
-#include "planner/vin.h"
+#include "vin/vin.h"
 
 #include <inttypes.h>
 

@@ -8,7 +8,7 @@
 #define FS_POLICY_PLANNING_H
 
 #include "nn/dense.h"
-#include "planner/vin_level.h"
+#include "vin/level.h"
 #include "store/model.h"
 
 #include <foresim/policy.h>

@@ -2,7 +2,7 @@
 #include "policy/policy.h"
 
 #include "base/status.h"
-#include "policy/graph_config.h"
+#include "policy/relation_graph_config.h"
 
 #define KIND "policy"
 
@@ -93,7 +93,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     foresim_policy draft = {.object.finish = finish, .config = *config};
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
     FS_TRY(fs_image_config_settle(&draft.config));
-    FS_TRY(fs_graph_config_check(&draft.config));
+    FS_TRY(fs_relation_graph_config_check(&draft.config));
     FS_TRY(fs_planning_check(&draft.config));
     if (!source) /* A model that has been trained keeps its answers, whatever it read. */
         FS_TRY(fs_planning_check_position(&draft.config));
@@ -246,7 +246,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_model_add_text(&model, "convolutions", policy->convolutions);
     fs_model_add_unless_zero(&model, "padded", config->padded);
     fs_model_add_unless_zero(&model, "context_size", config->context_size);
-    fs_graph_config_describe(config, &model);
+    fs_relation_graph_config_describe(config, &model);
     fs_planning_describe(config, &model);
     fs_mapper_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
@@ -289,7 +289,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_planning_read(archive, c));
     FS_TRY(fs_mapper_read(archive, c));
     FS_TRY(fs_image_config_read(archive, c));
-    FS_TRY(fs_graph_config_read(archive, c));
+    FS_TRY(fs_relation_graph_config_read(archive, c));
     FS_TRY(fs_adaptation_read(archive, c));
     if (!fs_has_foresight(c))
         return FORESIM_OK;

@@ -5,7 +5,7 @@
 #include "nn/gaussian.h"
 #include "policy/adaptation.h"
 #include "policy/image_config.h"
-#include "policy/mapper.h"
+#include "mapper/mapper.h"
 #include "policy/network.h"
 
 struct foresim_policy {

@@ -1,7 +1,7 @@
 #include "train/fit.h"
 
 #include "base/status.h"
-#include "env/objectnav.h"
+#include "sim/rooms/objectnav.h"
 #include "policy/policy.h"
 
 #include <inttypes.h>

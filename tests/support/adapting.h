@@ -4,7 +4,7 @@
 
 #include "models.h"
 #include "nn/parameters.h"
-#include "train/actor_critic.h"
+#include "train/policy/actor_critic.h"
 
 enum {
     TINY_SLOTS = 8,

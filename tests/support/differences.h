@@ -4,7 +4,7 @@
 
 #include "nn/parameters.h"
 #include "support.h"
-#include "train/actor_critic.h"
+#include "train/policy/actor_critic.h"
 
 _Static_assert(sizeof(real) == sizeof(double), "build this suite with FS_DOUBLE");
 

@@ -1,0 +1,32 @@
+/* From a log of noisy poses to the cells that were driven through. */
+#ifndef FS_COSTS_POSE_LOG_H
+#define FS_COSTS_POSE_LOG_H
+
+#include "terrain/line.h"
+
+typedef struct fs_trace {
+    const fs_layers *layers;
+    const double *poses; /* [count][2], in the map's frame. */
+    size_t count, next;
+    bool under_way;
+    fs_line line; /* From the last cell given to the cell of the last pose read. */
+} fs_trace;
+
+static inline fs_trace fs_trace_begin(const fs_layers *layers, const double *poses, size_t count)
+{
+    return (fs_trace){.layers = layers, .poses = poses, .count = count};
+}
+
+static inline bool fs_trace_is_done(const fs_trace *trace)
+{
+    return trace->next == trace->count && !trace->under_way;
+}
+
+/*
+ * Write the next stretch of the drive to `cells`, and return its length. Each cell is a move from
+ * the one before, clear of walls, and none comes twice. A stretch ends at a jump, a wall or the
+ * edge of the map, or when `capacity` is reached; the next then begins with its last cell.
+ */
+size_t fs_trace_next(fs_trace *trace, fs_cell *cells, size_t capacity);
+
+#endif

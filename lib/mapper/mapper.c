@@ -1,0 +1,317 @@
+#include "mapper/mapper.h"
+
+/* As in the recurrent agent's observation: the target's box is loud, and the others quiet. */
+#define TARGET_GAIN 4
+#define CONTEXT_GAIN ((real)0.25)
+
+#define USUAL_REACH 1.5 /* Metres. It only scales the advice; the policy learns where to stop. */
+
+enum {
+    SHUFFLED_SIDE = 6, /* Of the squares of cells that draw their chance together. */
+    LEVELS = 256,      /* Of a shuffled chance's logarithm. */
+    LEVELS_A_NAT = 16
+};
+
+void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena)
+{
+    const size_t side = mapper->sensors.side;
+    *scratch = (fs_mapper_scratch){0};
+    if (side == 0)
+        return;
+    fs_places_lay_out(&scratch->places, arena, side, mapper->classes);
+    FS_TAKE(arena, scratch->log_chances, scratch->places.capacity, 1);
+    fs_pose_field_lay_out(&scratch->field, arena, side * side, scratch->places.capacity);
+}
+
+fs_glimpse fs_mapper_glimpse(const fs_mapper *mapper, const real *weights, const real *observation)
+{
+    return (fs_glimpse){observation,
+                        mapper->classes,
+                        (double)fs_odometry_in(mapper, observation)[FS_PITCH],
+                        tan(mapper->sensors.view / 2),
+                        weights + mapper->log_sizes,
+                        mapper->cell_size};
+}
+
+void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory)
+{
+    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    fs_chart_wipe(&chart);
+    memset(memory, 0, sizeof *memory);
+}
+
+/* An agent that walks off its chart begins a new one. */
+static void move(const fs_mapper *mapper, fs_mapper_memory *memory, const real *odometry)
+{
+    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    fs_chart_state *state = chart.state;
+    const double ahead = (double)odometry[FS_MOVED_AHEAD] / mapper->cell_size;
+    const double right = (double)odometry[FS_MOVED_RIGHT] / mapper->cell_size;
+    state->x += ahead * sin(state->heading) + right * cos(state->heading);
+    state->y += ahead * cos(state->heading) - right * sin(state->heading);
+    state->heading = remainder(state->heading + (double)odometry[FS_TURNED], 8 * FS_EIGHTH_TURN);
+    if (fs_chart_has_room(&chart))
+        return;
+    fs_chart_wipe(&chart);
+    state->x = state->y = 0;
+    memory->landmarks.count = 0;
+}
+
+static const real *features_of(const fs_places *places, size_t index)
+{
+    return places->features + index * fs_place_size(places->classes);
+}
+
+static bool is_frontier(const real *place)
+{
+    return place[FS_FRONTIER_1] >= (real)0.5;
+}
+
+/* Without imagination: a target that was seen; else the nearest frontier; else anything. */
+static real log_chance_by_rule(const real *place)
+{
+    if (place[FS_TARGET_SURE] > (real)0.7)
+        return 0;
+    return is_frontier(place) ? -8 : -16;
+}
+
+static void judge_places(const fs_mapper *mapper, const fs_pass *pass,
+                         const fs_mapper_scratch *scratch, size_t target)
+{
+    const fs_places *places = &scratch->places;
+    real *chances = scratch->log_chances;
+    if (mapper->imagines)
+        fs_spatial_head_forward(&mapper->head, pass, target, places->features, places->count,
+                                chances);
+    for (size_t i = 0; i < places->count; i++) {
+        const real z = chances[i];
+        chances[i] = mapper->imagines ? (z < 0 ? z : 0) - fs_log(1 + fs_exp(-fs_abs(z)))
+                                      : log_chance_by_rule(features_of(places, i));
+    }
+}
+
+static size_t level_of(real log_chance)
+{
+    return (size_t)fmin(0.5 - LEVELS_A_NAT * (double)log_chance, LEVELS - 1);
+}
+
+/*
+ * Give each frontier the chance of a random other, until a target is seen. A square of the chart
+ * keeps its rank from step to step, or the agent would lose by dithering and not by ignorance.
+ */
+static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *scratch,
+                            uint64_t seed)
+{
+    const fs_places *places = &scratch->places;
+    uint32_t at_most[LEVELS] = {0};
+    for (size_t i = 0; i < places->count; i++) {
+        if (features_of(places, i)[FS_TARGET_SURE] > 0)
+            return;
+        at_most[level_of(scratch->log_chances[i])] += is_frontier(features_of(places, i));
+    }
+    for (size_t level = 1; level < LEVELS; level++)
+        at_most[level] += at_most[level - 1];
+    const size_t side = mapper->sensors.side;
+    for (size_t i = 0; i < places->count; i++) {
+        if (!is_frontier(features_of(places, i)))
+            continue;
+        const size_t cell = places->goals[i].cell;
+        fs_random random = fs_random_stream(seed, cell / side / SHUFFLED_SIDE * side +
+                                                      cell % side / SHUFFLED_SIDE);
+        const size_t rank = fs_random_below(&random, at_most[LEVELS - 1]);
+        size_t level = 0;
+        while (at_most[level] <= rank)
+            level++;
+        scratch->log_chances[i] = -(real)level / LEVELS_A_NAT;
+    }
+}
+
+static void set_delays(const fs_mapper *mapper, const fs_mapper_scratch *scratch)
+{
+    const real *chances = scratch->log_chances;
+    const size_t count = scratch->places.count;
+    const real best = count > 0 ? chances[fs_argmax(chances, count)] : 0;
+    for (size_t i = 0; i < count; i++)
+        scratch->places.goals[i].delay =
+            (uint8_t)fmin(mapper->patience * (double)(best - chances[i]) + 0.5, FS_DELAYS - 1);
+}
+
+static void show_heat(const fs_chart *chart, const fs_mapper_scratch *scratch)
+{
+    const fs_box known = chart->state->known;
+    for (int32_t y = known.top; y < known.bottom; y++) {
+        fs_chart_cell *row = &chart->cells[fs_chart_index(chart, (fs_cell){known.left, y})];
+        for (size_t x = 0; x < fs_box_width(known); x++) {
+            row[x].heat = 0;
+            row[x].bits &= (uint8_t)~FS_ON_ROUTE;
+        }
+    }
+    for (size_t i = 0; i < scratch->places.count; i++)
+        chart->cells[scratch->places.goals[i].cell].heat =
+            (uint8_t)fmin(1 + (UINT8_MAX - 1) * (double)fs_exp(scratch->log_chances[i]), UINT8_MAX);
+}
+
+static fs_chart_pose pose_on(const fs_chart *chart)
+{
+    const fs_chart_state *state = chart->state;
+    return (fs_chart_pose){
+        (uint32_t)fs_chart_index(chart, fs_chart_cell_at(chart, state->x, state->y)),
+        (uint8_t)fs_nearest_heading(state->heading)};
+}
+
+/* Returns whether any place can be reached. */
+static bool plan(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
+                 fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle)
+{
+    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    const size_t target = fs_target_in(mapper, observation);
+    fs_chart_scan(&chart, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
+    fs_places_find(&scratch->places, &chart, &memory->landmarks, target, mapper->cell_size);
+    judge_places(mapper, pass, scratch, target);
+    if (shuffle)
+        shuffle_chances(mapper, scratch, shuffle);
+    set_delays(mapper, scratch);
+    show_heat(&chart, scratch);
+    fs_pose_field_solve(&scratch->field, &chart, scratch->places.goals, scratch->places.count,
+                        pose_on(&chart));
+    return fs_pose_cost(&scratch->field, pose_on(&chart)) != FS_POSE_UNREACHED;
+}
+
+static void advise_route(const fs_chart *chart, const fs_pose_field *field, real *advice)
+{
+    fs_chart_pose pose = pose_on(chart);
+    const uint32_t cost = fs_pose_cost(field, pose);
+    for (size_t move = 0; move < FS_POSE_MOVES; move++) {
+        const uint32_t regret = fs_pose_cost(field, fs_pose_after(chart, pose, move)) + 1 - cost;
+        advice[FS_ADVICE_BEST + move] = (real)(regret == 0);
+        advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, 3) / 3;
+    }
+    uint32_t steps = 0;
+    for (size_t move = 0; move < FS_POSE_MOVES;) {
+        chart->cells[pose.cell].bits |= FS_ON_ROUTE;
+        const fs_chart_pose next = fs_pose_after(chart, pose, move++);
+        if (fs_pose_cost(field, next) + steps + 1 == cost) {
+            pose = next;
+            steps++;
+            move = 0;
+        }
+    }
+    advice[FS_ADVICE_STEPS] = fs_log(1 + (real)steps) / 2;
+    advice[FS_ADVICE_CHANCE] = (real)chart->cells[pose.cell].heat / UINT8_MAX;
+}
+
+/* The target with the most evidence for its distance, or NULL. */
+static const fs_landmark *likeliest_target(const fs_mapper *mapper, const fs_mapper_memory *memory,
+                                           size_t target)
+{
+    const fs_landmarks *landmarks = &memory->landmarks;
+    const fs_landmark *best = NULL;
+    double best_merit = 0;
+    for (const fs_landmark *l = landmarks->list; l < landmarks->list + landmarks->count; l++) {
+        if (l->class_index != target)
+            continue;
+        const double cells = hypot((double)l->x - memory->chart.x, (double)l->y - memory->chart.y);
+        const double merit = (double)l->evidence / (1 + mapper->cell_size * cells);
+        best = merit > best_merit ? l : best;
+        best_merit = fmax(merit, best_merit);
+    }
+    return best;
+}
+
+static void advise_landmark(const fs_landmark *l, const fs_chart_state *pose,
+                            const fs_glimpse *glimpse, real *advice)
+{
+    const double x = glimpse->cell_size * ((double)l->x - pose->x);
+    const double y = glimpse->cell_size * ((double)l->y - pose->y);
+    const double metres = hypot(x, y) + 1e-6;
+    const double gap = metres - glimpse->cell_size * (double)l->radius;
+    const double near = tanh(3 * (USUAL_REACH - gap));
+    const double pinned = 1 / (1 + pow((double)l->doubt / 0.2, 4));
+    const double in_view = tanh(5 * fs_landmark_margin(l, pose, glimpse));
+    const double sure = tanh(3 * ((double)l->evidence - 0.99));
+    const double values[FS_ADVICE_TARGET - FS_ADVICE_LANDMARK] = {
+        (double)l->evidence / 3,
+        (x * sin(pose->heading) + y * cos(pose->heading)) / metres,
+        (x * cos(pose->heading) - y * sin(pose->heading)) / metres,
+        atan2(glimpse->cell_size * (double)l->rise, metres),
+        fmax(2 * USUAL_REACH - metres, 0),
+        fmax(2 * USUAL_REACH - gap, 0),
+        2 * near,
+        2 * pinned,
+        4 * pinned * near,
+        in_view,
+        2 * sure,
+        4 * fmax(fmin(fmin(near, in_view), sure), 0),
+    };
+    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++)
+        advice[i] = (real)values[i];
+}
+
+void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
+                    fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
+                    real *advice)
+{
+    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    const fs_glimpse glimpse = fs_mapper_glimpse(mapper, pass->weights, observation);
+    const size_t target = fs_target_in(mapper, observation);
+    move(mapper, memory, fs_odometry_in(mapper, observation));
+    if (chart.state->step == 0 && chart.state->heading == 0)
+        fs_chart_align(&chart, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
+    fs_landmarks_update(&memory->landmarks, chart.state, &glimpse);
+
+    /* With nowhere left to go, the search has overlooked something or the chart is wrong. */
+    bool has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+    if (!has_route && !chart.state->is_thorough) {
+        fs_chart_be_thorough(&chart);
+        has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+    }
+    if (!has_route) {
+        fs_chart_wipe(&chart);
+        has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+    }
+
+    fs_zero(advice, FS_ADVICE_SIZE);
+    if (has_route)
+        advise_route(&chart, &scratch->field, advice);
+    advice[FS_ADVICE_TIME] = fs_log(1 + (real)chart.state->step++) / 3;
+    const fs_landmark *likeliest = likeliest_target(mapper, memory, target);
+    if (likeliest)
+        advise_landmark(likeliest, chart.state, &glimpse, advice + FS_ADVICE_LANDMARK);
+    for (size_t i = 0; i < FS_BOX_SIZE; i++)
+        advice[FS_ADVICE_TARGET + i] =
+            (real)(i ? TARGET_GAIN : 1) * observation[target * FS_BOX_SIZE + i];
+    for (size_t i = 0; i < mapper->classes * FS_BOX_SIZE; i++)
+        advice[FS_ADVICE_SIZE + i] = CONTEXT_GAIN * observation[i];
+}
+
+static float shown(const fs_chart_cell *cell, uint32_t what)
+{
+    if (what == FORESIM_AGENT_HEAT)
+        return (float)cell->heat / UINT8_MAX;
+    if (what == FORESIM_AGENT_ROUTE)
+        return cell->bits & FS_ON_ROUTE ? 1 : 0;
+    if (what == FORESIM_AGENT_GROUND && cell->bits & (FS_OPEN | FS_BLOCKED))
+        return cell->bits & FS_BLOCKED ? 1 : 0;
+    return -1;
+}
+
+void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t what, float *values)
+{
+    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    const size_t side = mapper->sensors.side;
+    const double middle = fs_chart_cell_at(&chart, 0, 0).x;
+    if (what == FORESIM_AGENT_POSE) {
+        values[0] = (float)(middle + chart.state->x);
+        values[1] = (float)(middle + chart.state->y);
+        values[2] = (float)chart.state->heading;
+        return;
+    }
+    for (size_t i = 0; i < side * side; i++)
+        values[i] = shown(&chart.cells[i], what);
+    const fs_landmarks *landmarks = &memory->landmarks;
+    for (const fs_landmark *l = landmarks->list;
+         what == FORESIM_AGENT_OBJECTS && l < landmarks->list + landmarks->count; l++)
+        if (l->evidence >= 1 && fmax(fabs((double)l->x), fabs((double)l->y)) < middle - 1)
+            values[fs_chart_index(&chart, fs_chart_cell_at(&chart, (double)l->x, (double)l->y))] =
+                (float)l->class_index;
+}

@@ -1,0 +1,166 @@
+#include "mapper/occupancy_grid.h"
+
+#define SLACK 0.05 /* Of a cell: a range may be rounded down by this much. */
+
+static int32_t rounded(double value)
+{
+    return (int32_t)floor(value + 0.5);
+}
+
+fs_cell fs_chart_cell_at(const fs_chart *chart, double x, double y)
+{
+    const int32_t middle = (int32_t)chart->sensors->side / 2;
+    return (fs_cell){middle + rounded(x), middle + rounded(y)};
+}
+
+size_t fs_nearest_heading(double angle)
+{
+    return (size_t)rounded(angle / FS_EIGHTH_TURN) % FS_CHART_HEADINGS;
+}
+
+void fs_chart_wipe(const fs_chart *chart)
+{
+    const fs_box known = chart->state->known;
+    for (int32_t y = known.top; y < known.bottom; y++)
+        memset(&chart->cells[fs_chart_index(chart, (fs_cell){known.left, y})], 0,
+               fs_box_width(known) * sizeof *chart->cells);
+    chart->state->known = (fs_box){0};
+    chart->state->is_thorough = false;
+    chart->state->wiped_at = chart->state->step;
+}
+
+bool fs_chart_has_room(const fs_chart *chart)
+{
+    const double room =
+        (double)chart->sensors->side / 2 - chart->sensors->range - FS_CHART_BORDER - 4;
+    return fabs(chart->state->x) < room && fabs(chart->state->y) < room;
+}
+
+static void mark_open(const fs_chart *chart, fs_chart_cell *cell, unsigned more)
+{
+    if (!(cell->bits & FS_OPEN))
+        cell->found = chart->state->step;
+    cell->bits = (uint8_t)((cell->bits & ~(unsigned)FS_BLOCKED) | FS_OPEN | more);
+}
+
+/* The latest reading wins, so the map near the agent stays right while its odometry drifts. */
+static void trace(const fs_chart *chart, fs_cell from, double bearing, double range, bool measured)
+{
+    const double x = sin(chart->state->heading + bearing);
+    const double y = cos(chart->state->heading + bearing);
+    const double stride = 1 / fmax(fabs(x), fabs(y));
+    const unsigned viewed = fabs(bearing) <= chart->sensors->view / 2 + 1e-6 ? FS_VIEWED : 0;
+    for (int step = 1;; step++) {
+        const double distance = step * stride;
+        const fs_cell at = {from.x + rounded(distance * x), from.y + rounded(distance * y)};
+        fs_chart_cell *cell = &chart->cells[fs_chart_index(chart, at)];
+        if (distance > range + SLACK) {
+            if (measured && range < chart->sensors->range - SLACK)
+                cell->bits = FS_BLOCKED | FS_MEASURED;
+            return;
+        }
+        if (!measured && cell->bits & FS_BLOCKED)
+            return;
+        mark_open(chart, cell, viewed | (measured ? FS_MEASURED : 0));
+    }
+}
+
+static bool is_unexplained(const fs_chart *chart, const fs_chart_cell *cell)
+{
+    const ptrdiff_t side = (ptrdiff_t)chart->sensors->side;
+    const unsigned around = cell[-1].bits | cell[1].bits | cell[-side].bits | cell[side].bits;
+    return !(cell->bits & (FS_OPEN | FS_BLOCKED)) &&
+           (chart->state->is_thorough || !(around & FS_BLOCKED));
+}
+
+static void find_frontiers(const fs_chart *chart, fs_box box)
+{
+    const ptrdiff_t side = (ptrdiff_t)chart->sensors->side;
+    for (int32_t y = box.top; y < box.bottom; y++) {
+        fs_chart_cell *cell = &chart->cells[fs_chart_index(chart, (fs_cell){box.left, y})];
+        for (int32_t x = box.left; x < box.right; x++, cell++) {
+            cell->bits &= (uint8_t)~FS_FRONTIER;
+            if (cell->bits & FS_OPEN &&
+                (is_unexplained(chart, cell - 1) || is_unexplained(chart, cell + 1) ||
+                 is_unexplained(chart, cell - side) || is_unexplained(chart, cell + side)))
+                cell->bits |= FS_FRONTIER;
+        }
+    }
+}
+
+void fs_chart_be_thorough(const fs_chart *chart)
+{
+    chart->state->is_thorough = true;
+    find_frontiers(chart, chart->state->known);
+}
+
+void fs_chart_scan(const fs_chart *chart, const real *ranges, double scale)
+{
+    const fs_chart_sensors *sensors = chart->sensors;
+    fs_chart_state *state = chart->state;
+    const fs_cell here = fs_chart_cell_at(chart, state->x, state->y);
+    fs_chart_cell *own = &chart->cells[fs_chart_index(chart, here)];
+    mark_open(chart, own, FS_MEASURED | FS_VIEWED);
+    own->faced |= (uint8_t)(1U << fs_nearest_heading(state->heading));
+
+    const double gap = sensors->ray_spread / (double)(sensors->ray_count - 1);
+    double longest = 0;
+    double before = 0;
+    for (size_t ray = 0; ray < sensors->ray_count; ray++) {
+        const double bearing = (double)ray * gap - sensors->ray_spread / 2;
+        const double range = fmin(fmax(scale * (double)ranges[ray], 0), sensors->range);
+        trace(chart, here, bearing, range, true);
+
+        /* Between two rays the ground is taken to be open as far as the shorter goes. */
+        const double shared = fmin(range, before);
+        const int between = (int)(1.5 * gap * shared);
+        for (int i = 1; i <= between; i++)
+            trace(chart, here, bearing - gap * i / (between + 1), shared, false);
+        before = range;
+        longest = fmax(longest, range);
+    }
+    const fs_box reached = fs_box_grown(fs_box_of(here), (int32_t)longest + 2);
+    state->known = fs_box_union(state->known, reached);
+    find_frontiers(chart, fs_box_grown(reached, 1));
+}
+
+/* In cells, summed over the rays that met something. */
+static double misfit(const fs_chart_sensors *sensors, const real *ranges, double scale,
+                     double heading)
+{
+    const double gap = sensors->ray_spread / (double)(sensors->ray_count - 1);
+    double sum = 0;
+    for (size_t ray = 0; ray < sensors->ray_count; ray++) {
+        const double angle = heading + (double)ray * gap - sensors->ray_spread / 2;
+        const double range = scale * (double)ranges[ray];
+        if (range < sensors->range - SLACK)
+            sum += fabs(remainder(range * fmax(fabs(sin(angle)), fabs(cos(angle))), 1));
+    }
+    return sum;
+}
+
+void fs_chart_align(const fs_chart *chart, const real *ranges, double scale)
+{
+    const double heading = chart->state->heading;
+    if (misfit(chart->sensors, ranges, scale, heading + FS_EIGHTH_TURN) + SLACK <
+        misfit(chart->sensors, ranges, scale, heading) / 2)
+        chart->state->heading += FS_EIGHTH_TURN;
+}
+
+bool fs_chart_is_sound(const fs_chart *chart)
+{
+    const int32_t side = (int32_t)chart->sensors->side;
+    const fs_box inner = fs_box_grown((fs_box){0, 0, side, side}, -FS_CHART_BORDER);
+    const fs_box known = chart->state->known;
+    const bool fits = known.left >= inner.left && known.top >= inner.top &&
+                      known.right <= inner.right && known.bottom <= inner.bottom &&
+                      !fs_box_is_empty(known);
+    bool sound = (fits || !(known.left | known.top | known.right | known.bottom)) &&
+                 fs_chart_has_room(chart) && fabs(chart->state->heading) <= 8 * FS_EIGHTH_TURN;
+    for (fs_cell at = {0, 0}; at.y < side; at.y++)
+        for (at.x = 0; at.x < side; at.x++) {
+            const fs_chart_cell *cell = &chart->cells[fs_chart_index(chart, at)];
+            sound = sound && (fs_box_contains(known, at) || !(cell->bits | cell->faced));
+        }
+    return sound;
+}

@@ -1,0 +1,18 @@
+/* Finding, among the cells that a start can reach, the nearest to one that it cannot. */
+#ifndef FS_SEARCH_FLOOD_H
+#define FS_SEARCH_FLOOD_H
+
+#include "search/dijkstra.h"
+
+typedef struct fs_flood {
+    fs_cell start, wanted;
+    fs_cell nearest; /* Of those that tie, the nearest to the start. */
+} fs_flood;
+
+/* It marks cells in the field's labels, so the open ones must be cleared before and after. */
+fs_flood fs_flood_begin(fs_dijkstra *field, fs_cell start, fs_cell wanted);
+
+/* Works until `*budget` is spent. Returns whether it has finished. */
+bool fs_flood_spread(fs_flood *flood, fs_dijkstra *field, int64_t *budget);
+
+#endif

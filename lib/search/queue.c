@@ -1,0 +1,64 @@
+#include "search/queue.h"
+
+#include <string.h>
+
+void fs_queue_lay_out(fs_queue *queue, fs_arena *arena, size_t cells)
+{
+    /* Each bucket may end in a chunk that is nearly empty. */
+    queue->capacity = (uint32_t)((cells + cells / 4) / FS_CHUNK_CELLS + FS_BUCKETS + 3);
+    if (FS_TAKE(arena, queue->chunks, queue->capacity, 1))
+        queue->chunks[0].count = FS_CHUNK_CELLS;
+    fs_queue_clear(queue);
+}
+
+void fs_queue_clear(fs_queue *queue)
+{
+    *queue = (fs_queue){.chunks = queue->chunks, .capacity = queue->capacity, .used = 1};
+}
+
+fs_chunk *fs_queue_extend(fs_queue *queue, size_t bucket)
+{
+    if (!queue->spare && queue->used == queue->capacity) {
+        queue->overflowed = true;
+        return NULL;
+    }
+    const uint32_t index = queue->spare ? queue->spare : queue->used++;
+    fs_chunk *chunk = queue->chunks + index;
+    if (queue->spare)
+        queue->spare = chunk->next;
+    chunk->next = queue->heads[bucket];
+    chunk->count = 0;
+    queue->heads[bucket] = index;
+    queue->filled[bucket / 64] |= (uint64_t)1 << bucket % 64;
+    return chunk;
+}
+
+size_t fs_queue_advance(fs_queue *queue)
+{
+    if (queue->filled[0]) {
+        const size_t bucket = (size_t)__builtin_ctzll(queue->filled[0]);
+        queue->key = queue->key - queue->key % FS_NEAR_BUCKETS + bucket;
+        return bucket;
+    }
+    if (!queue->filled[1])
+        return FS_BUCKETS;
+    const int level = __builtin_ctzll(queue->filled[1]);
+    const int bit = level + FS_NEAR_BITS;
+    queue->key = (queue->key >> bit | 1) << bit;
+    return (size_t)level + FS_NEAR_BUCKETS;
+}
+
+fs_chunk *fs_queue_take(fs_queue *queue, size_t bucket)
+{
+    fs_chunk *chunk = queue->chunks + queue->heads[bucket];
+    queue->heads[bucket] = chunk->next;
+    if (!chunk->next)
+        queue->filled[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
+    return chunk;
+}
+
+void fs_queue_recycle(fs_queue *queue, fs_chunk *chunk)
+{
+    chunk->next = queue->spare;
+    queue->spare = (uint32_t)(chunk - queue->chunks);
+}

@@ -1,0 +1,81 @@
+/* How episodes went: one slot's result, and the means over all that finished. */
+#include "base/status.h"
+#include "sim/env/env.h"
+
+enum {
+    LONG_EPISODE = 5
+};
+
+static double spl_of(const fs_env_slot *slot)
+{
+    return slot->outcome == FORESIM_SUCCESS ? (double)slot->shortest / slot->steps : 0;
+}
+
+static void add_to_tally(fs_tally *tally, const fs_tally *more)
+{
+    tally->episodes += more->episodes;
+    tally->successes += more->successes;
+    tally->spl += more->spl;
+}
+
+void fs_env_count_episode(fs_env_slot *slot)
+{
+    const fs_tally episode = {1, slot->outcome == FORESIM_SUCCESS, spl_of(slot)};
+    add_to_tally(&slot->tallies.all, &episode);
+    if (slot->shortest >= LONG_EPISODE)
+        add_to_tally(&slot->tallies.long_only, &episode);
+    slot->tallies.unsolvable += slot->shortest == 0;
+}
+
+foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot, int32_t *actions,
+                                      size_t capacity, foresim_result *result, size_t size)
+{
+    FS_TRY(fs_env_check_started(env, slot));
+    const fs_env_slot *own = &env->slots[slot];
+    if (actions && env->shape.continuous)
+        return fs_env_lacks(env, "discrete actions");
+    if (actions)
+        FS_TRY(fs_check_capacity("actions", capacity, own->steps));
+    const foresim_result now = {
+        .outcome = own->outcome,
+        .steps = own->steps,
+        .shortest = own->shortest,
+        .spl = spl_of(own),
+    };
+    FS_TRY(fs_struct_write("result", result, size, &now, sizeof now));
+    for (size_t step = 0; actions && step < own->steps; step++)
+        actions[step] = own->actions[step];
+    return FORESIM_OK;
+}
+
+static double mean(double sum, uint64_t count)
+{
+    return count ? sum / (double)count : 0;
+}
+
+foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score, size_t size)
+{
+    FS_REQUIRE(env);
+    fs_env_slot *const end = env->slots + env->shape.slots;
+    fs_tally all = {0};
+    fs_tally long_only = {0};
+    uint64_t unsolvable = 0;
+    for (const fs_env_slot *slot = env->slots; slot < end; slot++) {
+        add_to_tally(&all, &slot->tallies.all);
+        add_to_tally(&long_only, &slot->tallies.long_only);
+        unsolvable += slot->tallies.unsolvable;
+    }
+    const foresim_score total = {
+        .episodes = all.episodes,
+        .long_episodes = long_only.episodes,
+        .unsolvable = unsolvable,
+        .success = mean((double)all.successes, all.episodes),
+        .spl = mean(all.spl, all.episodes),
+        .long_success = mean((double)long_only.successes, long_only.episodes),
+        .long_spl = mean(long_only.spl, long_only.episodes),
+    };
+    FS_TRY(fs_struct_write("score", score, size, &total, sizeof total));
+    for (fs_env_slot *slot = env->slots; slot < end; slot++)
+        slot->tallies = (fs_tallies){0};
+    return FORESIM_OK;
+}

@@ -1,0 +1,114 @@
+#include "sim/rooms/detector.h"
+
+#include "sim/rooms/materials.h"
+
+#define MISS_CHANCE 0.5
+#define INVENTION_CHANCE 0.05
+
+enum {
+    NOISY_ROW = FS_DETECTION_SIZE + FS_APPEARANCE_SIZE,
+    PLACES_TRIED = 16
+};
+
+static void describe(const fs_objectnav_slot *slot, fs_view_box box, float *row)
+{
+    const float x = (float)(box.left + box.right) / 2;
+    row[0] = 1;
+    row[1] = slot->mirrored ? -x : x;
+    row[2] = (float)(box.bottom + box.top) / 2;
+    row[3] = (float)(box.right - box.left) / 2;
+    row[4] = (float)(box.top - box.bottom) / 2;
+}
+
+/* For each class, the largest box in the view. `objects` gets the index of each one's object. */
+static void find_largest(const fs_objectnav_slot *slot, const fs_camera *camera, float *table,
+                         size_t row_size, uint16_t objects[FS_CLASS_COUNT])
+{
+    const fs_scene *scene = &slot->scene;
+    for (size_t i = 0; i < scene->room->thing_count; i++) {
+        const fs_thing *thing = &scene->things[i];
+        fs_view_box box;
+        if (!fs_project(camera, thing, &box))
+            continue;
+        float *row = table + thing->class_index * row_size;
+        float found[FS_DETECTION_SIZE];
+        describe(slot, box, found);
+        const bool largest = row[0] == 0 || found[3] * found[4] > row[3] * row[4];
+        if (largest && fs_senses(camera, thing)) {
+            memcpy(row, found, sizeof found);
+            objects[thing->class_index] = thing->object_index;
+        }
+    }
+}
+
+void fs_detect(const fs_objectnav_slot *slot, float *table)
+{
+    const fs_camera camera = fs_camera_at(slot->scene.room, slot->pose);
+    uint16_t objects[FS_CLASS_COUNT];
+    find_largest(slot, &camera, table, FS_DETECTION_SIZE, objects);
+}
+
+/* One of the room's things, of this class if there is one. */
+static fs_thing model_for(const fs_scene *scene, uint32_t class_index, fs_random *random)
+{
+    const size_t count = scene->room->thing_count;
+    if (count == 0)
+        return (fs_thing){.centre = {0, 1, 0}, .size = {0.3, 0.3, 0.3}};
+    const size_t first = fs_random_below(random, count);
+    for (size_t i = 0; i < count; i++)
+        if (scene->things[(first + i) % count].class_index == class_index)
+            return scene->things[(first + i) % count];
+    return scene->things[first];
+}
+
+/* The outline of a real thing moved to somewhere ahead, so that its shape gives nothing away. */
+static bool invent_box(const fs_objectnav_slot *slot, const fs_camera *camera, uint32_t class_index,
+                       fs_random *random, fs_view_box *box)
+{
+    fs_thing phantom = model_for(&slot->scene, class_index, random);
+    for (int place = 0; place < PLACES_TRIED; place++) {
+        const double ahead = fs_random_between(random, 0.5, 4);
+        const double right = ahead * fs_random_between(random, -1, 1);
+        phantom.centre[FS_X] =
+            camera->position[FS_X] + ahead * camera->yaw_sin + right * camera->yaw_cos;
+        phantom.centre[FS_Z] =
+            camera->position[FS_Z] + ahead * camera->yaw_cos - right * camera->yaw_sin;
+        if (fs_project(camera, &phantom, box))
+            return true;
+    }
+    return false;
+}
+
+static void add_appearance(fs_look look, float *row)
+{
+    const fs_colour mean = fs_mean_colour(&look);
+    for (size_t i = 0; i < FS_APPEARANCE_SIZE; i++)
+        row[FS_DETECTION_SIZE + i] = 2 * mean.channels[i] - 1;
+}
+
+void fs_detect_noisily(const fs_objectnav_slot *slot, float *table)
+{
+    const fs_camera camera = fs_camera_at(slot->scene.room, slot->pose);
+    uint16_t objects[FS_CLASS_COUNT] = {0};
+    find_largest(slot, &camera, table, NOISY_ROW, objects);
+
+    const uint64_t seed = foresim_seed(slot->noise_seed, fs_pose_number(slot->pose));
+    for (uint32_t class_index = 0; class_index < FS_CLASS_COUNT; class_index++) {
+        fs_random random = fs_random_stream(seed, class_index);
+        float *row = table + (size_t)class_index * NOISY_ROW;
+        const bool sensed = row[0] != 0;
+        const bool errs = fs_random_chance(&random, sensed ? MISS_CHANCE : INVENTION_CHANCE);
+        fs_view_box box;
+        if (sensed && errs) {
+            memset(row, 0, NOISY_ROW * sizeof *row);
+        } else if (sensed) {
+            row[0] = (float)fs_random_between(&random, 0.4, 1);
+            add_appearance(fs_look_of(class_index, slot->look_seed, objects[class_index]), row);
+        } else if (errs && invent_box(slot, &camera, class_index, &random, &box)) {
+            describe(slot, box, row);
+            row[0] = (float)fs_random_between(&random, 0.4, 1);
+            const uint32_t style = (uint32_t)fs_random_below(&random, FS_CLASS_COUNT);
+            add_appearance(fs_look_of(style, fs_random_bits(&random), 0), row);
+        }
+    }
+}

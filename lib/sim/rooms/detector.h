@@ -1,0 +1,13 @@
+/* The detectors: a table with a row for each class, which is all 0 if the class is not reported. */
+#ifndef FS_SIM_ROOMS_DETECTOR_H
+#define FS_SIM_ROOMS_DETECTOR_H
+
+#include "sim/rooms/objectnav.h"
+
+/* `table` is [classes][FS_DETECTION_SIZE], and comes zeroed. */
+void fs_detect(const fs_objectnav_slot *slot, float *table);
+
+/* Likewise, with FS_APPEARANCE_SIZE more values in a row. It misses things and invents others. */
+void fs_detect_noisily(const fs_objectnav_slot *slot, float *table);
+
+#endif

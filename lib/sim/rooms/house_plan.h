@@ -1,0 +1,50 @@
+/* Where the rooms of a house stand, and their doors. Lengths are in cells. */
+#ifndef FS_SIM_ROOMS_HOUSE_PLAN_H
+#define FS_SIM_ROOMS_HOUSE_PLAN_H
+
+#include "base/random.h"
+#include "sim/rooms/room.h"
+
+enum {
+    FS_MOST_WINGS = 8,
+    FS_SIDES = 4, /* Clockwise from the one at the far end of +z. */
+    FS_DOOR_HALF_WIDTH = 1
+};
+
+/* Both bounds belong to it. The first axis is i, and the second j. */
+typedef struct fs_rectangle {
+    int32_t low[2], high[2];
+} fs_rectangle;
+
+/* A room in a house. Its own frame is turned clockwise by `turns` right angles, and then shifted.
+ */
+typedef struct fs_wing {
+    const foresim_room *room;
+    uint32_t turns;
+    int32_t shift[2];
+    fs_rectangle walls; /* In the house's frame, as is the rest. */
+
+    /* From its walkable cells through one of its walls. What stands in them is taken away. */
+    fs_rectangle passages[FS_MOST_WINGS];
+    size_t passage_count;
+} fs_wing;
+
+typedef struct fs_house_plan {
+    fs_wing wings[FS_MOST_WINGS];
+    size_t count;
+} fs_house_plan;
+
+/* Add a room, with a door to one that is there. Returns false if it found no place. */
+bool fs_house_plan_add(fs_house_plan *plan, const foresim_room *room, fs_random *random);
+
+/* From the room's frame to the house's, for a point given in units of `unit` cells. */
+void fs_wing_place(const fs_wing *wing, double unit, double *x, double *z);
+
+/* Whether an object, or with `is_wall` an inner wall, would stand in a passage. */
+bool fs_wing_is_in_the_way(const fs_wing *wing, const fs_rectangle *passage, size_t index,
+                           bool is_wall);
+
+/* Whether one of the room's own walls lies along its outside, where the house has its own. */
+bool fs_wing_is_outer_wall(const fs_wing *wing, size_t index);
+
+#endif

@@ -1,0 +1,130 @@
+#include "terrain/clearance.h"
+
+/* A radius that tells a line which touches a square from one which misses it. */
+#define HAIR 1e-9
+
+/* One side of the capsule that a disc sweeps along a line. The left is the mirror of the right. */
+typedef struct side {
+    fs_point outer, inner; /* The line's ends; `outer` lies further to this side. */
+    double radius;
+    double
+        lift; /* From a point of the line to the height at which its disc is the capsule's edge. */
+} side;
+
+static side right_side(fs_point a, fs_point b, double radius)
+{
+    side s = {.outer = a.x > b.x ? a : b, .inner = a.x > b.x ? b : a, .radius = radius};
+    const double across = s.outer.x - s.inner.x;
+    const double down = s.outer.y - s.inner.y;
+    if (down != 0)
+        s.lift = (down > 0 ? -radius : radius) * across / sqrt(across * across + down * down);
+    return s;
+}
+
+static double clamp(double value, double low, double high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+/* How far the capsule reaches in a row. Being convex, it bulges most nearest to the outer end. */
+static double extent_in_row(const side *s, int32_t row)
+{
+    const double y = clamp(s->outer.y, row, row + 1);
+    const double down = s->inner.y - s->outer.y;
+    const double share = down != 0 ? clamp((y - s->lift - s->outer.y) / down, 0, 1) : 0;
+    const double rise = y - (s->outer.y + share * down);
+    const double room = s->radius * s->radius - rise * rise;
+    return s->outer.x + share * (s->inner.x - s->outer.x) + (room > 0 ? sqrt(room) : 0);
+}
+
+static bool any_from(const uint8_t *cells, int32_t first, int32_t end, uint8_t least_code)
+{
+    uint8_t most = 0;
+    for (int32_t x = first; x < end; x++)
+        most = cells[x] > most ? cells[x] : most;
+    return most >= least_code;
+}
+
+/* Whether a disc that moves along a line overlaps a cell whose code is `least_code` or more. */
+static bool sweep_hits(const fs_layers *layers, fs_point a, fs_point b, double radius,
+                       uint8_t least_code)
+{
+    const side right = right_side(a, b, radius);
+    const side left = right_side((fs_point){-a.x, a.y}, (fs_point){-b.x, b.y}, radius);
+    const int32_t top = fs_max_int(0, (int32_t)((a.y < b.y ? a.y : b.y) - radius));
+    const double bottom = (a.y < b.y ? b.y : a.y) + radius;
+    for (int32_t row = top; row < bottom && row < layers->bounds.bottom; row++) {
+        const int32_t first = fs_max_int(0, (int32_t)-extent_in_row(&left, row));
+        const int32_t end =
+            fs_min_int(layers->bounds.right, (int32_t)extent_in_row(&right, row) + 1);
+        if (any_from(layers->cells + fs_layers_index(layers, (fs_cell){0, row}), first, end,
+                     least_code))
+            return true;
+    }
+    return false;
+}
+
+static bool is_near_edge(const fs_layers *layers, fs_point at, double radius)
+{
+    return at.x < radius || at.y < radius || at.x > layers->bounds.right - radius ||
+           at.y > layers->bounds.bottom - radius;
+}
+
+bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to)
+{
+    const double radius = fs_layers_least_clearance(layers);
+    if (radius <= 0)
+        return true;
+    if (layers->edge_is_wall &&
+        (is_near_edge(layers, from, radius) || is_near_edge(layers, to, radius)))
+        return false;
+    return !sweep_hits(layers, from, to, radius, FS_WALL);
+}
+
+bool fs_touches_only_free_cells(const fs_layers *layers, fs_point from, fs_point to)
+{
+    return !sweep_hits(layers, from, to, HAIR, FS_INFLATED);
+}
+
+bool fs_has_room(const fs_layers *layers, fs_point at)
+{
+    return fs_layers_is_free(layers, fs_cell_under(at, layers->bounds)) &&
+           fs_keeps_radius(layers, at, at);
+}
+
+bool fs_has_room_to_move(const fs_layers *layers, fs_cell from, size_t move)
+{
+    const fs_cell to = fs_cell_after(from, move);
+    const bool passes_corners = layers->corners == FORESIM_CORNERS_ALLOW ||
+                                (fs_layers_is_free(layers, (fs_cell){to.x, from.y}) &&
+                                 fs_layers_is_free(layers, (fs_cell){from.x, to.y}));
+    return fs_layers_is_free(layers, from) && fs_layers_is_free(layers, to) && passes_corners &&
+           fs_keeps_radius(layers, fs_centre_of(from), fs_centre_of(to));
+}
+
+static double squared_distance(fs_point at, fs_cell cell)
+{
+    const double across = at.x - clamp(at.x, cell.x, cell.x + 1);
+    const double down = at.y - clamp(at.y, cell.y, cell.y + 1);
+    return across * across + down * down;
+}
+
+/* By square rings, each of which lies at least a cell further out than the one before. */
+fs_cell fs_nearest_free_cell(const fs_layers *layers, fs_point at, int32_t range)
+{
+    const fs_cell middle = {(int32_t)at.x, (int32_t)at.y};
+    fs_cell nearest = FS_NO_CELL;
+    double least = HUGE_VAL;
+    for (int32_t ring = 0; ring <= range && (ring - 1) * (ring - 1) < least; ring++)
+        for (int32_t down = -ring; down <= ring; down++) {
+            const int32_t step = down == -ring || down == ring ? 1 : 2 * ring;
+            for (int32_t across = -ring; across <= ring; across += step) {
+                const fs_cell cell = {middle.x + across, middle.y + down};
+                if (fs_layers_is_wall(layers, cell) || squared_distance(at, cell) >= least)
+                    continue;
+                least = squared_distance(at, cell);
+                nearest = cell;
+            }
+        }
+    return nearest;
+}

@@ -1,0 +1,25 @@
+/*
+ * Exact tests of a round body against the squares of a map's cells. Points count cells from the
+ * map's corner, so centres lie at halves.
+ */
+#ifndef FS_TERRAIN_CLEARANCE_H
+#define FS_TERRAIN_CLEARANCE_H
+
+#include "terrain/layers.h"
+
+/* Whether no point of the line is nearer to a wall than the radius. Always so for a radius of 0. */
+bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to);
+
+/* Whether the line itself touches no wall, and no cell that a costmap marks as inflated. */
+bool fs_touches_only_free_cells(const fs_layers *layers, fs_point from, fs_point to);
+
+/* Whether the body may stand at a point. */
+bool fs_has_room(const fs_layers *layers, fs_point at);
+
+/* Whether the body may make a move without ever being too near a wall. */
+bool fs_has_room_to_move(const fs_layers *layers, fs_cell from, size_t move);
+
+/* The cell nearest to `at` that is no wall, up to `range` cells away; or FS_NO_CELL. */
+fs_cell fs_nearest_free_cell(const fs_layers *layers, fs_point at, int32_t range);
+
+#endif

@@ -1,0 +1,193 @@
+#include "terrain/move_graph.h"
+
+/* A tile and the cells that touch it; [1][1] is the tile's first. */
+typedef struct patch {
+    uint8_t marked[FS_PATCH][FS_PATCH]; /* The zones as the map gives them, before the radius. */
+    uint8_t zones[FS_PATCH][FS_PATCH];
+    uint8_t tight[FS_PATCH][FS_PATCH]; /* Whether the cell's last corner is too near a wall. */
+    uint8_t allowed[FS_PATCH][FS_PATCH];
+} patch;
+
+/* Rows that lie nearly a power of two apart evict one another from the cache. */
+static size_t stride_for(size_t width)
+{
+    const size_t past = (width + 7) % 256;
+    return width > 128 && past < 15 ? width + 15 - past : width;
+}
+
+void fs_move_graph_lay_out(fs_move_graph *terrain, fs_arena *arena, size_t width, size_t height,
+                        bool per_move)
+{
+    terrain->per_move = per_move;
+    terrain->stride = stride_for(width);
+    terrain->node_count = height * terrain->stride + 2 * fs_move_graph_margin(terrain);
+    for (size_t move = 0; move < FS_MAX_MOVES; move++) {
+        const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
+        terrain->steps[move] = step.y * (ptrdiff_t)terrain->stride + step.x;
+    }
+    FS_TAKE(arena, terrain->zones, terrain->node_count, 1);
+    FS_TAKE(arena, terrain->exits, terrain->node_count, 1);
+    if (!per_move)
+        FS_TAKE(arena, terrain->arrivals, terrain->node_count, 1);
+    FS_TAKE(arena, terrain->costs, terrain->node_count, per_move ? FS_MAX_MOVES : 1);
+}
+
+void fs_move_graph_place(fs_move_graph *terrain, const fs_layers *layers, fs_box bounds)
+{
+    terrain->bounds = bounds;
+    terrain->moves = layers->moves;
+    terrain->cuts_corners = layers->corners == FORESIM_CORNERS_ALLOW;
+}
+
+static void sort_into_zones(uint8_t *restrict zones, const uint8_t *restrict cells, size_t count)
+{
+    for (size_t x = 0; x < count; x++)
+        zones[x] = (uint8_t)((cells[x] >= FS_INFLATED) + (cells[x] == FS_WALL));
+}
+
+/*
+ * The nearest that a move comes to any wall is at one of its ends or, for a diagonal, at the corner
+ * half way. So those points are all that the radius has to be checked at.
+ */
+static void inflate(patch *p, const fs_layers *layers, fs_distance_transform *survey, fs_box tile)
+{
+    memcpy(p->zones, p->marked, sizeof p->zones);
+    memset(p->tight, 0, sizeof p->tight);
+    const double radius = fs_layers_least_clearance(layers);
+    if (radius <= 0)
+        return;
+    uint8_t near[FS_PATCH][FS_PATCH];
+    fs_distance_transform_load(survey, layers, tile, (int32_t)ceil(radius), layers->edge_is_wall);
+    fs_survey_near_centres(survey, radius, near);
+    fs_survey_near_corners(survey, radius, p->tight);
+    for (size_t y = 0; y < fs_box_height(tile) + 2; y++)
+        for (size_t x = 0; x < FS_PATCH; x++)
+            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & near[y][x];
+}
+
+static void load_patch(patch *p, const fs_move_graph *terrain, const fs_layers *layers, fs_box tile)
+{
+    memset(p->marked, FS_WALL_ZONE, sizeof p->marked);
+    memset(p->allowed, UINT8_MAX, sizeof p->allowed);
+    const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), terrain->bounds);
+    const int32_t column = known.left - tile.left + 1;
+    for (int32_t y = known.top; y < known.bottom; y++) {
+        const size_t first = fs_layers_index(layers, (fs_cell){known.left, y});
+        const int32_t row = y - tile.top + 1;
+        sort_into_zones(&p->marked[row][column], layers->cells + first, fs_box_width(known));
+        if (layers->allowed)
+            memcpy(&p->allowed[row][column], layers->allowed + first, fs_box_width(known));
+    }
+}
+
+/*
+ * Set a move's bit for each of a row of cells, from `start` in the patch, that can make it. With
+ * `same_zone`, leaving the band does not count.
+ */
+static void mark_move(const patch *p, const fs_move_graph *terrain, fs_cell start, size_t move,
+                      bool same_zone, uint8_t *restrict masks)
+{
+    const fs_cell end = fs_cell_after(start, move);
+    const uint8_t *from = &p->zones[start.y][start.x];
+    const uint8_t *to = &p->zones[end.y][end.x];
+    const uint8_t *left = terrain->cuts_corners ? to : &p->marked[start.y][end.x];
+    const uint8_t *right = terrain->cuts_corners ? to : &p->marked[end.y][start.x];
+    const uint8_t *tight = &p->tight[fs_min_int(start.y, end.y)][fs_min_int(start.x, end.x)];
+    const uint8_t is_diagonal = move >= FS_STRAIGHT_MOVES;
+    const uint8_t *lowest = same_zone ? from : to;
+    const uint8_t *allowed = &p->allowed[start.y][start.x];
+    const uint8_t bit = (uint8_t)(1U << move);
+    for (size_t x = 0; x < FS_TILE; x++) {
+        const bool passes = (from[x] != FS_WALL_ZONE) & (to[x] <= from[x]) & (to[x] >= lowest[x]) &
+                            (left[x] <= from[x]) & (right[x] <= from[x]) &
+                            ((tight[x] & is_diagonal) <= from[x]);
+        masks[x] |= allowed[x] & (passes ? bit : 0);
+    }
+}
+
+/* The cost of a unit of length in each of a row's cells, before any factor for the move. */
+static void rate_cells(const fs_layers *layers, fs_cell first, const uint8_t *restrict zones,
+                       size_t count, real *restrict rates)
+{
+    const size_t index = fs_layers_index(layers, first);
+    const uint8_t *restrict cells = layers->cells + index;
+    const real weight = layers->graded_weight / FS_MOST_GRADED;
+    for (size_t x = 0; x < count; x++)
+        rates[x] = 1 + weight * (real)cells[x];
+    if (layers->factor_planes == 1)
+        for (size_t x = 0; x < count; x++)
+            rates[x] *= (real)layers->factors[index + x];
+    for (size_t x = 0; x < count; x++) {
+        const real closed = zones[x] == FS_INFLATION_ZONE ? 1 : (real)INFINITY;
+        rates[x] = zones[x] == FS_OPEN_ZONE ? rates[x] : closed;
+    }
+}
+
+static void price_moves(const fs_layers *layers, fs_cell entered, uint8_t arrivals, real rate,
+                        bool open, real *costs)
+{
+    for (size_t move = 0; move < FS_MAX_MOVES; move++)
+        costs[move] = arrivals >> move & 1 ? rate * fs_move_length(move) : (real)INFINITY;
+    if (layers->factor_planes <= 1 || !open)
+        return;
+    for (size_t move = 0; move < layers->moves; move++)
+        if (arrivals >> move & 1) {
+            const size_t left = fs_layers_index(layers, fs_cell_before(entered, move));
+            costs[move] *= (real)layers->factors[move * fs_box_area(layers->bounds) + left];
+        }
+}
+
+void fs_move_graph_prepare(const fs_move_graph *terrain, const fs_layers *layers, fs_distance_transform *survey,
+                        fs_box tile)
+{
+    patch p;
+    load_patch(&p, terrain, layers, tile);
+    inflate(&p, layers, survey, tile);
+
+    const size_t width = fs_box_width(tile);
+    for (int32_t y = tile.top; y < tile.bottom; y++) {
+        const fs_cell in_patch = {1, y - tile.top + 1};
+        uint8_t exits[FS_TILE] = {0};
+        uint8_t arrivals[FS_TILE] = {0};
+        for (size_t move = 0; move < terrain->moves; move++) {
+            mark_move(&p, terrain, in_patch, move, false, exits);
+            mark_move(&p, terrain, fs_cell_before(in_patch, move), move, true, arrivals);
+        }
+
+        const size_t node = fs_node_of(terrain, (fs_cell){tile.left, y});
+        const uint8_t *zones = &p.zones[in_patch.y][in_patch.x];
+        real rates[FS_TILE];
+        rate_cells(layers, (fs_cell){tile.left, y}, zones, width, rates);
+        memcpy(terrain->zones + node, zones, width);
+        memcpy(terrain->exits + node, exits, width);
+        if (!terrain->per_move) {
+            memcpy(terrain->arrivals + node, arrivals, width);
+            fs_copy(terrain->costs + node, rates, width);
+            continue;
+        }
+        for (size_t x = 0; x < width; x++)
+            price_moves(layers, (fs_cell){tile.left + (int32_t)x, y}, arrivals[x], rates[x],
+                        zones[x] == FS_OPEN_ZONE, terrain->costs + (node + x) * FS_MAX_MOVES);
+    }
+}
+
+double fs_move_graph_least_rate(const fs_move_graph *terrain, fs_box tile)
+{
+    const size_t planes = terrain->per_move ? FS_MAX_MOVES : 1;
+    const size_t count = fs_box_width(tile) * planes;
+    real least[FS_TILE * FS_MAX_MOVES];
+    for (size_t i = 0; i < count; i++)
+        least[i] = (real)INFINITY;
+    for (int32_t y = tile.top; y < tile.bottom; y++) {
+        const real *costs =
+            terrain->costs + fs_node_of(terrain, (fs_cell){tile.left, y}) * planes;
+        for (size_t i = 0; i < count; i++)
+            least[i] = costs[i] < least[i] ? costs[i] : least[i];
+    }
+    double least_rate = HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        const double rate = (double)(least[i] / fs_move_length(i & (planes - 1)));
+        least_rate = rate < least_rate ? rate : least_rate;
+    }
+    return least_rate;
+}

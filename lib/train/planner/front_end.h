@@ -1,0 +1,47 @@
+/* Training a planner's front end on images: from demonstrations, or from the true obstacles. */
+#ifndef FS_TRAIN_PLANNER_FRONT_END_H
+#define FS_TRAIN_PLANNER_FRONT_END_H
+
+#include "nn/softmax.h"
+#include "planner/planner.h"
+#include "train/trainer.h"
+
+/* A fixed share of each batch, with its own sums, so that threads cannot change their order. */
+typedef struct fs_watching_shard {
+    fs_front_memory front;
+    real *d_hazards; /* [height][width] */
+    real *gradient;
+    fs_choice_loss total;
+
+    /* For a VIN. */
+    fs_vin_memory vin;
+    uint8_t *labels;
+
+    /* For a cost planner. */
+    foresim_plan *plan;
+    float *factors, *move_scores; /* [height][width], and [moves][height][width]. */
+    real *logits;                 /* [2][moves][height][width] */
+} fs_watching_shard;
+
+typedef struct fs_watching {
+    foresim_trainer trainer;
+    foresim_planner *planner;
+    foresim_imitation_config config;
+    fs_watching_shard *shards;
+    real *transposed;
+    bool replay; /* As in fs_pass; meaningful with one image to a shard. */
+} fs_watching;
+
+/* One image's labels: a goal and move sets, or else only obstacles. */
+typedef struct fs_sighting {
+    fs_cell goal;
+    const uint8_t *labels; /* [height][width] */
+    real scale;            /* Of the gradient. */
+} fs_sighting;
+
+/* From the shard's hazards to their gradient. Each returns the loss. */
+typedef fs_choice_loss fs_hazard_loss(const fs_watching *self, const fs_watching_shard *shard,
+                                      const fs_pass *pass, const fs_sighting *sighting);
+fs_hazard_loss fs_hazards_through_vin, fs_hazards_through_costs, fs_hazards_against_obstacles;
+
+#endif

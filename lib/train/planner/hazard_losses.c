@@ -1,0 +1,78 @@
+/* What a front end's hazards are held to, for one image. */
+#include "train/planner/labels.h"
+#include "train/planner/front_end.h"
+
+/* Logits for each cell of cost. Moves differ by under one, which alone would be too soft. */
+#define SHARPNESS 4
+
+static size_t area_of(const fs_watching *self)
+{
+    return (size_t)self->config.width * self->config.height;
+}
+
+fs_choice_loss fs_hazards_through_vin(const fs_watching *self, const fs_watching_shard *shard,
+                                      const fs_pass *pass, const fs_sighting *sighting)
+{
+    const foresim_planner *planner = self->planner;
+    const fs_vin *vin = &planner->vin;
+    const fs_level_memory *fine = &shard->vin.fine;
+    for (size_t i = 0; i < area_of(self); i++)
+        fine->inputs[fs_plane_place(&fine->planes, i)] = fs_hazard_chance(shard->front.hazards[i]);
+    fs_vin_clear_goals(&shard->vin);
+    fs_vin_add_goal(&shard->vin, (size_t)sighting->goal.x, (size_t)sighting->goal.y);
+    fs_vin_forward(vin, pass, &planner->rewards, &shard->vin);
+    const fs_choice_loss loss = fs_vin_cross_entropy(
+        vin, pass->kernels, &shard->vin, sighting->labels, shard->labels, sighting->scale);
+
+    fs_vin_rewards d_rewards = {0};
+    fs_vin_backward(vin, pass, &shard->vin, &d_rewards);
+    fs_vin_unfold(vin, pass, &d_rewards);
+    const real *d_chances = fs_vin_input_gradient(vin, pass, &planner->rewards, &shard->vin, 0);
+    for (size_t i = 0; i < area_of(self); i++) {
+        const size_t at = fs_plane_place(&fine->planes, i);
+        shard->d_hazards[i] = d_chances[at] * fine->inputs[at] * (1 - fine->inputs[at]);
+    }
+    return loss;
+}
+
+/* The plan has no walls and the sizes are its own, so none of its calls can fail. */
+fs_choice_loss fs_hazards_through_costs(const fs_watching *self, const fs_watching_shard *shard,
+                                        const fs_pass *pass, const fs_sighting *sighting)
+{
+    const size_t area = area_of(self);
+    const size_t count = self->planner->moves * area;
+    const real *hazards = shard->front.hazards;
+    for (size_t i = 0; i < area; i++)
+        shard->factors[i] = (float)fs_hazard_factor(hazards[i]);
+    foresim_plan_set_costs(shard->plan, NULL, shard->factors, area);
+    foresim_plan_set_goals(shard->plan, (double[]){sighting->goal.x, sighting->goal.y}, 2);
+    foresim_plan_solve(shard->plan, 0);
+    foresim_plan_logits(shard->plan, shard->move_scores, count);
+
+    for (size_t i = 0; i < count; i++)
+        shard->logits[i] = SHARPNESS * (real)shard->move_scores[i];
+    const fs_choice_loss loss =
+        fs_cross_entropy(pass->kernels, shard->logits, self->planner->moves, area, area,
+                         sighting->labels, SHARPNESS * sighting->scale, shard->logits + count);
+    fs_to_floats(shard->move_scores, shard->logits, count);
+    foresim_plan_backward(shard->plan, NULL, 0, shard->move_scores, count, shard->factors, area);
+    for (size_t i = 0; i < area; i++)
+        shard->d_hazards[i] =
+            hazards[i] >= FS_MOST_HAZARD ? 0 : (real)shard->factors[i] * fs_exp(hazards[i]);
+    return loss;
+}
+
+fs_choice_loss fs_hazards_against_obstacles(const fs_watching *self, const fs_watching_shard *shard,
+                                            const fs_pass *pass, const fs_sighting *sighting)
+{
+    (void)pass;
+    fs_choice_loss total = {0};
+    for (size_t i = 0; i < area_of(self); i++) {
+        const real sign = sighting->labels[i] ? 1 : -1;
+        const real margin = sign * shard->front.hazards[i];
+        total.loss += fmax(0, -(double)margin) + (double)fs_log(1 + fs_exp(-fs_abs(margin)));
+        total.correct += margin > 0;
+        shard->d_hazards[i] = -sighting->scale * sign * fs_hazard_chance(-margin);
+    }
+    return total;
+}

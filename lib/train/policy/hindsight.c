@@ -1,0 +1,118 @@
+#include "train/policy/hindsight.h"
+
+#include "train/policy/outcome.h"
+
+enum {
+    SLACK = 2, /* Cells by which a place on the way may be farther than the nearest. */
+    FAR = 1 << 30
+};
+
+void fs_hindsight_declare(fs_hindsight *hindsight, const fs_mapper *mapper, size_t capacity)
+{
+    hindsight->capacity = capacity;
+    hindsight->entry_size = fs_place_size(mapper->classes) + 2;
+    fs_tensors_add(&hindsight->tensors, "replay", "", (size_t[4]){capacity, hindsight->entry_size});
+}
+
+void fs_hindsight_lay_out(fs_hindsight *hindsight, const fs_mapper *mapper, fs_arena *arena,
+                          size_t max_steps)
+{
+    const size_t side = mapper->sensors.side;
+    FS_TAKE(arena, hindsight->entries, hindsight->capacity, hindsight->entry_size);
+    FS_TAKE(arena, hindsight->distances, side, side);
+    FS_TAKE(arena, hindsight->queue, side, side);
+    FS_TAKE(arena, hindsight->nearest, max_steps + 1, 1);
+}
+
+static void measure_distances(const fs_hindsight *h, const fs_chart *chart)
+{
+    const fs_chart_state *state = chart->state;
+    for (fs_cell at = {0, state->known.top}; at.y < state->known.bottom; at.y++)
+        for (at.x = state->known.left; at.x < state->known.right; at.x++)
+            h->distances[fs_chart_index(chart, at)] = FAR;
+    for (size_t step = 0; step < state->step; step++)
+        h->nearest[step] = FAR;
+
+    h->queue[0] = (uint32_t)fs_chart_index(chart, fs_chart_cell_at(chart, state->x, state->y));
+    h->distances[h->queue[0]] = 0;
+    for (size_t head = 0, count = 1; head < count; head++) {
+        const uint32_t cell = h->queue[head];
+        uint32_t *nearest = &h->nearest[chart->cells[cell].found];
+        *nearest = (uint32_t)fs_min(*nearest, h->distances[cell]);
+        for (size_t heading = 0; heading < FS_CHART_HEADINGS; heading++) {
+            const uint32_t next = (uint32_t)(cell + fs_chart_step(chart, heading));
+            if (chart->cells[next].bits & FS_OPEN && h->distances[next] == FAR) {
+                h->distances[next] = h->distances[cell] + 1;
+                h->queue[count++] = next;
+            }
+        }
+    }
+    for (size_t step = 1; step < state->step; step++)
+        h->nearest[step] = (uint32_t)fs_min(h->nearest[step], h->nearest[step - 1]);
+}
+
+static void review_step(const fs_hindsight *h, const fs_tape *tape, size_t row, uint64_t *stored)
+{
+    const fs_mapper *mapper = &tape->policy->mapper;
+    const size_t size = fs_place_size(mapper->classes);
+    const real *observation = tape->activations.observations + row * mapper->observation_size;
+    const uint32_t nearest = h->nearest[tape->rows[row].step];
+    for (size_t i = row * FS_NOTED_PLACES; i < (row + 1) * FS_NOTED_PLACES && tape->noted_cells[i];
+         i++) {
+        real *entry = h->entries + (*stored)++ % h->capacity * h->entry_size;
+        fs_copy(entry, tape->noted_places + i * size, size);
+        entry[size] = (real)fs_target_in(mapper, observation);
+        entry[size + 1] =
+            (real)(nearest != FAR && h->distances[tape->noted_cells[i]] <= nearest + SLACK);
+    }
+}
+
+void fs_hindsight_review(const fs_hindsight *hindsight, const fs_tape *tape, uint64_t *stored)
+{
+    for (size_t i = 0; i < tape->episode_count; i++) {
+        const fs_taped_episode *episode = &tape->episodes[i];
+        if (!fs_is_success(episode->outcome))
+            continue;
+        const fs_chart chart = fs_mapper_chart(&tape->policy->mapper, fs_tape_map(tape, i));
+        measure_distances(hindsight, &chart);
+        size_t row = episode->last_row;
+        for (size_t step = episode->rows; step-- > chart.state->wiped_at;
+             row = tape->rows[row].previous)
+            review_step(hindsight, tape, row, stored);
+    }
+}
+
+double fs_hindsight_learn(const fs_hindsight *hindsight, const fs_mapper *mapper,
+                          const fs_pass *pass, uint64_t stored, size_t count, fs_random *random)
+{
+    const size_t held = stored < hindsight->capacity ? (size_t)stored : hindsight->capacity;
+    const size_t size = fs_place_size(mapper->classes);
+    double loss = 0;
+    for (size_t i = 0; i < count; i++) {
+        const real *entry =
+            hindsight->entries + fs_random_below(random, held) * hindsight->entry_size;
+        /* The replay may come from a file. */
+        const size_t target =
+            (size_t)fmin(fmax((double)entry[size], 0), (double)mapper->classes - 1);
+        loss += fs_spatial_head_learn(&mapper->head, pass, target, entry, entry[size + 1] != 0,
+                                      1 / (real)count);
+    }
+    return loss / (double)count;
+}
+
+void fs_learn_sizes(const fs_tape *tape, const fs_pass *pass, real scale)
+{
+    const fs_mapper *mapper = &tape->policy->mapper;
+    const real *observations = tape->activations.observations;
+    for (size_t row = tape->step_starts[1]; row < fs_tape_row_count(tape); row++) {
+        const real *now = observations + row * mapper->observation_size;
+        const real *earlier = observations + tape->rows[row].previous * mapper->observation_size;
+        const double metres = (double)fs_odometry_in(mapper, now)[FS_MOVED_AHEAD];
+        if (tape->rows[tape->rows[row].previous].action != FS_AHEAD ||
+            metres < mapper->cell_size / 2)
+            continue;
+        const fs_glimpse before = fs_mapper_glimpse(mapper, pass->weights, earlier);
+        const fs_glimpse after = fs_mapper_glimpse(mapper, pass->weights, now);
+        fs_add_size_gradient(&before, &after, metres, scale, pass->gradient + mapper->log_sizes);
+    }
+}
