@@ -60,51 +60,53 @@ double = declare_dependency(
 
 formats = declare_dependency(link_with: support, dependencies: [formats_dep, libm])
 
+# 'folder/name' is built from folder/test_name.c. The folders mirror those of lib/.
 suites = {
-  'adaptation': single,
-  'base': single,
-  'combinations_planners': single,
-  'combinations_policies': single,
-  'env': single,
-  'env_gridnav': single,
-  'env_houses': single,
-  'env_point_mass': single,
-  'env_sensors': single,
-  'env_snapshots': single,
-  'env_worlds': single,
-  'gradients': double,
-  'gradients_adaptation': double,
-  'gradients_costs': double,
-  'gradients_images': double,
-  'gradients_mapper': double,
-  'gradients_planners': double,
-  'grid': single,
-  'grid_chart': single,
-  'imagine': single,
-  'kernels': single,
-  'memory': single,
-  'nn': single,
-  'not_finite': single,
-  'planner': single,
-  'planner_clearance': single,
-  'planner_fields': single,
-  'planner_graph': single,
-  'planner_routes': single,
-  'policy': single,
-  'policy_encoders': single,
-  'policy_mapper': single,
-  'policy_planning': single,
-  'policy_weights': single,
-  'store': single,
-  'threads': single,
-  'train': single,
-  'train_following': single,
-  'train_ranks': single,
-  'train_teaching': single,
-  'train_watching': single,
+  'base/base': single,
+  'costs/gradients_costs': double,
+  'graph/graph': single,
+  'imagine/imagine': single,
+  'kernels/kernels': single,
+  'mapper/gradients_mapper': double,
+  'mapper/mapper': single,
+  'mapper/occupancy_grid': single,
+  'nn/gradients': double,
+  'nn/gradients_images': double,
+  'nn/nn': single,
+  'planner/combinations_planners': single,
+  'policy/adaptation': single,
+  'policy/combinations_policies': single,
+  'policy/encoders': single,
+  'policy/gradients_adaptation': double,
+  'policy/policy': single,
+  'policy/vin_policy': single,
+  'policy/weights': single,
+  'promises/memory': single,
+  'promises/not_finite': single,
+  'promises/threads': single,
+  'search/flow_fields': single,
+  'search/routes': single,
+  'sim/env/snapshots': single,
+  'sim/grid/expert': single,
+  'sim/grid/gridnav': single,
+  'sim/grid/point_mass': single,
+  'sim/render/sensors': single,
+  'sim/rooms/houses': single,
+  'sim/rooms/objectnav': single,
+  'sim/worlds': single,
+  'store/store': single,
+  'terrain/clearance': single,
+  'terrain/terrain': single,
+  'train/planner/front_end': single,
+  'train/planner/inverse_rl': single,
+  'train/policy/ranks': single,
+  'train/policy/teaching': single,
+  'train/trainers': single,
+  'vin/gradients_vin': double,
+  'vin/vin': single,
 }
 if formats.found()
-  suites += {'formats': formats, 'formats_maps': formats}
+  suites += {'formats/formats': formats, 'formats/formats_maps': formats}
 endif
 
 # These stand in front of glibc's malloc and the kernel, as sanitizers and emulators do themselves.
@@ -113,26 +115,28 @@ if (not meson.is_cross_build() and get_option('b_sanitize') == 'none' and
     cc.has_header_symbol('features.h', '__GLIBC__'))
   watched = declare_dependency(sources: files('support/watched_heap.c'))
   locks = declare_dependency(link_args: '-Wl,--wrap=pthread_mutex_lock')
-  native_suites += {'real_time': [single, watched, locks]}
+  native_suites += {'promises/real_time': [single, watched, locks]}
   if formats.found()
-    native_suites += {'formats_memory': [formats, watched, jansson]}
+    native_suites += {'formats/formats_memory': [formats, watched, jansson]}
   endif
 endif
 
-foreach name, under_test : suites + native_suites
+fs = import('fs')
+foreach suite, under_test : suites + native_suites
+  name = fs.name(suite)
   program = executable(
     'test_' + name,
-    'test_@0@.c'.format(name),
+    fs.parent(suite) / f'test_@name@.c',
     c_args: test_args,
     include_directories: test_include,
     dependencies: [under_test, check],
   )
-  test(name, program, suite: name in native_suites ? 'native' : 'portable', timeout: 1200)
+  test(name, program, suite: suite in native_suites ? 'native' : 'portable', timeout: 1200)
 endforeach
 
 released = executable(
   'test_released',
-  files('support/specimens.c', 'support/support.c', 'test_released.c'),
+  files('support/specimens.c', 'support/support.c', 'promises/test_released.c'),
   c_args: test_args,
   include_directories: ['abi/v1/include', 'support'],
   link_with: libforesim,

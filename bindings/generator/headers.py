@@ -8,7 +8,17 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include" / "foresim"
 
 # Each after those that it includes.
-HEADERS = ["base", "env", "planner", "graph", "imagination", "policy", "train", "formats"]
+HEADERS = [
+    "base",
+    "env",
+    "planner",
+    "terrain",
+    "graph",
+    "imagination",
+    "policy",
+    "train",
+    "formats",
+]
 
 
 @dataclass(frozen=True)

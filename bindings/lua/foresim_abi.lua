@@ -64,6 +64,8 @@ enum { FORESIM_ROWS_FROM_TOP = 1 };
 enum { FORESIM_ROWS_FROM_BOTTOM = 2 };
 enum { FORESIM_CORNERS_OF_PLANNER = 2 };
 enum { FORESIM_NO_MOVE = 255 };
+enum { FORESIM_ROUTE_CELLS = 0 };
+enum { FORESIM_ROUTE_SMOOTH = 1 };
 enum { FORESIM_ADAPT_NONE = 0 };
 enum { FORESIM_ADAPT_HEAD = 1 };
 enum { FORESIM_ADAPT_ALL = 2 };
@@ -82,6 +84,7 @@ typedef struct foresim_room foresim_room;
 typedef struct foresim_env foresim_env;
 typedef struct foresim_planner foresim_planner;
 typedef struct foresim_plan foresim_plan;
+typedef struct foresim_terrain foresim_terrain;
 typedef struct foresim_graph foresim_graph;
 typedef struct foresim_graph_plan foresim_graph_plan;
 typedef struct foresim_imagination foresim_imagination;
@@ -209,6 +212,7 @@ foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, s
 foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y, double to_x, double to_y);
 foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 foresim_status foresim_plan_goal_status(const foresim_plan *plan);
+foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y, double to_x, double to_y, uint32_t shape, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length);
@@ -221,6 +225,19 @@ foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs, size_t
 foresim_status foresim_plan_path_cost(const foresim_plan *plan, const double *points, size_t length, double *cost, double *distance);
 foresim_status foresim_plan_smooth(const foresim_plan *plan, double *points, size_t length, size_t *count);
 foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values, size_t d_values_length, const float *d_logits, size_t d_logits_length, float *d_factors, size_t d_factors_length);
+foresim_status foresim_terrain_create(foresim_planner *planner, const foresim_plan_config *config, foresim_terrain **terrain);
+void foresim_terrain_destroy(foresim_terrain *terrain);
+foresim_status foresim_plan_create_on_terrain(foresim_terrain *terrain, foresim_plan **plan);
+foresim_status foresim_terrain_set_map(foresim_terrain *terrain, const uint32_t rectangle[4], const void *cells, size_t length);
+foresim_status foresim_terrain_set_costs(foresim_terrain *terrain, const uint32_t rectangle[4], const float *factors, size_t length);
+foresim_status foresim_terrain_set_allowed_moves(foresim_terrain *terrain, const uint32_t rectangle[4], const uint8_t *masks, size_t length);
+foresim_status foresim_terrain_set_features(foresim_terrain *terrain, const uint32_t rectangle[4], const float *features, size_t length);
+foresim_status foresim_terrain_set_image(foresim_terrain *terrain, const float *image, size_t length);
+foresim_status foresim_terrain_set_origin(foresim_terrain *terrain, double x, double y);
+foresim_status foresim_terrain_update(foresim_terrain *terrain, uint64_t budget);
+foresim_status foresim_terrain_nearest_free(const foresim_terrain *terrain, double x, double y, double range, double *free_x, double *free_y);
+foresim_status foresim_terrain_line_of_sight(const foresim_terrain *terrain, double from_x, double from_y, double to_x, double to_y, double *distance);
+foresim_status foresim_terrain_wall_distances(const foresim_terrain *terrain, double range, const double *positions, size_t positions_length, double *distances, size_t distances_length);
 foresim_status foresim_graph_create(foresim_context *context, const uint32_t *starts, size_t starts_length, const uint32_t *targets, size_t targets_length, foresim_graph **graph);
 void foresim_graph_destroy(foresim_graph *graph);
 foresim_status foresim_graph_plan_config_init(foresim_graph_plan_config *config, size_t size);
@@ -386,6 +403,7 @@ return {
     plan_set_trip = "status",
     plan_solve = "status",
     plan_goal_status = "status",
+    plan_route = "status",
     plan_path = "status",
     plan_smooth_path = "status",
     plan_values = "status",
@@ -398,6 +416,18 @@ return {
     plan_path_cost = "status",
     plan_smooth = "status",
     plan_backward = "status",
+    terrain_create = "status",
+    plan_create_on_terrain = "status",
+    terrain_set_map = "status",
+    terrain_set_costs = "status",
+    terrain_set_allowed_moves = "status",
+    terrain_set_features = "status",
+    terrain_set_image = "status",
+    terrain_set_origin = "status",
+    terrain_update = "status",
+    terrain_nearest_free = "status",
+    terrain_line_of_sight = "status",
+    terrain_wall_distances = "status",
     graph_create = "status",
     graph_plan_config_init = "status",
     graph_plan_create = "status",

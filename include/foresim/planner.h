@@ -2,7 +2,8 @@
  * Planners and their plans.
  *
  * A planner holds weights and is shared. It is a Value Iteration Network (VIN) or a cost planner.
- * A plan holds one map, its goals and the values found for them; it allocates nothing once made.
+ * A plan holds goals on a map, and the values found for them; it allocates nothing once made. It
+ * has a map of its own, or shares one with other plans: see terrain.h.
  *
  * Arrays are row-major. Moves 0 to 7 change (column, row) by (0, -1), (0, 1), (1, 0), (-1, 0),
  * (1, -1), (-1, -1), (1, 1) and (-1, 1); a four-move planner has the first four.
@@ -181,7 +182,10 @@ enum {
     FORESIM_NO_MOVE = 255           /**< In place of a move: a goal, or a cell with no route. */
 };
 
-/** A VIN's plan takes no radius, cost planes or one-way masks, and has sides of at most 4096. */
+/**
+ * A map's size, frame and rules, for a plan or a terrain. With a VIN, a map takes no radius, cost
+ * planes or one-way masks, and has sides of at most 4096.
+ */
 typedef struct foresim_plan_config {
     uint32_t struct_size;
     uint32_t width, height; /**< 1 to 65,536, and 268,435,456 cells in all. No default. */
@@ -212,7 +216,7 @@ typedef struct foresim_plan_config {
 
 FORESIM_API foresim_status foresim_plan_config_init(foresim_plan_config *config, size_t size);
 
-/** Create a plan. All cells start free. */
+/** Create a plan with a terrain of its own, which each solve updates. All cells start free. */
 FORESIM_API foresim_status foresim_plan_create(foresim_planner *planner,
                                                const foresim_plan_config *config,
                                                foresim_plan **plan);
@@ -281,7 +285,8 @@ FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from
  * answer from the last finished plan, and withhold any step that the present map forbids.
  *
  * @return FORESIM_OK, or FORESIM_IN_PROGRESS when the budget ran out first. FORESIM_ERROR_STATE if
- *         no goal is set, and FORESIM_ERROR_NUMERIC if a VIN's values overflow.
+ *         no goal is set or, with no budget, if a shared terrain is not up to date.
+ *         FORESIM_ERROR_NUMERIC if a VIN's values overflow.
  */
 FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 
@@ -292,6 +297,24 @@ FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budge
  * it cannot; and FORESIM_IN_PROGRESS until a solve has caught up with both.
  */
 FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
+
+/** The shape of a route. */
+enum {
+    FORESIM_ROUTE_CELLS = 0, /**< The centres of its cells, as foresim_plan_path gives them. */
+    FORESIM_ROUTE_SMOOTH = 1 /**< Straight lines, as foresim_plan_smooth_path gives them. */
+};
+
+/**
+ * Plan one route in one call: set a trip, solve it, and write its path to `points`, [count][2].
+ * `capacity` counts doubles. With NULL and 0, `*count` is how many points need room.
+ *
+ * The trip stays solved even if the buffer is too small, so asking again does not search again.
+ *
+ * @return As foresim_plan_path.
+ */
+FORESIM_API foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y,
+                                              double to_x, double to_y, uint32_t shape,
+                                              double *points, size_t capacity, size_t *count);
 
 /* ---- Reading a plan ---- */
 

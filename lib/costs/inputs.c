@@ -16,15 +16,15 @@ size_t fs_ring_position(const fs_layers *layers, size_t move)
 }
 
 void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory *memory,
-                           const fs_layers *layers, fs_box tile)
+                                  const fs_layers *layers, fs_box tile)
 {
     if (network->reach == 0)
         return;
-    fs_distance_transform_load(&memory->survey, layers, tile, (int32_t)network->reach, true);
-    fs_survey_clearance(&memory->survey, memory->squares);
+    fs_distance_transform_load(&memory->transform, layers, tile, (int32_t)network->reach, true);
+    fs_distances_to_centres(&memory->transform, memory->squares);
     for (size_t position = 0; position < FS_MAX_MOVES; position++)
-        fs_distance_transform_rays(&memory->survey, ring_moves[layers->rows_from_bottom][position],
-                       memory->rays[position]);
+        fs_distances_along(&memory->transform, ring_moves[layers->rows_from_bottom][position],
+                           memory->rays[position]);
 }
 
 /* 1 beside a wall, and falling smoothly to 0, so that all open space looks alike. */
@@ -53,8 +53,8 @@ static void gather_walls(const fs_cost_network *network, fs_cost_memory *memory,
     real clearances[FS_COST_BATCH];
     real free_cells[FS_COST_BATCH];
     for (size_t i = 0; i < FS_COST_BATCH; i++) {
-        const size_t x = (size_t)(memory->cells[i].x - memory->survey.tile.left);
-        const size_t y = (size_t)(memory->cells[i].y - memory->survey.tile.top);
+        const size_t x = (size_t)(memory->cells[i].x - memory->transform.tile.left);
+        const size_t y = (size_t)(memory->cells[i].y - memory->transform.tile.top);
         places[i] = y * FS_TILE + x;
         squares[i] = (const uint16_t *)memory->squares + (y + 1) * FS_PATCH + x + 1;
         clearances[i] = *squares[i];

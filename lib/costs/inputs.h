@@ -13,9 +13,9 @@ enum {
 size_t fs_ring_position(const fs_layers *layers, size_t move);
 
 void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory *memory,
-                           const fs_layers *layers, fs_box tile);
+                                  const fs_layers *layers, fs_box tile);
 
-/* Fill `centre` and `ring` for the batch's cells, which lie in the tile last surveyed. */
+/* Fill `centre` and `ring` for the batch's cells, which lie in the tile last measured. */
 void fs_cost_inputs_gather(const fs_cost_network *network, fs_cost_memory *memory,
                            const fs_layers *layers);
 

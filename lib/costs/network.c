@@ -1,8 +1,8 @@
 #include "costs/network.h"
 
+#include "costs/inputs.h"
 #include "nn/dense.h"
 #include "nn/parameters.h"
-#include "costs/inputs.h"
 
 enum {
     MEMBER_UNITS = 4
@@ -47,10 +47,9 @@ void fs_cost_network_randomise(const fs_cost_network *n, real *weights, fs_rando
     fs_randomise(weights + n->centre, inputs * n->hidden, 1 / sqrt((double)inputs), random);
 }
 
-void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *n, fs_arena *arena,
-                            double radius)
+void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *n, fs_arena *arena)
 {
-    fs_distance_transform_lay_out(&memory->survey, arena, fs_cost_range(n, radius));
+    fs_distance_transform_lay_out(&memory->transform, arena, (int32_t)n->reach);
     FS_TAKE(arena, memory->centre, n->centre_size, FS_COST_BATCH);
     FS_TAKE(arena, memory->ring, n->ring_size * 2 * FS_MAX_MOVES, FS_COST_BATCH);
     FS_TAKE(arena, memory->shared, n->hidden, FS_COST_BATCH);
@@ -64,7 +63,7 @@ typedef struct job {
     const fs_pass *pass;
     fs_cost_memory *memory;
     const fs_layers *layers;
-    const fs_move_graph *terrain;
+    const fs_move_graph *graph;
     real *log_costs;
     const real *d_log_costs;
 
@@ -141,7 +140,7 @@ static void move_backward(const job *j, size_t position, const real *d_log_costs
 
 static size_t first_cost(const job *j, fs_cell cell)
 {
-    return fs_node_of(j->terrain, cell) * FS_MAX_MOVES;
+    return fs_node_of(j->graph, cell) * FS_MAX_MOVES;
 }
 
 static void scale_costs(const job *j)
@@ -160,7 +159,7 @@ static void scale_costs(const job *j)
         j->pass->kernels->exp(z, FS_COST_BATCH);
     }
     for (size_t i = 0; i < memory->count; i++) {
-        real *costs = j->terrain->costs + first_cost(j, memory->cells[i]);
+        real *costs = j->graph->costs + first_cost(j, memory->cells[i]);
         for (size_t move = 0; move < moves; move++)
             costs[move] *= memory->log_costs[move][i];
     }
@@ -201,7 +200,7 @@ static void run_batch(const job *j)
 
 static bool needs_work(const job *j, fs_cell cell)
 {
-    if (j->terrain->zones[fs_node_of(j->terrain, cell)] != FS_OPEN_ZONE)
+    if (j->graph->zones[fs_node_of(j->graph, cell)] != FS_OPEN_ZONE)
         return false;
     bool any = !j->d_log_costs;
     for (size_t move = 0; move < FS_MAX_MOVES && !any; move++)
@@ -218,14 +217,14 @@ static void run_tile(job *j, fs_box tile)
     j->gradient = j->d_log_costs ? j->pass->gradient + first : NULL;
 
     fs_cost_memory *memory = j->memory;
-    bool surveyed = false;
+    bool measured = false;
     for (fs_cell cell = {0, tile.top}; cell.y < tile.bottom; cell.y++)
         for (cell.x = tile.left; cell.x < tile.right; cell.x++) {
             if (!needs_work(j, cell))
                 continue;
-            if (!surveyed)
+            if (!measured)
                 fs_cost_inputs_measure_walls(j->network, memory, j->layers, tile);
-            surveyed = true;
+            measured = true;
             memory->cells[memory->count++] = cell;
             if (memory->count == FS_COST_BATCH)
                 run_batch(j);
@@ -236,14 +235,14 @@ static void run_tile(job *j, fs_box tile)
 
 void fs_cost_network_forward(const fs_cost_network *network, const fs_pass *pass,
                              fs_cost_memory *memory, const fs_layers *layers,
-                             const fs_move_graph *terrain, fs_box tile, real *log_costs)
+                             const fs_move_graph *graph, fs_box tile, real *log_costs)
 {
-    run_tile(&(job){network, pass, memory, layers, terrain, .log_costs = log_costs}, tile);
+    run_tile(&(job){network, pass, memory, layers, graph, .log_costs = log_costs}, tile);
 }
 
 void fs_cost_network_backward(const fs_cost_network *network, const fs_pass *pass,
                               fs_cost_memory *memory, const fs_layers *layers,
-                              const fs_move_graph *terrain, fs_box tile, const real *d_log_costs)
+                              const fs_move_graph *graph, fs_box tile, const real *d_log_costs)
 {
-    run_tile(&(job){network, pass, memory, layers, terrain, .d_log_costs = d_log_costs}, tile);
+    run_tile(&(job){network, pass, memory, layers, graph, .d_log_costs = d_log_costs}, tile);
 }

@@ -5,7 +5,7 @@
  * the walls are, and the host's features. One hidden layer serves every move, so what is learned
  * heading north holds heading east, while left and right stay distinct.
  *
- * The hidden units form a committee. Each member is trained alone, and z is their mean, which is
+ * The hidden units form an ensemble. Each member is trained alone, and z is their mean, which is
  * far steadier on unfamiliar maps than one network of that size.
  */
 #ifndef FS_COSTS_NETWORK_H
@@ -13,8 +13,8 @@
 
 #include "base/random.h"
 #include "base/tensor.h"
-#include "terrain/move_graph.h"
 #include "nn/pass.h"
+#include "terrain/move_graph.h"
 
 #include <foresim/planner.h>
 
@@ -37,7 +37,7 @@ typedef struct fs_cost_network {
 
 /* One tile's walls, and one batch of its cells. Planes are FS_COST_BATCH long. */
 typedef struct fs_cost_memory {
-    fs_distance_transform survey;
+    fs_distance_transform transform;
     uint16_t squares[FS_PATCH][FS_PATCH];
     uint8_t rays[FS_MAX_MOVES][FS_TILE][FS_TILE]; /* In the ring's order. */
 
@@ -57,23 +57,17 @@ fs_cost_network fs_cost_network_declare(const foresim_costs_config *config, fs_t
 fs_cost_network fs_cost_network_member(const fs_cost_network *network, size_t choice);
 
 void fs_cost_network_randomise(const fs_cost_network *network, real *weights, fs_random *random);
-void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *network, fs_arena *arena,
-                            double radius);
-
-/* How many cells away a wall can matter, to the network or through the radius. */
-static inline int32_t fs_cost_range(const fs_cost_network *network, double radius)
-{
-    return fs_max_int((int32_t)network->reach, (int32_t)ceil(radius));
-}
+void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *network,
+                            fs_arena *arena);
 
 /* Multiply the costs of a tile that has just been prepared. `log_costs`, if not NULL, gets z. */
 void fs_cost_network_forward(const fs_cost_network *network, const fs_pass *pass,
                              fs_cost_memory *memory, const fs_layers *layers,
-                             const fs_move_graph *terrain, fs_box tile, real *log_costs);
+                             const fs_move_graph *graph, fs_box tile, real *log_costs);
 
-/* For one member, from the gradient of z, laid out as the terrain's costs and mostly 0. */
+/* For one member, from the gradient of z, laid out as the graph's costs and mostly 0. */
 void fs_cost_network_backward(const fs_cost_network *network, const fs_pass *pass,
                               fs_cost_memory *memory, const fs_layers *layers,
-                              const fs_move_graph *terrain, fs_box tile, const real *d_log_costs);
+                              const fs_move_graph *graph, fs_box tile, const real *d_log_costs);
 
 #endif

@@ -1,5 +1,5 @@
-#include "formats/temporary_file.h"
 #include "formats/report.h"
+#include "formats/temporary_file.h"
 
 #include <foresim/formats.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* ROS maps, written so that Nav2's map server loads the very same cells. */
-#include "formats/temporary_file.h"
 #include "formats/map.h"
 #include "formats/report.h"
+#include "formats/temporary_file.h"
 #include "formats/text.h"
 
 #include <dirent.h>

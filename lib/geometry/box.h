@@ -84,6 +84,13 @@ static inline size_t fs_box_tile_count(fs_box box)
     return fs_box_tile_columns(box) * ((fs_box_height(box) + FS_TILE - 1) / FS_TILE);
 }
 
+/* The index of the tile that holds a cell of `box`. */
+static inline size_t fs_box_tile_of(fs_box box, fs_cell cell)
+{
+    return (size_t)(cell.y - box.top) / FS_TILE * fs_box_tile_columns(box) +
+           (size_t)(cell.x - box.left) / FS_TILE;
+}
+
 /* The `index`th of the tiles that cover `box`, row by row. */
 static inline fs_box fs_box_tile(fs_box box, size_t index)
 {

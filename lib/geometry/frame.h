@@ -14,6 +14,20 @@ typedef struct fs_frame {
     double cosine, sine;
 } fs_frame;
 
+/* Check a host's array of (x, y): not NULL, of even length, and finite. */
+foresim_status fs_check_points(const char *name, const double *points, size_t length);
+
+static inline fs_point fs_point_at(const double *point)
+{
+    return (fs_point){point[0], point[1]};
+}
+
+static inline void fs_point_write(fs_point point, double *to)
+{
+    to[0] = point.x;
+    to[1] = point.y;
+}
+
 /* A position counted in cells from the origin, so that centres lie at halves. */
 static inline fs_point fs_frame_on_map(const fs_frame *frame, fs_point position)
 {

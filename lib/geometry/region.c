@@ -1,5 +1,7 @@
 #include "geometry/region.h"
 
+#include "base/invariant.h"
+
 void fs_region_lay_out(fs_region *region, fs_arena *arena, fs_box bounds)
 {
     region->bounds = bounds;
@@ -27,9 +29,16 @@ void fs_region_add(fs_region *region, fs_box box)
 
 fs_box fs_region_take(fs_region *region)
 {
+    FS_ASSERT(region->count > 0);
     const size_t tile = region->tiles[--region->count];
     const fs_box box = region->boxes[tile];
     region->boxes[tile] = (fs_box){0};
     region->area -= fs_box_area(box);
     return box;
+}
+
+void fs_region_clear(fs_region *region)
+{
+    while (region->count > 0)
+        fs_region_take(region);
 }

@@ -21,6 +21,8 @@ void fs_region_add(fs_region *region, fs_box box);
 /* Remove one of the region's boxes, of which there must be one. */
 fs_box fs_region_take(fs_region *region);
 
+void fs_region_clear(fs_region *region);
+
 static inline fs_box fs_region_box(const fs_region *region, size_t index)
 {
     return region->boxes[region->tiles[index]];
@@ -28,9 +30,8 @@ static inline fs_box fs_region_box(const fs_region *region, size_t index)
 
 static inline bool fs_region_contains(const fs_region *region, fs_cell cell)
 {
-    const size_t tile = (size_t)(cell.y / FS_TILE) * fs_box_tile_columns(region->bounds) +
-                        (size_t)(cell.x / FS_TILE);
-    return region->count > 0 && fs_box_contains(region->boxes[tile], cell);
+    return region->count > 0 &&
+           fs_box_contains(region->boxes[fs_box_tile_of(region->bounds, cell)], cell);
 }
 
 #endif

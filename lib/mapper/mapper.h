@@ -9,8 +9,8 @@
 #ifndef FS_MAPPER_MAPPER_H
 #define FS_MAPPER_MAPPER_H
 
-#include "mapper/spatial_head.h"
 #include "mapper/places.h"
+#include "mapper/spatial_head.h"
 #include "store/model.h"
 
 #include <foresim/policy.h>

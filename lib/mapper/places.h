@@ -2,8 +2,8 @@
 #ifndef FS_MAPPER_PLACES_H
 #define FS_MAPPER_PLACES_H
 
-#include "mapper/pose_field.h"
 #include "mapper/landmarks.h"
+#include "mapper/pose_field.h"
 
 /* A place's features. Those of ground count cells within 1, 3 or 7 blocks of 2x2. */
 enum {

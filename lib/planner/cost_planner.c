@@ -73,7 +73,7 @@ void fs_cost_planner_describe(const foresim_planner *planner, fs_model *model)
 }
 
 foresim_status fs_cost_planner_read(foresim_context *context, const foresim_archive *archive,
-                                    foresim_planner **planner)
+                                    uint32_t corners, foresim_planner **planner)
 {
     foresim_costs_config config = defaults;
     FS_TRY(fs_model_read_size(archive, "hidden", &config.hidden));
@@ -81,6 +81,6 @@ foresim_status fs_cost_planner_read(foresim_context *context, const foresim_arch
     FS_TRY(fs_model_read_size(archive, "channels", &config.channels));
     FS_TRY(fs_model_read_size(archive, "compass", &config.compass));
     FS_TRY(fs_model_read_size(archive, "moves", &config.moves));
-    FS_TRY(fs_planner_read_corners(archive, &config.corners));
+    config.corners = corners == FORESIM_CORNERS_OF_PLANNER ? config.corners : corners;
     return create(context, &config, planner);
 }

@@ -1,128 +1,33 @@
-/* Making a plan, and its frame. */
+/* Making a plan, telling it where to go, and solving it. */
 #include "planner/plan.h"
 
 #include "base/status.h"
 
-#include <float.h>
-#include <inttypes.h>
-
-enum {
-    MAX_SIDE = 65536,
-    MAX_CELLS = 1 << 28,
-    MOST_OCCUPIED = 100,
-    USUALLY_OCCUPIED = 65, /* The threshold of ROS's map savers. */
-    UNKNOWN = 255          /* In both of ROS's encodings. */
-};
-
-static const foresim_plan_config defaults = {
-    .occupied_from = USUALLY_OCCUPIED,
-    .corners = FORESIM_CORNERS_OF_PLANNER,
-    .graded_weight = 2,
-};
-
-foresim_status foresim_plan_config_init(foresim_plan_config *config, size_t size)
-{
-    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
-}
-
-static foresim_status check_frame(const foresim_plan_config *config)
-{
-    FS_REQUIRE_FIELD(config, resolution, config->resolution == 0 ? 0 : 1e-9, 1e9);
-    FS_REQUIRE_FIELD(config, origin_x, -1e15, 1e15);
-    FS_REQUIRE_FIELD(config, origin_y, -1e15, 1e15);
-    FS_REQUIRE_FIELD(config, origin_yaw, -DBL_MAX, DBL_MAX);
-    if (config->resolution == 0 &&
-        (config->origin_x != 0 || config->origin_y != 0 || config->origin_yaw != 0))
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the plan has an origin, but its resolution is 0");
-    FS_REQUIRE_FIELD(config, radius, 0,
-                     FS_MAX_RADIUS * (config->resolution > 0 ? config->resolution : 1));
-    return fs_check_range("rows", config->rows, FORESIM_ROWS_AUTO, FORESIM_ROWS_FROM_BOTTOM);
-}
-
-static foresim_status check_config(const foresim_plan_config *config,
-                                   const foresim_planner *planner)
-{
-    FS_REQUIRE_FIELD(config, width, 1, planner->is_vin ? FS_MAX_GRID_SIDE : MAX_SIDE);
-    FS_REQUIRE_FIELD(config, height, 1, planner->is_vin ? FS_MAX_GRID_SIDE : MAX_SIDE);
-    FS_TRY(
-        fs_check_range("width times height", (double)config->width * config->height, 1, MAX_CELLS));
-    FS_REQUIRE_FIELD(config, encoding, FORESIM_MAP_BINARY, FORESIM_MAP_COSTMAP);
-    FS_REQUIRE_FIELD(config, occupied_from, 1, MOST_OCCUPIED);
-    FS_REQUIRE_FIELD(config, enter_unknown, 0, 1);
-    FS_REQUIRE_FIELD(config, corners, FORESIM_CORNERS_FORBID, FORESIM_CORNERS_OF_PLANNER);
-    FS_REQUIRE_FIELD(config, one_way, 0, 1);
-    FS_REQUIRE_FIELD(config, graded_weight, 0, 1e4);
-    if (config->cost_planes > 1 && config->cost_planes != planner->moves)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "cost_planes is %" PRIu32 ", expected 0, 1 or %" PRIu32, config->cost_planes,
-                       planner->moves);
-    if (planner->is_vin && (config->radius != 0 || config->cost_planes || config->one_way))
-        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
-                       "a Value Iteration Network takes no radius, cost planes or one-way masks");
-    if (planner->front.scale > 0 && config->cost_planes > 1)
-        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
-                       "a planner with a front end takes one cost plane");
-    FS_TRY(fs_front_end_check_size(&planner->front, config->width, config->height));
-    return check_frame(config);
-}
-
-static uint8_t code_of(const foresim_plan_config *config, uint32_t value)
-{
-    if (config->encoding == FORESIM_MAP_BINARY)
-        return value ? FS_WALL : 0;
-    if (value == UNKNOWN)
-        return config->enter_unknown ? FS_MOST_GRADED : FS_WALL;
-    if (config->encoding == FORESIM_MAP_COSTMAP)
-        return (uint8_t)value;
-    if (value >= config->occupied_from)
-        return FS_WALL;
-    return (uint8_t)((value * FS_MOST_GRADED + MOST_OCCUPIED / 2) / MOST_OCCUPIED);
-}
-
-static fs_layers describe_layers(const foresim_plan_config *config, const foresim_planner *planner)
-{
-    const bool in_cells = config->resolution == 0;
-    const fs_frame cells = {1, {-0.5, -0.5}, 1, 0};
-    const fs_frame given = {config->resolution,
-                            {config->origin_x, config->origin_y},
-                            cos(config->origin_yaw),
-                            sin(config->origin_yaw)};
-    return (fs_layers){
-        .bounds = {0, 0, (int32_t)config->width, (int32_t)config->height},
-        .frame = in_cells ? cells : given,
-        .moves = planner->moves,
-        .corners =
-            config->corners == FORESIM_CORNERS_OF_PLANNER ? planner->corners : config->corners,
-        .rows_from_bottom = config->rows == FORESIM_ROWS_AUTO
-                                ? !in_cells
-                                : config->rows == FORESIM_ROWS_FROM_BOTTOM,
-        .edge_is_wall = !config->enter_unknown,
-        .radius = in_cells ? config->radius : config->radius / config->resolution,
-        .graded_weight = (real)config->graded_weight,
-        .factor_planes = planner->front.scale > 0 ? !planner->is_vin : config->cost_planes,
-        .channels = planner->network.channels,
-    };
-}
-
 static void lay_out(void *handle, fs_arena *arena)
 {
     foresim_plan *plan = handle;
-    fs_layers *layers = &plan->layers;
-    const size_t area = fs_box_area(layers->bounds);
-    FS_TAKE(arena, layers->cells, area, 1);
-    FS_TAKE(arena, layers->features, layers->channels, area);
-    if (plan->config.one_way && FS_TAKE(arena, layers->allowed, area, 1))
-        memset(layers->allowed, UINT8_MAX, area);
-    if (FS_TAKE(arena, layers->factors, layers->factor_planes, area))
-        for (size_t i = 0; i < layers->factor_planes * area; i++)
-            layers->factors[i] = 1;
-    fs_front_end_lay_out(&plan->planner->front, &plan->front, arena, plan->config.width,
-                         plan->config.height, false);
-    FS_TAKE(arena, plan->hazards, plan->planner->front.scale > 0, area);
-    if (plan->planner->is_vin)
-        fs_vin_plan_lay_out(&plan->vin, arena, plan->planner, layers);
+    if (plan->is_vin)
+        fs_vin_plan_lay_out(&plan->vin, arena, plan->terrain->planner, fs_plan_layers(plan));
     else
-        fs_cost_plan_lay_out(&plan->costs, arena, plan->planner, layers, plan->config.one_way);
+        fs_search_lay_out(&plan->search, arena, &plan->terrain->map);
+}
+
+foresim_status foresim_plan_create_on_terrain(foresim_terrain *terrain, foresim_plan **plan)
+{
+    FS_REQUIRE(terrain);
+    FS_REQUIRE(plan);
+    foresim_plan draft;
+    memset(&draft, 0, sizeof draft); /* An initialiser would zero only the union's first member. */
+    draft.object.held = &terrain->object;
+    draft.terrain = terrain;
+    draft.is_vin = terrain->planner->is_vin;
+    draft.placement = terrain->map.placement;
+    foresim_plan *created =
+        fs_object_create(terrain->object.context, &draft, sizeof draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
+    *plan = created;
+    return FORESIM_OK;
 }
 
 foresim_status foresim_plan_create(foresim_planner *planner, const foresim_plan_config *config,
@@ -130,23 +35,13 @@ foresim_status foresim_plan_create(foresim_planner *planner, const foresim_plan_
 {
     FS_REQUIRE(planner);
     FS_REQUIRE(plan);
-    foresim_plan draft;
-    memset(&draft, 0, sizeof draft); /* An initialiser would zero only the union's first member. */
-    draft.object.held = &planner->object;
-    draft.planner = planner;
-    draft.config = defaults;
-    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
-    FS_TRY(check_config(&draft.config, planner));
-    draft.layers = describe_layers(&draft.config, planner);
-    for (uint32_t value = 0; value <= UINT8_MAX; value++)
-        draft.codes[value] = code_of(&draft.config, value);
-
-    foresim_plan *created =
-        fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
-    if (!created)
-        return FORESIM_ERROR_MEMORY;
-    *plan = created;
-    return FORESIM_OK;
+    foresim_terrain *terrain;
+    FS_TRY(fs_terrain_create(planner, config, 0, &terrain)); /* Nobody can ask it for clearances. */
+    const foresim_status status = foresim_plan_create_on_terrain(terrain, plan);
+    if (status == FORESIM_OK)
+        (*plan)->owns_terrain = true;
+    foresim_terrain_destroy(terrain);
+    return status;
 }
 
 void foresim_plan_destroy(foresim_plan *plan)
@@ -154,53 +49,177 @@ void foresim_plan_destroy(foresim_plan *plan)
     fs_object_release(plan);
 }
 
+static fs_cell locate(const foresim_plan *plan, const double *position)
+{
+    return fs_layers_locate(fs_plan_layers(plan), fs_point_at(position));
+}
+
+static uint64_t hash_of(const foresim_plan *plan, const double *goals, size_t count)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fs_cell goal = locate(plan, goals + 2 * i);
+        hash = foresim_seed(hash, (uint64_t)(uint32_t)goal.y << 32 | (uint32_t)goal.x);
+    }
+    return hash;
+}
+
+static fs_request request_for(const foresim_plan *plan, const double *goals)
+{
+    const fs_destination *to = &plan->destination;
+    const fs_layers *layers = fs_plan_layers(plan);
+    fs_request request = {.kind = to->is_trip ? FS_TRIP_REQUEST : FS_FIELD_REQUEST,
+                          .goals = hash_of(plan, goals, to->goal_count)};
+    if (to->is_trip) {
+        request.from = fs_layers_locate(layers, to->start);
+        request.to = locate(plan, goals);
+        request.start = fs_frame_on_map(&layers->frame, to->start);
+    }
+    return request;
+}
+
+/* Turn the destination, whose goals are `goals`, into cells where the terrain now lies. */
+static void ask(foresim_plan *plan, const double *goals)
+{
+    if (!plan->is_vin && fs_plan_is_displaced(plan))
+        fs_search_forget(&plan->search);
+    plan->placement = plan->terrain->map.placement;
+    const fs_request request = request_for(plan, goals);
+    if (plan->is_vin)
+        fs_vin_plan_clear_goals(&plan->vin);
+    else if (!fs_search_ask(&plan->search, &request) || request.kind == FS_TRIP_REQUEST)
+        return;
+    for (size_t i = 0; i < plan->destination.goal_count; i++) {
+        const fs_cell goal = locate(plan, goals + 2 * i);
+        if (goal.x >= 0 && plan->is_vin)
+            fs_vin_plan_add_goal(&plan->vin, goal);
+        else if (goal.x >= 0)
+            fs_flow_field_add_goal(&plan->search.field, goal);
+    }
+}
+
+foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, size_t length)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_check_points("goals", goals, length));
+    if (length == 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "goals is empty, expected one or more");
+    plan->destination = (fs_destination){.goal_count = length / 2, .goal = fs_point_at(goals)};
+    ask(plan, goals);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y, double to_x,
+                                     double to_y)
+{
+    FS_REQUIRE(plan);
+    const double from[2] = {from_x, from_y};
+    const double to[2] = {to_x, to_y};
+    FS_TRY(fs_check_points("from", from, 2));
+    FS_TRY(fs_check_points("to", to, 2));
+    plan->destination = (fs_destination){
+        .goal_count = 1, .goal = fs_point_at(to), .is_trip = true, .start = fs_point_at(from)};
+    ask(plan, to);
+    return FORESIM_OK;
+}
+
+/* A round of the terrain's update, and then one of the search, for as long as the budget lasts. */
+static foresim_status solve_by_search(foresim_plan *plan, uint64_t budget)
+{
+    foresim_terrain *terrain = plan->terrain;
+    fs_search *search = &plan->search;
+    int64_t left = fs_budget_of(budget);
+    const bool may_be_interrupted = left < FS_NO_BUDGET;
+    for (;;) {
+        if (plan->owns_terrain && search->stage == FS_SEARCH_IDLE &&
+            fs_terrain_needs_update(terrain) &&
+            (left <= 0 || !fs_terrain_run_priced_round(terrain, &left)))
+            return FORESIM_IN_PROGRESS;
+        if (!terrain->map.is_searchable || fs_search_is_settled(search))
+            return fs_search_is_current(search) ? FORESIM_OK : FORESIM_IN_PROGRESS;
+        if (!fs_search_run_round(search, &left, may_be_interrupted))
+            return FORESIM_IN_PROGRESS;
+    }
+}
+
+static foresim_status solve(foresim_plan *plan, uint64_t budget)
+{
+    const fs_destination *to = &plan->destination;
+    if (fs_plan_is_displaced(plan))
+        ask(plan, (double[]){to->goal.x, to->goal.y});
+    plan->has_begun = true;
+    if (!plan->is_vin)
+        return solve_by_search(plan, budget);
+    const foresim_terrain *terrain = plan->terrain;
+    plan->vin.solved = plan->vin.solved && plan->vin.revision == terrain->map.revision;
+    plan->vin.revision = terrain->map.revision;
+    plan->vin.hazards = terrain->has_image ? terrain->hazards : NULL;
+    return fs_vin_plan_solve(&plan->vin);
+}
+
+static foresim_status refuse_lagging_terrain(void)
+{
+    return FS_FAIL(FORESIM_ERROR_STATE,
+                   "the terrain is not up to date; call foresim_terrain_update first");
+}
+
 foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget)
 {
     FS_REQUIRE(plan);
-    if (!plan->has_goal)
+    if (plan->destination.goal_count == 0)
         return FS_FAIL(FORESIM_ERROR_STATE, "the plan has no goal yet");
-    return plan->planner->is_vin ? fs_vin_plan_solve(&plan->vin)
-                                 : fs_cost_plan_solve(&plan->costs, budget);
+    if (plan->destination.goal_count > 1 && fs_plan_is_displaced(plan))
+        return FS_FAIL(FORESIM_ERROR_STATE, "the terrain's origin has moved; set the goals again");
+    if (budget == 0 && !plan->owns_terrain && !fs_terrain_is_current(&plan->terrain->map))
+        return refuse_lagging_terrain(); /* No amount of the plan's own work would end the solve. */
+    return solve(plan, budget);
 }
 
-foresim_status fs_check_points(const char *name, const double *points, size_t length)
+foresim_status fs_plan_solve_trip(foresim_plan *plan, fs_point from, fs_point to)
 {
-    if (!points)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name);
-    if (length % 2 != 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s has length %zu, expected pairs of x and y", name,
-                       length);
-    for (size_t i = 0; i < length; i++)
-        if (!isfinite(points[i]))
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s", name, i,
-                           isnan(points[i]) ? "NaN" : "infinite");
-    return FORESIM_OK;
+    const fs_terrain *map = &plan->terrain->map;
+    if (!plan->owns_terrain && !plan->is_vin && !map->is_searchable && !map->is_in_round)
+        return refuse_lagging_terrain();
+    FS_TRY(foresim_plan_set_trip(plan, from.x, from.y, to.x, to.y));
+    return solve(plan, 0);
 }
 
-foresim_status foresim_plan_to_cells(const foresim_plan *plan, const double *positions,
-                                     int32_t *cells, size_t length)
+foresim_status fs_plan_check_solved(const foresim_plan *plan)
 {
     FS_REQUIRE(plan);
-    FS_TRY(fs_check_points("positions", positions, length));
-    FS_REQUIRE(cells);
-    for (size_t i = 0; i < length; i += 2) {
-        const fs_cell cell = fs_plan_locate(plan, positions + i);
-        cells[i] = cell.x;
-        cells[i + 1] = cell.y;
-    }
-    return FORESIM_OK;
+    const bool is_solved =
+        plan->is_vin ? plan->vin.solved && plan->vin.revision == plan->terrain->map.revision
+                     : fs_search_has_answer(&plan->search);
+    if (is_solved && !fs_plan_is_displaced(plan))
+        return FORESIM_OK;
+    return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
 }
 
-foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
-                                         double *positions, size_t length)
+/* A host on a budget asks for its way from the first frame on. */
+foresim_status fs_plan_check_answer(const foresim_plan *plan)
 {
     FS_REQUIRE(plan);
-    FS_REQUIRE(cells);
-    FS_REQUIRE(positions);
-    if (length % 2 != 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "cells has length %zu, expected pairs of column and row", length);
-    for (size_t i = 0; i < length; i += 2)
-        fs_plan_write_centre(plan, (fs_cell){cells[i], cells[i + 1]}, positions + i);
-    return FORESIM_OK;
+    const bool is_waiting = !plan->is_vin && plan->has_begun &&
+                            (!fs_search_has_answer(&plan->search) || fs_plan_is_displaced(plan));
+    return is_waiting ? FORESIM_IN_PROGRESS : fs_plan_check_solved(plan);
+}
+
+foresim_status fs_plan_check_priced(const foresim_plan *plan)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
+    if (fs_terrain_is_current(&plan->terrain->map))
+        return FORESIM_OK;
+    return plan->owns_terrain
+               ? FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map")
+               : refuse_lagging_terrain();
+}
+
+foresim_status fs_plan_check_current(const foresim_plan *plan)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
+    if (fs_search_is_current(&plan->search))
+        return FORESIM_OK;
+    return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
 }

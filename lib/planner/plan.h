@@ -1,48 +1,57 @@
-/* The plan handle: one map, its goals, and what one or the other kind of planner made of them. */
+/* The plan handle: goals on a terrain, and what one or the other kind of planner made of them. */
 #ifndef FS_PLANNER_PLAN_H
 #define FS_PLANNER_PLAN_H
 
-#include "planner/cost_plan.h"
+#include "planner/terrain_handle.h"
 #include "planner/vin_plan.h"
+#include "search/route.h"
+
+/* What was asked, as positions, which outlast a move of the terrain's origin. */
+typedef struct fs_destination {
+    size_t goal_count; /* 0 before any is set. */
+    fs_point goal;     /* The first. Several goals are otherwise kept only as cells. */
+    bool is_trip;
+    fs_point start;
+} fs_destination;
 
 struct foresim_plan {
     fs_object object;
-    const foresim_planner *planner;
-    foresim_plan_config config;
-    uint8_t codes[UINT8_MAX + 1]; /* From the host's encoding to that of the layers. */
-    fs_layers layers;
-    bool has_goal, has_image;
-    bool has_exact_goal; /* Only a single goal is kept as a position. Several are cells. */
-    fs_point exact_goal;
-    fs_front_memory front;
-    real *hazards; /* [height][width], of the latest image that did not overflow. */
+    foresim_terrain *terrain;
+    bool owns_terrain; /* Only then may the plan change it. */
+    bool is_vin;
+    bool has_begun; /* Whether a solve has been called. */
+    fs_destination destination;
+    uint64_t placement; /* The terrain's, when the goals became cells. */
     union {
         fs_vin_plan vin;
-        fs_cost_plan costs;
+        fs_search search;
     };
 };
 
-/* Refuse NULL, an odd length, NaN and infinity. */
-foresim_status fs_check_points(const char *name, const double *points, size_t length);
+static inline const fs_layers *fs_plan_layers(const foresim_plan *plan)
+{
+    return &plan->terrain->map.layers;
+}
 
-/* FORESIM_IN_PROGRESS during the first solve, and an error before it. */
+/* Whether the terrain's origin has moved since the goals became cells. */
+static inline bool fs_plan_is_displaced(const foresim_plan *plan)
+{
+    return plan->placement != plan->terrain->map.placement;
+}
+
+/* Set a trip and solve it, as far as the terrain has been updated. */
+foresim_status fs_plan_solve_trip(foresim_plan *plan, fs_point from, fs_point to);
+
+/* FORESIM_OK if a cost plan has an answer, or a VIN's plan is solved for its map and goals. */
+foresim_status fs_plan_check_solved(const foresim_plan *plan);
+
+/* The same, but FORESIM_IN_PROGRESS while a cost plan is working on its first answer. */
 foresim_status fs_plan_check_answer(const foresim_plan *plan);
 
-static inline fs_cell fs_plan_locate(const foresim_plan *plan, const double *point)
-{
-    return fs_layers_locate(&plan->layers, (fs_point){point[0], point[1]});
-}
+/* FORESIM_OK if the plan is a cost planner's, and its terrain is up to date. */
+foresim_status fs_plan_check_priced(const foresim_plan *plan);
 
-static inline fs_point fs_plan_on_map(const foresim_plan *plan, const double *point)
-{
-    return fs_frame_on_map(&plan->layers.frame, (fs_point){point[0], point[1]});
-}
-
-static inline void fs_plan_write_centre(const foresim_plan *plan, fs_cell cell, double *point)
-{
-    const fs_point centre = fs_frame_position(&plan->layers.frame, fs_centre_of(cell));
-    point[0] = centre.x;
-    point[1] = centre.y;
-}
+/* FORESIM_OK if the plan is a cost planner's, and is solved for the present map and goals. */
+foresim_status fs_plan_check_current(const foresim_plan *plan);
 
 #endif

@@ -1,118 +1,82 @@
-/* Reading a plan of either kind. */
+/* Reading a plan cell by cell: its values, moves, logits and costs. */
 #include "base/status.h"
 #include "planner/plan.h"
 
-static foresim_status check_solved(const foresim_plan *plan)
+static foresim_status status_of_cells(const foresim_plan *plan)
 {
-    FS_REQUIRE(plan);
-    if (plan->planner->is_vin && !plan->vin.solved)
-        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
-    if (!plan->planner->is_vin && !plan->costs.answer.labels)
-        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved yet");
-    return FORESIM_OK;
-}
-
-/* A host on a budget asks for its way from the first frame on. */
-foresim_status fs_plan_check_answer(const foresim_plan *plan)
-{
-    FS_REQUIRE(plan);
-    if (!plan->planner->is_vin && !plan->costs.answer.labels && plan->costs.phase != FS_IDLE)
-        return FORESIM_IN_PROGRESS;
-    return check_solved(plan);
+    return plan->is_vin || fs_search_is_current(&plan->search) ? FORESIM_OK : FORESIM_IN_PROGRESS;
 }
 
 foresim_status foresim_plan_goal_status(const foresim_plan *plan)
 {
     FS_REQUIRE(plan);
-    FS_TRY(fs_planner_check_kind(plan->planner, false));
-    if (!plan->costs.answer.labels)
+    FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
+    if (!fs_search_has_answer(&plan->search) || fs_plan_is_displaced(plan))
         return FORESIM_IN_PROGRESS;
-    FS_TRY(fs_cost_plan_verdict(&plan->costs));
-    return fs_cost_plan_is_current(&plan->costs) ? FORESIM_OK : FORESIM_IN_PROGRESS;
-}
-
-static size_t move_at(const foresim_plan *plan, fs_cell cell)
-{
-    return plan->planner->is_vin ? fs_vin_plan_move(&plan->vin, cell)
-                                 : fs_cost_plan_move(&plan->costs, cell);
-}
-
-foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points,
-                                 size_t capacity, size_t *count)
-{
-    const foresim_status readiness = fs_plan_check_answer(plan);
-    if (readiness < 0)
-        return readiness;
-    FS_REQUIRE(count);
-    if (capacity > 0)
-        FS_REQUIRE(points);
-    const double start[2] = {x, y};
-    FS_TRY(fs_check_points("the start", start, 2));
-
-    fs_cell cell = fs_plan_locate(plan, start);
-    size_t cells = 0;
-    foresim_status status = cell.x < 0 ? FORESIM_START_OUTSIDE : FORESIM_IN_PROGRESS;
-    if (cell.x >= 0 && readiness == FORESIM_OK)
-        status = plan->planner->is_vin
-                     ? fs_vin_plan_walk(&plan->vin, cell, &cells)
-                     : fs_cost_plan_walk(&plan->costs, fs_plan_on_map(plan, start), &cell, &cells);
-    if (status < 0)
-        return FS_FAIL(status, "the plan is for a trip that does not pass this start");
-    if (points)
-        FS_TRY(fs_check_capacity("points", capacity, 2 * cells));
-    for (size_t i = 0; points && i < cells; i++) {
-        cell = i > 0 ? fs_cell_after(cell, move_at(plan, cell)) : cell;
-        fs_plan_write_centre(plan, cell, points + 2 * i);
-    }
-    *count = cells;
-    return status;
+    FS_TRY(fs_route_verdict(&plan->search));
+    return status_of_cells(plan);
 }
 
 foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length)
 {
-    FS_TRY(check_solved(plan));
-    const fs_box bounds = plan->layers.bounds;
+    FS_TRY(fs_plan_check_solved(plan));
+    const fs_box bounds = fs_plan_layers(plan)->bounds;
     FS_REQUIRE_BUFFER(values, length, fs_box_area(bounds));
-    if (!plan->planner->is_vin) {
-        fs_cost_plan_values(&plan->costs, values);
-        return fs_cost_plan_is_current(&plan->costs) ? FORESIM_OK : FORESIM_IN_PROGRESS;
-    }
-    for (fs_cell cell = {0, 0}; cell.y < bounds.bottom; cell.y++)
+    if (!plan->is_vin)
+        fs_answer_values(&plan->search.answer, fs_plan_layers(plan), values);
+    for (fs_cell cell = {0, 0}; plan->is_vin && cell.y < bounds.bottom; cell.y++)
         for (cell.x = 0; cell.x < bounds.right; cell.x++)
             *values++ = fs_vin_plan_value(&plan->vin, cell);
-    return FORESIM_OK;
+    return status_of_cells(plan);
 }
 
 foresim_status foresim_plan_moves(const foresim_plan *plan, uint8_t *moves, size_t length)
 {
-    FS_TRY(check_solved(plan));
-    const fs_box bounds = plan->layers.bounds;
+    FS_TRY(fs_plan_check_solved(plan));
+    const fs_box bounds = fs_plan_layers(plan)->bounds;
     FS_REQUIRE_BUFFER(moves, length, fs_box_area(bounds));
-    if (plan->planner->is_vin) {
+    if (plan->is_vin) {
         memcpy(moves, plan->vin.moves, length);
         return FORESIM_OK;
     }
-    const bool is_current = fs_cost_plan_is_current(&plan->costs);
+    const foresim_status status = status_of_cells(plan);
     for (fs_cell cell = {0, 0}; cell.y < bounds.bottom; cell.y++)
         for (cell.x = 0; cell.x < bounds.right; cell.x++) {
-            const size_t move = fs_cost_plan_move(&plan->costs, cell);
-            const bool holds = is_current || (move != FORESIM_NO_MOVE &&
-                                              fs_cost_plan_allows(&plan->costs, cell, move));
+            const size_t move = fs_answer_move(&plan->search.answer, cell);
+            const bool holds = status == FORESIM_OK || (move != FORESIM_NO_MOVE &&
+                                                        fs_route_allows(&plan->search, cell, move));
             *moves++ = holds ? (uint8_t)move : FORESIM_NO_MOVE;
         }
-    return is_current ? FORESIM_OK : FORESIM_IN_PROGRESS;
+    return status;
 }
 
 foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits, size_t length)
 {
-    FS_TRY(check_solved(plan));
-    FS_REQUIRE_BUFFER(logits, length, plan->layers.moves * fs_box_area(plan->layers.bounds));
-    if (plan->planner->is_vin) {
+    FS_TRY(fs_plan_check_solved(plan));
+    const fs_layers *layers = fs_plan_layers(plan);
+    FS_REQUIRE_BUFFER(logits, length, layers->moves * fs_box_area(layers->bounds));
+    if (plan->is_vin) {
         fs_vin_plan_logits(&plan->vin, logits);
         return FORESIM_OK;
     }
-    if (!fs_cost_plan_is_current(&plan->costs))
-        return FS_FAIL(FORESIM_ERROR_STATE, "the plan is not solved for its present map and goals");
-    fs_cost_plan_logits(&plan->costs, logits);
+    FS_TRY(fs_plan_check_current(plan));
+    fs_answer_logits(&plan->search.answer, layers, logits);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs, size_t length)
+{
+    FS_TRY(fs_plan_check_priced(plan));
+    const fs_move_graph *graph = &plan->terrain->map.graph;
+    FS_REQUIRE_BUFFER(costs, length, graph->moves * fs_box_area(graph->bounds));
+    for (size_t move = 0; move < graph->moves; move++)
+        for (fs_cell cell = {0, 0}; cell.y < graph->bounds.bottom; cell.y++)
+            for (cell.x = 0; cell.x < graph->bounds.right; cell.x++) {
+                const size_t node = fs_node_of(graph, cell);
+                const double cost = fs_move_is_allowed(graph, node, move)
+                                        ? (double)fs_move_cost(graph, node, move)
+                                        : HUGE_VAL;
+                *costs++ = (float)(cost * fs_plan_layers(plan)->frame.resolution);
+            }
     return FORESIM_OK;
 }

@@ -3,8 +3,8 @@
 
 #include "costs/network.h"
 #include "planner/front_end.h"
-#include "vin/vin.h"
 #include "store/model.h"
+#include "vin/vin.h"
 
 #include <foresim/planner.h>
 
@@ -38,22 +38,26 @@ foresim_status fs_planner_create(foresim_context *context, const foresim_planner
 /* Call after every change to the weights. */
 void fs_planner_refresh(foresim_planner *planner);
 
-fs_model fs_planner_describe(const foresim_planner *planner);
+/* As foresim_planner_create_with_front_end. `source` is the file that will fill the weights, or
+ * NULL. */
+foresim_status fs_planner_add_front_end(const foresim_planner *original,
+                                        const foresim_front_end_config *config,
+                                        const foresim_archive *source, foresim_planner **planner);
 
 /* Refuse NULL, or the other kind of planner. */
 foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin);
 
 foresim_status fs_planner_check_front_end(const foresim_planner *planner);
 
-/* Each kind's share of a file. Reading makes a planner of the right shape, with no weights yet. */
+/*
+ * Each kind's share of a file. Reading makes a planner of the right shape, with no weights yet.
+ * `corners` is the file's rule, or FORESIM_CORNERS_OF_PLANNER for the kind's default.
+ */
 void fs_vin_planner_describe(const foresim_planner *planner, fs_model *model);
 void fs_cost_planner_describe(const foresim_planner *planner, fs_model *model);
 foresim_status fs_vin_planner_read(foresim_context *context, const foresim_archive *archive,
-                                   foresim_planner **planner);
+                                   uint32_t corners, foresim_planner **planner);
 foresim_status fs_cost_planner_read(foresim_context *context, const foresim_archive *archive,
-                                    foresim_planner **planner);
-
-/* Leaves `corners` as it is if the archive has no rule. */
-foresim_status fs_planner_read_corners(const foresim_archive *archive, uint32_t *corners);
+                                    uint32_t corners, foresim_planner **planner);
 
 #endif

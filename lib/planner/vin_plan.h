@@ -15,6 +15,7 @@ typedef struct fs_vin_plan {
     const real *hazards; /* [height][width], or NULL before an image. */
     fs_vin_memory memory;
     bool has_goal_on_map, has_free_goal, solved;
+    uint64_t revision; /* Of the map that was solved. */
 
     /* What the solution was found with. A solve that overflows finds it again from these. */
     fs_vin_rewards solved_rewards;

@@ -97,7 +97,7 @@ static foresim_status read_first_axis(const foresim_archive *archive, const char
 
 /* Sizes come from the tensors' shapes, which is all that a file from PyTorch has. */
 foresim_status fs_vin_planner_read(foresim_context *context, const foresim_archive *archive,
-                                   foresim_planner **planner)
+                                   uint32_t corners, foresim_planner **planner)
 {
     foresim_vin_config config = defaults;
     FS_TRY(read_first_axis(archive, "h.weight", &config.features));
@@ -107,6 +107,6 @@ foresim_status fs_vin_planner_read(foresim_context *context, const foresim_archi
     FS_TRY(fs_model_read_optional(archive, "coarse_k", &config.coarse_iterations));
     FS_TRY(fs_model_read_optional(archive, "transitions", &config.transitions));
     FS_TRY(fs_model_read_optional(archive, "symmetric", &config.symmetric));
-    FS_TRY(fs_planner_read_corners(archive, &config.corners));
+    config.corners = corners == FORESIM_CORNERS_OF_PLANNER ? config.corners : corners;
     return create(context, &config, planner);
 }

@@ -131,7 +131,8 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
     fs_dense_forward(&network->encoder, pass, vectors, rows->encoded, count);
     fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
                       count);
-    fs_relation_graph_forward(&network->graph, pass, rows->observations, &rows->graph, rows->encoded, count);
+    fs_relation_graph_forward(&network->graph, pass, rows->observations, &rows->graph,
+                              rows->encoded, count);
     if (fs_attended_size(&network->planning) > 0)
         fs_matrix_forward(&network->planning.projection, pass, rows->attended, rows->encoded,
                           count);
@@ -167,7 +168,8 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
         fs_matrix_weight_gradient(&network->advice, pass, rows->attended, d_encoded, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
                        scratch, count);
-    fs_relation_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded, count);
+    fs_relation_graph_backward(&network->graph, pass, rows->observations, &rows->graph, d_encoded,
+                               count);
 }
 
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,

@@ -4,17 +4,17 @@
  *     s = lstm(relu(encoder observation));  logits = actor relu(head s + foresight (scale I))
  *
  * An image at the start of the observation reaches the encoder through fs_vision, and a table of
- * detections after it through fs_relation_graph. What the agent attends to in a plan reaches it too, and may
- * take the head's place. A reactive network has relu(core x) in place of the LSTM.
- * The critic is declared here too, but only a trainer runs it.
+ * detections after it through fs_relation_graph. What the agent attends to in a plan reaches it
+ * too, and may take the head's place. A reactive network has relu(core x) in place of the LSTM. The
+ * critic is declared here too, but only a trainer runs it.
  */
 #ifndef FS_POLICY_NETWORK_H
 #define FS_POLICY_NETWORK_H
 
 #include "base/object.h"
 #include "nn/lstm.h"
-#include "policy/relation_graph.h"
 #include "policy/planning.h"
+#include "policy/relation_graph.h"
 #include "policy/vision.h"
 
 #include <foresim/policy.h>

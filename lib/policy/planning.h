@@ -8,8 +8,8 @@
 #define FS_POLICY_PLANNING_H
 
 #include "nn/dense.h"
-#include "vin/level.h"
 #include "store/model.h"
+#include "vin/level.h"
 
 #include <foresim/policy.h>
 

@@ -2,10 +2,10 @@
 #define FS_POLICY_POLICY_H
 
 #include "imagine/imagination.h"
+#include "mapper/mapper.h"
 #include "nn/gaussian.h"
 #include "policy/adaptation.h"
 #include "policy/image_config.h"
-#include "mapper/mapper.h"
 #include "policy/network.h"
 
 struct foresim_policy {

@@ -20,8 +20,8 @@ static fs_adjacency declare_adjacency(fs_tensors *tensors, size_t layer, size_t 
     return adjacency;
 }
 
-fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors, const foresim_policy_config *config,
-                          size_t table_start)
+fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors,
+                                            const foresim_policy_config *config, size_t table_start)
 {
     const size_t classes = config->detection_count;
     if (classes == 0)
@@ -29,14 +29,14 @@ fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors, const foresim_p
     const size_t detection = config->detection_size;
     const size_t appearance = config->appearance_size;
     fs_relation_graph graph = {.classes = classes,
-                      .detection_size = detection,
-                      .mixed_start = appearance > 0 ? detection : 0,
-                      .mixed_size = appearance > 0 ? appearance : detection,
-                      .line_size = detection + appearance,
-                      .table_start = table_start,
-                      .table_size = classes * (detection + appearance),
-                      .observation_size = config->observation_size,
-                      .depth = config->graph_depth};
+                               .detection_size = detection,
+                               .mixed_start = appearance > 0 ? detection : 0,
+                               .mixed_size = appearance > 0 ? appearance : detection,
+                               .line_size = detection + appearance,
+                               .table_start = table_start,
+                               .table_size = classes * (detection + appearance),
+                               .observation_size = config->observation_size,
+                               .depth = config->graph_depth};
     const size_t joined = graph.mixed_size + detection + 1;
     graph.projection = fs_matrix_declare(tensors, "encoder", ".graph", classes * config->node_size,
                                          config->encoder_size);
@@ -68,8 +68,8 @@ void fs_relation_graph_randomise(const fs_relation_graph *graph, real *weights, 
     fs_matrix_randomise(&graph->projection, weights, FS_RELU_GAIN, random);
 }
 
-static void lay_out_values(const fs_relation_graph *graph, fs_relation_graph_values *values, fs_arena *arena,
-                           size_t count, size_t depth)
+static void lay_out_values(const fs_relation_graph *graph, fs_relation_graph_values *values,
+                           fs_arena *arena, size_t count, size_t depth)
 {
     const size_t classes = graph->classes;
     FS_TAKE(arena, values->embedded, count, classes * classes);
@@ -79,7 +79,8 @@ static void lay_out_values(const fs_relation_graph *graph, fs_relation_graph_val
     FS_TAKE(arena, values->nodes, count, graph->projection.inputs);
 }
 
-void fs_relation_graph_lay_out(const fs_relation_graph *graph, fs_relation_graph_rows *rows, fs_arena *arena, size_t count)
+void fs_relation_graph_lay_out(const fs_relation_graph *graph, fs_relation_graph_rows *rows,
+                               fs_arena *arena, size_t count)
 {
     const size_t classes = graph->classes;
     *rows = (fs_relation_graph_rows){0};
@@ -95,7 +96,8 @@ void fs_relation_graph_lay_out(const fs_relation_graph *graph, fs_relation_graph
     FS_TAKE(arena, rows->transposed, classes, fs_max(classes, graph->mixed_size));
 }
 
-fs_relation_graph_rows fs_relation_graph_from(const fs_relation_graph *graph, const fs_relation_graph_rows *rows, size_t first)
+fs_relation_graph_rows fs_relation_graph_from(const fs_relation_graph *graph,
+                                              const fs_relation_graph_rows *rows, size_t first)
 {
     fs_relation_graph_rows later = *rows;
     if (graph->classes == 0)
@@ -136,8 +138,8 @@ static void transpose(const real *from, size_t pitch, real *to, size_t rows, siz
 }
 
 /* relations = adjacency input + bias, for one row. */
-static void relate_forward(const fs_relation_graph *graph, fs_adjacency adjacency, const fs_pass *pass,
-                           const real *input, real *relations)
+static void relate_forward(const fs_relation_graph *graph, fs_adjacency adjacency,
+                           const fs_pass *pass, const real *input, real *relations)
 {
     const size_t n = graph->classes;
     for (size_t i = 0; i < n; i++) {
@@ -149,9 +151,9 @@ static void relate_forward(const fs_relation_graph *graph, fs_adjacency adjacenc
         &(fs_product){n, n, n, pass->weights + adjacency.matrix, n, 1, input, n, relations, n});
 }
 
-static void relate_backward(const fs_relation_graph *graph, fs_adjacency adjacency, const fs_pass *pass,
-                            const real *input, const real *d_relations, real *d_input,
-                            real *transposed)
+static void relate_backward(const fs_relation_graph *graph, fs_adjacency adjacency,
+                            const fs_pass *pass, const real *input, const real *d_relations,
+                            real *d_input, real *transposed)
 {
     const size_t n = graph->classes;
     for (size_t j = 0; j < n; j++)
@@ -172,8 +174,8 @@ static real *relations_after(const fs_relation_graph_rows *rows, size_t layers)
                        : rows->values.relations + (layers - 1) * rows->layer_pitch;
 }
 
-static void layers_forward(const fs_relation_graph *graph, const fs_pass *pass, const fs_relation_graph_rows *rows,
-                           size_t count)
+static void layers_forward(const fs_relation_graph *graph, const fs_pass *pass,
+                           const fs_relation_graph_rows *rows, size_t count)
 {
     const size_t square = graph->classes * graph->classes;
     for (size_t layer = 0; layer < graph->depth; layer++) {
@@ -188,8 +190,8 @@ static void layers_forward(const fs_relation_graph *graph, const fs_pass *pass, 
 }
 
 /* From the gradient of the last relations to the embedding's, both in the scratch. */
-static void layers_backward(const fs_relation_graph *graph, const fs_pass *pass, const fs_relation_graph_rows *rows,
-                            size_t count)
+static void layers_backward(const fs_relation_graph *graph, const fs_pass *pass,
+                            const fs_relation_graph_rows *rows, size_t count)
 {
     const fs_relation_graph_values *d = &rows->gradients;
     const size_t square = graph->classes * graph->classes;
@@ -207,8 +209,8 @@ static void layers_backward(const fs_relation_graph *graph, const fs_pass *pass,
 }
 
 /* Add relations X to the start of one row's joined lines. */
-static void mix_forward(const fs_relation_graph *graph, const fs_pass *pass, const real *observation,
-                        const real *relations, real *joined)
+static void mix_forward(const fs_relation_graph *graph, const fs_pass *pass,
+                        const real *observation, const real *relations, real *joined)
 {
     const size_t n = graph->classes;
     pass->kernels->multiply(&(fs_product){n, graph->mixed_size, n, relations, n, 1,
@@ -216,8 +218,9 @@ static void mix_forward(const fs_relation_graph *graph, const fs_pass *pass, con
                                           graph->line_size, joined, graph->hidden.matrix.inputs});
 }
 
-static void mix_backward(const fs_relation_graph *graph, const fs_pass *pass, const real *observation,
-                         const real *d_joined, real *d_relations, real *transposed)
+static void mix_backward(const fs_relation_graph *graph, const fs_pass *pass,
+                         const real *observation, const real *d_joined, real *d_relations,
+                         real *transposed)
 {
     const size_t n = graph->classes;
     transpose(observation + graph->table_start + graph->mixed_start, graph->line_size, transposed,
@@ -228,8 +231,9 @@ static void mix_backward(const fs_relation_graph *graph, const fs_pass *pass, co
                                           d_relations, n});
 }
 
-static void group_forward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                          const fs_relation_graph_rows *rows, size_t count)
+static void group_forward(const fs_relation_graph *graph, const fs_pass *pass,
+                          const real *observations, const fs_relation_graph_rows *rows,
+                          size_t count)
 {
     const fs_relation_graph_values *v = &rows->values;
     const size_t lines = count * graph->classes;
@@ -250,8 +254,9 @@ static void group_forward(const fs_relation_graph *graph, const fs_pass *pass, c
 }
 
 /* From the nodes' gradient in the scratch. */
-static void group_backward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                           const fs_relation_graph_rows *rows, size_t count)
+static void group_backward(const fs_relation_graph *graph, const fs_pass *pass,
+                           const real *observations, const fs_relation_graph_rows *rows,
+                           size_t count)
 {
     const fs_relation_graph_values *v = &rows->values;
     const fs_relation_graph_values *d = &rows->gradients;
@@ -272,8 +277,9 @@ static void group_backward(const fs_relation_graph *graph, const fs_pass *pass, 
     fs_dense_backward(&graph->embed, pass, v->joined + graph->mixed_size, d->embedded, NULL, lines);
 }
 
-void fs_relation_graph_forward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                      const fs_relation_graph_rows *rows, real *encoded, size_t count)
+void fs_relation_graph_forward(const fs_relation_graph *graph, const fs_pass *pass,
+                               const real *observations, const fs_relation_graph_rows *rows,
+                               real *encoded, size_t count)
 {
     if (graph->classes == 0)
         return;
@@ -285,8 +291,9 @@ void fs_relation_graph_forward(const fs_relation_graph *graph, const fs_pass *pa
     fs_matrix_forward(&graph->projection, pass, rows->values.nodes, encoded, count);
 }
 
-void fs_relation_graph_backward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                       const fs_relation_graph_rows *rows, const real *d_encoded, size_t count)
+void fs_relation_graph_backward(const fs_relation_graph *graph, const fs_pass *pass,
+                                const real *observations, const fs_relation_graph_rows *rows,
+                                const real *d_encoded, size_t count)
 {
     if (graph->classes == 0)
         return;

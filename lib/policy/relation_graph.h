@@ -51,19 +51,24 @@ typedef struct fs_relation_graph_rows {
 } fs_relation_graph_rows;
 
 /* The table begins at `table_start` in an observation. */
-fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors, const foresim_policy_config *config,
-                          size_t table_start);
+fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors,
+                                            const foresim_policy_config *config,
+                                            size_t table_start);
 void fs_relation_graph_randomise(const fs_relation_graph *graph, real *weights, fs_random *random);
 
-void fs_relation_graph_lay_out(const fs_relation_graph *graph, fs_relation_graph_rows *rows, fs_arena *arena, size_t count);
+void fs_relation_graph_lay_out(const fs_relation_graph *graph, fs_relation_graph_rows *rows,
+                               fs_arena *arena, size_t count);
 
 /* The same arrays, from row `first` on. */
-fs_relation_graph_rows fs_relation_graph_from(const fs_relation_graph *graph, const fs_relation_graph_rows *rows, size_t first);
+fs_relation_graph_rows fs_relation_graph_from(const fs_relation_graph *graph,
+                                              const fs_relation_graph_rows *rows, size_t first);
 
 /* Adds to `encoded`. */
-void fs_relation_graph_forward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                      const fs_relation_graph_rows *rows, real *encoded, size_t count);
-void fs_relation_graph_backward(const fs_relation_graph *graph, const fs_pass *pass, const real *observations,
-                       const fs_relation_graph_rows *rows, const real *d_encoded, size_t count);
+void fs_relation_graph_forward(const fs_relation_graph *graph, const fs_pass *pass,
+                               const real *observations, const fs_relation_graph_rows *rows,
+                               real *encoded, size_t count);
+void fs_relation_graph_backward(const fs_relation_graph *graph, const fs_pass *pass,
+                                const real *observations, const fs_relation_graph_rows *rows,
+                                const real *d_encoded, size_t count);
 
 #endif

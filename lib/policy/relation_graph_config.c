@@ -45,7 +45,8 @@ void fs_relation_graph_config_describe(const foresim_policy_config *config, fs_m
         fs_model_add_number(model, "graph_depth", config->graph_depth);
 }
 
-foresim_status fs_relation_graph_config_read(const foresim_archive *archive, foresim_policy_config *config)
+foresim_status fs_relation_graph_config_read(const foresim_archive *archive,
+                                             foresim_policy_config *config)
 {
     if (!foresim_archive_value(archive, "detection_count"))
         return FORESIM_OK;

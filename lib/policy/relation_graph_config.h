@@ -11,6 +11,7 @@ foresim_status fs_relation_graph_config_check(const foresim_policy_config *confi
 
 /* Neither does anything without a graph. */
 void fs_relation_graph_config_describe(const foresim_policy_config *config, fs_model *model);
-foresim_status fs_relation_graph_config_read(const foresim_archive *archive, foresim_policy_config *config);
+foresim_status fs_relation_graph_config_read(const foresim_archive *archive,
+                                             foresim_policy_config *config);
 
 #endif

@@ -5,24 +5,22 @@ enum {
      * A bucket as wide as the cheapest step needs no order within it. A* has steps that cost
      * nothing, so its buckets are narrower, and a cell that improves after its turn gets another.
      */
-    AIMED_KEYS_PER_STEP = 8
+    A_STAR_KEYS_PER_STEP = 8,
+    MOST_REPEATS = 1 /* Expansions for each cell in use, before the heuristic is weakened. */
 };
 
-/* Keeps the bound below the truth, whichever way costs were rounded. */
-#define BOUND_SLACK (1 - 1e-6)
-
-void fs_dijkstra_lay_out(fs_dijkstra *field, fs_arena *arena, size_t width, size_t height, bool per_move)
+void fs_dijkstra_lay_out(fs_dijkstra *search, fs_arena *arena, const fs_move_graph *graph)
 {
-    fs_move_graph_lay_out(&field->terrain, arena, width, height, per_move);
-    fs_queue_lay_out(&field->queue, arena, width * height);
-    if (FS_TAKE(arena, field->labels, field->terrain.node_count, 1))
-        fs_dijkstra_clear(field, (fs_span){0, field->terrain.node_count}, true);
+    search->graph = graph;
+    fs_queue_lay_out(&search->queue, arena, graph->node_count);
+    fs_labels_lay_out(&search->labels, arena, graph->node_count);
 }
 
-void fs_dijkstra_clear(fs_dijkstra *field, fs_span span, bool band)
+void fs_dijkstra_clear(fs_dijkstra *search, fs_span span, bool escapes_too)
 {
-    fs_label *labels = field->labels;
-    if (band)
+    FS_ASSERT(!search->labels.is_lazy && span.end <= search->graph->node_count);
+    fs_label *labels = search->labels.values;
+    if (escapes_too)
         for (size_t node = span.first; node < span.end; node++)
             labels[node] = FS_UNREACHED;
     else
@@ -30,86 +28,129 @@ void fs_dijkstra_clear(fs_dijkstra *field, fs_span span, bool band)
             const fs_label kept = 0 - (labels[node] & FS_ESCAPING) / FS_ESCAPING;
             labels[node] = (labels[node] & kept) | (FS_UNREACHED & ~kept);
         }
-    field->changed = fs_span_union(field->changed, span);
+    search->written = fs_span_union(search->written, span);
 }
 
-void fs_dijkstra_begin(fs_dijkstra *field, double least_rate)
+void fs_dijkstra_begin(fs_dijkstra *search, double least_rate)
 {
-    fs_queue_clear(&field->queue);
-    field->keys_per_cost = 1 / least_rate;
-    field->aimed = field->eased = false;
-    field->expansions = 0;
+    FS_ASSERT(least_rate > 0);
+    fs_queue_clear(&search->queue);
+    search->keys_per_cost = 1 / least_rate;
+    search->has_heuristic = search->is_eased = false;
+    search->expansions = 0;
 }
 
-void fs_dijkstra_begin_aimed(fs_dijkstra *field, double least_rate, fs_cell from)
+void fs_dijkstra_begin_toward(fs_dijkstra *search, double least_rate, fs_cell from,
+                              double most_cost)
 {
-    fs_dijkstra_begin(field, least_rate / AIMED_KEYS_PER_STEP);
-    const double straight = least_rate * BOUND_SLACK;
-    const bool diagonals = field->terrain.moves == FS_MAX_MOVES;
-    field->aim = (fs_heuristic){from, straight, diagonals ? straight * (sqrt(2) - 1) : straight};
-    field->aimed = true;
+    FS_ASSERT(search->labels.is_lazy);
+    fs_dijkstra_begin(search, least_rate / A_STAR_KEYS_PER_STEP);
+    search->has_heuristic = true;
+    search->heuristic = fs_heuristic_from(from, least_rate, search->graph->moves);
+    search->last_key =
+        isinf(most_cost) ? UINT64_MAX : (uint64_t)(most_cost * search->keys_per_cost);
 }
 
-static inline uint64_t key_of(const fs_dijkstra *field, size_t node)
+static inline uint64_t key_of(const fs_dijkstra *search, size_t node)
 {
-    double cost = fs_label_cost(field->labels[node]);
-    if (field->aimed)
-        cost += fs_heuristic_bound(&field->aim, fs_cell_of(&field->terrain, node));
-    return (uint64_t)(int64_t)(cost * field->keys_per_cost);
+    double cost = fs_label_cost(search->labels.values[node]);
+    if (search->has_heuristic)
+        cost += fs_heuristic_bound(&search->heuristic, fs_cell_of(search->graph, node));
+    return (uint64_t)(int64_t)(cost * search->keys_per_cost);
 }
 
-static inline void enqueue(fs_dijkstra *field, size_t node)
+static inline void enqueue(fs_dijkstra *search, size_t node)
 {
-    fs_queue_push(&field->queue, (uint32_t)node, key_of(field, node));
+    fs_queue_push(&search->queue, (uint32_t)node, key_of(search, node));
 }
 
-void fs_dijkstra_offer(fs_dijkstra *field, size_t node, fs_label label)
+void fs_dijkstra_offer(fs_dijkstra *search, size_t node, fs_label label)
 {
-    if ((label | FS_WAITING) >= field->labels[node])
+    fs_labels_prepare(&search->labels, search->graph, node);
+    if ((label | FS_WAITING) >= search->labels.values[node])
         return;
-    field->labels[node] = label | FS_WAITING;
-    fs_dijkstra_touch(field, (fs_span){node, node + 1});
-    enqueue(field, node);
+    search->labels.values[node] = label | FS_WAITING;
+    fs_dijkstra_note_written(search, (fs_span){node, node + 1});
+    enqueue(search, node);
+}
+
+fs_label fs_dijkstra_label_by(const fs_dijkstra *search, size_t node, size_t move)
+{
+    const fs_move_graph *graph = search->graph;
+    if (!fs_move_is_allowed(graph, node, move))
+        return FS_UNREACHED;
+    const size_t next = fs_node_after(graph, node, move);
+    const fs_label onward = search->labels.values[next];
+    const fs_label flag = graph->zones[node] == FS_INFLATION_ZONE ? FS_ESCAPING : 0;
+    const double cost = (double)fs_move_cost(graph, node, move);
+    if (flag && fs_is_open(graph, next))
+        return fs_label_of(cost, move) | flag;
+    /* Only on a torn graph does a neighbour have the other zone's kind of label. */
+    return (onward & FS_ESCAPING) == flag ? fs_label_of(fs_label_cost(onward) + cost, move) | flag
+                                          : FS_UNREACHED;
+}
+
+void fs_dijkstra_seed(fs_dijkstra *search, size_t node)
+{
+    fs_labels_prepare(&search->labels, search->graph, node);
+    fs_label best = FS_UNREACHED;
+    for (size_t move = 0; move < search->graph->moves; move++) {
+        const fs_label offered = fs_dijkstra_label_by(search, node, move);
+        best = offered < best ? offered : best;
+    }
+    fs_dijkstra_offer(search, node, best);
+}
+
+static void enqueue_waiting(fs_dijkstra *search, fs_span span)
+{
+    for (size_t node = span.first; node < span.end; node++)
+        if (search->labels.values[node] & FS_WAITING)
+            enqueue(search, node);
 }
 
 /* A cell is queued again each time that it improves. If those fill the queue, keep one of each. */
-static void requeue(fs_dijkstra *field)
+static void requeue(fs_dijkstra *search)
 {
-    const uint64_t key = field->queue.key;
-    fs_queue_clear(&field->queue);
-    field->queue.key = key;
-    for (size_t node = field->reached.first; node < field->reached.end; node++)
-        if (field->labels[node] & FS_WAITING)
-            enqueue(field, node);
+    const fs_labels *labels = &search->labels;
+    const uint64_t key = search->queue.key;
+    fs_queue_clear(&search->queue);
+    search->queue.key = key;
+    if (!labels->is_lazy)
+        enqueue_waiting(search, search->reached);
+    for (size_t i = 0; labels->is_lazy && i < labels->cleared_count; i++) {
+        const size_t first = (size_t)labels->cleared[i] * FS_BLOCK_NODES;
+        enqueue_waiting(search, (fs_span){first, first + FS_BLOCK_NODES});
+    }
+    FS_ASSERT(!search->queue.overflowed);
 }
 
 /*
  * Where costs are nearly equal, A* finds whole rooms in one bucket, and improves each cell over and
  * over. Under a bound that is weaker by a bucket a step, every step leaves its bucket.
  */
-static void ease_aim_if_repeating(fs_dijkstra *field)
+static void ease_heuristic_if_repeating(fs_dijkstra *search)
 {
-    if (!field->aimed || field->eased ||
-        field->expansions <= field->reached.end - field->reached.first)
+    if (!search->has_heuristic || search->is_eased ||
+        search->expansions <= MOST_REPEATS * search->labels.cleared_count * FS_BLOCK_NODES)
         return;
-    field->aim.straight *= 1 - 1.0 / AIMED_KEYS_PER_STEP;
-    field->aim.diagonal *= 1 - 1.0 / AIMED_KEYS_PER_STEP;
-    field->eased = true;
-    field->queue.key = 0;
-    requeue(field);
+    search->heuristic.straight *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
+    search->heuristic.diagonal *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
+    search->is_eased = true;
+    search->queue.key = 0;
+    requeue(search);
 }
 
 /* A wide bucket's turn has come. It must be emptied before anything else is queued. */
-static size_t split_bucket(fs_dijkstra *field, size_t bucket)
+static size_t split_bucket(fs_dijkstra *search, size_t bucket)
 {
     size_t moved = 0;
-    while (field->queue.heads[bucket]) {
-        fs_chunk *taken = fs_queue_take(&field->queue, bucket);
+    while (search->queue.heads[bucket]) {
+        fs_chunk *taken = fs_queue_take(&search->queue, bucket);
         const fs_chunk chunk = *taken;
-        fs_queue_recycle(&field->queue, taken);
+        fs_queue_recycle(&search->queue, taken);
         for (size_t i = 0; i < chunk.count; i++)
-            if (field->labels[chunk.cells[i]] & FS_WAITING)
-                enqueue(field, chunk.cells[i]);
+            if (search->labels.values[chunk.cells[i]] & FS_WAITING)
+                enqueue(search, chunk.cells[i]);
         moved += chunk.count;
     }
     return moved;
@@ -129,32 +170,32 @@ static inline size_t relax(fs_label *labels, size_t node, fs_label offered, uint
     return (offered | FS_LABEL_FLAGS) < held;
 }
 
-static inline size_t expand_per_move(const fs_move_graph *terrain, fs_label *labels, size_t node,
+static inline size_t expand_per_move(const fs_move_graph *graph, fs_label *labels, size_t node,
                                      uint32_t *improved)
 {
     const double cost = fs_label_cost(labels[node]);
     const fs_label flags = (labels[node] & FS_ESCAPING) | FS_WAITING;
-    const real *costs = terrain->costs + node * FS_MAX_MOVES;
+    const real *costs = graph->costs + node * FS_MAX_MOVES;
     size_t count = 0;
 #pragma GCC unroll 8
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        count += relax(labels, fs_node_before(terrain, node, move),
+        count += relax(labels, fs_node_before(graph, node, move),
                        fs_label_of(cost + (double)costs[move], move) | flags, improved + count);
     return count;
 }
 
-static inline size_t expand_by_rate(const fs_move_graph *terrain, fs_label *labels, size_t node,
+static inline size_t expand_by_rate(const fs_move_graph *graph, fs_label *labels, size_t node,
                                     unsigned arrivals, uint32_t *improved)
 {
     const double cost = fs_label_cost(labels[node]);
     const fs_label flags = (labels[node] & FS_ESCAPING) | FS_WAITING;
-    const real rate = terrain->costs[node];
+    const real rate = graph->costs[node];
     size_t count = 0;
 #pragma GCC unroll 8
     for (size_t move = 0; move < FS_MAX_MOVES; move++) {
         const fs_label barred = (fs_label)(arrivals >> move & 1) - 1;
         const fs_label offered = fs_label_of(cost + (double)(rate * fs_move_length(move)), move);
-        count += relax(labels, fs_node_before(terrain, node, move), offered | flags | barred,
+        count += relax(labels, fs_node_before(graph, node, move), offered | flags | barred,
                        improved + count);
     }
     return count;
@@ -176,34 +217,34 @@ enum {
     SITUATIONS
 };
 
-static inline size_t situation_of(const fs_move_graph *terrain, size_t node, fs_label label)
+static inline size_t situation_of(const fs_move_graph *graph, size_t node, fs_label label)
 {
     const size_t move = fs_label_move(label);
-    const size_t next = fs_node_after(terrain, node, move);
-    const bool is_open = ((terrain->arrivals[node] & terrain->arrivals[next]) == UINT8_MAX) &
-                         (terrain->costs[node] >= terrain->costs[next]) & !fs_label_is_goal(label);
+    const size_t next = fs_node_after(graph, node, move);
+    const bool is_open = ((graph->arrivals[node] & graph->arrivals[next]) == UINT8_MAX) &
+                         (graph->costs[node] >= graph->costs[next]) & !fs_label_is_goal(label);
     return is_open ? move / 4 : HEMMED_IN;
 }
 
-static inline size_t expand_onward(const fs_move_graph *terrain, fs_label *labels, size_t node,
+static inline size_t expand_onward(const fs_move_graph *graph, fs_label *labels, size_t node,
                                    fs_label label, size_t situation, uint32_t *improved)
 {
     const double cost = fs_label_cost(label);
     const fs_label flags = (label & FS_ESCAPING) | FS_WAITING;
     const uint8_t *moves = onward[fs_label_move(label)];
-    const real rate = terrain->costs[node];
+    const real rate = graph->costs[node];
     const fs_label straight = fs_label_of(cost + (double)rate, 0) | flags;
     const fs_label diagonal = fs_label_of(cost + (double)(rate * fs_move_length(4)), 0) | flags;
     size_t count = 0;
 #pragma GCC unroll 5
     for (size_t i = 0; i < 3 + 2 * situation; i++)
-        count += relax(labels, fs_node_before(terrain, node, moves[i]),
+        count += relax(labels, fs_node_before(graph, node, moves[i]),
                        (i <= situation ? straight : diagonal) | (fs_label)moves[i] << 1,
                        improved + count);
     return count;
 }
 
-static uint32_t *expand_all_by_rate(const fs_move_graph *terrain, fs_label *labels,
+static uint32_t *expand_all_by_rate(const fs_move_graph *graph, fs_label *labels,
                                     const uint32_t *nodes, size_t count, uint32_t *improved)
 {
     /* Sorted first, since each cell's situation is a coin's toss too. */
@@ -213,7 +254,7 @@ static uint32_t *expand_all_by_rate(const fs_move_graph *terrain, fs_label *labe
     for (uint32_t i = 0; i < count; i++) {
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `count` are set */
         as_sorted[i] = labels[nodes[i]];
-        const size_t situation = situation_of(terrain, nodes[i], as_sorted[i]);
+        const size_t situation = situation_of(graph, nodes[i], as_sorted[i]);
 #pragma GCC unroll 3
         for (size_t each = 0; each < SITUATIONS; each++) {
             sorted[each][counts[each]] = i;
@@ -223,54 +264,69 @@ static uint32_t *expand_all_by_rate(const fs_move_graph *terrain, fs_label *labe
 #pragma GCC unroll 2
     for (size_t going = GOING_STRAIGHT; going <= GOING_DIAGONALLY; going++)
         for (const uint32_t *i = sorted[going]; i < sorted[going] + counts[going]; i++)
-            improved += expand_onward(terrain, labels, nodes[*i], as_sorted[*i], going, improved);
+            improved += expand_onward(graph, labels, nodes[*i], as_sorted[*i], going, improved);
     for (const uint32_t *i = sorted[HEMMED_IN]; i < sorted[HEMMED_IN] + counts[HEMMED_IN]; i++)
-        improved +=
-            expand_by_rate(terrain, labels, nodes[*i], terrain->arrivals[nodes[*i]], improved);
+        improved += expand_by_rate(graph, labels, nodes[*i], graph->arrivals[nodes[*i]], improved);
     return improved;
 }
 
-/* Expand a chunk's waiting cells. Returns how many there were. */
-static size_t expand(fs_dijkstra *field, const fs_chunk *chunk, improvements *improved)
+/* A cell that changed zones while it waited must not spread the old zone's labels in the new. */
+static size_t drop_strays(const fs_move_graph *graph, const fs_label *labels, uint32_t *nodes,
+                          size_t count)
 {
-    const fs_move_graph terrain = field->terrain; /* A copy, which no store to a label can alter. */
-    fs_label *labels = field->labels;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (graph->zones[nodes[i]] ==
+            (labels[nodes[i]] & FS_ESCAPING ? FS_INFLATION_ZONE : FS_OPEN_ZONE))
+            nodes[kept++] = nodes[i];
+    return kept;
+}
+
+/* Expand a chunk's waiting cells. Returns how many there were. */
+static size_t expand(fs_dijkstra *search, const fs_chunk *chunk, improvements *improved)
+{
+    const fs_move_graph graph = *search->graph; /* A copy, which no store to a label can alter. */
+    fs_label *labels = search->labels.values;
     uint32_t waiting[FS_CHUNK_CELLS + 1];
     size_t count = 0;
     for (size_t i = 0; i < chunk->count; i++) {
         const size_t node = waiting[count] = chunk->cells[i];
+        fs_labels_prepare(&search->labels, &graph, node);
         count += (labels[node] & FS_WAITING) != 0;
         labels[node] &= ~FS_WAITING;
-        __builtin_prefetch(labels + node - terrain.stride);
-        __builtin_prefetch(labels + node + terrain.stride);
-        __builtin_prefetch(terrain.costs + node * (terrain.per_move ? FS_MAX_MOVES : 1));
+        __builtin_prefetch(labels + node - graph.stride);
+        __builtin_prefetch(labels + node + graph.stride);
+        __builtin_prefetch(graph.costs + node * (graph.per_move ? FS_MAX_MOVES : 1));
     }
 
+    if (search->is_torn)
+        count = drop_strays(&graph, labels, waiting, count);
+
     uint32_t *next = improved->nodes;
-    for (size_t i = 0; terrain.per_move && i < count; i++)
-        next += expand_per_move(&terrain, labels, waiting[i], next);
-    if (!terrain.per_move)
-        next = expand_all_by_rate(&terrain, labels, waiting, count, next);
+    for (size_t i = 0; graph.per_move && i < count; i++)
+        next += expand_per_move(&graph, labels, waiting[i], next);
+    if (!graph.per_move)
+        next = expand_all_by_rate(&graph, labels, waiting, count, next);
     improved->count = (size_t)(next - improved->nodes);
     return count;
 }
 
-static void enqueue_all(fs_dijkstra *field, const improvements *improved)
+static void enqueue_all(fs_dijkstra *search, const improvements *improved)
 {
-    const fs_move_graph *terrain = &field->terrain;
+    const fs_move_graph *graph = search->graph;
     for (size_t i = 0; i < improved->count; i++) {
         const size_t node = improved->nodes[i];
-        if (terrain->per_move) {
-            __builtin_prefetch(terrain->costs + node * FS_MAX_MOVES);
+        if (graph->per_move) {
+            __builtin_prefetch(graph->costs + node * FS_MAX_MOVES);
         } else {
-            __builtin_prefetch(terrain->costs + node);
-            __builtin_prefetch(terrain->arrivals + node);
+            __builtin_prefetch(graph->costs + node);
+            __builtin_prefetch(graph->arrivals + node);
         }
-        enqueue(field, node);
+        enqueue(search, node);
     }
 }
 
-static fs_span span_around(const fs_move_graph *terrain, const fs_chunk *chunk)
+static fs_span span_around(const fs_move_graph *graph, const fs_chunk *chunk)
 {
     int32_t first = INT32_MAX;
     int32_t last = 0;
@@ -278,59 +334,62 @@ static fs_span span_around(const fs_move_graph *terrain, const fs_chunk *chunk)
         first = fs_min_int(first, (int32_t)chunk->cells[i]);
         last = fs_max_int(last, (int32_t)chunk->cells[i]);
     }
-    return (fs_span){(size_t)first - terrain->stride - 1, (size_t)last + terrain->stride + 2};
+    return (fs_span){(size_t)first - graph->stride - 1, (size_t)last + graph->stride + 2};
 }
 
 /* Every cell that ties with the best route has been expanded too, so ties break as in a field. */
-static bool has_arrived(const fs_dijkstra *field)
+static bool has_arrived(const fs_dijkstra *search)
 {
-    if (!field->aimed)
+    if (!search->has_heuristic)
         return false;
-    const size_t node = fs_node_of(&field->terrain, field->aim.from);
-    return fs_label_is_reached(field->labels[node]) && field->queue.key > key_of(field, node);
+    const size_t node = fs_node_of(search->graph, search->heuristic.from);
+    return search->queue.key > search->last_key ||
+           (fs_label_is_reached(fs_label_at(&search->labels, node)) &&
+            search->queue.key > key_of(search, node));
 }
 
-bool fs_dijkstra_spread(fs_dijkstra *field, int64_t *budget)
+bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget)
 {
     while (*budget > 0) {
-        ease_aim_if_repeating(field);
-        if (field->queue.overflowed)
-            requeue(field);
-        const size_t bucket = fs_queue_advance(&field->queue);
-        if (bucket == FS_BUCKETS || has_arrived(field))
+        ease_heuristic_if_repeating(search);
+        if (search->queue.overflowed)
+            requeue(search);
+        const size_t bucket = fs_queue_advance(&search->queue);
+        if (bucket == FS_BUCKETS || has_arrived(search))
             return true;
         if (bucket >= FS_NEAR_BUCKETS) {
-            *budget -= (int64_t)split_bucket(field, bucket) / 4;
+            *budget -= (int64_t)split_bucket(search, bucket) / 4;
             continue;
         }
-        fs_chunk *chunk = fs_queue_take(&field->queue, bucket);
+        fs_chunk *chunk = fs_queue_take(&search->queue, bucket);
         improvements improved;
-        const size_t expanded = expand(field, chunk, &improved);
-        field->expansions += expanded;
+        const size_t expanded = expand(search, chunk, &improved);
+        search->expansions += expanded;
         *budget -= (int64_t)expanded;
-        fs_dijkstra_touch(field, span_around(&field->terrain, chunk));
-        fs_queue_recycle(&field->queue, chunk);
-        enqueue_all(field, &improved);
+        if (!search->labels.is_lazy)
+            fs_dijkstra_note_written(search, span_around(search->graph, chunk));
+        fs_queue_recycle(&search->queue, chunk);
+        enqueue_all(search, &improved);
     }
     return false;
 }
 
 /* A depth-first walk of the tree of routes. Each label leads back up it, so it needs no stack. */
-void fs_dijkstra_gather(const fs_dijkstra *field, size_t goal, double *flows)
+void fs_dijkstra_gather(const fs_dijkstra *search, size_t goal, double *flows)
 {
-    const fs_move_graph *terrain = &field->terrain;
+    const fs_move_graph *graph = search->graph;
     size_t node = goal;
     size_t move = 0;
-    while (node != goal || move < terrain->moves) {
-        if (move == terrain->moves) {
-            move = fs_label_move(field->labels[node]);
-            const size_t parent = fs_node_after(terrain, node, move++);
+    while (node != goal || move < graph->moves) {
+        if (move == graph->moves) {
+            move = fs_label_move(search->labels.values[node]);
+            const size_t parent = fs_node_after(graph, node, move++);
             flows[parent] += flows[node];
             node = parent;
             continue;
         }
-        const size_t child = fs_node_before(terrain, node, move);
-        const fs_label label = field->labels[child];
+        const size_t child = fs_node_before(graph, node, move);
+        const fs_label label = fs_label_at(&search->labels, child);
         if (fs_label_follows(label, move) && !(label & FS_ESCAPING)) {
             node = child;
             move = 0;

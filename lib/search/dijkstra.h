@@ -1,16 +1,18 @@
 /*
- * Value iteration's fixed point, V(s) = min over moves of c(s, m) + V(s'), by Dijkstra's algorithm.
+ * Dijkstra's algorithm from the goals, or A* if it is given a heuristic. Either finds the fixed
+ * point of value iteration, V(s) = min over moves m of c(s, m) + V(s').
  *
- * In the band, V is the length of the way out, which no goal affects.
+ * In the inflation zone, V is the length of the shortest escape from it, which no goal affects.
+ *
+ * A label only ever falls. A node whose label has fallen since it was last expanded has FS_WAITING
+ * set, and is in the queue. So the search is right in any order, and the queue's only saves work.
  */
 #ifndef FS_SEARCH_DIJKSTRA_H
 #define FS_SEARCH_DIJKSTRA_H
 
-#include "search/label.h"
+#include "search/heuristic.h"
+#include "search/labels.h"
 #include "search/queue.h"
-#include "terrain/move_graph.h"
-
-#include <stdlib.h>
 
 /* The nodes from `first` up to, but not including, `end`. All 0 is none. */
 typedef struct fs_span {
@@ -24,56 +26,56 @@ static inline fs_span fs_span_union(fs_span a, fs_span b)
     return (fs_span){fs_min(a.first, b.first), fs_max(a.end, b.end)};
 }
 
-/* What turns the search into A*: a lower bound on the cost from one cell to any other. */
-typedef struct fs_heuristic {
-    fs_cell from;
-    double straight, diagonal; /* For a step in one axis, and what a step in both adds. */
-} fs_heuristic;
-
 typedef struct fs_dijkstra {
-    fs_move_graph terrain;
-    fs_label *labels; /* [nodes] */
-    fs_span reached;  /* Holds every open cell that is. */
-    fs_span changed;  /* Holds every label written since the owner emptied it. */
+    const fs_move_graph *graph;
+    fs_labels labels;
+
+    /* These two are not kept for labels that are cleared lazily. */
+    fs_span reached; /* Covers every open cell that the search has reached. */
+    fs_span written; /* Covers every label written since the owner last emptied this span. */
 
     fs_queue queue;
     double keys_per_cost;
-    bool aimed;
-    fs_heuristic aim;
-    size_t expansions; /* Since the search began. */
-    bool eased;        /* The aim has been weakened. */
+    bool is_torn; /* Set by the owner if the graph has changed since the search began. */
+
+    /* For A*. */
+    bool has_heuristic;
+    fs_heuristic heuristic;
+    uint64_t last_key; /* The search gives up beyond this. */
+    size_t expansions;
+    bool is_eased; /* Whether the heuristic has been weakened. */
 } fs_dijkstra;
 
-/* With every cell unreached. */
-void fs_dijkstra_lay_out(fs_dijkstra *field, fs_arena *arena, size_t width, size_t height, bool per_move);
+/* For a graph that has been laid out, with every cell unreached. */
+void fs_dijkstra_lay_out(fs_dijkstra *search, fs_arena *arena, const fs_move_graph *graph);
 
-/* Make the open cells of `span` unreached, and those of the band too if asked. */
-void fs_dijkstra_clear(fs_dijkstra *field, fs_span span, bool band);
+/* Make the open cells of `span` unreached, and those of the inflation zone too if asked. */
+void fs_dijkstra_clear(fs_dijkstra *search, fs_span span, bool escapes_too);
 
 /* Begin a search on which no unit of length costs less than `least_rate`. */
-void fs_dijkstra_begin(fs_dijkstra *field, double least_rate);
+void fs_dijkstra_begin(fs_dijkstra *search, double least_rate);
 
-/* The same, for a search that may end once the route from the open cell `from` is known. */
-void fs_dijkstra_begin_aimed(fs_dijkstra *field, double least_rate, fs_cell from);
+/* Begin A*, which ends once it knows the route from `from`, or that this costs over `most_cost`. */
+void fs_dijkstra_begin_toward(fs_dijkstra *search, double least_rate, fs_cell from,
+                              double most_cost);
 
-/* Take `label` for the node, and queue it, if that is better than what it has. */
-void fs_dijkstra_offer(fs_dijkstra *field, size_t node, fs_label label);
+/* Take `label` for the node, and queue the node, if that is better than what it has. */
+void fs_dijkstra_offer(fs_dijkstra *search, size_t node, fs_label label);
+
+/* What a node would get by one move, from the label that its neighbour has now. */
+fs_label fs_dijkstra_label_by(const fs_dijkstra *search, size_t node, size_t move);
+
+/* Offer a node the best that its neighbours give it. */
+void fs_dijkstra_seed(fs_dijkstra *search, size_t node);
 
 /* Expand cells until `*budget` is spent, which it may overdraw. Returns whether the search ended.
  */
-bool fs_dijkstra_spread(fs_dijkstra *field, int64_t *budget);
+bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget);
 
-static inline void fs_dijkstra_touch(fs_dijkstra *field, fs_span span)
+static inline void fs_dijkstra_note_written(fs_dijkstra *search, fs_span span)
 {
-    field->reached = fs_span_union(field->reached, span);
-    field->changed = fs_span_union(field->changed, span);
-}
-
-static inline double fs_heuristic_bound(const fs_heuristic *aim, fs_cell cell)
-{
-    const int32_t across = abs(cell.x - aim->from.x);
-    const int32_t down = abs(cell.y - aim->from.y);
-    return aim->straight * fs_max_int(across, down) + aim->diagonal * fs_min_int(across, down);
+    search->reached = fs_span_union(search->reached, span);
+    search->written = fs_span_union(search->written, span);
 }
 
 /*
@@ -81,6 +83,6 @@ static inline double fs_heuristic_bound(const fs_heuristic *aim, fs_cell cell)
  * of every cell whose route passes through it on the way to `goal`, which makes it the gradient of
  * the cost of the cell's own move.
  */
-void fs_dijkstra_gather(const fs_dijkstra *field, size_t goal, double *flows);
+void fs_dijkstra_gather(const fs_dijkstra *search, size_t goal, double *flows);
 
 #endif

@@ -1,16 +1,17 @@
 #include "search/flood.h"
 
-static void visit(fs_dijkstra *field, size_t node)
+static void visit(fs_dijkstra *search, size_t node)
 {
-    field->labels[node] = fs_label_of(0, 0);
-    fs_dijkstra_touch(field, (fs_span){node, node + 1});
-    fs_queue_push(&field->queue, (uint32_t)node, 0);
+    fs_labels_prepare(&search->labels, search->graph, node);
+    search->labels.values[node] = FS_GOAL_LABEL;
+    fs_queue_push(&search->queue, (uint32_t)node, 0);
 }
 
-fs_flood fs_flood_begin(fs_dijkstra *field, fs_cell start, fs_cell wanted)
+fs_flood fs_flood_begin(fs_dijkstra *search, fs_cell start, fs_cell wanted)
 {
-    fs_queue_clear(&field->queue);
-    visit(field, fs_node_of(&field->terrain, start));
+    fs_labels_clear_lazily(&search->labels);
+    fs_queue_clear(&search->queue);
+    visit(search, fs_node_of(search->graph, start));
     return (fs_flood){start, wanted, start};
 }
 
@@ -28,23 +29,23 @@ static void consider(fs_flood *flood, fs_cell cell)
         flood->nearest = cell;
 }
 
-bool fs_flood_spread(fs_flood *flood, fs_dijkstra *field, int64_t *budget)
+bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget)
 {
-    const fs_move_graph *terrain = &field->terrain;
-    while (field->queue.heads[0] && *budget > 0) {
-        fs_chunk *taken = fs_queue_take(&field->queue, 0);
+    const fs_move_graph *graph = search->graph;
+    while (search->queue.heads[0] && *budget > 0) {
+        fs_chunk *taken = fs_queue_take(&search->queue, 0);
         const fs_chunk chunk = *taken;
-        fs_queue_recycle(&field->queue, taken);
+        fs_queue_recycle(&search->queue, taken);
         for (size_t i = 0; i < chunk.count; i++) {
-            consider(flood, fs_cell_of(terrain, chunk.cells[i]));
-            for (size_t move = 0; move < terrain->moves; move++) {
-                const size_t next = fs_node_after(terrain, chunk.cells[i], move);
-                if (fs_move_is_allowed(terrain, chunk.cells[i], move) &&
-                    !fs_label_is_reached(field->labels[next]))
-                    visit(field, next);
+            consider(flood, fs_cell_of(graph, chunk.cells[i]));
+            for (size_t move = 0; move < graph->moves; move++) {
+                const size_t next = fs_node_after(graph, chunk.cells[i], move);
+                if (fs_move_is_allowed(graph, chunk.cells[i], move) &&
+                    !fs_label_is_reached(search->labels.values[next]))
+                    visit(search, next);
             }
         }
         *budget -= chunk.count;
     }
-    return !field->queue.heads[0];
+    return !search->queue.heads[0];
 }

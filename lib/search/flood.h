@@ -9,10 +9,10 @@ typedef struct fs_flood {
     fs_cell nearest; /* Of those that tie, the nearest to the start. */
 } fs_flood;
 
-/* It marks cells in the field's labels, so the open ones must be cleared before and after. */
-fs_flood fs_flood_begin(fs_dijkstra *field, fs_cell start, fs_cell wanted);
+/* The flood takes over the search's labels and queue. */
+fs_flood fs_flood_begin(fs_dijkstra *search, fs_cell start, fs_cell wanted);
 
 /* Works until `*budget` is spent. Returns whether it has finished. */
-bool fs_flood_spread(fs_flood *flood, fs_dijkstra *field, int64_t *budget);
+bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget);
 
 #endif

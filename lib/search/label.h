@@ -1,7 +1,9 @@
 /*
  * What a search knows of a cell, in one word: a double whose lowest bits are given to flags.
  *
- *     63..5 the cost to go    4 in the band    3..1 the move    0 waits to be expanded
+ *     63..5 the cost to go    4 escaping    3..1 the move    0 waits to be expanded
+ *
+ * A cell in the inflation zone is escaping: its cost is that of the way to the nearest open cell.
  *
  * Labels order as integers: by cost, and then by move. So the least label is the same in whatever
  * order candidates arrive, and a field does not depend on how it was computed. Sums of float costs
@@ -19,6 +21,7 @@ typedef uint64_t fs_label;
 #define FS_WAITING ((fs_label)1)
 #define FS_ESCAPING ((fs_label)16)
 #define FS_LABEL_FLAGS ((fs_label)31)
+#define FS_GOAL_LABEL ((fs_label)0)
 
 /* A cost of 2^36. Past it the least step would be lost in a sum, so a dearer route is none. */
 #define FS_UNREACHED ((fs_label)(1023 + 36) << 52)

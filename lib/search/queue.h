@@ -53,8 +53,7 @@ static inline void fs_queue_push(fs_queue *queue, uint32_t cell, uint64_t key)
     chunk->cells[chunk->count++] = cell;
 }
 
-/* The lowest bucket that has an entry, or FS_BUCKETS. Raises `key` to the least that it can hold.
- */
+/* The lowest bucket that has an entry, or FS_BUCKETS. Raises `key` to its least. */
 size_t fs_queue_advance(fs_queue *queue);
 
 /* Take one chunk from a bucket that has an entry. It is the caller's until it is recycled. */

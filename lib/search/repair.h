@@ -1,10 +1,4 @@
-/*
- * Mending a field after its terrain has changed in some boxes.
- *
- * First, check the boxes: a label that is now too good is lost, and so is each that rested on it.
- * Then seed the boxes and the lost cells from their neighbours. A search from there finds what a
- * fresh one would, since a field has only one fixed point.
- */
+/* The steps by which a flow field mends its labels, after the terrain has changed in some boxes. */
 #ifndef FS_SEARCH_REPAIR_H
 #define FS_SEARCH_REPAIR_H
 
@@ -21,13 +15,17 @@ typedef struct fs_repair {
 void fs_repair_lay_out(fs_repair *repair, fs_arena *arena, size_t cells, const uint8_t *goals);
 void fs_repair_begin(fs_repair *repair);
 
-void fs_repair_check(fs_repair *repair, fs_dijkstra *field, fs_box box);
+/* Lose each label in `box` that is now too good. */
+void fs_repair_check(fs_repair *repair, fs_dijkstra *search, fs_box box);
 
-/* These two work until `*budget` is spent, and return whether they have finished. */
-bool fs_repair_trace(fs_repair *repair, fs_dijkstra *field, int64_t *budget);
-bool fs_repair_seed_lost(fs_repair *repair, fs_dijkstra *field, int64_t *budget);
+/*
+ * Lose each label that rested on a lost one; and seed the lost cells from their neighbours. Both
+ * work until `*budget` is spent, and return whether they have finished.
+ */
+bool fs_repair_trace(fs_repair *repair, fs_dijkstra *search, int64_t *budget);
+bool fs_repair_seed_lost(fs_repair *repair, fs_dijkstra *search, int64_t *budget);
 
-/* Returns how many cells it looked at. */
-size_t fs_repair_seed(const fs_repair *repair, fs_dijkstra *field, fs_box box, bool band_only);
+/* Seed the cells of `box`, or only those in the inflation zone. Returns how many there were. */
+size_t fs_repair_seed(const fs_repair *repair, fs_dijkstra *search, fs_box box, bool escapes_only);
 
 #endif

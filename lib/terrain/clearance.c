@@ -1,5 +1,7 @@
 #include "terrain/clearance.h"
 
+#include "geometry/nearest.h"
+
 /* A radius that tells a line which touches a square from one which misses it. */
 #define HAIR 1e-9
 
@@ -102,29 +104,54 @@ bool fs_has_room_to_move(const fs_layers *layers, fs_cell from, size_t move)
            fs_keeps_radius(layers, fs_centre_of(from), fs_centre_of(to));
 }
 
-static double squared_distance(fs_point at, fs_cell cell)
+static double gap_along_axis(double at, int32_t cell)
 {
-    const double across = at.x - clamp(at.x, cell.x, cell.x + 1);
-    const double down = at.y - clamp(at.y, cell.y, cell.y + 1);
-    return across * across + down * down;
+    return fabs(at - clamp(at, cell, cell + 1));
 }
 
-/* By square rings, each of which lies at least a cell further out than the one before. */
+/* Lower `*nearest`, a squared distance, by the walls of one row that are at least `least` away. */
+static void scan_row(const fs_layers *layers, fs_point at, int32_t row, double least,
+                     double *nearest)
+{
+    const double down = gap_along_axis(at.y, row);
+    const uint8_t *cells = layers->cells + fs_layers_index(layers, (fs_cell){0, row});
+    const int32_t skipped = least > down ? (int32_t)sqrt(least * least - down * down) : 0;
+    for (int32_t step = -1; step <= 1; step += 2)
+        for (int32_t x = (int32_t)at.x + step * skipped; x >= 0 && x < layers->bounds.right;
+             x += step) {
+            const double across = gap_along_axis(at.x, x);
+            if (across * across + down * down >= *nearest)
+                break;
+            if (cells[x] == FS_WALL)
+                *nearest = across * across + down * down;
+        }
+}
+
+double fs_wall_distance(const fs_layers *layers, fs_point at, double least, double most)
+{
+    const fs_box bounds = layers->bounds;
+    if (layers->edge_is_wall)
+        most = fmin(most, fmin(fmin(at.x, bounds.right - at.x), fmin(at.y, bounds.bottom - at.y)));
+    double nearest = most * most;
+    const int32_t middle = (int32_t)at.y;
+    const int32_t last = fs_max_int(middle, bounds.bottom - 1 - middle);
+    for (int32_t rows = 0; rows <= last && (rows - 1.0) * fabs(rows - 1.0) < nearest; rows++) {
+        if (middle - rows >= 0)
+            scan_row(layers, at, middle - rows, least, &nearest);
+        if (middle + rows < bounds.bottom && rows > 0)
+            scan_row(layers, at, middle + rows, least, &nearest);
+    }
+    return nearest < most * most ? sqrt(nearest) : most;
+}
+
+static double distance_if_free(const void *subject, fs_point at, fs_cell cell)
+{
+    return fs_layers_is_wall(subject, cell)
+               ? HUGE_VAL
+               : hypot(gap_along_axis(at.x, cell.x), gap_along_axis(at.y, cell.y));
+}
+
 fs_cell fs_nearest_free_cell(const fs_layers *layers, fs_point at, int32_t range)
 {
-    const fs_cell middle = {(int32_t)at.x, (int32_t)at.y};
-    fs_cell nearest = FS_NO_CELL;
-    double least = HUGE_VAL;
-    for (int32_t ring = 0; ring <= range && (ring - 1) * (ring - 1) < least; ring++)
-        for (int32_t down = -ring; down <= ring; down++) {
-            const int32_t step = down == -ring || down == ring ? 1 : 2 * ring;
-            for (int32_t across = -ring; across <= ring; across += step) {
-                const fs_cell cell = {middle.x + across, middle.y + down};
-                if (fs_layers_is_wall(layers, cell) || squared_distance(at, cell) >= least)
-                    continue;
-                least = squared_distance(at, cell);
-                nearest = cell;
-            }
-        }
-    return nearest;
+    return fs_nearest_cell(layers->bounds, at, range, distance_if_free, layers);
 }

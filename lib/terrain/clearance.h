@@ -19,6 +19,12 @@ bool fs_has_room(const fs_layers *layers, fs_point at);
 /* Whether the body may make a move without ever being too near a wall. */
 bool fs_has_room_to_move(const fs_layers *layers, fs_cell from, size_t move);
 
+/*
+ * The distance from a point on the map to the nearest wall's square, or `most` if that is less. The
+ * caller knows that no wall is nearer than `least`.
+ */
+double fs_wall_distance(const fs_layers *layers, fs_point at, double least, double most);
+
 /* The cell nearest to `at` that is no wall, up to `range` cells away; or FS_NO_CELL. */
 fs_cell fs_nearest_free_cell(const fs_layers *layers, fs_point at, int32_t range);
 

@@ -1,4 +1,4 @@
-/* How far the walls are from the cells of one tile. */
+/* The Euclidean distance transform of one tile: how far the walls are from each of its cells. */
 #ifndef FS_TERRAIN_DISTANCE_TRANSFORM_H
 #define FS_TERRAIN_DISTANCE_TRANSFORM_H
 
@@ -6,7 +6,7 @@
 #include "terrain/layers.h"
 
 enum {
-    FS_PATCH = FS_TILE + 2 /* A tile, and the cells that touch it. */
+    FS_PATCH = FS_TILE + 2 /* A tile, and the cells that touch it. [1][1] is the tile's first. */
 };
 
 typedef struct fs_distance_transform {
@@ -17,26 +17,39 @@ typedef struct fs_distance_transform {
     uint8_t *runs; /* The distance to a wall in the same column. */
 } fs_distance_transform;
 
-void fs_distance_transform_lay_out(fs_distance_transform *survey, fs_arena *arena, int32_t max_range);
+void fs_distance_transform_lay_out(fs_distance_transform *transform, fs_arena *arena,
+                                   int32_t max_range);
 
-void fs_distance_transform_load(fs_distance_transform *survey, const fs_layers *layers, fs_box tile, int32_t range,
-                    bool wall_off_the_map);
+/* Read the walls around a tile. The calls below are about the tile that was loaded last. */
+void fs_distance_transform_load(fs_distance_transform *transform, const fs_layers *layers,
+                                fs_box tile, int32_t range, bool edge_is_wall);
+
+/* The squared distance from each centre to the nearest wall's centre; at most (range + 1)^2. */
+void fs_distances_to_centres(const fs_distance_transform *transform,
+                             uint16_t squares[FS_PATCH][FS_PATCH]);
 
 /*
- * The squared distance from each centre to the nearest wall's centre, or (range + 1)^2 if that is
- * less. [1][1] is the tile's first cell.
+ * A cell's clearance: the distance from its centre to the nearest wall's square, held exactly in 16
+ * bits. A wall n > 0 cells off along an axis is n - 1/2 away, and adds n (n - 1) + 1 to the code.
+ * Codes order as the distances do.
  */
-void fs_survey_clearance(const fs_distance_transform *survey, uint16_t squares[FS_PATCH][FS_PATCH]);
+typedef uint16_t fs_clearance;
 
-/* Set `near` to 1 where a centre is less than `radius` from a wall's square, and to 0 elsewhere. */
-void fs_survey_near_centres(const fs_distance_transform *survey, double radius,
-                            uint8_t near[FS_PATCH][FS_PATCH]);
+/* At most that of a wall range + 1 cells off. */
+void fs_distances_to_squares(const fs_distance_transform *transform,
+                             fs_clearance clearances[FS_PATCH][FS_PATCH]);
 
-/* The same for the corner that each cell shares with the next in both axes. */
-void fs_survey_near_corners(const fs_distance_transform *survey, double radius,
-                            uint8_t near[FS_PATCH][FS_PATCH]);
+/* In cells. The code is odd if the nearest wall is straight along an axis, and else even. */
+static inline double fs_clearance_distance(fs_clearance code)
+{
+    return code == 0 ? 0 : sqrt(code - (code % 2 ? 0.75 : 1.5));
+}
 
-/* How often a move can be repeated before it meets a wall, up to the range. */
-void fs_distance_transform_rays(const fs_distance_transform *survey, size_t move, uint8_t rays[FS_TILE][FS_TILE]);
+/* The least code whose distance is `distance` or more. */
+fs_clearance fs_least_clearance(double distance);
+
+/* How often a move can be repeated from each cell before it meets a wall, up to the range. */
+void fs_distances_along(const fs_distance_transform *transform, size_t move,
+                        uint8_t rays[FS_TILE][FS_TILE]);
 
 #endif

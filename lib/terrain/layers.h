@@ -1,4 +1,4 @@
-/* A map as its host gave it, in one encoding, with the rules for moving on it. */
+/* The layers of a map as its host gave them, with the rules for moving on it. */
 #ifndef FS_TERRAIN_LAYERS_H
 #define FS_TERRAIN_LAYERS_H
 
@@ -38,10 +38,22 @@ static inline fs_cell fs_layers_locate(const fs_layers *layers, fs_point positio
     return fs_cell_under(fs_frame_on_map(&layers->frame, position), layers->bounds);
 }
 
+/* The position of a cell's centre. */
+static inline fs_point fs_layers_centre(const fs_layers *layers, fs_cell cell)
+{
+    return fs_frame_position(&layers->frame, fs_centre_of(cell));
+}
+
 /* A hair under the radius, so that a body which fits exactly still does after rounding. */
 static inline double fs_layers_least_clearance(const fs_layers *layers)
 {
     return layers->radius - 1e-6;
+}
+
+/* How many cells away a wall can still be too near. */
+static inline int32_t fs_layers_radius_range(const fs_layers *layers)
+{
+    return (int32_t)ceil(layers->radius);
 }
 
 /* On the map, and neither a wall nor marked as inflated. The radius plays no part. */

@@ -39,15 +39,15 @@ size_t fs_line_step(fs_line *line, uint32_t moves)
     return advance(line, 2 * diagonal_error <= line->down, 2 * diagonal_error >= -line->across);
 }
 
-fs_line_price fs_line_measure(const fs_move_graph *terrain, fs_cell from, fs_cell to)
+fs_line_price fs_line_measure(const fs_move_graph *graph, fs_cell from, fs_cell to)
 {
     fs_line_price price = {0, 0};
     for (fs_line line = fs_line_between(from, to); !fs_same_cell(line.at, to);) {
-        const size_t node = fs_node_of(terrain, line.at);
-        const size_t move = fs_line_step(&line, terrain->moves);
-        if (!fs_move_is_allowed(terrain, node, move))
+        const size_t node = fs_node_of(graph, line.at);
+        const size_t move = fs_line_step(&line, graph->moves);
+        if (!fs_move_is_allowed(graph, node, move))
             return (fs_line_price){HUGE_VAL, 1};
-        price.cost += (double)fs_move_cost(terrain, node, move);
+        price.cost += (double)fs_move_cost(graph, node, move);
         price.length += (double)fs_move_length(move);
     }
     return price;

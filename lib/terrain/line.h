@@ -21,7 +21,7 @@ typedef struct fs_line_price {
     double cost, length;
 } fs_line_price;
 
-fs_line_price fs_line_measure(const fs_move_graph *terrain, fs_cell from, fs_cell to);
+fs_line_price fs_line_measure(const fs_move_graph *graph, fs_cell from, fs_cell to);
 
 /* Whether the body can drive straight between two points on the map, centres or not. */
 bool fs_line_is_clear(const fs_layers *layers, fs_point from, fs_point to);

@@ -6,6 +6,7 @@ typedef struct patch {
     uint8_t zones[FS_PATCH][FS_PATCH];
     uint8_t tight[FS_PATCH][FS_PATCH]; /* Whether the cell's last corner is too near a wall. */
     uint8_t allowed[FS_PATCH][FS_PATCH];
+    fs_clearance clearances[FS_PATCH][FS_PATCH];
 } patch;
 
 /* Rows that lie nearly a power of two apart evict one another from the cache. */
@@ -15,28 +16,30 @@ static size_t stride_for(size_t width)
     return width > 128 && past < 15 ? width + 15 - past : width;
 }
 
-void fs_move_graph_lay_out(fs_move_graph *terrain, fs_arena *arena, size_t width, size_t height,
-                        bool per_move)
+void fs_move_graph_lay_out(fs_move_graph *graph, fs_arena *arena, size_t width, size_t height,
+                           bool per_move, int32_t clearance_range)
 {
-    terrain->per_move = per_move;
-    terrain->stride = stride_for(width);
-    terrain->node_count = height * terrain->stride + 2 * fs_move_graph_margin(terrain);
+    graph->clearance_range = clearance_range;
+    graph->per_move = per_move;
+    graph->stride = stride_for(width);
+    graph->node_count = height * graph->stride + 2 * fs_move_graph_margin(graph);
     for (size_t move = 0; move < FS_MAX_MOVES; move++) {
         const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
-        terrain->steps[move] = step.y * (ptrdiff_t)terrain->stride + step.x;
+        graph->steps[move] = step.y * (ptrdiff_t)graph->stride + step.x;
     }
-    FS_TAKE(arena, terrain->zones, terrain->node_count, 1);
-    FS_TAKE(arena, terrain->exits, terrain->node_count, 1);
+    FS_TAKE(arena, graph->zones, graph->node_count, 1);
+    FS_TAKE(arena, graph->exits, graph->node_count, 1);
     if (!per_move)
-        FS_TAKE(arena, terrain->arrivals, terrain->node_count, 1);
-    FS_TAKE(arena, terrain->costs, terrain->node_count, per_move ? FS_MAX_MOVES : 1);
+        FS_TAKE(arena, graph->arrivals, graph->node_count, 1);
+    FS_TAKE(arena, graph->costs, graph->node_count, per_move ? FS_MAX_MOVES : 1);
+    FS_TAKE(arena, graph->clearances, graph->node_count, clearance_range > 0);
 }
 
-void fs_move_graph_place(fs_move_graph *terrain, const fs_layers *layers, fs_box bounds)
+void fs_move_graph_place(fs_move_graph *graph, const fs_layers *layers, fs_box bounds)
 {
-    terrain->bounds = bounds;
-    terrain->moves = layers->moves;
-    terrain->cuts_corners = layers->corners == FORESIM_CORNERS_ALLOW;
+    graph->bounds = bounds;
+    graph->moves = layers->moves;
+    graph->cuts_corners = layers->corners == FORESIM_CORNERS_ALLOW;
 }
 
 static void sort_into_zones(uint8_t *restrict zones, const uint8_t *restrict cells, size_t count)
@@ -49,27 +52,45 @@ static void sort_into_zones(uint8_t *restrict zones, const uint8_t *restrict cel
  * The nearest that a move comes to any wall is at one of its ends or, for a diagonal, at the corner
  * half way. So those points are all that the radius has to be checked at.
  */
-static void inflate(patch *p, const fs_layers *layers, fs_distance_transform *survey, fs_box tile)
+static void inflate(patch *p, const fs_distance_transform *transform, double radius)
+{
+    const size_t rows = fs_box_height(transform->tile) + 2;
+    const fs_clearance least = fs_least_clearance(radius);
+    for (size_t y = 0; y < rows; y++)
+        for (size_t x = 0; x < FS_PATCH; x++)
+            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & (p->clearances[y][x] < least);
+
+    /* A corner is as far from a wall's square as the nearest of its four centres is from the
+     * wall's. */
+    uint16_t squares[FS_PATCH][FS_PATCH];
+    fs_distances_to_centres(transform, squares);
+    const uint16_t least_square = (uint16_t)ceil(radius * radius);
+    for (size_t y = 0; y + 1 < rows; y++)
+        for (size_t x = 0; x + 1 < FS_PATCH; x++)
+            p->tight[y][x] = (squares[y][x] < least_square) | (squares[y][x + 1] < least_square) |
+                             (squares[y + 1][x] < least_square) |
+                             (squares[y + 1][x + 1] < least_square);
+}
+
+static void find_zones(patch *p, const fs_move_graph *graph, const fs_layers *layers,
+                       fs_distance_transform *transform, fs_box tile)
 {
     memcpy(p->zones, p->marked, sizeof p->zones);
     memset(p->tight, 0, sizeof p->tight);
-    const double radius = fs_layers_least_clearance(layers);
-    if (radius <= 0)
+    const int32_t range = fs_max_int(graph->clearance_range, fs_layers_radius_range(layers));
+    if (range == 0)
         return;
-    uint8_t near[FS_PATCH][FS_PATCH];
-    fs_distance_transform_load(survey, layers, tile, (int32_t)ceil(radius), layers->edge_is_wall);
-    fs_survey_near_centres(survey, radius, near);
-    fs_survey_near_corners(survey, radius, p->tight);
-    for (size_t y = 0; y < fs_box_height(tile) + 2; y++)
-        for (size_t x = 0; x < FS_PATCH; x++)
-            p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & near[y][x];
+    fs_distance_transform_load(transform, layers, tile, range, layers->edge_is_wall);
+    fs_distances_to_squares(transform, p->clearances);
+    if (fs_layers_least_clearance(layers) > 0)
+        inflate(p, transform, fs_layers_least_clearance(layers));
 }
 
-static void load_patch(patch *p, const fs_move_graph *terrain, const fs_layers *layers, fs_box tile)
+static void load_patch(patch *p, const fs_move_graph *graph, const fs_layers *layers, fs_box tile)
 {
     memset(p->marked, FS_WALL_ZONE, sizeof p->marked);
     memset(p->allowed, UINT8_MAX, sizeof p->allowed);
-    const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), terrain->bounds);
+    const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), graph->bounds);
     const int32_t column = known.left - tile.left + 1;
     for (int32_t y = known.top; y < known.bottom; y++) {
         const size_t first = fs_layers_index(layers, (fs_cell){known.left, y});
@@ -82,16 +103,16 @@ static void load_patch(patch *p, const fs_move_graph *terrain, const fs_layers *
 
 /*
  * Set a move's bit for each of a row of cells, from `start` in the patch, that can make it. With
- * `same_zone`, leaving the band does not count.
+ * `same_zone`, leaving the inflation zone does not count.
  */
-static void mark_move(const patch *p, const fs_move_graph *terrain, fs_cell start, size_t move,
+static void mark_move(const patch *p, const fs_move_graph *graph, fs_cell start, size_t move,
                       bool same_zone, uint8_t *restrict masks)
 {
     const fs_cell end = fs_cell_after(start, move);
     const uint8_t *from = &p->zones[start.y][start.x];
     const uint8_t *to = &p->zones[end.y][end.x];
-    const uint8_t *left = terrain->cuts_corners ? to : &p->marked[start.y][end.x];
-    const uint8_t *right = terrain->cuts_corners ? to : &p->marked[end.y][start.x];
+    const uint8_t *left = graph->cuts_corners ? to : &p->marked[start.y][end.x];
+    const uint8_t *right = graph->cuts_corners ? to : &p->marked[end.y][start.x];
     const uint8_t *tight = &p->tight[fs_min_int(start.y, end.y)][fs_min_int(start.x, end.x)];
     const uint8_t is_diagonal = move >= FS_STRAIGHT_MOVES;
     const uint8_t *lowest = same_zone ? from : to;
@@ -137,50 +158,52 @@ static void price_moves(const fs_layers *layers, fs_cell entered, uint8_t arriva
         }
 }
 
-void fs_move_graph_prepare(const fs_move_graph *terrain, const fs_layers *layers, fs_distance_transform *survey,
-                        fs_box tile)
+void fs_move_graph_prepare(const fs_move_graph *graph, const fs_layers *layers,
+                           fs_distance_transform *transform, fs_box tile)
 {
     patch p;
-    load_patch(&p, terrain, layers, tile);
-    inflate(&p, layers, survey, tile);
+    load_patch(&p, graph, layers, tile);
+    find_zones(&p, graph, layers, transform, tile);
 
     const size_t width = fs_box_width(tile);
     for (int32_t y = tile.top; y < tile.bottom; y++) {
         const fs_cell in_patch = {1, y - tile.top + 1};
         uint8_t exits[FS_TILE] = {0};
         uint8_t arrivals[FS_TILE] = {0};
-        for (size_t move = 0; move < terrain->moves; move++) {
-            mark_move(&p, terrain, in_patch, move, false, exits);
-            mark_move(&p, terrain, fs_cell_before(in_patch, move), move, true, arrivals);
+        for (size_t move = 0; move < graph->moves; move++) {
+            mark_move(&p, graph, in_patch, move, false, exits);
+            mark_move(&p, graph, fs_cell_before(in_patch, move), move, true, arrivals);
         }
 
-        const size_t node = fs_node_of(terrain, (fs_cell){tile.left, y});
+        const size_t node = fs_node_of(graph, (fs_cell){tile.left, y});
         const uint8_t *zones = &p.zones[in_patch.y][in_patch.x];
         real rates[FS_TILE];
         rate_cells(layers, (fs_cell){tile.left, y}, zones, width, rates);
-        memcpy(terrain->zones + node, zones, width);
-        memcpy(terrain->exits + node, exits, width);
-        if (!terrain->per_move) {
-            memcpy(terrain->arrivals + node, arrivals, width);
-            fs_copy(terrain->costs + node, rates, width);
+        memcpy(graph->zones + node, zones, width);
+        memcpy(graph->exits + node, exits, width);
+        if (graph->clearance_range > 0)
+            memcpy(graph->clearances + node, &p.clearances[in_patch.y][in_patch.x],
+                   width * sizeof(fs_clearance));
+        if (!graph->per_move) {
+            memcpy(graph->arrivals + node, arrivals, width);
+            fs_copy(graph->costs + node, rates, width);
             continue;
         }
         for (size_t x = 0; x < width; x++)
             price_moves(layers, (fs_cell){tile.left + (int32_t)x, y}, arrivals[x], rates[x],
-                        zones[x] == FS_OPEN_ZONE, terrain->costs + (node + x) * FS_MAX_MOVES);
+                        zones[x] == FS_OPEN_ZONE, graph->costs + (node + x) * FS_MAX_MOVES);
     }
 }
 
-double fs_move_graph_least_rate(const fs_move_graph *terrain, fs_box tile)
+double fs_move_graph_least_rate(const fs_move_graph *graph, fs_box tile)
 {
-    const size_t planes = terrain->per_move ? FS_MAX_MOVES : 1;
+    const size_t planes = graph->per_move ? FS_MAX_MOVES : 1;
     const size_t count = fs_box_width(tile) * planes;
     real least[FS_TILE * FS_MAX_MOVES];
     for (size_t i = 0; i < count; i++)
         least[i] = (real)INFINITY;
     for (int32_t y = tile.top; y < tile.bottom; y++) {
-        const real *costs =
-            terrain->costs + fs_node_of(terrain, (fs_cell){tile.left, y}) * planes;
+        const real *costs = graph->costs + fs_node_of(graph, (fs_cell){tile.left, y}) * planes;
         for (size_t i = 0; i < count; i++)
             least[i] = costs[i] < least[i] ? costs[i] : least[i];
     }

@@ -1,12 +1,14 @@
 /*
  * The graph that a map and its rules make: which moves each cell has, and what they cost.
  *
- * A cell is open, a wall, or in the band that the radius adds to walls. Open cells lead only to
- * open ones. The band leads anywhere but into walls, at a cost of plain length.
+ * A cell is open, a wall, or in the inflation zone: too near a wall for the body. Open cells lead
+ * only to open cells. The inflation zone leads anywhere but into walls, at a cost of plain length,
+ * so that a body which starts there can escape.
  */
 #ifndef FS_TERRAIN_MOVE_GRAPH_H
 #define FS_TERRAIN_MOVE_GRAPH_H
 
+#include "base/invariant.h"
 #include "terrain/distance_transform.h"
 
 enum {
@@ -31,65 +33,77 @@ typedef struct fs_move_graph {
     uint8_t *exits;    /* A bit for each move out of the cell. */
     uint8_t *arrivals; /* A bit for each move into it from its own zone. NULL if `per_move`. */
     real *costs;       /* [nodes], or [nodes][FS_MAX_MOVES] and infinite where no move arrives. */
+
+    int32_t clearance_range;  /* Clearances are kept up to this many cells; 0 for none. */
+    fs_clearance *clearances; /* [nodes] */
 } fs_move_graph;
 
 /* For boxes of up to `width` by `height` cells. */
-void fs_move_graph_lay_out(fs_move_graph *terrain, fs_arena *arena, size_t width, size_t height,
-                        bool per_move);
+void fs_move_graph_lay_out(fs_move_graph *graph, fs_arena *arena, size_t width, size_t height,
+                           bool per_move, int32_t clearance_range);
 
 /* Cover `bounds` of a map. Each of its tiles must then be prepared. */
-void fs_move_graph_place(fs_move_graph *terrain, const fs_layers *layers, fs_box bounds);
+void fs_move_graph_place(fs_move_graph *graph, const fs_layers *layers, fs_box bounds);
 
-/* `survey` must have room for the radius. */
-void fs_move_graph_prepare(const fs_move_graph *terrain, const fs_layers *layers, fs_distance_transform *survey,
-                        fs_box tile);
+/*
+ * Find the zones, moves and costs of a tile. `transform` must have room for the radius and for the
+ * graph's `clearance_range`.
+ */
+void fs_move_graph_prepare(const fs_move_graph *graph, const fs_layers *layers,
+                           fs_distance_transform *transform, fs_box tile);
 
 /* The least cost of a unit of length in a prepared tile; infinite if nothing can move there. */
-double fs_move_graph_least_rate(const fs_move_graph *terrain, fs_box tile);
+double fs_move_graph_least_rate(const fs_move_graph *graph, fs_box tile);
 
 /* The margin lets a search look past the first and last rows. */
-static inline size_t fs_move_graph_margin(const fs_move_graph *terrain)
+static inline size_t fs_move_graph_margin(const fs_move_graph *graph)
 {
-    return terrain->stride + 1;
+    return graph->stride + 1;
 }
 
-static inline size_t fs_node_of(const fs_move_graph *terrain, fs_cell cell)
+static inline size_t fs_node_of(const fs_move_graph *graph, fs_cell cell)
 {
-    return fs_move_graph_margin(terrain) + (size_t)(cell.y - terrain->bounds.top) * terrain->stride +
-           (size_t)(cell.x - terrain->bounds.left);
+    FS_ASSERT(fs_box_contains(graph->bounds, cell));
+    return fs_move_graph_margin(graph) + (size_t)(cell.y - graph->bounds.top) * graph->stride +
+           (size_t)(cell.x - graph->bounds.left);
 }
 
-static inline fs_cell fs_cell_of(const fs_move_graph *terrain, size_t node)
+static inline fs_cell fs_cell_of(const fs_move_graph *graph, size_t node)
 {
-    const uint32_t place = (uint32_t)(node - fs_move_graph_margin(terrain));
-    const uint32_t stride = (uint32_t)terrain->stride;
-    return (fs_cell){terrain->bounds.left + (int32_t)(place % stride),
-                     terrain->bounds.top + (int32_t)(place / stride)};
+    const uint32_t place = (uint32_t)(node - fs_move_graph_margin(graph));
+    const uint32_t stride = (uint32_t)graph->stride;
+    return (fs_cell){graph->bounds.left + (int32_t)(place % stride),
+                     graph->bounds.top + (int32_t)(place / stride)};
 }
 
-static inline size_t fs_node_after(const fs_move_graph *terrain, size_t node, size_t move)
+static inline size_t fs_node_after(const fs_move_graph *graph, size_t node, size_t move)
 {
-    return node + (size_t)terrain->steps[move];
+    return node + (size_t)graph->steps[move];
 }
 
-static inline size_t fs_node_before(const fs_move_graph *terrain, size_t node, size_t move)
+static inline size_t fs_node_before(const fs_move_graph *graph, size_t node, size_t move)
 {
-    return node - (size_t)terrain->steps[move];
+    return node - (size_t)graph->steps[move];
 }
 
-static inline bool fs_move_is_allowed(const fs_move_graph *terrain, size_t node, size_t move)
+static inline bool fs_is_open(const fs_move_graph *graph, size_t node)
 {
-    return terrain->exits[node] >> move & 1;
+    return graph->zones[node] == FS_OPEN_ZONE;
+}
+
+static inline bool fs_move_is_allowed(const fs_move_graph *graph, size_t node, size_t move)
+{
+    return graph->exits[node] >> move & 1;
 }
 
 /* Of an allowed move out of `node`. */
-static inline real fs_move_cost(const fs_move_graph *terrain, size_t node, size_t move)
+static inline real fs_move_cost(const fs_move_graph *graph, size_t node, size_t move)
 {
-    const size_t entered = fs_node_after(terrain, node, move);
-    if (terrain->zones[node] == FS_INFLATION_ZONE)
+    const size_t entered = fs_node_after(graph, node, move);
+    if (graph->zones[node] == FS_INFLATION_ZONE)
         return fs_move_length(move);
-    return terrain->per_move ? terrain->costs[entered * FS_MAX_MOVES + move]
-                             : terrain->costs[entered] * fs_move_length(move);
+    return graph->per_move ? graph->costs[entered * FS_MAX_MOVES + move]
+                           : graph->costs[entered] * fs_move_length(move);
 }
 
 #endif

@@ -1,6 +1,7 @@
 """What a host sees: the exports, the imports and the headers."""
 
 import ctypes
+import json
 import re
 
 import pytest
@@ -78,9 +79,15 @@ def imports_of(objects):
 def test_our_objects_never_print_exit_or_use_rand():
     imported = imports_of(BUILD.glob("lib/**/*.o"))
     assert "malloc" in imported
-    ending = {"abort", "exit", "Exit", "quick_exit", "assert_fail", "raise"}
+    ending = {"abort", "exit", "Exit", "quick_exit", "raise"}
     printing = {"printf", "vprintf", "puts", "putchar", "perror", "stdout", "stderr"}
     assert not imported & {*ending, *printing, "rand", "srand", "random", "setlocale"}
+
+
+def test_asserts_are_live_in_a_build_with_tests_and_in_no_other():
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    has_tests = any(o["name"] == "tests" and o["value"] == "enabled" for o in options)
+    assert ("assert_fail" in imports_of(BUILD.glob("lib/**/*.o"))) == has_tests
 
 
 def test_only_the_pool_has_threads_or_locks():

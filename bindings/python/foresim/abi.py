@@ -83,6 +83,8 @@ FORESIM_ROWS_FROM_TOP = 1
 FORESIM_ROWS_FROM_BOTTOM = 2
 FORESIM_CORNERS_OF_PLANNER = 2
 FORESIM_NO_MOVE = 255
+FORESIM_ROUTE_CELLS = 0
+FORESIM_ROUTE_SMOOTH = 1
 FORESIM_ADAPT_NONE = 0
 FORESIM_ADAPT_HEAD = 1
 FORESIM_ADAPT_ALL = 2
@@ -121,6 +123,10 @@ class foresim_planner(Opaque):
 
 
 class foresim_plan(Opaque):
+    pass
+
+
+class foresim_terrain(Opaque):
     pass
 
 
@@ -1029,6 +1035,17 @@ FUNCTIONS = {
     "foresim_plan_goal_status": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
     ]),
+    "foresim_plan_route": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("from_x", c.c_double),
+        Parameter("from_y", c.c_double),
+        Parameter("to_x", c.c_double),
+        Parameter("to_y", c.c_double),
+        Parameter("shape", c.c_uint32),
+        Parameter("points", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
     "foresim_plan_path": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
         Parameter("x", c.c_double),
@@ -1107,6 +1124,80 @@ FUNCTIONS = {
         Parameter("d_logits_length", c.c_size_t),
         Parameter("d_factors", c.POINTER(c.c_float)),
         Parameter("d_factors_length", c.c_size_t),
+    ]),
+    "foresim_terrain_create": Prototype("core", c.c_int32, [
+        Parameter("planner", c.POINTER(foresim_planner)),
+        Parameter("config", c.POINTER(foresim_plan_config), const=True),
+        Parameter("terrain", c.POINTER(c.POINTER(foresim_terrain))),
+    ]),
+    "foresim_terrain_destroy": Prototype("core", None, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+    ]),
+    "foresim_plan_create_on_terrain": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("plan", c.POINTER(c.POINTER(foresim_plan))),
+    ]),
+    "foresim_terrain_set_map": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("rectangle", c.POINTER(c.c_uint32), const=True),
+        Parameter("cells", c.c_void_p, const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_terrain_set_costs": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("rectangle", c.POINTER(c.c_uint32), const=True),
+        Parameter("factors", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_terrain_set_allowed_moves": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("rectangle", c.POINTER(c.c_uint32), const=True),
+        Parameter("masks", c.POINTER(c.c_uint8), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_terrain_set_features": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("rectangle", c.POINTER(c.c_uint32), const=True),
+        Parameter("features", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_terrain_set_image": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("image", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_terrain_set_origin": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("x", c.c_double),
+        Parameter("y", c.c_double),
+    ]),
+    "foresim_terrain_update": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("budget", c.c_uint64),
+    ]),
+    "foresim_terrain_nearest_free": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain), const=True),
+        Parameter("x", c.c_double),
+        Parameter("y", c.c_double),
+        Parameter("range", c.c_double),
+        Parameter("free_x", c.POINTER(c.c_double)),
+        Parameter("free_y", c.POINTER(c.c_double)),
+    ]),
+    "foresim_terrain_line_of_sight": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain), const=True),
+        Parameter("from_x", c.c_double),
+        Parameter("from_y", c.c_double),
+        Parameter("to_x", c.c_double),
+        Parameter("to_y", c.c_double),
+        Parameter("distance", c.POINTER(c.c_double)),
+    ]),
+    "foresim_terrain_wall_distances": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain), const=True),
+        Parameter("range", c.c_double),
+        Parameter("positions", c.POINTER(c.c_double), const=True),
+        Parameter("positions_length", c.c_size_t),
+        Parameter("distances", c.POINTER(c.c_double)),
+        Parameter("distances_length", c.c_size_t),
     ]),
     "foresim_graph_create": Prototype("core", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),

@@ -1,7 +1,7 @@
 /* The VIN paper's grid world: its maps, its expert and its test of success. */
 #include "base/status.h"
-#include "sim/grid/grid_maps.h"
 #include "sim/grid/expert.h"
+#include "sim/grid/grid_maps.h"
 
 #include <foresim/env.h>
 #include <string.h>

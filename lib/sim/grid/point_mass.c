@@ -3,8 +3,8 @@
 #include "base/status.h"
 #include "sim/env/env.h"
 #include "sim/env/fingerprint.h"
-#include "sim/grid/grid_maps.h"
 #include "sim/grid/expert.h"
+#include "sim/grid/grid_maps.h"
 
 /* In cells and steps. The top speed, 0.75 on each axis, cannot jump a cell. */
 #define THRUST 0.15

@@ -114,8 +114,8 @@ static bool claim_row(const figure *restrict f, fs_tile *restrict tile, int y, i
     for (int x = left; x < right; x++) {
         const float ray_x = ray[FS_X] + tile->column_x[x];
         const float ray_z = ray[FS_Z] + tile->column_z[x];
-        const float entry = fs_min_float(
-            entry_y, fs_min_float(entry_of(f->slabs[FS_X], ray_x), entry_of(f->slabs[FS_Z], ray_z)));
+        const float entry = fs_min_float(entry_y, fs_min_float(entry_of(f->slabs[FS_X], ray_x),
+                                                               entry_of(f->slabs[FS_Z], ray_z)));
         const float leave = fs_max_float(
             exit_y, fs_max_float(exit_of(f->slabs[FS_X], ray_x), exit_of(f->slabs[FS_Z], ray_z)));
         const float limit = tile->limits[y][x];

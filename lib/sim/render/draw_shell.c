@@ -58,7 +58,8 @@ static span trim(span pixels, const fs_tile *tile, int y, gradient side)
 {
     const float row = along(side, tile->row_rays[y][FS_X], tile->row_rays[y][FS_Z]);
     const float first = row + along(side, tile->column_x[0], tile->column_z[0]);
-    const float last = row + along(side, tile->column_x[FS_PIXEL_TILE - 1], tile->column_z[FS_PIXEL_TILE - 1]);
+    const float last =
+        row + along(side, tile->column_x[FS_PIXEL_TILE - 1], tile->column_z[FS_PIXEL_TILE - 1]);
     if ((first < 0) == (last < 0))
         return first < 0 ? (span){0, 0} : pixels;
     const int crossing = (int)(first / (first - last) * (FS_PIXEL_TILE - 1));
@@ -107,7 +108,8 @@ static void draw_wall(const fs_view *view, fs_tile *tile, const double wall[4])
             const float end = along(before_end, ray_x, ray_z);
             const float nearness = (start + end) * (1 / (1 + 2 * JOINT_SLACK));
             const float before = tile->nearness[y][x];
-            const uint32_t shown = -(uint32_t)((fs_min_float(start, end) >= 0) & (nearness > before));
+            const uint32_t shown =
+                -(uint32_t)((fs_min_float(start, end) >= 0) & (nearness > before));
             const uint32_t colour = rise < skirting_top * nearness ? skirting : paint;
             tile->colours[y][x] ^= (tile->colours[y][x] ^ colour) & shown;
             tile->labels[y][x] ^= (tile->labels[y][x] ^ FORESIM_LABEL_WALL) & (int32_t)shown;

@@ -150,7 +150,7 @@ static foresim_status read_pose(const foresim_room *room, const foresim_episode 
                        FS_DECIMAL(episode->x), FS_DECIMAL(episode->z), FS_DECIMAL(step),
                        room->contents.name);
     pose->cell = fs_room_cell(room, llround(i), llround(j));
-    if (pose->cell == FS_NO_CELL)
+    if (pose->cell == FS_NO_ROOM_CELL)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "(%s, %s) is not a walkable cell of room '%s'",
                        FS_DECIMAL(episode->x), FS_DECIMAL(episode->z), room->contents.name);
     pose->heading = (uint8_t)((episode->rotation / 45 % FS_HEADINGS + FS_HEADINGS) % FS_HEADINGS);

@@ -93,7 +93,7 @@ static bool is_walkable(const fs_wing *wing, const int32_t cell[2])
     double i = cell[0] - wing->shift[0];
     double j = cell[1] - wing->shift[1];
     fs_wing_place(&back, 1, &i, &j);
-    return fs_room_cell(wing->room, (int64_t)i, (int64_t)j) != FS_NO_CELL;
+    return fs_room_cell(wing->room, (int64_t)i, (int64_t)j) != FS_NO_ROOM_CELL;
 }
 
 /* The axis that a side faces along, and whether toward its high end. */

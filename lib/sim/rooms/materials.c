@@ -1,8 +1,8 @@
 #include "sim/rooms/materials.h"
 
 #include "base/random.h"
-#include "sim/rooms/classes.h"
 #include "sim/env/fingerprint.h"
+#include "sim/rooms/classes.h"
 
 #include <foresim/env.h>
 

@@ -43,7 +43,7 @@ static void lay_out(void *handle, fs_arena *arena)
     for (size_t i = 0; i < self->env.worker_count; i++) {
         fs_objectnav_worker worker = {0};
         FS_TAKE(arena, worker.scene.things, self->most_things, 1);
-        fs_search_lay_out(&worker.search, arena, self->most_cells);
+        fs_pose_search_lay_out(&worker.search, arena, self->most_cells);
         if (self->workers)
             self->workers[i] = worker;
     }
@@ -95,7 +95,7 @@ static uint8_t perform(foresim_env *env, size_t slot, int32_t action)
     fs_objectnav_slot *own = &((fs_objectnav *)env)->slots[slot];
     fs_pose *pose = &own->pose;
     const int32_t ahead = own->scene.room->neighbours[pose->cell][pose->heading];
-    own->bumped = action == FORESIM_MOVE_AHEAD && ahead == FS_NO_CELL;
+    own->bumped = action == FORESIM_MOVE_AHEAD && ahead == FS_NO_ROOM_CELL;
     own->moved = own->turned = 0;
     switch (action) {
     case FORESIM_MOVE_AHEAD:

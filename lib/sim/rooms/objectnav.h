@@ -2,8 +2,8 @@
 #ifndef FS_SIM_ROOMS_OBJECTNAV_H
 #define FS_SIM_ROOMS_OBJECTNAV_H
 
-#include "sim/rooms/classes.h"
 #include "sim/env/env.h"
+#include "sim/rooms/classes.h"
 #include "sim/rooms/scene.h"
 
 enum {
@@ -47,7 +47,7 @@ typedef struct fs_training_room {
 /* One thread's space for trying out an episode. */
 typedef struct fs_objectnav_worker {
     fs_scene scene;
-    fs_search search;
+    fs_pose_search search;
 } fs_objectnav_worker;
 
 typedef struct fs_objectnav {

@@ -137,13 +137,13 @@ static const char *keep_text(char **space, const char *text)
 static void keep_cells(foresim_room *room)
 {
     for (size_t i = 0; i < room->extent[0] * room->extent[1]; i++)
-        room->cell_at[i] = FS_NO_CELL;
+        room->cell_at[i] = FS_NO_ROOM_CELL;
     size_t kept = 0;
     for (size_t i = 0; i < room->contents.cell_count; i++) {
         const int32_t *cell = room->contents.cells + 2 * i;
         int32_t *index = room->cell_at + (size_t)(cell[0] - room->lowest[0]) * room->extent[1] +
                          (cell[1] - room->lowest[1]);
-        if (*index == FS_NO_CELL) {
+        if (*index == FS_NO_ROOM_CELL) {
             memcpy(room->cells + 2 * kept, cell, 2 * sizeof *cell);
             *index = (int32_t)kept++;
         }

@@ -10,7 +10,7 @@
 enum {
     FS_HEADINGS = 8, /* Clockwise from +z. */
     FS_BEARINGS = 16,
-    FS_NO_CELL = -1
+    FS_NO_ROOM_CELL = -1
 };
 
 enum {
@@ -43,7 +43,7 @@ struct foresim_room {
 
     int32_t lowest[2]; /* The cells' bounds, in i and in j. */
     size_t extent[2];
-    int32_t *cell_at; /* [extent i][extent j]: an index into the cells, or FS_NO_CELL. */
+    int32_t *cell_at; /* [extent i][extent j]: an index into the cells, or FS_NO_ROOM_CELL. */
     int32_t (*neighbours)[FS_HEADINGS];
     float (*ranges)[FS_BEARINGS]; /* How far the floor is walkable, as a share of FS_MAX_RANGE. */
 

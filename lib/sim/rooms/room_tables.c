@@ -20,7 +20,7 @@ int32_t fs_room_cell(const foresim_room *room, int64_t i, int64_t j)
     const uint64_t row = (uint64_t)(i - room->lowest[0]);
     const uint64_t column = (uint64_t)(j - room->lowest[1]);
     if (row >= room->extent[0] || column >= room->extent[1])
-        return FS_NO_CELL;
+        return FS_NO_ROOM_CELL;
     return room->cell_at[row * room->extent[1] + column];
 }
 
@@ -65,7 +65,7 @@ static float walkable_range(const foresim_room *room, int32_t cell, size_t beari
 {
     const double step = room->contents.grid_step * bearing_length(bearing) / FS_MAX_RANGE;
     int cells = 0;
-    while (cells * step < 1 && cell_along(room, cell, bearing, cells + 1) != FS_NO_CELL)
+    while (cells * step < 1 && cell_along(room, cell, bearing, cells + 1) != FS_NO_ROOM_CELL)
         cells++;
     return (float)fmin(cells * step, 1);
 }

@@ -95,7 +95,7 @@ bool fs_scene_is_won(const fs_scene *scene, fs_pose pose)
     return is_won_in_any(scene, pose.cell, pose_bit(pose));
 }
 
-void fs_search_lay_out(fs_search *search, fs_arena *arena, size_t cells)
+void fs_pose_search_lay_out(fs_pose_search *search, fs_arena *arena, size_t cells)
 {
     FS_TAKE(arena, search->seen, cells, 1);
     for (size_t i = 0; i < 2; i++) {
@@ -112,7 +112,8 @@ static unsigned turned(unsigned poses)
     return right | left | ((poses << 8 | poses >> 8) & 0xffffU);
 }
 
-static void reach(const fs_search *search, size_t side, size_t *count, int32_t cell, unsigned poses)
+static void reach(const fs_pose_search *search, size_t side, size_t *count, int32_t cell,
+                  unsigned poses)
 {
     const uint16_t fresh = (uint16_t)(poses & ~(unsigned)search->seen[cell]);
     if (!fresh)
@@ -123,7 +124,7 @@ static void reach(const fs_search *search, size_t side, size_t *count, int32_t c
     search->seen[cell] |= fresh;
 }
 
-uint32_t fs_scene_shortest(const fs_scene *scene, const fs_search *search, fs_pose start)
+uint32_t fs_scene_shortest(const fs_scene *scene, const fs_pose_search *search, fs_pose start)
 {
     const foresim_room *room = scene->room;
     const size_t bytes = room->contents.cell_count * sizeof(uint16_t);
@@ -144,7 +145,7 @@ uint32_t fs_scene_shortest(const fs_scene *scene, const fs_search *search, fs_po
                 return actions;
             reach(search, !side, &next_count, cell, turned(poses));
             for (size_t heading = 0; heading < FS_HEADINGS; heading++)
-                if (room->neighbours[cell][heading] != FS_NO_CELL)
+                if (room->neighbours[cell][heading] != FS_NO_ROOM_CELL)
                     reach(search, !side, &next_count, room->neighbours[cell][heading],
                           poses & 0x0101U << heading);
         }

@@ -25,15 +25,15 @@ void fs_scene_rearrange(const fs_scene *scene, fs_random *random);
 bool fs_scene_is_won(const fs_scene *scene, fs_pose pose);
 
 /* Space for a breadth-first search. A cell's 16 poses are the bits of one word. */
-typedef struct fs_search {
+typedef struct fs_pose_search {
     uint16_t *seen;     /* [cells] */
     uint16_t *poses[2]; /* [cells]: first reached at this depth, and at the next. */
     int32_t *fronts[2]; /* The cells that have any of those. */
-} fs_search;
+} fs_pose_search;
 
-void fs_search_lay_out(fs_search *search, fs_arena *arena, size_t cells);
+void fs_pose_search_lay_out(fs_pose_search *search, fs_arena *arena, size_t cells);
 
 /* The fewest actions that succeed from `start`, Done included; 0 if none do. */
-uint32_t fs_scene_shortest(const fs_scene *scene, const fs_search *search, fs_pose start);
+uint32_t fs_scene_shortest(const fs_scene *scene, const fs_pose_search *search, fs_pose start);
 
 #endif

@@ -1,7 +1,7 @@
 /* What the agent observes in a room: a detector and ranges or an image, then its own state. */
+#include "sim/render/render.h"
 #include "sim/rooms/detector.h"
 #include "sim/rooms/materials.h"
-#include "sim/render/render.h"
 
 /* With the target's box loud and the others quiet, agents do better in rooms new to them. */
 #define TARGET_GAIN 4.0F

@@ -1,6 +1,6 @@
 /* What a front end's hazards are held to, for one image. */
-#include "train/planner/labels.h"
 #include "train/planner/front_end.h"
+#include "train/planner/labels.h"
 
 /* Logits for each cell of cost. Moves differ by under one, which alone would be too soft. */
 #define SHARPNESS 4

@@ -1,6 +1,7 @@
 #include "train/planner/imitation.h"
 
 #include "base/status.h"
+#include "planner/planner_file.h"
 #include "train/planner/labels.h"
 
 #include <float.h>

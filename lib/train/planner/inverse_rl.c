@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "costs/pose_log.h"
 #include "planner/plan.h"
+#include "planner/planner_file.h"
 #include "train/planner/inverse_rl_loss.h"
 #include "train/trainer.h"
 
@@ -59,13 +60,13 @@ static void lay_out(void *handle, fs_arena *arena)
     FS_TAKE(arena, self->seen, FS_EVIDENCE_SLOTS, 1);
     FS_TAKE(arena, self->shards, self->config.shards, 1);
     for (size_t i = 0; i < self->config.shards; i++) {
-        fs_lesson shard = {.caution = (double)self->config.caution};
-        fs_lesson_lay_out(&shard, arena, &self->planner->network, self->config.window);
-        shard.pass =
+        fs_lesson measured = {0}; /* A shard points into itself, so it is laid out in place. */
+        fs_lesson *shard = self->shards ? &self->shards[i] : &measured;
+        shard->caution = (double)self->config.caution;
+        fs_lesson_lay_out(shard, arena, &self->planner->network, self->config.window);
+        shard->pass =
             (fs_pass){.kernels = &self->trainer.kernels, .weights = self->planner->weights};
-        FS_TAKE(arena, shard.pass.gradient, self->trainer.weight_count, 1);
-        if (self->shards)
-            self->shards[i] = shard;
+        FS_TAKE(arena, shard->pass.gradient, self->trainer.weight_count, 1);
     }
 }
 
@@ -224,7 +225,8 @@ foresim_status foresim_trainer_follow(foresim_trainer *trainer, const foresim_pl
     FS_REQUIRE(plan);
     FS_REQUIRE(run_sizes);
     following *self = (following *)trainer;
-    batch b = {self, &plan->layers, poses, run_sizes, runs, fs_min(self->config.shards, runs)};
+    batch b = {
+        self, fs_plan_layers(plan), poses, run_sizes, runs, fs_min(self->config.shards, runs)};
     FS_TRY(check_batch(&b, poses_length));
     fs_parallel_for(trainer->object.context, follow_shard, &b, b.shards);
     return sum_shards(self, &b);

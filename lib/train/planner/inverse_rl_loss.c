@@ -16,76 +16,78 @@ void fs_lesson_lay_out(fs_lesson *lesson, fs_arena *arena, const fs_cost_network
                        size_t window)
 {
     const size_t side = window + 2 * (size_t)MARGIN;
-    fs_cost_memory_lay_out(&lesson->memory, network, arena, FS_MAX_RADIUS);
-    fs_dijkstra_lay_out(&lesson->field, arena, side, side, true);
-    const size_t nodes = lesson->field.terrain.node_count;
+    fs_cost_memory_lay_out(&lesson->memory, network, arena);
+    fs_distance_transform_lay_out(&lesson->transform, arena, FS_MAX_RADIUS);
+    fs_move_graph_lay_out(&lesson->graph, arena, side, side, true, 0);
+    fs_dijkstra_lay_out(&lesson->search, arena, &lesson->graph);
+    const size_t nodes = lesson->graph.node_count;
     FS_TAKE(arena, lesson->flows, nodes, 1);
     FS_TAKE(arena, lesson->log_costs, nodes, FS_MAX_MOVES);
     FS_TAKE(arena, lesson->d_log_costs, nodes, FS_MAX_MOVES);
     FS_TAKE(arena, lesson->cells, window, 1);
 }
 
-/* Prepare the terrain around the demonstration. Returns its least rate. */
+/* Prepare the move graph around the demonstration. Returns its least rate. */
 static double price_moves(fs_lesson *lesson, const fs_layers *layers, size_t count)
 {
-    fs_move_graph *terrain = &lesson->field.terrain;
+    fs_move_graph *graph = &lesson->graph;
     fs_box box = {0};
     for (size_t i = 0; i < count; i++)
         box = fs_box_union(box, fs_box_of(lesson->cells[i]));
     box = fs_box_overlap(fs_box_grown(box, MARGIN), layers->bounds);
-    fs_move_graph_place(terrain, layers, box);
+    fs_move_graph_place(graph, layers, box);
 
     double least_rate = 1;
     for (size_t i = 0; i < fs_box_tile_count(box); i++) {
         const fs_box tile = fs_box_tile(box, i);
-        fs_move_graph_prepare(terrain, layers, &lesson->memory.survey, tile);
-        fs_cost_network_forward(&lesson->network, &lesson->pass, &lesson->memory, layers, terrain,
+        fs_move_graph_prepare(graph, layers, &lesson->transform, tile);
+        fs_cost_network_forward(&lesson->network, &lesson->pass, &lesson->memory, layers, graph,
                                 tile, lesson->log_costs);
-        least_rate = fmin(least_rate, fs_move_graph_least_rate(terrain, tile));
+        least_rate = fmin(least_rate, fs_move_graph_least_rate(graph, tile));
     }
     return least_rate;
 }
 
-static void solve(fs_dijkstra *field, double least_rate, size_t goal)
+static void solve(fs_dijkstra *search, double least_rate, size_t goal)
 {
-    fs_dijkstra_clear(field, field->reached, true);
-    field->reached = (fs_span){0};
-    fs_dijkstra_begin(field, least_rate);
-    fs_dijkstra_offer(field, goal, fs_label_of(0, 0));
-    fs_dijkstra_spread(field, &(int64_t){INT64_MAX});
+    fs_dijkstra_clear(search, search->reached, true);
+    search->reached = (fs_span){0};
+    fs_dijkstra_begin(search, least_rate);
+    fs_dijkstra_offer(search, goal, FS_GOAL_LABEL);
+    fs_dijkstra_spread(search, &(int64_t){INT64_MAX});
 }
 
-static size_t edge_of(const fs_move_graph *terrain, size_t node, size_t move)
+static size_t edge_of(const fs_move_graph *graph, size_t node, size_t move)
 {
-    return fs_node_after(terrain, node, move) * FS_MAX_MOVES + move;
+    return fs_node_after(graph, node, move) * FS_MAX_MOVES + move;
 }
 
 /* Q for each move, less the least; infinite for a move that is barred or leads nowhere. */
-static void weigh_moves(const fs_dijkstra *field, size_t node, double regrets[FS_MAX_MOVES])
+static void weigh_moves(const fs_dijkstra *search, size_t node, double regrets[FS_MAX_MOVES])
 {
-    const fs_move_graph *terrain = &field->terrain;
+    const fs_move_graph *graph = search->graph;
     for (size_t move = 0; move < FS_MAX_MOVES; move++) {
-        const fs_label next = field->labels[fs_node_after(terrain, node, move)];
+        const fs_label next = search->labels.values[fs_node_after(graph, node, move)];
         regrets[move] = HUGE_VAL;
-        if (fs_move_is_allowed(terrain, node, move) && fs_label_is_reached(next))
-            regrets[move] = fs_label_cost(next) + (double)fs_move_cost(terrain, node, move) -
-                            fs_label_cost(field->labels[node]);
+        if (fs_move_is_allowed(graph, node, move) && fs_label_is_reached(next))
+            regrets[move] = fs_label_cost(next) + (double)fs_move_cost(graph, node, move) -
+                            fs_label_cost(search->labels.values[node]);
     }
 }
 
 /* Two runs over one cell are two pieces of evidence, but one run studied twice is not. */
 static size_t slot_of(const fs_lesson *lesson, size_t node)
 {
-    const fs_cell cell = fs_cell_of(&lesson->field.terrain, node);
+    const fs_cell cell = fs_cell_of(&lesson->graph, node);
     const uint64_t place = (uint64_t)cell.y << 32 | (uint64_t)cell.x;
     return (size_t)(foresim_seed(lesson->run_name, place) % FS_EVIDENCE_SLOTS);
 }
 
 static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
 {
-    const fs_move_graph *terrain = &lesson->field.terrain;
+    const fs_move_graph *graph = &lesson->graph;
     double regrets[FS_MAX_MOVES];
-    weigh_moves(&lesson->field, node, regrets);
+    weigh_moves(&lesson->search, node, regrets);
     if (isinf(regrets[taken]))
         return;
 
@@ -103,13 +105,13 @@ static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
             continue;
         const double d_q =
             explained / likelihood * sharpness * ((move == taken) - chances[move] / sum);
-        const size_t edge = edge_of(terrain, node, move);
-        lesson->d_log_costs[edge] += (real)d_q * terrain->costs[edge];
-        lesson->flows[fs_node_after(terrain, node, move)] += d_q;
+        const size_t edge = edge_of(graph, node, move);
+        lesson->d_log_costs[edge] += (real)d_q * graph->costs[edge];
+        lesson->flows[fs_node_after(graph, node, move)] += d_q;
         lesson->pass.gradient[at] += (real)(d_q * regrets[move]);
     }
 
-    const size_t edge = edge_of(terrain, node, taken);
+    const size_t edge = edge_of(graph, node, taken);
     const double z = (double)lesson->log_costs[edge];
     lesson->d_log_costs[edge] += (real)(2 * ANCHOR * z);
     lesson->totals.loss += ANCHOR * z * z - log(likelihood);
@@ -121,12 +123,12 @@ static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
 /* Press the cost of each move into a cell upward. Only demonstrations hold it down. */
 static void apply_caution(fs_lesson *lesson, size_t node)
 {
-    const fs_move_graph *terrain = &lesson->field.terrain;
-    const double pressure = lesson->caution / terrain->moves;
-    if (terrain->zones[node] != FS_OPEN_ZONE)
+    const fs_move_graph *graph = &lesson->graph;
+    const double pressure = lesson->caution / graph->moves;
+    if (graph->zones[node] != FS_OPEN_ZONE)
         return;
     for (size_t edge = node * FS_MAX_MOVES; edge < (node + 1) * FS_MAX_MOVES; edge++)
-        if (isfinite(terrain->costs[edge])) {
+        if (isfinite(graph->costs[edge])) {
             lesson->totals.loss +=
                 pressure * (double)((real)FS_MOST_LOG_COST - lesson->log_costs[edge]);
             lesson->d_log_costs[edge] -= (real)pressure;
@@ -135,47 +137,46 @@ static void apply_caution(fs_lesson *lesson, size_t node)
 
 static size_t random_node(fs_lesson *lesson)
 {
-    const fs_box box = lesson->field.terrain.bounds;
+    const fs_box box = lesson->graph.bounds;
     const int32_t x = (int32_t)fs_random_below(&lesson->random, fs_box_width(box));
     const int32_t y = (int32_t)fs_random_below(&lesson->random, fs_box_height(box));
-    return fs_node_of(&lesson->field.terrain, (fs_cell){box.left + x, box.top + y});
+    return fs_node_of(&lesson->graph, (fs_cell){box.left + x, box.top + y});
 }
 
 static void run_backward(fs_lesson *lesson, const fs_layers *layers, size_t goal)
 {
-    const fs_dijkstra *field = &lesson->field;
-    const fs_move_graph *terrain = &field->terrain;
-    fs_dijkstra_gather(field, goal, lesson->flows);
-    for (size_t node = field->reached.first; node < field->reached.end; node++) {
+    const fs_dijkstra *search = &lesson->search;
+    const fs_move_graph *graph = search->graph;
+    fs_dijkstra_gather(search, goal, lesson->flows);
+    for (size_t node = search->reached.first; node < search->reached.end; node++) {
         if (lesson->flows[node] == 0 || node == goal)
             continue;
-        const size_t edge = edge_of(terrain, node, fs_label_move(field->labels[node]));
-        lesson->d_log_costs[edge] += (real)lesson->flows[node] * terrain->costs[edge];
+        const size_t edge = edge_of(graph, node, fs_label_move(search->labels.values[node]));
+        lesson->d_log_costs[edge] += (real)lesson->flows[node] * graph->costs[edge];
     }
-    for (size_t i = 0; i < fs_box_tile_count(terrain->bounds); i++)
-        fs_cost_network_backward(&lesson->network, &lesson->pass, &lesson->memory, layers, terrain,
-                                 fs_box_tile(terrain->bounds, i), lesson->d_log_costs);
+    for (size_t i = 0; i < fs_box_tile_count(graph->bounds); i++)
+        fs_cost_network_backward(&lesson->network, &lesson->pass, &lesson->memory, layers, graph,
+                                 fs_box_tile(graph->bounds, i), lesson->d_log_costs);
 }
 
 void fs_lesson_learn(fs_lesson *lesson, const fs_layers *layers, size_t count)
 {
-    const fs_move_graph *terrain = &lesson->field.terrain;
+    const fs_move_graph *graph = &lesson->graph;
     const fs_cell *cells = lesson->cells;
     const double least_rate = price_moves(lesson, layers, count);
-    while (count > 1 && terrain->zones[fs_node_of(terrain, cells[count - 1])] != FS_OPEN_ZONE)
+    while (count > 1 && graph->zones[fs_node_of(graph, cells[count - 1])] != FS_OPEN_ZONE)
         count--;
     if (count < 2)
         return;
-    const size_t goal = fs_node_of(terrain, cells[count - 1]);
-    solve(&lesson->field, least_rate, goal);
+    const size_t goal = fs_node_of(graph, cells[count - 1]);
+    solve(&lesson->search, least_rate, goal);
 
-    const size_t nodes =
-        fs_node_of(terrain, (fs_cell){terrain->bounds.left, terrain->bounds.bottom});
-    memset(lesson->flows, 0, terrain->node_count * sizeof *lesson->flows);
+    const size_t nodes = fs_move_graph_margin(graph) + fs_box_height(graph->bounds) * graph->stride;
+    memset(lesson->flows, 0, graph->node_count * sizeof *lesson->flows);
     fs_zero(lesson->d_log_costs, nodes * FS_MAX_MOVES);
     for (size_t i = 0; i + 1 < count; i++) {
-        const size_t node = fs_node_of(terrain, cells[i]);
-        if (fs_label_is_reached(lesson->field.labels[node]))
+        const size_t node = fs_node_of(graph, cells[i]);
+        if (fs_label_is_reached(lesson->search.labels.values[node]))
             learn_step(lesson, node, fs_move_between(cells[i], cells[i + 1]));
         if (lesson->caution > 0)
             apply_caution(lesson, random_node(lesson));

@@ -8,8 +8,8 @@
 #ifndef FS_TRAIN_PLANNER_INVERSE_RL_LOSS_H
 #define FS_TRAIN_PLANNER_INVERSE_RL_LOSS_H
 
-#include "search/dijkstra.h"
 #include "planner/planner.h"
+#include "search/dijkstra.h"
 
 enum {
     FS_EVIDENCE_SLOTS = 4096
@@ -23,7 +23,9 @@ typedef struct fs_lesson_totals {
 
 typedef struct fs_lesson {
     fs_cost_memory memory;
-    fs_dijkstra field;
+    fs_distance_transform transform;
+    fs_move_graph graph;
+    fs_dijkstra search;
     double *flows;     /* [nodes] */
     real *log_costs;   /* [nodes][FS_MAX_MOVES], as the terrain's costs. */
     real *d_log_costs; /* Likewise. */

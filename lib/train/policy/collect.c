@@ -1,9 +1,9 @@
 /* Whole episodes in a built-in environment. Each thread plays its own slots to their end. */
 #include "base/status.h"
-#include "sim/env/env.h"
 #include "policy/agents.h"
+#include "sim/env/env.h"
 #include "train/policy/actor_critic.h"
-#include "train/fit.h"
+#include "train/policy/fit.h"
 
 typedef struct collection {
     const fs_actor_critic *self;

@@ -1,0 +1,166 @@
+/* Reading a plan as a path: through the centres of cells, or in straight lines. */
+#include "base/status.h"
+#include "planner/plan.h"
+#include "terrain/clearance.h"
+#include "terrain/path.h"
+
+enum {
+    ADDED_POINTS = 4 /* A smooth path gains two exact ends, and at most one bend beside each. */
+};
+
+/* A route that has been found but not yet written. */
+typedef struct walk {
+    fs_cell first;
+    size_t cells;
+} walk;
+
+static foresim_status check_buffer(const double *points, size_t capacity, const size_t *count)
+{
+    FS_REQUIRE(count);
+    if (capacity > 0)
+        FS_REQUIRE(points);
+    return FORESIM_OK;
+}
+
+static foresim_status find_walk(const foresim_plan *plan, fs_point start, walk *found)
+{
+    const foresim_status readiness = fs_plan_check_answer(plan);
+    if (readiness < 0)
+        return readiness;
+    FS_TRY(fs_check_points("the start", (double[]){start.x, start.y}, 2));
+    const fs_layers *layers = fs_plan_layers(plan);
+    const fs_point on_map = fs_frame_on_map(&layers->frame, start);
+    *found = (walk){.first = fs_cell_under(on_map, layers->bounds)};
+    if (found->first.x < 0)
+        return FORESIM_START_OUTSIDE;
+    FS_TRY(readiness);
+    if (plan->is_vin)
+        return fs_vin_plan_walk(&plan->vin, found->first, &found->cells);
+    const foresim_status status =
+        fs_route_walk(&plan->search, on_map, &found->first, &found->cells);
+    return status < 0 ? FS_FAIL(status, "the plan is for a trip that does not pass this start")
+                      : status;
+}
+
+static void write_centres(const foresim_plan *plan, walk w, fs_path *path)
+{
+    fs_cell cell = w.first;
+    for (size_t i = 0; i < w.cells; i++) {
+        if (i > 0)
+            cell = fs_cell_after(cell, plan->is_vin ? fs_vin_plan_move(&plan->vin, cell)
+                                                    : fs_answer_move(&plan->search.answer, cell));
+        fs_path_append(path, fs_layers_centre(fs_plan_layers(plan), cell));
+    }
+}
+
+foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points,
+                                 size_t capacity, size_t *count)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(check_buffer(points, capacity, count));
+    walk w;
+    const foresim_status status = find_walk(plan, (fs_point){x, y}, &w);
+    if (status < 0)
+        return status;
+    if (points) {
+        FS_TRY(fs_check_capacity("points", capacity, 2 * w.cells));
+        write_centres(plan, w, &(fs_path){.points = points});
+    }
+    *count = w.cells;
+    return status;
+}
+
+/* Returns the status of the whole path, given that of its cells. */
+static foresim_status end_at_goal(const foresim_plan *plan, foresim_status status, fs_path *path)
+{
+    const fs_layers *layers = fs_plan_layers(plan);
+    const fs_point goal = plan->destination.goal;
+    if (plan->destination.goal_count > 1)
+        return status;
+    if (status == FORESIM_OK)
+        return fs_path_extend_in_cell(layers, path, goal) ? FORESIM_OK : FORESIM_GOAL_BLOCKED;
+    return status == FORESIM_GOAL_BLOCKED && fs_path_step_to(layers, path, goal) ? FORESIM_OK
+                                                                                 : status;
+}
+
+foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y,
+                                        double *points, size_t capacity, size_t *count)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
+    FS_TRY(check_buffer(points, capacity, count));
+    const fs_point start = {x, y};
+    walk w;
+    foresim_status status = find_walk(plan, start, &w);
+    if (status < 0)
+        return status;
+    if (w.cells == 0 || !points) {
+        *count = w.cells > 0 ? w.cells + ADDED_POINTS : 0;
+        return status;
+    }
+    FS_TRY(fs_check_capacity("points", capacity, 2 * (w.cells + ADDED_POINTS)));
+
+    const fs_layers *layers = fs_plan_layers(plan);
+    fs_path path = {.points = points};
+    fs_path_append(&path, start);
+    if (fs_has_room(layers, fs_frame_on_map(&layers->frame, start)) &&
+        !fs_path_extend_in_cell(layers, &path, fs_layers_centre(layers, w.first))) {
+        *count = 0;
+        return FORESIM_START_BLOCKED;
+    }
+    write_centres(plan, w, &path);
+    status = end_at_goal(plan, status, &path);
+    *count = fs_path_straighten(&plan->terrain->map, points, path.count);
+    return status;
+}
+
+foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y, double to_x,
+                                  double to_y, uint32_t shape, double *points, size_t capacity,
+                                  size_t *count)
+{
+    FS_REQUIRE(plan);
+    FS_TRY(fs_check_range("shape", shape, FORESIM_ROUTE_CELLS, FORESIM_ROUTE_SMOOTH));
+    if (shape == FORESIM_ROUTE_SMOOTH)
+        FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
+    FS_TRY(check_buffer(points, capacity, count));
+    const foresim_status solved =
+        fs_plan_solve_trip(plan, (fs_point){from_x, from_y}, (fs_point){to_x, to_y});
+    if (solved < 0)
+        return solved;
+    return shape == FORESIM_ROUTE_SMOOTH
+               ? foresim_plan_smooth_path(plan, from_x, from_y, points, capacity, count)
+               : foresim_plan_path(plan, from_x, from_y, points, capacity, count);
+}
+
+static foresim_status check_path(const foresim_plan *plan, const double *points, size_t length)
+{
+    FS_TRY(fs_plan_check_priced(plan));
+    FS_TRY(fs_check_points("points", points, length));
+    if (length == 0)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "points is empty, expected one or more");
+    return FORESIM_OK;
+}
+
+foresim_status foresim_plan_path_cost(const foresim_plan *plan, const double *points, size_t length,
+                                      double *cost, double *distance)
+{
+    FS_TRY(check_path(plan, points, length));
+    FS_REQUIRE(cost);
+    FS_REQUIRE(distance);
+    const fs_line_price total = fs_path_measure(&plan->terrain->map, points, length / 2);
+    *cost = total.cost * fs_plan_layers(plan)->frame.resolution;
+    *distance = total.length * fs_plan_layers(plan)->frame.resolution;
+    return isfinite(total.cost) ? FORESIM_OK : FORESIM_NO_ROUTE;
+}
+
+foresim_status foresim_plan_smooth(const foresim_plan *plan, double *points, size_t length,
+                                   size_t *count)
+{
+    FS_TRY(check_path(plan, points, length));
+    FS_REQUIRE(count);
+    *count = length / 2;
+    if (isinf(fs_path_measure(&plan->terrain->map, points, *count).cost))
+        return FORESIM_NO_ROUTE;
+    *count = fs_path_straighten(&plan->terrain->map, points, *count);
+    return FORESIM_OK;
+}

@@ -1,0 +1,33 @@
+/* Paths of straight lines: what they cost, and how straight they can be made. Points are positions.
+ */
+#ifndef FS_TERRAIN_PATH_H
+#define FS_TERRAIN_PATH_H
+
+#include "terrain/line.h"
+#include "terrain/terrain.h"
+
+/* In cells. The cost is infinite if the path is not allowed. */
+fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, size_t count);
+
+/* Drop each point that a straight line can skip at no more cost. Returns how many are left. */
+size_t fs_path_straighten(const fs_terrain *terrain, double *points, size_t count);
+
+/* A path that is being written. */
+typedef struct fs_path {
+    double *points;
+    size_t count;
+} fs_path;
+
+/* A point that repeats the last is left out. */
+void fs_path_append(fs_path *path, fs_point position);
+
+/*
+ * Add a position in the cell where the path ends, after one more point if that is needed to keep
+ * the radius. Returns false, and adds nothing, if the radius cannot be kept.
+ */
+bool fs_path_extend_in_cell(const fs_layers *layers, fs_path *path, fs_point position);
+
+/* Add a position in or beside that cell, if the body can drive straight there. */
+bool fs_path_step_to(const fs_layers *layers, fs_path *path, fs_point position);
+
+#endif

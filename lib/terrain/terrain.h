@@ -1,0 +1,108 @@
+/*
+ * A map and its move graph, which is brought up to date in bounded steps and read meanwhile.
+ *
+ * A change passes through three copies:
+ *
+ *     layers  --pending-->  adopted  --unprepared-->  graph
+ *
+ * The host writes to `layers`. A round of the update first adopts all that is pending, and then
+ * prepares the graph tile by tile. Changes that arrive meanwhile wait for the next round, so a map
+ * that never rests cannot keep a round from ending. Outside the two regions, the graph is exactly
+ * that of the present layers.
+ */
+#ifndef FS_TERRAIN_TERRAIN_H
+#define FS_TERRAIN_TERRAIN_H
+
+#include "geometry/region.h"
+#include "terrain/move_graph.h"
+
+/* A budget counts the cells that a search expands. Copying or clearing a cell is far less work. */
+enum {
+    FS_COPIES_AN_UPDATE = 16
+};
+
+#define FS_NO_BUDGET (INT64_MAX / FS_COPIES_AN_UPDATE)
+
+/* From the public form, in which 0 is no limit. */
+static inline int64_t fs_budget_of(uint64_t budget)
+{
+    return budget > 0 && budget < FS_NO_BUDGET ? (int64_t)budget : FS_NO_BUDGET;
+}
+
+/* A tile's latest change, from which each search learns what it has to repair. */
+typedef struct fs_tile_record {
+    uint64_t revision;         /* The terrain's, just after the change. */
+    uint64_t earlier_revision; /* After the change before that. */
+    fs_box box;
+    double least_rate;
+} fs_tile_record;
+
+typedef struct fs_terrain {
+    fs_layers layers;
+    fs_layers adopted; /* Has its own walls and masks. Newer costs may mix with older ones. */
+    bool has_graph;    /* A Value Iteration Network reads the layers alone. */
+    fs_move_graph graph;
+    fs_distance_transform transform;
+    int32_t wall_range; /* How many cells away a wall can affect the graph. */
+
+    fs_region pending, unprepared;
+    bool is_in_round;
+    bool is_searchable; /* Whether every tile has been prepared where the map now lies. */
+    fs_tile_record *tiles;
+    double least_rate;  /* No unit of length costs less. */
+    uint64_t revision;  /* Counts changes to the graph, or to the layers if there is none. */
+    uint64_t placement; /* Counts moves of the origin. */
+} fs_terrain;
+
+/* What multiplies the costs of each box that has just been prepared. */
+typedef struct fs_pricing {
+    void (*apply)(void *argument, fs_box box); /* Or NULL. */
+    void *argument;
+    int64_t updates_a_cell; /* What preparing a cell counts for, with this. */
+} fs_pricing;
+
+typedef struct fs_terrain_shape {
+    bool one_way;
+    bool has_graph;
+    bool per_move;           /* As in the move graph. */
+    int32_t clearance_range; /* Likewise. */
+    int32_t pricing_range;   /* How many cells away the pricing sees walls. */
+} fs_terrain_shape;
+
+/* The rules in `terrain->layers` must be set. All cells start free. */
+void fs_terrain_lay_out(fs_terrain *terrain, fs_arena *arena, const fs_terrain_shape *shape);
+
+/* Report that the layers have changed in a way that can affect the graph in `box`. */
+void fs_terrain_invalidate(fs_terrain *terrain, fs_box box);
+
+/* Begin a round or go on with it, until `*budget` is spent. Returns whether the round has ended. */
+bool fs_terrain_run_round(fs_terrain *terrain, const fs_pricing *pricing, int64_t *budget);
+
+/* Add to `region` each cell whose moves may have changed since the terrain had `revision`. */
+void fs_terrain_list_changes(const fs_terrain *terrain, uint64_t revision, fs_region *region);
+
+/* Whether the whole graph is that of the present layers. */
+static inline bool fs_terrain_is_current(const fs_terrain *terrain)
+{
+    return terrain->pending.count == 0 && !terrain->is_in_round;
+}
+
+/* Whether the graph at one cell is. */
+static inline bool fs_terrain_is_fresh(const fs_terrain *terrain, fs_cell cell)
+{
+    return terrain->has_graph && !fs_region_contains(&terrain->pending, cell) &&
+           !fs_region_contains(&terrain->unprepared, cell);
+}
+
+/* The rest answer for the present layers, and use the graph only where it is fresh. */
+
+/* Whether the body has room at the cell's centre. */
+bool fs_terrain_is_open(const fs_terrain *terrain, fs_cell cell);
+
+/* The open cell whose centre is nearest to `at`, up to `range` away; or FS_NO_CELL. */
+fs_cell fs_terrain_nearest_open_cell(const fs_terrain *terrain, fs_point at, double range);
+
+/* From a point on the map to the nearest wall's square, or `range` if that is less. */
+double fs_terrain_wall_distance(const fs_terrain *terrain, fs_point at, double range);
+
+#endif

@@ -1,0 +1,11 @@
+/* Whether a policy reads a built-in environment's observations as they are meant. */
+#ifndef FS_TRAIN_POLICY_FIT_H
+#define FS_TRAIN_POLICY_FIT_H
+
+#include <foresim/env.h>
+#include <foresim/policy.h>
+
+/* `slots` are those of the agents or the trainer that would play. */
+foresim_status fs_check_fit(const foresim_policy *policy, size_t slots, const foresim_env *env);
+
+#endif
