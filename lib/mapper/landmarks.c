@@ -29,12 +29,12 @@ static bool is_cut(const real *box)
 }
 
 /* In metres along the camera's axis. */
-static double depth_of(const fs_glimpse *glimpse, size_t class_index)
+static double depth_of(const fs_detections *detections, size_t class_index)
 {
-    const real *box = glimpse->table + class_index * FS_BOX_SIZE;
+    const real *box = detections->table + class_index * FS_BOX_SIZE;
     const double diagonal =
-        glimpse->half_view * hypot((double)box[FS_BOX_WIDTH], (double)box[FS_BOX_HEIGHT]);
-    const double size = FIRST_SIZE * exp(fmin((double)glimpse->log_sizes[class_index], 10));
+        detections->half_view * hypot((double)box[FS_BOX_WIDTH], (double)box[FS_BOX_HEIGHT]);
+    const double size = FIRST_SIZE * exp(fmin((double)detections->log_sizes[class_index], 10));
     return fmin(size / fmax(diagonal, 1e-9), FARTHEST);
 }
 
@@ -46,29 +46,29 @@ typedef struct sighting {
     bool is_cut;
 } sighting;
 
-static sighting sighting_of(const fs_chart_state *pose, const fs_glimpse *glimpse,
+static sighting sighting_of(const fs_occupancy_state *pose, const fs_detections *detections,
                             size_t class_index)
 {
-    const real *box = glimpse->table + class_index * FS_BOX_SIZE;
-    const double right = glimpse->half_view * (double)box[FS_BOX_X];
-    const double ahead =
-        cos(glimpse->pitch) + glimpse->half_view * (double)box[FS_BOX_Y] * sin(glimpse->pitch);
-    const double rise =
-        glimpse->half_view * (double)box[FS_BOX_Y] * cos(glimpse->pitch) - sin(glimpse->pitch);
+    const real *box = detections->table + class_index * FS_BOX_SIZE;
+    const double right = detections->half_view * (double)box[FS_BOX_X];
+    const double ahead = cos(detections->pitch) +
+                         detections->half_view * (double)box[FS_BOX_Y] * sin(detections->pitch);
+    const double rise = detections->half_view * (double)box[FS_BOX_Y] * cos(detections->pitch) -
+                        sin(detections->pitch);
     const double bearing = pose->heading + atan2(right, ahead);
-    const double metres = fmin(depth_of(glimpse, class_index) * hypot(right, ahead), FARTHEST);
+    const double metres = fmin(depth_of(detections, class_index) * hypot(right, ahead), FARTHEST);
     return (sighting){sin(bearing),
                       cos(bearing),
-                      fmax(metres / glimpse->cell_size, 1),
+                      fmax(metres / detections->cell_size, 1),
                       rise / fmax(hypot(right, ahead), 0.1),
-                      fmin(fabs(glimpse->half_view * (double)box[FS_BOX_WIDTH]), 1),
-                      fmin(fabs(glimpse->half_view * (double)box[FS_BOX_HEIGHT]), 1),
+                      fmin(fabs(detections->half_view * (double)box[FS_BOX_WIDTH]), 1),
+                      fmin(fabs(detections->half_view * (double)box[FS_BOX_HEIGHT]), 1),
                       is_cut(box)};
 }
 
 /* The landmark of this class that the sighting fits best, or NULL. */
-static fs_landmark *match(fs_landmarks *landmarks, const fs_chart_state *pose, const sighting *s,
-                          size_t class_index)
+static fs_landmark *match(fs_landmarks *landmarks, const fs_occupancy_state *pose,
+                          const sighting *s, size_t class_index)
 {
     fs_landmark *best = NULL;
     double least_misfit = 1;
@@ -92,7 +92,8 @@ static fs_landmark *match(fs_landmarks *landmarks, const fs_chart_state *pose, c
     return best;
 }
 
-static fs_landmark landmark_at(const fs_chart_state *pose, const sighting *s, uint32_t class_index)
+static fs_landmark landmark_at(const fs_occupancy_state *pose, const sighting *s,
+                               uint32_t class_index)
 {
     return (fs_landmark){(float)(pose->x + s->distance * s->sine),
                          (float)(pose->y + s->distance * s->cosine),
@@ -133,7 +134,7 @@ static void solve(double m[3][3], const double b[3], double x[3])
  * From 1 if a sighting is just as the landmark predicts, toward 0: two phantoms seldom agree. The
  * very same box again is no news, since a detector repeats its mistakes.
  */
-static double agreement(const fs_landmark *l, const fs_chart_state *pose, const sighting *s)
+static double agreement(const fs_landmark *l, const fs_occupancy_state *pose, const sighting *s)
 {
     if ((float)s->slope == l->last_box[0] && (float)s->width == l->last_box[1])
         return 0;
@@ -149,7 +150,7 @@ static double agreement(const fs_landmark *l, const fs_chart_state *pose, const 
 }
 
 /* A step of the information filter. */
-static void fuse(fs_landmark *l, const fs_chart_state *pose, const sighting *s)
+static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const sighting *s)
 {
     const double secant = sqrt(1 + s->slope * s->slope);
     const double range = secant * s->distance;
@@ -193,23 +194,25 @@ static void fuse(fs_landmark *l, const fs_chart_state *pose, const sighting *s)
     l->doubt = (float)fmin(sqrt(fabs(dot(variances, ray))) / range, 1);
 }
 
-double fs_landmark_margin(const fs_landmark *landmark, const fs_chart_state *pose,
-                          const fs_glimpse *glimpse)
+double fs_landmark_margin(const fs_landmark *landmark, const fs_occupancy_state *pose,
+                          const fs_detections *detections)
 {
     const double x = (double)landmark->x - pose->x;
     const double y = (double)landmark->y - pose->y;
     const double ahead = x * sin(pose->heading) + y * cos(pose->heading);
     const double right = x * cos(pose->heading) - y * sin(pose->heading);
-    const double depth = ahead * cos(glimpse->pitch) - (double)landmark->rise * sin(glimpse->pitch);
-    const double up = ahead * sin(glimpse->pitch) + (double)landmark->rise * cos(glimpse->pitch);
-    return depth > 0 ? fmax(1 - fmax(fabs(right), fabs(up)) / (depth * glimpse->half_view), -1)
+    const double depth =
+        ahead * cos(detections->pitch) - (double)landmark->rise * sin(detections->pitch);
+    const double up =
+        ahead * sin(detections->pitch) + (double)landmark->rise * cos(detections->pitch);
+    return depth > 0 ? fmax(1 - fmax(fabs(right), fabs(up)) / (depth * detections->half_view), -1)
                      : -1;
 }
 
-static void doubt_the_unseen(fs_landmarks *landmarks, const fs_chart_state *pose,
-                             const fs_glimpse *glimpse, const bool *seen)
+static void doubt_the_unseen(fs_landmarks *landmarks, const fs_occupancy_state *pose,
+                             const fs_detections *detections, const bool *seen)
 {
-    const double near = NEAR / glimpse->cell_size;
+    const double near = NEAR / detections->cell_size;
     uint32_t kept = 0;
     for (size_t i = 0; i < landmarks->count; i++) {
         fs_landmark l = landmarks->list[i];
@@ -217,7 +220,7 @@ static void doubt_the_unseen(fs_landmarks *landmarks, const fs_chart_state *pose
         const double y = (double)l.y - pose->y;
         /* One sighting may be a phantom, which must fade from any distance. */
         const bool is_due = !seen[i] && (x * x + y * y < near * near || l.evidence < 1);
-        const bool in_view = is_due && fs_landmark_margin(&l, pose, glimpse) > 0.2;
+        const bool in_view = is_due && fs_landmark_margin(&l, pose, detections) > 0.2;
         if (in_view)
             l.evidence *= KEPT_ON_A_MISS;
         if (seen[i] || l.evidence >= LEAST_EVIDENCE)
@@ -226,15 +229,16 @@ static void doubt_the_unseen(fs_landmarks *landmarks, const fs_chart_state *pose
     landmarks->count = kept;
 }
 
-void fs_landmarks_update(fs_landmarks *landmarks, const fs_chart_state *pose,
-                         const fs_glimpse *glimpse)
+void fs_landmarks_update(fs_landmarks *landmarks, const fs_occupancy_state *pose,
+                         const fs_detections *detections)
 {
     bool seen[FS_MOST_LANDMARKS] = {false};
-    for (uint32_t class_index = 0; class_index < glimpse->classes; class_index++) {
-        const float confidence = (float)glimpse->table[class_index * FS_BOX_SIZE + FS_CONFIDENCE];
+    for (uint32_t class_index = 0; class_index < detections->classes; class_index++) {
+        const float confidence =
+            (float)detections->table[class_index * FS_BOX_SIZE + FS_CONFIDENCE];
         if (confidence <= 0)
             continue;
-        const sighting s = sighting_of(pose, glimpse, class_index);
+        const sighting s = sighting_of(pose, detections, class_index);
         fs_landmark *l = match(landmarks, pose, &s, class_index);
         const float support = l ? (float)agreement(l, pose, &s) : 1;
         if (!l) {
@@ -248,7 +252,7 @@ void fs_landmarks_update(fs_landmarks *landmarks, const fs_chart_state *pose,
         l->evidence = fminf(l->evidence + support * confidence, MOST_EVIDENCE);
         seen[l - landmarks->list] = true;
     }
-    doubt_the_unseen(landmarks, pose, glimpse, seen);
+    doubt_the_unseen(landmarks, pose, detections, seen);
 }
 
 bool fs_landmarks_are_sound(const fs_landmarks *landmarks, size_t classes)
@@ -272,7 +276,7 @@ static bool shows_its_size(const real *box)
     return box[FS_CONFIDENCE] > 0 && !is_cut(box) && fs_abs(box[FS_BOX_X]) < (real)0.5;
 }
 
-void fs_add_size_gradient(const fs_glimpse *before, const fs_glimpse *after, double metres,
+void fs_add_size_gradient(const fs_detections *before, const fs_detections *after, double metres,
                           real scale, real *d_log_sizes)
 {
     for (size_t i = 0; i < after->classes; i++) {

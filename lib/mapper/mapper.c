@@ -23,36 +23,37 @@ void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_a
     fs_pose_field_lay_out(&scratch->field, arena, side * side, scratch->places.capacity);
 }
 
-fs_glimpse fs_mapper_glimpse(const fs_mapper *mapper, const real *weights, const real *observation)
+fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
+                                   const real *observation)
 {
-    return (fs_glimpse){observation,
-                        mapper->classes,
-                        (double)fs_odometry_in(mapper, observation)[FS_PITCH],
-                        tan(mapper->sensors.view / 2),
-                        weights + mapper->log_sizes,
-                        mapper->cell_size};
+    return (fs_detections){observation,
+                           mapper->classes,
+                           (double)fs_odometry_in(mapper, observation)[FS_PITCH],
+                           tan(mapper->sensors.view / 2),
+                           weights + mapper->log_sizes,
+                           mapper->cell_size};
 }
 
 void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory)
 {
-    const fs_chart chart = fs_mapper_chart(mapper, memory);
-    fs_chart_wipe(&chart);
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
+    fs_occupancy_wipe(&grid);
     memset(memory, 0, sizeof *memory);
 }
 
-/* An agent that walks off its chart begins a new one. */
+/* An agent that walks off its grid begins a new one. */
 static void move(const fs_mapper *mapper, fs_mapper_memory *memory, const real *odometry)
 {
-    const fs_chart chart = fs_mapper_chart(mapper, memory);
-    fs_chart_state *state = chart.state;
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
+    fs_occupancy_state *state = grid.state;
     const double ahead = (double)odometry[FS_MOVED_AHEAD] / mapper->cell_size;
     const double right = (double)odometry[FS_MOVED_RIGHT] / mapper->cell_size;
     state->x += ahead * sin(state->heading) + right * cos(state->heading);
     state->y += ahead * cos(state->heading) - right * sin(state->heading);
     state->heading = remainder(state->heading + (double)odometry[FS_TURNED], 8 * FS_EIGHTH_TURN);
-    if (fs_chart_has_room(&chart))
+    if (fs_occupancy_has_room(&grid))
         return;
-    fs_chart_wipe(&chart);
+    fs_occupancy_wipe(&grid);
     state->x = state->y = 0;
     memory->landmarks.count = 0;
 }
@@ -96,7 +97,7 @@ static size_t level_of(real log_chance)
 }
 
 /*
- * Give each frontier the chance of a random other, until a target is seen. A square of the chart
+ * Give each frontier the chance of a random other, until a target is seen. A square of the grid
  * keeps its rank from step to step, or the agent would lose by dithering and not by ignorance.
  */
 static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *scratch,
@@ -136,26 +137,26 @@ static void set_delays(const fs_mapper *mapper, const fs_mapper_scratch *scratch
             (uint8_t)fmin(mapper->patience * (double)(best - chances[i]) + 0.5, FS_DELAYS - 1);
 }
 
-static void show_heat(const fs_chart *chart, const fs_mapper_scratch *scratch)
+static void show_heat(const fs_occupancy_grid *grid, const fs_mapper_scratch *scratch)
 {
-    const fs_box known = chart->state->known;
+    const fs_box known = grid->state->known;
     for (int32_t y = known.top; y < known.bottom; y++) {
-        fs_chart_cell *row = &chart->cells[fs_chart_index(chart, (fs_cell){known.left, y})];
+        fs_occupancy_cell *row = &grid->cells[fs_occupancy_index(grid, (fs_cell){known.left, y})];
         for (size_t x = 0; x < fs_box_width(known); x++) {
             row[x].heat = 0;
             row[x].bits &= (uint8_t)~FS_ON_ROUTE;
         }
     }
     for (size_t i = 0; i < scratch->places.count; i++)
-        chart->cells[scratch->places.goals[i].cell].heat =
+        grid->cells[scratch->places.goals[i].cell].heat =
             (uint8_t)fmin(1 + (UINT8_MAX - 1) * (double)fs_exp(scratch->log_chances[i]), UINT8_MAX);
 }
 
-static fs_chart_pose pose_on(const fs_chart *chart)
+static fs_cell_pose pose_on(const fs_occupancy_grid *grid)
 {
-    const fs_chart_state *state = chart->state;
-    return (fs_chart_pose){
-        (uint32_t)fs_chart_index(chart, fs_chart_cell_at(chart, state->x, state->y)),
+    const fs_occupancy_state *state = grid->state;
+    return (fs_cell_pose){
+        (uint32_t)fs_occupancy_index(grid, fs_occupancy_cell_at(grid, state->x, state->y)),
         (uint8_t)fs_nearest_heading(state->heading)};
 }
 
@@ -163,33 +164,33 @@ static fs_chart_pose pose_on(const fs_chart *chart)
 static bool plan(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
                  fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle)
 {
-    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
     const size_t target = fs_target_in(mapper, observation);
-    fs_chart_scan(&chart, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
-    fs_places_find(&scratch->places, &chart, &memory->landmarks, target, mapper->cell_size);
+    fs_occupancy_scan(&grid, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
+    fs_places_find(&scratch->places, &grid, &memory->landmarks, target, mapper->cell_size);
     judge_places(mapper, pass, scratch, target);
     if (shuffle)
         shuffle_chances(mapper, scratch, shuffle);
     set_delays(mapper, scratch);
-    show_heat(&chart, scratch);
-    fs_pose_field_solve(&scratch->field, &chart, scratch->places.goals, scratch->places.count,
-                        pose_on(&chart));
-    return fs_pose_cost(&scratch->field, pose_on(&chart)) != FS_POSE_UNREACHED;
+    show_heat(&grid, scratch);
+    fs_pose_field_solve(&scratch->field, &grid, scratch->places.goals, scratch->places.count,
+                        pose_on(&grid));
+    return fs_pose_cost(&scratch->field, pose_on(&grid)) != FS_POSE_UNREACHED;
 }
 
-static void advise_route(const fs_chart *chart, const fs_pose_field *field, real *advice)
+static void advise_route(const fs_occupancy_grid *grid, const fs_pose_field *field, real *advice)
 {
-    fs_chart_pose pose = pose_on(chart);
+    fs_cell_pose pose = pose_on(grid);
     const uint32_t cost = fs_pose_cost(field, pose);
     for (size_t move = 0; move < FS_POSE_MOVES; move++) {
-        const uint32_t regret = fs_pose_cost(field, fs_pose_after(chart, pose, move)) + 1 - cost;
+        const uint32_t regret = fs_pose_cost(field, fs_pose_after(grid, pose, move)) + 1 - cost;
         advice[FS_ADVICE_BEST + move] = (real)(regret == 0);
         advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, 3) / 3;
     }
     uint32_t steps = 0;
     for (size_t move = 0; move < FS_POSE_MOVES;) {
-        chart->cells[pose.cell].bits |= FS_ON_ROUTE;
-        const fs_chart_pose next = fs_pose_after(chart, pose, move++);
+        grid->cells[pose.cell].bits |= FS_ON_ROUTE;
+        const fs_cell_pose next = fs_pose_after(grid, pose, move++);
         if (fs_pose_cost(field, next) + steps + 1 == cost) {
             pose = next;
             steps++;
@@ -197,7 +198,7 @@ static void advise_route(const fs_chart *chart, const fs_pose_field *field, real
         }
     }
     advice[FS_ADVICE_STEPS] = fs_log(1 + (real)steps) / 2;
-    advice[FS_ADVICE_CHANCE] = (real)chart->cells[pose.cell].heat / UINT8_MAX;
+    advice[FS_ADVICE_CHANCE] = (real)grid->cells[pose.cell].heat / UINT8_MAX;
 }
 
 /* The target with the most evidence for its distance, or NULL. */
@@ -210,7 +211,7 @@ static const fs_landmark *likeliest_target(const fs_mapper *mapper, const fs_map
     for (const fs_landmark *l = landmarks->list; l < landmarks->list + landmarks->count; l++) {
         if (l->class_index != target)
             continue;
-        const double cells = hypot((double)l->x - memory->chart.x, (double)l->y - memory->chart.y);
+        const double cells = hypot((double)l->x - memory->grid.x, (double)l->y - memory->grid.y);
         const double merit = (double)l->evidence / (1 + mapper->cell_size * cells);
         best = merit > best_merit ? l : best;
         best_merit = fmax(merit, best_merit);
@@ -218,22 +219,22 @@ static const fs_landmark *likeliest_target(const fs_mapper *mapper, const fs_map
     return best;
 }
 
-static void advise_landmark(const fs_landmark *l, const fs_chart_state *pose,
-                            const fs_glimpse *glimpse, real *advice)
+static void advise_landmark(const fs_landmark *l, const fs_occupancy_state *pose,
+                            const fs_detections *detections, real *advice)
 {
-    const double x = glimpse->cell_size * ((double)l->x - pose->x);
-    const double y = glimpse->cell_size * ((double)l->y - pose->y);
+    const double x = detections->cell_size * ((double)l->x - pose->x);
+    const double y = detections->cell_size * ((double)l->y - pose->y);
     const double metres = hypot(x, y) + 1e-6;
-    const double gap = metres - glimpse->cell_size * (double)l->radius;
+    const double gap = metres - detections->cell_size * (double)l->radius;
     const double near = tanh(3 * (USUAL_REACH - gap));
     const double pinned = 1 / (1 + pow((double)l->doubt / 0.2, 4));
-    const double in_view = tanh(5 * fs_landmark_margin(l, pose, glimpse));
+    const double in_view = tanh(5 * fs_landmark_margin(l, pose, detections));
     const double sure = tanh(3 * ((double)l->evidence - 0.99));
     const double values[FS_ADVICE_TARGET - FS_ADVICE_LANDMARK] = {
         (double)l->evidence / 3,
         (x * sin(pose->heading) + y * cos(pose->heading)) / metres,
         (x * cos(pose->heading) - y * sin(pose->heading)) / metres,
-        atan2(glimpse->cell_size * (double)l->rise, metres),
+        atan2(detections->cell_size * (double)l->rise, metres),
         fmax(2 * USUAL_REACH - metres, 0),
         fmax(2 * USUAL_REACH - gap, 0),
         2 * near,
@@ -251,32 +252,33 @@ void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memo
                     fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
                     real *advice)
 {
-    const fs_chart chart = fs_mapper_chart(mapper, memory);
-    const fs_glimpse glimpse = fs_mapper_glimpse(mapper, pass->weights, observation);
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
+    const fs_detections detections = fs_mapper_detections(mapper, pass->weights, observation);
     const size_t target = fs_target_in(mapper, observation);
     move(mapper, memory, fs_odometry_in(mapper, observation));
-    if (chart.state->step == 0 && chart.state->heading == 0)
-        fs_chart_align(&chart, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
-    fs_landmarks_update(&memory->landmarks, chart.state, &glimpse);
+    if (grid.state->step == 0 && grid.state->heading == 0)
+        fs_occupancy_align(&grid, observation + mapper->classes * FS_BOX_SIZE,
+                           1 / mapper->cell_size);
+    fs_landmarks_update(&memory->landmarks, grid.state, &detections);
 
-    /* With nowhere left to go, the search has overlooked something or the chart is wrong. */
+    /* With nowhere left to go, the search has overlooked something or the grid is wrong. */
     bool has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
-    if (!has_route && !chart.state->is_thorough) {
-        fs_chart_be_thorough(&chart);
+    if (!has_route && !grid.state->is_thorough) {
+        fs_occupancy_be_thorough(&grid);
         has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
     }
     if (!has_route) {
-        fs_chart_wipe(&chart);
+        fs_occupancy_wipe(&grid);
         has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
     }
 
     fs_zero(advice, FS_ADVICE_SIZE);
     if (has_route)
-        advise_route(&chart, &scratch->field, advice);
-    advice[FS_ADVICE_TIME] = fs_log(1 + (real)chart.state->step++) / 3;
+        advise_route(&grid, &scratch->field, advice);
+    advice[FS_ADVICE_TIME] = fs_log(1 + (real)grid.state->step++) / 3;
     const fs_landmark *likeliest = likeliest_target(mapper, memory, target);
     if (likeliest)
-        advise_landmark(likeliest, chart.state, &glimpse, advice + FS_ADVICE_LANDMARK);
+        advise_landmark(likeliest, grid.state, &detections, advice + FS_ADVICE_LANDMARK);
     for (size_t i = 0; i < FS_BOX_SIZE; i++)
         advice[FS_ADVICE_TARGET + i] =
             (real)(i ? TARGET_GAIN : 1) * observation[target * FS_BOX_SIZE + i];
@@ -284,7 +286,7 @@ void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memo
         advice[FS_ADVICE_SIZE + i] = CONTEXT_GAIN * observation[i];
 }
 
-static float shown(const fs_chart_cell *cell, uint32_t what)
+static float shown(const fs_occupancy_cell *cell, uint32_t what)
 {
     if (what == FORESIM_AGENT_HEAT)
         return (float)cell->heat / UINT8_MAX;
@@ -297,21 +299,22 @@ static float shown(const fs_chart_cell *cell, uint32_t what)
 
 void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t what, float *values)
 {
-    const fs_chart chart = fs_mapper_chart(mapper, memory);
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
     const size_t side = mapper->sensors.side;
-    const double middle = fs_chart_cell_at(&chart, 0, 0).x;
+    const double middle = fs_occupancy_cell_at(&grid, 0, 0).x;
     if (what == FORESIM_AGENT_POSE) {
-        values[0] = (float)(middle + chart.state->x);
-        values[1] = (float)(middle + chart.state->y);
-        values[2] = (float)chart.state->heading;
+        values[0] = (float)(middle + grid.state->x);
+        values[1] = (float)(middle + grid.state->y);
+        values[2] = (float)grid.state->heading;
         return;
     }
     for (size_t i = 0; i < side * side; i++)
-        values[i] = shown(&chart.cells[i], what);
+        values[i] = shown(&grid.cells[i], what);
     const fs_landmarks *landmarks = &memory->landmarks;
     for (const fs_landmark *l = landmarks->list;
          what == FORESIM_AGENT_OBJECTS && l < landmarks->list + landmarks->count; l++)
         if (l->evidence >= 1 && fmax(fabs((double)l->x), fabs((double)l->y)) < middle - 1)
-            values[fs_chart_index(&chart, fs_chart_cell_at(&chart, (double)l->x, (double)l->y))] =
+            values[fs_occupancy_index(&grid,
+                                      fs_occupancy_cell_at(&grid, (double)l->x, (double)l->y))] =
                 (float)l->class_index;
 }

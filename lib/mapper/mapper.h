@@ -1,7 +1,7 @@
 /*
  * The mapper, which runs before a policy's network at each step:
  *
- *     ranges, detections, odometry -> a chart and its landmarks -> places -> the chance of success
+ *     ranges, detections, odometry -> a grid and its landmarks -> places -> the chance of success
  *     at each -> the cost of each pose -> advice
  *
  * A place's delay is -patience log(chance), so the plan maximises chance exp(-steps / patience).
@@ -38,7 +38,7 @@ enum {
 
 /* All zero for a policy that makes no map. */
 typedef struct fs_mapper {
-    fs_chart_sensors sensors;
+    fs_occupancy_sensors sensors;
     size_t classes, observation_size;
     double cell_size, patience;
     size_t log_sizes; /* The mapper's weights are the policy's from here on. */
@@ -46,9 +46,9 @@ typedef struct fs_mapper {
     fs_spatial_head head;
 } fs_mapper;
 
-/* What an agent remembers. The chart's cells follow it. All zero at the start. */
+/* What an agent remembers. The grid's cells follow it. All zero at the start. */
 typedef struct fs_mapper_memory {
-    fs_chart_state chart;
+    fs_occupancy_state grid;
     fs_landmarks landmarks;
 } fs_mapper_memory;
 
@@ -70,12 +70,12 @@ void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_a
 static inline size_t fs_mapper_memory_size(const fs_mapper *mapper)
 {
     const size_t side = mapper->sensors.side;
-    return side ? sizeof(fs_mapper_memory) + side * side * sizeof(fs_chart_cell) : 0;
+    return side ? sizeof(fs_mapper_memory) + side * side * sizeof(fs_occupancy_cell) : 0;
 }
 
-static inline fs_chart fs_mapper_chart(const fs_mapper *mapper, fs_mapper_memory *memory)
+static inline fs_occupancy_grid fs_mapper_grid(const fs_mapper *mapper, fs_mapper_memory *memory)
 {
-    return (fs_chart){&mapper->sensors, &memory->chart, (fs_chart_cell *)(memory + 1)};
+    return (fs_occupancy_grid){&mapper->sensors, &memory->grid, (fs_occupancy_cell *)(memory + 1)};
 }
 
 static inline const real *fs_odometry_in(const fs_mapper *mapper, const real *observation)
@@ -88,7 +88,8 @@ static inline size_t fs_target_in(const fs_mapper *mapper, const real *observati
     return fs_argmax(observation + mapper->observation_size - mapper->classes, mapper->classes);
 }
 
-fs_glimpse fs_mapper_glimpse(const fs_mapper *mapper, const real *weights, const real *observation);
+fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
+                                   const real *observation);
 
 void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory);
 

@@ -20,7 +20,7 @@ typedef struct tallies {
 
 typedef struct survey {
     fs_places *places;
-    const fs_chart *chart;
+    const fs_occupancy_grid *grid;
     fs_box blocks;
     const fs_landmark *targets[MOST_TARGETS];
     size_t target_count;
@@ -56,8 +56,8 @@ static void sum_blocks(const survey *s)
         memcpy(sums_at(s, s->blocks.left, block.y + 1), row.of, sizeof row.of);
         for (block.x = s->blocks.left; block.x < s->blocks.right; block.x++) {
             for (int32_t which = 0; which < 4; which++) {
-                const fs_chart_cell *cell =
-                    &s->chart->cells[fs_chart_index(s->chart, cell_of_block(block, which))];
+                const fs_occupancy_cell *cell =
+                    &s->grid->cells[fs_occupancy_index(s->grid, cell_of_block(block, which))];
                 row.of[FRONTIER] += (cell->bits & FS_FRONTIER) != 0;
                 row.of[UNVIEWED] += (cell->bits & (FS_OPEN | FS_VIEWED)) == FS_OPEN;
                 row.of[OPEN] += cell->bits & FS_OPEN;
@@ -165,11 +165,11 @@ static bool add_place(const survey *s, fs_cell block, int32_t which, bool is_new
 {
     fs_places *places = s->places;
     const fs_cell at = cell_of_block(block, which);
-    const size_t index = fs_chart_index(s->chart, at);
-    const fs_chart_cell *cell = &s->chart->cells[index];
+    const size_t index = fs_occupancy_index(s->grid, at);
+    const fs_occupancy_cell *cell = &s->grid->cells[index];
     if (!(cell->bits & FS_OPEN) || places->count == places->capacity)
         return false;
-    const int32_t middle = (int32_t)s->chart->sensors->side / 2;
+    const int32_t middle = (int32_t)s->grid->sensors->side / 2;
     const float position[2] = {(float)(at.x - middle), (float)(at.y - middle)};
     const fs_landmark *target = target_within(s, position, NEIGHBOURHOOD);
     if (!target && !is_new_ground)
@@ -277,12 +277,12 @@ static void list_targets(survey *s, const fs_landmarks *landmarks, size_t target
     }
 }
 
-void fs_places_find(fs_places *places, const fs_chart *chart, const fs_landmarks *landmarks,
+void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_landmarks *landmarks,
                     size_t target, double cell_size)
 {
-    const fs_box known = chart->state->known;
+    const fs_box known = grid->state->known;
     survey s = {places,
-                chart,
+                grid,
                 {known.left / 2, known.top / 2, (known.right + 1) / 2, (known.bottom + 1) / 2},
                 .cell_size = (float)cell_size};
     places->count = 0;

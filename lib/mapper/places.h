@@ -1,4 +1,4 @@
-/* The places on a chart where a search could go on, and what the map says about each. */
+/* The places on a grid where a search could go on, and what the map says about each. */
 #ifndef FS_MAPPER_PLACES_H
 #define FS_MAPPER_PLACES_H
 
@@ -54,7 +54,7 @@ static inline size_t fs_place_size(size_t classes)
 void fs_places_lay_out(fs_places *places, fs_arena *arena, size_t side, size_t classes);
 
 /* Sets everything but the goals' delays. No goal is a pose that the agent has had. */
-void fs_places_find(fs_places *places, const fs_chart *chart, const fs_landmarks *landmarks,
+void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_landmarks *landmarks,
                     size_t target, double cell_size);
 
 #endif

@@ -13,25 +13,26 @@ void fs_pose_field_lay_out(fs_pose_field *field, fs_arena *arena, size_t cells, 
     FS_TAKE(arena, field->next_goal, most_goals, 1);
 }
 
-uint32_t fs_pose_cost(const fs_pose_field *field, fs_chart_pose pose)
+uint32_t fs_pose_cost(const fs_pose_field *field, fs_cell_pose pose)
 {
     return field->settled[pose.cell] >> pose.heading & 1 ? field->costs[pose.cell][pose.heading]
                                                          : FS_POSE_UNREACHED;
 }
 
-fs_chart_pose fs_pose_after(const fs_chart *chart, fs_chart_pose pose, size_t move)
+fs_cell_pose fs_pose_after(const fs_occupancy_grid *grid, fs_cell_pose pose, size_t move)
 {
     if (move == FS_AHEAD)
-        pose.cell = (uint32_t)(pose.cell + fs_chart_step(chart, pose.heading));
+        pose.cell = (uint32_t)(pose.cell + fs_occupancy_step(grid, pose.heading));
     else
-        pose.heading = (uint8_t)((pose.heading + (move == FS_RIGHT ? 1 : 7)) % FS_CHART_HEADINGS);
+        pose.heading =
+            (uint8_t)((pose.heading + (move == FS_RIGHT ? 1 : 7)) % FS_OCCUPANCY_HEADINGS);
     return pose;
 }
 
 /* The poses that cost `cost`, as they are found. */
 typedef struct wave {
     uint8_t *settled, *fresh;
-    uint32_t (*costs)[FS_CHART_HEADINGS];
+    uint32_t (*costs)[FS_OCCUPANCY_HEADINGS];
     uint32_t *front;
     uint32_t cost;
     size_t count;
@@ -50,11 +51,11 @@ static inline void settle(wave *w, uint32_t cell, unsigned headings)
         w->costs[cell][__builtin_ctz(headings)] = w->cost;
 }
 
-static void spread(const fs_chart *chart, const wave *from, wave *to)
+static void spread(const fs_occupancy_grid *grid, const wave *from, wave *to)
 {
-    ptrdiff_t steps[FS_CHART_HEADINGS];
-    for (size_t heading = 0; heading < FS_CHART_HEADINGS; heading++)
-        steps[heading] = fs_chart_step(chart, heading);
+    ptrdiff_t steps[FS_OCCUPANCY_HEADINGS];
+    for (size_t heading = 0; heading < FS_OCCUPANCY_HEADINGS; heading++)
+        steps[heading] = fs_occupancy_step(grid, heading);
     for (size_t i = 0; i < from->count; i++) {
         const uint32_t cell = from->front[i];
         unsigned headings = from->fresh[cell];
@@ -63,18 +64,18 @@ static void spread(const fs_chart *chart, const wave *from, wave *to)
                (headings << 1 | headings >> 7 | headings >> 1 | headings << 7) & UINT8_MAX);
         for (; headings; headings &= headings - 1) {
             const uint32_t behind = (uint32_t)(cell - steps[__builtin_ctz(headings)]);
-            if (chart->cells[behind].bits & FS_OPEN)
+            if (grid->cells[behind].bits & FS_OPEN)
                 settle(to, behind, headings & -headings);
         }
     }
 }
 
-void fs_pose_field_solve(const fs_pose_field *field, const fs_chart *chart,
-                         const fs_pose_goal *goals, size_t goal_count, fs_chart_pose start)
+void fs_pose_field_solve(const fs_pose_field *field, const fs_occupancy_grid *grid,
+                         const fs_pose_goal *goals, size_t goal_count, fs_cell_pose start)
 {
-    const fs_box box = fs_box_grown(chart->state->known, 1);
+    const fs_box box = fs_box_grown(grid->state->known, 1);
     for (int32_t y = box.top; y < box.bottom; y++)
-        memset(field->settled + fs_chart_index(chart, (fs_cell){box.left, y}), 0,
+        memset(field->settled + fs_occupancy_index(grid, (fs_cell){box.left, y}), 0,
                fs_box_width(box));
     uint32_t first_goal[FS_DELAYS];
     memset(first_goal, UINT8_MAX, sizeof first_goal);
@@ -89,7 +90,7 @@ void fs_pose_field_solve(const fs_pose_field *field, const fs_chart *chart,
         wave next = {
             field->settled, field->fresh[cost % 2], field->costs, field->fronts[cost % 2], cost, 0};
         if (last.count > 0)
-            spread(chart, &last, &next);
+            spread(grid, &last, &next);
         for (uint32_t i = cost < FS_DELAYS ? first_goal[cost] : NO_GOAL; i != NO_GOAL;
              i = field->next_goal[i])
             settle(&next, goals[i].cell, goals[i].headings);

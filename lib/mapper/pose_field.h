@@ -1,5 +1,5 @@
 /*
- * Value iteration to its fixed point over a chart's poses, where a turn costs as much as a move.
+ * Value iteration to its fixed point over a grid's poses, where a turn costs as much as a move.
  *
  * Every cost is 1, so this is a breadth-first search back from the goals, each of which joins in
  * after its own delay. A cell's eight headings are the bits of one byte.
@@ -23,10 +23,10 @@ enum {
     FS_POSE_MOVES
 };
 
-typedef struct fs_chart_pose {
+typedef struct fs_cell_pose {
     uint32_t cell;
     uint8_t heading;
-} fs_chart_pose;
+} fs_cell_pose;
 
 typedef struct fs_pose_goal {
     uint32_t cell;
@@ -35,23 +35,23 @@ typedef struct fs_pose_goal {
 } fs_pose_goal;
 
 typedef struct fs_pose_field {
-    uint8_t *settled;                     /* [cells]: the headings that have their cost. */
-    uint32_t (*costs)[FS_CHART_HEADINGS]; /* [cells] */
-    uint8_t *fresh[2];                    /* [cells]: settled in this round, and in the next. */
-    uint32_t *fronts[2];                  /* The cells that have any of those. */
-    uint32_t *next_goal;                  /* [goals]: lists them by delay. */
+    uint8_t *settled;                         /* [cells]: the headings that have their cost. */
+    uint32_t (*costs)[FS_OCCUPANCY_HEADINGS]; /* [cells] */
+    uint8_t *fresh[2];                        /* [cells]: settled in this round, and in the next. */
+    uint32_t *fronts[2];                      /* The cells that have any of those. */
+    uint32_t *next_goal;                      /* [goals]: lists them by delay. */
 } fs_pose_field;
 
 void fs_pose_field_lay_out(fs_pose_field *field, fs_arena *arena, size_t cells, size_t most_goals);
 
 /* Stops once all poses that cost at most one more than `start` are settled. */
-void fs_pose_field_solve(const fs_pose_field *field, const fs_chart *chart,
-                         const fs_pose_goal *goals, size_t goal_count, fs_chart_pose start);
+void fs_pose_field_solve(const fs_pose_field *field, const fs_occupancy_grid *grid,
+                         const fs_pose_goal *goals, size_t goal_count, fs_cell_pose start);
 
 /* FS_POSE_UNREACHED if it is not settled. */
-uint32_t fs_pose_cost(const fs_pose_field *field, fs_chart_pose pose);
+uint32_t fs_pose_cost(const fs_pose_field *field, fs_cell_pose pose);
 
 /* A move into a cell that is not open leads to a pose that is never settled. */
-fs_chart_pose fs_pose_after(const fs_chart *chart, fs_chart_pose pose, size_t move);
+fs_cell_pose fs_pose_after(const fs_occupancy_grid *grid, fs_cell_pose pose, size_t move);
 
 #endif

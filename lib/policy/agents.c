@@ -390,8 +390,9 @@ static bool restore_map(const foresim_agents *agents, size_t slot, const void *b
     if (size == 0)
         return true;
     fs_mapper_memory *spare = memcpy(map_of(agents, agents->config.slots), bytes, size);
-    const fs_chart chart = fs_mapper_chart(mapper, spare);
-    if (!fs_chart_is_sound(&chart) || !fs_landmarks_are_sound(&spare->landmarks, mapper->classes))
+    const fs_occupancy_grid grid = fs_mapper_grid(mapper, spare);
+    if (!fs_occupancy_is_sound(&grid) ||
+        !fs_landmarks_are_sound(&spare->landmarks, mapper->classes))
         return false;
     memcpy(map_of(agents, slot), spare, size);
     return true;

@@ -56,24 +56,24 @@ static foresim_env *env_on(foresim_context *owner, uint32_t kind, uint32_t slots
 }
 
 /* Of a thing 0.6 m below the camera, whose box's diagonal is `size` metres. */
-static void glimpse_at(fs_landmarks *landmarks, double ahead, double right, double size,
-                       const fs_chart_state *pose)
+static void detect_at(fs_landmarks *landmarks, double ahead, double right, double size,
+                      const fs_occupancy_state *pose)
 {
     const real side = (real)(size / sqrt(8) / ahead);
     const real table[FS_BOX_SIZE] = {(real)(size > 0), (real)(right / ahead), (real)(-0.6 / ahead),
                                      side, side};
-    fs_landmarks_update(landmarks, pose, &(fs_glimpse){table, 1, 0, 1, &(real){0}, 0.25});
+    fs_landmarks_update(landmarks, pose, &(fs_detections){table, 1, 0, 1, &(real){0}, 0.25});
 }
 
 START_TEST(walking_up_to_a_thing_shows_its_distance_whatever_its_size)
 {
     const double size = _i ? 0.35 : 0.7; /* The first guess is 0.5. */
     fs_landmarks landmarks = {0};
-    glimpse_at(&landmarks, 3, 0, size, &(fs_chart_state){0});
+    detect_at(&landmarks, 3, 0, size, &(fs_occupancy_state){0});
     EXPECT_NEAR(landmarks.list[0].y, 12 * 0.5 / size, 1e-4);
     const float first_doubt = landmarks.list[0].doubt;
     for (int step = 1; step <= 6; step++)
-        glimpse_at(&landmarks, 3 - 0.25 * step, 0, size, &(fs_chart_state){.y = step});
+        detect_at(&landmarks, 3 - 0.25 * step, 0, size, &(fs_occupancy_state){.y = step});
     ck_assert_uint_eq(landmarks.count, 1);
     ck_assert_double_eq_tol(landmarks.list[0].y, 12, 1);
     ck_assert_float_lt(landmarks.list[0].doubt, 0.7F * first_doubt);
@@ -84,13 +84,13 @@ START_TEST(things_apart_are_told_apart_and_phantoms_fade)
 {
     fs_landmarks landmarks = {0};
     for (int step = 0; step < 3; step++)
-        glimpse_at(&landmarks, 1.5, -1, 0.5, &(fs_chart_state){0});
+        detect_at(&landmarks, 1.5, -1, 0.5, &(fs_occupancy_state){0});
     ck_assert_float_eq(landmarks.list[0].evidence, 1);
     for (int step = 0; step < 3; step++)
-        glimpse_at(&landmarks, 2 - 0.25 * step, 1, 0.5, &(fs_chart_state){.y = step - 2});
+        detect_at(&landmarks, 2 - 0.25 * step, 1, 0.5, &(fs_occupancy_state){.y = step - 2});
     ck_assert_uint_eq(landmarks.count, 2);
     for (int step = 0; step < 5; step++)
-        glimpse_at(&landmarks, 1, 0, 0, &(fs_chart_state){0});
+        detect_at(&landmarks, 1, 0, 0, &(fs_occupancy_state){0});
     ck_assert_uint_eq(landmarks.count, 1);
     EXPECT_NEAR(landmarks.list[0].x, 4, 1e-3);
 }
@@ -190,7 +190,7 @@ START_TEST(a_snapshot_carries_the_map_to_a_loaded_policy)
     OK(foresim_agents_set_snapshot(agents[1], 0, bytes, size));
 
     /* An open cell in the corner, from which a plan would step off the map. */
-    bytes[size - sizeof(fs_chart_cell)] = FS_OPEN;
+    bytes[size - sizeof(fs_occupancy_cell)] = FS_OPEN;
     FAILS(foresim_agents_set_snapshot(agents[1], 0, bytes, size), FORESIM_ERROR_ARGUMENT,
           "its map is impossible");
 

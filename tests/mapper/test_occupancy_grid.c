@@ -1,4 +1,4 @@
-/* A mapper's chart, and the values of its poses. */
+/* A mapper's grid, and the values of its poses. */
 #include "mapper/pose_field.h"
 #include "support.h"
 
@@ -9,62 +9,63 @@ enum {
     GOALS = 6
 };
 
-static const fs_chart_sensors sensors = {SIDE, RAYS, 4 * FS_EIGHTH_TURN, 2 * FS_EIGHTH_TURN, 8};
+static const fs_occupancy_sensors sensors = {SIDE, RAYS, 4 * FS_EIGHTH_TURN, 2 * FS_EIGHTH_TURN, 8};
 
-static fs_chart empty_chart(void)
+static fs_occupancy_grid empty_grid(void)
 {
-    return (fs_chart){&sensors, scratch(1, sizeof(fs_chart_state)),
-                      scratch((size_t)SIDE * SIDE, sizeof(fs_chart_cell))};
+    return (fs_occupancy_grid){&sensors, scratch(1, sizeof(fs_occupancy_state)),
+                               scratch((size_t)SIDE * SIDE, sizeof(fs_occupancy_cell))};
 }
 
-static unsigned bits_at(const fs_chart *chart, int32_t x, int32_t y)
+static unsigned bits_at(const fs_occupancy_grid *grid, int32_t x, int32_t y)
 {
-    return chart->cells[fs_chart_index(chart, (fs_cell){MIDDLE + x, MIDDLE + y})].bits;
+    return grid->cells[fs_occupancy_index(grid, (fs_cell){MIDDLE + x, MIDDLE + y})].bits;
 }
 
 START_TEST(a_scan_opens_the_rays_and_blocks_their_ends)
 {
-    const fs_chart chart = empty_chart();
-    chart.state->heading = 2 * FS_EIGHTH_TURN; /* Toward +x, so its left is +y. */
-    fs_chart_scan(&chart, (real[RAYS]){2, 0, 0, 0, 3, 0, 0, 0, 8}, 1);
-    ck_assert_uint_eq(bits_at(&chart, 3, 0) & ~(unsigned)FS_FRONTIER,
+    const fs_occupancy_grid grid = empty_grid();
+    grid.state->heading = 2 * FS_EIGHTH_TURN; /* Toward +x, so its left is +y. */
+    fs_occupancy_scan(&grid, (real[RAYS]){2, 0, 0, 0, 3, 0, 0, 0, 8}, 1);
+    ck_assert_uint_eq(bits_at(&grid, 3, 0) & ~(unsigned)FS_FRONTIER,
                       FS_OPEN | FS_MEASURED | FS_VIEWED);
-    ck_assert_uint_eq(bits_at(&chart, 4, 0), FS_BLOCKED | FS_MEASURED);
-    ck_assert_uint_eq(bits_at(&chart, 0, 2) & (FS_OPEN | FS_VIEWED), FS_OPEN);
-    ck_assert(bits_at(&chart, 0, 3) & FS_BLOCKED);
+    ck_assert_uint_eq(bits_at(&grid, 4, 0), FS_BLOCKED | FS_MEASURED);
+    ck_assert_uint_eq(bits_at(&grid, 0, 2) & (FS_OPEN | FS_VIEWED), FS_OPEN);
+    ck_assert(bits_at(&grid, 0, 3) & FS_BLOCKED);
 
     /* A ray at its full reach has met nothing. */
-    ck_assert(bits_at(&chart, 0, -8) & FS_FRONTIER);
-    ck_assert_uint_eq(bits_at(&chart, 0, -9), 0);
-    ck_assert_uint_eq(bits_at(&chart, -1, 0), 0);
+    ck_assert(bits_at(&grid, 0, -8) & FS_FRONTIER);
+    ck_assert_uint_eq(bits_at(&grid, 0, -9), 0);
+    ck_assert_uint_eq(bits_at(&grid, -1, 0), 0);
 
-    fs_chart_scan(&chart, (real[RAYS]){2, 0, 0, 0, 5, 0, 0, 0, 1}, 1);
-    ck_assert(bits_at(&chart, 4, 0) & FS_OPEN && bits_at(&chart, 0, -2) & FS_BLOCKED);
-    ck_assert(fs_chart_is_sound(&chart));
-    fs_chart_wipe(&chart);
-    ck_assert(same_bits(chart.cells, empty_chart().cells, sizeof *chart.cells * SIDE * SIDE));
+    fs_occupancy_scan(&grid, (real[RAYS]){2, 0, 0, 0, 5, 0, 0, 0, 1}, 1);
+    ck_assert(bits_at(&grid, 4, 0) & FS_OPEN && bits_at(&grid, 0, -2) & FS_BLOCKED);
+    ck_assert(fs_occupancy_is_sound(&grid));
+    fs_occupancy_wipe(&grid);
+    ck_assert(same_bits(grid.cells, empty_grid().cells, sizeof *grid.cells * SIDE * SIDE));
 }
 END_TEST
 
 START_TEST(a_gap_in_a_wall_is_a_frontier_only_to_the_thorough)
 {
-    const fs_chart chart = empty_chart();
-    fs_chart_scan(&chart, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
+    const fs_occupancy_grid grid = empty_grid();
+    fs_occupancy_scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
     for (int32_t x = -1; x <= 1; x++)
-        chart.cells[fs_chart_index(&chart, (fs_cell){MIDDLE + x, MIDDLE - 1})].bits =
+        grid.cells[fs_occupancy_index(&grid, (fs_cell){MIDDLE + x, MIDDLE - 1})].bits =
             x ? FS_BLOCKED : 0;
-    fs_chart_scan(&chart, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
-    ck_assert(!(bits_at(&chart, 0, 0) & FS_FRONTIER));
-    fs_chart_be_thorough(&chart);
-    ck_assert(bits_at(&chart, 0, 0) & FS_FRONTIER);
+    fs_occupancy_scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
+    ck_assert(!(bits_at(&grid, 0, 0) & FS_FRONTIER));
+    fs_occupancy_be_thorough(&grid);
+    ck_assert(bits_at(&grid, 0, 0) & FS_FRONTIER);
 }
 END_TEST
 
 /* Plain value iteration, with the moves spelled out. */
-static uint32_t (*iterate(const fs_chart *chart, const fs_pose_goal *goals))[FS_CHART_HEADINGS]
+static uint32_t (*iterate(const fs_occupancy_grid *grid,
+                          const fs_pose_goal *goals))[FS_OCCUPANCY_HEADINGS]
 {
     static const int steps[8] = {SIDE, SIDE + 1, 1, 1 - SIDE, -SIDE, -SIDE - 1, -1, SIDE - 1};
-    uint32_t(*costs)[FS_CHART_HEADINGS] = scratch((size_t)SIDE * SIDE, sizeof *costs);
+    uint32_t(*costs)[FS_OCCUPANCY_HEADINGS] = scratch((size_t)SIDE * SIDE, sizeof *costs);
     for (size_t i = 0; i < (size_t)SIDE * SIDE * 8; i++)
         costs[i / 8][i % 8] = FS_POSE_UNREACHED;
     for (const fs_pose_goal *goal = goals; goal < goals + GOALS; goal++)
@@ -75,7 +76,7 @@ static uint32_t (*iterate(const fs_chart *chart, const fs_pose_goal *goals))[FS_
         changed = false;
         for (int i = 0; i < SIDE * SIDE * 8; i++) {
             const int cell = i / 8;
-            if (!(chart->cells[cell].bits & FS_OPEN))
+            if (!(grid->cells[cell].bits & FS_OPEN))
                 continue;
             const uint32_t next[3] = {costs[cell][(i + 1) % 8], costs[cell][(i + 7) % 8],
                                       costs[cell + steps[i % 8]][i % 8]};
@@ -89,19 +90,19 @@ static uint32_t (*iterate(const fs_chart *chart, const fs_pose_goal *goals))[FS_
     return costs;
 }
 
-static uint32_t open_cell(const fs_chart *chart)
+static uint32_t open_cell(const fs_occupancy_grid *grid)
 {
     for (;;) {
         const size_t cell = below((size_t)SIDE * SIDE);
-        if (chart->cells[cell].bits & FS_OPEN)
+        if (grid->cells[cell].bits & FS_OPEN)
             return (uint32_t)cell;
     }
 }
 
 START_TEST(the_field_is_the_fixed_point_of_value_iteration)
 {
-    const fs_chart chart = empty_chart();
-    chart.state->known = (fs_box){8, 8, 36, 30};
+    const fs_occupancy_grid grid = empty_grid();
+    grid.state->known = (fs_box){8, 8, 36, 30};
     fs_pose_field field = {scratch((size_t)SIDE * SIDE, 1),
                            scratch((size_t)SIDE * SIDE, sizeof *field.costs),
                            .next_goal = scratch(GOALS, sizeof(uint32_t))};
@@ -112,25 +113,25 @@ START_TEST(the_field_is_the_fixed_point_of_value_iteration)
     size_t cut_off = 0;
     for (size_t trial = 0; trial < 60; trial++) {
         for (size_t cell = 0; cell < (size_t)SIDE * SIDE; cell++)
-            chart.cells[cell].bits =
-                fs_box_contains(chart.state->known,
+            grid.cells[cell].bits =
+                fs_box_contains(grid.state->known,
                                 (fs_cell){(int32_t)cell % SIDE, (int32_t)cell / SIDE}) &&
                         below(10) < 3 + trial % 6
                     ? FS_OPEN
                     : 0;
         fs_pose_goal goals[GOALS];
         for (size_t i = 0; i < GOALS; i++)
-            goals[i] = (fs_pose_goal){open_cell(&chart), (uint8_t)(1 + below(255)),
+            goals[i] = (fs_pose_goal){open_cell(&grid), (uint8_t)(1 + below(255)),
                                       (uint8_t)below(trial % 2 ? 20 : FS_DELAYS)};
-        const fs_chart_pose start = {open_cell(&chart), (uint8_t)below(8)};
-        fs_pose_field_solve(&field, &chart, goals, GOALS, start);
+        const fs_cell_pose start = {open_cell(&grid), (uint8_t)below(8)};
+        fs_pose_field_solve(&field, &grid, goals, GOALS, start);
 
-        uint32_t(*expected)[FS_CHART_HEADINGS] = iterate(&chart, goals);
+        uint32_t(*expected)[FS_OCCUPANCY_HEADINGS] = iterate(&grid, goals);
         const uint32_t own = expected[start.cell][start.heading];
         cut_off += own == FS_POSE_UNREACHED;
         for (uint32_t i = 0; i < SIDE * SIDE * 8; i++) {
             const uint32_t cost = expected[i / 8][i % 8];
-            EXPECT(fs_pose_cost(&field, (fs_chart_pose){i / 8, i % 8}) ==
+            EXPECT(fs_pose_cost(&field, (fs_cell_pose){i / 8, i % 8}) ==
                    (cost <= own + 1 ? cost : FS_POSE_UNREACHED));
         }
     }

@@ -24,24 +24,25 @@ void fs_hindsight_lay_out(fs_hindsight *hindsight, const fs_mapper *mapper, fs_a
     FS_TAKE(arena, hindsight->nearest, max_steps + 1, 1);
 }
 
-static void measure_distances(const fs_hindsight *h, const fs_chart *chart)
+static void measure_distances(const fs_hindsight *h, const fs_occupancy_grid *grid)
 {
-    const fs_chart_state *state = chart->state;
+    const fs_occupancy_state *state = grid->state;
     for (fs_cell at = {0, state->known.top}; at.y < state->known.bottom; at.y++)
         for (at.x = state->known.left; at.x < state->known.right; at.x++)
-            h->distances[fs_chart_index(chart, at)] = FAR;
+            h->distances[fs_occupancy_index(grid, at)] = FAR;
     for (size_t step = 0; step < state->step; step++)
         h->nearest[step] = FAR;
 
-    h->queue[0] = (uint32_t)fs_chart_index(chart, fs_chart_cell_at(chart, state->x, state->y));
+    h->queue[0] =
+        (uint32_t)fs_occupancy_index(grid, fs_occupancy_cell_at(grid, state->x, state->y));
     h->distances[h->queue[0]] = 0;
     for (size_t head = 0, count = 1; head < count; head++) {
         const uint32_t cell = h->queue[head];
-        uint32_t *nearest = &h->nearest[chart->cells[cell].found];
+        uint32_t *nearest = &h->nearest[grid->cells[cell].found];
         *nearest = (uint32_t)fs_min(*nearest, h->distances[cell]);
-        for (size_t heading = 0; heading < FS_CHART_HEADINGS; heading++) {
-            const uint32_t next = (uint32_t)(cell + fs_chart_step(chart, heading));
-            if (chart->cells[next].bits & FS_OPEN && h->distances[next] == FAR) {
+        for (size_t heading = 0; heading < FS_OCCUPANCY_HEADINGS; heading++) {
+            const uint32_t next = (uint32_t)(cell + fs_occupancy_step(grid, heading));
+            if (grid->cells[next].bits & FS_OPEN && h->distances[next] == FAR) {
                 h->distances[next] = h->distances[cell] + 1;
                 h->queue[count++] = next;
             }
@@ -73,10 +74,10 @@ void fs_hindsight_review(const fs_hindsight *hindsight, const fs_tape *tape, uin
         const fs_taped_episode *episode = &tape->episodes[i];
         if (!fs_is_success(episode->outcome))
             continue;
-        const fs_chart chart = fs_mapper_chart(&tape->policy->mapper, fs_tape_map(tape, i));
-        measure_distances(hindsight, &chart);
+        const fs_occupancy_grid grid = fs_mapper_grid(&tape->policy->mapper, fs_tape_map(tape, i));
+        measure_distances(hindsight, &grid);
         size_t row = episode->last_row;
-        for (size_t step = episode->rows; step-- > chart.state->wiped_at;
+        for (size_t step = episode->rows; step-- > grid.state->wiped_at;
              row = tape->rows[row].previous)
             review_step(hindsight, tape, row, stored);
     }
@@ -111,8 +112,8 @@ void fs_learn_sizes(const fs_tape *tape, const fs_pass *pass, real scale)
         if (tape->rows[tape->rows[row].previous].action != FS_AHEAD ||
             metres < mapper->cell_size / 2)
             continue;
-        const fs_glimpse before = fs_mapper_glimpse(mapper, pass->weights, earlier);
-        const fs_glimpse after = fs_mapper_glimpse(mapper, pass->weights, now);
+        const fs_detections before = fs_mapper_detections(mapper, pass->weights, earlier);
+        const fs_detections after = fs_mapper_detections(mapper, pass->weights, now);
         fs_add_size_gradient(&before, &after, metres, scale, pass->gradient + mapper->log_sizes);
     }
 }

@@ -1,6 +1,6 @@
 /*
  * Teaching a mapper. At each step a few of its places are noted. When the search has succeeded, its
- * last chart shows which of them lay on the way, and those lessons go into a replay.
+ * last grid shows which of them lay on the way, and those lessons go into a replay.
  */
 #ifndef FS_TRAIN_POLICY_HINDSIGHT_H
 #define FS_TRAIN_POLICY_HINDSIGHT_H
