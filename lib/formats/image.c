@@ -41,10 +41,10 @@ foresim_status foresim_image_write_png(const char *path, const uint8_t *rgb, siz
         return FF_FAIL(FORESIM_ERROR_ARGUMENT, "rgb has length %zu, expected %zu", length,
                        expected);
     const picture p = {rgb, width, height};
-    ff_draft draft = {0};
-    foresim_status status = ff_draft_write(&draft, path, write_png, &p);
+    ff_temporary_file temporary = {0};
+    foresim_status status = ff_temporary_write(&temporary, path, write_png, &p);
     if (status == FORESIM_OK)
-        status = ff_draft_commit(&draft);
-    ff_draft_discard(&draft);
+        status = ff_temporary_commit(&temporary);
+    ff_temporary_discard(&temporary);
     return ff_blame_file(status, path);
 }

@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_SIDE 65536.0
 #define MAX_CELLS 268435456.0
@@ -38,25 +37,9 @@ void ff_map_add_notice(foresim_map *map, const char *format, ...)
     va_end(arguments);
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && ff_compare_words(dot, extension) == 0;
-}
-
 bool ff_is_yaml_path(const char *path)
 {
-    return has_extension(path, ".yaml") || has_extension(path, ".yml");
-}
-
-static foresim_status read_by_extension(const char *path, foresim_map *map)
-{
-    if (ff_is_yaml_path(path))
-        return ff_ros_map_read(path, map);
-    if (has_extension(path, ".map"))
-        return ff_movingai_map_read(path, map);
-    return FF_MALFORMED(
-        "expected a ROS map's .yaml file, which names its image, or a Moving AI .map");
+    return ff_has_extension(path, ".yaml") || ff_has_extension(path, ".yml");
 }
 
 void ff_count_cells(foresim_map_contents *contents)
@@ -69,22 +52,6 @@ void ff_count_cells(foresim_map_contents *contents)
         contents->unknown += contents->occupancy[i] == FF_UNKNOWN;
     }
     contents->graded = cells - contents->free - contents->occupied - contents->unknown;
-}
-
-foresim_status foresim_map_read(const char *path, foresim_map **map)
-{
-    FF_REQUIRE(path);
-    FF_REQUIRE(map);
-    foresim_map *created = calloc(1, sizeof *created);
-    const foresim_status status = created ? read_by_extension(path, created) : FF_OUT_OF_MEMORY();
-    if (status != FORESIM_OK) {
-        foresim_map_destroy(created);
-        return ff_blame_file(status, path);
-    }
-    created->contents.struct_size = sizeof created->contents;
-    ff_count_cells(&created->contents);
-    *map = created;
-    return FORESIM_OK;
 }
 
 void foresim_map_destroy(foresim_map *map)

@@ -44,10 +44,4 @@ foresim_status ff_map_contents_take(const foresim_map_contents *theirs, foresim_
 
 bool ff_is_yaml_path(const char *path);
 
-/* The path of the image that a ROS map would be read from. */
-foresim_status ff_ros_map_find_image(const char *path, char image_path[FF_PATH_SIZE]);
-
-foresim_status ff_ros_map_read(const char *path, foresim_map *map);
-foresim_status ff_movingai_map_read(const char *path, foresim_map *map);
-
 #endif

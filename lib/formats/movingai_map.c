@@ -1,5 +1,5 @@
-/* Maps of Sturtevant's Moving AI benchmarks: a few header lines, then a letter for each cell. */
-#include "formats/map.h"
+#include "formats/movingai_map.h"
+
 #include "formats/report.h"
 #include "formats/text.h"
 

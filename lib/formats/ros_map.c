@@ -1,6 +1,7 @@
 /* ROS maps, read as Nav2's map server does from Jazzy on: a YAML file, and the image it names. */
+#include "formats/ros_map.h"
+
 #include "formats/grey_image.h"
-#include "formats/map.h"
 #include "formats/report.h"
 #include "formats/text.h"
 

@@ -1,6 +1,7 @@
 /* ROS maps, written so that Nav2's map server loads the very same cells. */
 #include "formats/map.h"
 #include "formats/report.h"
+#include "formats/ros_map.h"
 #include "formats/temporary_file.h"
 #include "formats/text.h"
 
@@ -150,16 +151,16 @@ static foresim_status blame_image(foresim_status status, const job *j)
 }
 
 /* Neither file is replaced until both are on the disk. */
-static foresim_status write_pair(const job *j, ff_draft *yaml, ff_draft *image)
+static foresim_status write_pair(const job *j, ff_temporary_file *yaml, ff_temporary_file *image)
 {
     struct stat facts;
     const bool image_exists = stat(j->image_path, &facts) == 0;
     if (image_exists)
         FF_TRY(check_image_is_ours(j));
-    FF_TRY(ff_draft_write(yaml, j->yaml_path, write_yaml, j));
-    FF_TRY(blame_image(ff_draft_write(image, j->image_path, write_image, j), j));
-    FF_TRY(blame_image(ff_draft_commit(image), j));
-    const foresim_status status = ff_draft_commit(yaml);
+    FF_TRY(ff_temporary_write(yaml, j->yaml_path, write_yaml, j));
+    FF_TRY(blame_image(ff_temporary_write(image, j->image_path, write_image, j), j));
+    FF_TRY(blame_image(ff_temporary_commit(image), j));
+    const foresim_status status = ff_temporary_commit(yaml);
     if (status != FORESIM_OK && !image_exists)
         (void)remove(j->image_path);
     return status;
@@ -189,11 +190,11 @@ static foresim_status write_map(const char *yaml_path, const foresim_map_content
     job j = {.holds_costs = holds_costs};
     FF_TRY(name_files(&j, yaml_path));
     FF_TRY(ff_map_contents_take(contents, &j.contents));
-    ff_draft yaml = {0};
-    ff_draft image = {0};
+    ff_temporary_file yaml = {0};
+    ff_temporary_file image = {0};
     const foresim_status status = write_pair(&j, &yaml, &image);
-    ff_draft_discard(&yaml);
-    ff_draft_discard(&image);
+    ff_temporary_discard(&yaml);
+    ff_temporary_discard(&image);
     return ff_blame_file(status, yaml_path);
 }
 

@@ -11,26 +11,27 @@ enum {
 };
 
 /* Not mkstemp, whose files only their owner can read. */
-static FILE *create_beside_target(ff_draft *draft)
+static FILE *create_beside_target(ff_temporary_file *temporary)
 {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        const int length = snprintf(draft->path, FF_PATH_SIZE, "%s.%d.tmp", draft->target, attempt);
+        const int length =
+            snprintf(temporary->path, FF_PATH_SIZE, "%s.%d.tmp", temporary->target, attempt);
         if (length >= FF_PATH_SIZE) {
             errno = ENAMETOOLONG;
             break;
         }
-        FILE *file = fopen(draft->path, "wbx");
+        FILE *file = fopen(temporary->path, "wbx");
         if (file)
             return file;
         if (errno != EEXIST)
             break;
     }
-    draft->path[0] = '\0';
+    temporary->path[0] = '\0';
     return NULL;
 }
 
-foresim_status ff_draft_write(ff_draft *draft, const char *target, ff_writer write,
-                              const void *argument)
+foresim_status ff_temporary_write(ff_temporary_file *temporary, const char *target, ff_writer write,
+                                  const void *argument)
 {
     /* A rename would replace a link such as /dev/stdout itself, and a read-only file too. */
     struct stat earlier;
@@ -40,8 +41,8 @@ foresim_status ff_draft_write(ff_draft *draft, const char *target, ff_writer wri
     if (exists && access(target, W_OK) != 0)
         return FF_SYSTEM_ERROR("write");
 
-    draft->target = target;
-    FILE *file = create_beside_target(draft);
+    temporary->target = target;
+    FILE *file = create_beside_target(temporary);
     if (!file)
         return FF_SYSTEM_ERROR("write");
     if (exists)
@@ -54,16 +55,16 @@ foresim_status ff_draft_write(ff_draft *draft, const char *target, ff_writer wri
     return status;
 }
 
-foresim_status ff_draft_commit(ff_draft *draft)
+foresim_status ff_temporary_commit(ff_temporary_file *temporary)
 {
-    if (rename(draft->path, draft->target) != 0)
+    if (rename(temporary->path, temporary->target) != 0)
         return FF_SYSTEM_ERROR("replace");
-    draft->path[0] = '\0';
+    temporary->path[0] = '\0';
     return FORESIM_OK;
 }
 
-void ff_draft_discard(const ff_draft *draft)
+void ff_temporary_discard(const ff_temporary_file *temporary)
 {
-    if (draft->path[0])
-        (void)remove(draft->path);
+    if (temporary->path[0])
+        (void)remove(temporary->path);
 }

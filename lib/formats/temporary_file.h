@@ -7,21 +7,22 @@
 #include <stdio.h>
 
 /* Starts zeroed. */
-typedef struct ff_draft {
+typedef struct ff_temporary_file {
     const char *target;
     char path[FF_PATH_SIZE]; /* Empty while there is nothing to remove. */
-} ff_draft;
+} ff_temporary_file;
 
-/* Need not check its writes: the stream remembers a failure. */
+/* A writer need not check its writes: the stream remembers a failure. */
 typedef foresim_status (*ff_writer)(FILE *file, const void *argument);
 
-/* Put all of the draft on the disk. Discard it afterwards, even after an error. */
-foresim_status ff_draft_write(ff_draft *draft, const char *target, ff_writer write,
-                              const void *argument);
+/* Write the temporary file and flush it to the disk. Discard it afterwards, even after an error. */
+foresim_status ff_temporary_write(ff_temporary_file *temporary, const char *target, ff_writer write,
+                                  const void *argument);
 
-foresim_status ff_draft_commit(ff_draft *draft);
+/* Rename the temporary file over its target. */
+foresim_status ff_temporary_commit(ff_temporary_file *temporary);
 
-/* Does nothing to a draft that was committed. */
-void ff_draft_discard(const ff_draft *draft);
+/* Remove the temporary file, unless it was committed. */
+void ff_temporary_discard(const ff_temporary_file *temporary);
 
 #endif

@@ -149,3 +149,9 @@ bool ff_to_integer(double number, int32_t *integer)
     *integer = (int32_t)number;
     return true;
 }
+
+bool ff_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && ff_compare_words(dot, extension) == 0;
+}

@@ -42,4 +42,7 @@ bool ff_may_be_thousands(const char *number);
 /* Whether `number` is whole and fits. */
 bool ff_to_integer(double number, int32_t *integer);
 
+/* `extension` includes its dot. Case is ignored. */
+bool ff_has_extension(const char *path, const char *extension);
+
 #endif

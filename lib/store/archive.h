@@ -33,10 +33,7 @@ struct foresim_archive {
     size_t metadata_count;
 };
 
-/* Fill in the tensors and metadata from the `size` bytes of JSON at `json`. */
-foresim_status fs_archive_parse_header(foresim_archive *archive, char *json, size_t size);
-
-/* NULL if there is none. */
+/* The tensor of that name, or NULL. */
 const foresim_tensor *fs_archive_find(const foresim_archive *archive, const char *name);
 
 #endif

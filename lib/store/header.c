@@ -1,6 +1,6 @@
-/* Reading the JSON header of a safetensors file. */
+#include "store/header.h"
+
 #include "base/status.h"
-#include "store/archive.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -125,21 +125,21 @@ START_TEST(the_vin_as_a_hosts_layer)
 }
 END_TEST
 
-typedef struct sightings {
-    fs_watching *watching;
+typedef struct image_batch {
+    fs_front_end_trainer *front;
     real *weights;
     map_batch batch;
     float *images;
     size_t length;
     bool classifies;
-} sightings;
+} image_batch;
 
-static double watching_loss(void *argument)
+static double front_end_loss(void *argument)
 {
-    const sightings *s = argument;
-    foresim_trainer *trainer = &s->watching->trainer;
+    const image_batch *s = argument;
+    foresim_trainer *trainer = &s->front->trainer;
     const map_batch *b = &s->batch;
-    load(s->watching->planner, s->weights);
+    load(s->front->planner, s->weights);
     EXPECT((s->classifies
                 ? foresim_trainer_classify(trainer, s->images, s->length, b->obstacles, b->cells)
                 : foresim_trainer_watch(trainer, s->images, s->length, b->goals, 2 * b->maps,
@@ -148,7 +148,7 @@ static double watching_loss(void *argument)
 }
 
 /* Takes over `bare`. The gradient waits, and the choices made for it are replayed from now on. */
-static sightings watch_noise(foresim_planner *bare, uint32_t seed, bool classifies)
+static image_batch train_on_noise(foresim_planner *bare, uint32_t seed, bool classifies)
 {
     CONFIG(front_end_config, front);
     front.image_channels = 1 + seed % 2;
@@ -167,12 +167,12 @@ static sightings watch_noise(foresim_planner *bare, uint32_t seed, bool classifi
     settings.height = 6;
     foresim_trainer *trainer;
     OK(foresim_trainer_create_watching(planner, &settings, &trainer));
-    sightings s = {(fs_watching *)trainer, copy_of(planner->weights, count),
-                   generate_maps(5, 6, planner->moves, 2, seed), .classifies = classifies};
+    image_batch s = {(fs_front_end_trainer *)trainer, copy_of(planner->weights, count),
+                     generate_maps(5, 6, planner->moves, 2, seed), .classifies = classifies};
     s.length = 4 * s.batch.cells * front.image_channels;
     s.images = noisy_floats(s.length);
-    watching_loss(&s);
-    s.watching->replay = true;
+    front_end_loss(&s);
+    s.front->replay = true;
     foresim_planner_destroy(planner);
     foresim_planner_destroy(bare);
     return s;
@@ -181,9 +181,9 @@ static sightings watch_noise(foresim_planner *bare, uint32_t seed, bool classifi
 START_TEST(a_front_end_through_a_vin_or_as_a_classifier)
 {
     fs_imitation *other = random_vin_trainer((uint32_t)_i);
-    sightings s = watch_noise(fs_object_retain(other->planner), (uint32_t)_i, _i % 4 == 3);
-    foresim_trainer *trainer = &s.watching->trainer;
-    check_gradient(watching_loss, &s, s.weights, copy_of(trainer->gradient, trainer->weight_count),
+    image_batch s = train_on_noise(fs_object_retain(other->planner), (uint32_t)_i, _i % 4 == 3);
+    foresim_trainer *trainer = &s.front->trainer;
+    check_gradient(front_end_loss, &s, s.weights, copy_of(trainer->gradient, trainer->weight_count),
                    trainer->weight_count);
     foresim_trainer_destroy(trainer);
     foresim_trainer_destroy(&other->trainer);
@@ -196,16 +196,16 @@ START_TEST(a_front_end_through_a_cost_planner)
 {
     foresim_planner *bare;
     OK(foresim_planner_create_shortest(context, &bare));
-    sightings s = watch_noise(bare, (uint32_t)_i, false);
-    foresim_trainer *trainer = &s.watching->trainer;
+    image_batch s = train_on_noise(bare, (uint32_t)_i, false);
+    foresim_trainer *trainer = &s.front->trainer;
     const real *gradient = copy_of(trainer->gradient, trainer->weight_count);
     double error = 0;
     double size = 0;
     for (size_t i = 0; i < trainer->weight_count; i++) {
         s.weights[i] += 1e-3;
-        const double above = watching_loss(&s);
+        const double above = front_end_loss(&s);
         s.weights[i] -= 2e-3;
-        error += pow(gradient[i] - (above - watching_loss(&s)) / 2e-3, 2);
+        error += pow(gradient[i] - (above - front_end_loss(&s)) / 2e-3, 2);
         size += pow(gradient[i], 2);
         s.weights[i] += 1e-3;
     }

@@ -1,6 +1,7 @@
 /* The environment handle, whatever its task: beginning, observing and stepping episodes. */
 #include "sim/env/env.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
 
 #include <inttypes.h>
@@ -164,12 +165,19 @@ foresim_status foresim_env_observe(const foresim_env *env, float *observations,
     return FORESIM_OK;
 }
 
+static void count_episode(fs_env_slot *slot)
+{
+    FS_ASSERT(slot->outcome != FORESIM_RUNNING);
+    fs_tallies_add_episode(&slot->tallies, slot->outcome == FORESIM_SUCCESS, slot->shortest,
+                           slot->steps);
+}
+
 void fs_env_time_out(foresim_env *env, size_t slot)
 {
     if (!fs_env_is_running(env, slot))
         return;
     env->slots[slot].outcome = FORESIM_TIMEOUT;
-    fs_env_count_episode(&env->slots[slot]);
+    count_episode(&env->slots[slot]);
 }
 
 uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *controls,
@@ -180,6 +188,7 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *
     if (action == FORESIM_NO_ACTION || !fs_env_is_running(env, slot))
         return own->outcome;
 
+    FS_ASSERT(own->steps < own->max_steps && own->max_steps <= env->shape.max_steps);
     uint8_t *record = own->actions + own->steps++ * fs_env_action_size(env);
     if (env->shape.continuous && controls) {
         memcpy(record, controls, fs_env_action_size(env));
@@ -189,7 +198,7 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *
         own->outcome = env->task->perform(env, slot, action);
     }
     if (own->outcome != FORESIM_RUNNING)
-        fs_env_count_episode(own);
+        count_episode(own);
     else if (own->steps == own->max_steps)
         fs_env_time_out(env, slot);
     *reward += env->task->rewards[own->outcome];

@@ -4,6 +4,7 @@
 #define FS_SIM_ENV_ENV_H
 
 #include "base/object.h"
+#include "sim/env/tally.h"
 
 #include <foresim/env.h>
 #include <stdbool.h>
@@ -27,17 +28,6 @@ typedef struct fs_origin {
     uint64_t seed;
     foresim_episode given;
 } fs_origin;
-
-/* Sums over finished episodes. */
-typedef struct fs_tally {
-    uint64_t episodes, successes;
-    double spl;
-} fs_tally;
-
-typedef struct fs_tallies {
-    fs_tally all, long_only;
-    uint64_t unsolvable;
-} fs_tallies;
 
 typedef struct fs_env_slot {
     uint8_t *actions; /* [steps][fs_env_action_size] */
@@ -119,8 +109,5 @@ uint8_t fs_env_step(foresim_env *env, size_t slot, int32_t action, const float *
 
 /* End a slot's episode now, if it is still running. */
 void fs_env_time_out(foresim_env *env, size_t slot);
-
-/* Add the slot's finished episode to its tallies. */
-void fs_env_count_episode(fs_env_slot *slot);
 
 #endif

@@ -2,31 +2,6 @@
 #include "base/status.h"
 #include "sim/env/env.h"
 
-enum {
-    LONG_EPISODE = 5
-};
-
-static double spl_of(const fs_env_slot *slot)
-{
-    return slot->outcome == FORESIM_SUCCESS ? (double)slot->shortest / slot->steps : 0;
-}
-
-static void add_to_tally(fs_tally *tally, const fs_tally *more)
-{
-    tally->episodes += more->episodes;
-    tally->successes += more->successes;
-    tally->spl += more->spl;
-}
-
-void fs_env_count_episode(fs_env_slot *slot)
-{
-    const fs_tally episode = {1, slot->outcome == FORESIM_SUCCESS, spl_of(slot)};
-    add_to_tally(&slot->tallies.all, &episode);
-    if (slot->shortest >= LONG_EPISODE)
-        add_to_tally(&slot->tallies.long_only, &episode);
-    slot->tallies.unsolvable += slot->shortest == 0;
-}
-
 foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot, int32_t *actions,
                                       size_t capacity, foresim_result *result, size_t size)
 {
@@ -40,7 +15,7 @@ foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot, int3
         .outcome = own->outcome,
         .steps = own->steps,
         .shortest = own->shortest,
-        .spl = spl_of(own),
+        .spl = fs_spl(own->outcome == FORESIM_SUCCESS, own->shortest, own->steps),
     };
     FS_TRY(fs_struct_write("result", result, size, &now, sizeof now));
     for (size_t step = 0; actions && step < own->steps; step++)
@@ -61,8 +36,8 @@ foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score, si
     fs_tally long_only = {0};
     uint64_t unsolvable = 0;
     for (const fs_env_slot *slot = env->slots; slot < end; slot++) {
-        add_to_tally(&all, &slot->tallies.all);
-        add_to_tally(&long_only, &slot->tallies.long_only);
+        fs_tally_add(&all, &slot->tallies.all);
+        fs_tally_add(&long_only, &slot->tallies.long_only);
         unsolvable += slot->tallies.unsolvable;
     }
     const foresim_score total = {

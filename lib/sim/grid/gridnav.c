@@ -1,7 +1,7 @@
 /* The grid world as a task to learn by reward: walk to the goal of a map that is new each time. */
+#include "base/fingerprint.h"
 #include "base/status.h"
 #include "sim/env/env.h"
-#include "sim/env/fingerprint.h"
 #include "sim/grid/grid_maps.h"
 
 #define STEP_REWARD (-0.01F)

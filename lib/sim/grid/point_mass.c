@@ -1,8 +1,8 @@
 /* Continuous control: push a mass with inertia among obstacles, and bring it to rest on the goal.
  */
+#include "base/fingerprint.h"
 #include "base/status.h"
 #include "sim/env/env.h"
-#include "sim/env/fingerprint.h"
 #include "sim/grid/expert.h"
 #include "sim/grid/grid_maps.h"
 

@@ -5,6 +5,7 @@
  * inside it, which is drawn later, shows.
  */
 #include "sim/render/tile.h"
+#include "sim/rooms/classes.h"
 
 #include <math.h>
 
@@ -50,7 +51,7 @@ static int pixels_before(double position, int picture_side, int tile_start, int 
 
 static rectangle cover(const fs_view *view, const fs_tile *tile, fs_view_box box)
 {
-    const bool mirrored = view->slot->mirrored;
+    const bool mirrored = view->viewpoint.mirrored;
     return (rectangle){
         pixels_before(mirrored ? -box.right : box.left, view->width, tile->left, tile->width),
         pixels_before(mirrored ? -box.left : box.right, view->width, tile->left, tile->width),
@@ -164,9 +165,9 @@ static fs_thing box_to_draw(const fs_view *view, size_t index)
 {
     const fs_camera *camera = &view->camera;
     const double *given = camera->room->object_boxes + 6 * index;
-    const fs_objectnav_slot *slot = view->slot;
+    const fs_viewpoint *viewpoint = &view->viewpoint;
     const bool is_thing = camera->room->styles[index] < FS_CLASS_COUNT;
-    const fs_thing *thing = is_thing ? &slot->scene.things[slot->thing_of[index]] : NULL;
+    const fs_thing *thing = is_thing ? &viewpoint->scene->things[viewpoint->thing_of[index]] : NULL;
     const double *centre = thing ? thing->centre : given;
     const double *size = thing ? thing->size : given + FS_AXES;
     const int side = view->width < view->height ? view->width : view->height;
@@ -190,9 +191,10 @@ static void draw_object(const fs_view *view, fs_tile *tile, uint32_t index)
         return;
 
     const foresim_room *room = view->camera.room;
-    const fs_look look = fs_look_of(room->styles[index], view->slot->look_seed, index);
+    const fs_material material =
+        fs_material_of(room->styles[index], view->viewpoint.material_seed, index);
     figure f = {
-        .pattern = look.pattern,
+        .pattern = material.pattern,
         .label = (int32_t)index,
         .solid = room->object_flags[index] & FORESIM_OBJECT_SOLID,
     };
@@ -201,8 +203,8 @@ static void draw_object(const fs_view *view, fs_tile *tile, uint32_t index)
         const double offset = box.centre[axis] - view->camera.position[axis];
         const float light = offset < 0 ? view->decor.light[axis] : -view->decor.light[axis];
         f.slabs[axis] = slab_of(offset, box.size[axis]);
-        f.body[axis] = fs_lit(&view->decor, look.body, light);
-        f.accent[axis] = fs_lit(&view->decor, look.accent, light);
+        f.body[axis] = fs_lit(&view->decor, material.body, light);
+        f.accent[axis] = fs_lit(&view->decor, material.accent, light);
         holds_camera &= f.slabs[axis].slack > 0;
     }
     if (holds_camera)
@@ -230,7 +232,7 @@ static void reveal(const fs_view *view, fs_tile *tile, const fs_thing *thing)
 {
     fs_view_point point;
     fs_view_box outline;
-    if (!fs_is_near(view->camera.room, view->slot->pose.cell, thing) ||
+    if (!fs_is_near(view->camera.room, view->viewpoint.pose.cell, thing) ||
         !fs_find_reached_point(&view->camera, thing, &point))
         return;
     const uint32_t index = thing->object_index;
@@ -245,8 +247,9 @@ static void reveal(const fs_view *view, fs_tile *tile, const fs_thing *thing)
     const double radius_y = fmax(1.0 / DOTS_ACROSS, LEAST_PIXELS / view->height);
     const rectangle dot =
         cover(view, tile, (fs_view_box){x - radius_x, x + radius_x, y - radius_y, y + radius_y});
-    const fs_look look = fs_look_of(thing->class_index, view->slot->look_seed, index);
-    const uint32_t colour = fs_lit(&view->decor, look.body, 0);
+    const fs_material material =
+        fs_material_of(thing->class_index, view->viewpoint.material_seed, index);
+    const uint32_t colour = fs_lit(&view->decor, material.body, 0);
     for (int row = dot.top; row < dot.bottom; row++)
         for (int column = dot.left; column < dot.right; column++) {
             tile->colours[row][column] = colour;
@@ -257,7 +260,7 @@ static void reveal(const fs_view *view, fs_tile *tile, const fs_thing *thing)
 
 void fs_draw_objects(const fs_view *view, fs_tile *tile)
 {
-    const fs_scene *scene = &view->slot->scene;
+    const fs_scene *scene = view->viewpoint.scene;
     for (size_t i = 0; i < scene->room->contents.object_count; i++)
         draw_object(view, tile, scene->room->largest_first[i]);
     for (size_t i = 0; i < scene->room->thing_count; i++)

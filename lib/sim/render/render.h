@@ -1,8 +1,18 @@
-/* What an agent in a room sees, as pixels. */
+/* The rasteriser: what a camera in a room sees, as pixels. */
 #ifndef FS_SIM_RENDER_RENDER_H
 #define FS_SIM_RENDER_RENDER_H
 
-#include "sim/rooms/objectnav.h"
+#include "sim/rooms/scene.h"
+
+/* What to draw, and from where. */
+typedef struct fs_viewpoint {
+    const fs_scene *scene;
+    const uint16_t
+        *thing_of; /* [objects]: for each object that is a thing, its index in the scene. */
+    fs_pose pose;
+    bool mirrored; /* Flips the picture from left to right. */
+    uint64_t material_seed;
+} fs_viewpoint;
 
 /* Each array is [height][width], or NULL if it is not wanted. */
 typedef struct fs_picture {
@@ -13,6 +23,6 @@ typedef struct fs_picture {
     int32_t *labels;
 } fs_picture;
 
-void fs_render(const fs_objectnav_slot *slot, const fs_picture *picture);
+void fs_render(const fs_viewpoint *viewpoint, const fs_picture *picture);
 
 #endif

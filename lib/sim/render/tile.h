@@ -1,13 +1,14 @@
 /*
  * Drawing a picture one tile at a time. A tile fits on the stack, so any thread may draw any slot.
  *
- * Distance is kept as nearness, 1 / depth, which on a plane is linear along a row of pixels.
+ * Distance is kept as inverse depth, called nearness. On a plane it is linear along a row of
+ * pixels.
  */
 #ifndef FS_SIM_RENDER_TILE_H
 #define FS_SIM_RENDER_TILE_H
 
+#include "sim/render/render.h"
 #include "sim/rooms/materials.h"
-#include "sim/rooms/objectnav.h"
 
 enum {
     FS_PIXEL_TILE = 64,
@@ -15,7 +16,7 @@ enum {
 };
 
 typedef struct fs_view {
-    const fs_objectnav_slot *slot;
+    fs_viewpoint viewpoint;
     fs_camera camera;
     fs_decor decor;
     int width, height; /* Of the whole picture. */

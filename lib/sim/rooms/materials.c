@@ -1,7 +1,7 @@
 #include "sim/rooms/materials.h"
 
+#include "base/fingerprint.h"
 #include "base/random.h"
-#include "sim/env/fingerprint.h"
 #include "sim/rooms/classes.h"
 
 #include <foresim/env.h>
@@ -108,31 +108,32 @@ static fs_colour vary(uint32_t base, uint64_t *bits)
     return colour;
 }
 
-fs_look fs_look_of(uint32_t style_number, uint64_t seed, uint32_t object_index)
+fs_material fs_material_of(uint32_t style_number, uint64_t seed, uint32_t object_index)
 {
     const style base = style_from(style_number);
     uint64_t colour_bits = foresim_seed(seed, object_index);
     uint64_t pattern_bits = foresim_seed(colour_bits, 0);
-    fs_look look = {.pattern = patterns[base.pattern]};
-    look.body = vary(base.body, &colour_bits);
-    look.accent = vary(base.accent, &colour_bits);
-    look.pattern.half_width *= 1 + 2 * PATTERN_SPREAD * take_spread(&pattern_bits);
-    look.pattern.lid *= 1 + 2 * PATTERN_SPREAD * take_spread(&pattern_bits);
-    look.pattern.bottom += PATTERN_SPREAD * take_spread(&pattern_bits);
-    look.pattern.top += PATTERN_SPREAD * take_spread(&pattern_bits);
-    return look;
+    fs_material material = {.pattern = patterns[base.pattern]};
+    material.body = vary(base.body, &colour_bits);
+    material.accent = vary(base.accent, &colour_bits);
+    material.pattern.half_width *= 1 + 2 * PATTERN_SPREAD * take_spread(&pattern_bits);
+    material.pattern.lid *= 1 + 2 * PATTERN_SPREAD * take_spread(&pattern_bits);
+    material.pattern.bottom += PATTERN_SPREAD * take_spread(&pattern_bits);
+    material.pattern.top += PATTERN_SPREAD * take_spread(&pattern_bits);
+    return material;
 }
 
-fs_colour fs_mean_colour(const fs_look *look)
+fs_colour fs_mean_colour(const fs_material *material)
 {
-    const fs_pattern *pattern = &look->pattern;
+    const fs_pattern *pattern = &material->pattern;
     const float height =
         clamp_to_unit((1 + pattern->top) / 2) - clamp_to_unit((1 + pattern->bottom) / 2);
     const float lid = clamp_to_unit(pattern->lid);
     const float share = (4 * clamp_to_unit(pattern->half_width) * height + lid * lid) / 5;
     fs_colour mean;
     for (size_t i = 0; i < FS_CHANNELS; i++)
-        mean.channels[i] = (1 - share) * look->body.channels[i] + share * look->accent.channels[i];
+        mean.channels[i] =
+            (1 - share) * material->body.channels[i] + share * material->accent.channels[i];
     return mean;
 }
 

@@ -19,10 +19,10 @@ typedef struct fs_pattern {
     float lid;                     /* Half the side of a square on the top. */
 } fs_pattern;
 
-typedef struct fs_look {
+typedef struct fs_material {
     fs_colour body, accent;
     fs_pattern pattern;
-} fs_look;
+} fs_material;
 
 typedef struct fs_decor {
     fs_colour floor[2], wall, skirting, ceiling;
@@ -36,11 +36,11 @@ typedef struct fs_decor {
 uint32_t fs_style_of(const char *type);
 
 /* `seed` is the room's, or the episode's. */
-fs_look fs_look_of(uint32_t style, uint64_t seed, uint32_t object_index);
+fs_material fs_material_of(uint32_t style, uint64_t seed, uint32_t object_index);
 fs_decor fs_decor_of(uint64_t seed);
 
 /* Over the sides and the top, in white light. */
-fs_colour fs_mean_colour(const fs_look *look);
+fs_colour fs_mean_colour(const fs_material *material);
 
 /* A face's colour in the room's light. In memory its first three bytes are the channels. */
 static inline uint32_t fs_lit(const fs_decor *decor, fs_colour colour, float facing_light)

@@ -1,5 +1,5 @@
 /* What is worked out once for a room: neighbours, range readings, things and furniture. */
-#include "sim/env/fingerprint.h"
+#include "base/fingerprint.h"
 #include "sim/rooms/room.h"
 
 #include <math.h>

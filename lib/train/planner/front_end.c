@@ -7,7 +7,7 @@
 
 static fs_model describe(const foresim_trainer *trainer)
 {
-    const fs_watching *self = (const fs_watching *)trainer;
+    const fs_front_end_trainer *self = (const fs_front_end_trainer *)trainer;
     fs_model model = fs_imitation_describe(self->planner, &self->config);
     fs_model_add_text(&model, "method", trainer->method->name);
     return model;
@@ -15,12 +15,14 @@ static fs_model describe(const foresim_trainer *trainer)
 
 static void refresh(foresim_trainer *trainer)
 {
-    fs_planner_refresh(((fs_watching *)trainer)->planner);
+    fs_planner_refresh(((fs_front_end_trainer *)trainer)->planner);
 }
 
-static const fs_method method = {"watching", describe, refresh};
+/* Checkpoints store this name. */
+static const fs_method method = {.name = "watching", .describe = describe, .refresh = refresh};
 
-static void lay_out_shard(const fs_watching *self, fs_watching_shard *shard, fs_arena *arena)
+static void lay_out_shard(const fs_front_end_trainer *self, fs_front_end_shard *shard,
+                          fs_arena *arena)
 {
     const foresim_planner *planner = self->planner;
     const size_t width = self->config.width;
@@ -40,22 +42,22 @@ static void lay_out_shard(const fs_watching *self, fs_watching_shard *shard, fs_
 
 static void lay_out(void *handle, fs_arena *arena)
 {
-    fs_watching *self = handle;
+    fs_front_end_trainer *self = handle;
     fs_trainer_lay_out(&self->trainer, arena);
     FS_TAKE(arena, self->transposed, self->trainer.weight_count, 1);
     FS_TAKE(arena, self->shards, self->config.shards, 1);
     for (size_t i = 0; i < self->config.shards; i++)
-        lay_out_shard(self, self->shards ? &self->shards[i] : &(fs_watching_shard){0}, arena);
+        lay_out_shard(self, self->shards ? &self->shards[i] : &(fs_front_end_shard){0}, arena);
 }
 
 static void finish(void *handle)
 {
-    const fs_watching *self = handle;
+    const fs_front_end_trainer *self = handle;
     for (size_t i = 0; i < self->config.shards; i++)
         foresim_plan_destroy(self->shards[i].plan);
 }
 
-static foresim_status create_plans(const fs_watching *self)
+static foresim_status create_plans(const fs_front_end_trainer *self)
 {
     foresim_plan_config config;
     FS_TRY(foresim_plan_config_init(&config, sizeof config));
@@ -72,12 +74,13 @@ foresim_status foresim_trainer_create_watching(foresim_planner *planner,
 {
     FS_TRY(fs_planner_check_front_end(planner));
     FS_REQUIRE(trainer);
-    fs_watching draft = {.planner = planner};
+    fs_front_end_trainer draft = {.planner = planner};
     FS_TRY(fs_imitation_read_config(&draft.config, config));
     FS_TRY(fs_front_end_check_size(&planner->front, draft.config.width, draft.config.height));
     draft.trainer = fs_imitation_draft(&method, planner, draft.config.clip);
     draft.trainer.object.finish = finish;
-    fs_watching *created = fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
+    fs_front_end_trainer *created =
+        fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
     if (!created)
         return FORESIM_ERROR_MEMORY;
     const foresim_status status = create_plans(created);
@@ -89,7 +92,7 @@ foresim_status foresim_trainer_create_watching(foresim_planner *planner,
 }
 
 typedef struct batch {
-    fs_watching *self;
+    fs_front_end_trainer *self;
     size_t count, area, image_size;
     const float *images;
     const int32_t *goals; /* Or NULL. */
@@ -101,20 +104,20 @@ typedef struct batch {
 static void learn_on_shard(void *argument, size_t index)
 {
     const batch *b = argument;
-    const fs_watching *self = b->self;
+    const fs_front_end_trainer *self = b->self;
     const foresim_planner *planner = self->planner;
-    fs_watching_shard *shard = &self->shards[index];
+    fs_front_end_shard *shard = &self->shards[index];
     const fs_pass pass = {fs_kernels_for(planner->object.context), planner->weights,
                           self->transposed, shard->gradient, self->replay};
     fs_zero(shard->gradient, self->trainer.weight_count);
     shard->total = (fs_choice_loss){0};
     const size_t end = fs_share_start(b->count, self->config.shards, index + 1);
     for (size_t i = fs_share_start(b->count, self->config.shards, index); i < end; i++) {
-        fs_sighting sighting = {.labels = b->labels + i * b->area, .scale = 1 / (real)b->labelled};
+        fs_image_labels labels = {.cells = b->labels + i * b->area, .scale = 1 / (real)b->labelled};
         if (b->goals)
-            sighting.goal = (fs_cell){b->goals[2 * i], b->goals[2 * i + 1]};
+            labels.goal = (fs_cell){b->goals[2 * i], b->goals[2 * i + 1]};
         fs_front_end_forward(&planner->front, &pass, &shard->front, b->images + i * b->image_size);
-        const fs_choice_loss loss = b->loss(self, shard, &pass, &sighting);
+        const fs_choice_loss loss = b->loss(self, shard, &pass, &labels);
         fs_front_end_backward(&planner->front, &pass, &shard->front, shard->d_hazards);
         shard->total.loss += loss.loss;
         shard->total.correct += loss.correct;
@@ -123,7 +126,7 @@ static void learn_on_shard(void *argument, size_t index)
 
 static void learn(batch *b)
 {
-    fs_watching *self = b->self;
+    fs_front_end_trainer *self = b->self;
     foresim_trainer *trainer = &self->trainer;
     const foresim_planner *planner = self->planner;
     const size_t shards = fs_min(self->config.shards, b->count);
@@ -132,7 +135,7 @@ static void learn(batch *b)
 
     fs_choice_loss total = {0};
     fs_zero(trainer->gradient, trainer->weight_count);
-    for (const fs_watching_shard *shard = self->shards; shard < self->shards + shards; shard++) {
+    for (const fs_front_end_shard *shard = self->shards; shard < self->shards + shards; shard++) {
         trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient, trainer->weight_count);
         total.loss += shard->total.loss;
         total.correct += shard->total.correct;
@@ -151,7 +154,7 @@ static foresim_status read_images(foresim_trainer *trainer, const float *images,
 {
     FS_TRY(fs_trainer_check_method(trainer, &method));
     FS_REQUIRE(images);
-    fs_watching *self = (fs_watching *)trainer;
+    fs_front_end_trainer *self = (fs_front_end_trainer *)trainer;
     const size_t size = fs_front_image_size(&self->shards[0].front);
     if (length == 0 || length % size != 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,

@@ -7,7 +7,7 @@
 #include "train/trainer.h"
 
 /* A fixed share of each batch, with its own sums, so that threads cannot change their order. */
-typedef struct fs_watching_shard {
+typedef struct fs_front_end_shard {
     fs_front_memory front;
     real *d_hazards; /* [height][width] */
     real *gradient;
@@ -21,27 +21,29 @@ typedef struct fs_watching_shard {
     foresim_plan *plan;
     float *factors, *move_scores; /* [height][width], and [moves][height][width]. */
     real *logits;                 /* [2][moves][height][width] */
-} fs_watching_shard;
+} fs_front_end_shard;
 
-typedef struct fs_watching {
+typedef struct fs_front_end_trainer {
     foresim_trainer trainer;
     foresim_planner *planner;
     foresim_imitation_config config;
-    fs_watching_shard *shards;
+    fs_front_end_shard *shards;
     real *transposed;
     bool replay; /* As in fs_pass; meaningful with one image to a shard. */
-} fs_watching;
+} fs_front_end_trainer;
 
 /* One image's labels: a goal and move sets, or else only obstacles. */
-typedef struct fs_sighting {
+typedef struct fs_image_labels {
     fs_cell goal;
-    const uint8_t *labels; /* [height][width] */
-    real scale;            /* Of the gradient. */
-} fs_sighting;
+    const uint8_t
+        *cells; /* [height][width]: a move set for each cell, or whether it is an obstacle. */
+    real scale; /* Of the gradient. */
+} fs_image_labels;
 
 /* From the shard's hazards to their gradient. Each returns the loss. */
-typedef fs_choice_loss fs_hazard_loss(const fs_watching *self, const fs_watching_shard *shard,
-                                      const fs_pass *pass, const fs_sighting *sighting);
+typedef fs_choice_loss fs_hazard_loss(const fs_front_end_trainer *self,
+                                      const fs_front_end_shard *shard, const fs_pass *pass,
+                                      const fs_image_labels *labels);
 fs_hazard_loss fs_hazards_through_vin, fs_hazards_through_costs, fs_hazards_against_obstacles;
 
 #endif

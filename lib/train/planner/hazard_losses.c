@@ -5,13 +5,14 @@
 /* Logits for each cell of cost. Moves differ by under one, which alone would be too soft. */
 #define SHARPNESS 4
 
-static size_t area_of(const fs_watching *self)
+static size_t area_of(const fs_front_end_trainer *self)
 {
     return (size_t)self->config.width * self->config.height;
 }
 
-fs_choice_loss fs_hazards_through_vin(const fs_watching *self, const fs_watching_shard *shard,
-                                      const fs_pass *pass, const fs_sighting *sighting)
+fs_choice_loss fs_hazards_through_vin(const fs_front_end_trainer *self,
+                                      const fs_front_end_shard *shard, const fs_pass *pass,
+                                      const fs_image_labels *labels)
 {
     const foresim_planner *planner = self->planner;
     const fs_vin *vin = &planner->vin;
@@ -19,10 +20,10 @@ fs_choice_loss fs_hazards_through_vin(const fs_watching *self, const fs_watching
     for (size_t i = 0; i < area_of(self); i++)
         fine->inputs[fs_plane_place(&fine->planes, i)] = fs_hazard_chance(shard->front.hazards[i]);
     fs_vin_clear_goals(&shard->vin);
-    fs_vin_add_goal(&shard->vin, (size_t)sighting->goal.x, (size_t)sighting->goal.y);
+    fs_vin_add_goal(&shard->vin, (size_t)labels->goal.x, (size_t)labels->goal.y);
     fs_vin_forward(vin, pass, &planner->rewards, &shard->vin);
-    const fs_choice_loss loss = fs_vin_cross_entropy(
-        vin, pass->kernels, &shard->vin, sighting->labels, shard->labels, sighting->scale);
+    const fs_choice_loss loss = fs_vin_cross_entropy(vin, pass->kernels, &shard->vin, labels->cells,
+                                                     shard->labels, labels->scale);
 
     fs_vin_rewards d_rewards = {0};
     fs_vin_backward(vin, pass, &shard->vin, &d_rewards);
@@ -36,8 +37,9 @@ fs_choice_loss fs_hazards_through_vin(const fs_watching *self, const fs_watching
 }
 
 /* The plan has no walls and the sizes are its own, so none of its calls can fail. */
-fs_choice_loss fs_hazards_through_costs(const fs_watching *self, const fs_watching_shard *shard,
-                                        const fs_pass *pass, const fs_sighting *sighting)
+fs_choice_loss fs_hazards_through_costs(const fs_front_end_trainer *self,
+                                        const fs_front_end_shard *shard, const fs_pass *pass,
+                                        const fs_image_labels *labels)
 {
     const size_t area = area_of(self);
     const size_t count = self->planner->moves * area;
@@ -45,7 +47,7 @@ fs_choice_loss fs_hazards_through_costs(const fs_watching *self, const fs_watchi
     for (size_t i = 0; i < area; i++)
         shard->factors[i] = (float)fs_hazard_factor(hazards[i]);
     foresim_plan_set_costs(shard->plan, NULL, shard->factors, area);
-    foresim_plan_set_goals(shard->plan, (double[]){sighting->goal.x, sighting->goal.y}, 2);
+    foresim_plan_set_goals(shard->plan, (double[]){labels->goal.x, labels->goal.y}, 2);
     foresim_plan_solve(shard->plan, 0);
     foresim_plan_logits(shard->plan, shard->move_scores, count);
 
@@ -53,7 +55,7 @@ fs_choice_loss fs_hazards_through_costs(const fs_watching *self, const fs_watchi
         shard->logits[i] = SHARPNESS * (real)shard->move_scores[i];
     const fs_choice_loss loss =
         fs_cross_entropy(pass->kernels, shard->logits, self->planner->moves, area, area,
-                         sighting->labels, SHARPNESS * sighting->scale, shard->logits + count);
+                         labels->cells, SHARPNESS * labels->scale, shard->logits + count);
     fs_to_floats(shard->move_scores, shard->logits, count);
     foresim_plan_backward(shard->plan, NULL, 0, shard->move_scores, count, shard->factors, area);
     for (size_t i = 0; i < area; i++)
@@ -62,17 +64,18 @@ fs_choice_loss fs_hazards_through_costs(const fs_watching *self, const fs_watchi
     return loss;
 }
 
-fs_choice_loss fs_hazards_against_obstacles(const fs_watching *self, const fs_watching_shard *shard,
-                                            const fs_pass *pass, const fs_sighting *sighting)
+fs_choice_loss fs_hazards_against_obstacles(const fs_front_end_trainer *self,
+                                            const fs_front_end_shard *shard, const fs_pass *pass,
+                                            const fs_image_labels *labels)
 {
     (void)pass;
     fs_choice_loss total = {0};
     for (size_t i = 0; i < area_of(self); i++) {
-        const real sign = sighting->labels[i] ? 1 : -1;
+        const real sign = labels->cells[i] ? 1 : -1;
         const real margin = sign * shard->front.hazards[i];
         total.loss += fmax(0, -(double)margin) + (double)fs_log(1 + fs_exp(-fs_abs(margin)));
         total.correct += margin > 0;
-        shard->d_hazards[i] = -sighting->scale * sign * fs_hazard_chance(-margin);
+        shard->d_hazards[i] = -labels->scale * sign * fs_hazard_chance(-margin);
     }
     return total;
 }

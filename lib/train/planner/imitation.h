@@ -23,7 +23,7 @@ typedef struct fs_imitation {
     bool replay; /* As in fs_pass; meaningful with one map to a shard. */
 } fs_imitation;
 
-/* These three serve the watching trainer too. */
+/* The front end's trainer shares these three. */
 foresim_status fs_imitation_read_config(foresim_imitation_config *settings,
                                         const foresim_imitation_config *config);
 foresim_trainer fs_imitation_draft(const fs_method *method, foresim_planner *planner, float clip);

@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 #include "policy/policy.h"
-#include "sim/rooms/objectnav.h"
+#include "sim/objectnav/objectnav.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Object-goal navigation: its rules, its sensors and its scores. */
 #include "models.h"
-#include "sim/rooms/objectnav.h"
+#include "sim/objectnav/objectnav.h"
 
 #include <math.h>
 

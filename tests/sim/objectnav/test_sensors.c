@@ -1,5 +1,5 @@
 /* The renderer and the sensors, as far as only C can see. Each loop test runs for every sensor. */
-#include "sim/rooms/objectnav.h"
+#include "sim/objectnav/objectnav.h"
 #include "support.h"
 
 enum {
@@ -76,7 +76,7 @@ START_TEST(threads_change_no_bit_and_nothing_is_allocated)
 }
 END_TEST
 
-START_TEST(a_snapshot_keeps_looks_and_noise_and_fits_no_other_sensor)
+START_TEST(a_snapshot_keeps_materials_and_noise_and_fits_no_other_sensor)
 {
     foresim_env *saved = started(context, _i, 5);
     foresim_env *restored = started(context, _i, 6);
@@ -153,7 +153,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, threads_change_no_bit_and_nothing_is_allocated, 0, 3);
-    tcase_add_loop_test(tests, a_snapshot_keeps_looks_and_noise_and_fits_no_other_sensor, 0, 3);
+    tcase_add_loop_test(tests, a_snapshot_keeps_materials_and_noise_and_fits_no_other_sensor, 0, 3);
     tcase_add_test(tests, a_mirror_flips_the_image);
     tcase_add_test(tests, bad_arguments_are_refused);
 }

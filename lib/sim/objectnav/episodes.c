@@ -1,30 +1,48 @@
-/* Beginning episodes in rooms: drawn at random for training, or given exactly for evaluation. */
+#include "sim/objectnav/episodes.h"
+
+#include "base/invariant.h"
 #include "base/status.h"
-#include "sim/rooms/objectnav.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-    MAX_DRAWS = 100
+    MAX_DRAWS = 100 /* Attempts at drawing an episode that can be solved. */
+};
+
+/* The default step limits. */
+enum {
+    ROOM_STEPS = 100,
+    LIVING_ROOM_STEPS = 200,
+    HOUSE_STEPS = 500
 };
 
 /* The random streams of a drawn episode. */
 enum {
     LAYOUT_STREAM,
-    LOOK_STREAM,
+    MATERIAL_STREAM,
     NOISE_STREAM
 };
 
 /* How far from a cell's centre a given position may be, in cells: files round their decimals. */
 #define GRID_TOLERANCE 0.05
 
+uint32_t fs_objectnav_step_limit(const fs_objectnav *self, const foresim_room *room)
+{
+    if (self->config.max_steps)
+        return self->config.max_steps;
+    if (room->contents.kind == FORESIM_ROOM_HOUSE)
+        return HOUSE_STEPS;
+    return room->contents.kind == FORESIM_ROOM_LIVING_ROOM ? LIVING_ROOM_STEPS : ROOM_STEPS;
+}
+
 static bool find_winning_pose(const foresim_room *room, const fs_thing *thing, fs_pose *pose)
 {
     for (int32_t cell = 0; cell < (int32_t)room->contents.cell_count; cell++)
         for (int view = 0; view < 2 * FS_HEADINGS && fs_is_near(room, cell, thing); view++) {
-            const fs_pose tried = {cell, (uint8_t)(view / 2), (uint8_t)(view % 2)};
+            const fs_pose tried = {
+                .cell = cell, .heading = (uint8_t)(view / 2), .pitch = (uint8_t)(view % 2)};
             const fs_camera camera = fs_camera_at(room, tried);
             if (fs_reaches(&camera, thing)) {
                 *pose = tried;
@@ -59,6 +77,7 @@ static void begin(const fs_objectnav *self, size_t slot, const fs_origin *origin
                   fs_objectnav_slot tried, uint32_t shortest)
 {
     const foresim_room *room = tried.scene.room;
+    FS_ASSERT(room->thing_count <= self->most_things);
     tried.scene.things = memcpy(self->slots[slot].scene.things, tried.scene.things,
                                 room->thing_count * sizeof(fs_thing));
     tried.thing_of = self->slots[slot].thing_of;
@@ -70,6 +89,7 @@ static void begin(const fs_objectnav *self, size_t slot, const fs_origin *origin
 
 static uint32_t draw_target(uint32_t targets, fs_random *random)
 {
+    FS_ASSERT(targets != 0);
     for (size_t skip = fs_random_below(random, (size_t)__builtin_popcount(targets)); skip; skip--)
         targets &= targets - 1;
     return (uint32_t)__builtin_ctz(targets);
@@ -117,8 +137,8 @@ void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_or
         .room_index = chosen->index,
         .pose = pose,
         .mirrored = mirrored,
-        .look_seed =
-            self->config.rearrange ? foresim_seed(origin->seed, LOOK_STREAM) : room->fingerprint,
+        .material_seed = self->config.rearrange ? foresim_seed(origin->seed, MATERIAL_STREAM)
+                                                : room->fingerprint,
         .noise_seed = foresim_seed(origin->seed, NOISE_STREAM),
     };
     begin(self, slot, origin, tried, shortest);
@@ -189,7 +209,7 @@ foresim_status fs_objectnav_start(foresim_env *env, size_t slot, const fs_origin
         .scene = scene,
         .room_index = given.room,
         .pose = pose,
-        .look_seed = room->fingerprint,
+        .material_seed = room->fingerprint,
         /* From the episode alone, so that every agent scored on it meets the same errors. */
         .noise_seed =
             foresim_seed(foresim_seed(room->fingerprint, given.target), fs_pose_number(pose)),

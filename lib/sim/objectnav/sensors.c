@@ -1,6 +1,6 @@
-/* What the agent observes in a room: a detector and ranges or an image, then its own state. */
-#include "sim/render/render.h"
-#include "sim/rooms/detector.h"
+#include "sim/objectnav/sensors.h"
+
+#include "sim/objectnav/detector.h"
 #include "sim/rooms/materials.h"
 
 /* With the target's box loud and the others quiet, agents do better in rooms new to them. */
@@ -92,6 +92,18 @@ static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *obser
     observation[MAP_PITCH] = own->pose.pitch ? DOWNWARD_PITCH : 0;
 }
 
+void fs_objectnav_render(const fs_objectnav_slot *slot, const fs_picture *picture)
+{
+    const fs_viewpoint viewpoint = {
+        .scene = &slot->scene,
+        .thing_of = slot->thing_of,
+        .pose = slot->pose,
+        .mirrored = slot->mirrored,
+        .material_seed = slot->material_seed,
+    };
+    fs_render(&viewpoint, picture);
+}
+
 /* The mask tells only what the agent knows already: its pitch, and that it has just bumped. */
 static void narrow_mask(const fs_objectnav_slot *slot, uint8_t *mask)
 {
@@ -112,9 +124,9 @@ void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observatio
     if (((const fs_objectnav *)env)->config.for_mapper) {
         sense_for_mapper((const fs_objectnav *)env, slot, observation);
     } else if (shape->image_channels) {
-        fs_render(own, &(fs_picture){.width = shape->image_width,
-                                     .height = shape->image_height,
-                                     .centred = observation});
+        fs_objectnav_render(own, &(fs_picture){.width = shape->image_width,
+                                               .height = shape->image_height,
+                                               .centred = observation});
     } else {
         (shape->appearance_size ? fs_detect_noisily : fs_detect)(own, observation);
         single_out_target(own->scene.target, observation,

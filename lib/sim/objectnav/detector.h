@@ -1,8 +1,8 @@
 /* The detectors: a table with a row for each class, which is all 0 if the class is not reported. */
-#ifndef FS_SIM_ROOMS_DETECTOR_H
-#define FS_SIM_ROOMS_DETECTOR_H
+#ifndef FS_SIM_OBJECTNAV_DETECTOR_H
+#define FS_SIM_OBJECTNAV_DETECTOR_H
 
-#include "sim/rooms/objectnav.h"
+#include "sim/objectnav/objectnav.h"
 
 /* `table` is [classes][FS_DETECTION_SIZE], and comes zeroed. */
 void fs_detect(const fs_objectnav_slot *slot, float *table);

@@ -1,6 +1,6 @@
 /* Tells worlds apart that differ by accident. It is no defence against a forgery. */
-#ifndef FS_SIM_ENV_FINGERPRINT_H
-#define FS_SIM_ENV_FINGERPRINT_H
+#ifndef FS_BASE_FINGERPRINT_H
+#define FS_BASE_FINGERPRINT_H
 
 #include "base/size.h"
 

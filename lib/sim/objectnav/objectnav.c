@@ -1,8 +1,10 @@
 /* Object-goal navigation: its handle, its rules, and where things stand. */
-#include "sim/rooms/objectnav.h"
+#include "sim/objectnav/objectnav.h"
 
+#include "base/fingerprint.h"
 #include "base/status.h"
-#include "sim/env/fingerprint.h"
+#include "sim/objectnav/episodes.h"
+#include "sim/objectnav/sensors.h"
 
 #include <math.h>
 
@@ -14,15 +16,6 @@ static const foresim_objectnav_config defaults = {.slots = 1, .image_size = 32};
 foresim_status foresim_objectnav_config_init(foresim_objectnav_config *config, size_t size)
 {
     return fs_struct_write("config", config, size, &defaults, sizeof defaults);
-}
-
-uint32_t fs_objectnav_step_limit(const fs_objectnav *self, const foresim_room *room)
-{
-    if (self->config.max_steps)
-        return self->config.max_steps;
-    if (room->contents.kind == FORESIM_ROOM_HOUSE)
-        return 500;
-    return room->contents.kind == FORESIM_ROOM_LIVING_ROOM ? 200 : 100;
 }
 
 static void lay_out(void *handle, fs_arena *arena)

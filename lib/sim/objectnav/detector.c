@@ -1,4 +1,4 @@
-#include "sim/rooms/detector.h"
+#include "sim/objectnav/detector.h"
 
 #include "sim/rooms/materials.h"
 
@@ -79,9 +79,9 @@ static bool invent_box(const fs_objectnav_slot *slot, const fs_camera *camera, u
     return false;
 }
 
-static void add_appearance(fs_look look, float *row)
+static void add_appearance(fs_material material, float *row)
 {
-    const fs_colour mean = fs_mean_colour(&look);
+    const fs_colour mean = fs_mean_colour(&material);
     for (size_t i = 0; i < FS_APPEARANCE_SIZE; i++)
         row[FS_DETECTION_SIZE + i] = 2 * mean.channels[i] - 1;
 }
@@ -103,12 +103,13 @@ void fs_detect_noisily(const fs_objectnav_slot *slot, float *table)
             memset(row, 0, NOISY_ROW * sizeof *row);
         } else if (sensed) {
             row[0] = (float)fs_random_between(&random, 0.4, 1);
-            add_appearance(fs_look_of(class_index, slot->look_seed, objects[class_index]), row);
+            add_appearance(fs_material_of(class_index, slot->material_seed, objects[class_index]),
+                           row);
         } else if (errs && invent_box(slot, &camera, class_index, &random, &box)) {
             describe(slot, box, row);
             row[0] = (float)fs_random_between(&random, 0.4, 1);
             const uint32_t style = (uint32_t)fs_random_below(&random, FS_CLASS_COUNT);
-            add_appearance(fs_look_of(style, fs_random_bits(&random), 0), row);
+            add_appearance(fs_material_of(style, fs_random_bits(&random), 0), row);
         }
     }
 }

@@ -1,6 +1,6 @@
 /* Object-goal navigation: find a thing of a given class in a room. */
-#ifndef FS_SIM_ROOMS_OBJECTNAV_H
-#define FS_SIM_ROOMS_OBJECTNAV_H
+#ifndef FS_SIM_OBJECTNAV_OBJECTNAV_H
+#define FS_SIM_OBJECTNAV_OBJECTNAV_H
 
 #include "sim/env/env.h"
 #include "sim/rooms/classes.h"
@@ -32,7 +32,7 @@ typedef struct fs_objectnav_slot {
     bool mirrored; /* The agent's left is the room's right, in what it sees and what it does. */
     bool bumped;
     float moved, turned; /* By the latest action, in metres and clockwise radians. */
-    uint64_t look_seed, noise_seed;
+    uint64_t material_seed, noise_seed;
     uint16_t *thing_of; /* [objects]: for each that is a thing, its index in the scene. */
 } fs_objectnav_slot;
 
@@ -62,19 +62,7 @@ typedef struct fs_objectnav {
     fs_objectnav_worker *workers;
 } fs_objectnav;
 
-uint32_t fs_objectnav_step_limit(const fs_objectnav *self, const foresim_room *room);
-void fs_objectnav_find_training_rooms(fs_objectnav *self);
-
-/* The env must be of this task, and the slot started. */
+/* Fails unless `env` is of this task and the slot has an episode. */
 foresim_status fs_objectnav_check_slot(const foresim_env *env, int32_t slot);
-
-/* Set the parts of `shape` that depend on the sensor. */
-void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresim_env_shape *shape);
-
-/* Entries of its fs_task. */
-foresim_status fs_objectnav_check_can_draw(const foresim_env *env);
-void fs_objectnav_draw(foresim_env *env, size_t worker, size_t slot, const fs_origin *origin);
-foresim_status fs_objectnav_start(foresim_env *env, size_t slot, const fs_origin *origin);
-void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
 
 #endif
