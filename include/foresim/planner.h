@@ -36,7 +36,10 @@ typedef struct foresim_vin_config {
      */
     uint32_t move_prior;
 
-    /** Above 0, up to 4096: the K of a first plan at half the resolution. Default 0. */
+    /**
+     * Above 0, up to 4096, makes a hierarchical VIN: it first plans at half the resolution, for
+     * this many iterations. Default 0.
+     */
     uint32_t coarse_iterations;
 
     /** 1 predicts each cell's transitions from the obstacles around it. Default 0. */
@@ -44,7 +47,8 @@ typedef struct foresim_vin_config {
 
     /**
      * 1 ties the kernels over the square's eight symmetries, so that a turned or mirrored map gets
-     * the same plan. It needs 8 channels or more, and averages any weights that are set. Default 0.
+     * the same plan. This needs 8 channels or more. Weights that you set are averaged over the
+     * symmetries. Default 0.
      */
     uint32_t symmetric;
     uint64_t seed; /**< For the first weights. Default 0. */
@@ -57,19 +61,24 @@ FORESIM_API foresim_status foresim_planner_create_vin(foresim_context *context,
                                                       const foresim_vin_config *config,
                                                       foresim_planner **planner);
 
-/** Value iteration run to its fixed point, with costs from a small network. For maps of any size.
+/**
+ * A cost planner: value iteration run to its fixed point, so its routes are exact on a map of any
+ * size. A small network prices each move, and is trained by inverse reinforcement learning.
  */
 typedef struct foresim_costs_config {
     uint32_t struct_size;
     uint32_t moves;   /**< 4 or 8. Default 8. */
     uint32_t corners; /**< Default FORESIM_CORNERS_FORBID. */
     uint32_t hidden;  /**< The network's units, up to 256. Default 16. With 0, cost is length. */
-    uint32_t reach;   /**< How far it sees walls, in cells, up to 128. Default 24. */
+    uint32_t reach;   /**< How many cells away it sees walls, up to 128. Default 24. */
 
-    /** Planes of the host's own that it sees too, up to 64: see foresim_plan_set_features. */
+    /** How many planes of foresim_plan_set_features the network sees, up to 64. Default 0. */
     uint32_t channels;
 
-    /** 1 tells it which way a move points. By default a turned map gets the same costs, turned. */
+    /**
+     * 1 tells the network which way each move points. With 0, the default, a turned map gets the
+     * same costs, turned.
+     */
     uint32_t compass;
     uint32_t reserved;
     uint64_t seed; /**< For the first weights. Default 0. */
@@ -170,7 +179,7 @@ enum {
     FORESIM_MAP_COSTMAP = 2 /**< Nav2's: 0 free, to 252; 253 inflated, 254 a wall, 255 unknown. */
 };
 
-/** Where row 0 lies, seen from above. It tells learned costs left from right. */
+/** Where row 0 lies, seen from above. Learned costs need this to tell left from right. */
 enum {
     FORESIM_ROWS_AUTO = 0, /**< At the bottom if the plan has a resolution, else at the top. */
     FORESIM_ROWS_FROM_TOP = 1,
@@ -210,7 +219,7 @@ typedef struct foresim_plan_config {
      */
     double radius;
 
-    /** A graded cell costs up to 1 + this times its length. 0 to 10,000. Default 2. */
+    /** The highest grade multiplies a move's cost by 1 + graded_weight. 0 to 10,000. Default 2. */
     double graded_weight;
 } foresim_plan_config;
 
@@ -243,7 +252,9 @@ FORESIM_API foresim_status foresim_plan_set_allowed_moves(foresim_plan *plan,
                                                           const uint32_t rectangle[4],
                                                           const uint8_t *masks, size_t length);
 
-/** What the network sees besides walls, [channels][height][width]; best from -1 to 1. At first 0.
+/**
+ * Set what the cost network sees besides walls: `features`, [channels][height][width]. They start
+ * at 0, and are best kept between -1 and 1.
  */
 FORESIM_API foresim_status foresim_plan_set_features(foresim_plan *plan,
                                                      const uint32_t rectangle[4],
@@ -253,8 +264,9 @@ FORESIM_API foresim_status foresim_plan_set_features(foresim_plan *plan,
  * Run the planner's front end, with its present weights, on an image of the whole map:
  * [height * scale][width * scale][image_channels], at most 67,108,864 pixels, best from -1 to 1.
  *
- * It gives each cell a hazard z. A VIN takes sigmoid(z) as the obstacle on a free cell. A cost
- * planner's plan has one cost plane, which this sets to 1 + exp(z). Only the map's walls are solid.
+ * The front end gives each cell a hazard z. A VIN takes sigmoid(z) as a free cell's obstacle input.
+ * For a cost planner, this call sets the cost of entering each cell to 1 + exp(z) times its length.
+ * A hazard is never solid; only the map's walls are.
  */
 FORESIM_API foresim_status foresim_plan_set_image(foresim_plan *plan, const float *image,
                                                   size_t length);
@@ -264,29 +276,30 @@ FORESIM_API foresim_status foresim_plan_hazards(const foresim_plan *plan, float 
                                                 size_t length);
 
 /**
- * Plan from every cell to the cheapest of `goals`, [goals][2]. Those that are blocked or off the
- * map are passed over. Other goals than before abandon a solve that is under way.
+ * Ask for a flow field: a route from every cell to the cheapest of `goals`, [goals][2]. Goals that
+ * are blocked or off the map are ignored. Changing the goals abandons a solve that is under way.
  */
 FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals,
                                                   size_t length);
 
 /**
- * Plan one trip instead, which stops as soon as its route is known; the route is the same. If the
- * goal is blocked or cut off, the plan leads to the nearest cell that can be reached.
+ * Ask for one trip instead. Its search, A*, stops as soon as it has the route that a flow field
+ * would give. If the goal is blocked or cut off, the plan leads to the nearest cell that can be
+ * reached.
  */
 FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y,
                                                  double to_x, double to_y);
 
 /**
  * Bring the plan up to date with its inputs and the planner's weights, or stop after about `budget`
- * cell updates; 0 runs it to the end. A VIN always does.
+ * cell updates; a budget of 0 runs to the end. A VIN ignores the budget.
  *
  * New weights count from the next solve. While a solve is under way, a cost planner's queries
  * answer from the last finished plan, and withhold any step that the present map forbids.
  *
- * @return FORESIM_OK, or FORESIM_IN_PROGRESS when the budget ran out first. FORESIM_ERROR_STATE if
- *         no goal is set or, with no budget, if a shared terrain is not up to date.
- *         FORESIM_ERROR_NUMERIC if a VIN's values overflow.
+ * @return FORESIM_OK, or FORESIM_IN_PROGRESS if the budget ran out first or a shared terrain has
+ *         not caught up. FORESIM_ERROR_STATE if no goal is set, or if the budget is 0 and a shared
+ *         terrain is not up to date. FORESIM_ERROR_NUMERIC if a VIN's values overflow.
  */
 FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 
@@ -347,7 +360,7 @@ FORESIM_API foresim_status foresim_plan_smooth_path(const foresim_plan *plan, do
 
 /**
  * The value of each cell, [height][width]. Higher is better. A cost planner's is minus the cost to
- * go, and -infinity where the plan has no route. One that costs over 2^36 cells counts as none.
+ * go, and -infinity where the plan has no route. A route that costs over 2^36 cells counts as none.
  *
  * @return FORESIM_IN_PROGRESS if the values are for earlier goals or an earlier map.
  */
@@ -355,8 +368,8 @@ FORESIM_API foresim_status foresim_plan_values(const foresim_plan *plan, float *
                                                size_t length);
 
 /**
- * The best move in each cell, [height][width]. Within the radius of a wall it is the way out, even
- * if no goal can be reached from there. Nothing keeps a VIN's moves off walls.
+ * The best move in each cell, [height][width]. In a flow field, a cell that is too near a wall has
+ * the way out, even if no goal can be reached from there. Nothing keeps a VIN's moves off walls.
  *
  * @return FORESIM_IN_PROGRESS if the moves are for earlier goals or an earlier map. Those that the
  *         present map forbids are then FORESIM_NO_MOVE.
@@ -398,7 +411,7 @@ FORESIM_API foresim_status foresim_plan_to_cells(const foresim_plan *plan, const
 FORESIM_API foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
                                                      double *positions, size_t length);
 
-/* ---- For cost planners alone; each needs a finished solve of the present map ---- */
+/* ---- For cost planners alone; each fails until a solve has caught up with the map ---- */
 
 /** The cost of each move out of each cell, [moves][height][width]; infinite if it is barred. */
 FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs,
@@ -416,15 +429,16 @@ FORESIM_API foresim_status foresim_plan_path_cost(const foresim_plan *plan, cons
  * Straighten a path in place, leaving `*count` of its points. A line replaces a stretch only if it
  * keeps the radius, obeys the one-way masks, and crosses cells that cost no more, within 1%.
  *
- * @return FORESIM_NO_ROUTE, with the path as it was, if that is not allowed.
+ * @return FORESIM_NO_ROUTE, with the path unchanged, if the path as given is not allowed.
  */
 FORESIM_API foresim_status foresim_plan_smooth(const foresim_plan *plan, double *points,
                                                size_t length, size_t *count);
 
 /**
  * The solver's backward pass: from a loss's gradient with respect to the values and the logits, to
- * its gradient with respect to the factors of foresim_plan_set_costs. All are shaped as those are.
- * Either input may be NULL and 0. Entries whose value or logit is -infinity are ignored.
+ * its gradient with respect to the factors of foresim_plan_set_costs. Each gradient has the shape
+ * of its array. Either input may be NULL and 0. Entries whose value or logit is -infinity are
+ * ignored.
  */
 FORESIM_API foresim_status foresim_plan_backward(foresim_plan *plan, const float *d_values,
                                                  size_t d_values_length, const float *d_logits,

@@ -67,7 +67,7 @@ typedef struct job {
     real *log_costs;
     const real *d_log_costs;
 
-    /* The hidden units that have a say, and the weights from the first of them on. */
+    /* The hidden units that are used, and the weights from the first of them on. */
     size_t units;
     const real *weights;
     real *gradient;
@@ -76,16 +76,31 @@ typedef struct job {
 /* sums, [units] planes, += W' inputs */
 static void add_layer(const job *j, size_t matrix, const real *inputs, size_t count, real *sums)
 {
-    j->pass->kernels->multiply(&(fs_product){j->units, FS_COST_BATCH, count, j->weights + matrix, 1,
-                                             j->network->hidden, inputs, FS_COST_BATCH, sums,
-                                             FS_COST_BATCH});
+    j->pass->kernels->multiply(&(fs_product){.m = j->units,
+                                             .n = FS_COST_BATCH,
+                                             .k = count,
+                                             .a = j->weights + matrix,
+                                             .a_row = 1,
+                                             .a_column = j->network->hidden,
+                                             .b = inputs,
+                                             .b_row = FS_COST_BATCH,
+                                             .c = sums,
+                                             .c_row = FS_COST_BATCH});
 }
 
+/* dW, [count][units], += inputs, [count] planes, times d_hidden, [cells][units] */
 static void add_layer_gradient(const job *j, size_t matrix, const real *inputs, size_t count)
 {
-    j->pass->kernels->multiply(&(fs_product){count, j->units, j->memory->count, inputs,
-                                             FS_COST_BATCH, 1, j->memory->d_hidden, j->units,
-                                             j->gradient + matrix, j->network->hidden});
+    j->pass->kernels->multiply(&(fs_product){.m = count,
+                                             .n = j->units,
+                                             .k = j->memory->count,
+                                             .a = inputs,
+                                             .a_row = FS_COST_BATCH,
+                                             .a_column = 1,
+                                             .b = j->memory->d_hidden,
+                                             .b_row = j->units,
+                                             .c = j->gradient + matrix,
+                                             .c_row = j->network->hidden});
 }
 
 static const real *ring_of(const job *j, size_t position)

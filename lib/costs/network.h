@@ -5,8 +5,8 @@
  * the walls are, and the host's features. One hidden layer serves every move, so what is learned
  * heading north holds heading east, while left and right stay distinct.
  *
- * The hidden units form an ensemble. Each member is trained alone, and z is their mean, which is
- * far steadier on unfamiliar maps than one network of that size.
+ * The hidden units form an ensemble of small networks. Each is trained alone, and z is their mean,
+ * which is far steadier on unfamiliar maps than one network of that size.
  */
 #ifndef FS_COSTS_NETWORK_H
 #define FS_COSTS_NETWORK_H
@@ -31,7 +31,7 @@ typedef struct fs_cost_network {
     size_t headings;               /* Biases of the hidden layer: 2 (straight, diagonal) or 8. */
     size_t centre_size, ring_size; /* Inputs for the cell, and for each direction. */
     size_t members;
-    size_t first_member, member_count;                      /* Those that have a say. */
+    size_t first_member, member_count; /* The networks of the ensemble that are used. */
     size_t centre, ring, heading, out, out_bias, sharpness; /* Offsets. */
 } fs_cost_network;
 

@@ -12,44 +12,44 @@ enum {
     JUMP_RATIO = 3
 };
 
-static fs_point pose_at(const fs_trace *trace, size_t index)
+static fs_point pose_at(const fs_pose_reader *reader, size_t index)
 {
-    const double *pose = trace->poses + 2 * index;
-    return fs_frame_on_map(&trace->layers->frame, (fs_point){pose[0], pose[1]});
+    const double *pose = reader->poses + 2 * index;
+    return fs_frame_on_map(&reader->layers->frame, (fs_point){pose[0], pose[1]});
 }
 
-static double step_to(const fs_trace *trace, size_t index)
+static double step_to(const fs_pose_reader *reader, size_t index)
 {
-    return fs_distance(pose_at(trace, index - 1), pose_at(trace, index));
+    return fs_distance(pose_at(reader, index - 1), pose_at(reader, index));
 }
 
 /* A slow logger's steps are all long. A jump stands out, alone or with the one that undoes it. */
-static bool is_jump(const fs_trace *trace, size_t index)
+static bool is_jump(const fs_pose_reader *reader, size_t index)
 {
-    const double length = step_to(trace, index);
+    const double length = step_to(reader, index);
     if (length <= LEAST_JUMP)
         return false;
     const size_t first = index > JUMP_CONTEXT ? index - JUMP_CONTEXT : 1;
-    const size_t end = fs_min(index + JUMP_CONTEXT + 1, trace->count);
+    const size_t end = fs_min(index + JUMP_CONTEXT + 1, reader->count);
     size_t comparable = 0;
     for (size_t other = first; other < end; other++)
-        comparable += JUMP_RATIO * step_to(trace, other) >= length;
+        comparable += JUMP_RATIO * step_to(reader, other) >= length;
     return comparable <= 2;
 }
 
 /* The mean with near poses before and after, in pairs, so that it does not lag. */
-static fs_point smoothed(const fs_trace *trace, size_t index)
+static fs_point smoothed(const fs_pose_reader *reader, size_t index)
 {
-    const fs_point middle = pose_at(trace, index);
-    const fs_cell cell = fs_cell_under(middle, trace->layers->bounds);
+    const fs_point middle = pose_at(reader, index);
+    const fs_cell cell = fs_cell_under(middle, reader->layers->bounds);
     if (fs_distance(middle, fs_centre_of(cell)) < ON_CENTRE)
         return middle; /* A path of cells has no noise to remove. */
-    const size_t most = fs_min(SMOOTHING_POSES, fs_min(index, trace->count - 1 - index));
+    const size_t most = fs_min(SMOOTHING_POSES, fs_min(index, reader->count - 1 - index));
     fs_point sum = middle;
     double count = 1;
     for (size_t away = 1; away <= most; away++) {
-        const fs_point before = pose_at(trace, index - away);
-        const fs_point after = pose_at(trace, index + away);
+        const fs_point before = pose_at(reader, index - away);
+        const fs_point after = pose_at(reader, index + away);
         if (fs_distance(before, middle) + fs_distance(middle, after) > 2 * SMOOTHING_RANGE)
             break;
         sum = (fs_point){sum.x + before.x + after.x, sum.y + before.y + after.y};
@@ -59,18 +59,18 @@ static fs_point smoothed(const fs_trace *trace, size_t index)
 }
 
 /* Read poses up to one in another free cell, and head for it. Returns false at a break. */
-static bool read_on(fs_trace *trace)
+static bool read_on(fs_pose_reader *reader)
 {
-    for (; trace->next < trace->count; trace->next++) {
-        if (trace->under_way && is_jump(trace, trace->next))
+    for (; reader->next < reader->count; reader->next++) {
+        if (reader->under_way && is_jump(reader, reader->next))
             return false;
-        const fs_point point = smoothed(trace, trace->next);
-        const fs_cell cell = fs_cell_under(point, trace->layers->bounds);
-        if (fs_layers_is_wall(trace->layers, cell) ||
-            (trace->under_way && fs_distance(point, fs_centre_of(trace->line.at)) < HYSTERESIS))
+        const fs_point point = smoothed(reader, reader->next);
+        const fs_cell cell = fs_cell_under(point, reader->layers->bounds);
+        if (fs_layers_is_wall(reader->layers, cell) ||
+            (reader->under_way && fs_distance(point, fs_centre_of(reader->line.at)) < HYSTERESIS))
             continue;
-        trace->line = fs_line_between(trace->under_way ? trace->line.at : cell, cell);
-        trace->next++;
+        reader->line = fs_line_between(reader->under_way ? reader->line.at : cell, cell);
+        reader->next++;
         return true;
     }
     return false;
@@ -95,24 +95,24 @@ static fs_cell way_round(const fs_layers *layers, fs_cell from, fs_cell to)
     return sides[fs_layers_is_wall(layers, sides[0])];
 }
 
-size_t fs_trace_next(fs_trace *trace, fs_cell *cells, size_t capacity)
+size_t fs_pose_reader_next(fs_pose_reader *reader, fs_cell *cells, size_t capacity)
 {
-    if (!trace->under_way && !(trace->under_way = read_on(trace)))
+    if (!reader->under_way && !(reader->under_way = read_on(reader)))
         return 0;
-    fs_line *line = &trace->line;
+    fs_line *line = &reader->line;
     size_t count = append(cells, 0, line->at);
     while (count < capacity) {
-        if (fs_same_cell(line->at, line->end) && !read_on(trace))
+        if (fs_same_cell(line->at, line->end) && !read_on(reader))
             break;
         const fs_cell from = line->at;
-        fs_line_step(line, trace->layers->moves);
-        const fs_cell next = way_round(trace->layers, from, line->at);
-        if (fs_same_cell(next, from) || fs_layers_is_wall(trace->layers, next))
+        fs_line_step(line, reader->layers->moves);
+        const fs_cell next = way_round(reader->layers, from, line->at);
+        if (fs_same_cell(next, from) || fs_layers_is_wall(reader->layers, next))
             break;
         if (!fs_same_cell(next, line->at))
             *line = fs_line_between(next, line->end);
         count = append(cells, count, next);
     }
-    trace->under_way = count == capacity;
+    reader->under_way = count == capacity;
     return count;
 }

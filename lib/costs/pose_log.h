@@ -4,22 +4,23 @@
 
 #include "terrain/line.h"
 
-typedef struct fs_trace {
+typedef struct fs_pose_reader {
     const fs_layers *layers;
     const double *poses; /* [count][2], in the map's frame. */
     size_t count, next;
     bool under_way;
     fs_line line; /* From the last cell given to the cell of the last pose read. */
-} fs_trace;
+} fs_pose_reader;
 
-static inline fs_trace fs_trace_begin(const fs_layers *layers, const double *poses, size_t count)
+static inline fs_pose_reader fs_pose_reader_begin(const fs_layers *layers, const double *poses,
+                                                  size_t count)
 {
-    return (fs_trace){.layers = layers, .poses = poses, .count = count};
+    return (fs_pose_reader){.layers = layers, .poses = poses, .count = count};
 }
 
-static inline bool fs_trace_is_done(const fs_trace *trace)
+static inline bool fs_pose_reader_is_done(const fs_pose_reader *reader)
 {
-    return trace->next == trace->count && !trace->under_way;
+    return reader->next == reader->count && !reader->under_way;
 }
 
 /*
@@ -27,6 +28,6 @@ static inline bool fs_trace_is_done(const fs_trace *trace)
  * the one before, clear of walls, and none comes twice. A stretch ends at a jump, a wall or the
  * edge of the map, or when `capacity` is reached; the next then begins with its last cell.
  */
-size_t fs_trace_next(fs_trace *trace, fs_cell *cells, size_t capacity);
+size_t fs_pose_reader_next(fs_pose_reader *reader, fs_cell *cells, size_t capacity);
 
 #endif

@@ -45,8 +45,7 @@ static inline fs_point fs_frame_position(const fs_frame *frame, fs_point on_map)
                       frame->origin.y + (frame->sine * x + frame->cosine * y)};
 }
 
-/* The cell under a point of the map, or FS_NO_CELL if it lies outside `bounds`, which begin at 0.
- */
+/* The cell under a point, or FS_NO_CELL if that lies outside `bounds`, which begin at 0. */
 static inline fs_cell fs_cell_under(fs_point on_map, fs_box bounds)
 {
     if (on_map.x >= 0 && on_map.y >= 0 && on_map.x < bounds.right && on_map.y < bounds.bottom)

@@ -7,8 +7,7 @@
 /* The distance from `at` to some point of the cell, or HUGE_VAL if the cell is not of the kind. */
 typedef double (*fs_cell_distance)(const void *subject, fs_point at, fs_cell cell);
 
-/* The cell of `bounds` with the least distance, up to `range`; or FS_NO_CELL. `at` may be outside.
- */
+/* The nearest cell of `bounds` within `range`, or FS_NO_CELL. `at` may lie outside the bounds. */
 fs_cell fs_nearest_cell(fs_box bounds, fs_point at, double range, fs_cell_distance distance,
                         const void *subject);
 

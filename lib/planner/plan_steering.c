@@ -31,13 +31,16 @@ static fs_steering steer(const foresim_plan *plan, foresim_status verdict, fs_po
     const fs_cell cell = fs_cell_under(at, layers->bounds);
     if (cell.x < 0)
         return (fs_steering){.status = FORESIM_START_OUTSIDE, .value = -INFINITY};
+    fs_steering usual = {.status = verdict};
+    if (!plan->is_vin && fs_steer_in_the_open(&plan->search, at, cell, &usual))
+        return usual;
     if (fs_layers_is_wall(layers, cell)) {
         const fs_cell outside = fs_nearest_free_cell(layers, at, ESCAPE_RANGE);
         return (fs_steering){FORESIM_START_BLOCKED,
                              outside.x < 0 ? (fs_point){0, 0} : fs_way_to(at, outside), -INFINITY};
     }
     return plan->is_vin ? steer_by_network(&plan->vin, at, cell)
-                        : fs_steer(&plan->search, verdict, at);
+                        : fs_steer_with_care(&plan->search, verdict, at);
 }
 
 static void write_direction(const fs_frame *frame, fs_point way, double *direction)

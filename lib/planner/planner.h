@@ -38,8 +38,7 @@ foresim_status fs_planner_create(foresim_context *context, const foresim_planner
 /* Call after every change to the weights. */
 void fs_planner_refresh(foresim_planner *planner);
 
-/* As foresim_planner_create_with_front_end. `source` is the file that will fill the weights, or
- * NULL. */
+/* As foresim_planner_create_with_front_end. `source`, if not NULL, will fill the weights. */
 foresim_status fs_planner_add_front_end(const foresim_planner *original,
                                         const foresim_front_end_config *config,
                                         const foresim_archive *source, foresim_planner **planner);

@@ -108,8 +108,7 @@ static void fill_escape(const fs_answer *answer, const fs_layers *layers, fs_cel
     }
 }
 
-/* A field's values in open cells, in a loop that vectorises. Returns whether any cell is escaping.
- */
+/* A field's values in open cells, in a loop that vectorises. Returns whether any is escaping. */
 static bool read_open_row(const fs_label *labels, size_t count, double resolution, float *values)
 {
     fs_label bits = 0;
@@ -127,13 +126,16 @@ static bool read_row(const fs_answer *answer, const fs_layers *layers, int32_t y
 {
     const size_t first = fs_node_of(answer->graph, (fs_cell){0, y});
     const size_t width = fs_box_width(layers->bounds);
-    if (answer->request.kind == FS_FIELD_REQUEST &&
+    const bool is_field = answer->request.kind == FS_FIELD_REQUEST;
+    if (is_field &&
         !read_open_row(answer->labels.values + first, width, layers->frame.resolution, values))
         return false;
     bool any = false;
     for (size_t x = 0; x < width; x++) {
         const bool is_escaping = fs_answer_is_escaping(answer, first + x);
-        values[x] = is_escaping ? NAN : value_of(layers, fs_answer_cost_to_go(answer, first + x));
+        if (is_escaping || !is_field)
+            values[x] =
+                is_escaping ? NAN : value_of(layers, fs_answer_cost_to_go(answer, first + x));
         any |= is_escaping;
     }
     return any;
@@ -147,7 +149,8 @@ void fs_answer_values(const fs_answer *answer, const fs_layers *layers, float *v
         has_escapes |= read_row(answer, layers, y, values + (size_t)y * fs_box_width(bounds));
     for (fs_cell cell = {0, 0}; has_escapes && cell.y < bounds.bottom; cell.y++)
         for (cell.x = 0; cell.x < bounds.right; cell.x++)
-            fill_escape(answer, layers, cell, values);
+            if (isnan(values[fs_layers_index(layers, cell)]))
+                fill_escape(answer, layers, cell, values);
 }
 
 void fs_answer_logits(const fs_answer *answer, const fs_layers *layers, float *logits)

@@ -6,7 +6,7 @@ enum {
      * nothing, so its buckets are narrower, and a cell that improves after its turn gets another.
      */
     A_STAR_KEYS_PER_STEP = 8,
-    MOST_REPEATS = 1 /* Expansions for each cell in use, before the heuristic is weakened. */
+    MOVES_AN_UPDATE = 4 /* Of the budget, from one bucket to another. */
 };
 
 void fs_dijkstra_lay_out(fs_dijkstra *search, fs_arena *arena, const fs_move_graph *graph)
@@ -45,23 +45,43 @@ void fs_dijkstra_begin_toward(fs_dijkstra *search, double least_rate, fs_cell fr
 {
     FS_ASSERT(search->labels.is_lazy);
     fs_dijkstra_begin(search, least_rate / A_STAR_KEYS_PER_STEP);
+    fs_labels_prepare(&search->labels, search->graph, fs_node_of(search->graph, from));
     search->has_heuristic = true;
     search->heuristic = fs_heuristic_from(from, least_rate, search->graph->moves);
     search->last_key =
         isinf(most_cost) ? UINT64_MAX : (uint64_t)(most_cost * search->keys_per_cost);
 }
 
-static inline uint64_t key_of(const fs_dijkstra *search, size_t node)
+/* What the inner loops read, as a copy that no store to a label or to the queue can alter. */
+typedef struct view {
+    fs_move_graph graph;
+    fs_label *labels;
+    double keys_per_cost;
+    bool has_heuristic;
+    fs_heuristic heuristic;
+} view;
+
+static inline view view_of(const fs_dijkstra *search)
 {
-    double cost = fs_label_cost(search->labels.values[node]);
-    if (search->has_heuristic)
-        cost += fs_heuristic_bound(&search->heuristic, fs_cell_of(search->graph, node));
-    return (uint64_t)(int64_t)(cost * search->keys_per_cost);
+    return (view){.graph = *search->graph,
+                  .labels = search->labels.values,
+                  .keys_per_cost = search->keys_per_cost,
+                  .has_heuristic = search->has_heuristic,
+                  .heuristic = search->heuristic};
+}
+
+static inline uint64_t key_of(const view *v, size_t node)
+{
+    double cost = fs_label_cost(v->labels[node]);
+    if (v->has_heuristic)
+        cost += fs_heuristic_bound(&v->heuristic, fs_cell_of(&v->graph, node));
+    return (uint64_t)(int64_t)(cost * v->keys_per_cost);
 }
 
 static inline void enqueue(fs_dijkstra *search, size_t node)
 {
-    fs_queue_push(&search->queue, (uint32_t)node, key_of(search, node));
+    const view v = view_of(search);
+    fs_queue_push(&search->queue, (uint32_t)node, key_of(&v, node));
 }
 
 void fs_dijkstra_offer(fs_dijkstra *search, size_t node, fs_label label)
@@ -124,15 +144,17 @@ static void requeue(fs_dijkstra *search)
     FS_ASSERT(!search->queue.overflowed);
 }
 
+static bool is_repeating(const fs_dijkstra *search)
+{
+    return search->expansions > search->labels.cleared_count * FS_BLOCK_NODES && !search->is_eased;
+}
+
 /*
  * Where costs are nearly equal, A* finds whole rooms in one bucket, and improves each cell over and
  * over. Under a bound that is weaker by a bucket a step, every step leaves its bucket.
  */
-static void ease_heuristic_if_repeating(fs_dijkstra *search)
+static void ease_heuristic(fs_dijkstra *search)
 {
-    if (!search->has_heuristic || search->is_eased ||
-        search->expansions <= MOST_REPEATS * search->labels.cleared_count * FS_BLOCK_NODES)
-        return;
     search->heuristic.straight *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
     search->heuristic.diagonal *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
     search->is_eased = true;
@@ -283,37 +305,35 @@ static size_t drop_strays(const fs_move_graph *graph, const fs_label *labels, ui
 }
 
 /* Expand a chunk's waiting cells. Returns how many there were. */
-static size_t expand(fs_dijkstra *search, const fs_chunk *chunk, improvements *improved)
+static size_t expand(const view *v, const fs_chunk *chunk, bool is_torn, improvements *improved)
 {
-    const fs_move_graph graph = *search->graph; /* A copy, which no store to a label can alter. */
-    fs_label *labels = search->labels.values;
+    const fs_move_graph *graph = &v->graph;
+    fs_label *labels = v->labels;
     uint32_t waiting[FS_CHUNK_CELLS + 1];
     size_t count = 0;
     for (size_t i = 0; i < chunk->count; i++) {
         const size_t node = waiting[count] = chunk->cells[i];
-        fs_labels_prepare(&search->labels, &graph, node);
         count += (labels[node] & FS_WAITING) != 0;
         labels[node] &= ~FS_WAITING;
-        __builtin_prefetch(labels + node - graph.stride);
-        __builtin_prefetch(labels + node + graph.stride);
-        __builtin_prefetch(graph.costs + node * (graph.per_move ? FS_MAX_MOVES : 1));
+        __builtin_prefetch(labels + node - graph->stride);
+        __builtin_prefetch(labels + node + graph->stride);
+        __builtin_prefetch(graph->costs + node * (graph->per_move ? FS_MAX_MOVES : 1));
     }
-
-    if (search->is_torn)
-        count = drop_strays(&graph, labels, waiting, count);
+    if (is_torn)
+        count = drop_strays(graph, labels, waiting, count);
 
     uint32_t *next = improved->nodes;
-    for (size_t i = 0; graph.per_move && i < count; i++)
-        next += expand_per_move(&graph, labels, waiting[i], next);
-    if (!graph.per_move)
-        next = expand_all_by_rate(&graph, labels, waiting, count, next);
+    for (size_t i = 0; graph->per_move && i < count; i++)
+        next += expand_per_move(graph, labels, waiting[i], next);
+    if (!graph->per_move)
+        next = expand_all_by_rate(graph, labels, waiting, count, next);
     improved->count = (size_t)(next - improved->nodes);
     return count;
 }
 
-static void enqueue_all(fs_dijkstra *search, const improvements *improved)
+static void enqueue_all(const view *v, const improvements *improved, fs_queue *queue)
 {
-    const fs_move_graph *graph = search->graph;
+    const fs_move_graph *graph = &v->graph;
     for (size_t i = 0; i < improved->count; i++) {
         const size_t node = improved->nodes[i];
         if (graph->per_move) {
@@ -322,8 +342,14 @@ static void enqueue_all(fs_dijkstra *search, const improvements *improved)
             __builtin_prefetch(graph->costs + node);
             __builtin_prefetch(graph->arrivals + node);
         }
-        enqueue(search, node);
+        fs_queue_push(queue, (uint32_t)node, key_of(v, node));
     }
+}
+
+static void prepare_labels(fs_dijkstra *search, const fs_chunk *chunk)
+{
+    for (size_t i = 0; i < chunk->count; i++)
+        fs_labels_prepare(&search->labels, search->graph, chunk->cells[i]);
 }
 
 static fs_span span_around(const fs_move_graph *graph, const fs_chunk *chunk)
@@ -338,38 +364,41 @@ static fs_span span_around(const fs_move_graph *graph, const fs_chunk *chunk)
 }
 
 /* Every cell that ties with the best route has been expanded too, so ties break as in a field. */
-static bool has_arrived(const fs_dijkstra *search)
+static bool has_arrived(const fs_dijkstra *search, const view *v, size_t start)
 {
-    if (!search->has_heuristic)
-        return false;
-    const size_t node = fs_node_of(search->graph, search->heuristic.from);
     return search->queue.key > search->last_key ||
-           (fs_label_is_reached(fs_label_at(&search->labels, node)) &&
-            search->queue.key > key_of(search, node));
+           (fs_label_is_reached(v->labels[start]) && search->queue.key > key_of(v, start));
 }
 
 bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget)
 {
+    view v = view_of(search);
+    const size_t start = v.has_heuristic ? fs_node_of(&v.graph, v.heuristic.from) : 0;
     while (*budget > 0) {
-        ease_heuristic_if_repeating(search);
+        if (v.has_heuristic && is_repeating(search)) {
+            ease_heuristic(search);
+            v.heuristic = search->heuristic;
+        }
         if (search->queue.overflowed)
             requeue(search);
         const size_t bucket = fs_queue_advance(&search->queue);
-        if (bucket == FS_BUCKETS || has_arrived(search))
+        if (bucket == FS_BUCKETS || (v.has_heuristic && has_arrived(search, &v, start)))
             return true;
         if (bucket >= FS_NEAR_BUCKETS) {
-            *budget -= (int64_t)split_bucket(search, bucket) / 4;
+            *budget -= (int64_t)split_bucket(search, bucket) / MOVES_AN_UPDATE;
             continue;
         }
         fs_chunk *chunk = fs_queue_take(&search->queue, bucket);
+        if (v.has_heuristic)
+            prepare_labels(search, chunk);
+        else
+            fs_dijkstra_note_written(search, span_around(&v.graph, chunk));
         improvements improved;
-        const size_t expanded = expand(search, chunk, &improved);
+        const size_t expanded = expand(&v, chunk, search->is_torn, &improved);
         search->expansions += expanded;
         *budget -= (int64_t)expanded;
-        if (!search->labels.is_lazy)
-            fs_dijkstra_note_written(search, span_around(search->graph, chunk));
         fs_queue_recycle(&search->queue, chunk);
-        enqueue_all(search, &improved);
+        enqueue_all(&v, &improved, &search->queue);
     }
     return false;
 }

@@ -68,8 +68,7 @@ fs_label fs_dijkstra_label_by(const fs_dijkstra *search, size_t node, size_t mov
 /* Offer a node the best that its neighbours give it. */
 void fs_dijkstra_seed(fs_dijkstra *search, size_t node);
 
-/* Expand cells until `*budget` is spent, which it may overdraw. Returns whether the search ended.
- */
+/* Expand cells until `*budget` is spent or overdrawn. Returns whether the search has ended. */
 bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget);
 
 static inline void fs_dijkstra_note_written(fs_dijkstra *search, fs_span span)

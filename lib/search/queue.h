@@ -53,11 +53,36 @@ static inline void fs_queue_push(fs_queue *queue, uint32_t cell, uint64_t key)
     chunk->cells[chunk->count++] = cell;
 }
 
-/* The lowest bucket that has an entry, or FS_BUCKETS. Raises `key` to its least. */
-size_t fs_queue_advance(fs_queue *queue);
+/* The lowest bucket that has an entry, or FS_BUCKETS. Raises `key` to that bucket's least. */
+static inline size_t fs_queue_advance(fs_queue *queue)
+{
+    if (queue->filled[0]) {
+        const size_t bucket = (size_t)__builtin_ctzll(queue->filled[0]);
+        queue->key = queue->key - queue->key % FS_NEAR_BUCKETS + bucket;
+        return bucket;
+    }
+    if (!queue->filled[1])
+        return FS_BUCKETS;
+    const int level = __builtin_ctzll(queue->filled[1]);
+    const int bit = level + FS_NEAR_BITS;
+    queue->key = (queue->key >> bit | 1) << bit;
+    return (size_t)level + FS_NEAR_BUCKETS;
+}
 
 /* Take one chunk from a bucket that has an entry. It is the caller's until it is recycled. */
-fs_chunk *fs_queue_take(fs_queue *queue, size_t bucket);
-void fs_queue_recycle(fs_queue *queue, fs_chunk *chunk);
+static inline fs_chunk *fs_queue_take(fs_queue *queue, size_t bucket)
+{
+    fs_chunk *chunk = queue->chunks + queue->heads[bucket];
+    queue->heads[bucket] = chunk->next;
+    if (!chunk->next)
+        queue->filled[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
+    return chunk;
+}
+
+static inline void fs_queue_recycle(fs_queue *queue, fs_chunk *chunk)
+{
+    chunk->next = queue->spare;
+    queue->spare = (uint32_t)(chunk - queue->chunks);
+}
 
 #endif

@@ -46,8 +46,7 @@ void fs_search_lay_out(fs_search *search, fs_arena *arena, const fs_terrain *ter
  */
 bool fs_search_ask(fs_search *search, const fs_request *request);
 
-/* Drop the request and the answer too, since the terrain has moved and their cells are others now.
- */
+/* Drop both the request and the answer, whose cells mean nothing once the terrain has moved. */
 void fs_search_forget(fs_search *search);
 
 /* Begin a round or go on with it, until `*budget` is spent. Returns whether the round has ended. */

@@ -15,16 +15,12 @@ static double cost_to_go(const fs_search *search, fs_cell cell)
 /* Whether a unit in the cell can head straight for the centre of the next. */
 static bool has_straight_way(const fs_search *search, fs_point at, fs_cell cell, size_t move)
 {
-    const fs_terrain *terrain = search->terrain;
-    const fs_layers *layers = &terrain->layers;
-    const size_t node = fs_node_of(&terrain->graph, cell);
+    const fs_layers *layers = &search->terrain->layers;
+    const size_t node = fs_node_of(search->answer.graph, cell);
     if (layers->radius == 0)
         return true;
     if (fs_answer_is_escaping(&search->answer, node))
         return !fs_has_room(layers, at);
-    /* Between the centres of eight open neighbours, every point has room. */
-    if (terrain->graph.exits[node] == UINT8_MAX && fs_terrain_is_fresh(terrain, cell))
-        return true;
     return fs_keeps_radius(layers, at, fs_centre_of(fs_cell_after(cell, move))) ||
            !fs_has_room(layers, at);
 }
@@ -85,7 +81,7 @@ static fs_point escape(const fs_search *search, fs_point at, fs_cell cell, size_
                                                                                : (fs_point){0, 0};
 }
 
-fs_steering fs_steer(const fs_search *search, foresim_status verdict, fs_point at)
+fs_steering fs_steer_with_care(const fs_search *search, foresim_status verdict, fs_point at)
 {
     const fs_cell cell = fs_cell_under(at, search->terrain->layers.bounds);
     const size_t move = fs_answer_move(&search->answer, cell);

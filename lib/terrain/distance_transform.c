@@ -67,17 +67,20 @@ void fs_distance_transform_load(fs_distance_transform *transform, const fs_layer
 }
 
 /* What a wall `cells` away along one axis adds to a squared distance, or to a clearance's code. */
-static inline uint16_t term_of(size_t cells, bool to_squares)
+static inline uint16_t term_of(uint16_t cells, uint16_t to_squares)
 {
-    return (uint16_t)(cells * cells - (to_squares && cells > 0 ? cells - 1 : 0));
+    return (uint16_t)(cells * (cells - to_squares) + (to_squares & (cells > 0)));
 }
 
 /* The runs are the transform of each column, and this combines them along each row. */
-static inline void combine_columns(const fs_distance_transform *transform, bool to_squares,
-                                   uint16_t sums[FS_PATCH][FS_PATCH])
+static void combine_columns(const fs_distance_transform *transform, uint16_t to_squares,
+                            uint16_t sums[FS_PATCH][FS_PATCH])
 {
     const size_t range = (size_t)transform->range;
     const size_t width = fs_box_width(transform->tile) + 2 * range + 2;
+    uint16_t terms[2 * FS_MAX_RADIUS + 1];
+    for (size_t cells = 0; cells <= range; cells++)
+        terms[range - cells] = terms[range + cells] = term_of((uint16_t)cells, to_squares);
     uint16_t vertical[LANES + 2 * FS_MAX_RADIUS] = {0};
     for (size_t y = 0; y < fs_box_height(transform->tile) + 2; y++) {
         const uint8_t *runs = transform->runs + (y + range) * transform->stride;
@@ -86,10 +89,8 @@ static inline void combine_columns(const fs_distance_transform *transform, bool 
         uint16_t least[LANES];
         memcpy(least, vertical + range, sizeof least);
         for (size_t shift = 0; shift <= 2 * range; shift++) {
-            const uint16_t across =
-                term_of(shift > range ? shift - range : range - shift, to_squares);
             for (size_t x = 0; x < LANES; x++) {
-                const uint16_t sum = (uint16_t)(vertical[x + shift] + across);
+                const uint16_t sum = (uint16_t)(vertical[x + shift] + terms[shift]);
                 least[x] = sum < least[x] ? sum : least[x];
             }
         }

@@ -7,6 +7,7 @@ typedef struct patch {
     uint8_t tight[FS_PATCH][FS_PATCH]; /* Whether the cell's last corner is too near a wall. */
     uint8_t allowed[FS_PATCH][FS_PATCH];
     fs_clearance clearances[FS_PATCH][FS_PATCH];
+    bool has_radius; /* If not, `tight` is not set. */
 } patch;
 
 /* Rows that lie nearly a power of two apart evict one another from the cache. */
@@ -22,6 +23,7 @@ void fs_move_graph_lay_out(fs_move_graph *graph, fs_arena *arena, size_t width, 
     graph->clearance_range = clearance_range;
     graph->per_move = per_move;
     graph->stride = stride_for(width);
+    graph->reciprocal = ((uint64_t)1 << FS_RECIPROCAL_BITS) / graph->stride + 1;
     graph->node_count = height * graph->stride + 2 * fs_move_graph_margin(graph);
     for (size_t move = 0; move < FS_MAX_MOVES; move++) {
         const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
@@ -60,8 +62,7 @@ static void inflate(patch *p, const fs_distance_transform *transform, double rad
         for (size_t x = 0; x < FS_PATCH; x++)
             p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & (p->clearances[y][x] < least);
 
-    /* A corner is as far from a wall's square as the nearest of its four centres is from the
-     * wall's. */
+    /* A corner is as near to a wall's square as one of its four cells is, centre to centre. */
     uint16_t squares[FS_PATCH][FS_PATCH];
     fs_distances_to_centres(transform, squares);
     const uint16_t least_square = (uint16_t)ceil(radius * radius);
@@ -76,13 +77,13 @@ static void find_zones(patch *p, const fs_move_graph *graph, const fs_layers *la
                        fs_distance_transform *transform, fs_box tile)
 {
     memcpy(p->zones, p->marked, sizeof p->zones);
-    memset(p->tight, 0, sizeof p->tight);
+    p->has_radius = fs_layers_least_clearance(layers) > 0;
     const int32_t range = fs_max_int(graph->clearance_range, fs_layers_radius_range(layers));
     if (range == 0)
         return;
     fs_distance_transform_load(transform, layers, tile, range, layers->edge_is_wall);
     fs_distances_to_squares(transform, p->clearances);
-    if (fs_layers_least_clearance(layers) > 0)
+    if (p->has_radius)
         inflate(p, transform, fs_layers_least_clearance(layers));
 }
 
@@ -113,17 +114,19 @@ static void mark_move(const patch *p, const fs_move_graph *graph, fs_cell start,
     const uint8_t *to = &p->zones[end.y][end.x];
     const uint8_t *left = graph->cuts_corners ? to : &p->marked[start.y][end.x];
     const uint8_t *right = graph->cuts_corners ? to : &p->marked[end.y][start.x];
-    const uint8_t *tight = &p->tight[fs_min_int(start.y, end.y)][fs_min_int(start.x, end.x)];
-    const uint8_t is_diagonal = move >= FS_STRAIGHT_MOVES;
     const uint8_t *lowest = same_zone ? from : to;
     const uint8_t *allowed = &p->allowed[start.y][start.x];
     const uint8_t bit = (uint8_t)(1U << move);
     for (size_t x = 0; x < FS_TILE; x++) {
         const bool passes = (from[x] != FS_WALL_ZONE) & (to[x] <= from[x]) & (to[x] >= lowest[x]) &
-                            (left[x] <= from[x]) & (right[x] <= from[x]) &
-                            ((tight[x] & is_diagonal) <= from[x]);
+                            (left[x] <= from[x]) & (right[x] <= from[x]);
         masks[x] |= allowed[x] & (passes ? bit : 0);
     }
+    if (!p->has_radius || move < FS_STRAIGHT_MOVES)
+        return;
+    const uint8_t *tight = &p->tight[fs_min_int(start.y, end.y)][fs_min_int(start.x, end.x)];
+    for (size_t x = 0; x < FS_TILE; x++)
+        masks[x] &= tight[x] > from[x] ? (uint8_t)~bit : UINT8_MAX; /* An escape may pass. */
 }
 
 /* The cost of a unit of length in each of a row's cells, before any factor for the move. */

@@ -17,6 +17,9 @@ enum {
     FS_WALL_ZONE
 };
 
+/* Makes the quotient exact for any node of the largest map. */
+#define FS_RECIPROCAL_BITS 46
+
 /* The least that a unit of length may cost. Below it, a sum could swallow a step. */
 #define FS_LEAST_RATE 1e-3
 
@@ -24,6 +27,7 @@ enum {
 typedef struct fs_move_graph {
     fs_box bounds; /* The part of the map that it covers. No move crosses them. */
     size_t stride, node_count;
+    uint64_t reciprocal; /* Of the stride, in fixed point, since A* finds the row of every node. */
     ptrdiff_t steps[FS_MAX_MOVES];
     uint32_t moves;
     bool cuts_corners;
@@ -70,10 +74,10 @@ static inline size_t fs_node_of(const fs_move_graph *graph, fs_cell cell)
 
 static inline fs_cell fs_cell_of(const fs_move_graph *graph, size_t node)
 {
-    const uint32_t place = (uint32_t)(node - fs_move_graph_margin(graph));
-    const uint32_t stride = (uint32_t)graph->stride;
-    return (fs_cell){graph->bounds.left + (int32_t)(place % stride),
-                     graph->bounds.top + (int32_t)(place / stride)};
+    const uint64_t place = node - fs_move_graph_margin(graph);
+    const uint64_t row = place * graph->reciprocal >> FS_RECIPROCAL_BITS;
+    return (fs_cell){graph->bounds.left + (int32_t)(place - row * graph->stride),
+                     graph->bounds.top + (int32_t)row};
 }
 
 static inline size_t fs_node_after(const fs_move_graph *graph, size_t node, size_t move)

@@ -1,5 +1,4 @@
-/* Paths of straight lines: what they cost, and how straight they can be made. Points are positions.
- */
+/* Paths of straight lines, in the host's positions: their cost, and smoothing them. */
 #ifndef FS_TERRAIN_PATH_H
 #define FS_TERRAIN_PATH_H
 

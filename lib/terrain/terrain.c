@@ -6,6 +6,10 @@
 /* Stands in for the least rate of a map on which nothing can move. */
 #define MOST_LEAST_RATE 1e6
 
+enum {
+    SPARE_HISTORY = 256 /* So that even a small map remembers many small changes. */
+};
+
 static void lay_out_layers(fs_layers *layers, fs_arena *arena, bool one_way)
 {
     const size_t area = fs_box_area(layers->bounds);
@@ -41,7 +45,9 @@ void fs_terrain_lay_out(fs_terrain *terrain, fs_arena *arena, const fs_terrain_s
     fs_region_lay_out(&terrain->pending, arena, bounds);
     fs_region_lay_out(&terrain->unprepared, arena, bounds);
     terrain->least_rate = MOST_LEAST_RATE;
-    if (FS_TAKE(arena, terrain->tiles, fs_box_tile_count(bounds), 1))
+    terrain->history_length = fs_box_tile_count(bounds) + SPARE_HISTORY;
+    FS_TAKE(arena, terrain->history, terrain->history_length, 1);
+    if (FS_TAKE(arena, terrain->tile_rates, fs_box_tile_count(bounds), 1))
         fs_terrain_invalidate(terrain, bounds);
 }
 
@@ -78,27 +84,26 @@ static void prepare_box(fs_terrain *terrain, const fs_pricing *pricing, fs_box b
     if (pricing->apply)
         pricing->apply(pricing->argument, box);
 
-    const size_t index = fs_box_tile_of(bounds, (fs_cell){box.left, box.top});
-    fs_tile_record *tile = &terrain->tiles[index];
-    *tile = (fs_tile_record){
-        .revision = ++terrain->revision,
-        .earlier_revision = tile->revision,
-        .box = box,
-        .least_rate = fs_move_graph_least_rate(&terrain->graph, fs_box_tile(bounds, index)),
-    };
-    terrain->least_rate = fmin(terrain->least_rate, tile->least_rate);
+    terrain->history[++terrain->revision % terrain->history_length] = box;
+
+    const size_t tile = fs_box_tile_of(bounds, (fs_cell){box.left, box.top});
+    const double rate = fs_move_graph_least_rate(&terrain->graph, fs_box_tile(bounds, tile));
+    terrain->may_raise_least |=
+        terrain->tile_rates[tile] <= terrain->least_rate && rate > terrain->tile_rates[tile];
+    terrain->tile_rates[tile] = rate;
+    terrain->least_rate = fmin(terrain->least_rate, rate);
 }
 
 /* The least rate can rise again, so that a cheap cell which is gone does not weaken A*. */
 static void end_round(fs_terrain *terrain)
 {
-    double least_rate = MOST_LEAST_RATE;
-    for (size_t i = 0; i < fs_box_tile_count(terrain->layers.bounds); i++)
-        if (terrain->tiles[i].least_rate < least_rate)
-            least_rate = terrain->tiles[i].least_rate;
-    FS_ASSERT(least_rate >= FS_LEAST_RATE);
-    terrain->least_rate = least_rate;
-    terrain->is_in_round = false;
+    if (terrain->may_raise_least) {
+        terrain->least_rate = MOST_LEAST_RATE;
+        for (size_t i = 0; i < fs_box_tile_count(terrain->layers.bounds); i++)
+            terrain->least_rate = fmin(terrain->least_rate, terrain->tile_rates[i]);
+    }
+    FS_ASSERT(terrain->least_rate >= FS_LEAST_RATE);
+    terrain->may_raise_least = terrain->is_in_round = false;
     terrain->is_searchable = true;
 }
 
@@ -120,15 +125,14 @@ bool fs_terrain_run_round(fs_terrain *terrain, const fs_pricing *pricing, int64_
 
 void fs_terrain_list_changes(const fs_terrain *terrain, uint64_t revision, fs_region *region)
 {
-    const fs_box bounds = terrain->layers.bounds;
-    for (size_t i = 0; revision < terrain->revision && i < fs_box_tile_count(bounds); i++) {
-        const fs_tile_record *tile = &terrain->tiles[i];
-        if (tile->revision <= revision)
-            continue;
-        const fs_box changed =
-            tile->earlier_revision <= revision ? tile->box : fs_box_tile(bounds, i);
-        fs_region_add(region, fs_box_grown(changed, 1)); /* A cost is kept where its move ends. */
+    if (terrain->revision - revision > terrain->history_length) {
+        fs_region_add(region, terrain->layers.bounds);
+        return;
     }
+    /* A cost is kept where its move ends, so the cells around a box have changed too. */
+    while (revision++ < terrain->revision)
+        fs_region_add(region,
+                      fs_box_grown(terrain->history[revision % terrain->history_length], 1));
 }
 
 bool fs_terrain_is_open(const fs_terrain *terrain, fs_cell cell)

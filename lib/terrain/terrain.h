@@ -29,14 +29,6 @@ static inline int64_t fs_budget_of(uint64_t budget)
     return budget > 0 && budget < FS_NO_BUDGET ? (int64_t)budget : FS_NO_BUDGET;
 }
 
-/* A tile's latest change, from which each search learns what it has to repair. */
-typedef struct fs_tile_record {
-    uint64_t revision;         /* The terrain's, just after the change. */
-    uint64_t earlier_revision; /* After the change before that. */
-    fs_box box;
-    double least_rate;
-} fs_tile_record;
-
 typedef struct fs_terrain {
     fs_layers layers;
     fs_layers adopted; /* Has its own walls and masks. Newer costs may mix with older ones. */
@@ -48,9 +40,16 @@ typedef struct fs_terrain {
     fs_region pending, unprepared;
     bool is_in_round;
     bool is_searchable; /* Whether every tile has been prepared where the map now lies. */
-    fs_tile_record *tiles;
-    double least_rate;  /* No unit of length costs less. */
-    uint64_t revision;  /* Counts changes to the graph, or to the layers if there is none. */
+
+    double *tile_rates;   /* [tiles]: the least cost of a unit of length in each. */
+    double least_rate;    /* None of those is less. */
+    bool may_raise_least; /* Whether a tile that had the least rate has become dearer. */
+
+    /* Revision r prepared history[r % history_length]. From that, searches learn what to repair. */
+    uint64_t revision; /* With no graph, it counts changes to the layers. */
+    fs_box *history;
+    size_t history_length;
+
     uint64_t placement; /* Counts moves of the origin. */
 } fs_terrain;
 

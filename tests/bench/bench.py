@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import agent_races
+import crowd_routes
 import field_races
 import footprint
 import game_frames
@@ -86,6 +87,10 @@ def bench_trips(_: Namespace) -> None:
         show(trip_races.race_trips(name, *problem))
 
 
+def bench_crowd(_: Namespace) -> None:
+    print(crowd_routes.report())
+
+
 def bench_scaling(settings: Namespace) -> None:
     show(scaling.race_threads(settings.cpu, settings.products))
     for job in scaling.JOBS:
@@ -110,6 +115,7 @@ PARTS = {
     "python": bench_python,
     "fields": bench_fields,
     "trips": bench_trips,
+    "crowd": bench_crowd,
     "scaling": bench_scaling,
     "footprint": bench_footprint,
     "learning": bench_learning,
@@ -134,7 +140,9 @@ def main() -> None:
     print(f"{'Work':38} {'Peer':30} {'ours, us':>9} {'peer, us':>9} {'ratio':>6}  quartiles")
     parts = arguments.only or list(PARTS)
     if (arguments.cpu, arguments.products) != ("best", "auto"):
-        parts = [part for part in parts if part not in ("game", "python")]  # They take the best.
+        parts = [
+            part for part in parts if part not in ("crowd", "game", "python")
+        ]  # Always the best.
     for part in parts:
         PARTS[part](arguments)
 

@@ -6,7 +6,8 @@
 typedef struct handles {
     foresim_context *context;
     foresim_planner *planners[2], *cost_planners[2];
-    foresim_plan *plans[2];
+    foresim_plan *plans[2], *sharing;
+    foresim_terrain *terrain;
     foresim_gridworld *world;
     foresim_room *room, *house;
     foresim_env *env;
@@ -59,6 +60,8 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_planner_save_file(h->cost_planners[0], path));
     TRY(foresim_planner_load_file(h->context, path, &h->cost_planners[1]));
     TRY(foresim_plan_create(h->cost_planners[1], &plan, &h->plans[1]));
+    TRY(foresim_terrain_create(h->cost_planners[1], &plan, &h->terrain));
+    TRY(foresim_plan_create_on_terrain(h->terrain, &h->sharing));
     TRY(foresim_trainer_create_following(h->cost_planners[0], &following, &h->following));
     TRY(foresim_planner_create_with_front_end(h->cost_planners[0], &front, &h->seeing[0]));
     TRY(foresim_planner_save_file(h->seeing[0], path));
@@ -98,6 +101,8 @@ static void destroy_everything(const handles *h)
         foresim_policy_destroy(h->policies[i]);
         foresim_trainer_destroy(h->trainers[i]);
     }
+    foresim_terrain_destroy(h->terrain);
+    foresim_plan_destroy(h->sharing);
     foresim_trainer_destroy(h->following);
     foresim_trainer_destroy(h->watching);
     foresim_graph_destroy(h->graph);

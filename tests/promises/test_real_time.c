@@ -167,6 +167,45 @@ START_TEST(a_changing_map_is_replanned_steadily)
 }
 END_TEST
 
+typedef struct shared_map {
+    foresim_terrain *terrain;
+    foresim_plan *plan;
+} shared_map;
+
+static bool roll_and_route(void *argument)
+{
+    static double points[AREA];
+    const shared_map *map = argument;
+    double found[2];
+    size_t count;
+    bool worked = true;
+    for (int round = 0; round < 4; round++)
+        worked &= foresim_terrain_set_origin(map->terrain, round, 0) == FORESIM_OK &&
+                  foresim_terrain_update(map->terrain, 0) == FORESIM_OK &&
+                  foresim_plan_route(map->plan, 9, 0.5, 80, 80, FORESIM_ROUTE_SMOOTH, points, AREA,
+                                     &count) == FORESIM_OK &&
+                  foresim_terrain_nearest_free(map->terrain, 0, 0, 9, found, found + 1) == 0 &&
+                  foresim_terrain_line_of_sight(map->terrain, 9, 9, 80, 80, found) == 0 &&
+                  foresim_terrain_wall_distances(map->terrain, 99, points, 2, found, 1) == 0;
+    return worked;
+}
+
+START_TEST(a_shared_terrain_rolls_and_is_searched_steadily)
+{
+    foresim_planner *planner = cost_planner(8, 16, 8, 0, 0.3F);
+    foresim_plan_config config = plan_config(SIDE, SIDE);
+    config.resolution = 1;
+    config.radius = 1.5;
+    shared_map map;
+    OK(foresim_terrain_create(planner, &config, &map.terrain));
+    OK(foresim_plan_create_on_terrain(map.terrain, &map.plan));
+    ck_assert_int_eq(watch(roll_and_route, &map), STEADY);
+    foresim_plan_destroy(map.plan);
+    foresim_terrain_destroy(map.terrain);
+    foresim_planner_destroy(planner);
+}
+END_TEST
+
 static bool walk_a_graph(void *plan)
 {
     uint32_t nodes[2];
@@ -222,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_watch_catches_each_offence);
     tcase_add_loop_test(tests, each_kind_of_model_answers_steadily, 0, SPECIMEN_COUNT);
     tcase_add_test(tests, a_changing_map_is_replanned_steadily);
+    tcase_add_test(tests, a_shared_terrain_rolls_and_is_searched_steadily);
     tcase_add_test(tests, a_graph_is_planned_steadily);
     tcase_add_test(tests, a_crowd_of_the_default_size_plays_steadily);
 }

@@ -1,4 +1,4 @@
-/* Threads that share a policy and a field. `./run hosts` runs this under ThreadSanitizer too. */
+/* Threads that share a policy, a field or a terrain. `./run hosts` adds ThreadSanitizer. */
 #include "base/threads.h"
 #include "models.h"
 #include "plans.h"
@@ -165,6 +165,52 @@ START_TEST(threads_read_one_field_and_plan_with_one_planner)
 }
 END_TEST
 
+typedef struct searching {
+    foresim_terrain *terrain;
+    foresim_status any;
+    size_t count;
+    double points[AREA];
+    float values[AREA];
+} searching;
+
+static void search_terrain(void *argument)
+{
+    searching *job = argument;
+    foresim_plan *plan = NULL;
+    job->any = foresim_plan_create_on_terrain(job->terrain, &plan);
+    job->any |= foresim_plan_route(plan, 1, 1, 60, 61, FORESIM_ROUTE_SMOOTH, job->points, AREA,
+                                   &job->count);
+    job->any |= foresim_plan_set_goals(plan, (double[]){9, 50}, 2);
+    job->any |= foresim_plan_solve(plan, 0);
+    job->any |= foresim_plan_values(plan, job->values, AREA);
+    foresim_plan_destroy(plan);
+}
+
+START_TEST(threads_search_one_terrain)
+{
+    foresim_context *shared = uncounted_context(1);
+    CONFIG(costs_config, costs);
+    foresim_plan_config config = plan_config(SIDE, SIDE);
+    config.radius = 2;
+    foresim_planner *planner;
+    foresim_terrain *terrain;
+    OK(foresim_planner_create_costs(shared, &costs, &planner));
+    OK(foresim_terrain_create(planner, &config, &terrain));
+    OK(foresim_terrain_set_map(terrain, (uint32_t[]){30, 30, 1, 1}, (uint8_t[]){1}, 1));
+    OK(foresim_terrain_update(terrain, 0));
+    searching *jobs = scratch(THREADS, sizeof *jobs);
+    for (size_t i = 0; i < THREADS; i++)
+        jobs[i].terrain = terrain;
+    run_together(search_terrain, jobs, sizeof *jobs);
+    ck_assert(jobs[0].any == FORESIM_OK && jobs[0].count > 2);
+    for (size_t i = 1; i < THREADS; i++)
+        ck_assert(same_bits(&jobs[i], &jobs[0], sizeof *jobs));
+    foresim_terrain_destroy(terrain);
+    foresim_planner_destroy(planner);
+    foresim_context_destroy(shared);
+}
+END_TEST
+
 START_TEST(the_pool_trains)
 {
     foresim_context *pooled = uncounted_context(THREADS);
@@ -194,5 +240,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_thousand_agents_act_as_single_calls_on_a_shared_policy_do);
     tcase_add_test(tests, threads_read_one_field_and_plan_with_one_planner);
+    tcase_add_test(tests, threads_search_one_terrain);
     tcase_add_test(tests, the_pool_trains);
 }

@@ -125,7 +125,7 @@ typedef struct reference {
     const world *w;
     uint8_t *zones; /* 0 open, 1 inflated, 2 wall. */
     uint8_t *fitting_moves;
-    double *costs; /* To a goal, or out of the band. */
+    double *costs; /* To a goal, or out of the inflation zone. */
 } reference;
 
 static int zone_at(const reference *r, int x, int y)

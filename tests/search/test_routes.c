@@ -49,7 +49,7 @@ START_TEST(each_way_to_fail_has_its_status)
 }
 END_TEST
 
-START_TEST(a_start_in_the_band_leaves_it_but_passes_no_narrow_door)
+START_TEST(a_start_too_near_a_wall_escapes_but_passes_no_narrow_door)
 {
     foresim_plan_config config = plan_config(11, 8);
     config.radius = 1;
@@ -481,7 +481,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_frame_loop_may_repeat_its_goal_and_ask_from_the_first_frame);
     tcase_add_test(tests, each_way_to_fail_has_its_status);
-    tcase_add_test(tests, a_start_in_the_band_leaves_it_but_passes_no_narrow_door);
+    tcase_add_test(tests, a_start_too_near_a_wall_escapes_but_passes_no_narrow_door);
     tcase_add_loop_test(tests, the_edge_of_the_map_is_unknown_ground, 0, 2);
     tcase_add_loop_test(tests, an_answer_for_earlier_goals_says_so, 0, 2);
     tcase_add_test(tests, a_unit_under_a_building_or_off_its_trip_is_told);

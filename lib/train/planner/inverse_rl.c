@@ -1,4 +1,4 @@
-/* Training a cost planner to drive as its demonstrations do. */
+/* Inverse reinforcement learning: finding the costs under which logged drives are the cheapest. */
 #include "base/status.h"
 #include "costs/pose_log.h"
 #include "planner/plan.h"
@@ -15,14 +15,15 @@
  */
 #define PRIOR_WEIGHT 60.0
 
-typedef struct following {
+typedef struct irl_trainer {
     foresim_trainer trainer;
     foresim_planner *planner;
     foresim_following_config config;
-    fs_lesson *shards; /* Each takes a fixed share of a batch, so threads cannot change the sums. */
-    real *seen;        /* [FS_EVIDENCE_SLOTS]: 1 where a step has hashed to. */
+    fs_irl_loss
+        *shards; /* Each takes a fixed share of a batch, so threads cannot change the sums. */
+    real *seen;  /* [FS_EVIDENCE_SLOTS]: 1 where a step has hashed to. */
     fs_tensors evidence;
-} following;
+} irl_trainer;
 
 static const foresim_following_config defaults = {
     .shards = 4,
@@ -32,7 +33,7 @@ static const foresim_following_config defaults = {
 
 static fs_model describe(const foresim_trainer *trainer)
 {
-    const following *self = (const following *)trainer;
+    const irl_trainer *self = (const irl_trainer *)trainer;
     fs_model model = fs_planner_describe(self->planner);
     fs_model_add_number(&model, "shards", self->config.shards);
     fs_model_add_number(&model, "window", self->config.window);
@@ -43,7 +44,7 @@ static fs_model describe(const foresim_trainer *trainer)
 
 static void refresh(foresim_trainer *trainer)
 {
-    fs_planner_refresh(((following *)trainer)->planner);
+    fs_planner_refresh(((irl_trainer *)trainer)->planner);
 }
 
 static const fs_method method = {"following", describe, refresh};
@@ -55,15 +56,15 @@ foresim_status foresim_following_config_init(foresim_following_config *config, s
 
 static void lay_out(void *handle, fs_arena *arena)
 {
-    following *self = handle;
+    irl_trainer *self = handle;
     fs_trainer_lay_out(&self->trainer, arena);
     FS_TAKE(arena, self->seen, FS_EVIDENCE_SLOTS, 1);
     FS_TAKE(arena, self->shards, self->config.shards, 1);
     for (size_t i = 0; i < self->config.shards; i++) {
-        fs_lesson measured = {0}; /* A shard points into itself, so it is laid out in place. */
-        fs_lesson *shard = self->shards ? &self->shards[i] : &measured;
+        fs_irl_loss measured = {0}; /* A shard points into itself, so it is laid out in place. */
+        fs_irl_loss *shard = self->shards ? &self->shards[i] : &measured;
         shard->caution = (double)self->config.caution;
-        fs_lesson_lay_out(shard, arena, &self->planner->network, self->config.window);
+        fs_irl_loss_lay_out(shard, arena, &self->planner->network, self->config.window);
         shard->pass =
             (fs_pass){.kernels = &self->trainer.kernels, .weights = self->planner->weights};
         FS_TAKE(arena, shard->pass.gradient, self->trainer.weight_count, 1);
@@ -76,7 +77,7 @@ foresim_status foresim_trainer_create_following(foresim_planner *planner,
 {
     FS_TRY(fs_planner_check_kind(planner, false));
     FS_REQUIRE(trainer);
-    following draft = {.planner = planner, .config = defaults};
+    irl_trainer draft = {.planner = planner, .config = defaults};
     FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_REQUIRE_FIELD(&draft.config, shards, 1, 256);
     FS_REQUIRE_FIELD(&draft.config, window, 4, 512);
@@ -92,7 +93,7 @@ foresim_status foresim_trainer_create_following(foresim_planner *planner,
     draft.trainer.adam.groups[0] = (fs_weight_group){planner->weights, count};
     draft.trainer.adam.group_count = 1;
     fs_tensors_add(&draft.evidence, "seen", "", (size_t[4]){FS_EVIDENCE_SLOTS});
-    following *created = fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
+    irl_trainer *created = fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
     if (!created)
         return FORESIM_ERROR_MEMORY;
     *trainer = &created->trainer;
@@ -100,7 +101,7 @@ foresim_status foresim_trainer_create_following(foresim_planner *planner,
 }
 
 typedef struct batch {
-    const following *self;
+    const irl_trainer *self;
     const fs_layers *layers;
     const double *poses;
     const size_t *run_sizes;
@@ -117,17 +118,18 @@ static uint64_t name_of(const double *poses, size_t count)
 }
 
 /* The first window is cut short at random, so that no cell is always a goal. */
-static void follow_run(const batch *b, fs_lesson *lesson, const double *poses, size_t count)
+static void follow_run(const batch *b, fs_irl_loss *irl, const double *poses, size_t count)
 {
     if (count == 0)
         return;
-    lesson->run_name = name_of(poses, count);
+    irl->run_name = name_of(poses, count);
     const size_t window = b->self->config.window;
-    size_t capacity = window - fs_random_below(&lesson->random, window / 2);
-    for (fs_trace trace = fs_trace_begin(b->layers, poses, count); !fs_trace_is_done(&trace);) {
-        const size_t cells = fs_trace_next(&trace, lesson->cells, capacity);
+    size_t capacity = window - fs_random_below(&irl->random, window / 2);
+    for (fs_pose_reader reader = fs_pose_reader_begin(b->layers, poses, count);
+         !fs_pose_reader_is_done(&reader);) {
+        const size_t cells = fs_pose_reader_next(&reader, irl->cells, capacity);
         if (cells > 1)
-            fs_lesson_learn(lesson, b->layers, cells);
+            fs_irl_loss_add(irl, b->layers, cells);
         capacity = window;
     }
 }
@@ -136,19 +138,19 @@ static void follow_shard(void *argument, size_t index)
 {
     const batch *b = argument;
     const foresim_trainer *trainer = &b->self->trainer;
-    fs_lesson *lesson = &b->self->shards[index];
-    fs_zero(lesson->pass.gradient, trainer->weight_count);
-    lesson->totals = (fs_lesson_totals){0};
-    lesson->random =
+    fs_irl_loss *irl = &b->self->shards[index];
+    fs_zero(irl->pass.gradient, trainer->weight_count);
+    irl->totals = (fs_irl_totals){0};
+    irl->random =
         fs_random_stream(foresim_seed(b->self->config.seed, trainer->adam.updates), index);
 
     const double *poses = b->poses;
     for (size_t run = 0; run < b->runs; poses += 2 * b->run_sizes[run++])
         if (run % b->shards == index) {
             /* Members take the runs in turn, from one batch to the next. */
-            lesson->network = fs_cost_network_member(&b->self->planner->network,
-                                                     (size_t)trainer->progress.steps + run);
-            follow_run(b, lesson, poses, b->run_sizes[run]);
+            irl->network = fs_cost_network_member(&b->self->planner->network,
+                                                  (size_t)trainer->progress.steps + run);
+            follow_run(b, irl, poses, b->run_sizes[run]);
         }
 }
 
@@ -168,7 +170,7 @@ static foresim_status check_batch(const batch *b, size_t poses_length)
 }
 
 /* Linear counting: the share of slots still empty tells how many distinct steps there were. */
-static double count_evidence(const following *self, size_t shards)
+static double count_evidence(const irl_trainer *self, size_t shards)
 {
     size_t empty = 0;
     for (size_t slot = 0; slot < FS_EVIDENCE_SLOTS; slot++) {
@@ -180,7 +182,7 @@ static double count_evidence(const following *self, size_t shards)
 }
 
 /* Returns its loss. */
-static double add_prior(const following *self, size_t shards)
+static double add_prior(const irl_trainer *self, size_t shards)
 {
     if (self->config.caution > 0)
         return 0;
@@ -193,10 +195,10 @@ static double add_prior(const following *self, size_t shards)
     return decay / 2 * (double)trainer->kernels.dot(weights, weights, count);
 }
 
-static foresim_status sum_shards(following *self, const batch *b)
+static foresim_status sum_shards(irl_trainer *self, const batch *b)
 {
     foresim_trainer *trainer = &self->trainer;
-    fs_lesson_totals total = {0};
+    fs_irl_totals total = {0};
     for (size_t i = 0; i < b->shards; i++) {
         total.loss += self->shards[i].totals.loss;
         total.steps += self->shards[i].totals.steps;
@@ -224,7 +226,7 @@ foresim_status foresim_trainer_follow(foresim_trainer *trainer, const foresim_pl
     FS_TRY(fs_trainer_check_method(trainer, &method));
     FS_REQUIRE(plan);
     FS_REQUIRE(run_sizes);
-    following *self = (following *)trainer;
+    irl_trainer *self = (irl_trainer *)trainer;
     batch b = {
         self, fs_plan_layers(plan), poses, run_sizes, runs, fs_min(self->config.shards, runs)};
     FS_TRY(check_batch(&b, poses_length));

@@ -12,37 +12,37 @@ enum {
 
 #define FIRST_SHARPNESS 4.0
 
-void fs_lesson_lay_out(fs_lesson *lesson, fs_arena *arena, const fs_cost_network *network,
-                       size_t window)
+void fs_irl_loss_lay_out(fs_irl_loss *irl, fs_arena *arena, const fs_cost_network *network,
+                         size_t window)
 {
     const size_t side = window + 2 * (size_t)MARGIN;
-    fs_cost_memory_lay_out(&lesson->memory, network, arena);
-    fs_distance_transform_lay_out(&lesson->transform, arena, FS_MAX_RADIUS);
-    fs_move_graph_lay_out(&lesson->graph, arena, side, side, true, 0);
-    fs_dijkstra_lay_out(&lesson->search, arena, &lesson->graph);
-    const size_t nodes = lesson->graph.node_count;
-    FS_TAKE(arena, lesson->flows, nodes, 1);
-    FS_TAKE(arena, lesson->log_costs, nodes, FS_MAX_MOVES);
-    FS_TAKE(arena, lesson->d_log_costs, nodes, FS_MAX_MOVES);
-    FS_TAKE(arena, lesson->cells, window, 1);
+    fs_cost_memory_lay_out(&irl->memory, network, arena);
+    fs_distance_transform_lay_out(&irl->transform, arena, FS_MAX_RADIUS);
+    fs_move_graph_lay_out(&irl->graph, arena, side, side, true, 0);
+    fs_dijkstra_lay_out(&irl->search, arena, &irl->graph);
+    const size_t nodes = irl->graph.node_count;
+    FS_TAKE(arena, irl->flows, nodes, 1);
+    FS_TAKE(arena, irl->log_costs, nodes, FS_MAX_MOVES);
+    FS_TAKE(arena, irl->d_log_costs, nodes, FS_MAX_MOVES);
+    FS_TAKE(arena, irl->cells, window, 1);
 }
 
 /* Prepare the move graph around the demonstration. Returns its least rate. */
-static double price_moves(fs_lesson *lesson, const fs_layers *layers, size_t count)
+static double price_moves(fs_irl_loss *irl, const fs_layers *layers, size_t count)
 {
-    fs_move_graph *graph = &lesson->graph;
+    fs_move_graph *graph = &irl->graph;
     fs_box box = {0};
     for (size_t i = 0; i < count; i++)
-        box = fs_box_union(box, fs_box_of(lesson->cells[i]));
+        box = fs_box_union(box, fs_box_of(irl->cells[i]));
     box = fs_box_overlap(fs_box_grown(box, MARGIN), layers->bounds);
     fs_move_graph_place(graph, layers, box);
 
     double least_rate = 1;
     for (size_t i = 0; i < fs_box_tile_count(box); i++) {
         const fs_box tile = fs_box_tile(box, i);
-        fs_move_graph_prepare(graph, layers, &lesson->transform, tile);
-        fs_cost_network_forward(&lesson->network, &lesson->pass, &lesson->memory, layers, graph,
-                                tile, lesson->log_costs);
+        fs_move_graph_prepare(graph, layers, &irl->transform, tile);
+        fs_cost_network_forward(&irl->network, &irl->pass, &irl->memory, layers, graph, tile,
+                                irl->log_costs);
         least_rate = fmin(least_rate, fs_move_graph_least_rate(graph, tile));
     }
     return least_rate;
@@ -76,23 +76,23 @@ static void weigh_moves(const fs_dijkstra *search, size_t node, double regrets[F
 }
 
 /* Two runs over one cell are two pieces of evidence, but one run studied twice is not. */
-static size_t slot_of(const fs_lesson *lesson, size_t node)
+static size_t slot_of(const fs_irl_loss *irl, size_t node)
 {
-    const fs_cell cell = fs_cell_of(&lesson->graph, node);
+    const fs_cell cell = fs_cell_of(&irl->graph, node);
     const uint64_t place = (uint64_t)cell.y << 32 | (uint64_t)cell.x;
-    return (size_t)(foresim_seed(lesson->run_name, place) % FS_EVIDENCE_SLOTS);
+    return (size_t)(foresim_seed(irl->run_name, place) % FS_EVIDENCE_SLOTS);
 }
 
-static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
+static void learn_step(fs_irl_loss *irl, size_t node, size_t taken)
 {
-    const fs_move_graph *graph = &lesson->graph;
+    const fs_move_graph *graph = &irl->graph;
     double regrets[FS_MAX_MOVES];
-    weigh_moves(&lesson->search, node, regrets);
+    weigh_moves(&irl->search, node, regrets);
     if (isinf(regrets[taken]))
         return;
 
-    const size_t at = lesson->network.sharpness;
-    const double sharpness = FIRST_SHARPNESS * exp((double)lesson->pass.weights[at]);
+    const size_t at = irl->network.sharpness;
+    const double sharpness = FIRST_SHARPNESS * exp((double)irl->pass.weights[at]);
     double chances[FS_MAX_MOVES];
     double sum = 0;
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
@@ -106,80 +106,79 @@ static void learn_step(fs_lesson *lesson, size_t node, size_t taken)
         const double d_q =
             explained / likelihood * sharpness * ((move == taken) - chances[move] / sum);
         const size_t edge = edge_of(graph, node, move);
-        lesson->d_log_costs[edge] += (real)d_q * graph->costs[edge];
-        lesson->flows[fs_node_after(graph, node, move)] += d_q;
-        lesson->pass.gradient[at] += (real)(d_q * regrets[move]);
+        irl->d_log_costs[edge] += (real)d_q * graph->costs[edge];
+        irl->flows[fs_node_after(graph, node, move)] += d_q;
+        irl->pass.gradient[at] += (real)(d_q * regrets[move]);
     }
 
     const size_t edge = edge_of(graph, node, taken);
-    const double z = (double)lesson->log_costs[edge];
-    lesson->d_log_costs[edge] += (real)(2 * ANCHOR * z);
-    lesson->totals.loss += ANCHOR * z * z - log(likelihood);
-    lesson->totals.steps++;
-    lesson->totals.seen[slot_of(lesson, node)] = true;
-    lesson->totals.correct += regrets[taken] < 1e-6;
+    const double z = (double)irl->log_costs[edge];
+    irl->d_log_costs[edge] += (real)(2 * ANCHOR * z);
+    irl->totals.loss += ANCHOR * z * z - log(likelihood);
+    irl->totals.steps++;
+    irl->totals.seen[slot_of(irl, node)] = true;
+    irl->totals.correct += regrets[taken] < 1e-6;
 }
 
 /* Press the cost of each move into a cell upward. Only demonstrations hold it down. */
-static void apply_caution(fs_lesson *lesson, size_t node)
+static void apply_caution(fs_irl_loss *irl, size_t node)
 {
-    const fs_move_graph *graph = &lesson->graph;
-    const double pressure = lesson->caution / graph->moves;
+    const fs_move_graph *graph = &irl->graph;
+    const double pressure = irl->caution / graph->moves;
     if (graph->zones[node] != FS_OPEN_ZONE)
         return;
     for (size_t edge = node * FS_MAX_MOVES; edge < (node + 1) * FS_MAX_MOVES; edge++)
         if (isfinite(graph->costs[edge])) {
-            lesson->totals.loss +=
-                pressure * (double)((real)FS_MOST_LOG_COST - lesson->log_costs[edge]);
-            lesson->d_log_costs[edge] -= (real)pressure;
+            irl->totals.loss += pressure * (double)((real)FS_MOST_LOG_COST - irl->log_costs[edge]);
+            irl->d_log_costs[edge] -= (real)pressure;
         }
 }
 
-static size_t random_node(fs_lesson *lesson)
+static size_t random_node(fs_irl_loss *irl)
 {
-    const fs_box box = lesson->graph.bounds;
-    const int32_t x = (int32_t)fs_random_below(&lesson->random, fs_box_width(box));
-    const int32_t y = (int32_t)fs_random_below(&lesson->random, fs_box_height(box));
-    return fs_node_of(&lesson->graph, (fs_cell){box.left + x, box.top + y});
+    const fs_box box = irl->graph.bounds;
+    const int32_t x = (int32_t)fs_random_below(&irl->random, fs_box_width(box));
+    const int32_t y = (int32_t)fs_random_below(&irl->random, fs_box_height(box));
+    return fs_node_of(&irl->graph, (fs_cell){box.left + x, box.top + y});
 }
 
-static void run_backward(fs_lesson *lesson, const fs_layers *layers, size_t goal)
+static void run_backward(fs_irl_loss *irl, const fs_layers *layers, size_t goal)
 {
-    const fs_dijkstra *search = &lesson->search;
+    const fs_dijkstra *search = &irl->search;
     const fs_move_graph *graph = search->graph;
-    fs_dijkstra_gather(search, goal, lesson->flows);
+    fs_dijkstra_gather(search, goal, irl->flows);
     for (size_t node = search->reached.first; node < search->reached.end; node++) {
-        if (lesson->flows[node] == 0 || node == goal)
+        if (irl->flows[node] == 0 || node == goal)
             continue;
         const size_t edge = edge_of(graph, node, fs_label_move(search->labels.values[node]));
-        lesson->d_log_costs[edge] += (real)lesson->flows[node] * graph->costs[edge];
+        irl->d_log_costs[edge] += (real)irl->flows[node] * graph->costs[edge];
     }
     for (size_t i = 0; i < fs_box_tile_count(graph->bounds); i++)
-        fs_cost_network_backward(&lesson->network, &lesson->pass, &lesson->memory, layers, graph,
-                                 fs_box_tile(graph->bounds, i), lesson->d_log_costs);
+        fs_cost_network_backward(&irl->network, &irl->pass, &irl->memory, layers, graph,
+                                 fs_box_tile(graph->bounds, i), irl->d_log_costs);
 }
 
-void fs_lesson_learn(fs_lesson *lesson, const fs_layers *layers, size_t count)
+void fs_irl_loss_add(fs_irl_loss *irl, const fs_layers *layers, size_t count)
 {
-    const fs_move_graph *graph = &lesson->graph;
-    const fs_cell *cells = lesson->cells;
-    const double least_rate = price_moves(lesson, layers, count);
+    const fs_move_graph *graph = &irl->graph;
+    const fs_cell *cells = irl->cells;
+    const double least_rate = price_moves(irl, layers, count);
     while (count > 1 && graph->zones[fs_node_of(graph, cells[count - 1])] != FS_OPEN_ZONE)
         count--;
     if (count < 2)
         return;
     const size_t goal = fs_node_of(graph, cells[count - 1]);
-    solve(&lesson->search, least_rate, goal);
+    solve(&irl->search, least_rate, goal);
 
     const size_t nodes = fs_move_graph_margin(graph) + fs_box_height(graph->bounds) * graph->stride;
-    memset(lesson->flows, 0, graph->node_count * sizeof *lesson->flows);
-    fs_zero(lesson->d_log_costs, nodes * FS_MAX_MOVES);
+    memset(irl->flows, 0, graph->node_count * sizeof *irl->flows);
+    fs_zero(irl->d_log_costs, nodes * FS_MAX_MOVES);
     for (size_t i = 0; i + 1 < count; i++) {
         const size_t node = fs_node_of(graph, cells[i]);
-        if (fs_label_is_reached(lesson->search.labels.values[node]))
-            learn_step(lesson, node, fs_move_between(cells[i], cells[i + 1]));
-        if (lesson->caution > 0)
-            apply_caution(lesson, random_node(lesson));
+        if (fs_label_is_reached(irl->search.labels.values[node]))
+            learn_step(irl, node, fs_move_between(cells[i], cells[i + 1]));
+        if (irl->caution > 0)
+            apply_caution(irl, random_node(irl));
     }
-    run_backward(lesson, layers, goal);
+    run_backward(irl, layers, goal);
 }

@@ -210,10 +210,10 @@ END_TEST
 static const char *traced(const foresim_plan *plan, const double *poses, size_t length)
 {
     char *text = scratch(512, 1);
-    for (fs_trace trace = fs_trace_begin(fs_plan_layers(plan), poses, length / 2);
-         !fs_trace_is_done(&trace);) {
+    for (fs_pose_reader reader = fs_pose_reader_begin(fs_plan_layers(plan), poses, length / 2);
+         !fs_pose_reader_is_done(&reader);) {
         fs_cell cells[32];
-        const size_t count = fs_trace_next(&trace, cells, COUNT(cells));
+        const size_t count = fs_pose_reader_next(&reader, cells, COUNT(cells));
         for (size_t i = 0; i < count && count > 1; i++)
             (void)snprintf(text + strlen(text), 16, "%d,%d%s", cells[i].x, cells[i].y,
                            i + 1 < count ? " " : "|");
