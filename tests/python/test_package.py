@@ -127,6 +127,7 @@ def everything():
         WALLS, costs=WALLS + 1, allowed_moves=WALLS, features=WALLS
     )
     plan.route((0, 0), (1, 1))
+    terrain = Planner.costs().terrain(WALLS, resolution=1)
     imagination = Imagination(3, 2)
     trainers = [
         trainer,
@@ -134,7 +135,8 @@ def everything():
         Trainer.following(Planner.costs()),
         Trainer.foresight(imagination),
     ]
-    return [env, policy, policy.agents(2), plan, imagination, foresim.GridWorld(4), *trainers]
+    maps = [plan, terrain, terrain.plan()]
+    return [env, policy, policy.agents(2), *maps, imagination, foresim.GridWorld(4), *trainers]
 
 
 @pytest.mark.parametrize("closed", [False, True])

@@ -8,6 +8,7 @@ import importlib.util as _importing
 
 from ._handle import configure
 from ._library import query as _query
+from ._moves import MOVES
 from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape, View
 from .errors import (
     ArgumentError,
@@ -24,11 +25,13 @@ from .graph import Graph, GraphPlan
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
 from .maps import Map, read_poses, read_scenario
-from .plan import MOVES, Plan, Route
+from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
 from .rooms import CLASSES, Episode, Room, generate_rooms, read_episodes, read_rooms
+from .route import Route
 from .run import Run
+from .terrain import LineOfSight, Terrain
 from .trainer import Progress, Trainer
 
 __version__: str = _query("version").decode()
@@ -50,6 +53,7 @@ __all__ = [
     "GraphPlan",
     "GridWorld",
     "Imagination",
+    "LineOfSight",
     "Map",
     "NumericError",
     "OutOfMemoryError",
@@ -66,6 +70,7 @@ __all__ = [
     "Score",
     "Shape",
     "StateError",
+    "Terrain",
     "Trainer",
     "UnsolvableError",
     "UnsupportedError",

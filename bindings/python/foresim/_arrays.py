@@ -10,7 +10,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from .errors import ArgumentError
 
 Array = NDArray[Any]
+Position = tuple[float, float]
 Shape = Sequence[int | None]  # None stands for any length.
+
+_NUMBERS = float, int, np.floating, np.integer
 
 
 def exact(name: str, values: ArrayLike, dtype: DTypeLike, shape: Shape) -> Array:
@@ -30,6 +33,15 @@ def exact(name: str, values: ArrayLike, dtype: DTypeLike, shape: Shape) -> Array
     if array.dtype.kind != "f" and (changed := array != given).any():
         raise ArgumentError(f"{name} holds {given[changed][0]}, which is no {array.dtype}")
     return array
+
+
+def position_of(name: str, value: Any) -> Position:
+    """An x and a y. The usual forms are read without making an array, which takes far longer."""
+    match value.tolist() if type(value) is np.ndarray else value:
+        case x, y if isinstance(x, _NUMBERS) and isinstance(y, _NUMBERS):
+            return float(x), float(y)
+    x, y = exact(name, value, np.float64, [2]).tolist()
+    return x, y
 
 
 def flags(name: str, values: ArrayLike, shape: Shape) -> Array:

@@ -71,7 +71,12 @@ class Handle:
     def _changing_weights(self) -> Iterator[None]:
         owner = self._owner or self
         with owner._lock, locked(owner._users):
+            for user in owner._users:
+                user._before_new_weights()
             yield
+
+    def _before_new_weights(self) -> None:
+        """For a handle that keeps something which it made from its model's weights."""
 
     def close(self) -> None:
         """Free the C handle. Handles that were made from it keep working."""

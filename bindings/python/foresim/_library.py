@@ -81,12 +81,18 @@ def _converter(parameter: abi.Parameter) -> tuple[Any, Converter]:
     return ctype, lambda value: value
 
 
-@functools.cache
-def _bind(name: str) -> tuple[Any, list[Converter]]:
+def unchecked(name: str) -> Any:
+    """foresim_<name> with no conversions: each argument must have its C type already."""
     prototype = abi.FUNCTIONS[f"foresim_{name}"]
     function = LIBRARIES[prototype.library][f"foresim_{name}"]
-    conversions = [_converter(parameter) for parameter in prototype.parameters]
     function.restype = prototype.result
+    return function
+
+
+@functools.cache
+def _bind(name: str) -> tuple[Any, list[Converter]]:
+    function = unchecked(name)
+    conversions = [_converter(p) for p in abi.FUNCTIONS[f"foresim_{name}"].parameters]
     function.argtypes = [ctype for ctype, _ in conversions]
     return function, [convert for _, convert in conversions]
 

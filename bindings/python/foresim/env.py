@@ -13,7 +13,7 @@ from . import abi
 from ._arrays import Array, choice, exact, whole
 from ._handle import Handle, ask, call, context, read
 from ._library import fields_of, fold_seed, settings
-from .plan import CORNERS, Corners
+from ._moves import CORNERS, Corners
 from .rooms import Episode, Room, generate_rooms, room_pointers
 
 #: In place of an action, for a slot that has nothing to do.

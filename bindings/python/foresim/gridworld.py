@@ -11,7 +11,7 @@ from . import abi
 from ._arrays import Array, choice, exact, flags
 from ._handle import Handle, call, context, read
 from ._library import fold_seed, settings
-from .plan import CORNERS, Corners
+from ._moves import CORNERS, Corners
 
 
 class Problems(NamedTuple):

@@ -1,30 +1,23 @@
 """Planners: the shortest route, learned costs, and the Value Iteration Network."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import choice
-from ._handle import ask, context, read
-from ._layers import layer_fields, take_layers
-from ._library import fields_of, settings
-from ._model import Model
-from .errors import UnsupportedError
+from ._handle import ask, context
+from ._layers import layer_fields
+from ._library import settings
+from ._moves import Corners, corner_rule
+from ._planner_base import PlannerBase
 from .maps import Map
-from .plan import CORNERS, Corners, Plan
+from .plan import Plan
+from .terrain import Terrain
 
 
-def _corner_rule(corners: Corners | None) -> int | None:
-    return None if corners is None else choice("corners", corners, CORNERS)
-
-
-class Planner(Model):
-    """Make one with `shortest`, `costs`, `vin` or `load`, and then a `plan` for each map."""
-
-    _kind = "planner"
+class Planner(PlannerBase):
+    """Make one with `shortest`, `costs`, `vin` or `load`, and then a `plan` or a `terrain`."""
 
     def __init__(self) -> None:
         raise TypeError("make a Planner with Planner.shortest(), .costs(), .vin() or .load()")
@@ -40,7 +33,7 @@ class Planner(Model):
 
         `config` takes moves, hidden, reach, channels, compass and seed, as in foresim_costs_config.
         """
-        struct = settings(abi.foresim_costs_config, corners=_corner_rule(corners), **config)
+        struct = settings(abi.foresim_costs_config, corners=corner_rule(corners), **config)
         return cls.__new__(cls)._create("planner_create_costs", context(), struct)
 
     @classmethod
@@ -50,7 +43,7 @@ class Planner(Model):
         `config` takes iterations, features, channels, moves, move_prior, coarse_iterations,
         transitions, symmetric and seed, as in foresim_vin_config.
         """
-        struct = settings(abi.foresim_vin_config, corners=_corner_rule(corners), **config)
+        struct = settings(abi.foresim_vin_config, corners=corner_rule(corners), **config)
         return cls.__new__(cls)._create("planner_create_vin", context(), struct)
 
     def with_front_end(
@@ -65,43 +58,13 @@ class Planner(Model):
         struct = settings(abi.foresim_front_end_config, **arrays, **config)
         return type(self).__new__(type(self))._create("planner_create_with_front_end", self, struct)
 
-    @property
-    def front_end(self) -> dict[str, Any] | None:
-        """The arguments of `with_front_end`, if the planner has one."""
-        try:
-            struct = read("planner_get_front_end_config", abi.foresim_front_end_config, self)
-        except UnsupportedError:
-            return None
-        fields = fields_of(struct)
-        return {"layers": take_layers(fields, ("filters", "kernels", "pools")), **fields}
-
-    def _image_shape(self, height: int, width: int) -> tuple[int, int, int]:
-        front_end = self.front_end
-        if front_end is None:
-            raise UnsupportedError("the planner has no front end")
-        scale = math.prod(pool for _, _, pool in front_end["layers"])
-        return height * scale, width * scale, front_end["image_channels"]
-
-    @property
-    def kind(self) -> Literal["vin", "costs"]:
-        try:
-            read("planner_get_vin_config", abi.foresim_vin_config, self)
-        except UnsupportedError:
-            return "costs"
-        return "vin"
-
-    @property
-    def config(self) -> dict[str, Any]:
-        """The architecture, as `vin` or `costs` takes it."""
-        kind = self.kind
-        fields = fields_of(
-            read(f"planner_get_{kind}_config", getattr(abi, f"foresim_{kind}_config"), self)
-        )
-        return fields | {"corners": CORNERS[fields["corners"]]}
-
     def plan(self, grid: Map | ArrayLike, **options: Any) -> Plan:
-        """A plan on a `Map` or an array. The options are those of `Plan`."""
+        """A plan with a map of its own, from a `Map` or an array. `Plan` lists the options."""
         return Plan(self, grid, **options)
+
+    def terrain(self, grid: Map | ArrayLike, **options: Any) -> Terrain:
+        """A map for many plans to share, from a `Map` or an array. `Plan` lists the options."""
+        return Terrain(self, grid, **options)
 
     def __repr__(self) -> str:
         if self._pointer is None:

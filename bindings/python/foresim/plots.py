@@ -11,8 +11,9 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from .maps import Map
-from .plan import Plan, Route
+from .plan import Plan
 from .policy import Chart
+from .route import Route
 
 
 def _axes(axes: Axes | None) -> Axes:

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from .._arrays import Array, exact, flags
+from .._moves import Corners
 from ..errors import ArgumentError
-from ..plan import Corners, Plan
+from ..plan import Plan
 from ..planner import Planner
 from ._tensors import array_of, filled, finite_maps, like
 
