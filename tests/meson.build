@@ -78,6 +78,7 @@ suites = {
   'policy/combinations_policies': single,
   'policy/encoders': single,
   'policy/gradients_adaptation': double,
+  'policy/overflow': single,
   'policy/policy': single,
   'policy/vin_policy': single,
   'policy/weights': single,

@@ -4,6 +4,11 @@
 
 #define KIND "imagination"
 
+/* A policy that has the same seed draws its first weights from stream 0. */
+enum {
+    WEIGHTS_STREAM = 1
+};
+
 static const foresim_imagination_config defaults = {
     .state_size = FS_DEFAULT_STATE_SIZE,
     .key_size = FS_DEFAULT_KEY_SIZE,
@@ -44,7 +49,7 @@ foresim_status foresim_imagination_create(foresim_context *context,
     foresim_imagination *created = fs_object_create(context, &draft, sizeof draft, lay_out);
     if (!created)
         return FORESIM_ERROR_MEMORY;
-    fs_random random = fs_random_stream(c->seed, 1);
+    fs_random random = fs_random_stream(c->seed, WEIGHTS_STREAM);
     fs_attention_randomise(&created->attention, created->weights, &random);
     fs_imaginer_randomise(&created->imaginer, created->weights, &random);
     *imagination = created;
@@ -136,7 +141,10 @@ foresim_status foresim_imagination_imagine(const foresim_imagination *imaginatio
     return FORESIM_OK;
 }
 
-/* The scores of equation 2 at the last step, one state at a time: an episode has no set length. */
+/*
+ * ForeSIM's equation 2, seen from the last step: scores[j] = q(s_last) . k(s_j) / sqrt(steps).
+ * It takes one state at a time, since an episode has no set length.
+ */
 static void score_states(const foresim_imagination *imagination, const float *states, size_t steps,
                          float *scores)
 {
@@ -173,6 +181,7 @@ foresim_status foresim_imagination_attend(const foresim_imagination *imagination
     size_t best = 0;
     for (size_t step = 1; step < steps; step++)
         best = weights[step] > weights[best] ? step : best;
+    /* weights = softmax(scores) */
     const float largest = weights[best];
     float sum = 0;
     for (size_t step = 0; step < steps; step++)

@@ -77,6 +77,7 @@ double fs_imaginer_loss(const fs_imaginer *imaginer, const fs_pass *pass,
 {
     forward(imaginer, pass, memory, rows);
 
+    /* loss = mean |imagined - subgoals|, over [rows][state_size] */
     const size_t count = rows * imaginer->layers[LAST].matrix.outputs;
     const real share = 1 / (real)count;
     double loss = 0;

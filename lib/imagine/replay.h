@@ -1,6 +1,6 @@
 /*
- * The latest successes, each as [first state, goal, sub-goal]. It is a short ring, because stored
- * states go stale as the encoder learns.
+ * ForeSIM's replay buffer: the latest successes, each as [first state, goal, sub-goal]. It is a
+ * short ring, because stored states go stale as the encoder learns.
  */
 #ifndef FS_IMAGINE_REPLAY_H
 #define FS_IMAGINE_REPLAY_H
@@ -15,6 +15,11 @@ typedef struct fs_replay {
     fs_tensors tensors; /* As a checkpoint names the entries. */
     real *entries;
 } fs_replay;
+
+static inline size_t fs_replay_entry_size(const fs_replay *replay)
+{
+    return 2 * replay->state_size + replay->goal_size;
+}
 
 void fs_replay_declare(fs_replay *replay, size_t capacity, size_t state_size, size_t goal_size);
 void fs_replay_lay_out(fs_replay *replay, fs_arena *arena);

@@ -45,10 +45,6 @@ foresim_status fs_mapper_check(const foresim_policy_config *config)
                        "observation_size is %" PRIu32 ", expected at least %" PRIu32
                        " to hold the detections, the ranges, the odometry and the goal",
                        config->observation_size, least);
-    if (config->image_channels || config->detection_count || config->adaptation ||
-        config->continuous)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "a mapper takes no image, relation graph, adaptation or continuous actions");
     return FORESIM_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "policy/adaptation.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
 
 static const char *const scope_names[] = {
@@ -7,12 +8,6 @@ static const char *const scope_names[] = {
 
 foresim_status fs_adaptation_check(const foresim_policy_config *config)
 {
-    FS_REQUIRE_FIELD(config, adaptation, FORESIM_ADAPT_NONE, FORESIM_ADAPT_ALL);
-    if (config->adaptation == FORESIM_ADAPT_NONE)
-        return FORESIM_OK;
-    if (config->reactive || config->continuous || config->vin_iterations > 0)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "a policy that adapts cannot be reactive or continuous, or hold a VIN");
     FS_REQUIRE_FIELD(config, adaptation_steps, 1, 256);
     FS_REQUIRE_FIELD(config, adaptation_count, 1, 65536);
     FS_REQUIRE_FIELD(config, adaptation_rate, 0, 100);
@@ -24,11 +19,12 @@ static void narrow_to_head(fs_adaptation *adaptation)
 {
     fs_network *network = &adaptation->network;
     const size_t start = network->head.matrix.offset;
+    FS_ASSERT(start < network->actor.matrix.offset);
     adaptation->start = start;
     adaptation->length = network->actor.bias + network->actor.matrix.outputs - start;
     network->head.matrix.offset -= start;
     network->head.bias -= start;
-    if (network->foresight.inputs > 0)
+    if (network->kind.has_foresim)
         network->foresight.offset -= start;
     network->actor.matrix.offset -= start;
     network->actor.bias -= start;
@@ -52,8 +48,6 @@ static void list_matrices(fs_adaptation *adaptation, const fs_tensors *tensors)
 void fs_adaptation_declare(fs_adaptation *adaptation, fs_tensors *tensors,
                            const fs_network *network, const foresim_policy_config *config)
 {
-    if (config->adaptation == FORESIM_ADAPT_NONE)
-        return;
     adaptation->network = *network;
     adaptation->length = tensors->length;
     if (config->adaptation == FORESIM_ADAPT_HEAD)
@@ -67,8 +61,6 @@ void fs_adaptation_declare(fs_adaptation *adaptation, fs_tensors *tensors,
 void fs_adaptation_describe(const fs_adaptation *adaptation, const foresim_policy_config *config,
                             fs_model *model)
 {
-    if (config->adaptation == FORESIM_ADAPT_NONE)
-        return;
     fs_model_add_text(model, "adaptation", scope_names[config->adaptation]);
     fs_model_add_number(model, "adaptation_steps", config->adaptation_steps);
     fs_model_add_number(model, "adaptation_count", config->adaptation_count);

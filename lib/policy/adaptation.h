@@ -6,11 +6,11 @@
 #include "policy/network.h"
 #include "store/model.h"
 
-/* Empty, but for the rate, if the policy does not adapt. */
+/* If the policy does not adapt, only the rate is set. */
 typedef struct fs_adaptation {
     size_t start, length; /* The run of the policy's weights that an agent copies. */
-    fs_network network;   /* Its adapted layers have their offsets in such a copy. */
-    fs_tensors matrices;  /* Those of a copy that a backward pass needs transposed. */
+    fs_network network;   /* The layers that adapt have their offsets in such a copy. */
+    fs_tensors matrices;  /* The matrices in a copy that a backward pass transposes. */
     fs_learned_loss loss;
 
     /* Saved as a tensor, so that it is exact, but not trained. */
@@ -18,13 +18,10 @@ typedef struct fs_adaptation {
     real *rate;
 } fs_adaptation;
 
-/* fs_network_perceive or fs_network_decide. */
-typedef void fs_network_stage(const fs_network *network, const fs_pass *pass,
-                              const fs_activations *rows, size_t count);
-
+/* The next three functions are only for a policy that adapts. */
 foresim_status fs_adaptation_check(const foresim_policy_config *config);
 
-/* After the network's tensors, which so keep their places. */
+/* Call this after fs_network_declare: the learned loss's tensors follow the network's. */
 void fs_adaptation_declare(fs_adaptation *adaptation, fs_tensors *tensors,
                            const fs_network *network, const foresim_policy_config *config);
 

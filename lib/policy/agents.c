@@ -1,44 +1,35 @@
-/* Deployed agents: a recurrent state for each slot, and no history but a diary to adapt by. */
+/* Deployed agents. Each slot has its own memory, and keeps no history of its episode. */
 #include "policy/agents.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
-#include "nn/softmax.h"
 
-typedef struct agent_vectors {
-    real *hidden, *cell, *imagined, *primed_head, *logits, *plan, *diary, *first_state, *goal;
-} agent_vectors;
+/* An agent's own streams of its seed, in case the host gave the environment the same seed. */
+enum {
+    ACTION_STREAM = 1,
+    SHUFFLE_STREAM = 2
+};
+
+enum {
+    POSE_SIZE = 3
+};
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
 
-/* Of the first state and the goal, kept to imagine from again. */
-static size_t origin_size(const foresim_policy *policy)
+static fs_agent_memory memory_of(const foresim_agents *agents, size_t slot)
 {
-    return policy->imagination ? policy->config.state_size + policy->config.goal_size : 0;
+    return fs_agent_memory_at(agents->policy, agents->memories + slot * agents->memory_length);
 }
 
-static agent_vectors vectors_of(const foresim_agents *agents, size_t slot)
+static real *first_state_of(const foresim_agents *agents, size_t slot)
 {
-    const size_t size = agents->policy->config.state_size;
-    real *start = agents->vectors + slot * agents->vector_size;
-    real *logits = start + 3 * size + agents->policy->config.head_size;
-    real *plan = logits + agents->policy->config.action_count;
-    real *diary = plan + fs_kept_plan_size(&agents->policy->network.planning);
-    real *first_state = start + agents->vector_size - origin_size(agents->policy);
-    real *goal = agents->policy->imagination ? first_state + size : NULL;
-    return (agent_vectors){
-        start,       start + size, start + 2 * size, start + 3 * size, logits, plan, diary,
-        first_state, goal};
+    return agents->first_states + slot * agents->policy->config.state_size;
 }
 
-/* Never 0. */
+/* Changes whenever any weight does, and is never 0. */
 static uint64_t revision_of(const foresim_policy *policy)
 {
     return 1 + policy->revision + (policy->imagination ? policy->imagination->revision : 0);
-}
-
-static bool is_stale(const foresim_agents *agents, size_t slot)
-{
-    return agents->revisions[slot] != revision_of(agents->policy);
 }
 
 static fs_mapper_memory *map_of(const foresim_agents *agents, size_t slot)
@@ -58,17 +49,18 @@ static void lay_out(void *handle, fs_arena *arena)
     const foresim_policy *policy = agents->policy;
     const size_t chunk = fs_min(agents->config.slots, FS_AGENT_CHUNK);
     FS_TAKE(arena, agents->slots, agents->config.slots, 1);
-    FS_TAKE(arena, agents->revisions, agents->config.slots, 1);
-    FS_TAKE(arena, agents->vectors, agents->config.slots, agents->vector_size);
+    FS_TAKE(arena, agents->origins, agents->config.slots, 1);
+    if (policy->kind.has_foresim)
+        FS_TAKE(arena, agents->first_states, agents->config.slots, policy->config.state_size);
+    FS_TAKE(arena, agents->memories, agents->config.slots, agents->memory_length);
     FS_TAKE(arena, agents->maps, (size_t)agents->config.slots + 1,
             fs_mapper_memory_size(&policy->mapper));
     FS_TAKE(arena, agents->workers, agents->worker_count, 1);
     for (size_t i = 0; i < agents->worker_count; i++) {
         fs_agent_worker worker;
         fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
-        fs_window_lay_out(&worker.window, policy, arena);
-        fs_planning_lay_out(&policy->network.planning, &worker.planning, arena, false);
-        fs_mapper_lay_out(&policy->mapper, &worker.mapper, arena);
+        fs_step_lay_out(&worker.scratch, policy, arena, false);
+        FS_TAKE(arena, worker.agents, chunk, 1);
         FS_TAKE(arena, worker.controls, chunk, policy->config.action_count);
         FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
         FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
@@ -86,12 +78,10 @@ foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agent
     FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_REQUIRE_FIELD(&draft.config, slots, 1, 1 << 20);
     FS_REQUIRE_FIELD(&draft.config, temperature, 0, 1e6);
-    FS_REQUIRE_FIELD(&draft.config, shuffle, 0, policy->mapper.imagines);
+    FS_REQUIRE_FIELD(&draft.config, shuffle, 0, policy->kind.has_success_predictor);
 
     foresim_context *context = policy->object.context;
-    draft.vector_size = (size_t)3 * policy->config.state_size + policy->config.head_size +
-                        policy->config.action_count + fs_kept_plan_size(&policy->network.planning) +
-                        fs_diary_length(policy) + origin_size(policy);
+    draft.memory_length = fs_agent_memory_length(policy);
     draft.chunk_count = fs_round_up(draft.config.slots, FS_AGENT_CHUNK) / FS_AGENT_CHUNK;
     draft.worker_count = fs_min(draft.chunk_count, context->config.threads);
     foresim_agents *created = fs_object_create(context, &draft, sizeof draft, lay_out);
@@ -106,16 +96,22 @@ void foresim_agents_destroy(foresim_agents *agents)
     fs_object_release(agents);
 }
 
+/* All that a reset does, except to seed the agent. */
+static void forget_episode(foresim_agents *agents, size_t slot)
+{
+    agents->slots[slot].steps = agents->slots[slot].has_given_subgoal = 0;
+    agents->origins[slot] = (fs_agent_origin){0};
+    if (agents->policy->kind.is_mapper)
+        fs_mapper_reset(&agents->policy->mapper, map_of(agents, slot));
+    fs_zero(memory_of(agents, slot).hidden, agents->memory_length);
+}
+
 static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
 {
-    /* A stream of its own, in case the host gave the environment the same seed. */
-    agents->slots[slot] =
-        (fs_agent){.random = fs_random_stream(seed, 1),
-                   .shuffle = agents->config.shuffle ? foresim_seed(seed, 2) | 1 : 0};
-    agents->revisions[slot] = 0;
-    if (agents->policy->config.map_size > 0)
-        fs_mapper_reset(&agents->policy->mapper, map_of(agents, slot));
-    fs_zero(vectors_of(agents, slot).hidden, agents->vector_size);
+    fs_agent *agent = &agents->slots[slot];
+    agent->random = fs_random_stream(seed, ACTION_STREAM);
+    agent->shuffle = agents->config.shuffle ? foresim_seed(seed, SHUFFLE_STREAM) | 1 : 0;
+    forget_episode(agents, slot);
 }
 
 foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot, uint64_t seed)
@@ -131,179 +127,130 @@ foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot, uint64
     return FORESIM_OK;
 }
 
-/* Overwrites the logits. */
-static size_t choose_action(const fs_kernels *kernels, real *logits, const uint8_t *allowed,
-                            size_t count, real temperature, fs_random *random)
+/* A slot's part in the coming step. That step will write its new state to `state`. */
+static fs_step_agent begin_step(foresim_agents *agents, size_t slot, const uint8_t *allowed,
+                                const real *state)
 {
-    size_t best = SIZE_MAX;
-    for (size_t i = 0; i < count; i++)
-        if ((!allowed || allowed[i]) && (best == SIZE_MAX || logits[i] > logits[best]))
-            best = i;
-    if (temperature == 0)
-        return best;
-
-    /* Shifted first, so that a tiny temperature cannot overflow the largest. */
-    const real largest = logits[best];
-    for (size_t i = 0; i < count; i++)
-        logits[i] = (logits[i] - largest) / temperature;
-    fs_softmax(kernels, logits, allowed, count);
-    return fs_sample(logits, allowed, count, random);
+    fs_agent *agent = &agents->slots[slot];
+    const fs_agent_origin *origin = &agents->origins[slot];
+    const bool is_stale = origin->revision != revision_of(agents->policy);
+    const real *first_state = NULL;
+    if (agent->steps == 0 && agents->policy->kind.has_foresim && !agent->has_given_subgoal)
+        first_state = state;
+    else if (is_stale && origin->has_first_state)
+        first_state = first_state_of(agents, slot);
+    return (fs_step_agent){
+        .memory = memory_of(agents, slot),
+        .map = map_of(agents, slot),
+        .random = &agent->random,
+        .allowed = allowed,
+        .steps = agent->steps,
+        .shuffle = agent->shuffle,
+        .is_stale = is_stale,
+        .first_state = first_state,
+        .wants_action = true,
+    };
 }
 
-/* Overwrites the logits, and returns the action. */
-static int32_t draw_action(foresim_agents *agents, size_t slot, real *logits,
-                           const uint8_t *allowed, float *controls)
+static void end_step(foresim_agents *agents, size_t slot, const fs_step_agent *stepped)
 {
-    const foresim_policy *policy = agents->policy;
-    const real temperature = (real)agents->config.temperature;
-    fs_random *random = &agents->slots[slot].random;
-    if (!policy->config.continuous)
-        return (int32_t)choose_action(fs_policy_pass(policy).kernels, logits, allowed,
-                                      policy->config.action_count, temperature, random);
-    const fs_gaussian gaussian = fs_policy_gaussian(policy, logits);
-    fs_gaussian_sample(&gaussian, fs_sqrt(temperature), random, logits);
-    fs_to_floats(controls, logits, gaussian.count);
-    return 0;
-}
-
-/* A stage that adapts runs row by row, each on its agent's weights. */
-static void run_stage(const foresim_agents *agents, fs_network_stage *stage, bool adapts,
-                      const fs_activations *rows, const size_t *slots, size_t count)
-{
-    const foresim_policy *policy = agents->policy;
-    if (!adapts) {
-        const fs_pass pass = fs_policy_pass(policy);
-        stage(&policy->network, &pass, rows, count);
-        return;
+    fs_agent_origin *origin = &agents->origins[slot];
+    if (stepped->steps == 0 && stepped->first_state) {
+        fs_copy(first_state_of(agents, slot), stepped->first_state,
+                agents->policy->config.state_size);
+        origin->has_first_state = true;
     }
-    for (size_t row = 0; row < count; row++) {
-        const fs_pass pass = fs_diary_pass(policy, vectors_of(agents, slots[row]).diary,
-                                           agents->slots[slots[row]].steps);
-        const fs_activations one = fs_activations_from(&policy->network, rows, row);
-        stage(&policy->adaptation.network, &pass, &one, 1);
-    }
+    origin->revision = revision_of(agents->policy);
+    agents->slots[slot].steps++;
 }
 
-static void imagine(const foresim_agents *agents, size_t slot)
-{
-    const agent_vectors own = vectors_of(agents, slot);
-    if (agents->policy->imagination && !agents->slots[slot].was_told)
-        fs_imagination_predict(agents->policy->imagination, own.first_state, own.goal,
-                               own.imagined);
-}
-
-/* An episode's first step imagines, and primes the head. That lasts until the weights change. */
-static void prime_head(const foresim_agents *agents, size_t slot, const fs_activations *rows,
-                       size_t row)
-{
-    const foresim_policy *policy = agents->policy;
-    const foresim_policy_config *config = &policy->config;
-    const size_t size = policy->network.head.matrix.outputs;
-    const agent_vectors own = vectors_of(agents, slot);
-    if (!is_stale(agents, slot)) {
-        fs_copy(rows->head + row * size, own.primed_head, size);
-        return;
-    }
-    const fs_activations one = fs_activations_from(&policy->network, rows, row);
-    if (policy->imagination && agents->slots[slot].steps == 0) {
-        fs_copy(own.first_state, one.lstm.hidden, config->state_size);
-        fs_copy(own.goal, one.observations + config->observation_size - config->goal_size,
-                config->goal_size);
-        imagine(agents, slot);
-    }
-    if (policy->imagination)
-        fs_policy_set_foresight(policy, rows, row, own.imagined);
-    run_stage(agents, fs_network_prime, config->adaptation != FORESIM_ADAPT_NONE, &one, &slot, 1);
-    fs_copy(own.primed_head, one.head, size);
-}
-
-void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
+bool fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
                          int32_t *actions, float *controls)
 {
+    FS_ASSERT(count <= FS_AGENT_CHUNK && first + count <= agents->config.slots);
     const foresim_policy *policy = agents->policy;
-    const fs_planning *planning = &policy->network.planning;
-    const fs_pass pass = fs_policy_pass(policy);
     const fs_activations *rows = &worker->rows;
     const size_t inputs = policy->config.observation_size;
-    const size_t state = policy->config.state_size;
     const size_t choices = policy->config.action_count;
-    const uint32_t scope = policy->config.adaptation;
 
-    size_t acting[FS_AGENT_CHUNK] = {0};
+    /* Only the slots that may act get a row. */
+    size_t index_of_row[FS_AGENT_CHUNK];
     size_t row_count = 0;
     for (size_t i = 0; i < count; i++) {
         actions[i] = FORESIM_NO_ACTION;
         if (!fs_policy_can_act(policy, masks, i))
             continue;
-        const agent_vectors own = vectors_of(agents, first + i);
-        const uint64_t steps = agents->slots[first + i].steps;
-        if (steps > 0 && is_stale(agents, first + i))
-            imagine(agents, first + i);
-        if (fs_adapts_before(&policy->config, steps))
-            fs_diary_adapt(&worker->window, own.diary, steps, own.imagined, own.primed_head);
-        fs_from_floats(rows->observations + row_count * inputs, observations + i * inputs, inputs);
-        fs_copy(rows->lstm.previous_hidden + row_count * state, own.hidden, state);
-        fs_copy(rows->lstm.previous_cell + row_count * state, own.cell, state);
-        if (policy->config.vin_iterations > 0)
-            fs_planning_attend(planning, &pass, &worker->planning,
-                               rows->observations + row_count * inputs, is_stale(agents, first + i),
-                               own.plan, rows->attended + row_count * fs_attended_size(planning));
-        if (policy->config.map_size > 0)
-            fs_mapper_step(&policy->mapper, &pass, map_of(agents, first + i), &worker->mapper,
-                           rows->observations + row_count * inputs,
-                           agents->slots[first + i].shuffle,
-                           rows->attended + row_count * policy->network.advice.inputs);
-        acting[row_count++] = first + i;
+        const size_t row = row_count++;
+        index_of_row[row] = i;
+        fs_from_floats(rows->observations + row * inputs, observations + i * inputs, inputs);
+        worker->agents[row] = begin_step(agents, first + i, masks ? masks + i * choices : NULL,
+                                         rows->lstm.hidden + row * policy->config.state_size);
     }
 
-    run_stage(agents, fs_network_perceive, scope == FORESIM_ADAPT_ALL, rows, acting, row_count);
-    for (size_t row = 0; row < row_count; row++)
-        prime_head(agents, acting[row], rows, row);
-    run_stage(agents, fs_network_decide, scope != FORESIM_ADAPT_NONE, rows, acting, row_count);
+    fs_policy_step(&(fs_step){
+        .policy = policy,
+        .scratch = &worker->scratch,
+        .count = row_count,
+        .agents = worker->agents,
+        .rows = rows,
+        .temperature = (real)agents->config.temperature,
+        .controls = rows->logits,
+    });
 
+    bool are_all_finite = true;
     for (size_t row = 0; row < row_count; row++) {
-        const size_t i = acting[row] - first;
-        const uint8_t *allowed = masks ? masks + i * choices : NULL;
-        const agent_vectors own = vectors_of(agents, first + i);
-        fs_agent *agent = &agents->slots[first + i];
-        real *logits = rows->logits + row * choices;
-        fs_copy(own.hidden, rows->lstm.hidden + row * state, state);
-        fs_copy(own.cell, rows->lstm.cell + row * state, state);
-        fs_copy(own.logits, logits, choices);
-        if (scope != FORESIM_ADAPT_NONE) {
-            const fs_activations one = fs_activations_from(&policy->network, rows, row);
-            fs_diary_write(policy, own.diary, agent->steps, &one, allowed);
+        const size_t i = index_of_row[row];
+        const fs_step_agent *stepped = &worker->agents[row];
+        if (stepped->overflowed) {
+            forget_episode(agents, first + i);
+            fs_zero(rows->logits + row * choices, choices);
+            worker->overflowed_slot = fs_min(worker->overflowed_slot, first + i);
+            are_all_finite = false;
+        } else {
+            end_step(agents, first + i, stepped);
         }
-        actions[i] = draw_action(agents, first + i, logits, allowed,
-                                 controls ? controls + i * choices : NULL);
-        agent->steps++;
-        agents->revisions[first + i] = revision_of(policy);
+        actions[i] = stepped->action;
+        if (policy->kind.is_continuous)
+            fs_to_floats(controls + i * choices, rows->logits + row * choices, choices);
     }
+    return are_all_finite;
 }
 
-typedef struct step {
+foresim_status fs_agents_run(foresim_agents *agents, void (*task)(void *argument, size_t worker),
+                             void *argument)
+{
+    for (size_t i = 0; i < agents->worker_count; i++)
+        agents->workers[i].overflowed_slot = FS_NO_SLOT;
+    fs_parallel_for(agents->object.context, task, argument, agents->worker_count);
+    size_t lowest = FS_NO_SLOT;
+    for (size_t i = 0; i < agents->worker_count; i++)
+        lowest = fs_min(lowest, agents->workers[i].overflowed_slot);
+    return fs_policy_check_overflow(lowest, "that agent got no action, and has been reset");
+}
+
+typedef struct act_call {
     foresim_agents *agents;
     const float *observations;
     const uint8_t *masks;
-    int32_t *actions; /* This, or the next, is NULL. */
+    int32_t *actions; /* Either this or `controls` is NULL. */
     float *controls;
-} step;
+} act_call;
 
 static void act_on_chunks(void *argument, size_t worker)
 {
-    const step *s = argument;
-    foresim_agents *agents = s->agents;
+    const act_call *call = argument;
+    foresim_agents *agents = call->agents;
     const foresim_policy_config *config = &agents->policy->config;
     for (size_t chunk = worker; chunk < agents->chunk_count; chunk += agents->worker_count) {
         const size_t first = chunk * FS_AGENT_CHUNK;
         int32_t unread[FS_AGENT_CHUNK];
         fs_agents_act_chunk(agents, &agents->workers[worker], first,
                             fs_min(FS_AGENT_CHUNK, agents->config.slots - first),
-                            s->observations + first * config->observation_size,
-                            s->masks ? s->masks + first * config->action_count : NULL,
-                            s->actions ? s->actions + first : unread,
-                            s->controls ? s->controls + first * config->action_count : NULL);
+                            call->observations + first * config->observation_size,
+                            call->masks ? call->masks + first * config->action_count : NULL,
+                            call->actions ? call->actions + first : unread,
+                            call->controls ? call->controls + first * config->action_count : NULL);
     }
 }
 
@@ -314,9 +261,8 @@ foresim_status foresim_agents_act(foresim_agents *agents, const float *observati
     FS_REQUIRE(agents);
     FS_TRY(fs_policy_check_step(agents->policy, agents->config.slots, observations,
                                 observations_length, masks, masks_length, actions, actions_length));
-    fs_parallel_for(agents->object.context, act_on_chunks,
-                    &(step){agents, observations, masks, actions, NULL}, agents->worker_count);
-    return FORESIM_OK;
+    return fs_agents_run(agents, act_on_chunks,
+                         &(act_call){agents, observations, masks, actions, NULL});
 }
 
 foresim_status foresim_agents_act_continuous(foresim_agents *agents, const float *observations,
@@ -326,9 +272,8 @@ foresim_status foresim_agents_act_continuous(foresim_agents *agents, const float
     FS_REQUIRE(agents);
     FS_TRY(fs_policy_check_continuous_step(agents->policy, agents->config.slots, observations,
                                            observations_length, controls, controls_length));
-    fs_parallel_for(agents->object.context, act_on_chunks,
-                    &(step){agents, observations, NULL, NULL, controls}, agents->worker_count);
-    return FORESIM_OK;
+    return fs_agents_run(agents, act_on_chunks,
+                         &(act_call){agents, observations, NULL, NULL, controls});
 }
 
 static foresim_status check_agent(const foresim_agents *agents, int32_t slot)
@@ -342,22 +287,23 @@ foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, u
 {
     FS_TRY(check_agent(agents, slot));
     const foresim_policy_config *config = &agents->policy->config;
-    FS_TRY(fs_check_range("what", what, FORESIM_AGENT_STATE,
-                          config->map_size > 0 ? FORESIM_AGENT_POSE : FORESIM_AGENT_LOGITS));
+    FS_TRY(
+        fs_check_range("what", what, FORESIM_AGENT_STATE,
+                       agents->policy->kind.is_mapper ? FORESIM_AGENT_POSE : FORESIM_AGENT_LOGITS));
     if (what >= FORESIM_AGENT_GROUND) {
         FS_REQUIRE_BUFFER(values, length,
-                          what == FORESIM_AGENT_POSE ? 3
+                          what == FORESIM_AGENT_POSE ? POSE_SIZE
                                                      : (size_t)config->map_size * config->map_size);
         fs_mapper_show(&agents->policy->mapper, map_of(agents, (size_t)slot), what, values);
         return FORESIM_OK;
     }
     FS_REQUIRE_BUFFER(values, length,
                       what == FORESIM_AGENT_LOGITS ? config->action_count : config->state_size);
-    const agent_vectors own = vectors_of(agents, (size_t)slot);
+    const fs_agent_memory own = memory_of(agents, (size_t)slot);
     if (what == FORESIM_AGENT_LOGITS)
         fs_to_floats(values, own.logits, length);
     else
-        fs_to_floats(values, what == FORESIM_AGENT_STATE ? own.hidden : own.imagined, length);
+        fs_to_floats(values, what == FORESIM_AGENT_STATE ? own.hidden : own.subgoal, length);
     return FORESIM_OK;
 }
 
@@ -367,22 +313,22 @@ foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
     FS_TRY(check_agent(agents, slot));
     FS_REQUIRE_BUFFER(imagined, length, agents->policy->config.state_size);
     FS_TRY(fs_check_bounded("imagined", imagined, length, FS_MAX_INPUT));
-    if (!agents->policy->imagination)
+    if (!agents->policy->kind.has_foresim)
         return FS_FAIL(FORESIM_ERROR_STATE, "the policy was made without imagination");
     if (agents->slots[slot].steps > 0)
         return FS_FAIL(FORESIM_ERROR_STATE, "the agent has acted since its last reset");
-    fs_from_floats(vectors_of(agents, (size_t)slot).imagined, imagined, length);
-    agents->slots[slot].was_told = 1;
+    fs_from_floats(memory_of(agents, (size_t)slot).subgoal, imagined, length);
+    agents->slots[slot].has_given_subgoal = 1;
     return FORESIM_OK;
 }
 
-/* A snapshot is the slot, its vectors, and then its map. */
+/* Where the map begins in a snapshot. */
 static size_t map_offset(const foresim_agents *agents)
 {
-    return sizeof(fs_agent) + agents->vector_size * sizeof(real);
+    return sizeof(fs_agent) + agents->memory_length * sizeof(real);
 }
 
-/* Returns whether the bytes were a map. */
+/* Returns false, and changes nothing, if no mapper could have made this map. */
 static bool restore_map(const foresim_agents *agents, size_t slot, const void *bytes)
 {
     const fs_mapper *mapper = &agents->policy->mapper;
@@ -409,8 +355,8 @@ foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t
     FS_TRY(check_agent(agents, slot));
     FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
     memcpy(bytes, &agents->slots[slot], sizeof(fs_agent));
-    memcpy((char *)bytes + sizeof(fs_agent), vectors_of(agents, (size_t)slot).hidden,
-           agents->vector_size * sizeof(real));
+    memcpy((char *)bytes + sizeof(fs_agent), memory_of(agents, (size_t)slot).hidden,
+           agents->memory_length * sizeof(real));
     memcpy((char *)bytes + map_offset(agents), map_of(agents, (size_t)slot),
            size - map_offset(agents));
     return FORESIM_OK;
@@ -421,10 +367,10 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
 {
     FS_TRY(check_agent(agents, slot));
     FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
-    const char *vectors = (const char *)bytes + sizeof(fs_agent);
-    for (size_t i = 0; i < agents->vector_size; i++) {
+    const char *memory = (const char *)bytes + sizeof(fs_agent);
+    for (size_t i = 0; i < agents->memory_length; i++) {
         real value;
-        memcpy(&value, vectors + i * sizeof value, sizeof value);
+        memcpy(&value, memory + i * sizeof value, sizeof value);
         if (!isfinite(value))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "bytes is no snapshot: it holds NaN or infinity");
@@ -432,7 +378,7 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
     if (!restore_map(agents, (size_t)slot, (const char *)bytes + map_offset(agents)))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: its map is impossible");
     memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
-    agents->revisions[slot] = 0; /* It may have been taken under other weights. */
-    memcpy(vectors_of(agents, (size_t)slot).hidden, vectors, agents->vector_size * sizeof(real));
+    agents->origins[slot] = (fs_agent_origin){0}; /* It may have been taken under other weights. */
+    memcpy(memory_of(agents, (size_t)slot).hidden, memory, agents->memory_length * sizeof(real));
     return FORESIM_OK;
 }

@@ -1,32 +1,37 @@
 #ifndef FS_POLICY_AGENTS_H
 #define FS_POLICY_AGENTS_H
 
-#include "policy/diary.h"
+#include "policy/step.h"
+#include "policy/step_checks.h"
 
 enum {
     FS_AGENT_CHUNK = 48 /* Slots that act together: whole tiles, and scratch that stays in cache. */
 };
 
-/*
- * A slot's memory is this, then [hidden, cell, imagined, primed head, logits, plan, diary, first
- * state, goal]. The imagined state, the primed head and the plan are derived from the weights.
- */
+/* A snapshot is this, then the agent's fs_agent_memory, and then its map. */
 typedef struct fs_agent {
     fs_random random;
     uint64_t steps;
-    uint64_t was_told; /* Nonzero if the host has set its sub-goal. */
-    uint64_t shuffle;  /* Its seed for that control, or 0. */
+    uint64_t has_given_subgoal; /* Nonzero after foresim_agents_set_imagined. */
+    uint64_t shuffle;           /* The seed of the ablation that the config names so, or 0. */
 } fs_agent;
+
+/* What an agent needs in order to follow a change of weights. No snapshot holds this. */
+typedef struct fs_agent_origin {
+    uint64_t revision;    /* Of the weights behind its sub-goal, primed head and plan; or 0. */
+    bool has_first_state; /* It imagined its sub-goal itself, and can do so again. */
+} fs_agent_origin;
 
 /* One thread's scratch for a chunk. */
 typedef struct fs_agent_worker {
     fs_activations rows;
-    fs_window window;
-    fs_level_memory planning;
-    fs_mapper_scratch mapper;
-    float *observations; /* These three stage an environment's arrays during an evaluation. */
+    fs_step_scratch scratch;
+    fs_step_agent *agents;
+    size_t overflowed_slot; /* The lowest whose step overflowed in this call, or FS_NO_SLOT. */
+
+    /* These three stage an environment's arrays during an evaluation. */
+    float *observations, *controls;
     uint8_t *masks;
-    float *controls;
 } fs_agent_worker;
 
 struct foresim_agents {
@@ -34,9 +39,10 @@ struct foresim_agents {
     const foresim_policy *policy;
     foresim_agents_config config;
     fs_agent *slots;
-    uint64_t *revisions; /* [slots]: of the weights behind each one's derived values, or 0. */
-    size_t vector_size;
-    real *vectors;       /* [slots][vector_size] */
+    fs_agent_origin *origins; /* [slots] */
+    real *first_states;       /* [slots][state_size], with ForeSIM. */
+    size_t memory_length;
+    real *memories;      /* [slots][memory_length] */
     unsigned char *maps; /* [slots][fs_mapper_memory_size], and a spare to check a snapshot in. */
     size_t chunk_count, worker_count;
     fs_agent_worker *workers;
@@ -44,10 +50,14 @@ struct foresim_agents {
 
 /*
  * Act for the `count` slots from `first`, at most a chunk. The arrays begin at that slot. A
- * continuous policy writes `controls`, and an action of 0.
+ * continuous policy writes `controls`, and an action of 0. Returns false if any agent overflowed.
  */
-void fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
+bool fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,
                          int32_t *actions, float *controls);
+
+/* Run `task` once for each worker. Gives FORESIM_ERROR_NUMERIC if any agent overflowed. */
+foresim_status fs_agents_run(foresim_agents *agents, void (*task)(void *argument, size_t worker),
+                             void *argument);
 
 #endif

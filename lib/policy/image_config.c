@@ -9,22 +9,33 @@
 enum {
     MAX_SIDE = 4096,
     MAX_CHANNELS = 1024,
-    MAX_CONTEXT = 1024
+    MAX_CONTEXT = 1024,
+
+    /* The shorter side from which an image gets the large or the medium default layers. */
+    LARGE_SIDE = 48,
+    MEDIUM_SIDE = 16,
+
+    /* The rooms' own view. Each layer doubles the filters, and halves the side that is left. */
+    ROOM_LAYERS = 2,
+    ROOM_FIRST_FILTERS = 16,
+    ROOM_FIRST_POOLED_SIDE = 8,
+    LARGEST_POOL = 16
 };
 
 typedef struct default_layer {
     uint32_t filters, kernel, stride;
-    uint32_t least_side; /* Of the layer's input; it is left out beneath this. */
+    uint32_t least_side; /* The layer is left out if its input has a shorter side. */
 } default_layer;
 
 /* A target may be two pixels anywhere in view: judge each pixel alone, and keep the strongest. */
 static void choose_layers_for_rooms(foresim_policy_config *config, size_t side)
 {
-    config->convolution_count = 2;
-    for (size_t i = 0; i < 2; i++) {
-        config->filters[i] = 16U << i;
+    config->convolution_count = ROOM_LAYERS;
+    for (size_t i = 0; i < ROOM_LAYERS; i++) {
+        config->filters[i] = (uint32_t)ROOM_FIRST_FILTERS << i;
         config->kernels[i] = config->strides[i] = 1;
-        config->pools[i] = (uint32_t)fs_min(fs_max(side / (8U >> i), 1), 16);
+        config->pools[i] =
+            (uint32_t)fs_min(fs_max(side / ((size_t)ROOM_FIRST_POOLED_SIDE >> i), 1), LARGEST_POOL);
         side /= config->pools[i];
     }
 }
@@ -43,7 +54,7 @@ static void choose_layers(foresim_policy_config *config)
         choose_layers_for_rooms(config, side);
         return;
     }
-    const default_layer *layers = side >= 48 ? large : side >= 16 ? medium : small;
+    const default_layer *layers = side >= LARGE_SIDE ? large : side >= MEDIUM_SIDE ? medium : small;
     for (size_t i = 0; i < FS_MAX_CONVOLUTIONS; i++) {
         if (layers[i].filters == 0 || side < layers[i].least_side)
             return;
@@ -93,11 +104,11 @@ static foresim_status check_image(const foresim_policy_config *config)
     return FORESIM_OK;
 }
 
-foresim_status fs_image_config_settle(foresim_policy_config *config)
+foresim_status fs_image_config_settle(foresim_policy_config *config, const fs_policy_kind *kind)
 {
-    if (config->image_width > 0 || config->image_height > 0 || config->image_channels > 0) {
+    if (kind->has_image) {
         FS_TRY(check_image(config));
-        if (config->convolution_count == 0 && config->vin_iterations == 0)
+        if (config->convolution_count == 0 && !kind->has_vin)
             choose_layers(config);
     } else if (config->convolution_count > 0) {
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,

@@ -3,6 +3,7 @@
 #define FS_POLICY_IMAGE_CONFIG_H
 
 #include "nn/convnet_shape.h"
+#include "policy/kind.h"
 
 #include <foresim/policy.h>
 
@@ -10,8 +11,8 @@ enum {
     FS_MAX_OBSERVATION_SIZE = 1 << 22
 };
 
-/* Check the image and its layers, choose those if none is given, and reset the unused entries. */
-foresim_status fs_image_config_settle(foresim_policy_config *config);
+/* Check the image, choose its layers if none is given, and zero the unused layers' entries. */
+foresim_status fs_image_config_settle(foresim_policy_config *config, const fs_policy_kind *kind);
 
 fs_convnet_shape fs_image_config_layers(const foresim_policy_config *config);
 

@@ -2,11 +2,11 @@
 
 #include "mapper/mapper.h"
 
-/* Added to the logit of each move that begins a mapper's plan, so that it starts by following it.
- */
-#define OBEDIENCE 3
+/* Added to the logit of each move that begins a mapper's plan, so that a new policy follows it. */
+#define PLAN_LOGIT_BONUS 3
 
-#define FIRST_LOG_DEVIATION ((real)-0.7)
+#define FIRST_LOG_DEVIATION ((real)-0.7) /* A deviation of about 0.5. */
+#define FIRST_ACTOR_GAIN 0.01 /* So that a new policy finds all actions about equally likely. */
 
 /* Where the values that go straight to the encoder begin in an observation. */
 static size_t vector_start(const fs_network *network)
@@ -14,20 +14,22 @@ static size_t vector_start(const fs_network *network)
     return network->vision.image_size + network->graph.table_size + network->table_size;
 }
 
-fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config)
+fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config,
+                              const fs_policy_kind *kind)
 {
     /* The wide matrices come first, which at the usual sizes leaves each on a cache line. */
     const size_t state = config->state_size;
-    fs_network network = {
-        .is_reactive = config->reactive, .is_continuous = config->continuous, .lstm.size = state};
-    if (network.is_reactive)
+    fs_network network = {.kind = *kind, .lstm.size = state};
+    if (kind->is_reactive)
         network.core = fs_dense_declare(tensors, "core", config->encoder_size, state);
     else
         network.lstm = fs_lstm_declare(tensors, "lstm", config->encoder_size, state);
     network.vision = fs_vision_declare(tensors, config);
-    network.graph = fs_relation_graph_declare(tensors, config, network.vision.image_size);
-    network.planning = fs_planning_declare(tensors, config);
-    if (config->map_size > 0) {
+    if (kind->has_graph)
+        network.graph = fs_relation_graph_declare(tensors, config, network.vision.image_size);
+    if (kind->has_vin)
+        network.planning = fs_planning_declare(tensors, config);
+    if (kind->is_mapper) {
         network.table_size = (size_t)config->goal_size * FS_BOX_SIZE;
         network.advice =
             fs_matrix_declare(tensors, "encoder", ".advice", FS_ADVICE_SIZE + network.table_size,
@@ -37,16 +39,16 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
         fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),
                          config->encoder_size);
     network.encoder.matrix.pitch = config->observation_size;
-    const bool has_head = !fs_plan_decides(&network.planning);
+    const bool has_head = !kind->vin_decides;
     if (has_head)
         network.head = fs_dense_declare(tensors, "head", state, config->head_size);
-    if (fs_has_foresight(config))
+    if (kind->has_foresim)
         network.foresight =
             fs_matrix_declare(tensors, "foresight", ".weight", state, config->head_size);
     network.actor =
         fs_dense_declare(tensors, "actor", has_head ? config->head_size : config->vin_channels,
                          config->action_count);
-    if (network.is_continuous)
+    if (kind->is_continuous)
         network.log_deviations =
             fs_tensors_add(tensors, "actor", ".log_deviation", (size_t[4]){config->action_count})
                 ->offset;
@@ -57,13 +59,13 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
 /* The foresight starts at zero, so a seed gives the same first policy with and without it. */
 void fs_network_randomise(const fs_network *network, real *weights, fs_random *random)
 {
-    if (network->is_reactive)
+    if (network->kind.is_reactive)
         fs_matrix_randomise(&network->core.matrix, weights, FS_RELU_GAIN, random);
     else
         fs_lstm_randomise(&network->lstm, weights, random);
     fs_matrix_randomise(&network->encoder.matrix, weights, FS_RELU_GAIN, random);
     fs_matrix_randomise(&network->head.matrix, weights, FS_RELU_GAIN, random);
-    fs_matrix_randomise(&network->actor.matrix, weights, 0.01, random);
+    fs_matrix_randomise(&network->actor.matrix, weights, FIRST_ACTOR_GAIN, random);
     fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
     fs_vision_randomise(&network->vision, weights, random);
     fs_relation_graph_randomise(&network->graph, weights, random);
@@ -72,9 +74,9 @@ void fs_network_randomise(const fs_network *network, real *weights, fs_random *r
     const fs_matrix *actor = &network->actor.matrix;
     fs_planning_randomise(&network->planning, weights, actor->outputs, random);
     for (size_t action = 0; action < actor->outputs; action++) {
-        if (network->is_continuous)
+        if (network->kind.is_continuous)
             weights[network->log_deviations + action] = FIRST_LOG_DEVIATION;
-        else if (fs_plan_decides(&network->planning) && action < actor->inputs)
+        else if (network->kind.vin_decides && action < actor->inputs)
             weights[actor->offset + action * actor->outputs + action] += 1; /* The move prior. */
     }
 }
@@ -127,20 +129,21 @@ fs_activations fs_activations_from(const fs_network *network, const fs_activatio
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                          size_t count)
 {
+    /* encoded[count][encoder_size] = relu(the sum of what each part makes of its input) */
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_forward(&network->encoder, pass, vectors, rows->encoded, count);
     fs_vision_forward(&network->vision, pass, rows->observations, &rows->vision, rows->encoded,
                       count);
     fs_relation_graph_forward(&network->graph, pass, rows->observations, &rows->graph,
                               rows->encoded, count);
-    if (fs_attended_size(&network->planning) > 0)
+    if (network->kind.has_vin)
         fs_matrix_forward(&network->planning.projection, pass, rows->attended, rows->encoded,
                           count);
-    if (network->advice.inputs > 0)
+    if (network->kind.is_mapper)
         fs_matrix_forward(&network->advice, pass, rows->attended, rows->encoded, count);
     fs_relu_forward(pass, rows->encoded, rows->encoded_active,
                     count * network->encoder.matrix.outputs);
-    if (!network->is_reactive) {
+    if (!network->kind.is_reactive) {
         fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
         return;
     }
@@ -154,7 +157,7 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
 {
     const size_t length = count * network->encoder.matrix.outputs;
     fs_zero(d_encoded, length);
-    if (network->is_reactive) {
+    if (network->kind.is_reactive) {
         fs_relu_backward(pass, d_hidden, rows->core_active, count * network->lstm.size);
         fs_dense_backward(&network->core, pass, rows->encoded, d_hidden, d_encoded, count);
     } else {
@@ -164,7 +167,7 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
     fs_relu_backward(pass, d_encoded, rows->encoded_active, length);
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
-    if (network->advice.inputs > 0)
+    if (network->kind.is_mapper)
         fs_matrix_weight_gradient(&network->advice, pass, rows->attended, d_encoded, count);
     fs_vision_backward(&network->vision, pass, rows->observations, &rows->vision, d_encoded,
                        scratch, count);
@@ -176,38 +179,39 @@ void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_a
                       size_t count)
 {
     fs_dense_start(&network->head, pass, rows->head, count);
-    if (network->foresight.inputs > 0)
+    if (network->kind.has_foresim)
         fs_matrix_forward(&network->foresight, pass, rows->foresight, rows->head, count);
 }
 
 void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                        size_t count)
 {
-    if (fs_plan_decides(&network->planning)) {
+    if (network->kind.vin_decides) {
         fs_dense_forward(&network->actor, pass, rows->attended, rows->logits, count);
         return;
     }
+    /* head[count][head_size] = relu(primed head + W state); logits = actor head */
     fs_matrix_forward(&network->head.matrix, pass, rows->lstm.hidden, rows->head, count);
     fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
     fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
-    for (size_t row = 0; network->advice.inputs > 0 && row < count; row++)
-        pass->kernels->add_scaled(rows->logits + row * network->actor.matrix.outputs, OBEDIENCE,
-                                  rows->attended + row * network->advice.inputs + FS_ADVICE_BEST,
-                                  FS_POSE_MOVES);
+    for (size_t row = 0; network->kind.is_mapper && row < count; row++)
+        pass->kernels->add_scaled(
+            rows->logits + row * network->actor.matrix.outputs, PLAN_LOGIT_BONUS,
+            rows->attended + row * network->advice.inputs + FS_ADVICE_BEST, FS_POSE_MOVES);
 }
 
 void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
                                 const fs_activations *rows, const real *d_logits, real *d_head,
                                 real *d_hidden, size_t count)
 {
-    if (fs_plan_decides(&network->planning))
+    if (network->kind.vin_decides)
         return;
     const size_t length = count * network->head.matrix.outputs;
     fs_zero(d_head, length);
     fs_dense_backward(&network->actor, pass, rows->head, d_logits, d_head, count);
     fs_relu_backward(pass, d_head, rows->head_active, length);
     fs_dense_backward(&network->head, pass, rows->lstm.hidden, d_head, d_hidden, count);
-    if (network->foresight.inputs > 0)
+    if (network->kind.has_foresim)
         fs_matrix_weight_gradient(&network->foresight, pass, rows->foresight, d_head, count);
 }
 
@@ -219,6 +223,6 @@ void fs_network_attend_backward(const fs_network *network, const fs_pass *pass,
     fs_zero(d_attended, count * fs_attended_size(planning));
     fs_matrix_weight_gradient(&planning->projection, pass, rows->attended, d_encoded, count);
     fs_matrix_input_gradient(&planning->projection, pass, d_encoded, d_attended, count);
-    if (fs_plan_decides(planning))
+    if (network->kind.vin_decides)
         fs_dense_backward(&network->actor, pass, rows->attended, d_logits, d_attended, count);
 }

@@ -13,6 +13,7 @@
 
 #include "base/object.h"
 #include "nn/lstm.h"
+#include "policy/kind.h"
 #include "policy/planning.h"
 #include "policy/relation_graph.h"
 #include "policy/vision.h"
@@ -20,16 +21,17 @@
 #include <foresim/policy.h>
 
 typedef struct fs_network {
+    fs_policy_kind kind;
     fs_vision vision;
     fs_relation_graph graph;
     fs_planning planning;
-    bool is_reactive, is_continuous;
+
     fs_lstm lstm; /* Only its size counts if the network is reactive. */
     fs_dense encoder, core, head, actor, critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
     size_t log_deviations;
 
-    /* A mapper's advice is what its network attends to. The table is read only as part of that. */
+    /* A mapper's network attends to its advice, and reads the detections only as part of that. */
     fs_matrix advice;
     size_t table_size;
 } fs_network;
@@ -50,17 +52,13 @@ typedef struct fs_activations {
     real *logits;
 } fs_activations;
 
-static inline bool fs_has_foresight(const foresim_policy_config *config)
-{
-    return config->imagine && config->map_size == 0;
-}
-
 static inline size_t fs_network_attended_size(const fs_network *network)
 {
     return fs_attended_size(&network->planning) + network->advice.inputs;
 }
 
-fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config);
+fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *config,
+                              const fs_policy_kind *kind);
 void fs_network_randomise(const fs_network *network, real *weights, fs_random *random);
 
 void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_arena *arena,
@@ -69,6 +67,10 @@ void fs_activations_lay_out(const fs_network *network, fs_activations *rows, fs_
 /* The same arrays, from row `first` on. */
 fs_activations fs_activations_from(const fs_network *network, const fs_activations *rows,
                                    size_t first);
+
+/* The type of fs_network_perceive, fs_network_prime and fs_network_decide. */
+typedef void fs_network_stage(const fs_network *network, const fs_pass *pass,
+                              const fs_activations *rows, size_t count);
 
 /* From the observation and the previous state to the state. */
 void fs_network_perceive(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
@@ -79,7 +81,10 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
                                   const fs_activations *rows, real *d_hidden, real *d_encoded,
                                   const fs_convnet_scratch *scratch, size_t count);
 
-/* Start the head with its bias and the foresight's share, which are the same all episode. */
+/*
+ * Prime the head: head = bias + foresight (scale I). These terms stay the same through an episode,
+ * so an agent computes them once.
+ */
 void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                       size_t count);
 
@@ -87,7 +92,10 @@ void fs_network_prime(const fs_network *network, const fs_pass *pass, const fs_a
 void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_activations *rows,
                        size_t count);
 
-/* Back through both. Adds to `d_hidden`; no gradient reaches the imaginer. `d_head` is scratch. */
+/*
+ * Back through fs_network_decide and fs_network_prime. Adds to `d_hidden`, and uses `d_head` as
+ * scratch. No gradient reaches the imaginer.
+ */
 void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
                                 const fs_activations *rows, const real *d_logits, real *d_head,
                                 real *d_hidden, size_t count);

@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "geometry/grid.h"
 #include "nn/parameters.h"
-#include "vin/vin.h"
 
 #include <inttypes.h>
 
@@ -13,42 +12,25 @@ enum {
     MAX_PATCH = 31
 };
 
-static uint64_t position_end(const foresim_policy_config *config)
-{
-    return (uint64_t)config->image_width * config->image_height * config->image_channels +
-           POSITION_SIZE;
-}
+/* Of the VIN's first random weights, which must not drown the move prior. */
+#define FIRST_WEIGHT_SCALE 0.01
 
-foresim_status fs_planning_check(const foresim_policy_config *config)
+foresim_status fs_planning_check(const foresim_policy_config *config, bool is_trained)
 {
     FS_REQUIRE_FIELD(config, vin_iterations, 0, 4096);
-    if (config->vin_iterations == 0)
-        return FORESIM_OK;
     FS_REQUIRE_FIELD(config, vin_channels, 1, 256);
     FS_REQUIRE_FIELD(config, patch_size, 0, MAX_PATCH);
     if (config->patch_size % 2 == 0 && config->patch_size > 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "patch_size is %" PRIu32 ", expected 0 or odd",
                        config->patch_size);
-    if (config->patch_size == 0 && config->imagine)
-        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                       "imagine is 1, expected 0: with a patch_size of 0 the VIN alone decides");
-    if (config->image_channels < FS_VIN_INPUTS || config->observation_size < position_end(config))
+    const uint64_t position_end =
+        (uint64_t)config->image_width * config->image_height * config->image_channels +
+        POSITION_SIZE;
+    if (config->image_channels < FS_VIN_INPUTS || config->observation_size < position_end)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "a VIN needs an image of two channels or more, and a position after it");
-    return FORESIM_OK;
-}
-
-foresim_status fs_planning_check_position(const foresim_policy_config *config)
-{
-    if (config->vin_iterations == 0)
-        return FORESIM_OK;
-    if (config->detection_count > 0)
-        return FS_FAIL(
-            FORESIM_ERROR_ARGUMENT,
-            "vin_iterations and detection_count do not go together: the VIN and the graph "
-            "would both read the values after the image");
-    const uint64_t needed = position_end(config) + config->goal_size;
-    if (config->observation_size < needed)
+    const uint64_t needed = position_end + config->goal_size;
+    if (config->observation_size < needed && !is_trained)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "observation_size is %" PRIu32 ", expected at least %" PRIu64
                        " to hold the image, the VIN's position and the goal",
@@ -58,8 +40,6 @@ foresim_status fs_planning_check_position(const foresim_policy_config *config)
 
 void fs_planning_describe(const foresim_policy_config *config, fs_model *model)
 {
-    if (config->vin_iterations == 0)
-        return;
     fs_model_add_number(model, "vin_iterations", config->vin_iterations);
     fs_model_add_number(model, "vin_channels", config->vin_channels);
     fs_model_add_number(model, "patch_size", config->patch_size);
@@ -74,8 +54,7 @@ foresim_status fs_planning_read(const foresim_archive *archive, foresim_policy_c
 
 fs_planning fs_planning_declare(fs_tensors *tensors, const foresim_policy_config *config)
 {
-    if (config->vin_iterations == 0)
-        return (fs_planning){0};
+
     fs_planning planning = {
         .width = config->image_width,
         .height = config->image_height,
@@ -98,8 +77,8 @@ void fs_planning_randomise(const fs_planning *planning, real *weights, size_t ac
     const fs_vin_level *level = &planning->level;
     if (level->iterations == 0)
         return;
-    fs_randomise(weights + level->h_weight, planning->projection.offset - level->h_weight, 0.01,
-                 random);
+    fs_randomise(weights + level->h_weight, planning->projection.offset - level->h_weight,
+                 FIRST_WEIGHT_SCALE, random);
     fs_level_add_move_prior(level, weights,
                             planning->patch ? FS_MAX_MOVES : fs_min(actions, FS_MAX_MOVES));
     fs_matrix_randomise(&planning->projection, weights, 1, random);
@@ -117,17 +96,6 @@ void fs_planning_lay_out(const fs_planning *planning, fs_level_memory *memory, f
 static size_t area_of(const fs_planning *planning)
 {
     return planning->width * planning->height;
-}
-
-static size_t plan_planes(const fs_planning *planning)
-{
-    return planning->patch ? 1 : planning->level.channels;
-}
-
-/* As [cells][FS_VIN_INPUTS], then [planes][cells]. */
-size_t fs_kept_plan_size(const fs_planning *planning)
-{
-    return (FS_VIN_INPUTS + plan_planes(planning)) * area_of(planning);
 }
 
 static bool shows_map(const fs_planning *planning, const real *image, const real *map, size_t step)
@@ -171,7 +139,10 @@ static size_t index_of(fs_cell cell, size_t stride)
     return (size_t)cell.y * stride + (size_t)cell.x;
 }
 
-/* Returns the planes that are attended to. Many maps share `memory`, so nothing can be replayed. */
+/*
+ * Run value iteration, and return the planes that the policy attends to: V, or else Q. Many maps
+ * share `memory`, so it holds no argmaxes that a pass could replay.
+ */
 static const real *plan(const fs_planning *planning, fs_pass pass, const fs_level_memory *memory,
                         const real *image)
 {
@@ -195,12 +166,15 @@ static void keep(const fs_planning *planning, const fs_planes *planes, const rea
 {
     for (size_t cell = 0; cell < area_of(planning); cell++, kept += FS_VIN_INPUTS)
         fs_copy(kept, image + cell * planning->image_channels, FS_VIN_INPUTS);
-    for (size_t i = 0; i < plan_planes(planning); i++)
+    for (size_t i = 0; i < fs_plan_planes(planning); i++)
         for (size_t y = 0; y < planning->height; y++, kept += planning->width)
             fs_copy(kept, planned + i * planes->pitch + y * planes->stride, planning->width);
 }
 
-/* Values grow by powers of K as the VIN learns, which would swamp the encoder's other inputs. */
+/*
+ * sign(d) log(1 + |d|). Values grow by powers of K as the VIN learns, and would else swamp the
+ * encoder's other inputs.
+ */
 static real squashed(real difference)
 {
     return difference < 0 ? -fs_log(1 - difference) : fs_log(1 + difference);
@@ -217,6 +191,7 @@ void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
     const real *planned = kept + FS_VIN_INPUTS * area_of(planning);
     const fs_cell cell = agents_cell(planning, observation);
     const size_t centre = index_of(cell, planning->width);
+    /* attended[i] = squashed(V[cell i of the patch] - V[agent]), or else Q[i][agent] */
     for (size_t i = 0; i < fs_attended_size(planning); i++)
         attended[i] =
             planning->patch
@@ -230,7 +205,7 @@ void fs_planning_begin_backward(const fs_planning *planning, const fs_pass *pass
 {
     plan(planning, *pass, memory, observation);
     fs_zero(planning->patch ? memory->d_value : memory->d_q,
-            plan_planes(planning) * memory->planes.pitch);
+            fs_plan_planes(planning) * memory->planes.pitch);
 }
 
 void fs_planning_add_gradient(const fs_planning *planning, const fs_level_memory *memory,
@@ -241,6 +216,7 @@ void fs_planning_add_gradient(const fs_planning *planning, const fs_level_memory
     const size_t centre = index_of(cell, planes->stride);
     for (size_t i = 0; i < fs_attended_size(planning); i++) {
         if (planning->patch) {
+            /* The slope of squashed(d) is 1 / (1 + |d|), which is exp(-|attended|). */
             const real d = d_attended[i] * fs_exp(-fs_abs(attended[i]));
             memory->d_value[index_of(patch_cell(planning, cell, i), planes->stride)] += d;
             memory->d_value[centre] -= d;

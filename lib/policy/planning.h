@@ -9,7 +9,7 @@
 
 #include "nn/dense.h"
 #include "store/model.h"
-#include "vin/level.h"
+#include "vin/vin.h"
 
 #include <foresim/policy.h>
 
@@ -21,11 +21,11 @@ typedef struct fs_planning {
     fs_matrix projection; /* From what is attended to, into the encoder's layer. */
 } fs_planning;
 
-foresim_status fs_planning_check(const foresim_policy_config *config);
-
-/* Refuse a config in which the agent's position is also another input. */
-foresim_status fs_planning_check_position(const foresim_policy_config *config);
-
+/*
+ * The check, the description and the declaration are only for a policy with a VIN. The agent's
+ * position may overlap the goal only if the model `is_trained`, as it must keep its answers.
+ */
+foresim_status fs_planning_check(const foresim_policy_config *config, bool is_trained);
 void fs_planning_describe(const foresim_policy_config *config, fs_model *model);
 foresim_status fs_planning_read(const foresim_archive *archive, foresim_policy_config *config);
 
@@ -40,16 +40,19 @@ static inline size_t fs_attended_size(const fs_planning *planning)
     return planning->projection.inputs;
 }
 
-/* Whether the actor reads Q in place of the head. */
-static inline bool fs_plan_decides(const fs_planning *planning)
+/* A plan is V if the policy reads a patch, and else each channel of Q. */
+static inline size_t fs_plan_planes(const fs_planning *planning)
 {
-    return fs_attended_size(planning) > 0 && planning->patch == 0;
+    return planning->patch ? 1 : planning->level.channels;
 }
 
-/* The values in which an agent keeps a map and its plan. */
-size_t fs_kept_plan_size(const fs_planning *planning);
+/* An agent keeps its map, [cells][FS_VIN_INPUTS], and then its plan, [planes][cells]. */
+static inline size_t fs_kept_plan_size(const fs_planning *planning)
+{
+    return (FS_VIN_INPUTS + fs_plan_planes(planning)) * planning->width * planning->height;
+}
 
-/* Bring `kept` up to date, and read it. It is stale in a new episode, and under new weights. */
+/* Plan again if `kept` is stale or shows another map. Then read the plan at the agent's cell. */
 void fs_planning_attend(const fs_planning *planning, const fs_pass *pass,
                         const fs_level_memory *memory, const real *observation, bool is_stale,
                         real *kept, real *attended);

@@ -65,9 +65,24 @@ static foresim_status check_config(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, imagination_scale, 0, 100);
     FS_REQUIRE_FIELD(config, reactive, 0, 1);
     FS_REQUIRE_FIELD(config, continuous, 0, 1);
-    FS_TRY(fs_adaptation_check(config));
+    FS_REQUIRE_FIELD(config, adaptation, FORESIM_ADAPT_NONE, FORESIM_ADAPT_ALL);
     FS_REQUIRE(config->layout);
     return fs_check_text("layout", config->layout, sizeof((foresim_policy *)0)->layout - 1);
+}
+
+/* Check the settings of each part that the kind has, and choose the image's layers if need be. */
+static foresim_status settle_parts(const fs_policy_kind *kind, foresim_policy_config *config,
+                                   bool is_trained)
+{
+    FS_TRY(fs_policy_kind_check(kind, is_trained));
+    FS_TRY(fs_image_config_settle(config, kind));
+    if (kind->adapts)
+        FS_TRY(fs_adaptation_check(config));
+    if (kind->has_graph)
+        FS_TRY(fs_relation_graph_config_check(config));
+    if (kind->has_vin)
+        FS_TRY(fs_planning_check(config, is_trained));
+    return fs_mapper_check(config);
 }
 
 static foresim_status add_imagination(foresim_policy *policy)
@@ -85,23 +100,20 @@ static foresim_status add_imagination(foresim_policy *policy)
     return foresim_imagination_create(policy->object.context, &config, &policy->imagination);
 }
 
-/* With the network's weights zero. `source` is the file that will fill them, or NULL. */
+/* Leaves the network's weights zero. `source` is the file that will fill them, or NULL. */
 static foresim_status create(foresim_context *context, const foresim_policy_config *config,
                              const foresim_archive *source, foresim_policy **policy)
 {
     FS_TRY(check_config(config));
-    foresim_policy draft = {.object.finish = finish, .config = *config};
+    foresim_policy draft = {
+        .object.finish = finish, .config = *config, .kind = fs_policy_kind_of(config)};
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
-    FS_TRY(fs_image_config_settle(&draft.config));
-    FS_TRY(fs_relation_graph_config_check(&draft.config));
-    FS_TRY(fs_planning_check(&draft.config));
-    if (!source) /* A model that has been trained keeps its answers, whatever it read. */
-        FS_TRY(fs_planning_check_position(&draft.config));
-    FS_TRY(fs_mapper_check(&draft.config));
+    FS_TRY(settle_parts(&draft.kind, &draft.config, source != NULL));
     const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
     fs_convnet_shape_write(&layers, draft.convolutions);
-    draft.network = fs_network_declare(&draft.tensors, &draft.config);
-    fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
+    draft.network = fs_network_declare(&draft.tensors, &draft.config, &draft.kind);
+    if (draft.kind.adapts)
+        fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
     draft.mapper = fs_mapper_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
     if (source)
@@ -113,7 +125,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     created->config.layout = created->layout;
     *created->scale = (real)config->imagination_scale;
     *created->adaptation.rate = (real)config->adaptation_rate;
-    const foresim_status status = fs_has_foresight(config) ? add_imagination(created) : FORESIM_OK;
+    const foresim_status status = draft.kind.has_foresim ? add_imagination(created) : FORESIM_OK;
     if (status == FORESIM_OK)
         *policy = created;
     else
@@ -134,9 +146,9 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     FS_TRY(create(context, &settings, NULL, policy));
     fs_random random = fs_random_stream(settings.seed, 0);
     fs_network_randomise(&(*policy)->network, (*policy)->weights, &random);
-    if (settings.adaptation != FORESIM_ADAPT_NONE)
+    if ((*policy)->kind.adapts)
         fs_learned_loss_randomise(&(*policy)->adaptation.loss, (*policy)->weights, &random);
-    if ((*policy)->mapper.imagines)
+    if ((*policy)->kind.has_success_predictor)
         fs_spatial_head_randomise(&(*policy)->mapper.head, (*policy)->weights, &random);
     return FORESIM_OK;
 }
@@ -181,7 +193,7 @@ foresim_status foresim_policy_get_weights(const foresim_policy *policy, float *w
     FS_REQUIRE_BUFFER(weights, length, foresim_policy_weight_count(policy));
     const size_t own = policy->tensors.length;
     fs_to_floats(weights, policy->weights, own);
-    if (policy->imagination)
+    if (policy->kind.has_foresim)
         fs_to_floats(weights + own, policy->imagination->weights, length - own);
     return FORESIM_OK;
 }
@@ -194,7 +206,7 @@ foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *w
     FS_TRY(fs_check_finite("weights", weights, length));
     const size_t own = policy->tensors.length;
     fs_from_floats(policy->weights, weights, own);
-    if (policy->imagination)
+    if (policy->kind.has_foresim)
         fs_from_floats(policy->imagination->weights, weights + own, length - own);
     policy->revision++;
     return FORESIM_OK;
@@ -210,23 +222,11 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
     return FORESIM_OK;
 }
 
-static const char *agent_name(const foresim_policy_config *config)
-{
-    static const char *const names[2][2] = {{"lstm", "savn"}, {"org", "org+savn"}};
-    if (config->map_size > 0)
-        return "mapper";
-    if (config->vin_iterations > 0)
-        return "vin";
-    if (config->reactive)
-        return "reactive";
-    return names[config->detection_count > 0][config->adaptation != FORESIM_ADAPT_NONE];
-}
-
 fs_model fs_policy_describe(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;
     fs_model model = {.kind = KIND};
-    fs_model_add_text(&model, "agent", agent_name(config));
+    fs_model_add_text(&model, "agent", fs_policy_kind_name(&policy->kind));
     fs_model_add_text(&model, "layout", policy->layout);
     fs_model_add_number(&model, "observation_size", config->observation_size);
     fs_model_add_number(&model, "goal_size", config->goal_size);
@@ -237,7 +237,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
     fs_model_add_number(&model, "imagine", config->imagine);
     fs_model_add_unless_zero(&model, "reactive", config->reactive);
     fs_model_add_unless_zero(&model, "continuous", config->continuous);
-    if (config->image_channels > 0) {
+    if (policy->kind.has_image) {
         fs_model_add_number(&model, "image_width", config->image_width);
         fs_model_add_number(&model, "image_height", config->image_height);
         fs_model_add_number(&model, "image_channels", config->image_channels);
@@ -246,12 +246,15 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_model_add_text(&model, "convolutions", policy->convolutions);
     fs_model_add_unless_zero(&model, "padded", config->padded);
     fs_model_add_unless_zero(&model, "context_size", config->context_size);
-    fs_relation_graph_config_describe(config, &model);
-    fs_planning_describe(config, &model);
+    if (policy->kind.has_graph)
+        fs_relation_graph_config_describe(config, &model);
+    if (policy->kind.has_vin)
+        fs_planning_describe(config, &model);
     fs_mapper_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
-    fs_adaptation_describe(&policy->adaptation, config, &model);
-    if (policy->imagination) {
+    if (policy->kind.adapts)
+        fs_adaptation_describe(&policy->adaptation, config, &model);
+    if (policy->kind.has_foresim) {
         fs_model_add_tensors(&model, &policy->constant_tensors, policy->scale);
         fs_imagination_describe(policy->imagination, &model);
     }
@@ -291,7 +294,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_image_config_read(archive, c));
     FS_TRY(fs_relation_graph_config_read(archive, c));
     FS_TRY(fs_adaptation_read(archive, c));
-    if (!fs_has_foresight(c))
+    if (!fs_policy_kind_of(c).has_foresim)
         return FORESIM_OK;
     return fs_imagination_read_sizes(archive, &c->key_size, &c->layer_size, &c->bottleneck_size);
 }

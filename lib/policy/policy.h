@@ -13,12 +13,14 @@ struct foresim_policy {
     foresim_policy_config config;
     char layout[64];
     char convolutions[FS_LAYERS_TEXT_SIZE];
+    fs_policy_kind kind;
     fs_network network;
     fs_tensors tensors;
     real *weights;
-    uint64_t
-        revision; /* Counts changes to the weights, but for those made through `imagination`. */
-    foresim_imagination *imagination; /* NULL if the policy does not imagine, or is a mapper. */
+    foresim_imagination *imagination; /* NULL without ForeSIM. */
+
+    /* Counts changes to the weights, except those made through the imagination's own handle. */
+    uint64_t revision;
 
     /* The imagination's scale: saved as a tensor, so that it is exact, but not trained. */
     fs_tensors constant_tensors;
@@ -36,15 +38,20 @@ static inline fs_pass fs_policy_pass(const foresim_policy *policy)
     return (fs_pass){.kernels = fs_kernels_for(policy->object.context), .weights = policy->weights};
 }
 
-void fs_policy_set_foresight(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                             const real *imagined);
+/* The goal is the end of an observation. */
+static inline const real *fs_goal_in(const foresim_policy_config *config, const real *observation)
+{
+    return observation + config->observation_size - config->goal_size;
+}
 
-/* Imagine the sub-goal for one row that has just been perceived, and set its foresight. */
-void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                       real *imagined);
-
-/* Refuse a policy whose actions are of the other kind. */
-foresim_status fs_policy_check_actions(const foresim_policy *policy, bool continuous);
+/* foresight = scale subgoal, [state_size]: the sub-goal as the head reads it. */
+static inline void fs_policy_foresight(const foresim_policy *policy, const real *subgoal,
+                                       real *foresight)
+{
+    const real scale = *policy->scale;
+    for (size_t i = 0; i < policy->config.state_size; i++)
+        foresight[i] = scale * subgoal[i];
+}
 
 /* What a row of logits means if the actions are continuous. */
 static inline fs_gaussian fs_policy_gaussian(const foresim_policy *policy, const real *logits)
@@ -52,19 +59,5 @@ static inline fs_gaussian fs_policy_gaussian(const foresim_policy *policy, const
     return (fs_gaussian){logits, policy->weights + policy->network.log_deviations,
                          policy->config.action_count};
 }
-
-/* Check the arrays of an act call on `slots` slots. */
-foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
-                                    const float *observations, size_t observations_length,
-                                    const uint8_t *masks, size_t masks_length,
-                                    const int32_t *actions, size_t actions_length);
-
-foresim_status fs_policy_check_continuous_step(const foresim_policy *policy, size_t slots,
-                                               const float *observations,
-                                               size_t observations_length, const float *controls,
-                                               size_t controls_length);
-
-/* Whether a slot's mask, which may be NULL, allows any action. */
-bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot);
 
 #endif

@@ -24,8 +24,7 @@ fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors,
                                             const foresim_policy_config *config, size_t table_start)
 {
     const size_t classes = config->detection_count;
-    if (classes == 0)
-        return (fs_relation_graph){0};
+
     const size_t detection = config->detection_size;
     const size_t appearance = config->appearance_size;
     fs_relation_graph graph = {.classes = classes,
@@ -147,8 +146,17 @@ static void relate_forward(const fs_relation_graph *graph, fs_adjacency adjacenc
         for (size_t j = 0; j < n; j++)
             relations[i * n + j] = bias;
     }
-    pass->kernels->multiply(
-        &(fs_product){n, n, n, pass->weights + adjacency.matrix, n, 1, input, n, relations, n});
+    /* relations[n][n] += adjacency[n][n] input[n][n] */
+    pass->kernels->multiply(&(fs_product){.m = n,
+                                          .n = n,
+                                          .k = n,
+                                          .a = pass->weights + adjacency.matrix,
+                                          .a_row = n,
+                                          .a_column = 1,
+                                          .b = input,
+                                          .b_row = n,
+                                          .c = relations,
+                                          .c_row = n});
 }
 
 static void relate_backward(const fs_relation_graph *graph, fs_adjacency adjacency,
@@ -160,11 +168,29 @@ static void relate_backward(const fs_relation_graph *graph, fs_adjacency adjacen
         for (size_t i = 0; i < n; i++)
             pass->gradient[adjacency.bias + i] += d_relations[i * n + j];
     transpose(input, n, transposed, n, n);
-    pass->kernels->multiply(&(fs_product){n, n, n, d_relations, n, 1, transposed, n,
-                                          pass->gradient + adjacency.matrix, n});
+    /* d_adjacency[n][n] += d_relations[n][n] input^T */
+    pass->kernels->multiply(&(fs_product){.m = n,
+                                          .n = n,
+                                          .k = n,
+                                          .a = d_relations,
+                                          .a_row = n,
+                                          .a_column = 1,
+                                          .b = transposed,
+                                          .b_row = n,
+                                          .c = pass->gradient + adjacency.matrix,
+                                          .c_row = n});
     fs_zero(d_input, n * n);
-    pass->kernels->multiply(
-        &(fs_product){n, n, n, pass->weights + adjacency.matrix, 1, n, d_relations, n, d_input, n});
+    /* d_input[n][n] += adjacency^T d_relations[n][n] */
+    pass->kernels->multiply(&(fs_product){.m = n,
+                                          .n = n,
+                                          .k = n,
+                                          .a = pass->weights + adjacency.matrix,
+                                          .a_row = 1,
+                                          .a_column = n,
+                                          .b = d_relations,
+                                          .b_row = n,
+                                          .c = d_input,
+                                          .c_row = n});
 }
 
 /* What the first `layers` adjacencies make of the embedding. */
@@ -213,9 +239,18 @@ static void mix_forward(const fs_relation_graph *graph, const fs_pass *pass,
                         const real *observation, const real *relations, real *joined)
 {
     const size_t n = graph->classes;
-    pass->kernels->multiply(&(fs_product){n, graph->mixed_size, n, relations, n, 1,
-                                          observation + graph->table_start + graph->mixed_start,
-                                          graph->line_size, joined, graph->hidden.matrix.inputs});
+    /* joined[n][mixed_size] += relations[n][n] X[n][mixed_size] */
+    pass->kernels->multiply(
+        &(fs_product){.m = n,
+                      .n = graph->mixed_size,
+                      .k = n,
+                      .a = relations,
+                      .a_row = n,
+                      .a_column = 1,
+                      .b = observation + graph->table_start + graph->mixed_start,
+                      .b_row = graph->line_size,
+                      .c = joined,
+                      .c_row = graph->hidden.matrix.inputs});
 }
 
 static void mix_backward(const fs_relation_graph *graph, const fs_pass *pass,
@@ -226,9 +261,17 @@ static void mix_backward(const fs_relation_graph *graph, const fs_pass *pass,
     transpose(observation + graph->table_start + graph->mixed_start, graph->line_size, transposed,
               n, graph->mixed_size);
     fs_zero(d_relations, n * n);
-    pass->kernels->multiply(&(fs_product){n, n, graph->mixed_size, d_joined,
-                                          graph->hidden.matrix.inputs, 1, transposed, n,
-                                          d_relations, n});
+    /* d_relations[n][n] += d_joined[n][mixed_size] X^T */
+    pass->kernels->multiply(&(fs_product){.m = n,
+                                          .n = n,
+                                          .k = graph->mixed_size,
+                                          .a = d_joined,
+                                          .a_row = graph->hidden.matrix.inputs,
+                                          .a_column = 1,
+                                          .b = transposed,
+                                          .b_row = n,
+                                          .c = d_relations,
+                                          .c_row = n});
 }
 
 static void group_forward(const fs_relation_graph *graph, const fs_pass *pass,

@@ -50,7 +50,7 @@ typedef struct fs_relation_graph_rows {
     real *transposed;
 } fs_relation_graph_rows;
 
-/* The table begins at `table_start` in an observation. */
+/* Only for a policy with a graph. The table begins at `table_start` in an observation. */
 fs_relation_graph fs_relation_graph_declare(fs_tensors *tensors,
                                             const foresim_policy_config *config,
                                             size_t table_start);

@@ -7,8 +7,6 @@
 
 foresim_status fs_relation_graph_config_check(const foresim_policy_config *config)
 {
-    if (config->detection_count == 0 && config->detection_size == 0 && config->appearance_size == 0)
-        return FORESIM_OK;
     FS_REQUIRE_FIELD(config, detection_count, 1, 256);
     FS_REQUIRE_FIELD(config, detection_size, 1, 64);
     FS_REQUIRE_FIELD(config, appearance_size, 0, 4096);
@@ -34,8 +32,7 @@ foresim_status fs_relation_graph_config_check(const foresim_policy_config *confi
 
 void fs_relation_graph_config_describe(const foresim_policy_config *config, fs_model *model)
 {
-    if (config->detection_count == 0)
-        return;
+
     fs_model_add_number(model, "detection_count", config->detection_count);
     fs_model_add_number(model, "detection_size", config->detection_size);
     fs_model_add_number(model, "appearance_size", config->appearance_size);

@@ -6,11 +6,11 @@
 
 #include <foresim/policy.h>
 
-/* The image must have been checked. */
+/* These two are only for a policy with a graph. Its image must have been checked. */
 foresim_status fs_relation_graph_config_check(const foresim_policy_config *config);
-
-/* Neither does anything without a graph. */
 void fs_relation_graph_config_describe(const foresim_policy_config *config, fs_model *model);
+
+/* Leaves the config as it is if the archive has no graph. */
 foresim_status fs_relation_graph_config_read(const foresim_archive *archive,
                                              foresim_policy_config *config);
 

@@ -1,72 +1,276 @@
-/* The parts of a step that deployed agents and trainers share. */
-#include "base/status.h"
-#include "policy/policy.h"
+/* fs_policy_step, at the end of this file, lists the stages in their order. */
+#include "policy/step.h"
 
-void fs_policy_set_foresight(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                             const real *imagined)
-{
-    const size_t size = policy->config.state_size;
-    for (size_t i = 0; i < size; i++)
-        rows->foresight[row * size + i] = *policy->scale * imagined[i];
-}
+#include "base/invariant.h"
+#include "nn/softmax.h"
 
-void fs_policy_imagine(const foresim_policy *policy, const fs_activations *rows, size_t row,
-                       real *imagined)
+size_t fs_agent_memory_length(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;
-    const real *goal =
-        rows->observations + (row + 1) * config->observation_size - config->goal_size;
-    fs_imagination_predict(policy->imagination, rows->lstm.hidden + row * config->state_size, goal,
-                           imagined);
-    fs_policy_set_foresight(policy, rows, row, imagined);
+    return (size_t)3 * config->state_size + config->head_size + config->action_count +
+           fs_kept_plan_size(&policy->network.planning) + fs_savn_state_length(policy);
 }
 
-foresim_status fs_policy_check_actions(const foresim_policy *policy, bool continuous)
+void fs_step_lay_out(fs_step_scratch *scratch, const foresim_policy *policy, fs_arena *arena,
+                     bool training)
 {
-    if (policy->config.continuous == continuous)
-        return FORESIM_OK;
-    return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "the policy's actions are %s",
-                   continuous ? "discrete: use the call without _continuous"
-                              : "continuous: use the call that ends in _continuous");
+    fs_inner_loop_lay_out(&scratch->inner, policy, arena);
+    fs_planning_lay_out(&policy->network.planning, &scratch->planning, arena, training);
+    fs_mapper_lay_out(&policy->mapper, &scratch->mapper, arena);
 }
 
-static foresim_status check_observations(const foresim_policy *policy, size_t slots,
-                                         const float *observations, size_t length)
+static const real *observation_of(const fs_step *step, size_t row)
 {
-    FS_REQUIRE_BUFFER(observations, length,
-                      fs_size_multiply(slots, policy->config.observation_size));
-    return fs_check_bounded("observations", observations, length, FS_MAX_INPUT);
+    return step->rows->observations + row * step->policy->config.observation_size;
 }
 
-foresim_status fs_policy_check_continuous_step(const foresim_policy *policy, size_t slots,
-                                               const float *observations,
-                                               size_t observations_length, const float *controls,
-                                               size_t controls_length)
+static real *attended_of(const fs_step *step, size_t row)
 {
-    FS_TRY(fs_policy_check_actions(policy, true));
-    FS_TRY(check_observations(policy, slots, observations, observations_length));
-    FS_REQUIRE_BUFFER(controls, controls_length, slots * policy->config.action_count);
-    return FORESIM_OK;
+    return step->rows->attended + row * fs_network_attended_size(&step->policy->network);
 }
 
-foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
-                                    const float *observations, size_t observations_length,
-                                    const uint8_t *masks, size_t masks_length,
-                                    const int32_t *actions, size_t actions_length)
+/* Whether a row's agent has its own weights in the layers that adapt under `scope` and wider. */
+static bool has_own_weights(const fs_step *step, size_t row, uint32_t scope)
 {
-    FS_TRY(fs_policy_check_actions(policy, false));
-    FS_TRY(check_observations(policy, slots, observations, observations_length));
-    if (masks || masks_length != 0)
-        FS_REQUIRE_BUFFER(masks, masks_length, slots * policy->config.action_count);
-    FS_REQUIRE_BUFFER(actions, actions_length, slots);
-    return FORESIM_OK;
+    const foresim_policy_config *config = &step->policy->config;
+    return config->adaptation >= scope && fs_adaptations_at(config, step->agents[row].steps) > 0;
 }
 
-bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot)
+/* Run rows `first` to `end` - 1. Neighbours that share the policy's weights run as one batch. */
+static void run_layers(const fs_step *step, const fs_pass *shared, fs_network_stage *layers,
+                       uint32_t scope, size_t first, size_t end)
 {
-    const size_t count = policy->config.action_count;
-    bool any = !masks;
-    for (size_t action = 0; !any && action < count; action++)
-        any = masks[slot * count + action] != 0;
-    return any;
+    const foresim_policy *policy = step->policy;
+    while (first < end) {
+        const fs_activations rows = fs_activations_from(&policy->network, step->rows, first);
+        size_t next = first + 1;
+        if (has_own_weights(step, first, scope)) {
+            fs_pass own = *shared;
+            own.weights = fs_savn_weights(step->agents[first].memory.savn);
+            layers(&policy->adaptation.network, &own, &rows, 1);
+        } else {
+            while (next < end && !has_own_weights(step, next, scope))
+                next++;
+            layers(&policy->network, shared, &rows, next - first);
+        }
+        first = next;
+    }
+}
+
+static void adapt_weights(const fs_step *step)
+{
+    for (fs_step_agent *agent = step->agents; agent < step->agents + step->count; agent++) {
+        if (!fs_adapts_before(&step->policy->config, agent->steps))
+            continue;
+        fs_savn_adapt(&step->scratch->inner, agent->memory.savn, agent->steps,
+                      agent->memory.subgoal);
+        agent->is_stale = true;
+    }
+}
+
+static void attend_to_plans(const fs_step *step, const fs_pass *pass)
+{
+    for (size_t row = 0; row < step->count; row++)
+        fs_planning_attend(&step->policy->network.planning, pass, &step->scratch->planning,
+                           observation_of(step, row), step->agents[row].is_stale,
+                           step->agents[row].memory.plan, attended_of(step, row));
+}
+
+/* The scratch holds one agent's places at a time, so this must follow its fs_mapper_step. */
+static void sample_places(const fs_step *step, size_t row)
+{
+    const fs_places *places = &step->scratch->mapper.places;
+    const size_t size = fs_place_size(places->classes);
+    for (size_t i = row * FS_SAMPLED_PLACES; i < (row + 1) * FS_SAMPLED_PLACES; i++) {
+        const size_t place = fs_random_below(step->agents[row].random, places->count);
+        step->sampled_cells[i] = places->count ? places->goals[place].cell : 0;
+        fs_copy(step->sampled_places + i * size, places->features + place * size, size);
+    }
+}
+
+static void update_maps(const fs_step *step, const fs_pass *pass)
+{
+    for (size_t row = 0; row < step->count; row++) {
+        const fs_step_agent *agent = &step->agents[row];
+        fs_mapper_step(&step->policy->mapper, pass, agent->map, &step->scratch->mapper,
+                       observation_of(step, row), agent->shuffle, attended_of(step, row));
+        if (step->sampled_places)
+            sample_places(step, row);
+    }
+}
+
+static void perceive(const fs_step *step, const fs_pass *pass)
+{
+    const size_t size = step->policy->config.state_size;
+    const fs_lstm_rows *lstm = &step->rows->lstm;
+    for (size_t row = 0; row < step->count; row++) {
+        fs_copy(lstm->previous_hidden + row * size, step->agents[row].memory.hidden, size);
+        fs_copy(lstm->previous_cell + row * size, step->agents[row].memory.cell, size);
+    }
+    run_layers(step, pass, fs_network_perceive, FORESIM_ADAPT_ALL, 0, step->count);
+}
+
+static void imagine_subgoals(const fs_step *step)
+{
+    const foresim_policy *policy = step->policy;
+    const foresim_policy_config *config = &policy->config;
+    for (size_t row = 0; row < step->count; row++) {
+        const fs_step_agent *agent = &step->agents[row];
+        if (agent->first_state) {
+            FS_ASSERT(agent->is_stale); /* Else the new sub-goal would not reach the head. */
+            fs_imagination_predict(policy->imagination, agent->first_state,
+                                   fs_goal_in(config, observation_of(step, row)),
+                                   agent->memory.subgoal);
+        }
+        fs_policy_foresight(policy, agent->memory.subgoal,
+                            step->rows->foresight + row * config->state_size);
+    }
+}
+
+static void decide(const fs_step *step, const fs_pass *pass)
+{
+    const size_t size = step->policy->network.head.matrix.outputs;
+    for (size_t row = 0; row < step->count; row++) {
+        const fs_step_agent *agent = &step->agents[row];
+        real *head = step->rows->head + row * size;
+        if (agent->is_stale) {
+            run_layers(step, pass, fs_network_prime, FORESIM_ADAPT_HEAD, row, row + 1);
+            fs_copy(agent->memory.primed_head, head, size);
+        } else {
+            fs_copy(head, agent->memory.primed_head, size);
+        }
+    }
+    run_layers(step, pass, fs_network_decide, FORESIM_ADAPT_HEAD, 0, step->count);
+}
+
+/* 0 x is NaN just when x is not finite. With no early exit, the loop can be vectorised. */
+static bool are_finite(const real *values, size_t count)
+{
+    int any_not_finite = 0;
+    for (size_t i = 0; i < count; i++)
+        any_not_finite |= !(0 * values[i] == 0);
+    return !any_not_finite;
+}
+
+/* A ReLU can turn NaN into 0, so finite logits do not vouch for the values behind them. */
+static void find_overflows(const fs_step *step)
+{
+    const size_t state = step->policy->config.state_size;
+    const size_t choices = step->policy->config.action_count;
+    for (size_t row = 0; row < step->count; row++) {
+        fs_step_agent *agent = &step->agents[row];
+        agent->overflowed = !are_finite(step->rows->logits + row * choices, choices) ||
+                            !are_finite(step->rows->lstm.hidden + row * state, state) ||
+                            (agent->first_state && !are_finite(agent->memory.subgoal, state));
+    }
+}
+
+static void update_memories(const fs_step *step)
+{
+    const foresim_policy *policy = step->policy;
+    const size_t state = policy->config.state_size;
+    const size_t choices = policy->config.action_count;
+    for (size_t row = 0; row < step->count; row++) {
+        const fs_step_agent *agent = &step->agents[row];
+        fs_copy(agent->memory.hidden, step->rows->lstm.hidden + row * state, state);
+        fs_copy(agent->memory.cell, step->rows->lstm.cell + row * state, state);
+        fs_copy(agent->memory.logits, step->rows->logits + row * choices, choices);
+        if (policy->kind.adapts)
+            fs_savn_record(policy, agent->memory.savn, agent->steps, step->rows, row,
+                           agent->allowed);
+    }
+}
+
+static size_t best_allowed(const real *logits, const uint8_t *allowed, size_t count)
+{
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        if ((!allowed || allowed[i]) && (best == SIZE_MAX || logits[i] > logits[best]))
+            best = i;
+    FS_ASSERT(best < count); /* Callers leave out an agent whose mask allows nothing. */
+    return best;
+}
+
+/* action ~ softmax(logits / temperature), over the allowed actions. */
+static void draw_discrete(const fs_step *step, const fs_kernels *kernels, size_t row)
+{
+    fs_step_agent *agent = &step->agents[row];
+    const size_t count = step->policy->config.action_count;
+    real *logits = step->rows->logits + row * count;
+    const size_t best = best_allowed(logits, agent->allowed, count);
+    if (step->temperature > 0) {
+        /* Shifted first, so that a tiny temperature cannot overflow the largest. */
+        const real largest = logits[best];
+        for (size_t i = 0; i < count; i++)
+            logits[i] = (logits[i] - largest) / step->temperature;
+        fs_softmax(kernels, logits, agent->allowed, count);
+    }
+    if (agent->wants_action)
+        agent->action = (int32_t)(step->temperature > 0
+                                      ? fs_sample(logits, agent->allowed, count, agent->random)
+                                      : best);
+}
+
+/* action ~ normal(logits, temperature deviation^2) */
+static void draw_continuous(const fs_step *step, size_t row)
+{
+    fs_step_agent *agent = &step->agents[row];
+    const size_t count = step->policy->config.action_count;
+    if (!agent->wants_action)
+        return;
+    const fs_gaussian gaussian = fs_policy_gaussian(step->policy, step->rows->logits + row * count);
+    fs_gaussian_sample(&gaussian, fs_sqrt(step->temperature), agent->random,
+                       step->controls + row * count);
+    agent->action = 0;
+}
+
+static void draw_actions(const fs_step *step, const fs_kernels *kernels)
+{
+    for (size_t row = 0; row < step->count; row++) {
+        step->agents[row].action = FORESIM_NO_ACTION;
+        if (step->agents[row].overflowed)
+            continue;
+        if (step->policy->kind.is_continuous)
+            draw_continuous(step, row);
+        else
+            draw_discrete(step, kernels, row);
+    }
+}
+
+void fs_policy_step(const fs_step *step)
+{
+    const fs_policy_kind *kind = &step->policy->kind;
+    fs_pass pass = fs_policy_pass(step->policy);
+    pass.replay = step->is_rerun;
+
+    /* SAVN: an agent whose window of steps is full takes a gradient step on its own weights. */
+    if (kind->adapts)
+        adapt_weights(step);
+
+    /* VIN: plan again if the map or the weights have changed, and read the plan at the agent. */
+    if (kind->has_vin)
+        attend_to_plans(step, &pass);
+
+    /* Mapper: add the observation to the occupancy grid, plan on it, and advise the network. */
+    if (kind->is_mapper && !step->is_rerun)
+        update_maps(step, &pass);
+
+    /* Encoder and LSTM: from the observation and the previous state to the new state. */
+    perceive(step, &pass);
+
+    /* ForeSIM: imagine a sub-goal if the agent needs one, and hand the sub-goal to the head. */
+    if (kind->has_foresim)
+        imagine_subgoals(step);
+
+    /* Head and actor: from the state to the logits. */
+    decide(step, &pass);
+
+    /* Mark the agents whose results are not finite. */
+    find_overflows(step);
+
+    /* Keep what each agent needs for its next step. */
+    update_memories(step);
+
+    /* From the logits to the actions. */
+    draw_actions(step, pass.kernels);
 }

@@ -7,7 +7,16 @@
 
 enum {
     MAX_NOTE_LENGTH = 1 << 20,
-    COUNTERS = 4
+    MAX_LEARNING_RATE = 10
+};
+
+/* The counters that a checkpoint keeps. */
+enum {
+    BATCHES,
+    STEPS,
+    UPDATES,
+    SUCCESSES,
+    COUNTERS
 };
 
 static const char *const counter_names[COUNTERS] = {"batches", "steps", "updates", "successes"};
@@ -107,7 +116,7 @@ static void weights_changed(foresim_trainer *trainer)
 foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate)
 {
     FS_TRY(check_has_gradient(trainer));
-    FS_TRY(fs_check_range("learning_rate", (double)learning_rate, 0, 10));
+    FS_TRY(fs_check_range("learning_rate", (double)learning_rate, 0, MAX_LEARNING_RATE));
     if (!fs_adam_update(&trainer->adam, &trainer->kernels, trainer->gradient,
                         (double)learning_rate))
         return FS_FAIL(FORESIM_ERROR_NUMERIC,
@@ -198,9 +207,9 @@ foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_a
         FS_TRY(fs_model_read_number(checkpoint, counter_names[i], &counters[i]));
     FS_TRY(fs_model_read_tensors(checkpoint, &model));
 
-    trainer->progress = (foresim_progress){.batches = counters[0], .steps = counters[1]};
-    trainer->adam.updates = counters[2];
-    trainer->successes = counters[3];
+    trainer->progress = (foresim_progress){.batches = counters[BATCHES], .steps = counters[STEPS]};
+    trainer->adam.updates = counters[UPDATES];
+    trainer->successes = counters[SUCCESSES];
     weights_changed(trainer);
     return FORESIM_OK;
 }

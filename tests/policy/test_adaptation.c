@@ -105,7 +105,7 @@ START_TEST(a_deployed_agent_computes_what_the_trainer_did)
     foresim_policy *policy = policy_of(context, adapting_config(_i));
     foresim_trainer *trainer = trainer_of(policy, 1, STEPS);
     foresim_agents *agent = agents_of(policy, 1);
-    const real *taped = ((fs_actor_critic *)trainer)->shards[0].tape.activations.logits;
+    const real *recorded = ((fs_actor_critic *)trainer)->shards[0].rollout.activations.logits;
     const long allocations = heap.allocations;
     for (size_t i = 0; i < (size_t)2 * STEPS; i++) {
         const size_t step = i % STEPS;
@@ -118,7 +118,7 @@ START_TEST(a_deployed_agent_computes_what_the_trainer_did)
         OK(foresim_trainer_record(trainer, &(float){0}, &(uint8_t){FORESIM_RUNNING}, 1));
         float *logits = act(agent, observation, mask);
         fs_softmax(fs_kernels_for(context), logits, mask, ACTIONS);
-        ck_assert(same_logits(logits, taped + step * ACTIONS));
+        ck_assert(same_logits(logits, recorded + step * ACTIONS));
         if (step + 1 < STEPS)
             continue;
         OK(foresim_trainer_act(trainer, observation, INPUTS, NULL, 0, &action, 1, &running));

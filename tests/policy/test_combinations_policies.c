@@ -208,14 +208,14 @@ static void expect_the_trainers_logits(const step *s, size_t slot)
 {
     const size_t count = s->config->action_count;
     const fs_shard *shard = fs_shard_of((const fs_actor_critic *)s->trainer, slot);
-    const fs_taped_episode *episode = &shard->tape.episodes[slot - shard->first_slot];
+    const fs_rollout_episode *episode = &shard->rollout.episodes[slot - shard->first_slot];
     if (episode->phase != FS_EPISODE_ACTING)
         return;
     float *logits = scratch(count, sizeof *logits);
     OK(foresim_agents_read(s->agents, (int32_t)slot, FORESIM_AGENT_LOGITS, logits, count));
     if (!s->config->continuous)
         fs_softmax(fs_kernels_for(context), logits, s->masks + slot * count, count);
-    EXPECT(same_bits(logits, shard->tape.activations.logits + episode->last_row * count,
+    EXPECT(same_bits(logits, shard->rollout.activations.logits + episode->last_row * count,
                      count * sizeof *logits));
 }
 

@@ -22,10 +22,10 @@ static double checked_slope(const fs_actor_critic *self, real *weight, double gr
 static const real *first_order_gradient(const fs_actor_critic *self)
 {
     real *gradient = scratch(self->trainer.weight_count, sizeof *gradient);
-    const fs_objective_passes passes = fs_actor_critic_passes(self, gradient);
+    const fs_policy_passes passes = fs_actor_critic_passes(self, gradient);
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        shard->objective.meta.first_order = true;
-        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
+        shard->loss.meta.first_order = true;
+        fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);
     }
     return gradient;
 }
@@ -63,13 +63,13 @@ static double leaky(double value)
 }
 
 /* From the definition, on the features that the window has gathered. */
-static double window_loss(const fs_window *window, const real *adapted)
+static double window_loss(const fs_inner_loop *inner, const real *adapted)
 {
-    const foresim_policy *policy = window->policy;
+    const foresim_policy *policy = inner->policy;
     const fs_learned_loss *loss = &policy->adaptation.loss;
     const size_t steps = policy->config.adaptation_steps;
-    fs_window_forward(window, adapted, steps, true);
-    fs_window_judge(window, policy->weights, true);
+    fs_inner_loop_forward(inner, adapted, steps, true);
+    fs_inner_loop_loss(inner, policy->weights, true);
     double sum = 0;
     double middle[10][3 + TINY_ACTIONS];
     for (size_t i = 0; i < loss->features; i++) {
@@ -79,7 +79,7 @@ static double window_loss(const fs_window *window, const real *adapted)
             for (size_t step = 0; step < steps; step++) {
                 const real *w =
                     policy->weights + loss->layers[0].weight + 2 * (channel * steps + step);
-                const real *x = window->loss.values[0] + step * loss->features;
+                const real *x = inner->loss.values[0] + step * loss->features;
                 value += w[1] * x[i] + (i >= 1 ? w[0] * x[i - 1] : 0);
             }
             middle[channel][i] = leaky(value);
@@ -96,18 +96,18 @@ START_TEST(an_adaptation_descends_the_learned_loss)
     const uint32_t seed = (uint32_t)_i / TINY_VARIANTS;
     foresim_policy *policy = tiny_policy(_i % TINY_VARIANTS, seed);
     fs_actor_critic *self = tiny_batch(policy, seed);
-    const fs_tape *tape = &self->shards[1].tape;
+    const fs_rollout *rollout = &self->shards[1].rollout;
     const size_t length = policy->adaptation.length;
     real *before = policy->weights + policy->adaptation.start;
     real *after = scratch(length, sizeof *after);
-    fs_tape_fill_window(tape, tape->step_starts[policy->config.adaptation_steps - 1]);
-    fs_window_adapt(&tape->window, policy->weights, before, after);
+    fs_rollout_fill_window(rollout, rollout->step_starts[policy->config.adaptation_steps - 1]);
+    fs_inner_loop_adapt(&rollout->scratch.inner, policy->weights, before, after);
     for (size_t i = 0; i < length; i++) {
         const real original = before[i];
         before[i] = original + 1e-6;
-        const double above = window_loss(&tape->window, before);
+        const double above = window_loss(&rollout->scratch.inner, before);
         before[i] = original - 1e-6;
-        const double slope = (above - window_loss(&tape->window, before)) / 2e-6;
+        const double slope = (above - window_loss(&rollout->scratch.inner, before)) / 2e-6;
         before[i] = original;
         EXPECT_NEAR(after[i], original - *policy->adaptation.rate * slope, 1e-8);
     }

@@ -161,6 +161,8 @@ START_TEST(new_weights_count_from_the_next_step)
     void *snapshot = scratch(size, 1);
     logits_after(earlier, observation);
     OK(foresim_agents_get_snapshot(earlier, 0, snapshot, size));
+    float subgoal[11];
+    OK(foresim_agents_read(earlier, 0, FORESIM_AGENT_IMAGINED, subgoal, COUNT(subgoal)));
     const float *unchanged = logits_after(earlier, observation);
     OK(foresim_agents_reset(earlier, 0, 0));
     logits_after(earlier, observation);
@@ -171,8 +173,17 @@ START_TEST(new_weights_count_from_the_next_step)
     const float *expected = logits_after(fresh, observation);
     ck_assert(!same_bits(unchanged, expected, ACTIONS * sizeof *expected));
     ck_assert(same_bits(logits_after(earlier, observation), expected, ACTIONS * sizeof *expected));
-    OK(foresim_agents_set_snapshot(fresh, 0, snapshot, size));
-    ck_assert(same_bits(logits_after(fresh, observation), expected, ACTIONS * sizeof *expected));
+
+    /* A restored agent keeps the sub-goal that it was saved with, and follows every other weight.
+     */
+    OK(foresim_agents_set_snapshot(earlier, 0, snapshot, size));
+    if (changes[_i].kind >= RECURRENT_WITH_FORESIGHT) {
+        OK(foresim_agents_reset(fresh, 0, 0));
+        OK(foresim_agents_set_imagined(fresh, 0, subgoal, COUNT(subgoal)));
+        logits_after(fresh, observation);
+        expected = logits_after(fresh, observation);
+    }
+    ck_assert(same_bits(logits_after(earlier, observation), expected, ACTIONS * sizeof *expected));
     foresim_agents_destroy(fresh);
     foresim_agents_destroy(earlier);
     foresim_policy_destroy(policy);
@@ -191,6 +202,33 @@ START_TEST(a_subgoal_that_the_host_gave_outlasts_new_weights)
     logits_after(agent, noisy_floats(OBSERVATION));
     OK(foresim_agents_read(agent, 0, FORESIM_AGENT_IMAGINED, held, COUNT(held)));
     ck_assert(same_bits(held, given, sizeof held));
+    foresim_agents_destroy(agent);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
+/* Games save these bytes. Release 1.0 had four counters, and then these values. */
+START_TEST(a_snapshot_has_the_layout_of_the_first_release)
+{
+    enum {
+        STATE = 11,
+        HEAD = 7,
+        START = 4 * sizeof(uint64_t)
+    };
+    foresim_policy *policy = policy_of(RECURRENT_WITH_FORESIGHT);
+    foresim_agents *agent = agent_of(policy);
+    const float *logits = logits_after(agent, noisy_floats(OBSERVATION));
+    const size_t size = START + (3 * STATE + HEAD + ACTIONS) * sizeof(float);
+    ck_assert_uint_eq(foresim_agents_snapshot_size(agent), size);
+    float *snapshot = scratch(size, 1);
+    OK(foresim_agents_get_snapshot(agent, 0, snapshot, size));
+    const float *values = snapshot + START / sizeof *snapshot;
+    float held[STATE];
+    OK(foresim_agents_read(agent, 0, FORESIM_AGENT_STATE, held, STATE));
+    ck_assert(same_bits(values, held, sizeof held));
+    OK(foresim_agents_read(agent, 0, FORESIM_AGENT_IMAGINED, held, STATE));
+    ck_assert(same_bits(values + (size_t)2 * STATE, held, sizeof held));
+    ck_assert(same_bits(values + (size_t)3 * STATE + HEAD, logits, ACTIONS * sizeof *logits));
     foresim_agents_destroy(agent);
     foresim_policy_destroy(policy);
 }
@@ -224,5 +262,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, new_weights_count_from_the_next_step, 0, COUNT(changes));
     tcase_add_test(tests, a_subgoal_that_the_host_gave_outlasts_new_weights);
+    tcase_add_test(tests, a_snapshot_has_the_layout_of_the_first_release);
     tcase_add_loop_test(tests, a_batch_played_on_other_weights_has_no_gradient, 0, 4);
 }

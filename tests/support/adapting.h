@@ -87,20 +87,20 @@ static inline double outer_loss(const fs_actor_critic *self)
 {
     double loss = 0;
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        const fs_tape *tape = &shard->tape;
-        const fs_objective *objective = &shard->objective;
-        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
-        fs_tape_replay(tape, self->policy->weights);
-        fs_objective_criticise(objective, tape, &passes);
-        for (size_t row = 0; row < fs_tape_row_count(tape); row++) {
-            const fs_taped_row *taped = &tape->rows[row];
-            if (taped->action == FORESIM_NO_ACTION)
+        fs_rollout *rollout = &shard->rollout;
+        const fs_actor_critic_loss *critic = &shard->loss;
+        const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        fs_rollout_rerun(rollout);
+        fs_loss_estimate_values(critic, rollout, &passes);
+        for (size_t row = 0; row < fs_rollout_row_count(rollout); row++) {
+            const fs_rollout_row *recorded = &rollout->rows[row];
+            if (recorded->action == FORESIM_NO_ACTION)
                 continue;
-            const size_t place = objective->starts[taped->episode] + taped->step;
-            const real *p = tape->activations.logits + row * TINY_ACTIONS;
-            const double error = objective->values[place] - objective->returns[place];
+            const size_t place = critic->starts[recorded->episode] + recorded->step;
+            const real *p = rollout->activations.logits + row * TINY_ACTIONS;
+            const double error = critic->values[place] - critic->returns[place];
             loss += self->config.value_weight * error * error / 2 -
-                    objective->advantages[place] * log((double)p[taped->action]);
+                    critic->advantages[place] * log((double)p[recorded->action]);
             for (size_t i = 0; i < TINY_ACTIONS; i++)
                 loss += p[i] > 0 ? self->config.entropy_weight * log((double)p[i]) * p[i] : 0;
         }

@@ -47,11 +47,11 @@ static inline double actor_critic_loss(void *argument)
     fs_actor_critic *self = argument;
     double loss = 0;
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
-        fs_tape_replay(&shard->tape, self->policy->weights);
-        fs_objective_criticise(&shard->objective, &shard->tape, &passes);
-        fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
-        loss += shard->objective.sums.loss;
+        const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        fs_rollout_rerun(&shard->rollout);
+        fs_loss_estimate_values(&shard->loss, &shard->rollout, &passes);
+        fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);
+        loss += shard->loss.sums.loss;
     }
     return loss / self->config.slots;
 }

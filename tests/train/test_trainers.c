@@ -186,14 +186,14 @@ START_TEST(a_time_out_is_bootstrapped_and_an_ending_is_not)
     OK(foresim_trainer_backward(r.trainer));
 
     const fs_actor_critic *self = (const fs_actor_critic *)r.trainer;
-    const fs_objective *objective = &self->shards[0].objective;
-    const real *values = objective->values;
+    const fs_actor_critic_loss *loss = &self->shards[0].loss;
+    const real *values = loss->values;
     const real discount = self->config.discount;
     const real last = 1 + (_i == 0 ? 0 : discount * values[steps]);
     ck_assert(_i == 0 || fabsf(values[steps]) > 1e-3F);
-    EXPECT_NEAR(objective->returns[steps - 1], last, 1e-6);
+    EXPECT_NEAR(loss->returns[steps - 1], last, 1e-6);
     const real lambda = self->config.trace_decay;
-    EXPECT_NEAR(objective->returns[steps - 2],
+    EXPECT_NEAR(loss->returns[steps - 2],
                 1 + discount * ((1 - lambda) * values[steps - 1] + lambda * last), 1e-6);
     ck_assert(r.trainer->progress.steps == steps && r.trainer->successes == (_i == 3));
     ck_assert_double_eq(r.trainer->progress.success, _i == 3);
@@ -216,7 +216,7 @@ START_TEST(the_most_attended_state_of_a_success_is_what_the_imaginer_learns)
     ck_assert_uint_eq(count, 5);
 
     const fs_actor_critic *self = (const fs_actor_critic *)r.trainer;
-    const real *states = self->shards[0].tape.activations.lstm.hidden;
+    const real *states = self->shards[0].rollout.activations.lstm.hidden;
     const real *entry = self->replay.entries;
     const float *goal = observations + INPUTS - 22;
     ck_assert(same_bits(entry, states, state * sizeof(real)));
@@ -241,7 +241,8 @@ START_TEST(a_deployed_agent_computes_what_the_trainer_did)
     const run r = small_run(1, 1);
     const float *observations = noisy_floats((size_t)STEPS * INPUTS);
     play_script(r.trainer, observations, 5, FORESIM_SUCCESS);
-    const real *taped = ((const fs_actor_critic *)r.trainer)->shards[0].tape.activations.logits;
+    const real *recorded =
+        ((const fs_actor_critic *)r.trainer)->shards[0].rollout.activations.logits;
 
     CONFIG(agents_config, config);
     foresim_agents *agent;
@@ -252,7 +253,7 @@ START_TEST(a_deployed_agent_computes_what_the_trainer_did)
         OK(foresim_agents_act(agent, observations + step * INPUTS, INPUTS, NULL, 0, &action, 1));
         OK(foresim_agents_read(agent, 0, FORESIM_AGENT_LOGITS, logits, ACTIONS));
         fs_softmax(fs_kernels_for(r.context), logits, NULL, ACTIONS);
-        ck_assert(same_bits(logits, taped + step * ACTIONS, sizeof logits));
+        ck_assert(same_bits(logits, recorded + step * ACTIONS, sizeof logits));
     }
     foresim_agents_destroy(agent);
     end_run(&r);

@@ -1,9 +1,13 @@
-/* Creating the actor-critic trainer, and taping a batch that the host steps. */
+/* Creating the actor-critic trainer, and collecting a batch that the host steps. */
 #include "train/policy/actor_critic.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
 
 #include <float.h>
+
+/* At this, the factor 1 - haste log(steps) on a reward stays positive for 785 steps. */
+#define MAX_HASTE 0.15F
 
 static const foresim_actor_critic_config defaults = {
     .slots = 128,
@@ -29,9 +33,9 @@ static fs_model describe(const foresim_trainer *trainer)
     fs_model_add_number(&model, "seed", self->config.seed);
     if (self->config.ranks > 1)
         fs_model_add_number(&model, "ranks", self->config.ranks);
-    if (self->policy->imagination)
+    if (self->policy->kind.has_foresim)
         fs_model_add_tensors(&model, &self->replay.tensors, self->replay.entries);
-    if (self->policy->mapper.imagines)
+    if (self->policy->kind.has_success_predictor)
         fs_model_add_tensors(&model, &self->hindsight.tensors, self->hindsight.entries);
     return model;
 }
@@ -55,13 +59,13 @@ static fs_shard lay_out_shard(const fs_actor_critic *self, fs_arena *arena, size
     const size_t slots = fs_share_start(config->slots, config->shards, index + 1) - first;
     fs_shard shard = {
         .first_slot = first,
-        .tape = {.policy = self->policy,
-                 .episode_count = slots,
-                 .max_steps = config->max_steps,
-                 .haste = (real)config->haste},
+        .rollout = {.policy = self->policy,
+                    .episode_count = slots,
+                    .max_steps = config->max_steps,
+                    .haste = (real)config->haste},
     };
-    fs_tape_lay_out(&shard.tape, arena);
-    fs_objective_lay_out(&shard.objective, &shard.tape, arena);
+    fs_rollout_lay_out(&shard.rollout, arena);
+    fs_loss_lay_out(&shard.loss, &shard.rollout, arena);
     FS_TAKE(arena, shard.gradient, self->shard_gradient_length, 1);
     FS_TAKE(arena, shard.observations, slots, self->policy->config.observation_size);
     FS_TAKE(arena, shard.masks, slots, self->policy->config.action_count);
@@ -83,10 +87,10 @@ static void lay_out(void *handle, fs_arena *arena)
         if (self->shards)
             self->shards[i] = shard;
     }
-    if (self->policy->mapper.imagines)
+    if (self->policy->kind.has_success_predictor)
         fs_hindsight_lay_out(&self->hindsight, &self->policy->mapper, arena,
                              self->config.max_steps);
-    if (self->policy->imagination) {
+    if (self->policy->kind.has_foresim) {
         const size_t rows = self->config.replay_batch;
         fs_replay_lay_out(&self->replay, arena);
         fs_imaginer_lay_out(&self->policy->imagination->imaginer, &self->imaginer, arena, rows);
@@ -107,7 +111,7 @@ static foresim_status check_config(const foresim_actor_critic_config *config)
     FS_REQUIRE_FIELD(config, value_weight, 0, (double)FLT_MAX);
     FS_REQUIRE_FIELD(config, ranks, 1, 65536);
     FS_REQUIRE_FIELD(config, rank, 0, config->ranks - 1);
-    FS_REQUIRE_FIELD(config, haste, 0, (double)0.15F);
+    FS_REQUIRE_FIELD(config, haste, 0, (double)MAX_HASTE);
     FS_REQUIRE_FIELD(config, clip, 0, (double)FLT_MAX);
     return FORESIM_OK;
 }
@@ -125,19 +129,20 @@ foresim_status foresim_trainer_create_actor_critic(foresim_policy *policy,
 
     draft.trainer = fs_trainer_draft(&method, &policy->object, foresim_policy_weight_count(policy),
                                      draft.config.clip);
+    /* Adam clips each group of weights by its own norm. */
     fs_adam *adam = &draft.trainer.adam;
     adam->groups[adam->group_count++] = (fs_weight_group){policy->weights, policy->tensors.length};
     draft.shard_gradient_length = policy->tensors.length;
     const fs_mapper *mapper = &policy->mapper;
-    if (policy->config.map_size > 0) {
+    if (policy->kind.is_mapper) {
         adam->groups[0].count = draft.shard_gradient_length = mapper->log_sizes;
         adam->groups[adam->group_count++] = (fs_weight_group){
             policy->weights + mapper->log_sizes, policy->tensors.length - mapper->log_sizes};
         fs_hindsight_declare(&draft.hindsight, mapper,
-                             (size_t)FS_PLACES_A_SUCCESS * draft.config.replay_size);
+                             (size_t)FS_PLACES_PER_SUCCESS * draft.config.replay_size);
     }
     const foresim_imagination *imagination = policy->imagination;
-    if (imagination) {
+    if (policy->kind.has_foresim) {
         const size_t split = imagination->imaginer_start;
         adam->groups[adam->group_count++] = (fs_weight_group){imagination->weights, split};
         adam->groups[adam->group_count++] =
@@ -187,18 +192,49 @@ uint64_t fs_actor_critic_batch_seed(const fs_actor_critic *self)
 void fs_actor_critic_begin_batch(fs_actor_critic *self)
 {
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
-        fs_tape_begin(&shard->tape, fs_actor_critic_batch_seed(self),
-                      (size_t)self->config.rank * self->config.slots + shard->first_slot);
+        fs_rollout_begin(&shard->rollout, fs_actor_critic_batch_seed(self),
+                         (size_t)self->config.rank * self->config.slots + shard->first_slot);
     self->revision = self->policy->revision;
     self->trainer.batch_under_way = true;
     self->trainer.has_gradient = self->trainer.has_successes = false;
     self->has_attention = false;
 }
 
+foresim_status fs_actor_critic_check_overflow(fs_actor_critic *self)
+{
+    for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
+        if (shard->rollout.overflowed != FS_NO_SLOT) {
+            self->trainer.batch_under_way = false;
+            return fs_policy_check_overflow(shard->first_slot + shard->rollout.overflowed,
+                                            "the batch has been discarded");
+        }
+    return FORESIM_OK;
+}
+
+fs_policy_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient)
+{
+    const foresim_policy *policy = self->policy;
+    const fs_kernels *kernels = &self->trainer.kernels;
+    const size_t own = policy->tensors.length;
+    fs_policy_passes passes = {
+        .network = {.kernels = kernels,
+                    .weights = policy->weights,
+                    .transposed = self->transposed,
+                    .gradient = gradient},
+    };
+    if (policy->kind.has_foresim)
+        passes.imagination = (fs_pass){.kernels = kernels,
+                                       .weights = policy->imagination->weights,
+                                       .transposed = self->transposed + own,
+                                       .gradient = gradient + own};
+    return passes;
+}
+
 const fs_shard *fs_shard_of(const fs_actor_critic *self, size_t slot)
 {
+    FS_ASSERT(slot < self->config.slots);
     const fs_shard *shard = self->shards;
-    while (slot >= shard->first_slot + shard->tape.episode_count)
+    while (slot >= shard->first_slot + shard->rollout.episode_count)
         shard++;
     return shard;
 }
@@ -207,40 +243,41 @@ static bool is_acting(const fs_actor_critic *self, size_t slot)
 {
     const fs_shard *shard = fs_shard_of(self, slot);
     return !self->trainer.batch_under_way ||
-           shard->tape.episodes[slot - shard->first_slot].phase == FS_EPISODE_ACTING;
+           shard->rollout.episodes[slot - shard->first_slot].phase == FS_EPISODE_ACTING;
 }
 
-typedef struct step {
+typedef struct act_call {
     const fs_actor_critic *self;
     const float *observations;
     const uint8_t *masks;
-    int32_t *actions; /* This, or the next, is NULL. */
+    int32_t *actions; /* Either this or `controls` is NULL. */
     float *controls;
-} step;
+} act_call;
 
 static void act_on_shard(void *argument, size_t index)
 {
-    const step *s = argument;
-    const foresim_policy_config *config = &s->self->policy->config;
-    fs_shard *shard = &s->self->shards[index];
+    const act_call *call = argument;
+    const foresim_policy_config *config = &call->self->policy->config;
+    fs_shard *shard = &call->self->shards[index];
     const size_t first = shard->first_slot;
-    shard->acting = fs_tape_act(&shard->tape, s->observations + first * config->observation_size,
-                                s->masks ? s->masks + first * config->action_count : NULL,
-                                s->actions ? s->actions + first : shard->actions,
-                                s->controls ? s->controls + first * config->action_count : NULL);
+    shard->acting =
+        fs_rollout_act(&shard->rollout, call->observations + first * config->observation_size,
+                       call->masks ? call->masks + first * config->action_count : NULL,
+                       call->actions ? call->actions + first : shard->actions,
+                       call->controls ? call->controls + first * config->action_count : NULL);
 }
 
-/* Returns how many slots got an action. */
-static uint32_t act(fs_actor_critic *self, step s)
+static foresim_status act(fs_actor_critic *self, act_call call, uint32_t *running)
 {
     if (!self->trainer.batch_under_way)
         fs_actor_critic_begin_batch(self);
-    fs_parallel_for(self->trainer.object.context, act_on_shard, &s, self->config.shards);
-    size_t running = 0;
+    fs_parallel_for(self->trainer.object.context, act_on_shard, &call, self->config.shards);
+    *running = 0;
+    FS_TRY(fs_actor_critic_check_overflow(self));
     for (size_t i = 0; i < self->config.shards; i++)
-        running += self->shards[i].acting;
-    self->next_call = running > 0 ? FS_CALL_RECORD : FS_CALL_BACKWARD;
-    return (uint32_t)running;
+        *running += (uint32_t)self->shards[i].acting;
+    self->next_call = *running > 0 ? FS_CALL_RECORD : FS_CALL_BACKWARD;
+    return FORESIM_OK;
 }
 
 foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observations,
@@ -257,8 +294,7 @@ foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observ
         if (!fs_policy_can_act(self->policy, masks, slot) && is_acting(self, slot))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "masks allows no action in slot %zu, whose episode has not ended", slot);
-    *running = act(self, (step){self, observations, masks, actions, NULL});
-    return FORESIM_OK;
+    return act(self, (act_call){self, observations, masks, actions, NULL}, running);
 }
 
 foresim_status foresim_trainer_act_continuous(foresim_trainer *trainer, const float *observations,
@@ -270,8 +306,7 @@ foresim_status foresim_trainer_act_continuous(foresim_trainer *trainer, const fl
     FS_REQUIRE(running);
     FS_TRY(fs_policy_check_continuous_step(self->policy, self->config.slots, observations,
                                            observations_length, controls, controls_length));
-    *running = act(self, (step){self, observations, NULL, NULL, controls});
-    return FORESIM_OK;
+    return act(self, (act_call){self, observations, NULL, NULL, controls}, running);
 }
 
 foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rewards,
@@ -289,7 +324,8 @@ foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rew
                            outcomes[slot], FORESIM_SUCCESS_AT_LIMIT);
     }
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++)
-        fs_tape_record(&shard->tape, rewards + shard->first_slot, outcomes + shard->first_slot);
+        fs_rollout_record(&shard->rollout, rewards + shard->first_slot,
+                          outcomes + shard->first_slot);
     self->next_call = FS_CALL_ACT;
     return FORESIM_OK;
 }
@@ -307,10 +343,9 @@ foresim_status foresim_trainer_attention(const foresim_trainer *trainer, int32_t
                        "attention needs a policy that imagines, and a backward pass just done");
     const fs_shard *shard = fs_shard_of(self, (size_t)slot);
     const size_t episode = (size_t)slot - shard->first_slot;
-    const size_t steps = shard->tape.episodes[episode].steps;
+    const size_t steps = shard->rollout.episodes[episode].steps;
     FS_TRY(fs_check_capacity("weights", capacity, steps));
-    fs_to_floats(weights, shard->objective.last_attention + episode * self->config.max_steps,
-                 steps);
+    fs_to_floats(weights, shard->loss.last_attention + episode * self->config.max_steps, steps);
     *count = steps;
     return FORESIM_OK;
 }

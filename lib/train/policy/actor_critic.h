@@ -10,10 +10,10 @@
 /* A fixed share of the slots, with its own gradient, so that threads cannot reorder any sum. */
 typedef struct fs_shard {
     size_t first_slot;
-    fs_tape tape;
-    fs_objective objective;
+    fs_rollout rollout;
+    fs_actor_critic_loss loss;
     real *gradient; /* The network's and the attention's. */
-    size_t acting;  /* After the latest step. */
+    size_t acting;  /* How many slots got an action in the latest step. */
 
     /* These stage an environment's arrays in foresim_trainer_collect. */
     float *observations, *controls, *rewards;
@@ -33,7 +33,7 @@ typedef struct fs_actor_critic {
     foresim_actor_critic_config config; /* With no more shards than slots. */
     fs_next_call next_call;             /* While a batch is under way. */
     uint64_t revision;                  /* The policy's, as that batch began. */
-    bool has_attention;                 /* The tapes are still those of the latest backward pass. */
+    bool has_attention;                 /* The latest backward pass's is still there. */
 
     fs_shard *shards;
     size_t shard_gradient_length;
@@ -44,13 +44,10 @@ typedef struct fs_actor_critic {
     real *subgoals; /* [replay_batch][state_size] */
     fs_hindsight hindsight;
     uint64_t earlier_successes; /* As trainer.successes was before the latest backward pass. */
-    uint64_t recall_seed;
+    uint64_t replay_seed;
 } fs_actor_critic;
 
 bool fs_is_actor_critic(const foresim_trainer *trainer);
-
-/* Set the gradient of the imaginer or the spatial head, from a draw on the replay. */
-void fs_recall(fs_actor_critic *self);
 
 /* Refuse a trainer of another method, or one that expects another call. */
 foresim_status fs_actor_critic_expect(const foresim_trainer *trainer, fs_next_call call);
@@ -62,7 +59,10 @@ uint64_t fs_actor_critic_batch_seed(const fs_actor_critic *self);
 
 void fs_actor_critic_begin_batch(fs_actor_critic *self);
 
+/* After a step: if any shard's rollout overflowed, discard the batch and give the error. */
+foresim_status fs_actor_critic_check_overflow(fs_actor_critic *self);
+
 /* The passes that add to `gradient`, which has the layout of the trainer's. */
-fs_objective_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient);
+fs_policy_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient);
 
 #endif

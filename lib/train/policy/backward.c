@@ -1,32 +1,20 @@
-/* The gradient of a complete batch: the policy's from its tapes, the imaginer's from the replay. */
+/* A complete batch's gradient: the policy's from its rollouts, the imaginer's from the replay. */
+#include "base/invariant.h"
 #include "base/status.h"
 #include "nn/parameters.h"
 #include "train/policy/actor_critic.h"
 #include "train/policy/foresight.h"
 #include "train/policy/outcome.h"
+#include "train/policy/replay.h"
 
-/* The sizes are clipped with the spatial head, and must not drown its gradient. */
+/* The gradient of the classes' sizes is clipped with the predictor's, and must not drown that. */
 #define SIZE_WEIGHT ((real)0.01)
-
-fs_objective_passes fs_actor_critic_passes(const fs_actor_critic *self, real *gradient)
-{
-    const foresim_policy *policy = self->policy;
-    const fs_kernels *kernels = &self->trainer.kernels;
-    const size_t own = policy->tensors.length;
-    fs_objective_passes passes = {
-        .network = {kernels, policy->weights, self->transposed, gradient, false},
-    };
-    if (policy->imagination)
-        passes.imagination = (fs_pass){kernels, policy->imagination->weights,
-                                       self->transposed + own, gradient + own, false};
-    return passes;
-}
 
 static void transpose_weights(const fs_actor_critic *self)
 {
     const foresim_policy *policy = self->policy;
     fs_parameters_transpose(&policy->tensors, policy->weights, self->transposed);
-    if (policy->imagination)
+    if (policy->kind.has_foresim)
         fs_parameters_transpose(&policy->imagination->tensors, policy->imagination->weights,
                                 self->transposed + policy->tensors.length);
 }
@@ -35,21 +23,21 @@ static void backward_on_shard(void *argument, size_t index)
 {
     const fs_actor_critic *self = argument;
     fs_shard *shard = &self->shards[index];
-    const fs_objective_passes passes = fs_actor_critic_passes(self, shard->gradient);
+    const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
     fs_zero(shard->gradient, self->shard_gradient_length);
-    fs_objective_criticise(&shard->objective, &shard->tape, &passes);
-    fs_objective_set_targets(&shard->objective, &shard->tape, &self->config);
-    fs_objective_backward(&shard->objective, &shard->tape, &self->config, &passes);
+    fs_loss_estimate_values(&shard->loss, &shard->rollout, &passes);
+    fs_loss_set_targets(&shard->loss, &shard->rollout, &self->config);
+    fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);
 }
 
 static void sum_shards(fs_actor_critic *self)
 {
     foresim_trainer *trainer = &self->trainer;
-    fs_objective_sums total = {0};
+    fs_loss_sums total = {0};
     fs_zero(trainer->gradient, trainer->weight_count);
     for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
          shard++) {
-        const fs_objective_sums *sums = &shard->objective.sums;
+        const fs_loss_sums *sums = &shard->loss.sums;
         trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient,
                                     self->shard_gradient_length);
         total.loss += sums->loss;
@@ -67,32 +55,33 @@ static void sum_shards(fs_actor_critic *self)
 }
 
 /* In hindsight, a success's sub-goal is the state that its last step attended to most. */
-static void remember_successes(fs_actor_critic *self, const fs_shard *shard)
+static void store_subgoals(fs_actor_critic *self, const fs_shard *shard)
 {
     const foresim_policy_config *config = &self->policy->config;
-    const fs_tape *tape = &shard->tape;
-    const fs_objective *objective = &shard->objective;
-    for (size_t i = 0; i < tape->episode_count; i++) {
-        const real *attention = objective->last_attention + i * tape->max_steps;
+    const fs_rollout *rollout = &shard->rollout;
+    const fs_actor_critic_loss *loss = &shard->loss;
+    for (size_t i = 0; i < rollout->episode_count; i++) {
+        const real *attention = loss->last_attention + i * rollout->max_steps;
         /* One overflowed state in the replay would spoil every later gradient, and checkpoint. */
-        if (!fs_is_success(tape->episodes[i].outcome) || !isfinite(attention[0]))
+        if (!fs_is_success(rollout->episodes[i].outcome) || !isfinite(attention[0]))
             continue;
-        const real *states = objective->states + objective->starts[i] * config->state_size;
-        const size_t subgoal = fs_argmax(attention, tape->episodes[i].steps);
+        const real *states = loss->states + loss->starts[i] * config->state_size;
+        const size_t subgoal = fs_argmax(attention, rollout->episodes[i].steps);
         /* Episode i's first row is row i. */
+        FS_ASSERT(rollout->rows[i].episode == i);
         const real *goal =
-            tape->activations.observations + (i + 1) * config->observation_size - config->goal_size;
+            fs_goal_in(config, rollout->activations.observations + i * config->observation_size);
         fs_replay_store(&self->replay, self->trainer.successes++, states, goal,
                         states + subgoal * config->state_size);
     }
 }
 
-static void review_maps(fs_actor_critic *self, const fs_shard *shard)
+static void learn_from_maps(fs_actor_critic *self, const fs_shard *shard)
 {
     const fs_pass pass = fs_actor_critic_passes(self, self->trainer.gradient).network;
-    fs_learn_sizes(&shard->tape, &pass, SIZE_WEIGHT / (real)self->config.slots);
-    if (self->policy->mapper.imagines)
-        fs_hindsight_review(&self->hindsight, &shard->tape, &self->trainer.successes);
+    fs_learn_sizes(&shard->rollout, &pass, SIZE_WEIGHT / (real)self->config.slots);
+    if (self->policy->kind.has_success_predictor)
+        fs_hindsight_label(&self->hindsight, &shard->rollout, &self->trainer.successes);
 }
 
 foresim_status foresim_trainer_backward(foresim_trainer *trainer)
@@ -107,14 +96,14 @@ foresim_status foresim_trainer_backward(foresim_trainer *trainer)
     self->earlier_successes = trainer->successes;
     for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
          shard++) {
-        if (self->policy->config.map_size > 0)
-            review_maps(self, shard);
-        if (self->policy->imagination)
-            remember_successes(self, shard);
+        if (self->policy->kind.is_mapper)
+            learn_from_maps(self, shard);
+        if (self->policy->kind.has_foresim)
+            store_subgoals(self, shard);
     }
-    self->has_attention = self->policy->imagination;
-    self->recall_seed = fs_actor_critic_batch_seed(self);
-    fs_recall(self);
+    self->has_attention = self->policy->kind.has_foresim;
+    self->replay_seed = fs_actor_critic_batch_seed(self);
+    fs_learn_from_replay(self);
     trainer->has_successes = true;
     trainer->progress.batches++;
     trainer->has_gradient = true;

@@ -129,20 +129,25 @@ static void join_batch(fs_foresight *self)
 
 static fs_pass imagination_pass(const fs_foresight *self)
 {
-    return (fs_pass){&self->trainer.kernels, self->imagination->weights, self->transposed,
-                     self->trainer.gradient, false};
+    return (fs_pass){.kernels = &self->trainer.kernels,
+                     .weights = self->imagination->weights,
+                     .transposed = self->transposed,
+                     .gradient = self->trainer.gradient};
 }
 
 static fs_pass critic_pass(const fs_foresight *self)
 {
     /* A single column lies in memory as its transpose does. */
-    return (fs_pass){&self->trainer.kernels, self->critic_weights, self->critic_weights,
-                     self->trainer.gradient + self->imagination->tensors.length, false};
+    return (fs_pass){.kernels = &self->trainer.kernels,
+                     .weights = self->critic_weights,
+                     .transposed = self->critic_weights,
+                     .gradient = self->trainer.gradient + self->imagination->tensors.length};
 }
 
 static void compare_with_returns(fs_foresight *self, const float *rewards, size_t steps,
                                  uint32_t outcome)
 {
+    /* R_t = r_t + discount R_t+1, and errors[t] = V_t - R_t. */
     real to_come = fs_is_cut_short(outcome) ? self->values[steps - 1] : 0;
     for (size_t step = steps; step-- > 0;) {
         to_come = (real)rewards[step] + (real)self->config.discount * to_come;

@@ -3,14 +3,21 @@
 #include "train/policy/outcome.h"
 
 enum {
-    SLACK = 2, /* Cells by which a place on the way may be farther than the nearest. */
-    FAR = 1 << 30
+    SLACK = 2,    /* Cells by which a place on the way may be farther than the nearest. */
+    FAR = 1 << 30 /* The distance of a cell that no route reaches. */
+};
+
+/* What follows a place's features in an entry of the replay. */
+enum {
+    ENTRY_TARGET,
+    ENTRY_LABEL,
+    ENTRY_EXTRAS
 };
 
 void fs_hindsight_declare(fs_hindsight *hindsight, const fs_mapper *mapper, size_t capacity)
 {
     hindsight->capacity = capacity;
-    hindsight->entry_size = fs_place_size(mapper->classes) + 2;
+    hindsight->entry_size = fs_place_size(mapper->classes) + ENTRY_EXTRAS;
     fs_tensors_add(&hindsight->tensors, "replay", "", (size_t[4]){capacity, hindsight->entry_size});
 }
 
@@ -24,6 +31,7 @@ void fs_hindsight_lay_out(fs_hindsight *hindsight, const fs_mapper *mapper, fs_a
     FS_TAKE(arena, hindsight->nearest, max_steps + 1, 1);
 }
 
+/* A breadth-first search over the free cells, from where the episode succeeded. */
 static void measure_distances(const fs_hindsight *h, const fs_occupancy_grid *grid)
 {
     const fs_occupancy_state *state = grid->state;
@@ -52,34 +60,36 @@ static void measure_distances(const fs_hindsight *h, const fs_occupancy_grid *gr
         h->nearest[step] = (uint32_t)fs_min(h->nearest[step], h->nearest[step - 1]);
 }
 
-static void review_step(const fs_hindsight *h, const fs_tape *tape, size_t row, uint64_t *stored)
+static void label_step(const fs_hindsight *h, const fs_rollout *rollout, size_t row,
+                       uint64_t *stored)
 {
-    const fs_mapper *mapper = &tape->policy->mapper;
+    const fs_mapper *mapper = &rollout->policy->mapper;
     const size_t size = fs_place_size(mapper->classes);
-    const real *observation = tape->activations.observations + row * mapper->observation_size;
-    const uint32_t nearest = h->nearest[tape->rows[row].step];
-    for (size_t i = row * FS_NOTED_PLACES; i < (row + 1) * FS_NOTED_PLACES && tape->noted_cells[i];
-         i++) {
+    const real *observation = rollout->activations.observations + row * mapper->observation_size;
+    const uint32_t nearest = h->nearest[rollout->rows[row].step];
+    for (size_t i = row * FS_SAMPLED_PLACES;
+         i < (row + 1) * FS_SAMPLED_PLACES && rollout->sampled_cells[i]; i++) {
         real *entry = h->entries + (*stored)++ % h->capacity * h->entry_size;
-        fs_copy(entry, tape->noted_places + i * size, size);
-        entry[size] = (real)fs_target_in(mapper, observation);
-        entry[size + 1] =
-            (real)(nearest != FAR && h->distances[tape->noted_cells[i]] <= nearest + SLACK);
+        fs_copy(entry, rollout->sampled_places + i * size, size);
+        entry[size + ENTRY_TARGET] = (real)fs_target_in(mapper, observation);
+        entry[size + ENTRY_LABEL] =
+            (real)(nearest != FAR && h->distances[rollout->sampled_cells[i]] <= nearest + SLACK);
     }
 }
 
-void fs_hindsight_review(const fs_hindsight *hindsight, const fs_tape *tape, uint64_t *stored)
+void fs_hindsight_label(const fs_hindsight *hindsight, const fs_rollout *rollout, uint64_t *stored)
 {
-    for (size_t i = 0; i < tape->episode_count; i++) {
-        const fs_taped_episode *episode = &tape->episodes[i];
+    for (size_t i = 0; i < rollout->episode_count; i++) {
+        const fs_rollout_episode *episode = &rollout->episodes[i];
         if (!fs_is_success(episode->outcome))
             continue;
-        const fs_occupancy_grid grid = fs_mapper_grid(&tape->policy->mapper, fs_tape_map(tape, i));
+        const fs_occupancy_grid grid =
+            fs_mapper_grid(&rollout->policy->mapper, fs_rollout_map(rollout, i));
         measure_distances(hindsight, &grid);
         size_t row = episode->last_row;
         for (size_t step = episode->rows; step-- > grid.state->wiped_at;
-             row = tape->rows[row].previous)
-            review_step(hindsight, tape, row, stored);
+             row = rollout->rows[row].previous)
+            label_step(hindsight, rollout, row, stored);
     }
 }
 
@@ -94,22 +104,22 @@ double fs_hindsight_learn(const fs_hindsight *hindsight, const fs_mapper *mapper
             hindsight->entries + fs_random_below(random, held) * hindsight->entry_size;
         /* The replay may come from a file. */
         const size_t target =
-            (size_t)fmin(fmax((double)entry[size], 0), (double)mapper->classes - 1);
-        loss += fs_spatial_head_learn(&mapper->head, pass, target, entry, entry[size + 1] != 0,
-                                      1 / (real)count);
+            (size_t)fmin(fmax((double)entry[size + ENTRY_TARGET], 0), (double)mapper->classes - 1);
+        loss += fs_spatial_head_learn(&mapper->head, pass, target, entry,
+                                      entry[size + ENTRY_LABEL] != 0, 1 / (real)count);
     }
     return loss / (double)count;
 }
 
-void fs_learn_sizes(const fs_tape *tape, const fs_pass *pass, real scale)
+void fs_learn_sizes(const fs_rollout *rollout, const fs_pass *pass, real scale)
 {
-    const fs_mapper *mapper = &tape->policy->mapper;
-    const real *observations = tape->activations.observations;
-    for (size_t row = tape->step_starts[1]; row < fs_tape_row_count(tape); row++) {
+    const fs_mapper *mapper = &rollout->policy->mapper;
+    const real *observations = rollout->activations.observations;
+    for (size_t row = rollout->step_starts[1]; row < fs_rollout_row_count(rollout); row++) {
         const real *now = observations + row * mapper->observation_size;
-        const real *earlier = observations + tape->rows[row].previous * mapper->observation_size;
+        const real *earlier = observations + rollout->rows[row].previous * mapper->observation_size;
         const double metres = (double)fs_odometry_in(mapper, now)[FS_MOVED_AHEAD];
-        if (tape->rows[tape->rows[row].previous].action != FS_AHEAD ||
+        if (rollout->rows[rollout->rows[row].previous].action != FS_AHEAD ||
             metres < mapper->cell_size / 2)
             continue;
         const fs_detections before = fs_mapper_detections(mapper, pass->weights, earlier);

@@ -1,248 +1,253 @@
 #include "train/policy/loss.h"
 
+#include "base/invariant.h"
 #include "nn/softmax.h"
 #include "train/policy/outcome.h"
 
-void fs_objective_lay_out(fs_objective *objective, const fs_tape *tape, fs_arena *arena)
+void fs_loss_lay_out(fs_actor_critic_loss *loss, const fs_rollout *rollout, fs_arena *arena)
 {
-    const foresim_policy *policy = tape->policy;
-    const size_t rows = fs_tape_capacity(tape);
+    const foresim_policy *policy = rollout->policy;
+    const size_t rows = fs_rollout_capacity(rollout);
     const size_t state = policy->config.state_size;
-    FS_TAKE(arena, objective->starts, tape->episode_count + 1, 1);
-    objective->attended = FS_TAKE(arena, objective->states, rows, state);
-    FS_TAKE(arena, objective->d_states, rows, state);
-    FS_TAKE(arena, objective->values, rows, 1);
-    FS_TAKE(arena, objective->d_values, rows, 1);
-    FS_TAKE(arena, objective->advantages, rows, 1);
-    FS_TAKE(arena, objective->returns, rows, 1);
-    if (policy->imagination) {
-        FS_TAKE(arena, objective->attended, rows, state);
-        FS_TAKE(arena, objective->last_attention, tape->episode_count, tape->max_steps);
-        fs_attention_lay_out(&policy->imagination->attention, &objective->attention, arena, rows,
-                             tape->max_steps + 1);
+    FS_TAKE(arena, loss->starts, rollout->episode_count + 1, 1);
+    loss->attended = FS_TAKE(arena, loss->states, rows, state);
+    FS_TAKE(arena, loss->d_states, rows, state);
+    FS_TAKE(arena, loss->values, rows, 1);
+    FS_TAKE(arena, loss->d_values, rows, 1);
+    FS_TAKE(arena, loss->advantages, rows, 1);
+    FS_TAKE(arena, loss->returns, rows, 1);
+    if (policy->kind.has_foresim) {
+        FS_TAKE(arena, loss->attended, rows, state);
+        FS_TAKE(arena, loss->last_attention, rollout->episode_count, rollout->max_steps);
+        fs_attention_lay_out(&policy->imagination->attention, &loss->attention, arena, rows,
+                             rollout->max_steps + 1);
     }
-    FS_TAKE(arena, objective->d_logits, rows, policy->config.action_count);
-    FS_TAKE(arena, objective->d_head, rows, policy->config.head_size);
-    FS_TAKE(arena, objective->d_hidden, rows, state);
-    FS_TAKE(arena, objective->d_cell, rows, state);
-    FS_TAKE(arena, objective->d_encoded, rows, policy->config.encoder_size);
-    FS_TAKE(arena, objective->d_attended, rows, fs_attended_size(&policy->network.planning));
-    fs_convnet_lay_out_scratch(&policy->network.vision.net, &objective->vision, arena,
-                               FS_CONVNET_GROUP);
-    fs_meta_gradient_lay_out(&objective->meta, tape, arena);
+    FS_TAKE(arena, loss->d_logits, rows, policy->config.action_count);
+    FS_TAKE(arena, loss->d_head, rows, policy->config.head_size);
+    FS_TAKE(arena, loss->d_hidden, rows, state);
+    FS_TAKE(arena, loss->d_cell, rows, state);
+    FS_TAKE(arena, loss->d_encoded, rows, policy->config.encoder_size);
+    FS_TAKE(arena, loss->d_attended, rows, fs_attended_size(&policy->network.planning));
+    fs_convnet_lay_out_scratch(&policy->network.vision.net, &loss->vision, arena, FS_CONVNET_GROUP);
+    fs_meta_gradient_lay_out(&loss->meta, rollout, arena);
 }
 
-/* Where a row of the tape stands in the critic's order. */
-static size_t place_of(const fs_objective *objective, const fs_tape *tape, size_t row)
+/* A row's index in the critic's arrays, which are in order of episode. */
+static size_t critic_index(const fs_actor_critic_loss *loss, const fs_rollout *rollout, size_t row)
 {
-    return objective->starts[tape->rows[row].episode] + tape->rows[row].step;
+    return loss->starts[rollout->rows[row].episode] + rollout->rows[row].step;
 }
 
-static fs_sequences sequences_of(const fs_objective *objective, const fs_tape *tape)
+static fs_sequences sequences_of(const fs_actor_critic_loss *loss, const fs_rollout *rollout)
 {
-    return (fs_sequences){objective->states, objective->starts, tape->episode_count};
+    return (fs_sequences){loss->states, loss->starts, rollout->episode_count};
 }
 
-void fs_objective_criticise(const fs_objective *objective, const fs_tape *tape,
-                            const fs_objective_passes *passes)
+void fs_loss_estimate_values(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                             const fs_policy_passes *passes)
 {
-    const foresim_policy *policy = tape->policy;
+    const foresim_policy *policy = rollout->policy;
     const size_t state = policy->config.state_size;
-    const size_t rows = fs_tape_row_count(tape);
-    for (size_t i = 0; i < tape->episode_count; i++)
-        objective->starts[i + 1] = objective->starts[i] + tape->episodes[i].rows;
+    const size_t rows = fs_rollout_row_count(rollout);
+    for (size_t i = 0; i < rollout->episode_count; i++)
+        loss->starts[i + 1] = loss->starts[i] + rollout->episodes[i].rows;
+    FS_ASSERT(loss->starts[rollout->episode_count] == rows);
     for (size_t row = 0; row < rows; row++)
-        fs_copy(objective->states + place_of(objective, tape, row) * state,
-                tape->activations.lstm.hidden + row * state, state);
+        fs_copy(loss->states + critic_index(loss, rollout, row) * state,
+                rollout->activations.lstm.hidden + row * state, state);
 
-    if (policy->imagination) {
+    if (policy->kind.has_foresim) {
         const fs_attention *attention = &policy->imagination->attention;
-        const fs_sequences sequences = sequences_of(objective, tape);
-        fs_attention_forward(attention, &passes->imagination, &sequences, &objective->attention,
-                             objective->attended);
-        for (size_t i = 0; i < tape->episode_count; i++)
-            fs_attention_weights(attention, passes->imagination.kernels, &objective->attention,
-                                 objective->starts[i], tape->episodes[i].steps - 1,
-                                 objective->last_attention + i * tape->max_steps);
+        const fs_sequences sequences = sequences_of(loss, rollout);
+        fs_attention_forward(attention, &passes->imagination, &sequences, &loss->attention,
+                             loss->attended);
+        for (size_t i = 0; i < rollout->episode_count; i++)
+            fs_attention_weights(attention, passes->imagination.kernels, &loss->attention,
+                                 loss->starts[i], rollout->episodes[i].steps - 1,
+                                 loss->last_attention + i * rollout->max_steps);
     }
-    fs_dense_forward(&policy->network.critic, &passes->network, objective->attended,
-                     objective->values, rows);
+    /* values[rows] = critic s*[rows][state_size] */
+    fs_dense_forward(&policy->network.critic, &passes->network, loss->attended, loss->values, rows);
 }
 
-void fs_objective_set_targets(const fs_objective *objective, const fs_tape *tape,
-                              const foresim_actor_critic_config *config)
+void fs_loss_set_targets(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                         const foresim_actor_critic_config *config)
 {
     const real discount = (real)config->discount;
     const real decay = discount * (real)config->trace_decay;
-    for (size_t row = fs_tape_row_count(tape); row-- > 0;) {
-        const fs_taped_row *taped = &tape->rows[row];
-        const size_t place = place_of(objective, tape, row);
-        const real value = objective->values[place];
+    /*
+     * A_t = r_t + discount V_t+1 - V_t + discount trace_decay A_t+1, and R_t = V_t + A_t.
+     * After an episode's last row, V and A are 0.
+     */
+    for (size_t row = fs_rollout_row_count(rollout); row-- > 0;) {
+        const fs_rollout_row *recorded = &rollout->rows[row];
+        const size_t index = critic_index(loss, rollout, row);
+        const real value = loss->values[index];
         real advantage = 0;
-        if (taped->action != FORESIM_NO_ACTION) {
-            advantage = taped->reward - value;
-            if (taped->step + 1 < tape->episodes[taped->episode].rows)
-                advantage += discount * objective->values[place + 1] +
-                             decay * objective->advantages[place + 1];
+        if (recorded->action != FORESIM_NO_ACTION) {
+            advantage = recorded->reward - value;
+            if (recorded->step + 1 < rollout->episodes[recorded->episode].rows)
+                advantage +=
+                    discount * loss->values[index + 1] + decay * loss->advantages[index + 1];
         }
-        objective->advantages[place] = advantage;
-        objective->returns[place] = value + advantage;
+        loss->advantages[index] = advantage;
+        loss->returns[index] = value + advantage;
     }
 }
 
-static fs_policy_loss differentiate_actor(const fs_tape *tape, size_t row, real advantage,
+static fs_policy_loss differentiate_actor(const fs_rollout *rollout, size_t row, real advantage,
                                           const foresim_actor_critic_config *config, real *gradient,
                                           real *d_logits)
 {
-    const foresim_policy *policy = tape->policy;
+    const foresim_policy *policy = rollout->policy;
     const size_t count = policy->config.action_count;
-    const real *logits = tape->activations.logits + row * count;
+    const real *logits = rollout->activations.logits + row * count;
     const real scale = 1 / (real)config->slots;
-    const bool is_taught = tape->rows[row].is_taught;
+    const bool is_taught = rollout->rows[row].is_taught;
     const real entropy_weight = is_taught ? 0 : (real)config->entropy_weight;
-    if (policy->config.continuous) {
+    if (policy->kind.is_continuous) {
         const fs_gaussian gaussian = fs_policy_gaussian(policy, logits);
-        return fs_gaussian_gradient(&gaussian, tape->controls + row * count,
+        return fs_gaussian_gradient(&gaussian, rollout->controls + row * count,
                                     is_taught ? 1 : advantage, entropy_weight, scale, d_logits,
                                     gradient + policy->network.log_deviations);
     }
     if (is_taught)
-        return fs_teaching_gradient(logits, count, tape->accepted + row * count, scale, d_logits);
-    return fs_policy_gradient(logits, count, (size_t)tape->rows[row].action, advantage,
+        return fs_teaching_gradient(logits, count, rollout->accepted + row * count, scale,
+                                    d_logits);
+    return fs_policy_gradient(logits, count, (size_t)rollout->rows[row].action, advantage,
                               entropy_weight, scale, d_logits);
 }
 
 /* The loss, and its gradient at the logits and the values. */
-static fs_objective_sums differentiate_loss(const fs_objective *objective, const fs_tape *tape,
-                                            const foresim_actor_critic_config *config,
-                                            real *gradient)
+static fs_loss_sums differentiate_loss(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                                       const foresim_actor_critic_config *config, real *gradient)
 {
-    const size_t choices = tape->policy->config.action_count;
+    const size_t choices = rollout->policy->config.action_count;
     const real scale = 1 / (real)config->slots;
     const real value_weight = (real)config->value_weight;
-    fs_objective_sums sums = {0};
-    for (size_t row = 0; row < fs_tape_row_count(tape); row++) {
-        const fs_taped_row *taped = &tape->rows[row];
-        const size_t place = place_of(objective, tape, row);
-        real *d_logits = objective->d_logits + row * choices;
-        if (taped->action == FORESIM_NO_ACTION) {
+    fs_loss_sums sums = {0};
+    for (size_t row = 0; row < fs_rollout_row_count(rollout); row++) {
+        const fs_rollout_row *recorded = &rollout->rows[row];
+        const size_t index = critic_index(loss, rollout, row);
+        real *d_logits = loss->d_logits + row * choices;
+        if (recorded->action == FORESIM_NO_ACTION) {
             fs_zero(d_logits, choices);
-            objective->d_values[place] = 0;
+            loss->d_values[index] = 0;
             continue;
         }
-        const fs_policy_loss actor = differentiate_actor(tape, row, objective->advantages[place],
-                                                         config, gradient, d_logits);
-        const real error = objective->values[place] - objective->returns[place];
-        objective->d_values[place] = scale * value_weight * error;
+        const fs_policy_loss actor =
+            differentiate_actor(rollout, row, loss->advantages[index], config, gradient, d_logits);
+        const real error = loss->values[index] - loss->returns[index];
+        loss->d_values[index] = scale * value_weight * error;
 
         sums.loss += actor.loss + (double)(value_weight * error * error / 2);
         sums.entropy += actor.entropy;
-        sums.reward += (double)taped->reward;
+        sums.reward += (double)recorded->reward;
         sums.steps++;
     }
-    for (size_t i = 0; i < tape->episode_count; i++)
-        sums.successes += fs_is_success(tape->episodes[i].outcome);
+    for (size_t i = 0; i < rollout->episode_count; i++)
+        sums.successes += fs_is_success(rollout->episodes[i].outcome);
     return sums;
 }
 
 /* Sets d_hidden. */
-static void critic_backward(const fs_objective *objective, const fs_tape *tape,
-                            const fs_objective_passes *passes)
+static void critic_backward(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                            const fs_policy_passes *passes)
 {
-    const foresim_policy *policy = tape->policy;
+    const foresim_policy *policy = rollout->policy;
     const size_t state = policy->config.state_size;
-    const size_t rows = fs_tape_row_count(tape);
-    fs_zero(objective->d_states, rows * state);
-    fs_dense_backward(&policy->network.critic, &passes->network, objective->attended,
-                      objective->d_values, objective->d_states, rows);
-    if (policy->imagination) {
-        const fs_sequences sequences = sequences_of(objective, tape);
+    const size_t rows = fs_rollout_row_count(rollout);
+    fs_zero(loss->d_states, rows * state);
+    fs_dense_backward(&policy->network.critic, &passes->network, loss->attended, loss->d_values,
+                      loss->d_states, rows);
+    if (policy->kind.has_foresim) {
+        const fs_sequences sequences = sequences_of(loss, rollout);
         fs_attention_backward(&policy->imagination->attention, &passes->imagination, &sequences,
-                              &objective->attention, objective->d_states);
+                              &loss->attention, loss->d_states);
     }
     for (size_t row = 0; row < rows; row++)
-        fs_copy(objective->d_hidden + row * state,
-                objective->d_states + place_of(objective, tape, row) * state, state);
+        fs_copy(loss->d_hidden + row * state,
+                loss->d_states + critic_index(loss, rollout, row) * state, state);
 }
 
-static void backward_through_time(const fs_objective *objective, const fs_tape *tape,
+static void backward_through_time(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
                                   const fs_pass *pass, size_t steps)
 {
-    const fs_network *network = &tape->policy->network;
+    const fs_network *network = &rollout->policy->network;
     const size_t state = network->lstm.size;
     for (size_t step = steps; step-- > 0;) {
-        const size_t first = tape->step_starts[step];
-        const size_t end = tape->step_starts[step + 1];
-        const fs_activations rows = fs_activations_from(network, &tape->activations, first);
-        fs_lstm_backward_step(&network->lstm, pass, &rows.lstm, objective->d_hidden + first * state,
-                              objective->d_cell + first * state, end - first);
+        const size_t first = rollout->step_starts[step];
+        const size_t end = rollout->step_starts[step + 1];
+        const fs_activations rows = fs_activations_from(network, &rollout->activations, first);
+        fs_lstm_backward_step(&network->lstm, pass, &rows.lstm, loss->d_hidden + first * state,
+                              loss->d_cell + first * state, end - first);
+        /* d_hidden and d_cell now hold the gradient of the state that entered each row. */
         for (size_t row = first; step > 0 && row < end; row++) {
-            const size_t previous = tape->rows[row].previous * state;
-            pass->kernels->add_scaled(objective->d_hidden + previous, 1,
-                                      objective->d_hidden + row * state, state);
-            fs_copy(objective->d_cell + previous, objective->d_cell + row * state, state);
+            const size_t previous = rollout->rows[row].previous * state;
+            pass->kernels->add_scaled(loss->d_hidden + previous, 1, loss->d_hidden + row * state,
+                                      state);
+            fs_copy(loss->d_cell + previous, loss->d_cell + row * state, state);
         }
     }
 }
 
 /* One pass through the VIN serves all of an episode's steps on one map. */
-static void planning_backward(const fs_objective *objective, const fs_tape *tape,
+static void planning_backward(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
                               const fs_pass *pass)
 {
-    const fs_network *network = &tape->policy->network;
+    const fs_network *network = &rollout->policy->network;
     const fs_planning *planning = &network->planning;
-    const size_t size = tape->policy->config.observation_size;
-    fs_network_attend_backward(network, pass, &tape->activations, objective->d_encoded,
-                               objective->d_logits, objective->d_attended, fs_tape_row_count(tape));
-    for (size_t i = 0; i < tape->episode_count; i++) {
+    const size_t size = rollout->policy->config.observation_size;
+    fs_network_attend_backward(network, pass, &rollout->activations, loss->d_encoded,
+                               loss->d_logits, loss->d_attended, fs_rollout_row_count(rollout));
+    for (size_t i = 0; i < rollout->episode_count; i++) {
         const real *map = NULL;
-        size_t row = tape->episodes[i].last_row;
-        for (size_t left = tape->episodes[i].rows; left > 0;
-             left--, row = tape->rows[row].previous) {
-            const real *observation = tape->activations.observations + row * size;
+        size_t row = rollout->episodes[i].last_row;
+        for (size_t left = rollout->episodes[i].rows; left > 0;
+             left--, row = rollout->rows[row].previous) {
+            const real *observation = rollout->activations.observations + row * size;
             if (map && !fs_same_map(planning, observation, map)) {
-                fs_planning_end_backward(planning, pass, &tape->planning);
+                fs_planning_end_backward(planning, pass, &rollout->scratch.planning);
                 map = NULL;
             }
             if (!map)
-                fs_planning_begin_backward(planning, pass, &tape->planning, map = observation);
+                fs_planning_begin_backward(planning, pass, &rollout->scratch.planning,
+                                           map = observation);
             const size_t at = row * fs_attended_size(planning);
-            fs_planning_add_gradient(planning, &tape->planning, observation,
-                                     tape->activations.attended + at, objective->d_attended + at);
+            fs_planning_add_gradient(planning, &rollout->scratch.planning, observation,
+                                     rollout->activations.attended + at, loss->d_attended + at);
         }
-        fs_planning_end_backward(planning, pass, &tape->planning);
+        fs_planning_end_backward(planning, pass, &rollout->scratch.planning);
     }
 }
 
 /* How many steps ran on the policy's own weights, in the layers that adapt from `scope` up. */
-static size_t shared_steps(const fs_tape *tape, uint32_t scope)
+static size_t shared_steps(const fs_rollout *rollout, uint32_t scope)
 {
-    const foresim_policy_config *config = &tape->policy->config;
-    return config->adaptation < scope ? tape->step_count
-                                      : fs_min(tape->step_count, config->adaptation_steps);
+    const foresim_policy_config *config = &rollout->policy->config;
+    return config->adaptation < scope ? rollout->step_count
+                                      : fs_min(rollout->step_count, config->adaptation_steps);
 }
 
-void fs_objective_backward(fs_objective *objective, const fs_tape *tape,
-                           const foresim_actor_critic_config *config,
-                           const fs_objective_passes *passes)
+void fs_loss_backward(fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                      const foresim_actor_critic_config *config, const fs_policy_passes *passes)
 {
-    const fs_network *network = &tape->policy->network;
-    objective->sums = differentiate_loss(objective, tape, config, passes->network.gradient);
-    critic_backward(objective, tape, passes);
-    fs_zero(objective->d_cell, fs_tape_row_count(tape) * network->lstm.size);
-    fs_meta_gradient_backward(&objective->meta, tape,
-                              &(fs_tape_gradients){objective->d_logits, objective->d_hidden,
-                                                   objective->d_cell, passes->network.gradient});
+    const fs_network *network = &rollout->policy->network;
+    loss->sums = differentiate_loss(loss, rollout, config, passes->network.gradient);
+    critic_backward(loss, rollout, passes);
+    fs_zero(loss->d_cell, fs_rollout_row_count(rollout) * network->lstm.size);
+    fs_meta_gradient_backward(&loss->meta, rollout,
+                              &(fs_rollout_gradients){loss->d_logits, loss->d_hidden, loss->d_cell,
+                                                      passes->network.gradient});
 
-    const size_t decided = shared_steps(tape, FORESIM_ADAPT_HEAD);
-    const size_t perceived = shared_steps(tape, FORESIM_ADAPT_ALL);
-    fs_network_decide_backward(network, &passes->network, &tape->activations, objective->d_logits,
-                               objective->d_head, objective->d_hidden, tape->step_starts[decided]);
-    if (!network->is_reactive)
-        backward_through_time(objective, tape, &passes->network, perceived);
-    fs_network_perceive_backward(network, &passes->network, &tape->activations, objective->d_hidden,
-                                 objective->d_encoded, &objective->vision,
-                                 tape->step_starts[perceived]);
-    if (fs_attended_size(&network->planning) > 0)
-        planning_backward(objective, tape, &passes->network);
+    const size_t decided = shared_steps(rollout, FORESIM_ADAPT_HEAD);
+    const size_t perceived = shared_steps(rollout, FORESIM_ADAPT_ALL);
+    fs_network_decide_backward(network, &passes->network, &rollout->activations, loss->d_logits,
+                               loss->d_head, loss->d_hidden, rollout->step_starts[decided]);
+    if (!network->kind.is_reactive)
+        backward_through_time(loss, rollout, &passes->network, perceived);
+    fs_network_perceive_backward(network, &passes->network, &rollout->activations, loss->d_hidden,
+                                 loss->d_encoded, &loss->vision, rollout->step_starts[perceived]);
+    if (network->kind.has_vin)
+        planning_backward(loss, rollout, &passes->network);
 }

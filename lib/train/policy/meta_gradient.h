@@ -19,20 +19,20 @@ typedef struct fs_meta_gradient {
     bool first_order; /* Leaves out the differences, so that a check can show what they add. */
 } fs_meta_gradient;
 
-/* The first three have a row for each of the tape's. */
-typedef struct fs_tape_gradients {
+/* The first three have a row for each of the rollout's. */
+typedef struct fs_rollout_gradients {
     const real *d_logits;
     real *d_hidden, *d_cell;
     real *d_weights;
-} fs_tape_gradients;
+} fs_rollout_gradients;
 
-void fs_meta_gradient_lay_out(fs_meta_gradient *meta, const fs_tape *tape, fs_arena *arena);
+void fs_meta_gradient_lay_out(fs_meta_gradient *meta, const fs_rollout *rollout, fs_arena *arena);
 
 /*
  * Go back through every adaptation, and through the adapted layers in the steps after the first.
  * What is left ran on the policy's own weights; this adds to the gradients of its states.
  */
-void fs_meta_gradient_backward(const fs_meta_gradient *meta, const fs_tape *tape,
-                               const fs_tape_gradients *gradients);
+void fs_meta_gradient_backward(const fs_meta_gradient *meta, const fs_rollout *rollout,
+                               const fs_rollout_gradients *gradients);
 
 #endif

@@ -1,6 +1,7 @@
 /* Learning from an actor-critic's replay, and sharing what goes into it between ranks. */
+#include "train/policy/replay.h"
+
 #include "base/status.h"
-#include "train/policy/actor_critic.h"
 
 /* ForeSIM's replay or a mapper's. With neither, its capacity is 0. */
 typedef struct ring {
@@ -11,30 +12,30 @@ typedef struct ring {
 static ring ring_of(const fs_actor_critic *self)
 {
     const fs_replay *replay = &self->replay;
-    if (self->policy->imagination)
-        return (ring){replay->entries, replay->capacity,
-                      2 * replay->state_size + replay->goal_size};
+    if (self->policy->kind.has_foresim)
+        return (ring){replay->entries, replay->capacity, fs_replay_entry_size(replay)};
     const fs_hindsight *hindsight = &self->hindsight;
-    return (ring){hindsight->entries, self->policy->mapper.imagines ? hindsight->capacity : 0,
+    return (ring){hindsight->entries,
+                  self->policy->kind.has_success_predictor ? hindsight->capacity : 0,
                   hindsight->entry_size};
 }
 
-void fs_recall(fs_actor_critic *self)
+void fs_learn_from_replay(fs_actor_critic *self)
 {
     foresim_trainer *trainer = &self->trainer;
     const foresim_policy *policy = self->policy;
     if (trainer->successes == 0 || ring_of(self).capacity == 0)
         return;
 
-    /* The slots have the streams below this one. */
+    /* The slots of all ranks draw their actions from the streams below this one. */
     fs_random random =
-        fs_random_stream(self->recall_seed, (uint64_t)self->config.ranks * self->config.slots);
+        fs_random_stream(self->replay_seed, (uint64_t)self->config.ranks * self->config.slots);
     const size_t rows = self->config.replay_batch;
-    const fs_objective_passes passes = fs_actor_critic_passes(self, trainer->gradient);
+    const fs_policy_passes passes = fs_actor_critic_passes(self, trainer->gradient);
     const size_t first =
-        policy->imagination ? self->shard_gradient_length : policy->mapper.head.ground.offset;
+        policy->kind.has_foresim ? self->shard_gradient_length : policy->mapper.head.ground.offset;
     fs_zero(trainer->gradient + first, trainer->weight_count - first);
-    if (policy->imagination) {
+    if (policy->kind.has_foresim) {
         fs_replay_draw(&self->replay, trainer->successes, &random, rows, self->imaginer.values[0],
                        self->subgoals);
         trainer->progress.imagination_loss =
@@ -43,7 +44,7 @@ void fs_recall(fs_actor_critic *self)
     } else {
         trainer->progress.imagination_loss =
             fs_hindsight_learn(&self->hindsight, &policy->mapper, &passes.network,
-                               trainer->successes, FS_PLACES_A_SUCCESS * rows, &random);
+                               trainer->successes, FS_PLACES_PER_SUCCESS * rows, &random);
     }
 }
 
@@ -103,6 +104,6 @@ foresim_status foresim_trainer_set_successes(foresim_trainer *trainer, const flo
     for (const float *entry = successes; entry < successes + length; entry += r.entry_size)
         fs_from_floats(r.entries + trainer->successes++ % r.capacity * r.entry_size, entry,
                        r.entry_size);
-    fs_recall(self);
+    fs_learn_from_replay(self);
     return FORESIM_OK;
 }

@@ -1,4 +1,7 @@
-/* A teacher's answers for the step that an actor-critic trainer has just taken. */
+/*
+ * Imitation learning for a policy, by behaviour cloning or DAgger: a teacher's actions for the step
+ * that an actor-critic trainer has just taken.
+ */
 #include "base/status.h"
 #include "train/policy/actor_critic.h"
 
@@ -14,17 +17,18 @@ static foresim_status check_call(const foresim_trainer *trainer, bool continuous
                            (size_t)self->config.slots * self->policy->config.action_count);
 }
 
-/* Where a slot's latest step lies on its tape. The tape is NULL if the slot got no action. */
-typedef struct place {
-    const fs_tape *tape;
+/* Where a slot's latest step was recorded. The rollout is NULL if the slot got no action. */
+typedef struct latest_step {
+    const fs_rollout *rollout;
     size_t row;
-} place;
+} latest_step;
 
-static place place_of(const fs_actor_critic *self, size_t slot)
+static latest_step latest_step_of(const fs_actor_critic *self, size_t slot)
 {
     const fs_shard *shard = fs_shard_of(self, slot);
-    const fs_taped_episode *episode = &shard->tape.episodes[slot - shard->first_slot];
-    return (place){episode->phase == FS_EPISODE_ACTING ? &shard->tape : NULL, episode->last_row};
+    const fs_rollout_episode *episode = &shard->rollout.episodes[slot - shard->first_slot];
+    return (latest_step){episode->phase == FS_EPISODE_ACTING ? &shard->rollout : NULL,
+                         episode->last_row};
 }
 
 foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *accepted,
@@ -34,18 +38,20 @@ foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *ac
     const fs_actor_critic *self = (const fs_actor_critic *)trainer;
     const size_t count = self->policy->config.action_count;
     for (size_t i = 0; i < length; i++) {
-        const place p = place_of(self, i / count);
-        if (p.tape && accepted[i] && !p.tape->allowed[p.row * count + i % count])
+        const latest_step latest = latest_step_of(self, i / count);
+        if (latest.rollout && accepted[i] &&
+            !latest.rollout->allowed[latest.row * count + i % count])
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "slot %zu accepts action %zu, which its mask forbade", i / count,
                            i % count);
     }
     for (size_t slot = 0; slot < self->config.slots; slot++) {
-        const place p = place_of(self, slot);
-        if (!p.tape)
+        const latest_step latest = latest_step_of(self, slot);
+        if (!latest.rollout)
             continue;
-        memcpy(p.tape->accepted + p.row * count, accepted + slot * count, count);
-        p.tape->rows[p.row].is_taught = fs_policy_can_act(self->policy, accepted, slot);
+        memcpy(latest.rollout->accepted + latest.row * count, accepted + slot * count, count);
+        latest.rollout->rows[latest.row].is_taught =
+            fs_policy_can_act(self->policy, accepted, slot);
     }
     return FORESIM_OK;
 }
@@ -58,11 +64,12 @@ foresim_status foresim_trainer_teach_continuous(foresim_trainer *trainer, const 
     const fs_actor_critic *self = (const fs_actor_critic *)trainer;
     const size_t count = self->policy->config.action_count;
     for (size_t slot = 0; slot < self->config.slots; slot++) {
-        const place p = place_of(self, slot);
-        if (!p.tape)
+        const latest_step latest = latest_step_of(self, slot);
+        if (!latest.rollout)
             continue;
-        fs_from_floats(p.tape->controls + p.row * count, controls + slot * count, count);
-        p.tape->rows[p.row].is_taught = true;
+        fs_from_floats(latest.rollout->controls + latest.row * count, controls + slot * count,
+                       count);
+        latest.rollout->rows[latest.row].is_taught = true;
     }
     return FORESIM_OK;
 }

@@ -1,4 +1,4 @@
-#include "train/policy/fit.h"
+#include "train/policy/compatibility.h"
 
 #include "base/status.h"
 #include "policy/policy.h"
@@ -6,11 +6,14 @@
 
 #include <inttypes.h>
 
+#define MILLIMETRES_PER_METRE 1000
+
 /* A policy may take an image or a table as a flat vector, but not as one of another shape. */
-static foresim_status check_encoders(const foresim_policy_config *config, const foresim_env *env)
+static foresim_status check_encoders(const foresim_policy *policy, const foresim_env *env)
 {
+    const foresim_policy_config *config = &policy->config;
     const foresim_env_shape *shape = &env->shape;
-    if (config->image_channels > 0 &&
+    if (policy->kind.has_image &&
         (config->image_width != shape->image_width || config->image_height != shape->image_height ||
          config->image_channels != shape->image_channels))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
@@ -20,13 +23,13 @@ static foresim_status check_encoders(const foresim_policy_config *config, const 
                        shape->image_width, shape->image_height, shape->image_channels);
     const uint32_t read = config->detection_size + config->appearance_size;
     const uint32_t given = shape->detection_size + shape->appearance_size;
-    if (config->detection_count > 0 &&
+    if (policy->kind.has_graph &&
         (config->detection_count != shape->detection_count || read != given))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "the policy reads %" PRIu32 " detections of %" PRIu32
                        " values, but env gives %" PRIu32 " of %" PRIu32,
                        config->detection_count, read, shape->detection_count, given);
-    if (config->vin_iterations > 0 && !env->task->shows_map)
+    if (policy->kind.has_vin && !env->task->shows_map)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "the policy's VIN plans on a map, but env is for %s, which shows none",
                        env->task->name);
@@ -37,7 +40,7 @@ static foresim_status check_cell(uint32_t cell_millimetres, const fs_objectnav *
 {
     for (size_t i = 0; i < env->room_count; i++) {
         const double step = env->rooms[i]->contents.grid_step;
-        if (fabs(1000 * step - cell_millimetres) >= 1)
+        if (fabs(MILLIMETRES_PER_METRE * step - cell_millimetres) >= 1)
             return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                            "cell_millimetres is %" PRIu32
                            ", but room %zu of env has a grid_step of "
@@ -60,7 +63,8 @@ static foresim_status check_mapper(const foresim_policy_config *config, const fo
     return check_cell(config->cell_millimetres, (const fs_objectnav *)env);
 }
 
-foresim_status fs_check_fit(const foresim_policy *policy, size_t slots, const foresim_env *env)
+foresim_status fs_check_compatible(const foresim_policy *policy, size_t slots,
+                                   const foresim_env *env)
 {
     FS_REQUIRE(env);
     const foresim_env_shape *shape = &env->shape;
@@ -75,5 +79,5 @@ foresim_status fs_check_fit(const foresim_policy *policy, size_t slots, const fo
     if (shape->slots != slots)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "env has %" PRIu32 " slots, expected %zu",
                        shape->slots, slots);
-    return config->map_size > 0 ? check_mapper(config, env) : check_encoders(config, env);
+    return policy->kind.is_mapper ? check_mapper(config, env) : check_encoders(policy, env);
 }
