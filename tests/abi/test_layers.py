@@ -1,4 +1,4 @@
-"""Each folder of lib/ includes only what lies beneath it, and no files call each other in a circle."""
+"""Each folder of lib/ includes only what lies beneath it, and no files depend in a circle."""
 
 import ast
 import graphlib
