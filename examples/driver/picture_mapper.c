@@ -1,4 +1,4 @@
-/* What a mapper had in mind at four moments of one search. */
+/* A mapper's occupancy grid, imagined chances and route at four moments of one search. */
 #include "canvas.h"
 #include "output.h"
 #include "pictures.h"
@@ -23,24 +23,30 @@ enum {
 };
 
 /* Each is [side][side], but for the pose. */
-typedef struct mind {
+typedef struct mapper_state {
     float *ground, *objects, *heat, *route;
     float pose[3];
-} mind;
+} mapper_state;
 
 /* The square of the map that the panels show. */
-typedef struct window {
+typedef struct viewport {
     size_t side;
     double left, bottom, scale;
-} window;
+} viewport;
 
-static mind empty_mind(size_t area)
+static mapper_state empty_state(size_t area)
 {
     float *layers = allocate(4 * area, sizeof *layers);
-    return (mind){layers, layers + area, layers + 2 * area, layers + 3 * area, {0}};
+    return (mapper_state){
+        .ground = layers,
+        .objects = layers + area,
+        .heat = layers + 2 * area,
+        .route = layers + 3 * area,
+        .pose = {0},
+    };
 }
 
-static void read_mind(const agent_test *test, size_t area, mind *m)
+static void read_state(const agent_test *test, size_t area, mapper_state *m)
 {
     must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_GROUND, m->ground, area));
     must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_OBJECTS, m->objects, area));
@@ -49,7 +55,8 @@ static void read_mind(const agent_test *test, size_t area, mind *m)
     must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_POSE, m->pose, 3));
 }
 
-static void replay(const agent_test *test, size_t episode, uint32_t steps, size_t area, mind *minds)
+static void replay(const agent_test *test, size_t episode, uint32_t steps, size_t area,
+                   mapper_state *states)
 {
     float *observation = allocate(test->shape.observation_size, sizeof *observation);
     uint8_t *mask = allocate(test->shape.action_count, sizeof *mask);
@@ -64,13 +71,13 @@ static void replay(const agent_test *test, size_t episode, uint32_t steps, size_
                                 test->shape.action_count, &action, 1));
         must(foresim_env_step(test->env, &action, &reward, &outcome, 1));
         while (panel < PANELS && step * PANELS >= (panel + 1) * steps)
-            read_mind(test, area, &minds[panel++]);
+            read_state(test, area, &states[panel++]);
     }
     free(observation);
     free(mask);
 }
 
-static window window_on(const mind *m, size_t side)
+static viewport viewport_on(const mapper_state *m, size_t side)
 {
     point low = {HUGE_VAL, HUGE_VAL};
     point high = {-HUGE_VAL, -HUGE_VAL};
@@ -81,17 +88,21 @@ static window window_on(const mind *m, size_t side)
                 high = (point){fmax(high.x, (double)column), fmax(high.y, (double)row)};
             }
     const double cells = fmax(high.x - low.x, high.y - low.y) + 8;
-    return (window){side, (low.x + high.x - cells) / 2, (low.y + high.y - cells) / 2,
-                    PANEL_SIDE / cells};
+    return (viewport){
+        .side = side,
+        .left = (low.x + high.x - cells) / 2,
+        .bottom = (low.y + high.y - cells) / 2,
+        .scale = PANEL_SIDE / cells,
+    };
 }
 
-static point place(const window *w, double panel_left, double column, double row)
+static point place(const viewport *w, double panel_left, double column, double row)
 {
     return (point){panel_left + (column - w->left) * w->scale,
                    PANEL_TOP + PANEL_SIDE - (row - w->bottom) * w->scale};
 }
 
-static colour colour_of_cell(const mind *m, size_t index, float hottest)
+static colour colour_of_cell(const mapper_state *m, size_t index, float hottest)
 {
     if (m->objects[index] >= 0)
         return THING;
@@ -104,7 +115,7 @@ static colour colour_of_cell(const mind *m, size_t index, float hottest)
     return m->ground[index] > 0 ? BLOCKED : PAPER;
 }
 
-static void draw_panel(const canvas *c, const window *w, const mind *m, double left)
+static void draw_panel(const canvas *c, const viewport *w, const mapper_state *m, double left)
 {
     float hottest = 0;
     for (size_t i = 0; i < w->side * w->side; i++)
@@ -141,10 +152,10 @@ void draw_mapping(const agent_test *test, const char *path)
     foresim_policy_config config;
     must(foresim_policy_get_config(test->policy, &config, sizeof config));
     const size_t area = (size_t)config.map_size * config.map_size;
-    mind minds[PANELS];
+    mapper_state states[PANELS];
     for (size_t panel = 0; panel < PANELS; panel++)
-        minds[panel] = empty_mind(area);
-    replay(test, episode, result.steps, area, minds);
+        states[panel] = empty_state(area);
+    replay(test, episode, result.steps, area, states);
     foresim_episode end;
     must(foresim_env_get_pose(test->env, 0, &end, sizeof end));
 
@@ -154,10 +165,10 @@ void draw_mapping(const agent_test *test, const char *path)
                           result.outcome == FORESIM_SUCCESS ? "found" : "not found",
                           (unsigned)result.steps, (unsigned)result.shortest);
     draw_text(&c, (point){MARGIN, MARGIN}, title, INK);
-    const window w = window_on(&minds[PANELS - 1], config.map_size);
+    const viewport w = viewport_on(&states[PANELS - 1], config.map_size);
     for (size_t panel = 0; panel < PANELS; panel++) {
-        draw_panel(&c, &w, &minds[panel], (double)(MARGIN + panel * (PANEL_SIDE + MARGIN)));
-        free(minds[panel].ground);
+        draw_panel(&c, &w, &states[panel], (double)(MARGIN + panel * (PANEL_SIDE + MARGIN)));
+        free(states[panel].ground);
     }
     point at = draw_key(&c, (point){MARGIN, PANEL_TOP + PANEL_SIDE + MARGIN}, PAPER, "agent");
     at = draw_key(&c, at, LIKELY, "imagined chance of success");

@@ -1,4 +1,4 @@
-/* Tells worlds apart that differ by accident. It is no defence against a forgery. */
+/* A quick hash, to tell apart worlds that differ by accident. It is no defence against forgery. */
 #ifndef FS_BASE_FINGERPRINT_H
 #define FS_BASE_FINGERPRINT_H
 

@@ -15,8 +15,7 @@ void *fs_heap_allocate(void *user, size_t size)
     (void)user;
     unsigned char *memory = malloc(size);
 #ifdef MADV_HUGEPAGE
-    /* A search's front touches a page for each row of the map, more than the CPU can keep mapped.
-     */
+    /* A search's front touches a page for each row of the map, more than the TLB holds. */
     const size_t skipped = HUGE_PAGE - (uintptr_t)memory % HUGE_PAGE;
     if (memory && size >= skipped + HUGE_PAGE)
         (void)madvise(memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);

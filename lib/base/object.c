@@ -1,5 +1,7 @@
 #include "base/object.h"
 
+#include "base/invariant.h"
+
 #include <string.h>
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -47,8 +49,10 @@ void *fs_object_create(foresim_context *context, const void *draft, size_t size,
         fs_release(context, object);
         return NULL;
     }
+    const size_t measured = arena.used;
     arena = (fs_arena){.memory = block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE)};
     layout(object, &arena);
+    FS_ASSERT(arena.used == measured); /* Both runs of the layout took the same arrays. */
 
     atomic_init(&object->references, 1);
     atomic_fetch_add(&context->references, 1);
@@ -61,6 +65,7 @@ void *fs_object_create(foresim_context *context, const void *draft, size_t size,
 
 void *fs_object_retain(void *handle)
 {
+    FS_ASSERT(atomic_load(&((fs_object *)handle)->references) > 0);
     atomic_fetch_add(&((fs_object *)handle)->references, 1);
     return handle;
 }

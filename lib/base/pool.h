@@ -12,7 +12,7 @@ size_t fs_pool_size(size_t workers);
 foresim_status fs_pool_start(fs_pool *pool, size_t workers);
 void fs_pool_stop(fs_pool *pool);
 
-/* Run every task, on the calling thread too. It runs them all if the pool is busy or forked. */
+/* Run every task. The caller takes a share, or all of them if the pool is busy or was forked. */
 void fs_pool_run(fs_pool *pool, foresim_task task, void *argument, size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/random.h"
 
+#include "base/invariant.h"
+
 #include <foresim/base.h>
 
 uint64_t fs_random_bits(fs_random *random)
@@ -26,6 +28,7 @@ fs_random fs_random_stream(uint64_t seed, uint64_t stream)
 
 size_t fs_random_below(fs_random *random, size_t bound)
 {
+    FS_ASSERT(bound <= UINT32_MAX);
     return (size_t)(((fs_random_bits(random) >> 32) * bound) >> 32);
 }
 

@@ -1,12 +1,16 @@
 #include "base/tensor.h"
 
+#include "base/invariant.h"
 #include "base/size.h"
 
 #include <stdio.h>
+#include <string.h>
 
 fs_tensor *fs_tensors_add(fs_tensors *tensors, const char *name, const char *suffix,
                           const size_t shape[4])
 {
+    FS_ASSERT(tensors->count < FS_MAX_TENSORS);
+    FS_ASSERT(strlen(name) + strlen(suffix) < sizeof tensors->entries[0].name);
     fs_tensor *tensor = &tensors->entries[tensors->count++];
     *tensor = (fs_tensor){.offset = tensors->length, .count = 1};
     (void)snprintf(tensor->name, sizeof tensor->name, "%s%s", name, suffix);

@@ -17,8 +17,8 @@
 #pragma GCC diagnostic ignored "-Wunused-function" /* It declares what it then leaves out. */
 #pragma GCC diagnostic push
 #ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" /* GCC 14 raises it in system headers too.  \
-                                                        */
+/* GCC 14 raises this warning in system headers too. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #include <stb_image.h>
 #pragma GCC diagnostic pop

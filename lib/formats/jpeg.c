@@ -1,4 +1,6 @@
-/* JPEG, through libjpeg as in Nav2. Decoders round differently, and a grey may lie on a threshold.
+/*
+ * JPEG, through libjpeg as in Nav2. Another decoder would round differently, which could move a
+ * grey across a threshold.
  */
 #include "formats/grey_image.h"
 #include "formats/map.h"

@@ -1,6 +1,8 @@
 /* Value iteration's fixed point on a graph, by Dijkstra's algorithm with a binary heap. */
 #include "graph/plan.h"
 
+#include "base/invariant.h"
+
 #include <math.h>
 
 #define NOT_IN_HEAP FS_STOP
@@ -11,7 +13,7 @@ static void put(const foresim_graph_plan *plan, size_t place, uint32_t node)
     plan->places[node] = (uint32_t)place;
 }
 
-static void lift(const foresim_graph_plan *plan, size_t place, uint32_t node)
+static void sift_up(const foresim_graph_plan *plan, size_t place, uint32_t node)
 {
     for (; place > 0 && plan->values[plan->heap[(place - 1) / 2]] < plan->values[node];
          place = (place - 1) / 2)
@@ -20,7 +22,7 @@ static void lift(const foresim_graph_plan *plan, size_t place, uint32_t node)
 }
 
 /* Refill the top of a heap that has just shrunk to `count`, with the node that fell off its end. */
-static void sink(const foresim_graph_plan *plan, size_t count)
+static void sift_down(const foresim_graph_plan *plan, size_t count)
 {
     const uint32_t *heap = plan->heap;
     const uint32_t node = heap[count];
@@ -43,37 +45,39 @@ void fs_graph_settle(foresim_graph_plan *plan, const float *edge_rewards)
         plan->choices[node] = FS_STOP;
         plan->places[node] = NOT_IN_HEAP;
         if (isfinite(values[node]))
-            lift(plan, open++, node);
+            sift_up(plan, open++, node);
     }
     /* No edge gains anything, so a node that has left the heap is never improved. */
     for (plan->settled = 0; open > 0; plan->settled++) {
         const uint32_t node = plan->order[plan->settled] = plan->heap[0];
-        sink(plan, --open);
-        for (size_t i = graph->arrival_starts[node]; i < graph->arrival_starts[node + 1]; i++) {
-            const fs_arrival from = graph->arrivals[i];
+        FS_ASSERT(plan->places[node] == 0);
+        sift_down(plan, --open);
+        for (size_t i = graph->in_starts[node]; i < graph->in_starts[node + 1]; i++) {
+            const fs_in_edge from = graph->in_edges[i];
             const double q = values[node] + (edge_rewards ? (double)edge_rewards[from.edge] : 0);
             if (q <= values[from.source])
                 continue;
+            FS_ASSERT(q <= values[node]);
             values[from.source] = q;
             plan->choices[from.source] = from.edge;
             const uint32_t place = plan->places[from.source];
-            lift(plan, place == NOT_IN_HEAP ? open++ : place, from.source);
+            sift_up(plan, place == NOT_IN_HEAP ? open++ : place, from.source);
         }
     }
 }
 
-/* Along the tree of best choices, from its leaves. */
+/* Each node passes its gradient along its best edge, from the leaves of that tree to the stops. */
 void fs_graph_settle_backward(const foresim_graph_plan *plan, fs_reward_gradients d)
 {
     for (size_t i = plan->settled; i-- > 0;) {
         const uint32_t node = plan->order[i];
         const uint32_t edge = plan->choices[node];
         if (edge == FS_STOP) {
-            d.nodes[node] = (float)plan->flows[node];
+            d.nodes[node] = (float)plan->d_values[node];
             continue;
         }
         if (d.edges)
-            d.edges[edge] = (float)plan->flows[node];
-        plan->flows[plan->graph->targets[edge]] += plan->flows[node];
+            d.edges[edge] = (float)plan->d_values[node];
+        plan->d_values[plan->graph->targets[edge]] += plan->d_values[node];
     }
 }

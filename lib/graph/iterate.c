@@ -10,7 +10,7 @@ static double *values_after(const foresim_graph_plan *plan, size_t round)
 }
 
 /* What a choice at `node` is worth in `round`, which counts from 1. */
-static double worth(const foresim_graph_plan *plan, size_t node, uint32_t choice, size_t round)
+static double q_value(const foresim_graph_plan *plan, size_t node, uint32_t choice, size_t round)
 {
     if (choice == FS_STOP)
         return plan->values[node];
@@ -25,7 +25,7 @@ uint32_t fs_graph_choose(const foresim_graph_plan *plan, size_t node, size_t lef
     uint32_t choice = FS_STOP;
     double best = plan->values[node];
     for (uint32_t edge = starts[node]; left > 0 && edge < starts[node + 1]; edge++) {
-        const double q = worth(plan, node, edge, left);
+        const double q = q_value(plan, node, edge, left);
         choice = q > best ? edge : choice;
         best = q > best ? q : best;
     }
@@ -37,22 +37,23 @@ static double odds(const foresim_graph_plan *plan, double q, double against)
     return exp((q - against) / (double)plan->config.temperature);
 }
 
-/* Of all choices against the best, which is finite. */
+/* The sum over all choices of exp((Q - best) / temperature). `best` is finite. */
 static double total_odds(const foresim_graph_plan *plan, size_t node, size_t round, double best)
 {
     const uint32_t *starts = plan->graph->starts;
     double sum = odds(plan, plan->values[node], best);
     for (uint32_t edge = starts[node]; edge < starts[node + 1]; edge++)
-        sum += odds(plan, worth(plan, node, edge, round), best);
+        sum += odds(plan, q_value(plan, node, edge, round), best);
     return sum;
 }
 
+/* V = the largest Q; or with a temperature T, V = best + T log(the sum of exp((Q - best) / T)). */
 void fs_graph_iterate(const foresim_graph_plan *plan)
 {
     const double temperature = (double)plan->config.temperature;
     for (size_t round = 1; round <= plan->config.iterations; round++)
         for (size_t node = 0; node < plan->graph->node_count; node++) {
-            double value = worth(plan, node, fs_graph_choose(plan, node, round), round);
+            double value = q_value(plan, node, fs_graph_choose(plan, node, round), round);
             if (temperature > 0 && isfinite(value))
                 value += temperature * log(total_odds(plan, node, round, value));
             values_after(plan, round)[node] = value;
@@ -60,46 +61,46 @@ void fs_graph_iterate(const foresim_graph_plan *plan)
 }
 
 static void credit(const foresim_graph_plan *plan, fs_reward_gradients d, size_t node,
-                   uint32_t choice, double flow, double *earlier_flows)
+                   uint32_t choice, double d_value, double *d_earlier)
 {
     if (choice == FS_STOP) {
-        d.nodes[node] += (float)flow;
+        d.nodes[node] += (float)d_value;
         return;
     }
     if (d.edges)
-        d.edges[choice] += (float)flow;
-    earlier_flows[plan->graph->targets[choice]] += (double)plan->config.discount * flow;
+        d.edges[choice] += (float)d_value;
+    d_earlier[plan->graph->targets[choice]] += (double)plan->config.discount * d_value;
 }
 
 static void pass_back(const foresim_graph_plan *plan, fs_reward_gradients d, size_t node,
-                      size_t round, double flow, double *earlier_flows)
+                      size_t round, double d_value, double *d_earlier)
 {
     const uint32_t *starts = plan->graph->starts;
     const uint32_t choice = fs_graph_choose(plan, node, round);
     if (plan->config.temperature == 0) {
-        credit(plan, d, node, choice, flow, earlier_flows);
+        credit(plan, d, node, choice, d_value, d_earlier);
         return;
     }
-    const double best = worth(plan, node, choice, round);
-    const double share = flow / total_odds(plan, node, round, best);
-    credit(plan, d, node, FS_STOP, share * odds(plan, plan->values[node], best), earlier_flows);
+    const double best = q_value(plan, node, choice, round);
+    const double share = d_value / total_odds(plan, node, round, best);
+    credit(plan, d, node, FS_STOP, share * odds(plan, plan->values[node], best), d_earlier);
     for (uint32_t edge = starts[node]; edge < starts[node + 1]; edge++)
-        credit(plan, d, node, edge, share * odds(plan, worth(plan, node, edge, round), best),
-               earlier_flows);
+        credit(plan, d, node, edge, share * odds(plan, q_value(plan, node, edge, round), best),
+               d_earlier);
 }
 
 void fs_graph_iterate_backward(const foresim_graph_plan *plan, fs_reward_gradients d)
 {
     const size_t nodes = plan->graph->node_count;
-    double *flows = plan->flows;
-    double *earlier_flows = plan->flows + nodes;
+    double *d_values = plan->d_values;
+    double *d_earlier = plan->d_values + nodes;
     for (size_t round = plan->config.iterations; round > 0; round--) {
-        memset(earlier_flows, 0, nodes * sizeof *earlier_flows);
+        memset(d_earlier, 0, nodes * sizeof *d_earlier);
         for (size_t node = 0; node < nodes; node++)
-            if (flows[node] != 0)
-                pass_back(plan, d, node, round, flows[node], earlier_flows);
-        memcpy(flows, earlier_flows, nodes * sizeof *flows);
+            if (d_values[node] != 0)
+                pass_back(plan, d, node, round, d_values[node], d_earlier);
+        memcpy(d_values, d_earlier, nodes * sizeof *d_values);
     }
     for (size_t node = 0; node < nodes; node++)
-        d.nodes[node] += (float)flows[node];
+        d.nodes[node] += (float)d_values[node];
 }

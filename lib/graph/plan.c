@@ -1,6 +1,7 @@
 /* The graph and graph plan handles. */
 #include "graph/plan.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
 
 #include <inttypes.h>
@@ -9,7 +10,8 @@
 
 enum {
     MAX_NODES = 1 << 28,
-    MAX_EDGES = 1 << 30
+    MAX_EDGES = 1 << 30,
+    MAX_ITERATIONS = 4096
 };
 
 /* So that the longest walk's sum fits a float. */
@@ -38,21 +40,21 @@ static void lay_out_graph(void *handle, fs_arena *arena)
     foresim_graph *graph = handle;
     FS_TAKE(arena, graph->starts, graph->node_count + 1, 1);
     FS_TAKE(arena, graph->targets, graph->edge_count, 1);
-    FS_TAKE(arena, graph->arrival_starts, graph->node_count + 1, 1);
-    FS_TAKE(arena, graph->arrivals, graph->edge_count, 1);
+    FS_TAKE(arena, graph->in_starts, graph->node_count + 1, 1);
+    FS_TAKE(arena, graph->in_edges, graph->edge_count, 1);
 }
 
 /* A counting sort. Each node's list is filled from its end, which leaves its start in place. */
-static void list_arrivals(const foresim_graph *graph)
+static void list_in_edges(const foresim_graph *graph)
 {
-    uint32_t *ends = graph->arrival_starts;
+    uint32_t *ends = graph->in_starts;
     for (size_t edge = 0; edge < graph->edge_count; edge++)
         ends[graph->targets[edge]]++;
     for (size_t node = 0; node < graph->node_count; node++)
         ends[node + 1] += ends[node];
     for (uint32_t node = (uint32_t)graph->node_count; node-- > 0;)
         for (uint32_t edge = graph->starts[node + 1]; edge-- > graph->starts[node];)
-            graph->arrivals[--ends[graph->targets[edge]]] = (fs_arrival){edge, node};
+            graph->in_edges[--ends[graph->targets[edge]]] = (fs_in_edge){edge, node};
 }
 
 foresim_status foresim_graph_create(foresim_context *context, const uint32_t *starts,
@@ -75,7 +77,7 @@ foresim_status foresim_graph_create(foresim_context *context, const uint32_t *st
     memcpy(created->starts, starts, starts_length * sizeof *starts);
     for (size_t edge = 0; edge < targets_length; edge++)
         created->targets[edge] = targets[edge];
-    list_arrivals(created);
+    list_in_edges(created);
     *graph = created;
     return FORESIM_OK;
 }
@@ -99,10 +101,10 @@ static void lay_out_plan(void *handle, fs_arena *arena)
     FS_TAKE(arena, plan->values, (size_t)plan->config.iterations + 1, nodes);
     if (plan->config.iterations > 0) {
         FS_TAKE(arena, plan->edge_rewards, plan->graph->edge_count, 1);
-        FS_TAKE(arena, plan->flows, 2, nodes);
+        FS_TAKE(arena, plan->d_values, 2, nodes);
         return;
     }
-    FS_TAKE(arena, plan->flows, nodes, 1);
+    FS_TAKE(arena, plan->d_values, nodes, 1);
     FS_TAKE(arena, plan->choices, nodes, 1);
     FS_TAKE(arena, plan->heap, nodes, 1);
     FS_TAKE(arena, plan->places, nodes, 1);
@@ -118,7 +120,7 @@ foresim_status foresim_graph_plan_create(foresim_graph *graph,
     foresim_graph_plan draft = {.object.held = &graph->object, .graph = graph, .config = defaults};
     const foresim_graph_plan_config *c = &draft.config;
     FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
-    FS_REQUIRE_FIELD(c, iterations, 0, 4096);
+    FS_REQUIRE_FIELD(c, iterations, 0, MAX_ITERATIONS);
     FS_REQUIRE_FIELD(c, discount, 1e-30, 1);
     FS_REQUIRE_FIELD(c, temperature, 0, 1e20);
     if (c->iterations == 0 && (c->discount != 1 || c->temperature != 0))
@@ -195,11 +197,12 @@ foresim_status foresim_graph_plan_values(const foresim_graph_plan *plan, float *
     return FORESIM_OK;
 }
 
-/* Returns the count. `nodes` may be NULL. */
+/* Follow the best choices from `node`. Returns the count of nodes met; `nodes` may be NULL. */
 static size_t walk(const foresim_graph_plan *plan, uint32_t node, uint32_t *nodes)
 {
     const size_t iterations = plan->config.iterations;
     for (size_t taken = 0;; taken++) {
+        FS_ASSERT(iterations ? taken <= iterations : taken < plan->settled);
         if (nodes)
             nodes[taken] = node;
         const uint32_t edge =
@@ -238,8 +241,8 @@ foresim_status foresim_graph_plan_backward(foresim_graph_plan *plan, const float
     if (d_edge_rewards || d_edge_rewards_length != 0)
         FS_REQUIRE_BUFFER(d_edge_rewards, d_edge_rewards_length, plan->graph->edge_count);
     for (size_t node = 0; node < nodes; node++) {
-        plan->flows[node] = isinf(last_values(plan)[node]) ? 0 : (double)d_values[node];
-        if (!isfinite(plan->flows[node]))
+        plan->d_values[node] = isinf(last_values(plan)[node]) ? 0 : (double)d_values[node];
+        if (!isfinite(plan->d_values[node]))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "d_values[%zu] is NaN or infinite", node);
     }
 

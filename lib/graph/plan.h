@@ -10,9 +10,9 @@
 /* In place of an edge: stop here. */
 #define FS_STOP UINT32_MAX
 
-typedef struct fs_arrival {
+typedef struct fs_in_edge {
     uint32_t edge, source;
-} fs_arrival;
+} fs_in_edge;
 
 struct foresim_graph {
     fs_object object;
@@ -20,8 +20,8 @@ struct foresim_graph {
     uint32_t *starts, *targets;
 
     /* The same edges, listed by target. */
-    uint32_t *arrival_starts;
-    fs_arrival *arrivals;
+    uint32_t *in_starts;
+    fs_in_edge *in_edges;
 };
 
 struct foresim_graph_plan {
@@ -29,9 +29,9 @@ struct foresim_graph_plan {
     const foresim_graph *graph;
     foresim_graph_plan_config config;
     bool solved;
-    double *values;      /* [iterations + 1][nodes]. With iterations, the first are the rewards. */
+    double *values;      /* [iterations + 1][nodes]. With iterations, row 0 holds the rewards. */
     float *edge_rewards; /* [edges]; kept only for iterations. */
-    double *flows;       /* [2][nodes]: gradients of values. */
+    double *d_values;    /* [2][nodes]: gradients of values. */
 
     /* For the fixed point; each is [nodes]. */
     uint32_t *choices; /* An edge, or FS_STOP. */
@@ -47,8 +47,8 @@ typedef struct fs_reward_gradients {
 } fs_reward_gradients;
 
 /*
- * The two ways to solve. Each starts from the node rewards in `values`, and goes back from the
- * gradient in `flows`.
+ * The two ways to solve. Each solve starts from the node rewards in `values`, and each backward
+ * pass from the gradient in `d_values`.
  */
 void fs_graph_settle(foresim_graph_plan *plan, const float *edge_rewards);
 void fs_graph_settle_backward(const foresim_graph_plan *plan, fs_reward_gradients d);

@@ -3,12 +3,17 @@
 #define FS_KERNELS_KERNELS_H
 
 #include "base/context.h"
+#include "base/invariant.h"
 #include "base/real.h"
 
 #include <stdbool.h>
 
 /*
- * C[m][n] += A[m][k] B[k][n]. A may have any strides, so its transpose costs nothing.
+ * C[m][n] += A[m][k] B[k][n]. The fields that end in _row and _column are strides:
+ *
+ *     c[i c_row + j] += the sum over l of a[i a_row + l a_column] b[l b_row + j]
+ *
+ * A may have any strides, so its transpose costs nothing.
  *
  * Our kernels sum each element in order of k, so a row gets the same bits whatever m is.
  */
@@ -27,7 +32,7 @@ typedef struct fs_product {
  *
  *     c[c_rows[i] + j] += the sum over l of a[a_rows[i] + a_columns[l]] B[l][j]
  *
- * Rows of C may overlap. With `start`, [n], each is set to that plus its sums instead.
+ * Rows of C may overlap. If `start`, [n], is given, each row is set to `start` plus its sums.
  */
 typedef struct fs_indexed_product {
     size_t m, n, k;
@@ -101,7 +106,7 @@ typedef struct fs_kernels {
     /* A ReLU in place that records which values passed, and the same mask on other values. */
     void (*rectify)(real *values, uint8_t *active, size_t count);
     void (*keep_active)(real *values, const uint8_t *active, size_t count);
-    /* The largest of each window and its first place; and back, with zeros in the other places. */
+    /* Max-pooling, which records each window's first winner, and its gradient. */
     void (*pool)(const fs_pooling *pooling, const real *input, real *output, uint8_t *winners);
     void (*unpool)(const fs_pooling *pooling, const real *d_output, const uint8_t *winners,
                    real *d_input);
@@ -129,7 +134,7 @@ typedef struct fs_kernels {
     /* Write d_value into the chosen channel of d_output, zero the others, and add it to d_base. */
     void (*stencil_route)(const fs_stencil *stencil, const real *choice, const real *d_value,
                           real *d_output, real *d_base);
-    /* These two need d_output to be zero on padding. The first adds; the second overwrites. */
+    /* These need d_output to be zero on padding. They add to d_weights, and overwrite d_input. */
     void (*stencil_weight_gradient)(const fs_stencil *stencil, const real *d_output,
                                     real *d_weights);
     void (*stencil_input_gradient)(const fs_stencil *stencil, const real *d_output, real *d_input,
@@ -137,11 +142,11 @@ typedef struct fs_kernels {
 
     /* As stencil_forward, with other weights in each cell: those are [channels][FS_TAPS] planes. */
     void (*local_forward)(const fs_stencil *stencil, const real *base, real *output);
-    /* Adds to both. `d_output` and `d_input` are zero on padding. */
+    /* Adds to `d_weights` and `d_input`. `d_output` and `d_input` are zero on padding. */
     void (*local_backward)(const fs_stencil *stencil, const real *d_output, real *d_weights,
                            real *d_input);
 
-    /* The first largest of `count` planes, in each cell. Returns whether all were finite. */
+    /* The argmax over `count` planes, in each cell. Returns whether all scores were finite. */
     bool (*choose)(const fs_planes *planes, const real *scores, size_t count, real *choice);
 } fs_kernels;
 
@@ -154,10 +159,17 @@ const fs_kernels *fs_kernels_for(const foresim_context *context);
 /* For backward passes: the same, with BLIS if the context chooses it. */
 fs_kernels fs_training_kernels_for(const foresim_context *context);
 
+/* BLIS packs both operands, which only pays when each side is at least this long. */
+enum {
+    FS_LARGE_ROWS = 64,
+    FS_LARGE_SIDE = 32
+};
+
 static inline void fs_multiply(const fs_kernels *kernels, const fs_product *product)
 {
-    /* BLIS packs both operands, which only pays when each side is long. */
-    const int large = product->m >= 64 && product->n >= 32 && product->k >= 32;
+    FS_ASSERT(product->m <= 1 || product->c_row >= product->n); /* The rows of C do not overlap. */
+    const bool large =
+        product->m >= FS_LARGE_ROWS && product->n >= FS_LARGE_SIDE && product->k >= FS_LARGE_SIDE;
     if (large && kernels->multiply_large)
         kernels->multiply_large(product);
     else

@@ -7,8 +7,7 @@
 
 typedef uint8_t byte_vec __attribute__((vector_size(LANES)));
 
-/* `rows` rows from `top`, and columns from `left`. Only a single vector may have a partial width.
- */
+/* `rows` rows from `top`, and columns from `left`. Only a single vector may be partly filled. */
 INLINE void tile(const fs_indexed_product *p, size_t top, size_t rows, size_t left, size_t vectors,
                  size_t lanes)
 {

@@ -14,8 +14,15 @@ typedef struct view {
 
 INLINE view view_of(const fs_stencil *s)
 {
-    return (view){s->input,        s->weights,       s->planes->inside,           s->channels,
-                  s->planes->span, s->planes->pitch, (ptrdiff_t)s->planes->stride};
+    return (view){
+        .input = s->input,
+        .weights = s->weights,
+        .inside = s->planes->inside,
+        .channels = s->channels,
+        .span = s->planes->span,
+        .pitch = s->planes->pitch,
+        .stride = (ptrdiff_t)s->planes->stride,
+    };
 }
 
 INLINE ptrdiff_t tap_offset(view s, size_t tap)

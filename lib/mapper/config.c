@@ -68,9 +68,14 @@ fs_mapper fs_mapper_declare(fs_tensors *tensors, const foresim_policy_config *co
         return (fs_mapper){0};
     const double degree = FS_EIGHTH_TURN / 45;
     fs_mapper mapper = {
-        .sensors = {config->map_size, config->ray_count, config->ray_degrees * degree,
-                    config->view_degrees * degree,
-                    (double)config->range_millimetres / config->cell_millimetres},
+        .sensors =
+            {
+                .side = config->map_size,
+                .ray_count = config->ray_count,
+                .ray_spread = config->ray_degrees * degree,
+                .view = config->view_degrees * degree,
+                .range = (double)config->range_millimetres / config->cell_millimetres,
+            },
         .classes = config->goal_size,
         .observation_size = config->observation_size,
         .cell_size = config->cell_millimetres / 1000.0,

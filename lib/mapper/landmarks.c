@@ -1,41 +1,81 @@
 #include "mapper/landmarks.h"
 
-#define FIRST_SIZE 0.25 /* Metres. */
-#define FARTHEST 12.0
-#define NEAR 2.0 /* A landmark this near that is in view should be detected. */
+#include "base/invariant.h"
 
-/* Deviations: of a distance as a share of itself, and of a bearing. */
-#define DEPTH_ERROR 0.35
-#define BEARING_ERROR 0.01
+/* ---- From a box to a sighting ---- */
 
-/* Of a box's centre from its object's, as a share of its size: whole, and cut by the view's edge.
+#define FIRST_SIZE 0.25  /* Metres: half of any object's diagonal, until its class's is learned. */
+#define MOST_LOG_SIZE 10 /* Keeps a learned size finite. */
+#define LEAST_DIAGONAL 1e-9    /* Keeps the depth of an empty box finite. */
+#define FARTHEST 12.0          /* Metres: no sighting is placed farther away. */
+#define LEAST_RUN 0.1          /* Keeps the slope of a near-vertical ray finite. */
+#define VIEW_EDGE ((real)0.99) /* A box that reaches this far from the centre is cut by the edge.  \
+                                */
+#define CENTRAL_VIEW ((real)0.5) /* Farther to the side, perspective stretches a box. */
+
+/*
+ * ---- Data association: the gate that a landmark must pass to match a sighting ----
+ *
+ * The gate's half-width is a constant, in cells, plus a part that grows with the distance.
  */
-#define CENTRE_ERROR 0.1
-#define CUT_ERROR 0.7
+
+#define GATE_ACROSS 2
+#define GATE_ABOVE 1.5
+#define GATE_ALONG 2
+#define GATE_ANGLE 0.15 /* Radians, added to the box's own half-size. */
+#define GATE_BEHIND 1   /* Cells: how far behind the camera a landmark may lie. */
+
+/* ---- Agreement: the misfits at which a sighting gives half of its evidence ---- */
+
+#define BEARING_TOLERANCE 0.06 /* Radians. */
+#define CENTRE_TOLERANCE 0.3   /* Added to that, as a share of the box's size. */
+#define CUT_CENTRE_TOLERANCE 1 /* The same, for a box that is cut. */
+#define SIZE_TOLERANCE 0.25    /* Of the logarithm of the box's size. */
+#define CUT_SIZE_TOLERANCE 0.8
+
+/* ---- The information filter: a sighting's standard deviations ---- */
+
+#define DEPTH_ERROR 0.35   /* As a share of the distance. */
+#define CUT_DEPTH_FACTOR 2 /* A box that is cut tells the distance this many times worse. */
+#define BEARING_ERROR 0.01 /* Radians. */
+#define CENTRE_ERROR 0.1   /* Of a box's centre from its object's, as a share of the box's size. */
+#define CUT_CENTRE_ERROR 0.7
 
 /* How far the filter may move a landmark from where its size puts it, as shares of the distance. */
 #define MOST_NEARER 0.6
 #define MOST_FARTHER 1.5
 
-#define MEMORY 0.8 /* Successive errors are alike, so older sightings must fade. */
+/* The share of its information that a landmark keeps at each sighting, since errors repeat. */
+#define FORGETTING_FACTOR 0.8
+
+/* ---- Evidence: sightings add to it, and misses take from it ---- */
+
 #define MOST_EVIDENCE 6.0F
+#define LEAST_EVIDENCE 0.2F /* A landmark with less is dropped. */
 #define KEPT_ON_A_MISS 0.75F
-#define LEAST_EVIDENCE 0.2F
+#define MISS_RANGE 2.0  /* Metres: a confirmed landmark can be missed only within this range. */
+#define MISS_MARGIN 0.2 /* And only this far inside the view: see fs_landmark_margin. */
+
+/* ---- Bounds on a landmark from a snapshot, far beyond any that the filter makes ---- */
+
+#define MOST_MAGNITUDE 1e9F
+#define MOST_STRETCH 10
 
 static bool is_cut(const real *box)
 {
-    return fs_abs(box[FS_BOX_X]) + box[FS_BOX_WIDTH] > (real)0.99 ||
-           fs_abs(box[FS_BOX_Y]) + box[FS_BOX_HEIGHT] > (real)0.99;
+    return fs_abs(box[FS_BOX_X]) + box[FS_BOX_WIDTH] > VIEW_EDGE ||
+           fs_abs(box[FS_BOX_Y]) + box[FS_BOX_HEIGHT] > VIEW_EDGE;
 }
 
-/* In metres along the camera's axis. */
+/* In metres along the camera's axis: the class's usual size over the box's apparent size. */
 static double depth_of(const fs_detections *detections, size_t class_index)
 {
     const real *box = detections->table + class_index * FS_BOX_SIZE;
     const double diagonal =
         detections->half_view * hypot((double)box[FS_BOX_WIDTH], (double)box[FS_BOX_HEIGHT]);
-    const double size = FIRST_SIZE * exp(fmin((double)detections->log_sizes[class_index], 10));
-    return fmin(size / fmax(diagonal, 1e-9), FARTHEST);
+    const double size =
+        FIRST_SIZE * exp(fmin((double)detections->log_sizes[class_index], MOST_LOG_SIZE));
+    return fmin(size / fmax(diagonal, LEAST_DIAGONAL), FARTHEST);
 }
 
 /* A detection on the floor's plane. Lengths are in cells. */
@@ -57,16 +97,18 @@ static sighting sighting_of(const fs_occupancy_state *pose, const fs_detections 
                         sin(detections->pitch);
     const double bearing = pose->heading + atan2(right, ahead);
     const double metres = fmin(depth_of(detections, class_index) * hypot(right, ahead), FARTHEST);
-    return (sighting){sin(bearing),
-                      cos(bearing),
-                      fmax(metres / detections->cell_size, 1),
-                      rise / fmax(hypot(right, ahead), 0.1),
-                      fmin(fabs(detections->half_view * (double)box[FS_BOX_WIDTH]), 1),
-                      fmin(fabs(detections->half_view * (double)box[FS_BOX_HEIGHT]), 1),
-                      is_cut(box)};
+    return (sighting){
+        .sine = sin(bearing),
+        .cosine = cos(bearing),
+        .distance = fmax(metres / detections->cell_size, 1),
+        .slope = rise / fmax(hypot(right, ahead), LEAST_RUN),
+        .width = fmin(fabs(detections->half_view * (double)box[FS_BOX_WIDTH]), 1),
+        .height = fmin(fabs(detections->half_view * (double)box[FS_BOX_HEIGHT]), 1),
+        .is_cut = is_cut(box),
+    };
 }
 
-/* The landmark of this class that the sighting fits best, or NULL. */
+/* The landmark of this class that fits the sighting best, or NULL. A misfit of 1 is the gate. */
 static fs_landmark *match(fs_landmarks *landmarks, const fs_occupancy_state *pose,
                           const sighting *s, size_t class_index)
 {
@@ -78,13 +120,13 @@ static fs_landmark *match(fs_landmarks *landmarks, const fs_occupancy_state *pos
         const double x = (double)l->x - pose->x;
         const double y = (double)l->y - pose->y;
         const double along = x * s->sine + y * s->cosine;
-        const double across =
-            fabs(x * s->cosine - y * s->sine) / (2 + (s->width + 0.15) * fabs(along));
-        const double above =
-            fabs((double)l->rise - along * s->slope) / (1.5 + (s->height + 0.15) * fabs(along));
-        const double misfit =
-            fmax(fmax(across, above), fabs(along - s->distance) / (2 + (along + s->distance) / 2));
-        if (misfit >= 0 && misfit < least_misfit && along > -1) {
+        const double across = fabs(x * s->cosine - y * s->sine) /
+                              (GATE_ACROSS + (s->width + GATE_ANGLE) * fabs(along));
+        const double above = fabs((double)l->rise - along * s->slope) /
+                             (GATE_ABOVE + (s->height + GATE_ANGLE) * fabs(along));
+        const double beyond = fabs(along - s->distance) / (GATE_ALONG + (along + s->distance) / 2);
+        const double misfit = fmax(fmax(across, above), beyond);
+        if (misfit >= 0 && misfit < least_misfit && along > -GATE_BEHIND) {
             least_misfit = misfit;
             best = l;
         }
@@ -95,13 +137,16 @@ static fs_landmark *match(fs_landmarks *landmarks, const fs_occupancy_state *pos
 static fs_landmark landmark_at(const fs_occupancy_state *pose, const sighting *s,
                                uint32_t class_index)
 {
-    return (fs_landmark){(float)(pose->x + s->distance * s->sine),
-                         (float)(pose->y + s->distance * s->cosine),
-                         (float)(s->distance * s->slope),
-                         .seen_from = {(float)pose->x, (float)pose->y}, .class_index = class_index};
+    return (fs_landmark){
+        .x = (float)(pose->x + s->distance * s->sine),
+        .y = (float)(pose->y + s->distance * s->cosine),
+        .rise = (float)(s->distance * s->slope),
+        .seen_from = {(float)pose->x, (float)pose->y},
+        .class_index = class_index,
+    };
 }
 
-/* A new one, or else the weakest. */
+/* A free entry, or else that of the landmark with the least evidence. */
 static fs_landmark *make_room(fs_landmarks *landmarks)
 {
     if (landmarks->count < FS_MOST_LANDMARKS)
@@ -117,7 +162,7 @@ static double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* By Cramer's rule, for a symmetric matrix. Leaves `x` if that is singular. */
+/* Solve m x = b by Cramer's rule, for a symmetric m. Leaves `x` unchanged if m is singular. */
 static void solve(double m[3][3], const double b[3], double x[3])
 {
     double cofactors[3][3];
@@ -131,8 +176,8 @@ static void solve(double m[3][3], const double b[3], double x[3])
 }
 
 /*
- * From 1 if a sighting is just as the landmark predicts, toward 0: two phantoms seldom agree. The
- * very same box again is no news, since a detector repeats its mistakes.
+ * How well a sighting agrees with what the landmark predicts, from 0 to 1. Two false positives
+ * seldom agree. The very same box again counts for nothing, since a detector repeats its mistakes.
  */
 static double agreement(const fs_landmark *l, const fs_occupancy_state *pose, const sighting *s)
 {
@@ -144,41 +189,51 @@ static double agreement(const fs_landmark *l, const fs_occupancy_state *pose, co
     const double aside =
         hypot(x * s->cosine - y * s->sine, (double)l->rise - along * s->slope) / along;
     const double size = fmax(s->width, s->height);
-    const double in_bearing = aside / (0.06 + size * (s->is_cut ? 1 : 0.3));
-    const double in_size = log(s->distance * (double)l->stretch / along) / (s->is_cut ? 0.8 : 0.25);
+    const double in_bearing =
+        aside / (BEARING_TOLERANCE + size * (s->is_cut ? CUT_CENTRE_TOLERANCE : CENTRE_TOLERANCE));
+    const double in_size = log(s->distance * (double)l->stretch / along) /
+                           (s->is_cut ? CUT_SIZE_TOLERANCE : SIZE_TOLERANCE);
     return 1 / (1 + pow(in_bearing * in_bearing + in_size * in_size, 2));
 }
 
-/* A step of the information filter. */
+/*
+ * A step of the information filter. With r the unit ray of the sighting, and p the position:
+ *
+ *     fresh       = along r r' + across (I - r r')
+ *     information = FORGETTING_FACTOR information + fresh
+ *     p          += information^-1 fresh (sighted position - p)
+ *
+ * `along` and `across` are the inverse variances of the sighting in those directions.
+ */
 static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const sighting *s)
 {
     const double secant = sqrt(1 + s->slope * s->slope);
     const double range = secant * s->distance;
     const double ray[3] = {s->sine / secant, s->cosine / secant, s->slope / secant};
     /* A misjudged size errs alike in every sighting, so all of them together count as one. */
-    const double share = l->evidence > 0 ? 1 - MEMORY : 1;
-    const double along = share * pow((s->is_cut ? 2 : 1) * DEPTH_ERROR * range, -2);
-    const double across =
-        pow((BEARING_ERROR + fmax(s->width, s->height) * (s->is_cut ? CUT_ERROR : CENTRE_ERROR)) *
-                range,
-            -2);
-    const double surprise[3] = {pose->x + range * ray[0] - (double)l->x,
-                                pose->y + range * ray[1] - (double)l->y,
-                                range * ray[2] - (double)l->rise};
+    const double share = l->evidence > 0 ? 1 - FORGETTING_FACTOR : 1;
+    const double along = share * pow((s->is_cut ? CUT_DEPTH_FACTOR : 1) * DEPTH_ERROR * range, -2);
+    const double across = pow((BEARING_ERROR + fmax(s->width, s->height) *
+                                                   (s->is_cut ? CUT_CENTRE_ERROR : CENTRE_ERROR)) *
+                                  range,
+                              -2);
+    const double innovation[3] = {pose->x + range * ray[0] - (double)l->x,
+                                  pose->y + range * ray[1] - (double)l->y,
+                                  range * ray[2] - (double)l->rise};
     double information[3][3];
     double pull[3] = {0};
     for (size_t i = 0; i < 3; i++)
         for (size_t j = 0; j < 3; j++) {
             const double fresh = (along - across) * ray[i] * ray[j] + (i == j ? across : 0);
-            information[i][j] = MEMORY * (double)l->information[i][j] + fresh;
+            information[i][j] = FORGETTING_FACTOR * (double)l->information[i][j] + fresh;
             l->information[i][j] = (float)information[i][j];
-            pull[i] += fresh * surprise[j];
+            pull[i] += fresh * innovation[j];
         }
     double shift[3] = {0};
     solve(information, pull, shift);
 
-    /* Rays from two things of one class cross where neither is. */
-    const double farther = dot(shift, ray) - dot(surprise, ray);
+    /* Limit the shift along the ray: rays to two objects of one class cross where neither is. */
+    const double farther = dot(shift, ray) - dot(innovation, ray);
     const double excess = farther - fmin(fmax(farther, -MOST_NEARER * range), MOST_FARTHER * range);
     l->x += (float)(shift[0] - excess * ray[0]);
     l->y += (float)(shift[1] - excess * ray[1]);
@@ -191,7 +246,7 @@ static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const sighting 
 
     double variances[3] = {0};
     solve(information, ray, variances);
-    l->doubt = (float)fmin(sqrt(fabs(dot(variances, ray))) / range, 1);
+    l->range_error = (float)fmin(sqrt(fabs(dot(variances, ray))) / range, 1);
 }
 
 double fs_landmark_margin(const fs_landmark *landmark, const fs_occupancy_state *pose,
@@ -209,18 +264,18 @@ double fs_landmark_margin(const fs_landmark *landmark, const fs_occupancy_state 
                      : -1;
 }
 
-static void doubt_the_unseen(fs_landmarks *landmarks, const fs_occupancy_state *pose,
-                             const fs_detections *detections, const bool *seen)
+static void fade_missed_landmarks(fs_landmarks *landmarks, const fs_occupancy_state *pose,
+                                  const fs_detections *detections, const bool *seen)
 {
-    const double near = NEAR / detections->cell_size;
+    const double near = MISS_RANGE / detections->cell_size;
     uint32_t kept = 0;
     for (size_t i = 0; i < landmarks->count; i++) {
         fs_landmark l = landmarks->list[i];
         const double x = (double)l.x - pose->x;
         const double y = (double)l.y - pose->y;
-        /* One sighting may be a phantom, which must fade from any distance. */
-        const bool is_due = !seen[i] && (x * x + y * y < near * near || l.evidence < 1);
-        const bool in_view = is_due && fs_landmark_margin(&l, pose, detections) > 0.2;
+        /* An unconfirmed landmark may be a false positive, so it fades at any distance. */
+        const bool is_due = !seen[i] && (x * x + y * y < near * near || l.evidence < FS_CONFIRMED);
+        const bool in_view = is_due && fs_landmark_margin(&l, pose, detections) > MISS_MARGIN;
         if (in_view)
             l.evidence *= KEPT_ON_A_MISS;
         if (seen[i] || l.evidence >= LEAST_EVIDENCE)
@@ -232,6 +287,7 @@ static void doubt_the_unseen(fs_landmarks *landmarks, const fs_occupancy_state *
 void fs_landmarks_update(fs_landmarks *landmarks, const fs_occupancy_state *pose,
                          const fs_detections *detections)
 {
+    FS_ASSERT(landmarks->count <= FS_MOST_LANDMARKS);
     bool seen[FS_MOST_LANDMARKS] = {false};
     for (uint32_t class_index = 0; class_index < detections->classes; class_index++) {
         const float confidence =
@@ -250,9 +306,10 @@ void fs_landmarks_update(fs_landmarks *landmarks, const fs_occupancy_state *pose
             (double)hypotf(l->x - l->seen_from[0], l->y - l->seen_from[1]))
             memcpy(l->seen_from, (float[2]){(float)pose->x, (float)pose->y}, sizeof l->seen_from);
         l->evidence = fminf(l->evidence + support * confidence, MOST_EVIDENCE);
+        FS_ASSERT(l >= landmarks->list && l < landmarks->list + landmarks->count);
         seen[l - landmarks->list] = true;
     }
-    doubt_the_unseen(landmarks, pose, detections, seen);
+    fade_missed_landmarks(landmarks, pose, detections, seen);
 }
 
 bool fs_landmarks_are_sound(const fs_landmarks *landmarks, size_t classes)
@@ -261,19 +318,18 @@ bool fs_landmarks_are_sound(const fs_landmarks *landmarks, size_t classes)
     for (const fs_landmark *l = landmarks->list; sound && l < landmarks->list + landmarks->count;
          l++) {
         float magnitude = fabsf(l->x) + fabsf(l->y) + fabsf(l->rise) + fabsf(l->radius) +
-                          fabsf(l->doubt) + fabsf(l->seen_from[0]) + fabsf(l->seen_from[1]);
+                          fabsf(l->range_error) + fabsf(l->seen_from[0]) + fabsf(l->seen_from[1]);
         for (size_t i = 0; i < 9; i++)
             magnitude += fabsf(l->information[i / 3][i % 3]);
         sound = l->class_index < classes && l->evidence > 0 && l->evidence <= MOST_EVIDENCE &&
-                magnitude < 1e9F && l->stretch > 0 && l->stretch < 10;
+                magnitude < MOST_MAGNITUDE && l->stretch > 0 && l->stretch < MOST_STRETCH;
     }
     return sound;
 }
 
 static bool shows_its_size(const real *box)
 {
-    /* Toward the view's edge, perspective stretches a box. */
-    return box[FS_CONFIDENCE] > 0 && !is_cut(box) && fs_abs(box[FS_BOX_X]) < (real)0.5;
+    return box[FS_CONFIDENCE] > 0 && !is_cut(box) && fs_abs(box[FS_BOX_X]) < CENTRAL_VIEW;
 }
 
 void fs_add_size_gradient(const fs_detections *before, const fs_detections *after, double metres,

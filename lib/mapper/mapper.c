@@ -1,16 +1,35 @@
 #include "mapper/mapper.h"
 
-/* As in the recurrent agent's observation: the target's box is loud, and the others quiet. */
+#include "base/invariant.h"
+
+/* As in the recurrent agent's observation, the target's box is scaled up and the others down. */
 #define TARGET_GAIN 4
 #define CONTEXT_GAIN ((real)0.25)
 
-#define USUAL_REACH 1.5 /* Metres. It only scales the advice; the policy learns where to stop. */
+/* Nearest-frontier search, which is the ablation without imagination. */
+#define FRONTIER_THRESHOLD ((real)0.5) /* Of FS_FRONTIER_1. */
+#define TARGET_THRESHOLD ((real)0.7)   /* Of FS_TARGET_SURE. */
+#define FRONTIER_LOG_CHANCE (-8)
+#define OTHER_LOG_CHANCE (-16)
 
+/* The ablation that shuffles the chances. */
 enum {
-    SHUFFLED_SIDE = 6, /* Of the squares of cells that draw their chance together. */
-    LEVELS = 256,      /* Of a shuffled chance's logarithm. */
+    SHUFFLED_SIDE = 6, /* A square of cells with this side draws its chance together. */
+    LEVELS = 256,      /* The histogram of the chances' logarithms has this many bins. */
     LEVELS_A_NAT = 16
 };
+
+/* The shape of the advice. Trained models depend on these. */
+#define MOST_REGRET 3   /* Steps. */
+#define USUAL_REACH 1.5 /* Metres. It only scales the advice; the policy learns where to stop. */
+#define LEAST_DISTANCE 1e-6 /* Metres. Keeps a bearing defined. */
+#define HALF_LOCALISED 0.2  /* The range error at which a landmark counts as half localised. */
+#define NEARLY_CONFIRMED (FS_CONFIRMED - 0.01)
+
+/* The slopes of the soft thresholds, each of which is tanh(slope excess). */
+#define REACH_SLOPE 3
+#define VIEW_SLOPE 5
+#define EVIDENCE_SLOPE 3
 
 void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena)
 {
@@ -26,12 +45,14 @@ void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_a
 fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
                                    const real *observation)
 {
-    return (fs_detections){observation,
-                           mapper->classes,
-                           (double)fs_odometry_in(mapper, observation)[FS_PITCH],
-                           tan(mapper->sensors.view / 2),
-                           weights + mapper->log_sizes,
-                           mapper->cell_size};
+    return (fs_detections){
+        .table = observation,
+        .classes = mapper->classes,
+        .pitch = (double)fs_odometry_in(mapper, observation)[FS_PITCH],
+        .half_view = tan(mapper->sensors.view / 2),
+        .log_sizes = weights + mapper->log_sizes,
+        .cell_size = mapper->cell_size,
+    };
 }
 
 void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory)
@@ -65,17 +86,18 @@ static const real *features_of(const fs_places *places, size_t index)
 
 static bool is_frontier(const real *place)
 {
-    return place[FS_FRONTIER_1] >= (real)0.5;
+    return place[FS_FRONTIER_1] >= FRONTIER_THRESHOLD;
 }
 
-/* Without imagination: a target that was seen; else the nearest frontier; else anything. */
+/* Without imagination, a confirmed target comes first, then any frontier, then anything else. */
 static real log_chance_by_rule(const real *place)
 {
-    if (place[FS_TARGET_SURE] > (real)0.7)
+    if (place[FS_TARGET_SURE] > TARGET_THRESHOLD)
         return 0;
-    return is_frontier(place) ? -8 : -16;
+    return is_frontier(place) ? FRONTIER_LOG_CHANCE : OTHER_LOG_CHANCE;
 }
 
+/* The head gives log-odds z, and log(chance) = log(sigmoid(z)) = min(z, 0) - log(1 + e^-|z|). */
 static void judge_places(const fs_mapper *mapper, const fs_pass *pass,
                          const fs_mapper_scratch *scratch, size_t target)
 {
@@ -98,7 +120,7 @@ static size_t level_of(real log_chance)
 
 /*
  * Give each frontier the chance of a random other, until a target is seen. A square of the grid
- * keeps its rank from step to step, or the agent would lose by dithering and not by ignorance.
+ * keeps its rank from step to step, so that the ablation measures ignorance and not dithering.
  */
 static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *scratch,
                             uint64_t seed)
@@ -127,6 +149,7 @@ static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *sc
     }
 }
 
+/* delay = patience (log(best chance) - log(chance)), rounded to whole steps. */
 static void set_delays(const fs_mapper *mapper, const fs_mapper_scratch *scratch)
 {
     const real *chances = scratch->log_chances;
@@ -182,11 +205,15 @@ static void advise_route(const fs_occupancy_grid *grid, const fs_pose_field *fie
 {
     fs_cell_pose pose = pose_on(grid);
     const uint32_t cost = fs_pose_cost(field, pose);
+    FS_ASSERT(cost != FS_POSE_UNREACHED);
     for (size_t move = 0; move < FS_POSE_MOVES; move++) {
         const uint32_t regret = fs_pose_cost(field, fs_pose_after(grid, pose, move)) + 1 - cost;
         advice[FS_ADVICE_BEST + move] = (real)(regret == 0);
-        advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, 3) / 3;
+        advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, MOST_REGRET) / MOST_REGRET;
     }
+
+    /* Follow the cost-to-go downhill, taking the first move that saves a step, and mark the route.
+     */
     uint32_t steps = 0;
     for (size_t move = 0; move < FS_POSE_MOVES;) {
         grid->cells[pose.cell].bits |= FS_ON_ROUTE;
@@ -224,28 +251,30 @@ static void advise_landmark(const fs_landmark *l, const fs_occupancy_state *pose
 {
     const double x = detections->cell_size * ((double)l->x - pose->x);
     const double y = detections->cell_size * ((double)l->y - pose->y);
-    const double metres = hypot(x, y) + 1e-6;
+    const double metres = hypot(x, y) + LEAST_DISTANCE;
     const double gap = metres - detections->cell_size * (double)l->radius;
-    const double near = tanh(3 * (USUAL_REACH - gap));
-    const double pinned = 1 / (1 + pow((double)l->doubt / 0.2, 4));
-    const double in_view = tanh(5 * fs_landmark_margin(l, pose, detections));
-    const double sure = tanh(3 * ((double)l->evidence - 0.99));
-    const double values[FS_ADVICE_TARGET - FS_ADVICE_LANDMARK] = {
-        (double)l->evidence / 3,
-        (x * sin(pose->heading) + y * cos(pose->heading)) / metres,
-        (x * cos(pose->heading) - y * sin(pose->heading)) / metres,
-        atan2(detections->cell_size * (double)l->rise, metres),
-        fmax(2 * USUAL_REACH - metres, 0),
-        fmax(2 * USUAL_REACH - gap, 0),
-        2 * near,
-        2 * pinned,
-        4 * pinned * near,
-        in_view,
-        2 * sure,
-        4 * fmax(fmin(fmin(near, in_view), sure), 0),
+    const double in_reach = tanh(REACH_SLOPE * (USUAL_REACH - gap));
+    const double localised = 1 / (1 + pow((double)l->range_error / HALF_LOCALISED, 4));
+    const double in_view = tanh(VIEW_SLOPE * fs_landmark_margin(l, pose, detections));
+    const double confirmed = tanh(EVIDENCE_SLOPE * ((double)l->evidence - NEARLY_CONFIRMED));
+
+    /* The factors set the weight that each input has in an untrained network. */
+    const double inputs[FS_LANDMARK_INPUTS] = {
+        [FS_LANDMARK_EVIDENCE] = (double)l->evidence / 3,
+        [FS_LANDMARK_AHEAD] = (x * sin(pose->heading) + y * cos(pose->heading)) / metres,
+        [FS_LANDMARK_RIGHT] = (x * cos(pose->heading) - y * sin(pose->heading)) / metres,
+        [FS_LANDMARK_ELEVATION] = atan2(detections->cell_size * (double)l->rise, metres),
+        [FS_LANDMARK_CLOSENESS] = fmax(2 * USUAL_REACH - metres, 0),
+        [FS_LANDMARK_GAP_CLOSENESS] = fmax(2 * USUAL_REACH - gap, 0),
+        [FS_LANDMARK_IN_REACH] = 2 * in_reach,
+        [FS_LANDMARK_LOCALISED] = 2 * localised,
+        [FS_LANDMARK_LOCALISED_IN_REACH] = 4 * localised * in_reach,
+        [FS_LANDMARK_IN_VIEW] = in_view,
+        [FS_LANDMARK_CONFIRMED] = 2 * confirmed,
+        [FS_LANDMARK_CAN_STOP] = 4 * fmax(fmin(fmin(in_reach, in_view), confirmed), 0),
     };
-    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++)
-        advice[i] = (real)values[i];
+    for (size_t i = 0; i < FS_LANDMARK_INPUTS; i++)
+        advice[i] = (real)inputs[i];
 }
 
 void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
@@ -313,7 +342,8 @@ void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t 
     const fs_landmarks *landmarks = &memory->landmarks;
     for (const fs_landmark *l = landmarks->list;
          what == FORESIM_AGENT_OBJECTS && l < landmarks->list + landmarks->count; l++)
-        if (l->evidence >= 1 && fmax(fabs((double)l->x), fabs((double)l->y)) < middle - 1)
+        if (l->evidence >= FS_CONFIRMED &&
+            fmax(fabs((double)l->x), fabs((double)l->y)) < middle - 1)
             values[fs_occupancy_index(&grid,
                                       fs_occupancy_cell_at(&grid, (double)l->x, (double)l->y))] =
                 (float)l->class_index;

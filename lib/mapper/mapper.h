@@ -1,10 +1,11 @@
 /*
  * The mapper, which runs before a policy's network at each step:
  *
- *     ranges, detections, odometry -> a grid and its landmarks -> places -> the chance of success
- *     at each -> the cost of each pose -> advice
+ *     ranges, detections, odometry -> an occupancy grid and landmarks -> candidate places
+ *         -> the chance of success at each place -> the cost-to-go of each pose -> advice
  *
- * A place's delay is -patience log(chance), so the plan maximises chance exp(-steps / patience).
+ * A route's cost is its steps plus a delay for the place where it ends. That delay is
+ * -patience log(chance), so the cheapest route maximises chance exp(-steps / patience).
  */
 #ifndef FS_MAPPER_MAPPER_H
 #define FS_MAPPER_MAPPER_H
@@ -15,7 +16,7 @@
 
 #include <foresim/policy.h>
 
-/* After the detections and the ranges in an observation. */
+/* The odometry, which follows the detections and the ranges in an observation. */
 enum {
     FS_MOVED_AHEAD,
     FS_MOVED_RIGHT,
@@ -24,15 +25,40 @@ enum {
     FS_ODOMETRY_SIZE
 };
 
-/* The advice. The table of detections follows it. */
+/*
+ * The twelve inputs that describe the likeliest target to the network. All are 0 if there is none.
+ * Its distance is to its centre, and its gap is to its surface.
+ */
 enum {
-    FS_ADVICE_BEST = 0, /* For each move: 1 if the plan begins with it. */
+    FS_LANDMARK_EVIDENCE,
+    FS_LANDMARK_AHEAD, /* The cosine of its bearing. */
+    FS_LANDMARK_RIGHT, /* The sine. */
+    FS_LANDMARK_ELEVATION,
+    FS_LANDMARK_CLOSENESS,     /* Rises from 0 as its distance falls. */
+    FS_LANDMARK_GAP_CLOSENESS, /* Rises from 0 as its gap falls. */
+    FS_LANDMARK_IN_REACH,  /* Positive if the gap is small enough for most searches to succeed. */
+    FS_LANDMARK_LOCALISED, /* Falls to 0 as its distance grows uncertain. */
+    FS_LANDMARK_LOCALISED_IN_REACH, /* The product of the last two. */
+    FS_LANDMARK_IN_VIEW,            /* Positive inside the camera's view. */
+    FS_LANDMARK_CONFIRMED,          /* Positive once its evidence reaches FS_CONFIRMED. */
+    FS_LANDMARK_CAN_STOP,           /* Positive if it is in reach, in view and confirmed; else 0. */
+    FS_LANDMARK_INPUTS
+};
+
+/* The advice: what the mapper adds to the network's input. The table of detections follows it. */
+enum {
+    /* [moves]: 1 if a best route begins with the move. */
+    FS_ADVICE_BEST = 0,
+    /* [moves]: the steps that the move would waste. */
     FS_ADVICE_REGRET = FS_ADVICE_BEST + FS_POSE_MOVES,
+    /* The route's length, the chance of success at its end, and the steps taken so far. */
     FS_ADVICE_STEPS = FS_ADVICE_REGRET + FS_POSE_MOVES,
     FS_ADVICE_CHANCE,
     FS_ADVICE_TIME,
-    FS_ADVICE_LANDMARK, /* The nearest sure target's evidence, bearing, nearness and doubt. */
-    FS_ADVICE_TARGET = FS_ADVICE_LANDMARK + 12,
+    /* [FS_LANDMARK_INPUTS] */
+    FS_ADVICE_LANDMARK,
+    /* [FS_BOX_SIZE]: the target's row of the detections. */
+    FS_ADVICE_TARGET = FS_ADVICE_LANDMARK + FS_LANDMARK_INPUTS,
     FS_ADVICE_SIZE = FS_ADVICE_TARGET + FS_BOX_SIZE
 };
 
@@ -41,7 +67,7 @@ typedef struct fs_mapper {
     fs_occupancy_sensors sensors;
     size_t classes, observation_size;
     double cell_size, patience;
-    size_t log_sizes; /* The mapper's weights are the policy's from here on. */
+    size_t log_sizes; /* An offset into the policy's weights, where the mapper's begin. */
     bool imagines;
     fs_spatial_head head;
 } fs_mapper;
@@ -66,7 +92,7 @@ fs_mapper fs_mapper_declare(fs_tensors *tensors, const foresim_policy_config *co
 
 void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena);
 
-/* In bytes. */
+/* The bytes of one agent's memory, with its grid's cells. */
 static inline size_t fs_mapper_memory_size(const fs_mapper *mapper)
 {
     const size_t side = mapper->sensors.side;
@@ -93,12 +119,15 @@ fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
 
 void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory);
 
-/* With a `shuffle` other than 0, that seed deals the frontiers' chances out anew. */
+/*
+ * Update `memory` from one observation, plan, and write the advice. A `shuffle` other than 0 is the
+ * seed of an ablation, which reassigns the frontiers' chances at random.
+ */
 void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
                     fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
                     real *advice);
 
-/* One of FORESIM_AGENT_GROUND to FORESIM_AGENT_POSE. */
+/* Answer foresim_agents_read, for a `what` from FORESIM_AGENT_GROUND to FORESIM_AGENT_POSE. */
 void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t what,
                     float *values);
 

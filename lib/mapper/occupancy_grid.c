@@ -1,6 +1,15 @@
 #include "mapper/occupancy_grid.h"
 
+#include "base/invariant.h"
+
 #define SLACK 0.05 /* Of a cell: a range may be rounded down by this much. */
+#define FILL_DENSITY                                                                               \
+    1.5 /* Rays interpolated between two measured ones, for each cell of their gap. */
+
+enum {
+    SCAN_OVERREACH = 2, /* Cells that a scan may write beyond its longest range. */
+    EDGE_MARGIN = 4     /* Covers the overreach, and the rounding of the agent's position. */
+};
 
 static int32_t rounded(double value)
 {
@@ -32,7 +41,7 @@ void fs_occupancy_wipe(const fs_occupancy_grid *grid)
 bool fs_occupancy_has_room(const fs_occupancy_grid *grid)
 {
     const double room =
-        (double)grid->sensors->side / 2 - grid->sensors->range - FS_OCCUPANCY_BORDER - 4;
+        (double)grid->sensors->side / 2 - grid->sensors->range - FS_OCCUPANCY_BORDER - EDGE_MARGIN;
     return fabs(grid->state->x) < room && fabs(grid->state->y) < room;
 }
 
@@ -44,8 +53,8 @@ static void mark_open(const fs_occupancy_grid *grid, fs_occupancy_cell *cell, un
 }
 
 /* The latest reading wins, so the map near the agent stays right while its odometry drifts. */
-static void trace(const fs_occupancy_grid *grid, fs_cell from, double bearing, double range,
-                  bool measured)
+static void cast_ray(const fs_occupancy_grid *grid, fs_cell from, double bearing, double range,
+                     bool measured)
 {
     const double x = sin(grid->state->heading + bearing);
     const double y = cos(grid->state->heading + bearing);
@@ -66,6 +75,7 @@ static void trace(const fs_occupancy_grid *grid, fs_cell from, double bearing, d
     }
 }
 
+/* Whether a cell is unseen, and not just the inside of an obstacle that was hit beside it. */
 static bool is_unexplained(const fs_occupancy_grid *grid, const fs_occupancy_cell *cell)
 {
     const ptrdiff_t side = (ptrdiff_t)grid->sensors->side;
@@ -99,6 +109,7 @@ void fs_occupancy_scan(const fs_occupancy_grid *grid, const real *ranges, double
 {
     const fs_occupancy_sensors *sensors = grid->sensors;
     fs_occupancy_state *state = grid->state;
+    FS_ASSERT(fs_occupancy_has_room(grid));
     const fs_cell here = fs_occupancy_cell_at(grid, state->x, state->y);
     fs_occupancy_cell *own = &grid->cells[fs_occupancy_index(grid, here)];
     mark_open(grid, own, FS_MEASURED | FS_VIEWED);
@@ -110,22 +121,22 @@ void fs_occupancy_scan(const fs_occupancy_grid *grid, const real *ranges, double
     for (size_t ray = 0; ray < sensors->ray_count; ray++) {
         const double bearing = (double)ray * gap - sensors->ray_spread / 2;
         const double range = fmin(fmax(scale * (double)ranges[ray], 0), sensors->range);
-        trace(grid, here, bearing, range, true);
+        cast_ray(grid, here, bearing, range, true);
 
         /* Between two rays the ground is taken to be open as far as the shorter goes. */
         const double shared = fmin(range, before);
-        const int between = (int)(1.5 * gap * shared);
+        const int between = (int)(FILL_DENSITY * gap * shared);
         for (int i = 1; i <= between; i++)
-            trace(grid, here, bearing - gap * i / (between + 1), shared, false);
+            cast_ray(grid, here, bearing - gap * i / (between + 1), shared, false);
         before = range;
         longest = fmax(longest, range);
     }
-    const fs_box reached = fs_box_grown(fs_box_of(here), (int32_t)longest + 2);
+    const fs_box reached = fs_box_grown(fs_box_of(here), (int32_t)longest + SCAN_OVERREACH);
     state->known = fs_box_union(state->known, reached);
     find_frontiers(grid, fs_box_grown(reached, 1));
 }
 
-/* In cells, summed over the rays that met something. */
+/* How far the rays that hit something end from cells' centres, summed, in cells. */
 static double misfit(const fs_occupancy_sensors *sensors, const real *ranges, double scale,
                      double heading)
 {

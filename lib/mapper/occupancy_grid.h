@@ -1,8 +1,8 @@
 /*
- * The map that an agent builds as it walks, from ranges and odometry.
+ * The occupancy grid that an agent builds as it walks, from ranges and odometry.
  *
- * It is square, with the start in the middle. Headings run clockwise from +y, and +x is to their
- * right. Lengths are in cells and angles in radians.
+ * The grid is square, with the start in the middle. Headings run clockwise from +y, and +x is to
+ * the right of +y. Lengths are in cells and angles in radians.
  */
 #ifndef FS_MAPPER_OCCUPANCY_GRID_H
 #define FS_MAPPER_OCCUPANCY_GRID_H
@@ -22,7 +22,7 @@ enum {
     FS_MEASURED = 2, /* A ray has met it. */
     FS_BLOCKED = 4,
     FS_VIEWED = 8,    /* It has been in the camera's view. */
-    FS_FRONTIER = 16, /* Open, and beside unseen ground that no obstacle explains. */
+    FS_FRONTIER = 16, /* Open, and beside an unseen cell that touches no obstacle. */
     FS_ON_ROUTE = 32
 };
 
@@ -59,6 +59,7 @@ static inline size_t fs_occupancy_index(const fs_occupancy_grid *grid, fs_cell c
     return (size_t)cell.y * grid->sensors->side + (size_t)cell.x;
 }
 
+/* From a cell's index to that of its neighbour along a heading. */
 static inline ptrdiff_t fs_occupancy_step(const fs_occupancy_grid *grid, size_t heading)
 {
     static const int8_t sines[FS_OCCUPANCY_HEADINGS] = {0, 1, 1, 1, 0, -1, -1, -1};
@@ -68,13 +69,13 @@ static inline ptrdiff_t fs_occupancy_step(const fs_occupancy_grid *grid, size_t 
 
 fs_cell fs_occupancy_cell_at(const fs_occupancy_grid *grid, double x, double y);
 
-/* The nearest of the eight. */
+/* The nearest of the eight headings. */
 size_t fs_nearest_heading(double angle);
 
 /* Forget every cell, but not the pose. */
 void fs_occupancy_wipe(const fs_occupancy_grid *grid);
 
-/* Until a wipe, no obstacle explains the unseen cells beside it. */
+/* Until the next wipe, let unseen cells that touch an obstacle make frontiers too. */
 void fs_occupancy_be_thorough(const fs_occupancy_grid *grid);
 
 /* Whether the agent stands far enough from the edge to read its ranges. */
@@ -84,12 +85,13 @@ bool fs_occupancy_has_room(const fs_occupancy_grid *grid);
 void fs_occupancy_scan(const fs_occupancy_grid *grid, const real *ranges, double scale);
 
 /*
- * Before the first scan. In a world of tiles the rays end on cells' centres if the grid lies
- * square to them, so turn it by 45 degrees if they clearly do only then.
+ * Call before the first scan. In a world of tiles, rays end on cells' centres only if the grid is
+ * aligned with the tiles. If the rays fit clearly better 45 degrees further round, turn the
+ * heading.
  */
 void fs_occupancy_align(const fs_occupancy_grid *grid, const real *ranges, double scale);
 
-/* Whether bytes from outside keep what the functions above rely on. */
+/* Whether a grid from a snapshot is safe for the functions above. */
 bool fs_occupancy_is_sound(const fs_occupancy_grid *grid);
 
 #endif

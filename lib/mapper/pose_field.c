@@ -1,5 +1,7 @@
 #include "mapper/pose_field.h"
 
+#include "base/invariant.h"
+
 #define NO_GOAL UINT32_MAX
 
 void fs_pose_field_lay_out(fs_pose_field *field, fs_arena *arena, size_t cells, size_t most_goals)
@@ -51,6 +53,7 @@ static inline void settle(wave *w, uint32_t cell, unsigned headings)
         w->costs[cell][__builtin_ctz(headings)] = w->cost;
 }
 
+/* Settle the poses one action before those of `from`: a turn either way, or a move from behind. */
 static void spread(const fs_occupancy_grid *grid, const wave *from, wave *to)
 {
     ptrdiff_t steps[FS_OCCUPANCY_HEADINGS];
@@ -59,6 +62,7 @@ static void spread(const fs_occupancy_grid *grid, const wave *from, wave *to)
     for (size_t i = 0; i < from->count; i++) {
         const uint32_t cell = from->front[i];
         unsigned headings = from->fresh[cell];
+        FS_ASSERT(headings != 0 && (from->settled[cell] & headings) == headings);
         from->fresh[cell] = 0;
         settle(to, cell,
                (headings << 1 | headings >> 7 | headings >> 1 | headings << 7) & UINT8_MAX);
@@ -88,7 +92,13 @@ void fs_pose_field_solve(const fs_pose_field *field, const fs_occupancy_grid *gr
     for (uint32_t cost = 0;
          cost <= fs_pose_cost(field, start) + 1 && (last.count > 0 || cost < FS_DELAYS); cost++) {
         wave next = {
-            field->settled, field->fresh[cost % 2], field->costs, field->fronts[cost % 2], cost, 0};
+            .settled = field->settled,
+            .fresh = field->fresh[cost % 2],
+            .costs = field->costs,
+            .front = field->fronts[cost % 2],
+            .cost = cost,
+            .count = 0,
+        };
         if (last.count > 0)
             spread(grid, &last, &next);
         for (uint32_t i = cost < FS_DELAYS ? first_goal[cost] : NO_GOAL; i != NO_GOAL;

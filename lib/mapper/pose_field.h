@@ -1,8 +1,9 @@
 /*
- * Value iteration to its fixed point over a grid's poses, where a turn costs as much as a move.
+ * The cost-to-go of each pose on an occupancy grid, where a turn costs as much as a move.
  *
- * Every cost is 1, so this is a breadth-first search back from the goals, each of which joins in
- * after its own delay. A cell's eight headings are the bits of one byte.
+ * This is the fixed point of value iteration. Every action costs 1, so it is found by a
+ * breadth-first search back from the goals, each of which joins in after its own delay. A cell's
+ * eight headings are the bits of one byte.
  */
 #ifndef FS_MAPPER_POSE_FIELD_H
 #define FS_MAPPER_POSE_FIELD_H
@@ -30,7 +31,7 @@ typedef struct fs_cell_pose {
 
 typedef struct fs_pose_goal {
     uint32_t cell;
-    uint8_t headings; /* A bit for each that will do. */
+    uint8_t headings; /* A bit for each heading that counts as arriving. */
     uint8_t delay;    /* What ending here costs, in steps. */
 } fs_pose_goal;
 
@@ -38,8 +39,8 @@ typedef struct fs_pose_field {
     uint8_t *settled;                         /* [cells]: the headings that have their cost. */
     uint32_t (*costs)[FS_OCCUPANCY_HEADINGS]; /* [cells] */
     uint8_t *fresh[2];                        /* [cells]: settled in this round, and in the next. */
-    uint32_t *fronts[2];                      /* The cells that have any of those. */
-    uint32_t *next_goal;                      /* [goals]: lists them by delay. */
+    uint32_t *fronts[2];                      /* The cells that have any fresh heading. */
+    uint32_t *next_goal; /* [goals]: links the goals of equal delay into lists. */
 } fs_pose_field;
 
 void fs_pose_field_lay_out(fs_pose_field *field, fs_arena *arena, size_t cells, size_t most_goals);
@@ -48,7 +49,7 @@ void fs_pose_field_lay_out(fs_pose_field *field, fs_arena *arena, size_t cells, 
 void fs_pose_field_solve(const fs_pose_field *field, const fs_occupancy_grid *grid,
                          const fs_pose_goal *goals, size_t goal_count, fs_cell_pose start);
 
-/* FS_POSE_UNREACHED if it is not settled. */
+/* A pose's cost-to-go, or FS_POSE_UNREACHED if the search has not settled it. */
 uint32_t fs_pose_cost(const fs_pose_field *field, fs_cell_pose pose);
 
 /* A move into a cell that is not open leads to a pose that is never settled. */

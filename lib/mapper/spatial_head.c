@@ -1,11 +1,14 @@
 #include "mapper/spatial_head.h"
 
+#include "base/invariant.h"
 #include "base/size.h"
 
+/* An untrained head gives every place nearly the same low chance. */
 #define FIRST_LOG_ODDS ((real)-2)
+#define OUTPUT_GAIN 0.1
 
 enum {
-    BLOCK = 48
+    BLOCK = 48 /* Places whose hidden units are on the stack at once. */
 };
 
 fs_spatial_head fs_spatial_head_declare(fs_tensors *tensors, size_t ground_size,
@@ -24,15 +27,18 @@ fs_spatial_head fs_spatial_head_declare(fs_tensors *tensors, size_t ground_size,
 void fs_spatial_head_randomise(const fs_spatial_head *head, real *weights, fs_random *random)
 {
     fs_matrix_randomise(&head->ground, weights, FS_RELU_GAIN, random);
-    fs_matrix_randomise(&head->out.matrix, weights, 0.1, random);
+    fs_matrix_randomise(&head->out.matrix, weights, OUTPUT_GAIN, random);
     weights[head->out.bias] = FIRST_LOG_ODDS;
 }
 
 static fs_matrix context_of(const fs_spatial_head *head, size_t target)
 {
-    return (fs_matrix){head->context_size, FS_SPATIAL_UNITS,
-                       head->context + target * head->context_size * FS_SPATIAL_UNITS,
-                       head->ground.pitch};
+    return (fs_matrix){
+        .inputs = head->context_size,
+        .outputs = FS_SPATIAL_UNITS,
+        .offset = head->context + target * head->context_size * FS_SPATIAL_UNITS,
+        .pitch = head->ground.pitch,
+    };
 }
 
 typedef struct units {
@@ -43,6 +49,7 @@ typedef struct units {
 static void block_forward(const fs_spatial_head *head, const fs_pass *pass, size_t target,
                           const real *places, size_t count, units *u, real *log_odds)
 {
+    FS_ASSERT(count <= BLOCK);
     const fs_matrix context = context_of(head, target);
     fs_zero(u->values, count * FS_SPATIAL_UNITS);
     fs_matrix_forward(&head->ground, pass, places, u->values, count);
@@ -66,6 +73,8 @@ double fs_spatial_head_learn(const fs_spatial_head *head, const fs_pass *pass, s
     units u;
     real z;
     block_forward(head, pass, target, place, 1, &u, &z);
+    /* loss = -log(sigmoid(z)) on a success, else -log(sigmoid(-z)); d_z = sigmoid(z) - succeeded.
+     */
     const real d_z = scale * (1 / (1 + fs_exp(-z)) - (real)succeeded);
     real d_units[FS_SPATIAL_UNITS] = {0};
     fs_dense_backward(&head->out, pass, u.values, &d_z, d_units, 1);

@@ -1,10 +1,11 @@
 /*
- * The imagination's spatial head: the log-odds that a search will succeed at a place, or by way of
- * it.
+ * The success predictor, or spatial head: the log-odds z that a search will succeed at a place or
+ * by way of it.
  *
  *     z = out relu(ground g + context[target] c)
  *
- * A place is g, which means the same for every target, and then c, which each reads in its own way.
+ * A place's features are g, followed by c. All targets share the weights for g, and each target has
+ * its own weights for c.
  */
 #ifndef FS_MAPPER_SPATIAL_HEAD_H
 #define FS_MAPPER_SPATIAL_HEAD_H
@@ -28,7 +29,8 @@ void fs_spatial_head_randomise(const fs_spatial_head *head, real *weights, fs_ra
 void fs_spatial_head_forward(const fs_spatial_head *head, const fs_pass *pass, size_t target,
                              const real *places, size_t count, real *log_odds);
 
-/* The cross-entropy of one place against what came of it. Adds `scale` times its gradient. */
+/* The cross-entropy of one place against whether it led to success. Adds `scale` times its
+ * gradient. */
 double fs_spatial_head_learn(const fs_spatial_head *head, const fs_pass *pass, size_t target,
                              const real *place, bool succeeded, real scale);
 

@@ -2,6 +2,12 @@
 
 #include "nn/softmax.h"
 
+/* Small, so that the critic starts as the plain one and grows into its attention. */
+#define VALUE_GAIN 0.1
+
+/* Sharp attention leaves most weights so small that their products would be denormal. */
+#define NEGLIGIBLE_WEIGHT ((real)1e-15)
+
 fs_attention fs_attention_declare(fs_tensors *tensors, size_t state_size, size_t key_size)
 {
     fs_attention attention;
@@ -15,8 +21,7 @@ void fs_attention_randomise(const fs_attention *attention, real *weights, fs_ran
 {
     fs_matrix_randomise(&attention->query.matrix, weights, 1, random);
     fs_matrix_randomise(&attention->key, weights, 1, random);
-    /* Small, so that the critic starts as the plain one and grows into its attention. */
-    fs_matrix_randomise(&attention->value.matrix, weights, 0.1, random);
+    fs_matrix_randomise(&attention->value.matrix, weights, VALUE_GAIN, random);
 }
 
 void fs_attention_lay_out(const fs_attention *attention, fs_attention_memory *memory,
@@ -60,9 +65,20 @@ void fs_attention_forward(const fs_attention *attention, const fs_pass *pass,
         const size_t start = sequences->starts[i];
         for (size_t step = 0; start + step < sequences->starts[i + 1]; step++) {
             fs_attention_weights(attention, pass->kernels, memory, start, step, memory->weights);
-            pass->kernels->multiply(&(fs_product){1, size, step + 1, memory->weights, 0, 1,
-                                                  memory->values + start * size, size,
-                                                  out + (start + step) * size, size});
+            /* out[1][size] += alpha[1][step + 1] values[step + 1][size] */
+            const fs_product product = {
+                .m = 1,
+                .n = size,
+                .k = step + 1,
+                .a = memory->weights,
+                .a_row = 0,
+                .a_column = 1,
+                .b = memory->values + start * size,
+                .b_row = size,
+                .c = out + (start + step) * size,
+                .c_row = size,
+            };
+            pass->kernels->multiply(&product);
         }
     }
 }
@@ -76,6 +92,8 @@ static void backward_step(const fs_attention *attention, const fs_kernels *kerne
     const real *weights = memory->weights;
     fs_attention_weights(attention, kernels, memory, start, step, memory->weights);
 
+    /* d_alpha_j = d_out v_j, and through the softmax d_score_j = alpha_j (d_alpha_j - E[d_alpha]).
+     */
     real expected = 0;
     for (size_t j = 0; j <= step; j++) {
         memory->d_weights[j] = kernels->dot(d_out, memory->values + (start + j) * size, size);
@@ -84,8 +102,7 @@ static void backward_step(const fs_attention *attention, const fs_kernels *kerne
     const size_t query = (start + step) * key_size;
     const real scale = fs_attention_scale(step);
     for (size_t j = 0; j <= step; j++) {
-        /* Sharp attention leaves most weights so small that their products would be denormal. */
-        if (weights[j] < (real)1e-15)
+        if (weights[j] < NEGLIGIBLE_WEIGHT)
             continue;
         const size_t key = (start + j) * key_size;
         const real d_score = scale * weights[j] * (memory->d_weights[j] - expected);

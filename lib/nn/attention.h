@@ -1,8 +1,8 @@
 /*
  * Causal self-attention with a residual, as in ForeSIM's equations 1 and 2:
  *
- *     out_t = s_t + sum over j <= t of alpha_j v(s_j),  alpha = softmax(q(s_t) k(s_j) / sqrt(t +
- * 1))
+ *     out_t = s_t + sum over j <= t of alpha_j v(s_j)
+ *     alpha = softmax over j of q(s_t) k(s_j) / sqrt(t + 1)
  */
 #ifndef FS_NN_ATTENTION_H
 #define FS_NN_ATTENTION_H
@@ -26,7 +26,7 @@ typedef struct fs_sequences {
     size_t count;
 } fs_sequences;
 
-/* The weights are found again on the way back, so memory grows with the steps, not their square. */
+/* The backward pass recomputes alpha, so memory grows with the steps and not with their square. */
 typedef struct fs_attention_memory {
     real *queries, *keys, *d_queries, *d_keys; /* [rows][key_size] */
     real *values, *d_values;                   /* [rows][state_size] */

@@ -1,10 +1,13 @@
 #include "nn/convnet.h"
 
+#include "base/invariant.h"
+
 #include <stdio.h>
 
 fs_convnet fs_convnet_declare(fs_tensors *tensors, const char *name, const fs_convnet_shape *shape,
                               fs_image_shape input, size_t goal_size)
 {
+    FS_ASSERT(shape->count <= FS_MAX_CONVOLUTIONS);
     const size_t goal_pitch = input.pitch;
     fs_convnet net = {.layer_count = shape->count};
     for (size_t i = 0; i < net.layer_count; i++) {
@@ -104,8 +107,12 @@ static const real *input_of(const fs_convnet *net, size_t index, const real *ima
 static fs_pooling pooling_of(const fs_convnet_layer *layer)
 {
     const size_t channels = layer->output.channels;
-    return (fs_pooling){layer->output.width, layer->pool, channels,
-                        layer->convolution.output.width * channels};
+    return (fs_pooling){
+        .count = layer->output.width,
+        .side = layer->pool,
+        .channels = channels,
+        .line = layer->convolution.output.width * channels,
+    };
 }
 
 /* Where the windows of a line of the pooled maps begin. Lines are counted across rows. */

@@ -1,5 +1,4 @@
-/* A stack of convolutions, each with a ReLU, and perhaps zeros around it and a max-pool after it.
- */
+/* A stack of convolutions, each with a ReLU, optional zero padding and an optional max-pool. */
 #ifndef FS_NN_CONVNET_H
 #define FS_NN_CONVNET_H
 
@@ -65,7 +64,7 @@ fs_convnet_rows fs_convnet_from(const fs_convnet *net, const fs_convnet_rows *ro
 void fs_convnet_forward(const fs_convnet *net, const fs_pass *pass, const real *images,
                         const real *goals, const fs_convnet_rows *rows, size_t count);
 
-/* From the last layer's gradient, in `scratch`. */
+/* Starts from the last layer's gradient, which the caller has put in `scratch`. */
 void fs_convnet_backward(const fs_convnet *net, const fs_pass *pass, const real *images,
                          const real *goals, const fs_convnet_rows *rows,
                          const fs_convnet_scratch *scratch, size_t count);

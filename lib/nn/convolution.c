@@ -4,6 +4,7 @@
  */
 #include "nn/convolution.h"
 
+#include "base/invariant.h"
 #include "base/size.h"
 #include "nn/parameters.h"
 
@@ -33,6 +34,7 @@ fs_convolution fs_convolution_declare(fs_tensors *tensors, const char *name, fs_
                                       size_t filters, size_t kernel, size_t stride,
                                       size_t goal_size)
 {
+    FS_ASSERT(filters <= FS_MAX_FILTERS && kernel <= input.height && kernel <= input.width);
     const size_t height = fs_convolved_side(input.height, kernel, stride);
     const size_t width = fs_convolved_side(input.width, kernel, stride);
     fs_convolution layer = {.input = input,
@@ -104,12 +106,23 @@ void fs_convolution_forward(const fs_convolution *layer, const fs_pass *pass, co
         choose_terms(layer, &terms, term);
         for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
             choose_cells(layer, &cells, cell);
-            for (size_t row = 0; row < rows; row++)
-                pass->kernels->multiply_indexed(&(fs_indexed_product){
-                    cells.count, filters, terms.count, x + row * layer->input.pitch, cells.in_input,
-                    terms.in_input, pass->weights + layer->weight + term * filters, filters,
-                    y + row * layer->output.pitch, cells.in_filters,
-                    term == 0 ? bias_of(layer, pass, goals, row, shifted) : NULL});
+            for (size_t row = 0; row < rows; row++) {
+                /* y[cells][filters] += patches[cells][terms] W[terms][filters] */
+                const fs_indexed_product product = {
+                    .m = cells.count,
+                    .n = filters,
+                    .k = terms.count,
+                    .a = x + row * layer->input.pitch,
+                    .a_rows = cells.in_input,
+                    .a_columns = terms.in_input,
+                    .b = pass->weights + layer->weight + term * filters,
+                    .b_row = filters,
+                    .c = y + row * layer->output.pitch,
+                    .c_rows = cells.in_filters,
+                    .start = term == 0 ? bias_of(layer, pass, goals, row, shifted) : NULL,
+                };
+                pass->kernels->multiply_indexed(&product);
+            }
         }
     }
 }
@@ -122,8 +135,20 @@ void fs_convolution_bias_gradient(const fs_convolution *layer, const fs_pass *pa
     real sums[FS_MAX_FILTERS];
     for (size_t row = 0; row < rows; row++) {
         fs_zero(sums, filters);
-        pass->kernels->multiply(&(fs_product){1, filters, cells, &one, 0, 0,
-                                              d_y + row * cells * filters, filters, sums, filters});
+        /* sums[1][filters] += ones[1][cells] d_y[cells][filters] */
+        const fs_product product = {
+            .m = 1,
+            .n = filters,
+            .k = cells,
+            .a = &one,
+            .a_row = 0,
+            .a_column = 0,
+            .b = d_y + row * cells * filters,
+            .b_row = filters,
+            .c = sums,
+            .c_row = filters,
+        };
+        pass->kernels->multiply(&product);
         pass->kernels->add_scaled(pass->gradient + layer->bias, 1, sums, filters);
         if (goals)
             fs_matrix_weight_gradient(&layer->goal, pass, goals + row * layer->goal.pitch, sums, 1);
@@ -140,11 +165,23 @@ void fs_convolution_weight_gradient(const fs_convolution *layer, const fs_pass *
         choose_terms(layer, &terms, term);
         for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
             choose_cells(layer, &cells, cell);
-            for (size_t row = 0; row < rows; row++)
-                pass->kernels->multiply_indexed(&(fs_indexed_product){
-                    terms.count, filters, cells.count, x + row * layer->input.pitch, terms.in_input,
-                    cells.in_input, d_y + row * layer->output.pitch + cell * filters, filters,
-                    pass->gradient + layer->weight, terms.in_filters, NULL});
+            for (size_t row = 0; row < rows; row++) {
+                /* d_W[terms][filters] += patches'[terms][cells] d_y[cells][filters] */
+                const fs_indexed_product product = {
+                    .m = terms.count,
+                    .n = filters,
+                    .k = cells.count,
+                    .a = x + row * layer->input.pitch,
+                    .a_rows = terms.in_input,
+                    .a_columns = cells.in_input,
+                    .b = d_y + row * layer->output.pitch + cell * filters,
+                    .b_row = filters,
+                    .c = pass->gradient + layer->weight,
+                    .c_rows = terms.in_filters,
+                    .start = NULL,
+                };
+                pass->kernels->multiply_indexed(&product);
+            }
         }
     }
 }
@@ -163,10 +200,22 @@ void fs_convolution_input_gradient(const fs_convolution *layer, const fs_pass *p
     for (size_t cell = 0; cell < cells_per_row(layer); cell += BLOCK) {
         choose_cells(layer, &cells, cell);
         for (size_t line = 0; line < layer->kernel; line++)
-            for (size_t row = 0; row < rows; row++)
-                pass->kernels->multiply_indexed(&(fs_indexed_product){
-                    cells.count, run, filters, d_y + row * layer->output.pitch, cells.in_filters,
-                    in_order, pass->transposed + layer->weight + line * run, patch_size(layer),
-                    d_x + row * layer->input.pitch + line * gap, cells.in_input, NULL});
+            for (size_t row = 0; row < rows; row++) {
+                /* d_patch_line[cells][run] += d_y[cells][filters] W_line'[filters][run] */
+                const fs_indexed_product product = {
+                    .m = cells.count,
+                    .n = run,
+                    .k = filters,
+                    .a = d_y + row * layer->output.pitch,
+                    .a_rows = cells.in_filters,
+                    .a_columns = in_order,
+                    .b = pass->transposed + layer->weight + line * run,
+                    .b_row = patch_size(layer),
+                    .c = d_x + row * layer->input.pitch + line * gap,
+                    .c_rows = cells.in_input,
+                    .start = NULL,
+                };
+                pass->kernels->multiply_indexed(&product);
+            }
     }
 }

@@ -17,7 +17,12 @@ typedef struct fs_image_shape {
 /* With no gap between rows. */
 static inline fs_image_shape fs_image_of(size_t height, size_t width, size_t channels)
 {
-    return (fs_image_shape){height, width, channels, fs_size_multiply(height * width, channels)};
+    return (fs_image_shape){
+        .height = height,
+        .width = width,
+        .channels = channels,
+        .pitch = fs_size_multiply(height * width, channels),
+    };
 }
 
 typedef struct fs_convolution {
@@ -45,8 +50,7 @@ void fs_convolution_randomise(const fs_convolution *layer, real *weights, fs_ran
 void fs_convolution_forward(const fs_convolution *layer, const fs_pass *pass, const real *x,
                             const real *goals, real *y, size_t rows);
 
-/* Of b and G. They need only the sum of `d_y`, which may thus be pooled to [rows][cells][filters].
- */
+/* The gradient of b and G. It needs only sums, so `d_y`, [rows][cells][filters], may be pooled. */
 void fs_convolution_bias_gradient(const fs_convolution *layer, const fs_pass *pass,
                                   const real *goals, const real *d_y, size_t cells, size_t rows);
 

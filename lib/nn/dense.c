@@ -9,7 +9,12 @@ fs_matrix fs_matrix_declare(fs_tensors *tensors, const char *name, const char *s
         return (fs_matrix){.outputs = outputs};
     fs_tensor *tensor = fs_tensors_add(tensors, name, suffix, (size_t[4]){outputs, inputs});
     tensor->transposed = true;
-    return (fs_matrix){inputs, outputs, tensor->offset, inputs};
+    return (fs_matrix){
+        .inputs = inputs,
+        .outputs = outputs,
+        .offset = tensor->offset,
+        .pitch = inputs,
+    };
 }
 
 void fs_matrix_randomise(const fs_matrix *matrix, real *weights, double gain, fs_random *random)
@@ -25,8 +30,20 @@ void fs_matrix_forward(const fs_matrix *matrix, const fs_pass *pass, const real 
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels, &(fs_product){rows, out, in, x, matrix->pitch, 1,
-                                             pass->weights + matrix->offset, out, y, out});
+    /* y[rows][out] += x[rows][in] W[in][out] */
+    const fs_product product = {
+        .m = rows,
+        .n = out,
+        .k = in,
+        .a = x,
+        .a_row = matrix->pitch,
+        .a_column = 1,
+        .b = pass->weights + matrix->offset,
+        .b_row = out,
+        .c = y,
+        .c_row = out,
+    };
+    fs_multiply(pass->kernels, &product);
 }
 
 void fs_matrix_input_gradient(const fs_matrix *matrix, const fs_pass *pass, const real *d_y,
@@ -34,9 +51,20 @@ void fs_matrix_input_gradient(const fs_matrix *matrix, const fs_pass *pass, cons
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels,
-                &(fs_product){rows, in, out, d_y, out, 1, pass->transposed + matrix->offset, in,
-                              d_x, matrix->pitch});
+    /* d_x[rows][in] += d_y[rows][out] W'[out][in] */
+    const fs_product product = {
+        .m = rows,
+        .n = in,
+        .k = out,
+        .a = d_y,
+        .a_row = out,
+        .a_column = 1,
+        .b = pass->transposed + matrix->offset,
+        .b_row = in,
+        .c = d_x,
+        .c_row = matrix->pitch,
+    };
+    fs_multiply(pass->kernels, &product);
 }
 
 void fs_matrix_weight_gradient(const fs_matrix *matrix, const fs_pass *pass, const real *x,
@@ -44,8 +72,20 @@ void fs_matrix_weight_gradient(const fs_matrix *matrix, const fs_pass *pass, con
 {
     const size_t in = matrix->inputs;
     const size_t out = matrix->outputs;
-    fs_multiply(pass->kernels, &(fs_product){in, out, rows, x, 1, matrix->pitch, d_y, out,
-                                             pass->gradient + matrix->offset, out});
+    /* d_W[in][out] += x'[in][rows] d_y[rows][out] */
+    const fs_product product = {
+        .m = in,
+        .n = out,
+        .k = rows,
+        .a = x,
+        .a_row = 1,
+        .a_column = matrix->pitch,
+        .b = d_y,
+        .b_row = out,
+        .c = pass->gradient + matrix->offset,
+        .c_row = out,
+    };
+    fs_multiply(pass->kernels, &product);
 }
 
 fs_dense fs_dense_declare(fs_tensors *tensors, const char *name, size_t inputs, size_t outputs)

@@ -10,7 +10,7 @@
 typedef struct fs_matrix {
     size_t inputs, outputs;
     size_t offset;
-    size_t pitch; /* Between rows of x: `inputs`, unless its owner keeps x inside wider rows. */
+    size_t pitch; /* Between rows of x: `inputs`, unless x lies inside wider rows. */
 } fs_matrix;
 
 /* A matrix with no inputs gets no tensor, and adds nothing. */
@@ -50,7 +50,7 @@ void fs_dense_forward(const fs_dense *layer, const fs_pass *pass, const real *x,
 void fs_dense_backward(const fs_dense *layer, const fs_pass *pass, const real *x, const real *d_y,
                        real *d_x, size_t rows);
 
-/* Both in place. `active` records which values passed. */
+/* Both work in place. `active` records which values passed. */
 void fs_relu_forward(const fs_pass *pass, real *values, uint8_t *active, size_t count);
 void fs_relu_backward(const fs_pass *pass, real *d_values, const uint8_t *active, size_t count);
 

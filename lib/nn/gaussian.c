@@ -27,6 +27,8 @@ fs_policy_loss fs_gaussian_gradient(const fs_gaussian *gaussian, const real *act
                                     real entropy_weight, real scale, real *d_means,
                                     real *d_log_deviations)
 {
+    /* On each axis, z = (action - mean) / deviation and -log p = z^2 / 2 + log(deviation sqrt(2
+     * pi)). */
     double surprise = 0;
     double entropy = 0;
     for (size_t i = 0; i < gaussian->count; i++) {
@@ -37,7 +39,7 @@ fs_policy_loss fs_gaussian_gradient(const fs_gaussian *gaussian, const real *act
         entropy += 0.5 + log_deviation + HALF_LOG_TWO_PI;
         d_means[i] = -scale * advantage * (real)(z * sharpness);
 
-        /* At a bound, only the way back counts. */
+        /* At a bound, keep only a gradient that leads back inside. */
         const real d = scale * (advantage * (real)(1 - z * z) - entropy_weight);
         if (fabs(log_deviation) < LOG_DEVIATION_BOUND || (double)d * log_deviation > 0)
             d_log_deviations[i] += d;

@@ -60,10 +60,22 @@ static void convolve(const fs_loss_layer *layer, const fs_pass *pass, const real
     }
     for (size_t tap = 0; tap < TAPS; tap++) {
         const size_t lag = lag_of(layer, tap);
-        if (lag < features)
-            pass->kernels->multiply(&(fs_product){
-                layer->outputs, features - lag, layer->inputs, pass->weights + layer->weight + tap,
-                layer->inputs * TAPS, TAPS, x, features, y + lag, features});
+        if (lag < features) {
+            /* y[outputs][lag...] += W_tap[outputs][inputs] x[inputs][...features - lag] */
+            const fs_product product = {
+                .m = layer->outputs,
+                .n = features - lag,
+                .k = layer->inputs,
+                .a = pass->weights + layer->weight + tap,
+                .a_row = layer->inputs * TAPS,
+                .a_column = TAPS,
+                .b = x,
+                .b_row = features,
+                .c = y + lag,
+                .c_row = features,
+            };
+            pass->kernels->multiply(&product);
+        }
     }
 }
 
@@ -73,10 +85,22 @@ static void input_gradient(const fs_loss_layer *layer, const fs_pass *pass, cons
     fs_zero(d_x, layer->inputs * features);
     for (size_t tap = 0; tap < TAPS; tap++) {
         const size_t lag = lag_of(layer, tap);
-        if (lag < features)
-            pass->kernels->multiply(&(fs_product){
-                layer->inputs, features - lag, layer->outputs, pass->weights + layer->weight + tap,
-                TAPS, layer->inputs * TAPS, d_y + lag, features, d_x, features});
+        if (lag < features) {
+            /* d_x[inputs][...features - lag] += W_tap'[inputs][outputs] d_y[outputs][lag...] */
+            const fs_product product = {
+                .m = layer->inputs,
+                .n = features - lag,
+                .k = layer->outputs,
+                .a = pass->weights + layer->weight + tap,
+                .a_row = TAPS,
+                .a_column = layer->inputs * TAPS,
+                .b = d_y + lag,
+                .b_row = features,
+                .c = d_x,
+                .c_row = features,
+            };
+            pass->kernels->multiply(&product);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "nn/lstm.h"
 
+#define RECURRENT_GAIN 0.5
+
 fs_lstm fs_lstm_declare(fs_tensors *tensors, const char *name, size_t inputs, size_t size)
 {
     const size_t gates[4] = {4 * size};
@@ -14,13 +16,17 @@ fs_lstm fs_lstm_declare(fs_tensors *tensors, const char *name, size_t inputs, si
 void fs_lstm_randomise(const fs_lstm *lstm, real *weights, fs_random *random)
 {
     fs_matrix_randomise(&lstm->input.matrix, weights, 1, random);
-    fs_matrix_randomise(&lstm->recurrent.matrix, weights, 0.5, random);
+    fs_matrix_randomise(&lstm->recurrent.matrix, weights, RECURRENT_GAIN, random);
 }
 
 void fs_lstm_forward(const fs_lstm *lstm, const fs_pass *pass, const real *x,
                      const fs_lstm_rows *rows, size_t count)
 {
     const size_t size = lstm->size;
+    /*
+     * [i, f, g, o] = x W_ih + b_ih + previous_hidden W_hh + b_hh, which is [count][4 size]
+     * cell = sigmoid(f) previous_cell + sigmoid(i) tanh(g);  hidden = sigmoid(o) tanh(cell)
+     */
     fs_dense_forward(&lstm->input, pass, x, rows->gates, count);
     fs_matrix_forward(&lstm->recurrent.matrix, pass, rows->previous_hidden, rows->gates, count);
     for (size_t row = 0; row < count; row++) {

@@ -25,7 +25,7 @@ void fs_lstm_forward(const fs_lstm *lstm, const fs_pass *pass, const real *x,
 void fs_lstm_backward_step(const fs_lstm *lstm, const fs_pass *pass, const fs_lstm_rows *rows,
                            real *d_hidden, real *d_cell, size_t count);
 
-/* The rest, which needs no order and so takes all steps as one product. Adds to `d_x`. */
+/* After every step has gone back: add the weights' gradient and `d_x`, for all steps at once. */
 void fs_lstm_backward_weights(const fs_lstm *lstm, const fs_pass *pass, const real *x,
                               const fs_lstm_rows *rows, real *d_x, size_t count);
 

@@ -1,11 +1,18 @@
 #include "nn/softmax.h"
 
+#include "base/invariant.h"
 #include "base/size.h"
 
 #include <stdbool.h>
 
 /* Smaller probabilities count as this much, so that their logarithm is finite. */
 #define SMALLEST_PROBABILITY ((real)1e-30)
+
+/* Stands for the logit of a choice that is not accepted. */
+#define LOWEST_LOGIT ((real)-1e30)
+
+/* exp(-40) is lost in a sum with 1, and keeps later products clear of denormals. */
+#define LOWEST_EXPONENT (-40)
 
 enum {
     COLUMN_BLOCK = 64
@@ -43,6 +50,7 @@ size_t fs_sample(const real *probabilities, const uint8_t *allowed, size_t count
             chosen = i;
         left -= (double)probabilities[i];
     }
+    FS_ASSERT(chosen < count);
     return chosen;
 }
 
@@ -54,6 +62,7 @@ static real safe_log(real probability)
 fs_policy_loss fs_policy_gradient(const real *probabilities, size_t count, size_t action,
                                   real advantage, real entropy_weight, real scale, real *d_logits)
 {
+    FS_ASSERT(action < count);
     real *logarithms = d_logits;
     real entropy = 0;
     for (size_t i = 0; i < count; i++) {
@@ -98,13 +107,13 @@ static void cross_entropy_block(const fs_kernels *kernels, real *restrict all,
     real sum[COLUMN_BLOCK] = {0};
     real accepted_sum[COLUMN_BLOCK] = {0};
     for (size_t i = 0; i < columns; i++)
-        top[i] = accepted_top[i] = (real)-1e30;
+        top[i] = accepted_top[i] = LOWEST_LOGIT;
 
     for (size_t c = 0; c < choices; c++) {
         const int bit = 1 << c;
         for (size_t i = 0; i < columns; i++) {
             const real logit = all[c * pitch + i];
-            const real kept = labels[i] & bit ? logit : (real)-1e30;
+            const real kept = labels[i] & bit ? logit : LOWEST_LOGIT;
             accepted[c * pitch + i] = kept;
             top[i] = logit > top[i] ? logit : top[i];
             accepted_top[i] = kept > accepted_top[i] ? kept : accepted_top[i];
@@ -112,11 +121,11 @@ static void cross_entropy_block(const fs_kernels *kernels, real *restrict all,
     }
     for (size_t c = 0; c < choices; c++) {
         for (size_t i = 0; i < columns; i++) {
-            /* exp(-40) is lost in the sum, and keeps later products clear of denormals. */
             const real below = all[c * pitch + i] - top[i];
             const real accepted_below = accepted[c * pitch + i] - accepted_top[i];
-            all[c * pitch + i] = below < -40 ? -40 : below;
-            accepted[c * pitch + i] = accepted_below < -40 ? -40 : accepted_below;
+            all[c * pitch + i] = below < LOWEST_EXPONENT ? LOWEST_EXPONENT : below;
+            accepted[c * pitch + i] =
+                accepted_below < LOWEST_EXPONENT ? LOWEST_EXPONENT : accepted_below;
         }
         kernels->exp(all + c * pitch, columns);
         kernels->exp(accepted + c * pitch, columns);
@@ -147,6 +156,7 @@ fs_choice_loss fs_cross_entropy(const fs_kernels *kernels, real *logits, size_t 
                                 size_t columns, size_t pitch, const uint8_t *labels, real scale,
                                 real *scratch)
 {
+    FS_ASSERT(choices <= 8 * sizeof *labels && columns <= pitch);
     fs_choice_loss total = {0};
     for (size_t first = 0; first < columns; first += COLUMN_BLOCK)
         cross_entropy_block(kernels, logits + first, scratch + first, choices,

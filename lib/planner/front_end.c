@@ -10,6 +10,7 @@ enum {
 
 /* At first every cell looks nearly free, so that routes begin as the shortest. */
 #define FIRST_HAZARD ((real)-2)
+#define OUTPUT_GAIN 0.1
 
 static const foresim_front_end_config defaults = {
     .image_channels = 1,
@@ -81,7 +82,7 @@ void fs_front_end_randomise(const fs_front_end *front, real *weights)
     fs_random random = fs_random_stream(front->config.seed, 1);
     weights += front->offset;
     fs_convnet_randomise(&network.net, weights, &random);
-    fs_matrix_randomise(&network.output.matrix, weights, 0.1, &random);
+    fs_matrix_randomise(&network.output.matrix, weights, OUTPUT_GAIN, &random);
     weights[network.output.bias] = FIRST_HAZARD;
 }
 
@@ -136,7 +137,11 @@ static size_t cells_of(const fs_front_memory *memory)
 void fs_front_end_forward(const fs_front_end *front, const fs_pass *pass,
                           const fs_front_memory *memory, const float *image)
 {
-    const fs_pass own = {pass->kernels, pass->weights + front->offset, NULL, NULL, pass->replay};
+    const fs_pass own = {
+        .kernels = pass->kernels,
+        .weights = pass->weights + front->offset,
+        .replay = pass->replay,
+    };
     fs_from_floats(memory->image, image, fs_front_image_size(memory));
     fs_convnet_forward(&memory->net, &own, memory->image, NULL, &memory->rows, 1);
     fs_dense_forward(&memory->output, &own, memory->rows.maps[memory->net.layer_count - 1],
@@ -147,9 +152,13 @@ void fs_front_end_backward(const fs_front_end *front, const fs_pass *pass,
                            const fs_front_memory *memory, const real *d_hazards)
 {
     const size_t last = memory->net.layer_count - 1;
-    const fs_pass own = {pass->kernels, pass->weights + front->offset,
-                         pass->transposed + front->offset, pass->gradient + front->offset,
-                         pass->replay};
+    const fs_pass own = {
+        .kernels = pass->kernels,
+        .weights = pass->weights + front->offset,
+        .transposed = pass->transposed + front->offset,
+        .gradient = pass->gradient + front->offset,
+        .replay = pass->replay,
+    };
     fs_zero(memory->scratch.d_maps[last], fs_convnet_output(&memory->net).pitch);
     fs_dense_backward(&memory->output, &own, memory->rows.maps[last], d_hazards,
                       memory->scratch.d_maps[last], cells_of(memory));

@@ -1,7 +1,7 @@
 /*
- * A planner's front end: padded convolutions and a last weighted sum, from an image to one number
- * z for each cell. A VIN reads sigmoid(z) as its obstacles, and a cost planner 1 + exp(z) as the
- * factor of entering the cell.
+ * A planner's image front end: padded convolutions and a last weighted sum, from an image to one
+ * number z for each cell. A VIN reads sigmoid(z) as its obstacles, and a cost planner 1 + exp(z) as
+ * the factor of entering the cell.
  */
 #ifndef FS_PLANNER_FRONT_END_H
 #define FS_PLANNER_FRONT_END_H
@@ -16,7 +16,7 @@ typedef struct fs_front_end {
     foresim_front_end_config config;
     char layers[FS_LAYERS_TEXT_SIZE];
     size_t scale;  /* Pixels to a cell's side. */
-    size_t offset; /* Its weights are the planner's from here on. */
+    size_t offset; /* Where its weights begin among the planner's. */
 } fs_front_end;
 
 /* The network for one size of map, and its activations. Offsets count from the front end's. */
@@ -59,7 +59,7 @@ static inline real fs_hazard_chance(real z)
     return 1 / (1 + fs_exp(-z));
 }
 
-/* Within what a plan takes. */
+/* Keeps the factor within the range that a plan accepts. */
 #define FS_MOST_HAZARD ((real)13)
 
 static inline real fs_hazard_factor(real z)

@@ -5,7 +5,9 @@
 #ifndef FS_STORE_MODEL_H
 #define FS_STORE_MODEL_H
 
+#include "base/invariant.h"
 #include "base/real.h"
+#include "base/size.h"
 #include "base/tensor.h"
 
 #include <foresim/base.h>
@@ -33,11 +35,13 @@ typedef struct fs_model {
 
 static inline void fs_model_add_text(fs_model *model, const char *key, const char *text)
 {
+    FS_ASSERT(model->entry_count < FS_COUNT(model->entries));
     model->entries[model->entry_count++] = (fs_model_entry){.key = key, .text = text};
 }
 
 static inline void fs_model_add_number(fs_model *model, const char *key, uint64_t number)
 {
+    FS_ASSERT(model->entry_count < FS_COUNT(model->entries));
     model->entries[model->entry_count++] = (fs_model_entry){.key = key, .number = number};
 }
 
@@ -49,6 +53,7 @@ static inline void fs_model_add_unless_zero(fs_model *model, const char *key, ui
 
 static inline void fs_model_add_tensors(fs_model *model, const fs_tensors *tensors, real *values)
 {
+    FS_ASSERT(model->part_count < FS_COUNT(model->parts));
     model->parts[model->part_count++] = (fs_model_part){tensors, values};
 }
 

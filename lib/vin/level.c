@@ -1,6 +1,9 @@
 #include "vin/level.h"
 
+#include "base/invariant.h"
 #include "geometry/grid.h"
+
+#define PRIOR_DISCOUNT ((real)0.95)
 
 enum {
     KERNEL_SIZE = FS_VIN_INPUTS * FS_TAPS
@@ -27,8 +30,9 @@ void fs_level_declare(fs_vin_level *level, fs_tensors *tensors, const char *pref
 }
 
 /*
- * Channel m starts as Q(s, m) = R(s') + 0.95 V(s'), where move m leads to s'. From noise, channels
- * end up shared between moves, and training stalls there. The reward starts as noise either way.
+ * Channel m starts as Q(s, m) = R(s') + discount V(s'), where move m leads to s'. From noise,
+ * channels end up shared between moves, and training stalls there. The reward starts as noise
+ * either way.
  */
 void fs_level_add_move_prior(const fs_vin_level *level, real *weights, size_t moves)
 {
@@ -36,7 +40,7 @@ void fs_level_add_move_prior(const fs_vin_level *level, real *weights, size_t mo
         const fs_cell next = fs_cell_after((fs_cell){1, 1}, move);
         const size_t tap = move * FS_TAPS + (size_t)(3 * next.y + next.x);
         weights[level->q_weight + tap] += 1;
-        weights[level->w + tap] += (real)0.95;
+        weights[level->w + tap] += PRIOR_DISCOUNT;
     }
 }
 
@@ -64,6 +68,7 @@ void fs_level_lay_out(const fs_vin_level *level, fs_level_memory *memory, fs_are
     memory->scratch = fs_planes_take(planes, arena, FS_TAPS);
 }
 
+/* kernel = the sum over features f of r[f] h[f], and bias = the sum of r[f] h_bias[f]. */
 fs_vin_reward fs_level_fold(const fs_vin_level *level, const real *weights)
 {
     fs_vin_reward reward = {0};
@@ -107,14 +112,23 @@ const real *fs_level_value(const fs_vin_level *level, const fs_level_memory *mem
 static fs_stencil stencil_of(const fs_vin_level *level, const fs_pass *pass,
                              const fs_level_memory *memory, const real *input, size_t offset)
 {
-    return (fs_stencil){&memory->planes, input, pass->weights + offset, level->channels};
+    return (fs_stencil){
+        .planes = &memory->planes,
+        .input = input,
+        .weights = pass->weights + offset,
+        .channels = level->channels,
+    };
 }
 
 static fs_stencil transition_stencil(const fs_vin_level *level, const fs_pass *pass,
                                      const fs_level_memory *memory)
 {
-    return (fs_stencil){&memory->planes, memory->inputs, pass->weights + level->u,
-                        level->channels * FS_TAPS};
+    return (fs_stencil){
+        .planes = &memory->planes,
+        .input = memory->inputs,
+        .weights = pass->weights + level->u,
+        .channels = level->channels * FS_TAPS,
+    };
 }
 
 static void compute_reward(const fs_kernels *kernels, const fs_vin_reward *reward,
@@ -122,8 +136,12 @@ static void compute_reward(const fs_kernels *kernels, const fs_vin_reward *rewar
 {
     const fs_planes *planes = &memory->planes;
     for (size_t input = 0; input < FS_VIN_INPUTS; input++) {
-        const fs_stencil stencil = {planes, memory->inputs + input * planes->pitch,
-                                    reward->kernel[input], 1};
+        const fs_stencil stencil = {
+            .planes = planes,
+            .input = memory->inputs + input * planes->pitch,
+            .weights = reward->kernel[input],
+            .channels = 1,
+        };
         kernels->stencil_forward(&stencil, input ? memory->reward : NULL, memory->reward);
     }
     const real bias = reward->bias;
@@ -154,7 +172,12 @@ static const real *base_for(const fs_vin_level *level, const fs_pass *pass,
 {
     if (!level->has_transitions)
         return memory->first_q;
-    const fs_stencil local = {&memory->planes, value, memory->transitions, level->channels};
+    const fs_stencil local = {
+        .planes = &memory->planes,
+        .input = value,
+        .weights = memory->transitions,
+        .channels = level->channels,
+    };
     pass->kernels->local_forward(&local, memory->first_q, memory->q);
     return memory->q;
 }
@@ -173,11 +196,13 @@ void fs_level_forward(const fs_vin_level *level, const fs_pass *pass, const fs_v
         kernels->stencil_forward(&stencil, NULL, memory->first_q);
     }
 
+    /* Q0 = q * R + guide * G, and the first V is its largest channel. */
     const real *guidance = level->has_guide ? memory->first_q : NULL;
     fs_stencil stencil = stencil_of(level, pass, memory, memory->reward, level->q_weight);
     iterate(pass, &stencil, guidance, memory, 0);
     kernels->stencil_forward(&stencil, guidance, memory->first_q);
 
+    /* V = the largest channel of Q0 + (w + u * obstacles) * V */
     for (size_t iteration = 1; iteration < level->iterations; iteration++) {
         stencil = stencil_of(level, pass, memory, value_plane(memory, iteration - 1), level->w);
         iterate(pass, &stencil, base_for(level, pass, memory, stencil.input), memory, iteration);
@@ -209,7 +234,12 @@ static void step_back(const fs_vin_level *level, const fs_pass *pass, const fs_l
     stencil_backward(level, pass, memory, value, level->w, memory->d_q, memory->d_value);
     if (!level->has_transitions)
         return;
-    const fs_stencil local = {&memory->planes, value, memory->transitions, level->channels};
+    const fs_stencil local = {
+        .planes = &memory->planes,
+        .input = value,
+        .weights = memory->transitions,
+        .channels = level->channels,
+    };
     pass->kernels->local_backward(&local, memory->d_q, memory->d_transitions, memory->d_value);
 }
 
@@ -218,6 +248,7 @@ void fs_level_backward(const fs_vin_level *level, const fs_pass *pass,
 {
     const fs_kernels *kernels = pass->kernels;
     const fs_planes *planes = &memory->planes;
+    FS_ASSERT(memory->choices); /* The memory was laid out for training. */
     const size_t q_size = level->channels * planes->pitch;
     if (level->has_transitions)
         fs_zero(memory->d_transitions, FS_TAPS * q_size);
@@ -226,7 +257,11 @@ void fs_level_backward(const fs_vin_level *level, const fs_pass *pass,
     else
         fs_zero(memory->d_first_q, q_size);
 
-    fs_stencil stencil = {planes, NULL, NULL, level->channels};
+    fs_stencil stencil = {
+        .planes = planes,
+        .channels = level->channels,
+    };
+    /* Back through the iterations. Each d_V goes to the channel that won, and so to Q0 as well. */
     for (size_t iteration = level->iterations; iteration-- > 0;) {
         if (looked_ahead || iteration + 1 < level->iterations)
             step_back(level, pass, memory, value_plane(memory, iteration));
@@ -245,19 +280,27 @@ void fs_level_backward(const fs_vin_level *level, const fs_pass *pass,
                                          pass->gradient + level->u);
     }
     for (size_t input = 0; input < FS_VIN_INPUTS; input++) {
-        stencil = (fs_stencil){planes, memory->inputs + input * planes->pitch, NULL, 1};
+        stencil = (fs_stencil){
+            .planes = planes,
+            .input = memory->inputs + input * planes->pitch,
+            .channels = 1,
+        };
         kernels->stencil_weight_gradient(&stencil, memory->d_reward, d_reward->kernel[input]);
     }
     d_reward->bias += kernels->dot(memory->d_reward, planes->inside, planes->span);
 }
 
-/* The backward pass is done with `d_q` and `d_value`. */
+/* Uses `d_q` and `d_value` as scratch, since the backward pass has finished with them. */
 real *fs_level_input_gradient(const fs_vin_level *level, const fs_pass *pass,
                               const fs_vin_reward *reward, const fs_level_memory *memory,
                               size_t input)
 {
     const fs_kernels *kernels = pass->kernels;
-    fs_stencil stencil = {&memory->planes, NULL, reward->kernel[input], 1};
+    fs_stencil stencil = {
+        .planes = &memory->planes,
+        .weights = reward->kernel[input],
+        .channels = 1,
+    };
     kernels->stencil_input_gradient(&stencil, memory->d_reward, memory->d_q, memory->scratch);
     if (level->has_transitions && input == 0) {
         stencil = transition_stencil(level, pass, memory);

@@ -24,7 +24,7 @@ typedef struct fs_vin_level {
     size_t h_weight, h_bias, r_weight, q_weight, w, guide, u; /* Offsets. */
 } fs_vin_level;
 
-/* Nothing stands between h and r, so they multiply out to one small kernel. */
+/* No nonlinearity stands between h and r, so they fold into one small kernel. */
 typedef struct fs_vin_reward {
     real kernel[FS_VIN_INPUTS][FS_TAPS];
     real bias;
@@ -38,7 +38,7 @@ typedef struct fs_level_memory {
     real *reward;      /* [1] */
     real *transitions; /* [channels][FS_TAPS]: u * obstacles. */
     real *first_q;     /* [channels] */
-    real *values;      /* [iterations] for training, else [2] in turn. */
+    real *values;      /* [iterations] for training, else [2] that alternate. */
     real *q;           /* [channels] */
 
     /* For training only; else NULL. */
@@ -72,8 +72,8 @@ void fs_level_look_ahead(const fs_vin_level *level, const fs_pass *pass,
                          const fs_level_memory *memory);
 
 /*
- * From `d_q` after a look ahead, or else from `d_value`; either is zero on padding. Adds to
- * `d_reward` and the pass's gradient, and leaves the guide's in `d_value`.
+ * Starts from `d_q` after a look ahead, or else from `d_value`; either must be zero on padding.
+ * Adds to `d_reward` and to the pass's gradient, and leaves the guide's gradient in `d_value`.
  */
 void fs_level_backward(const fs_vin_level *level, const fs_pass *pass,
                        const fs_level_memory *memory, bool looked_ahead, fs_vin_reward *d_reward);

@@ -78,15 +78,34 @@ static void tie(const symmetry symmetries[SYMMETRIES], real *values, axes a)
 static void tie_level(const symmetry symmetries[SYMMETRIES], const fs_vin_level *level,
                       real *values)
 {
-    const axes stencils = {1, 1, level->channels, 1, FS_TAPS};
+    const axes stencils = {
+        .copies = 1,
+        .moves = 1,
+        .channels = level->channels,
+        .outer_taps = 1,
+        .inner_taps = FS_TAPS,
+    };
     tie(symmetries, values + level->h_weight,
-        (axes){level->features * FS_VIN_INPUTS, 1, 1, 1, FS_TAPS});
+        (axes){
+            .copies = level->features * FS_VIN_INPUTS,
+            .moves = 1,
+            .channels = 1,
+            .outer_taps = 1,
+            .inner_taps = FS_TAPS,
+        });
     tie(symmetries, values + level->q_weight, stencils);
     tie(symmetries, values + level->w, stencils);
     if (level->has_guide)
         tie(symmetries, values + level->guide, stencils);
     if (level->has_transitions)
-        tie(symmetries, values + level->u, (axes){1, 1, level->channels, FS_TAPS, FS_TAPS});
+        tie(symmetries, values + level->u,
+            (axes){
+                .copies = 1,
+                .moves = 1,
+                .channels = level->channels,
+                .outer_taps = FS_TAPS,
+                .inner_taps = FS_TAPS,
+            });
 }
 
 void fs_vin_tie(const fs_vin *vin, real *values)
@@ -97,5 +116,12 @@ void fs_vin_tie(const fs_vin *vin, real *values)
     tie_level(symmetries, &vin->fine, values);
     if (vin->fine.has_guide)
         tie_level(symmetries, &vin->coarse, values);
-    tie(symmetries, values + vin->fc_weight, (axes){1, vin->moves, vin->fine.channels, 1, 1});
+    tie(symmetries, values + vin->fc_weight,
+        (axes){
+            .copies = 1,
+            .moves = vin->moves,
+            .channels = vin->fine.channels,
+            .outer_taps = 1,
+            .inner_taps = 1,
+        });
 }

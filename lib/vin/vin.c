@@ -1,8 +1,10 @@
 #include "vin/vin.h"
 
+#include "base/invariant.h"
 #include "nn/parameters.h"
 
-#define QUARTER ((real)0.25)
+#define QUARTER ((real)0.25) /* A coarse cell is the mean of four fine ones. */
+#define FIRST_DEVIATION 0.01 /* Of the initial weights, as in the paper. */
 
 void fs_vin_declare(fs_vin *vin, fs_tensors *tensors)
 {
@@ -16,9 +18,8 @@ void fs_vin_declare(fs_vin *vin, fs_tensors *tensors)
 
 void fs_vin_randomise(const fs_vin *vin, real *weights, fs_random *random)
 {
-    fs_randomise(weights, fs_vin_weight_count(vin), 0.01, random);
-    /* Ninety noisy taps could add up to a gain above 1, which K iterations would raise to a power.
-     */
+    fs_randomise(weights, fs_vin_weight_count(vin), FIRST_DEVIATION, random);
+    /* Noise in u could add up to a gain above 1, which K iterations would raise to a power. */
     if (vin->fine.has_transitions)
         fs_zero(weights + vin->fine.u, vin->fine.channels * FS_TAPS * FS_TAPS);
 }
@@ -94,6 +95,7 @@ void fs_vin_clear_goals(const fs_vin_memory *memory)
 void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y)
 {
     const fs_planes *planes = &memory->fine.planes;
+    FS_ASSERT(x < planes->stride - 1 && y < planes->height);
     memory->fine.inputs[planes->pitch + y * planes->stride + x] = FS_VIN_GOAL_REWARD;
 }
 
@@ -142,9 +144,20 @@ void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards
     fs_level_look_ahead(&vin->fine, pass, &memory->fine);
 
     fs_zero(memory->logits, vin->moves * planes->pitch);
-    pass->kernels->multiply(
-        &(fs_product){vin->moves, planes->span, channels, pass->weights + vin->fc_weight, channels,
-                      1, memory->fine.q, planes->pitch, memory->logits, planes->pitch});
+    /* logits[moves][span] += fc[moves][channels] Q[channels][span] */
+    const fs_product product = {
+        .m = vin->moves,
+        .n = planes->span,
+        .k = channels,
+        .a = pass->weights + vin->fc_weight,
+        .a_row = channels,
+        .a_column = 1,
+        .b = memory->fine.q,
+        .b_row = planes->pitch,
+        .c = memory->logits,
+        .c_row = planes->pitch,
+    };
+    pass->kernels->multiply(&product);
 }
 
 /* From the logits' gradient to that of the last Q. */
@@ -160,9 +173,20 @@ static void head_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_m
                                    fine->q + channel * planes->pitch, planes->span);
 
     fs_zero(fine->d_q, channels * planes->pitch);
-    pass->kernels->multiply(&(fs_product){channels, planes->span, vin->moves,
-                                          pass->weights + vin->fc_weight, 1, channels,
-                                          memory->logits, planes->pitch, fine->d_q, planes->pitch});
+    /* d_Q[channels][span] += fc'[channels][moves] d_logits[moves][span] */
+    const fs_product product = {
+        .m = channels,
+        .n = planes->span,
+        .k = vin->moves,
+        .a = pass->weights + vin->fc_weight,
+        .a_row = 1,
+        .a_column = channels,
+        .b = memory->logits,
+        .b_row = planes->pitch,
+        .c = fine->d_q,
+        .c_row = planes->pitch,
+    };
+    pass->kernels->multiply(&product);
 }
 
 void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory *memory,

@@ -45,7 +45,7 @@ void fs_vin_tie(const fs_vin *vin, real *values);
 fs_vin_rewards fs_vin_fold(const fs_vin *vin, const real *weights);
 void fs_vin_unfold(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards *d_rewards);
 
-/* A forward pass reads h and r only folded, so it needs just the weights from this one on. */
+/* A forward pass reads h and r only in folded form, so it needs just the weights from here on. */
 static inline size_t fs_vin_first_unfolded(const fs_vin *vin)
 {
     return vin->fine.q_weight;
@@ -62,7 +62,10 @@ void fs_vin_add_goal(const fs_vin_memory *memory, size_t x, size_t y);
 void fs_vin_forward(const fs_vin *vin, const fs_pass *pass, const fs_vin_rewards *rewards,
                     const fs_vin_memory *memory);
 
-/* `memory->logits` holds their gradient, zero on padding. Adds to `d_rewards` and the pass's. */
+/*
+ * `memory->logits` must hold the logits' gradient, which is zero on padding. Adds to `d_rewards`
+ * and to the pass's gradient.
+ */
 void fs_vin_backward(const fs_vin *vin, const fs_pass *pass, const fs_vin_memory *memory,
                      fs_vin_rewards *d_rewards);
 

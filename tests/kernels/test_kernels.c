@@ -71,16 +71,18 @@ static void compare_product(void (*multiply)(const fs_product *), size_t m, size
                             bool transposed)
 {
     const size_t c_count = (m - 1) * (n + 1) + n;
-    fs_product product = {m,
-                          n,
-                          k,
-                          guarded(0, m * k),
-                          transposed ? 1 : k,
-                          transposed ? m : 1,
-                          guarded(1, k * n),
-                          n,
-                          guarded(2, c_count),
-                          n + 1};
+    fs_product product = {
+        .m = m,
+        .n = n,
+        .k = k,
+        .a = guarded(0, m * k),
+        .a_row = transposed ? 1 : k,
+        .a_column = transposed ? m : 1,
+        .b = guarded(1, k * n),
+        .b_row = n,
+        .c = guarded(2, c_count),
+        .c_row = n + 1,
+    };
     float *actual = guarded_copy(3, product.c, c_count);
     plain->multiply(&product);
     const float *expected = product.c;
@@ -120,17 +122,19 @@ static void compare_indexed(const fs_kernels *kernels, size_t m, size_t n, size_
         c_rows[i] = i * (starts ? n : (n + 1) / 2);
     }
     const size_t count = c_rows[m - 1] + n;
-    fs_indexed_product product = {m,
-                                  n,
-                                  k,
-                                  guarded(0, 63),
-                                  a_rows,
-                                  a_columns,
-                                  guarded(1, k * n),
-                                  n,
-                                  guarded(2, count),
-                                  c_rows,
-                                  starts ? guarded(3, n) : NULL};
+    fs_indexed_product product = {
+        .m = m,
+        .n = n,
+        .k = k,
+        .a = guarded(0, 63),
+        .a_rows = a_rows,
+        .a_columns = a_columns,
+        .b = guarded(1, k * n),
+        .b_row = n,
+        .c = guarded(2, count),
+        .c_rows = c_rows,
+        .start = starts ? guarded(3, n) : NULL,
+    };
     float *actual = guarded_copy(4, product.c, count);
     plain->multiply_indexed(&product);
     const float *expected = product.c;
@@ -154,7 +158,12 @@ START_TEST(pools_and_relus_match)
     const fs_kernels *const both[2] = {plain, tier(_i)};
     for (size_t channels = 1; channels < 40; channels++) {
         const size_t side = 1 + channels % 16;
-        const fs_pooling pooling = {3, side, channels, 3 * side * channels};
+        const fs_pooling pooling = {
+            .count = 3,
+            .side = side,
+            .channels = channels,
+            .line = 3 * side * channels,
+        };
         const size_t inputs = side * pooling.line;
         const size_t outputs = 3 * channels;
         float *input = guarded(0, inputs);
@@ -200,9 +209,31 @@ START_TEST(a_row_is_the_same_alone_and_in_a_batch)
     float *together = guarded(2, m * n);
     float *apart = guarded_copy(3, together, m * n);
     const fs_kernels *kernels = tier(_i);
-    kernels->multiply(&(fs_product){m, n, k, a, k, 1, b, n, together, n});
+    kernels->multiply(&(fs_product){
+        .m = m,
+        .n = n,
+        .k = k,
+        .a = a,
+        .a_row = k,
+        .a_column = 1,
+        .b = b,
+        .b_row = n,
+        .c = together,
+        .c_row = n,
+    });
     for (size_t row = 0; row < m; row++)
-        kernels->multiply(&(fs_product){1, n, k, a + row * k, k, 1, b, n, apart + row * n, n});
+        kernels->multiply(&(fs_product){
+            .m = 1,
+            .n = n,
+            .k = k,
+            .a = a + row * k,
+            .a_row = k,
+            .a_column = 1,
+            .b = b,
+            .b_row = n,
+            .c = apart + row * n,
+            .c_row = n,
+        });
     ck_assert(same_bits(together, apart, m * n * sizeof(float)));
 }
 END_TEST
@@ -210,7 +241,13 @@ END_TEST
 START_TEST(vector_operations_match)
 {
     const fs_kernels *kernels = tier(_i);
-    const fs_adam_step step = {0.5F, 0.9F, 0.99F, 0.1F, 1e-6F};
+    const fs_adam_step step = {
+        .gradient_scale = 0.5F,
+        .mean_decay = 0.9F,
+        .variance_decay = 0.99F,
+        .rate = 0.1F,
+        .epsilon = 1e-6F,
+    };
     for (size_t n = 1; n < 70; n++) {
         const float *x = guarded(0, n);
         float *expected[3] = {guarded(1, n), guarded(2, n), guarded(3, n)};
@@ -344,7 +381,12 @@ static void compare_stencils(const fs_kernels *kernels, size_t width, size_t hei
     float *weights = guarded(0, channels * FS_TAPS);
     for (size_t i = 0; i < channels * FS_TAPS; i++)
         weights[i] = roundf(2 * weights[i]);
-    const fs_stencil stencil = {&planes, whole_planes(1, &planes, 1), weights, channels};
+    const fs_stencil stencil = {
+        .planes = &planes,
+        .input = whole_planes(1, &planes, 1),
+        .weights = weights,
+        .channels = channels,
+    };
     const float *base = channels % 2 ? NULL : whole_planes(2, &planes, channels);
     const float *d_value = whole_planes(3, &planes, 1);
     const stencil_results expected = run_stencils(plain, &stencil, base, d_value);

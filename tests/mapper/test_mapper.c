@@ -62,7 +62,15 @@ static void detect_at(fs_landmarks *landmarks, double ahead, double right, doubl
     const real side = (real)(size / sqrt(8) / ahead);
     const real table[FS_BOX_SIZE] = {(real)(size > 0), (real)(right / ahead), (real)(-0.6 / ahead),
                                      side, side};
-    fs_landmarks_update(landmarks, pose, &(fs_detections){table, 1, 0, 1, &(real){0}, 0.25});
+    fs_landmarks_update(landmarks, pose,
+                        &(fs_detections){
+                            .table = table,
+                            .classes = 1,
+                            .pitch = 0,
+                            .half_view = 1,
+                            .log_sizes = &(real){0},
+                            .cell_size = 0.25,
+                        });
 }
 
 START_TEST(walking_up_to_a_thing_shows_its_distance_whatever_its_size)
@@ -71,12 +79,12 @@ START_TEST(walking_up_to_a_thing_shows_its_distance_whatever_its_size)
     fs_landmarks landmarks = {0};
     detect_at(&landmarks, 3, 0, size, &(fs_occupancy_state){0});
     EXPECT_NEAR(landmarks.list[0].y, 12 * 0.5 / size, 1e-4);
-    const float first_doubt = landmarks.list[0].doubt;
+    const float first_doubt = landmarks.list[0].range_error;
     for (int step = 1; step <= 6; step++)
         detect_at(&landmarks, 3 - 0.25 * step, 0, size, &(fs_occupancy_state){.y = step});
     ck_assert_uint_eq(landmarks.count, 1);
     ck_assert_double_eq_tol(landmarks.list[0].y, 12, 1);
-    ck_assert_float_lt(landmarks.list[0].doubt, 0.7F * first_doubt);
+    ck_assert_float_lt(landmarks.list[0].range_error, 0.7F * first_doubt);
 }
 END_TEST
 

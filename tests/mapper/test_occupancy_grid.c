@@ -9,7 +9,13 @@ enum {
     GOALS = 6
 };
 
-static const fs_occupancy_sensors sensors = {SIDE, RAYS, 4 * FS_EIGHTH_TURN, 2 * FS_EIGHTH_TURN, 8};
+static const fs_occupancy_sensors sensors = {
+    .side = SIDE,
+    .ray_count = RAYS,
+    .ray_spread = 4 * FS_EIGHTH_TURN,
+    .view = 2 * FS_EIGHTH_TURN,
+    .range = 8,
+};
 
 static fs_occupancy_grid empty_grid(void)
 {

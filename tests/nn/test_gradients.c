@@ -12,8 +12,13 @@ static fs_pass random_pass(const fs_tensors *tensors, real **weights, fs_random 
     *weights = random_reals(tensors->length, random);
     real *transposed = scratch(tensors->length, sizeof *transposed);
     fs_parameters_transpose(tensors, *weights, transposed);
-    return (fs_pass){&fs_kernels_plain, *weights, transposed,
-                     scratch(tensors->length, sizeof(real)), false};
+    return (fs_pass){
+        .kernels = &fs_kernels_plain,
+        .weights = *weights,
+        .transposed = transposed,
+        .gradient = scratch(tensors->length, sizeof(real)),
+        .replay = false,
+    };
 }
 
 static fs_arena scratch_arena(void)

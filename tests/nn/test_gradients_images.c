@@ -31,7 +31,12 @@ START_TEST(a_convolution_and_its_input)
     const size_t kernel = 1 + seed % 5;
     const size_t goal_size = seed % 4;
     fs_random random = fs_random_stream(seed, 0);
-    fs_image_shape in = {kernel + seed % 6, kernel + seed % 7, 1 + seed / 3, 0};
+    fs_image_shape in = {
+        .height = kernel + seed % 6,
+        .width = kernel + seed % 7,
+        .channels = 1 + seed / 3,
+        .pitch = 0,
+    };
     if (seed == 0)
         in.height = in.width = 15;
     if (_i == seeds(SEEDS) - 1)

@@ -68,7 +68,14 @@ START_TEST(adam_clips_each_group_and_skips_a_bad_gradient)
     float weights[3] = {0};
     float mean[3] = {0};
     float variance[3] = {0};
-    fs_adam adam = {{{weights, 2}, {weights + 2, 1}}, 2, mean, variance, 0, 1};
+    fs_adam adam = {
+        .groups = {{weights, 2}, {weights + 2, 1}},
+        .group_count = 2,
+        .mean = mean,
+        .variance = variance,
+        .updates = 0,
+        .clip = 1,
+    };
     const fs_kernels *kernels = fs_kernels_for(context);
     ck_assert(fs_adam_update(&adam, kernels, (float[]){30, -40, 0.5F}, 0.1));
     EXPECT_NEAR(mean[0], 0.1 * 0.6, 1e-6);
@@ -103,7 +110,12 @@ START_TEST(a_convolution_is_pytorchs)
     const size_t kernel = 1 + (size_t)_i % 5;
     const size_t filters = 1 + (size_t)_i * 7 % 37;
     const size_t goal_size = (size_t)_i % 4;
-    fs_image_shape in = {kernel + (size_t)_i % 7, kernel + (size_t)_i % 11, 1 + (size_t)_i % 13, 0};
+    fs_image_shape in = {
+        .height = kernel + (size_t)_i % 7,
+        .width = kernel + (size_t)_i % 11,
+        .channels = 1 + (size_t)_i % 13,
+        .pitch = 0,
+    };
     in.pitch = in.height * in.width * in.channels + 3;
     fs_tensors tensors = {0};
     const fs_convolution layer = fs_convolution_declare(&tensors, "layer", in, filters, kernel,

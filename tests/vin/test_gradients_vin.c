@@ -167,8 +167,12 @@ static image_batch train_on_noise(foresim_planner *bare, uint32_t seed, bool cla
     settings.height = 6;
     foresim_trainer *trainer;
     OK(foresim_trainer_create_watching(planner, &settings, &trainer));
-    image_batch s = {(fs_front_end_trainer *)trainer, copy_of(planner->weights, count),
-                     generate_maps(5, 6, planner->moves, 2, seed), .classifies = classifies};
+    image_batch s = {
+        .front = (fs_front_end_trainer *)trainer,
+        .weights = copy_of(planner->weights, count),
+        .batch = generate_maps(5, 6, planner->moves, 2, seed),
+        .classifies = classifies,
+    };
     s.length = 4 * s.batch.cells * front.image_channels;
     s.images = noisy_floats(s.length);
     front_end_loss(&s);

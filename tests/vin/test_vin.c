@@ -334,8 +334,15 @@ START_TEST(a_planner_comes_back_from_its_file)
     ck_assert_uint_eq(foresim_planner_weight_count(planner), 3260);
     foresim_planner_destroy(planner);
 
-    config =
-        (foresim_vin_config){sizeof config, 33, 5, 6, 4, FORESIM_CORNERS_FORBID, .move_prior = 1};
+    config = (foresim_vin_config){
+        .struct_size = sizeof config,
+        .iterations = 33,
+        .features = 5,
+        .channels = 6,
+        .moves = 4,
+        .corners = FORESIM_CORNERS_FORBID,
+        .move_prior = 1,
+    };
     OK(foresim_planner_create_vin(context, &config, &planner));
     OK(foresim_planner_save_file(planner, temporary_path("vin")));
     foresim_planner *loaded;

@@ -1,5 +1,4 @@
-/* What every task's environment has. Slots share nothing that changes, so threads may split them.
- */
+/* What every task's environment has. Slots share no changing state, so threads may split them. */
 #ifndef FS_SIM_ENV_ENV_H
 #define FS_SIM_ENV_ENV_H
 
@@ -76,7 +75,7 @@ static inline size_t fs_env_slots_kept(const foresim_env *env)
     return (size_t)env->shape.slots + 1;
 }
 
-/* In bytes. */
+/* The bytes of one recorded action. */
 static inline size_t fs_env_action_size(const foresim_env *env)
 {
     return env->shape.continuous ? env->shape.action_count * sizeof(float) : 1;
@@ -94,7 +93,7 @@ void fs_env_lay_out(foresim_env *env, fs_arena *arena);
 foresim_status fs_env_check_started(const foresim_env *env, int32_t slot);
 foresim_status fs_env_check_can_draw(const foresim_env *env);
 
-/* The error for a call that this task has no answer to. */
+/* The error for a call that this task does not support. */
 foresim_status fs_env_lacks(const foresim_env *env, const char *what);
 
 void fs_env_begin(fs_env_slot *slot, const fs_origin *origin, uint32_t max_steps,

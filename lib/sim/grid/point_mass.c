@@ -1,5 +1,4 @@
-/* Continuous control: push a mass with inertia among obstacles, and bring it to rest on the goal.
- */
+/* Continuous control: push a mass with inertia among obstacles, and stop it on the goal. */
 #include "base/fingerprint.h"
 #include "base/status.h"
 #include "sim/env/env.h"
@@ -49,8 +48,13 @@ foresim_status foresim_point_mass_config_init(foresim_point_mass_config *config,
 static void lay_out(void *handle, fs_arena *arena)
 {
     point_mass *self = handle;
-    const fs_grid grid = {self->config.width, self->config.height, FS_MAX_MOVES,
-                          FORESIM_CORNERS_FORBID, NULL};
+    const fs_grid grid = {
+        .width = self->config.width,
+        .height = self->config.height,
+        .moves = FS_MAX_MOVES,
+        .corners = FORESIM_CORNERS_FORBID,
+        .blocked = NULL,
+    };
     fs_env_lay_out(&self->env, arena);
     FS_TAKE(arena, self->slots, fs_env_slots_kept(&self->env), 1);
     for (size_t i = 0; i < fs_env_slots_kept(&self->env); i++) {

@@ -3,7 +3,21 @@
 #include "sim/rooms/materials.h"
 
 #define MISS_CHANCE 0.5
-#define INVENTION_CHANCE 0.05
+#define FALSE_POSITIVE_CHANCE 0.05
+#define LEAST_CONFIDENCE 0.4
+
+/* How far ahead a false positive may appear, in metres. */
+#define NEAREST_PHANTOM 0.5
+#define FARTHEST_PHANTOM 4
+
+/* The start of a class's row. */
+enum {
+    CONFIDENCE,
+    CENTRE_X,
+    CENTRE_Y,
+    WIDTH,
+    HEIGHT
+};
 
 enum {
     NOISY_ROW = FS_DETECTION_SIZE + FS_APPEARANCE_SIZE,
@@ -13,11 +27,11 @@ enum {
 static void describe(const fs_objectnav_slot *slot, fs_view_box box, float *row)
 {
     const float x = (float)(box.left + box.right) / 2;
-    row[0] = 1;
-    row[1] = slot->mirrored ? -x : x;
-    row[2] = (float)(box.bottom + box.top) / 2;
-    row[3] = (float)(box.right - box.left) / 2;
-    row[4] = (float)(box.top - box.bottom) / 2;
+    row[CONFIDENCE] = 1;
+    row[CENTRE_X] = slot->mirrored ? -x : x;
+    row[CENTRE_Y] = (float)(box.bottom + box.top) / 2;
+    row[WIDTH] = (float)(box.right - box.left) / 2;
+    row[HEIGHT] = (float)(box.top - box.bottom) / 2;
 }
 
 /* For each class, the largest box in the view. `objects` gets the index of each one's object. */
@@ -33,7 +47,8 @@ static void find_largest(const fs_objectnav_slot *slot, const fs_camera *camera,
         float *row = table + thing->class_index * row_size;
         float found[FS_DETECTION_SIZE];
         describe(slot, box, found);
-        const bool largest = row[0] == 0 || found[3] * found[4] > row[3] * row[4];
+        const bool largest =
+            row[CONFIDENCE] == 0 || found[WIDTH] * found[HEIGHT] > row[WIDTH] * row[HEIGHT];
         if (largest && fs_senses(camera, thing)) {
             memcpy(row, found, sizeof found);
             objects[thing->class_index] = thing->object_index;
@@ -67,7 +82,7 @@ static bool invent_box(const fs_objectnav_slot *slot, const fs_camera *camera, u
 {
     fs_thing phantom = model_for(&slot->scene, class_index, random);
     for (int place = 0; place < PLACES_TRIED; place++) {
-        const double ahead = fs_random_between(random, 0.5, 4);
+        const double ahead = fs_random_between(random, NEAREST_PHANTOM, FARTHEST_PHANTOM);
         const double right = ahead * fs_random_between(random, -1, 1);
         phantom.centre[FS_X] =
             camera->position[FS_X] + ahead * camera->yaw_sin + right * camera->yaw_cos;
@@ -96,18 +111,18 @@ void fs_detect_noisily(const fs_objectnav_slot *slot, float *table)
     for (uint32_t class_index = 0; class_index < FS_CLASS_COUNT; class_index++) {
         fs_random random = fs_random_stream(seed, class_index);
         float *row = table + (size_t)class_index * NOISY_ROW;
-        const bool sensed = row[0] != 0;
-        const bool errs = fs_random_chance(&random, sensed ? MISS_CHANCE : INVENTION_CHANCE);
+        const bool sensed = row[CONFIDENCE] != 0;
+        const bool errs = fs_random_chance(&random, sensed ? MISS_CHANCE : FALSE_POSITIVE_CHANCE);
         fs_view_box box;
         if (sensed && errs) {
             memset(row, 0, NOISY_ROW * sizeof *row);
         } else if (sensed) {
-            row[0] = (float)fs_random_between(&random, 0.4, 1);
+            row[CONFIDENCE] = (float)fs_random_between(&random, LEAST_CONFIDENCE, 1);
             add_appearance(fs_material_of(class_index, slot->material_seed, objects[class_index]),
                            row);
         } else if (errs && invent_box(slot, &camera, class_index, &random, &box)) {
             describe(slot, box, row);
-            row[0] = (float)fs_random_between(&random, 0.4, 1);
+            row[CONFIDENCE] = (float)fs_random_between(&random, LEAST_CONFIDENCE, 1);
             const uint32_t style = (uint32_t)fs_random_below(&random, FS_CLASS_COUNT);
             add_appearance(fs_material_of(style, fs_random_bits(&random), 0), row);
         }

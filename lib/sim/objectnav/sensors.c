@@ -3,7 +3,7 @@
 #include "sim/objectnav/detector.h"
 #include "sim/rooms/materials.h"
 
-/* With the target's box loud and the others quiet, agents do better in rooms new to them. */
+/* Scaling the target's box up and the others down helps agents in rooms that are new to them. */
 #define TARGET_GAIN 4.0F
 #define CONTEXT_GAIN 0.25F
 

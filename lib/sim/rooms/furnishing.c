@@ -4,7 +4,9 @@
 
 #include <foresim/env.h>
 
-/* Columns: type, near, placement, fewest, most, width, height, depth, elevation, movable, surface
+/*
+ * The columns are the fields of fs_furnishing:
+ * type, near, placement, fewest, most, width, height, depth, elevation, movable, surface.
  */
 
 static const fs_furnishing kitchen[] = {

@@ -229,7 +229,7 @@ static foresim_status generate_house(foresim_context *context, uint64_t seed, fo
     foresim_room *rooms[FS_MOST_WINGS] = {NULL};
     const size_t count = draw_wing_count(&random);
     foresim_status status = FORESIM_OK;
-    /* Hosts keep even seeds for training and odd ones for tests, so the rooms' are as the house's.
+    /* Hosts train on even seeds and test on odd ones, so the rooms' seeds keep the house's parity.
      */
     for (size_t i = 0; status == FORESIM_OK && i < count; i++)
         status = fs_generate_room(context, kinds[i], fs_random_bits(&random) << 1 | (seed & 1),

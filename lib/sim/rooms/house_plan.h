@@ -16,8 +16,7 @@ typedef struct fs_rectangle {
     int32_t low[2], high[2];
 } fs_rectangle;
 
-/* A room in a house. Its own frame is turned clockwise by `turns` right angles, and then shifted.
- */
+/* A room in a house. Its frame is turned clockwise by `turns` right angles, and then shifted. */
 typedef struct fs_wing {
     const foresim_room *room;
     uint32_t turns;

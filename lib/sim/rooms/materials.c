@@ -34,8 +34,7 @@ typedef struct style {
     uint32_t pattern;
 } style;
 
-/* In the classes' order. They are vivid and other types are dull, since a target may be 2 pixels.
- */
+/* By class. These are vivid and other types are dull, since a target may be only 2 pixels wide. */
 static const style class_styles[FS_CLASS_COUNT] = {
     {0xe02828, 0x30f050, SCREEN}, /* AlarmClock */
     {0x2848d8, 0xf0e8c8, STRIPE}, /* Book */

@@ -1,4 +1,4 @@
-/* How things look: a style for each type of object, which every room varies in its own way. */
+/* Objects' materials. Each type of object has a style, which every room varies in its own way. */
 #ifndef FS_SIM_ROOMS_MATERIALS_H
 #define FS_SIM_ROOMS_MATERIALS_H
 
@@ -32,14 +32,14 @@ typedef struct fs_decor {
     float light[3]; /* What a face gains by looking along each axis, and loses by looking away. */
 } fs_decor;
 
-/* Any name has a style. Those below FS_CLASS_COUNT are the classes'. */
+/* Any name has a style. A class's style is its index, and all others are FS_CLASS_COUNT or more. */
 uint32_t fs_style_of(const char *type);
 
 /* `seed` is the room's, or the episode's. */
 fs_material fs_material_of(uint32_t style, uint64_t seed, uint32_t object_index);
 fs_decor fs_decor_of(uint64_t seed);
 
-/* Over the sides and the top, in white light. */
+/* The mean over the sides and the top, in white light. */
 fs_colour fs_mean_colour(const fs_material *material);
 
 /* A face's colour in the room's light. In memory its first three bytes are the channels. */

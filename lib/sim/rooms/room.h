@@ -22,7 +22,7 @@ enum {
 
 #define FS_MAX_RANGE 2.5 /* Metres. */
 
-/* An object of a class that the detector knows. */
+/* A thing is an object of one of the classes that the detector knows, so it can be a target. */
 typedef struct fs_thing {
     double centre[FS_AXES], size[FS_AXES];
     uint32_t class_index;

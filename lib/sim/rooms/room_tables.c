@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+/* Things can be put on a top between knee and chest that has room for a book. In metres. */
+#define LOWEST_SURFACE 0.3
+#define HIGHEST_SURFACE 1.3
+#define NARROWEST_SURFACE 0.35
+
 /* tan(22.5 degrees) */
 #define HALFWAY 0.41421356237309503
 
@@ -93,11 +98,11 @@ static void stop_ranges_at_walls(const foresim_room *room, int32_t cell)
     }
 }
 
-/* A top between knee and chest, with room for a book. */
 static bool is_surface(const double *centre, const double *size)
 {
     const double top = centre[FS_Y] + size[FS_Y] / 2;
-    return top >= 0.3 && top <= 1.3 && size[FS_X] >= 0.35 && size[FS_Z] >= 0.35;
+    return top >= LOWEST_SURFACE && top <= HIGHEST_SURFACE && size[FS_X] >= NARROWEST_SURFACE &&
+           size[FS_Z] >= NARROWEST_SURFACE;
 }
 
 static void add_object(foresim_room *room, size_t index)

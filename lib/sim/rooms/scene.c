@@ -1,5 +1,7 @@
 #include "sim/rooms/scene.h"
 
+#include "base/invariant.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -32,8 +34,9 @@ void fs_scene_resize(const fs_scene *scene, double most, fs_random *random)
     }
 }
 
-/* In a house a thing stays in sight of its place, so that what lies around it still hints at it. */
-static bool is_in_sight(const foresim_room *room, const fs_thing *thing, size_t surface)
+/* In a house a thing is not moved through a wall, so that its surroundings still hint at it. */
+static bool is_visible_from_its_place(const foresim_room *room, const fs_thing *thing,
+                                      size_t surface)
 {
     const fs_furniture *furniture = &room->furniture;
     const double *from = thing->centre;
@@ -56,7 +59,7 @@ void fs_scene_rearrange(const fs_scene *scene, fs_random *random)
         bool found = false;
         for (int tries = 0; !found && tries < SURFACES_TRIED; tries++) {
             surface = room->surfaces[fs_random_below(random, room->surface_count)];
-            found = is_in_sight(room, thing, surface);
+            found = is_visible_from_its_place(room, thing, surface);
         }
         if (!found)
             continue;
@@ -127,6 +130,7 @@ static void reach(const fs_pose_search *search, size_t side, size_t *count, int3
 uint32_t fs_scene_shortest(const fs_scene *scene, const fs_pose_search *search, fs_pose start)
 {
     const foresim_room *room = scene->room;
+    FS_ASSERT(start.cell >= 0 && (size_t)start.cell < room->contents.cell_count);
     const size_t bytes = room->contents.cell_count * sizeof(uint16_t);
     memset(search->seen, 0, bytes);
     memset(search->poses[0], 0, bytes);

@@ -1,5 +1,7 @@
 #include "sim/rooms/visibility.h"
 
+#include "base/invariant.h"
+
 #include <math.h>
 
 #define REACH 1.5    /* Metres, along the floor. */
@@ -15,6 +17,7 @@ fs_camera fs_camera_at(const foresim_room *room, fs_pose pose)
 {
     static const double sines[FS_HEADINGS] = {0, ROOT_HALF,  1,  ROOT_HALF,
                                               0, -ROOT_HALF, -1, -ROOT_HALF};
+    FS_ASSERT(pose.heading < FS_HEADINGS && pose.pitch <= 1);
     return (fs_camera){
         .room = room,
         .position = {fs_room_x(room, pose.cell), room->contents.camera_height,
@@ -113,7 +116,7 @@ bool fs_is_near(const foresim_room *room, int32_t cell, const fs_thing *thing)
            fabs(thing->centre[FS_Z] - fs_room_z(room, cell)) <= REACH + thing->size[FS_Z] / 2;
 }
 
-/* Whether some point is in view and before all walls, and either within reach or in plain sight. */
+/* Whether some point is in view and before all walls, and either within reach or not occluded. */
 static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_any_distance,
                        fs_view_point *point)
 {

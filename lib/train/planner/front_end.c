@@ -1,5 +1,6 @@
 #include "train/planner/front_end.h"
 
+#include "base/invariant.h"
 #include "base/status.h"
 #include "nn/parameters.h"
 #include "train/planner/imitation.h"
@@ -107,8 +108,13 @@ static void learn_on_shard(void *argument, size_t index)
     const fs_front_end_trainer *self = b->self;
     const foresim_planner *planner = self->planner;
     fs_front_end_shard *shard = &self->shards[index];
-    const fs_pass pass = {fs_kernels_for(planner->object.context), planner->weights,
-                          self->transposed, shard->gradient, self->replay};
+    const fs_pass pass = {
+        .kernels = fs_kernels_for(planner->object.context),
+        .weights = planner->weights,
+        .transposed = self->transposed,
+        .gradient = shard->gradient,
+        .replay = self->replay,
+    };
     fs_zero(shard->gradient, self->trainer.weight_count);
     shard->total = (fs_choice_loss){0};
     const size_t end = fs_share_start(b->count, self->config.shards, index + 1);
@@ -130,6 +136,7 @@ static void learn(batch *b)
     foresim_trainer *trainer = &self->trainer;
     const foresim_planner *planner = self->planner;
     const size_t shards = fs_min(self->config.shards, b->count);
+    FS_ASSERT(b->count > 0 && b->labelled > 0);
     fs_parameters_transpose(&planner->tensors, planner->weights, self->transposed);
     fs_parallel_for(trainer->object.context, learn_on_shard, b, shards);
 
@@ -159,8 +166,13 @@ static foresim_status read_images(foresim_trainer *trainer, const float *images,
     if (length == 0 || length % size != 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "images has length %zu, expected whole images of %zu values", length, size);
-    *b = (batch){self, length / size, (size_t)self->config.width * self->config.height, size,
-                 .images = images};
+    *b = (batch){
+        .self = self,
+        .count = length / size,
+        .area = (size_t)self->config.width * self->config.height,
+        .image_size = size,
+        .images = images,
+    };
     return fs_check_bounded("images", images, length, FS_MOST_FEATURE);
 }
 

@@ -40,7 +40,7 @@ typedef struct fs_image_labels {
     real scale; /* Of the gradient. */
 } fs_image_labels;
 
-/* From the shard's hazards to their gradient. Each returns the loss. */
+/* Each reads the shard's hazards, writes their gradient to `d_hazards`, and returns the loss. */
 typedef fs_choice_loss fs_hazard_loss(const fs_front_end_trainer *self,
                                       const fs_front_end_shard *shard, const fs_pass *pass,
                                       const fs_image_labels *labels);

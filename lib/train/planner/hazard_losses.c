@@ -1,8 +1,8 @@
-/* What a front end's hazards are held to, for one image. */
+/* The three losses on a front end's hazards, for one image. */
 #include "train/planner/front_end.h"
 #include "train/planner/labels.h"
 
-/* Logits for each cell of cost. Moves differ by under one, which alone would be too soft. */
+/* Scales the moves' costs into logits. They differ by under 1, which alone would be too soft. */
 #define SHARPNESS 4
 
 static size_t area_of(const fs_front_end_trainer *self)
@@ -29,6 +29,7 @@ fs_choice_loss fs_hazards_through_vin(const fs_front_end_trainer *self,
     fs_vin_backward(vin, pass, &shard->vin, &d_rewards);
     fs_vin_unfold(vin, pass, &d_rewards);
     const real *d_chances = fs_vin_input_gradient(vin, pass, &planner->rewards, &shard->vin, 0);
+    /* d_z = d_chance sigmoid(z) (1 - sigmoid(z)) */
     for (size_t i = 0; i < area_of(self); i++) {
         const size_t at = fs_plane_place(&fine->planes, i);
         shard->d_hazards[i] = d_chances[at] * fine->inputs[at] * (1 - fine->inputs[at]);
@@ -58,12 +59,15 @@ fs_choice_loss fs_hazards_through_costs(const fs_front_end_trainer *self,
                          labels->cells, SHARPNESS * labels->scale, shard->logits + count);
     fs_to_floats(shard->move_scores, shard->logits, count);
     foresim_plan_backward(shard->plan, NULL, 0, shard->move_scores, count, shard->factors, area);
+    /* `factors` now holds their own gradient. factor = 1 + exp(z), so d_z = d_factor exp(z). */
     for (size_t i = 0; i < area; i++)
         shard->d_hazards[i] =
             hazards[i] >= FS_MOST_HAZARD ? 0 : (real)shard->factors[i] * fs_exp(hazards[i]);
     return loss;
 }
 
+/* The logistic loss, log(1 + exp(-margin)), where the margin is z on an obstacle and -z elsewhere.
+ */
 fs_choice_loss fs_hazards_against_obstacles(const fs_front_end_trainer *self,
                                             const fs_front_end_shard *shard, const fs_pass *pass,
                                             const fs_image_labels *labels)

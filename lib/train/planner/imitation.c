@@ -129,7 +129,13 @@ void fs_imitation_visit(const fs_imitation *self, size_t maps, fs_map_visitor vi
                         const void *argument)
 {
     fs_parallel_for(self->trainer.object.context, visit_shard,
-                    &(visit){self, maps, visitor, argument}, fs_min(self->config.shards, maps));
+                    &(visit){
+                        .self = self,
+                        .maps = maps,
+                        .visitor = visitor,
+                        .argument = argument,
+                    },
+                    fs_min(self->config.shards, maps));
 }
 
 static void add_rewards(fs_vin_reward *sum, const fs_vin_reward *more)
@@ -204,7 +210,14 @@ foresim_status foresim_trainer_imitate(foresim_trainer *trainer, const uint8_t *
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "obstacles has length %zu, expected whole maps of %zu cells",
                        obstacles_length, area);
-    batch b = {self, obstacles, move_sets, goals, obstacles_length / area, 0};
+    batch b = {
+        .self = self,
+        .obstacles = obstacles,
+        .move_sets = move_sets,
+        .goals = goals,
+        .maps = obstacles_length / area,
+        .labelled = 0,
+    };
     FS_REQUIRE_BUFFER(goals, goals_length, 2 * b.maps);
     FS_REQUIRE_BUFFER(move_sets, move_sets_length, obstacles_length);
     FS_TRY(fs_check_goals((fs_grid){self->config.width, self->config.height, .blocked = obstacles},

@@ -40,7 +40,7 @@ typedef void (*fs_map_visitor)(const void *argument, fs_imitation_shard *shard, 
 void fs_imitation_visit(const fs_imitation *self, size_t maps, fs_map_visitor visitor,
                         const void *argument);
 
-/* After a visit: leave the sum of the shards' gradients waiting. Returns that of their losses. */
+/* After a visit: sum the shards' gradients for foresim_trainer_apply. Returns the summed loss. */
 fs_choice_loss fs_imitation_finish_batch(fs_imitation *self, size_t maps);
 
 #endif

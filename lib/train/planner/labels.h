@@ -6,7 +6,7 @@
 #include "nn/softmax.h"
 #include "vin/vin.h"
 
-/* `grid` has the obstacles of all the maps in turn, or none. */
+/* Refuse a goal that is off its map or blocked. `grid.blocked` holds all the maps, or is NULL. */
 foresim_status fs_check_goals(fs_grid grid, const int32_t *goals, size_t maps);
 
 /* Refuse moves that the planner lacks, and a batch with no label. */
