@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 enum {
-    ROOMS = 200,
-    BATCHES = 300,
+    TRAINING_STEPS = 400000,
+    TEST_ROOMS = 100,
     TEST_EPISODES = 500
 };
 
@@ -17,37 +17,50 @@ static void must(foresim_status status)
     }
 }
 
-static foresim_env *create_env(foresim_context *context, uint32_t slots, uint32_t first_seed)
+static foresim_policy *train(foresim_context *context)
 {
-    foresim_room *rooms[ROOMS];
-    for (uint32_t i = 0; i < ROOMS; i++)
-        must(foresim_room_generate(context, i % FORESIM_ROOM_HOUSE, first_seed + i, &rooms[i]));
+    foresim_recipe recipe;
+    foresim_curriculum *curriculum;
+    must(foresim_recipe_init(&recipe, sizeof recipe));
+    recipe.steps = TRAINING_STEPS;
+    must(foresim_curriculum_create(context, &recipe, NULL, 0, &curriculum));
+
+    foresim_policy_config network;
+    foresim_policy *policy;
+    foresim_trainer *trainer;
+    must(foresim_curriculum_policy_config(curriculum, &network, sizeof network));
+    must(foresim_policy_create(context, &network, &policy));
+    must(foresim_trainer_create_from_recipe(policy, &recipe, &trainer));
+
+    foresim_progress progress = {0};
+    while (progress.steps < recipe.steps) {
+        must(foresim_curriculum_collect(curriculum, trainer));
+        must(foresim_trainer_backward(trainer));
+        must(
+            foresim_trainer_apply(trainer, foresim_learning_rate(recipe.peak_rate, progress.batches,
+                                                                 progress.steps, recipe.steps)));
+        must(foresim_trainer_get_progress(trainer, &progress, sizeof progress));
+    }
+    foresim_trainer_destroy(trainer);
+    foresim_curriculum_destroy(curriculum);
+    return policy;
+}
+
+static foresim_env *create_test_env(foresim_context *context)
+{
+    const uint32_t held_out = 1;
+    foresim_room *rooms[TEST_ROOMS];
+    for (size_t i = 0; i < TEST_ROOMS; i++)
+        must(foresim_room_generate_nth(context, 0, i, held_out, &rooms[i]));
 
     foresim_objectnav_config config;
     foresim_env *env;
     must(foresim_objectnav_config_init(&config, sizeof config));
-    config.slots = slots;
-    must(foresim_env_create_objectnav(context, &config, rooms, ROOMS, &env));
-    for (size_t i = 0; i < ROOMS; i++)
+    config.slots = TEST_EPISODES;
+    must(foresim_env_create_objectnav(context, &config, rooms, TEST_ROOMS, &env));
+    for (size_t i = 0; i < TEST_ROOMS; i++)
         foresim_room_destroy(rooms[i]); /* The environment keeps them alive. */
     return env;
-}
-
-static void train(foresim_context *context, foresim_policy *policy)
-{
-    foresim_actor_critic_config config;
-    foresim_trainer *trainer;
-    must(foresim_actor_critic_config_init(&config, sizeof config));
-    must(foresim_trainer_create_actor_critic(policy, &config, &trainer));
-    foresim_env *env = create_env(context, config.slots, 0);
-    for (uint64_t batch = 0; batch < BATCHES; batch++) {
-        must(foresim_env_reset(env, FORESIM_ALL_SLOTS, batch));
-        must(foresim_trainer_collect(trainer, env));
-        must(foresim_trainer_backward(trainer));
-        must(foresim_trainer_apply(trainer, 0.004F * (1 - (float)batch / BATCHES)));
-    }
-    foresim_env_destroy(env);
-    foresim_trainer_destroy(trainer);
 }
 
 static foresim_score test(foresim_context *context, foresim_policy *policy)
@@ -57,7 +70,7 @@ static foresim_score test(foresim_context *context, foresim_policy *policy)
     must(foresim_agents_config_init(&config, sizeof config));
     config.slots = TEST_EPISODES;
     must(foresim_agents_create(policy, &config, &agents));
-    foresim_env *env = create_env(context, TEST_EPISODES, ROOMS);
+    foresim_env *env = create_test_env(context);
 
     foresim_score score;
     must(foresim_env_reset(env, FORESIM_ALL_SLOTS, 0));
@@ -71,13 +84,8 @@ static foresim_score test(foresim_context *context, foresim_policy *policy)
 int main(void)
 {
     foresim_context *context;
-    foresim_policy_config config;
-    foresim_policy *policy;
     must(foresim_context_create(NULL, &context));
-    must(foresim_policy_config_init(&config, sizeof config));
-    must(foresim_policy_create(context, &config, &policy));
-
-    train(context, policy);
+    foresim_policy *policy = train(context);
     const foresim_score score = test(context, policy);
     printf("success %.1f%%, SPL %.1f\n", 100 * score.success, 100 * score.spl);
 

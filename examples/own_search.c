@@ -219,7 +219,7 @@ static foresim_policy *train(foresim_context *context)
     for (uint64_t batch = 0; batch < BATCHES; batch++) {
         play_batch(trainer, batch);
         must(foresim_trainer_backward(trainer));
-        must(foresim_trainer_apply(trainer, 0.005F * (float)(BATCHES - batch) / BATCHES));
+        must(foresim_trainer_apply(trainer, foresim_learning_rate(0.005, batch, batch, BATCHES)));
     }
     foresim_trainer_destroy(trainer);
     return policy;

@@ -37,6 +37,7 @@ static void train(foresim_context *context, const char *path)
     batch.width = batch.height = SIDE;
     must(foresim_trainer_create_imitation(planner, &batch, &trainer));
 
+    const double peak_rate = foresim_default_peak_rate(FORESIM_TRAINER_IMITATION);
     for (uint64_t update = 0; update < UPDATES; update++) {
         uint8_t obstacles[MAPS * AREA];
         uint8_t best_moves[MAPS * AREA];
@@ -49,7 +50,8 @@ static void train(foresim_context *context, const char *path)
         }
         must(foresim_trainer_imitate(trainer, obstacles, sizeof obstacles, goals, (size_t)MAPS * 2,
                                      best_moves, sizeof best_moves));
-        must(foresim_trainer_apply(trainer, 0.003F * (1 - (float)update / UPDATES)));
+        must(foresim_trainer_apply(trainer,
+                                   foresim_learning_rate(peak_rate, update, update, UPDATES)));
     }
     must(foresim_planner_save_file(planner, path));
 

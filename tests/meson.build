@@ -101,6 +101,7 @@ suites = {
   'train/planner/front_end': single,
   'train/planner/inverse_rl': single,
   'train/policy/ranks': single,
+  'train/policy/recipes': single,
   'train/policy/teaching': single,
   'train/trainers': single,
   'vin/gradients_vin': double,

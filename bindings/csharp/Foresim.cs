@@ -82,6 +82,12 @@ namespace Foresim
         public const int AgentHeat = 5;
         public const int AgentRoute = 6;
         public const int AgentPose = 7;
+        public const int TrainerActorCritic = 0;
+        public const int TrainerImitation = 1;
+        public const int TrainerWatching = 2;
+        public const int TrainerFollowing = 3;
+        public const int TrainerForesight = 4;
+        public const int TrainingRooms = 1000;
         public static string Version() { var answer = Marshal.PtrToStringUTF8(foresim_version()); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_version();
         public static string StatusName(int status) { var answer = Marshal.PtrToStringUTF8(foresim_status_name(status)); return answer; }
@@ -98,6 +104,22 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_class_index([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
         public static int Evaluate(Agents agents, Env env) { return Checks.Status(foresim_evaluate(agents, env)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_evaluate(Agents agents, Env env);
+        public static float LearningRate(double peakRate, ulong batch, ulong done, ulong total) { return foresim_learning_rate(peakRate, batch, done, total); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern float foresim_learning_rate(double peakRate, ulong batch, ulong done, ulong total);
+        public static double DefaultPeakRate(uint kind) { return foresim_default_peak_rate(kind); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern double foresim_default_peak_rate(uint kind);
+        public static ulong WorldSeed(ulong seed, ulong index, uint heldOut) { return foresim_world_seed(seed, index, heldOut); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern ulong foresim_world_seed(ulong seed, ulong index, uint heldOut);
+        public static int RecipePreset(string agent, string sensor, string world, out Recipe recipe) { var answer = Checks.Status(foresim_recipe_preset(Checks.Text(agent), Checks.Text(sensor), Checks.Text(world), out recipe, (UIntPtr)Marshal.SizeOf<Recipe>())); recipe.Agent = recipe.Agent; return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_preset([MarshalAs(UnmanagedType.LPUTF8Str)] string agent, [MarshalAs(UnmanagedType.LPUTF8Str)] string sensor, [MarshalAs(UnmanagedType.LPUTF8Str)] string world, out Recipe recipe, UIntPtr size);
+        public static string RecipeAgentName(uint index) { var answer = Marshal.PtrToStringUTF8(foresim_recipe_agent_name(index)); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_recipe_agent_name(uint index);
+        public static int RecipeEnvConfig(ref Recipe recipe, out ObjectnavConfig config) { return Checks.Status(foresim_recipe_env_config(ref recipe, out config, (UIntPtr)Marshal.SizeOf<ObjectnavConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_env_config(ref Recipe recipe, out ObjectnavConfig config, UIntPtr size);
+        public static int RecipePolicyConfig(ref Recipe recipe, ref EnvShape shape, Room[] rooms, out PolicyConfig config) { using (var borrowed = new Borrowed(rooms)) { var answer = Checks.Status(foresim_recipe_policy_config(ref recipe, ref shape, borrowed.Pointers, Checks.Length(borrowed.Length), out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; return answer; } }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_policy_config(ref Recipe recipe, ref EnvShape shape, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out PolicyConfig config, UIntPtr size);
+        public static int RecipeActorCriticConfig(ref Recipe recipe, out ActorCriticConfig config) { return Checks.Status(foresim_recipe_actor_critic_config(ref recipe, out config, (UIntPtr)Marshal.SizeOf<ActorCriticConfig>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_actor_critic_config(ref Recipe recipe, out ActorCriticConfig config, UIntPtr size);
         public static int ImageWritePng(string path, ReadOnlySpan<byte> rgb, uint width, uint height) { return Checks.Status(foresim_image_write_png(Checks.Text(path), ref MemoryMarshal.GetReference(rgb), Checks.Length(rgb.Length), width, height)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_image_write_png([MarshalAs(UnmanagedType.LPUTF8Str)] string path, ref byte rgb, UIntPtr length, uint width, uint height);
     }
@@ -152,12 +174,14 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_create(Context context, ref RoomContents contents, out Room made);
         public static Room Generate(Context context, uint kind, ulong seed) { Room made; Checks.Status(foresim_room_generate(context, kind, seed, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_generate(Context context, uint kind, ulong seed, out Room made);
-        public static Room AssembleHouse(Context context, Room[] rooms, ulong seed) { Room made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_room_assemble_house(context, borrowed.Pointers, Checks.Length(rooms.Length), seed, out made)); return made; }
+        public static Room AssembleHouse(Context context, Room[] rooms, ulong seed) { Room made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_room_assemble_house(context, borrowed.Pointers, Checks.Length(borrowed.Length), seed, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_assemble_house(Context context, [In, Out] IntPtr[] rooms, UIntPtr roomCount, ulong seed, out Room made);
         protected override bool ReleaseHandle() { foresim_room_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_room_destroy(IntPtr handle);
         public int GetContents(out RoomContents contents) { var answer = Checks.Status(foresim_room_get_contents(this, out contents, (UIntPtr)Marshal.SizeOf<RoomContents>())); contents.Name = contents.Name; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_get_contents(Room room, out RoomContents contents, UIntPtr size);
+        public static Room GenerateNth(Context context, ulong seed, ulong index, uint heldOut) { Room made; Checks.Status(foresim_room_generate_nth(context, seed, index, heldOut, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_generate_nth(Context context, ulong seed, ulong index, uint heldOut, out Room made);
         public static Room Read(Context context, string path) { Room made; Checks.Status(foresim_room_read(context, Checks.Text(path), out made)); return made; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_room_read(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Room made);
         public static string KindName(uint kind) { var answer = Marshal.PtrToStringUTF8(foresim_room_kind_name(kind)); return answer; }
@@ -168,7 +192,7 @@ namespace Foresim
 
     public sealed class Env : Handle
     {
-        public static Env CreateObjectnav(Context context, ref ObjectnavConfig config, Room[] rooms) { Env made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_env_create_objectnav(context, ref config, borrowed.Pointers, Checks.Length(rooms.Length), out made)); return made; }
+        public static Env CreateObjectnav(Context context, ref ObjectnavConfig config, Room[] rooms) { Env made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_env_create_objectnav(context, ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_objectnav(Context context, ref ObjectnavConfig config, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Env made);
         public static Env CreateGridnav(Context context, ref GridnavConfig config) { Env made; Checks.Status(foresim_env_create_gridnav(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_create_gridnav(Context context, ref GridnavConfig config, out Env made);
@@ -506,6 +530,22 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int Restore(Archive checkpoint) { return Checks.Status(foresim_trainer_restore(this, checkpoint)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restore(Trainer trainer, Archive checkpoint);
+        public static Trainer CreateFromRecipe(Policy policy, ref Recipe recipe) { Trainer made; Checks.Status(foresim_trainer_create_from_recipe(policy, ref recipe, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_from_recipe(Policy policy, ref Recipe recipe, out Trainer made);
+    }
+
+    public sealed class Curriculum : Handle
+    {
+        public static Curriculum Create(Context context, ref Recipe recipe, Room[] rooms) { Curriculum made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_curriculum_create(context, ref recipe, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_create(Context context, ref Recipe recipe, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Curriculum made);
+        protected override bool ReleaseHandle() { foresim_curriculum_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_curriculum_destroy(IntPtr handle);
+        public int PolicyConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_curriculum_policy_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_policy_config(Curriculum curriculum, out PolicyConfig config, UIntPtr size);
+        public int Collect(Trainer trainer) { return Checks.Status(foresim_curriculum_collect(this, trainer)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_collect(Curriculum curriculum, Trainer trainer);
+        public Env Env(ulong steps) { Env made; Checks.Status(foresim_curriculum_env(this, steps, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_env(Curriculum curriculum, ulong steps, out Env made);
     }
 
     public sealed class Map : Handle
@@ -566,7 +606,7 @@ namespace Foresim
 
     public sealed class EpisodeList : Handle
     {
-        public static EpisodeList Read(string path, Room[] rooms) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read(Checks.Text(path), borrowed.Pointers, Checks.Length(rooms.Length), out made)); return made; }
+        public static EpisodeList Read(string path, Room[] rooms) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read(Checks.Text(path), borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_episode_list_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out EpisodeList made);
         protected override bool ReleaseHandle() { foresim_episode_list_destroy(handle); return true; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_episode_list_destroy(IntPtr handle);
@@ -716,6 +756,8 @@ namespace Foresim
         public uint AppearanceSize;
         public uint Continuous;
         public uint Reserved;
+        public static EnvShape Default() { EnvShape shape; Checks.Status(foresim_env_shape_init(out shape, (UIntPtr)Marshal.SizeOf<EnvShape>())); return shape; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_env_shape_init(out EnvShape shape, UIntPtr size);
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct Episode
@@ -978,6 +1020,22 @@ namespace Foresim
         public double Reward;
         public double Entropy;
         public double ImaginationLoss;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Recipe
+    {
+        public uint StructSize;
+        public uint Sensor;
+        public uint Imagine;
+        public uint Houses;
+        public uint Slots;
+        public float Drift;
+        public ulong Seed;
+        public ulong Steps;
+        public double PeakRate;
+        IntPtr agent; public string Agent { get => Marshal.PtrToStringUTF8(agent); set => agent = Texts.Keep(value); }
+        public static Recipe Default() { Recipe recipe; Checks.Status(foresim_recipe_init(out recipe, (UIntPtr)Marshal.SizeOf<Recipe>())); return recipe; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_init(out Recipe recipe, UIntPtr size);
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct MapContents

@@ -28,15 +28,17 @@ namespace Foresim
     sealed class Borrowed : IDisposable
     {
         readonly Handle[] handles;
-        public readonly IntPtr[] Pointers;
+        public readonly IntPtr[] Pointers; // Null for a null array.
+
+        public int Length => handles.Length;
 
         public Borrowed(Handle[] given)
         {
-            handles = new Handle[given.Length];
-            Pointers = new IntPtr[given.Length];
+            handles = new Handle[given?.Length ?? 0];
+            Pointers = given == null ? null : new IntPtr[given.Length];
             try
             {
-                for (int i = 0; i < given.Length; i++)
+                for (int i = 0; i < handles.Length; i++)
                 {
                     bool added = false;
                     given[i]?.DangerousAddRef(ref added);

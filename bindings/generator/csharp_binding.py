@@ -66,7 +66,7 @@ def _add_handle(call: Call, p: Variable, is_last: bool) -> None:
         call.offered.append(f"{kind}[] {name}")
         call.guard = f"using (var borrowed = new Borrowed({name})) "
         call.hide(f"IntPtr[] {name}", "borrowed.Pointers")
-        call.unmeasured.append(name)
+        call.unmeasured.append("borrowed")
 
 
 def _add_size(call: Call, p: Variable, previous: Variable, interface: Interface) -> None:
@@ -188,6 +188,8 @@ def _method(function: Function, owner: str, interface: Interface) -> list[str]:
         body = [f"var answer = {work};", *after, "return answer;"]
     else:
         body = [f"{'return ' * (kind != 'void')}{work};"]
+    if call.guard and not call.made:
+        body = [call.guard + "{", *body, "}"]
     head = f"public {'static ' * (not on_this)}{kind} {name}({', '.join(call.offered)})"
     method = f"{head} {{ {' '.join(call.before + body)} }}"
     return [method, _import(function, imported_kind, call.imported)]

@@ -77,6 +77,12 @@ enum { FORESIM_AGENT_OBJECTS = 4 };
 enum { FORESIM_AGENT_HEAT = 5 };
 enum { FORESIM_AGENT_ROUTE = 6 };
 enum { FORESIM_AGENT_POSE = 7 };
+enum { FORESIM_TRAINER_ACTOR_CRITIC = 0 };
+enum { FORESIM_TRAINER_IMITATION = 1 };
+enum { FORESIM_TRAINER_WATCHING = 2 };
+enum { FORESIM_TRAINER_FOLLOWING = 3 };
+enum { FORESIM_TRAINER_FORESIGHT = 4 };
+enum { FORESIM_TRAINING_ROOMS = 1000 };
 typedef struct foresim_context foresim_context;
 typedef struct foresim_archive foresim_archive;
 typedef struct foresim_gridworld foresim_gridworld;
@@ -91,6 +97,7 @@ typedef struct foresim_imagination foresim_imagination;
 typedef struct foresim_policy foresim_policy;
 typedef struct foresim_agents foresim_agents;
 typedef struct foresim_trainer foresim_trainer;
+typedef struct foresim_curriculum foresim_curriculum;
 typedef struct foresim_map foresim_map;
 typedef struct foresim_scenario foresim_scenario;
 typedef struct foresim_pose_log foresim_pose_log;
@@ -122,6 +129,7 @@ typedef struct { uint32_t struct_size; uint32_t shards; uint32_t window; float c
 typedef struct { uint32_t struct_size; uint32_t slots; uint32_t max_steps; uint32_t shards; uint32_t replay_size; uint32_t replay_batch; float discount; float trace_decay; float entropy_weight; float value_weight; float clip; float haste; uint64_t seed; uint32_t rank; uint32_t ranks; } foresim_actor_critic_config;
 typedef struct { uint32_t struct_size; uint32_t max_steps; uint32_t replay_size; uint32_t replay_batch; float discount; float clip; uint64_t seed; } foresim_foresight_config;
 typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t batches; uint64_t updates; uint64_t steps; double loss; double accuracy; double success; double reward; double entropy; double imagination_loss; } foresim_progress;
+typedef struct { uint32_t struct_size; uint32_t sensor; uint32_t imagine; uint32_t houses; uint32_t slots; float drift; uint64_t seed; uint64_t steps; double peak_rate; const char *agent; } foresim_recipe;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t in_metres; double resolution; double origin_x; double origin_y; double origin_yaw; uint64_t free; uint64_t occupied; uint64_t unknown; uint64_t graded; const int8_t *occupancy; } foresim_map_contents;
 typedef struct { uint32_t struct_size; uint32_t line; uint32_t width; uint32_t height; int32_t from_x; int32_t from_y; int32_t to_x; int32_t to_y; double length; } foresim_scenario_row;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t moves; uint32_t corners; uint32_t map_count; uint64_t sample_count; const uint8_t *obstacles; const int32_t *goals; const int32_t *starts; const int32_t *sample_maps; const int32_t *sample_cells; const int32_t *sample_actions; } foresim_grid_problems;
@@ -324,6 +332,23 @@ foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const c
 foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note, void *bytes, size_t capacity, size_t *size);
 foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint);
 foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
+float foresim_learning_rate(double peak_rate, uint64_t batch, uint64_t done, uint64_t total);
+double foresim_default_peak_rate(uint32_t kind);
+uint64_t foresim_world_seed(uint64_t seed, uint64_t index, uint32_t held_out);
+foresim_status foresim_room_generate_nth(foresim_context *context, uint64_t seed, uint64_t index, uint32_t held_out, foresim_room **room);
+foresim_status foresim_recipe_init(foresim_recipe *recipe, size_t size);
+foresim_status foresim_recipe_preset(const char *agent, const char *sensor, const char *world, foresim_recipe *recipe, size_t size);
+const char *foresim_recipe_agent_name(uint32_t index);
+foresim_status foresim_recipe_env_config(const foresim_recipe *recipe, foresim_objectnav_config *config, size_t size);
+foresim_status foresim_env_shape_init(foresim_env_shape *shape, size_t size);
+foresim_status foresim_recipe_policy_config(const foresim_recipe *recipe, const foresim_env_shape *shape, foresim_room **rooms, size_t room_count, foresim_policy_config *config, size_t size);
+foresim_status foresim_recipe_actor_critic_config(const foresim_recipe *recipe, foresim_actor_critic_config *config, size_t size);
+foresim_status foresim_trainer_create_from_recipe(foresim_policy *policy, const foresim_recipe *recipe, foresim_trainer **trainer);
+foresim_status foresim_curriculum_create(foresim_context *context, const foresim_recipe *recipe, foresim_room **rooms, size_t room_count, foresim_curriculum **curriculum);
+void foresim_curriculum_destroy(foresim_curriculum *curriculum);
+foresim_status foresim_curriculum_policy_config(const foresim_curriculum *curriculum, foresim_policy_config *config, size_t size);
+foresim_status foresim_curriculum_collect(foresim_curriculum *curriculum, foresim_trainer *trainer);
+foresim_status foresim_curriculum_env(foresim_curriculum *curriculum, uint64_t steps, foresim_env **env);
 ]])
 
 -- The results that need more than passing on.
@@ -503,4 +528,17 @@ return {
     trainer_save = "status",
     trainer_restore = "status",
     evaluate = "status",
+    room_generate_nth = "status",
+    recipe_init = "status",
+    recipe_preset = "status",
+    recipe_agent_name = "text",
+    recipe_env_config = "status",
+    env_shape_init = "status",
+    recipe_policy_config = "status",
+    recipe_actor_critic_config = "status",
+    trainer_create_from_recipe = "status",
+    curriculum_create = "status",
+    curriculum_policy_config = "status",
+    curriculum_collect = "status",
+    curriculum_env = "status",
 }

@@ -78,9 +78,7 @@ static json_t *show_agent(foresim_context *context, options o, const char *folde
 static agent_score try_mapper(foresim_context *context, options o, const char *model)
 {
     o.out = model;
-    o.drift = TRAINING_DRIFT;
     run_train_agent(context, &o);
-    o.drift = 0;
     agent_test test = agent_test_open(context, &o, model, TEST_SLOTS);
     test.episode_count = MAPPER_EPISODES;
     const agent_score score = agent_test_score(&test, false);
@@ -93,16 +91,16 @@ static json_t *show_mapper(foresim_context *context, options o, const char *fold
     char *model = text_of("%s/mapper.safetensors", folder);
     char *rival = text_of("%s/frontier.safetensors", folder);
     char *picture = text_of("%s/mapper.png", folder);
-    o.agent = AGENT_MAPPER;
     o.houses = true;
     o.steps = o.steps && o.steps < MAPPER_STEPS ? o.steps : MAPPER_STEPS;
+    o.recipe = recipe_of(&o, "mapper", NULL, NULL);
     const agent_score score = try_mapper(context, o, model);
     agent_test test = agent_test_open(context, &o, model, 1);
     test.episode_count = MAPPER_EPISODES;
     draw_mapping(&test, picture);
     agent_test_close(&test);
 
-    o.imagine = false;
+    o.recipe.imagine = 0;
     const agent_score frontier = try_mapper(context, o, rival);
     if (!o.json) {
         printf("\nThe mapper, on %d searches in unseen houses\n", MAPPER_EPISODES);

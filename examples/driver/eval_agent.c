@@ -46,7 +46,7 @@ static rooms open_rooms(foresim_context *context, const options *o)
     rooms parts = rooms_open(context, o, FOR_TESTING);
     if (!o->houses)
         return parts;
-    rooms houses = rooms_join(context, o, FOR_TESTING, &parts);
+    rooms houses = rooms_join(context, &parts);
     const bool joined = houses.count > 0;
     rooms_close(joined ? &parts : &houses);
     return joined ? houses : parts;

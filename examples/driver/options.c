@@ -157,7 +157,6 @@ static const struct {
     [OPTION_VERSION] = {"version", ANY},
 };
 
-const char *const agent_names[AGENT_KINDS] = {"lstm", "savn", "org", "mapper"};
 const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb"};
 
 static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
@@ -357,27 +356,51 @@ static uint32_t place_among(const given *g, option_id id, const char *const *wor
     fail("--%s is '%s', expected %s", known[id].name, g->values[id], expected);
 }
 
+static const char *agent_of(const given *g)
+{
+    const char *names[16];
+    uint32_t count = 0;
+    while (count < sizeof names / sizeof *names &&
+           (names[count] = foresim_recipe_agent_name(count)))
+        count++;
+    return foresim_recipe_agent_name(place_among(g, OPTION_AGENT, names, count));
+}
+
+foresim_recipe recipe_of(const options *o, const char *agent, const char *sensor, const char *world)
+{
+    foresim_recipe recipe;
+    must(foresim_recipe_preset(agent, sensor, world, &recipe, sizeof recipe));
+    recipe.seed = o->seed;
+    if (o->steps)
+        recipe.steps = o->steps;
+    return recipe;
+}
+
+static void read_recipe(const given *g, options *o)
+{
+    const char *world = o->houses ? "houses" : "rooms";
+    o->recipe =
+        recipe_of(o, agent_of(g), sensor_names[o->sensor], g->values[OPTION_HOUSES] ? world : NULL);
+    if (g->values[OPTION_IMAGINE])
+        o->recipe.imagine = !is_word(g, OPTION_IMAGINE, "on", "off");
+    if (g->values[OPTION_DRIFT])
+        o->recipe.drift = (float)o->drift;
+    if (o->drift > 0 && o->command == COMMAND_TRAIN_AGENT && strcmp(o->recipe.agent, "mapper") != 0)
+        fail("--drift is an error in odometry, which only --agent mapper has");
+    if (o->graph_depth && strcmp(o->recipe.agent, "org") != 0)
+        fail("--graph-depth counts the layers of a graph, which only --agent org has");
+}
+
 static void read_agent_options(const given *g, options *o)
 {
-    o->agent = (agent_kind)place_among(g, OPTION_AGENT, agent_names, AGENT_KINDS);
     o->sensor = place_among(g, OPTION_SENSOR, sensor_names, SENSOR_COUNT);
-    if (!g->values[OPTION_IMAGINE])
-        o->imagine = o->agent != AGENT_ORG; /* It does a little better without. */
     o->has_sensor = g->values[OPTION_SENSOR];
-    o->houses = g->values[OPTION_HOUSES] ? is_word(g, OPTION_HOUSES, "off", "on")
-                                         : o->agent == AGENT_MAPPER;
-    o->drift = o->agent == AGENT_MAPPER ? TRAINING_DRIFT : 0;
+    o->houses = is_word(g, OPTION_HOUSES, "off", "on");
     read_reals(g, OPTION_DRIFT, &o->drift, 1, "a number such as 0.05");
     if (o->drift < 0 || o->drift > 1)
         fail("--drift is '%s', expected 0 to 1", g->values[OPTION_DRIFT]);
-    if (o->drift > 0 && o->command == COMMAND_TRAIN_AGENT && o->agent != AGENT_MAPPER)
-        fail("--drift is an error in odometry, which only --agent mapper has");
     o->graph_depth = (uint32_t)number(g, OPTION_GRAPH_DEPTH, 1, 8);
-    if (o->graph_depth && o->agent != AGENT_ORG)
-        fail("--graph-depth counts the layers of a graph, which only --agent org has");
-    if (o->agent >= AGENT_ORG && o->sensor == FORESIM_SENSOR_RGB)
-        fail("--agent %s reasons about detections, so it needs --sensor detector or noisy",
-             agent_names[o->agent]);
+    read_recipe(g, o);
     if (o->episodes && !o->rooms)
         fail("--episodes needs --rooms, the folder of the rooms that it names");
     if (o->episodes && o->houses)
@@ -437,7 +460,6 @@ static options options_for_map(const command_line *line, size_t map)
         .json = g.values[OPTION_JSON],
         .resume = g.values[OPTION_RESUME],
         .greedy = g.values[OPTION_GREEDY],
-        .imagine = !is_word(&g, OPTION_IMAGINE, "on", "off"),
         .move_prior = !is_word(&g, OPTION_MOVE_PRIOR, "on", "off"),
         .smooth = g.values[OPTION_SMOOTH],
     };

@@ -2,6 +2,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
+#include <foresim/recipe.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,22 +17,11 @@ typedef enum command {
     COMMAND_PLAN
 } command;
 
-typedef enum agent_kind {
-    AGENT_LSTM,
-    AGENT_SAVN,
-    AGENT_ORG,
-    AGENT_MAPPER,
-    AGENT_KINDS
-} agent_kind;
-
-#define TRAINING_DRIFT 0.02 /* A mapper that has met none trusts its map too far. */
-
 enum {
     SENSOR_COUNT = 3
 };
 
-/* The second is in the order of FORESIM_SENSOR_*. */
-extern const char *const agent_names[AGENT_KINDS];
+/* In the order of FORESIM_SENSOR_*. */
 extern const char *const sensor_names[SENSOR_COUNT];
 
 /* Text that was not given is NULL, and a count that was not given is 0. */
@@ -44,13 +34,17 @@ typedef struct options {
     size_t demo_count;
     struct options *next_map; /* The same command, with the next --map and what belongs to it. */
     double from[2], to[2], radius, drift;
-    agent_kind agent;
+    foresim_recipe recipe; /* What `train agent` follows. */
     uint32_t sensor, graph_depth;
     bool has_sensor;
     uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach, occupied_from;
-    bool json, resume, imagine, houses, move_prior, greedy, enter_unknown, smooth;
+    bool json, resume, houses, move_prior, greedy, enter_unknown, smooth;
 } options;
+
+/* A preset, as foresim_recipe_preset names it, with the command's --seed and --steps. */
+foresim_recipe recipe_of(const options *o, const char *agent, const char *sensor,
+                         const char *world);
 
 /* Exits after --help, --version or a mistake. */
 options parse_options(int argc, char **argv);

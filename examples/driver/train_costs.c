@@ -17,8 +17,6 @@ enum {
     STRIDE_END_POSES = 32
 };
 
-#define PEAK_RATE 0.03
-
 /* A stretch of a log. Pieces have about one length, so that each update takes about as long. */
 typedef struct piece {
     const double *poses;
@@ -252,7 +250,7 @@ int run_train_costs(foresim_context *context, const options *o)
 
     training t = {.title = "costs",
                   .total_steps = o->steps ? o->steps : DEFAULT_PIECES_SEEN,
-                  .peak_rate = PEAK_RATE};
+                  .peak_rate = foresim_default_peak_rate(FORESIM_TRAINER_FOLLOWING)};
     char *settings =
         text_of("--steps %" PRIu64 " --radius %g --unknown %s, drives %" PRIx64, t.total_steps,
                 o->radius, o->enter_unknown ? "enter" : "avoid", data.digest);

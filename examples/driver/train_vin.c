@@ -13,8 +13,6 @@ enum {
     DEFAULT_MAPS_SEEN = 200000
 };
 
-#define PEAK_RATE 0.003
-
 typedef struct lessons {
     const maps *maps;
     uint8_t *move_sets; /* [maps][height][width] */
@@ -156,7 +154,7 @@ int run_train_vin(foresim_context *context, const options *o)
                 o->seed, o->move_prior ? "on" : "off", digest_of_lessons(&l));
     training t = {.title = "planner",
                   .total_steps = epochs * l.count,
-                  .peak_rate = PEAK_RATE,
+                  .peak_rate = foresim_default_peak_rate(FORESIM_TRAINER_IMITATION),
                   .settings = settings};
     must(foresim_trainer_create_imitation(planner, &config, &t.trainer));
 

@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 enum {
-    WARM_UP_BATCHES = 50,
     SECONDS_BETWEEN_CHECKPOINTS = 60,
     BAR_WIDTH = 24
 };
@@ -164,9 +163,9 @@ bool training_continues(training *t)
 
 void training_update(training *t)
 {
-    const double warmth = fmin(1, (double)(t->progress.batches + 1) / WARM_UP_BATCHES);
-    const double rate = t->peak_rate * warmth * (1 - share_done(t));
-    const foresim_status status = foresim_trainer_apply(t->trainer, (float)rate);
+    const float rate =
+        foresim_learning_rate(t->peak_rate, t->progress.batches, t->progress.steps, t->total_steps);
+    const foresim_status status = foresim_trainer_apply(t->trainer, rate);
     if (status == FORESIM_ERROR_NUMERIC)
         note("batch %" PRIu64 ": %s", t->progress.batches, foresim_last_error());
     must(status == FORESIM_ERROR_NUMERIC ? foresim_trainer_discard(t->trainer) : status);

@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-#include <foresim/train.h>
+#include <foresim/recipe.h>
 
 typedef struct training {
     const char *title;

@@ -7,17 +7,9 @@
 enum {
     DEFAULT_SIZE = 16,
     TRAINING_MAPS = 5000, /* As in the VIN paper. */
-    TRAINING_ROOMS = 1000,
     TEST_ROOMS = 100,
-    HOUSES = 100,
-    ROOM_KINDS = 4
+    TEST_HOUSES = 100
 };
-
-/* Even for training and odd for testing, so that the two never meet. */
-static uint64_t world_seed(const options *o, purpose use, size_t index)
-{
-    return use == FOR_TRAINING ? foresim_seed(o->seed, index) << 1 : 2 * (uint64_t)index + 1;
-}
 
 static void create_world(foresim_context *context, maps *m)
 {
@@ -52,8 +44,9 @@ maps maps_open(foresim_context *context, const options *o, purpose use,
     p->goals = m.goals = allocate(p->map_count, 2 * sizeof *m.goals);
     p->starts = m.starts = allocate(p->map_count, 2 * sizeof *m.starts);
     for (size_t i = 0; i < p->map_count; i++)
-        must(foresim_gridworld_generate(m.world, world_seed(o, use, i), m.obstacles + i * m.area,
-                                        m.area, m.goals + 2 * i, m.starts + 2 * i));
+        must(foresim_gridworld_generate(m.world, foresim_world_seed(o->seed, i, use == FOR_TESTING),
+                                        m.obstacles + i * m.area, m.area, m.goals + 2 * i,
+                                        m.starts + 2 * i));
     return m;
 }
 
@@ -102,28 +95,27 @@ rooms rooms_open(foresim_context *context, const options *o, purpose use)
 {
     if (o->rooms)
         return read_rooms(context, o, use);
-    rooms r = {.count = use == FOR_TRAINING ? TRAINING_ROOMS : TEST_ROOMS};
+    rooms r = {.count = use == FOR_TRAINING ? FORESIM_TRAINING_ROOMS : TEST_ROOMS};
     r.list = allocate(r.count, sizeof(foresim_room *));
     for (size_t i = 0; i < r.count; i++)
-        must(foresim_room_generate(context, (uint32_t)(i % ROOM_KINDS), world_seed(o, use, i),
-                                   &r.list[i]));
+        must(foresim_room_generate_nth(context, o->seed, i, use == FOR_TESTING, &r.list[i]));
     return r;
 }
 
-rooms rooms_join(foresim_context *context, const options *o, purpose use, const rooms *parts)
+rooms rooms_join(foresim_context *context, const rooms *parts)
 {
     foresim_room **singles = allocate(parts->count, sizeof(foresim_room *));
     size_t count = 0;
     for (size_t i = 0; i < parts->count; i++)
         if (contents_of(parts->list[i]).kind != FORESIM_ROOM_HOUSE)
             singles[count++] = parts->list[i];
-    rooms r = {.list = allocate(HOUSES, sizeof(foresim_room *))};
-    for (size_t i = 0; count > 0 && i < HOUSES; i++) {
+    rooms r = {.list = allocate(TEST_HOUSES, sizeof(foresim_room *))};
+    for (size_t i = 0; count > 0 && i < TEST_HOUSES; i++) {
         const foresim_status status = foresim_room_assemble_house(
-            context, singles, count, world_seed(o, use, i), &r.list[r.count]);
+            context, singles, count, foresim_world_seed(0, i, true), &r.list[r.count]);
         r.count += status == FORESIM_OK;
         if (status != FORESIM_OK &&
-            (status != FORESIM_ERROR_UNSOLVABLE || (i + 1 == HOUSES && r.count == 0)))
+            (status != FORESIM_ERROR_UNSOLVABLE || (i + 1 == TEST_HOUSES && r.count == 0)))
             fail("the rooms make no house: %s; --houses off does without", foresim_last_error());
     }
     free((void *)singles);

@@ -44,8 +44,8 @@ typedef struct rooms {
 /* From --rooms, those of the split "train" or "test", or all for --episodes; or generated. */
 rooms rooms_open(foresim_context *context, const options *o, purpose use);
 
-/* Houses made of those of `parts` that are single rooms. There may be none. */
-rooms rooms_join(foresim_context *context, const options *o, purpose use, const rooms *parts);
+/* Houses to test in, made of those of `parts` that are single rooms. There may be none. */
+rooms rooms_join(foresim_context *context, const rooms *parts);
 
 foresim_room_contents contents_of(const foresim_room *room);
 void rooms_close(rooms *r);

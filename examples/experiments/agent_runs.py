@@ -19,10 +19,6 @@ CURVE_POINTS = 10
 SLOTS = 250
 GRAPH_DEPTH = 1  # Of the ORG agents whose runs are kept.
 
-# As `foresim train agent` has them.
-LEARNING_RATES = {"noisy": 0.006, "rgb": 0.005}
-TRAINING_SLOTS = {"noisy": 128, "rgb": 64}
-
 VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"imagine": False},
     "ForeSIM": {"imagine": True},
@@ -79,30 +75,26 @@ def play(policy: foresim.Policy, job: Job, episodes: Episodes, shuffle: bool = F
     }
 
 
-def train(job: Job, work: Path) -> Record:
-    rooms = (
-        foresim.read_rooms(DATA / "ithor/rooms", "train")
-        if DATA
-        else foresim.generate_rooms(seed=job.seed)
-    )
-    env = foresim.Env.objectnav(rooms, TRAINING_SLOTS[job.sensor], training=True, sensor=job.sensor)
-    options = VARIANTS[job.variant] | {"seed": job.seed, "graph_depth": GRAPH_DEPTH}
-    policy = foresim.Policy.for_env(env, job.agent, **options)
-    trainer = foresim.Trainer.actor_critic(policy, env, seed=job.seed)
-    validation, checkpoint, log = (
-        episodes_of("val"),
-        work / f"{job.name}.checkpoint",
-        work / f"{job.name}.curve",
-    )
+def learn(job: Job, work: Path) -> tuple[foresim.Policy, list[list[float]]]:
+    """The trained policy, and its validation success along the way. Goes on from a checkpoint."""
+    rooms = foresim.read_rooms(DATA / "ithor/rooms", "train") if DATA else None
+    recipe = foresim.Recipe.preset(job.agent, job.sensor, seed=job.seed, steps=job.steps)
+    curriculum = foresim.Curriculum(recipe, rooms)
+    policy = curriculum.policy(graph_depth=GRAPH_DEPTH, **VARIANTS[job.variant])
+    trainer = foresim.Trainer.from_recipe(policy, recipe)
+    checkpoint, log = work / f"{job.name}.checkpoint", work / f"{job.name}.curve"
     curve = json.loads(log.read_text()) if log.exists() and checkpoint.exists() else []
-    rate = LEARNING_RATES[job.sensor]
+    if checkpoint.exists():
+        trainer.restore(checkpoint)
+        if trainer.progress.steps >= job.steps:  # Stopped after training, before the record.
+            return policy, curve
 
+    validation = episodes_of("val")
     with foresim.Run(
-        trainer, job.steps, learning_rate=rate, seed=job.seed, checkpoint=checkpoint, progress=False
+        trainer, job.steps, seed=job.seed, checkpoint=checkpoint, progress=False
     ) as run:
-        for seed in run:
-            env.reset(seed)
-            trainer.collect(env)
+        for _ in run:
+            curriculum.collect(trainer)
             trainer.backward()
             run.apply()
             if (steps := trainer.progress.steps) * CURVE_POINTS // job.steps > len(curve):
@@ -111,7 +103,11 @@ def train(job: Job, work: Path) -> Record:
                 )
                 log.write_text(json.dumps(curve))
                 say(f"{job.name}: {steps} steps, validation success {curve[-1][1]:.1%}")
+    return policy, curve
 
+
+def train(job: Job, work: Path) -> Record:
+    policy, curve = learn(job, work)
     policy.save(work / f"{job.name}.safetensors")
     test = episodes_of("test")
     record = asdict(job) | {"curve": curve} | play(policy, job, test)

@@ -11,13 +11,15 @@ from agent_runs import VARIANTS, Job, Record, Sensor, record_of
 from matplotlib.figure import Figure
 from table import DATA, Bench, Row, Table
 
+import foresim
+
 KEPT = Path(__file__).parent / "results/foresim"
 SEEDS = {"lstm": 3, "savn": 3, "org": 6}
 LONG = 5
 
 AGENTS: dict[Sensor, list[str]] = {"noisy": ["lstm", "org"], "rgb": ["lstm", "savn"]}
-STEPS = {"noisy": 6_000_000, "rgb": 8_000_000}
-SHORT_STEPS = {"noisy": 300_000, "rgb": 100_000}
+STEPS = {sensor: foresim.Recipe.preset(sensor=sensor).steps for sensor in AGENTS}
+SHORT_STEPS: dict[Sensor, int] = {"noisy": 300_000, "rgb": 100_000}
 MEASURES = ["success", "SPL", "long success", "long SPL"]
 
 

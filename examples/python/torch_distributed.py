@@ -12,7 +12,7 @@ distributed.init_process_group("gloo")
 rank, ranks = distributed.get_rank(), distributed.get_world_size()
 batches = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
 foresim.configure(threads=1)
-env = foresim.Env.objectnav(slots=128 // ranks, training=True)
+env = foresim.Env.objectnav(slots=foresim.Recipe.preset().slots // ranks, training=True)
 policy = foresim.Policy.for_env(env)
 trainer = foresim.Trainer.actor_critic(policy, env, rank=rank, ranks=ranks)
 
@@ -27,7 +27,7 @@ for batch in range(batches):
     gradient = torch.tensor(trainer.gradient)
     distributed.all_reduce(gradient)
     trainer.gradient = gradient.numpy() / ranks
-    trainer.apply(0.004 * (1 - batch / batches))
+    trainer.apply(foresim.learning_rate(trainer.peak_rate, batch, batch, batches))
 
 policy.save(f"agent-{rank}.safetensors")  # They are all the same.
 distributed.destroy_process_group()

@@ -8,6 +8,7 @@
 #include <foresim/imagination.h>
 #include <foresim/planner.h>
 #include <foresim/policy.h>
+#include <foresim/recipe.h>
 #include <foresim/terrain.h>
 #include <foresim/train.h>
 

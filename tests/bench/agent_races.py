@@ -28,9 +28,8 @@ class Training:
 
     def __init__(self, pixels: bool = False, **sizes: Any) -> None:
         rooms, self.pixels = foresim.generate_rooms(80), pixels
-        self.env = foresim.Env.objectnav(
-            rooms, 64 if pixels else 128, training=True, sensor="rgb" if pixels else "detector"
-        )
+        recipe = foresim.Recipe.preset(sensor="rgb" if pixels else "detector")
+        self.env = foresim.Env.objectnav(rooms, recipe.slots, training=True, sensor=recipe.sensor)
         self.policy = foresim.Policy.for_env(self.env, **sizes)
         self.trainer = foresim.Trainer.actor_critic(self.policy, self.env)
         self.state_size, self.slots = self.policy.config["state_size"], self.env.shape.slots
@@ -42,7 +41,7 @@ class Training:
         self.env.reset(next(self.seeds))
         self.trainer.collect(self.env)
         self.trainer.backward()
-        self.trainer.apply(0.006)
+        self.trainer.apply(self.trainer.peak_rate)
 
     def steps(self) -> int:
         return self.trainer.progress.steps
@@ -195,16 +194,16 @@ def race_training(training: Training) -> list[Row]:
 
 def race_driver(driver: Path) -> list[Row]:
     """The same run, to the same bits, from Python and from C."""
-    env = foresim.Env.objectnav(slots=128, training=True)
+    recipe = foresim.Recipe.preset(steps=LOOP_STEPS)
+    curriculum = foresim.Curriculum(recipe)
     ours, theirs = [], []
     for _ in range(LOOP_ROUNDS):
-        policy = foresim.Policy.for_env(env)
-        trainer = foresim.Trainer.actor_critic(policy, env)
+        policy = curriculum.policy()
+        trainer = foresim.Trainer.from_recipe(policy, recipe)
         started = time.perf_counter()
-        with foresim.Run(trainer, LOOP_STEPS, progress=False) as run:
-            for seed in run:
-                env.reset(seed)
-                trainer.collect(env)
+        with foresim.Run(trainer, recipe.steps, progress=False) as run:
+            for _ in run:
+                curriculum.collect(trainer)
                 trainer.backward()
                 run.apply()
         ours.append((time.perf_counter() - started) / trainer.progress.steps)

@@ -43,6 +43,12 @@ def test_the_foresim_table_is_drawn_again_from_its_kept_runs(run, tmp_path):
     assert len(before) == 2 * 3 * 2  # Agents, variants and seeds.
     assert (run("foresim", "--only", "noisy"), kept()) == (summary, before)
 
+    # As after a kill between the end of training and the writing of its record.
+    lost = min(before)
+    record = lost.read_bytes()
+    lost.unlink()
+    assert (run("foresim", "--only", "noisy"), lost.read_bytes()) == (summary, record)
+
 
 def test_the_search_experiment_films_a_mapper_that_beats_the_recurrent_agent(run, tmp_path):
     summary = run("search")

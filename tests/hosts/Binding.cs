@@ -68,6 +68,13 @@ static class Binding
         room.Dispose();
         Throws<ObjectDisposedException>(() => Env.CreateObjectnav(context, ref task, new[] { room }), "");
 
+        Library.RecipePreset("mapper", "noisy", null, out Recipe recipe);
+        Library.RecipeActorCriticConfig(ref recipe, out ActorCriticConfig training);
+        Expect(recipe.Agent == "mapper" && training.Discount == 0.995f, "the mapper's preset");
+        Curriculum.Create(context, ref recipe, new[] { Room.GenerateNth(context, 0, 0, 0) }).Env(0).GetShape(out EnvShape shape);
+        Library.RecipePolicyConfig(ref recipe, ref shape, null, out network);
+        Expect(network.Layout == "noisy-map/1" && network.MapSize == 224, "a mapper that fits");
+
         var config = PlanConfig.Default();
         config.Width = config.Height = 8;
         var plan = Plan.Create(planner, ref config);

@@ -36,6 +36,11 @@ plan = nil
 collectgarbage()
 for i = 1, 999 do local _ = ("y"):rep(9) .. i % 10 end
 print(ffi.string(config.layout))
+local recipe, network = ffi.new("foresim_recipe"), foresim.config("policy")
+foresim.recipe_preset("org", "noisy", nil, recipe, ffi.sizeof(recipe))
+local curriculum = foresim.new("curriculum", "create", context, recipe, nil, 0)
+foresim.curriculum_policy_config(curriculum, network, ffi.sizeof(network))
+print(ffi.string(network.layout), network.detection_count, foresim.learning_rate(1, 49, 1, 4))
 os.exit(0)
 """
 
@@ -46,10 +51,11 @@ def test_the_lua_bindings_example_and_its_errors(tmp_path):
     script = ['local ffi, foresim = require("ffi"), require("foresim")', *example, CHECKS]
     (tmp_path / "conf.lua").write_text("\n".join(script))
     settings = {"LUA_PATH": f"{folder}/?.lua", "LD_LIBRARY_PATH": f"{BUILD}/lib"}
-    route, refused, mistyped, layout = output_of(
+    route, refused, mistyped, layout, recipe = output_of(
         "love", tmp_path, env=os.environ | settings, timeout=60
     ).splitlines()
     assert route == "ok\t6"
     assert re.match(r"conf.lua:\d+: width is 0", refused)
     assert re.match(r"conf.lua:\d+: foresim_plan_solve: bad argument #1", mistyped)
     assert layout == "xxxxxxxxx1"
+    assert recipe == "noisy/1\t22\t0.75"

@@ -130,17 +130,16 @@ def test_a_run_with_no_verdicts_reports_no_success_rate(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("agent", "sensor", "rate"),
-    [("lstm", "detector", None), ("org", "noisy", None), ("savn", "rgb", 0.005)],
+    ("agent", "sensor"), [("lstm", "detector"), ("org", "noisy"), ("savn", "rgb")]
 )
-def test_python_trains_to_the_bits_of_the_command(driver, tmp_path, agent, sensor, rate):
+def test_python_trains_to_the_bits_of_the_command(driver, tmp_path, agent, sensor):
     kind = "--agent", agent, "--sensor", sensor
     driver("train", "agent", *kind, "--steps", 5000, "--seed", 3, "--out", tmp_path / "model")
     slots = 64 if sensor == "rgb" else 128
     env = foresim.Env.objectnav(foresim.generate_rooms(seed=3), slots, training=True, sensor=sensor)
     policy = foresim.Policy.for_env(env, agent, seed=3)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=3)
-    with foresim.Run(trainer, 5000, learning_rate=rate, seed=3) as run:
+    with foresim.Run(trainer, 5000, seed=3) as run:
         for seed in run:
             env.reset(seed)
             trainer.collect(env)

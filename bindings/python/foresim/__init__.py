@@ -9,6 +9,7 @@ import importlib.util as _importing
 from ._handle import configure
 from ._library import query as _query
 from ._moves import MOVES
+from .curriculum import Curriculum
 from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape, View
 from .errors import (
     ArgumentError,
@@ -28,6 +29,7 @@ from .maps import Map, read_poses, read_scenario
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
+from .recipe import Recipe, learning_rate
 from .rooms import CLASSES, Episode, Room, generate_rooms, read_episodes, read_rooms
 from .route import Route
 from .run import Run
@@ -44,6 +46,7 @@ __all__ = [
     "ArgumentError",
     "Batch",
     "Chart",
+    "Curriculum",
     "Env",
     "Episode",
     "Error",
@@ -63,6 +66,7 @@ __all__ = [
     "Policy",
     "Problems",
     "Progress",
+    "Recipe",
     "Result",
     "Room",
     "Route",
@@ -77,6 +81,7 @@ __all__ = [
     "View",
     "configure",
     "generate_rooms",
+    "learning_rate",
     "read_episodes",
     "read_poses",
     "read_rooms",

@@ -96,6 +96,12 @@ FORESIM_AGENT_OBJECTS = 4
 FORESIM_AGENT_HEAT = 5
 FORESIM_AGENT_ROUTE = 6
 FORESIM_AGENT_POSE = 7
+FORESIM_TRAINER_ACTOR_CRITIC = 0
+FORESIM_TRAINER_IMITATION = 1
+FORESIM_TRAINER_WATCHING = 2
+FORESIM_TRAINER_FOLLOWING = 3
+FORESIM_TRAINER_FORESIGHT = 4
+FORESIM_TRAINING_ROOMS = 1000
 
 
 class foresim_context(Opaque):
@@ -151,6 +157,10 @@ class foresim_agents(Opaque):
 
 
 class foresim_trainer(Opaque):
+    pass
+
+
+class foresim_curriculum(Opaque):
     pass
 
 
@@ -554,6 +564,21 @@ class foresim_progress(c.Structure):
         ("reward", c.c_double),
         ("entropy", c.c_double),
         ("imagination_loss", c.c_double),
+    )
+
+
+class foresim_recipe(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("sensor", c.c_uint32),
+        ("imagine", c.c_uint32),
+        ("houses", c.c_uint32),
+        ("slots", c.c_uint32),
+        ("drift", c.c_float),
+        ("seed", c.c_uint64),
+        ("steps", c.c_uint64),
+        ("peak_rate", c.c_double),
+        ("agent", c.c_char_p),
     )
 
 
@@ -1662,6 +1687,92 @@ FUNCTIONS = {
     "foresim_evaluate": Prototype("core", c.c_int32, [
         Parameter("agents", c.POINTER(foresim_agents)),
         Parameter("env", c.POINTER(foresim_env)),
+    ]),
+    "foresim_learning_rate": Prototype("core", c.c_float, [
+        Parameter("peak_rate", c.c_double),
+        Parameter("batch", c.c_uint64),
+        Parameter("done", c.c_uint64),
+        Parameter("total", c.c_uint64),
+    ]),
+    "foresim_default_peak_rate": Prototype("core", c.c_double, [
+        Parameter("kind", c.c_uint32),
+    ]),
+    "foresim_world_seed": Prototype("core", c.c_uint64, [
+        Parameter("seed", c.c_uint64),
+        Parameter("index", c.c_uint64),
+        Parameter("held_out", c.c_uint32),
+    ]),
+    "foresim_room_generate_nth": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("seed", c.c_uint64),
+        Parameter("index", c.c_uint64),
+        Parameter("held_out", c.c_uint32),
+        Parameter("room", c.POINTER(c.POINTER(foresim_room))),
+    ]),
+    "foresim_recipe_init": Prototype("core", c.c_int32, [
+        Parameter("recipe", c.POINTER(foresim_recipe)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_recipe_preset": Prototype("core", c.c_int32, [
+        Parameter("agent", c.c_char_p, const=True),
+        Parameter("sensor", c.c_char_p, const=True),
+        Parameter("world", c.c_char_p, const=True),
+        Parameter("recipe", c.POINTER(foresim_recipe)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_recipe_agent_name": Prototype("core", c.c_char_p, [
+        Parameter("index", c.c_uint32),
+    ]),
+    "foresim_recipe_env_config": Prototype("core", c.c_int32, [
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("config", c.POINTER(foresim_objectnav_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_env_shape_init": Prototype("core", c.c_int32, [
+        Parameter("shape", c.POINTER(foresim_env_shape)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_recipe_policy_config": Prototype("core", c.c_int32, [
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("shape", c.POINTER(foresim_env_shape), const=True),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("config", c.POINTER(foresim_policy_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_recipe_actor_critic_config": Prototype("core", c.c_int32, [
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("config", c.POINTER(foresim_actor_critic_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_trainer_create_from_recipe": Prototype("core", c.c_int32, [
+        Parameter("policy", c.POINTER(foresim_policy)),
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_curriculum_create": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("curriculum", c.POINTER(c.POINTER(foresim_curriculum))),
+    ]),
+    "foresim_curriculum_destroy": Prototype("core", None, [
+        Parameter("curriculum", c.POINTER(foresim_curriculum)),
+    ]),
+    "foresim_curriculum_policy_config": Prototype("core", c.c_int32, [
+        Parameter("curriculum", c.POINTER(foresim_curriculum), const=True),
+        Parameter("config", c.POINTER(foresim_policy_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_curriculum_collect": Prototype("core", c.c_int32, [
+        Parameter("curriculum", c.POINTER(foresim_curriculum)),
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+    ]),
+    "foresim_curriculum_env": Prototype("core", c.c_int32, [
+        Parameter("curriculum", c.POINTER(foresim_curriculum)),
+        Parameter("steps", c.c_uint64),
+        Parameter("env", c.POINTER(c.POINTER(foresim_env))),
     ]),
     "foresim_map_read": Prototype("formats", c.c_int32, [
         Parameter("path", c.c_char_p, const=True),

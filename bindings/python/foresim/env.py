@@ -3,8 +3,8 @@
 import enum
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +12,16 @@ from numpy.typing import ArrayLike
 from . import abi
 from ._arrays import Array, choice, exact, whole
 from ._handle import Handle, ask, call, context, read
+from ._layers import encoder_fields, take_encoder_fields
 from ._library import fields_of, fold_seed, settings
 from ._moves import CORNERS, Corners
-from .rooms import Episode, Room, generate_rooms, room_pointers
+from .recipe import Recipe
+from .rooms import SENSORS, Episode, Room, Sensor, generate_rooms, room_pointers
 
 #: In place of an action, for a slot that has nothing to do.
 NO_ACTION = abi.FORESIM_NO_ACTION
 
-Sensor = Literal["detector", "noisy", "rgb"]
-SENSORS = ("detector", "noisy", "rgb")
+_TRAINING_FIELDS = ("max_steps", "mirror", "rearrange", "resize", "drift")
 
 
 class Outcome(enum.IntEnum):
@@ -59,6 +60,19 @@ class Shape:
     image: tuple[int, int, int] | None = None  # Height, width and channels.
     detections: tuple[int, int, int] | None = None  # Rows; a row's box and appearance values.
     continuous: bool = False  # Whether an action is `action_count` real numbers.
+
+    @classmethod
+    def _of(cls, struct: abi.foresim_env_shape) -> "Shape":
+        fields = take_encoder_fields(fields_of(struct))
+        return cls(continuous=bool(fields.pop("continuous")), **fields)
+
+    def _struct(self) -> abi.foresim_env_shape:
+        fields = asdict(self)
+        return settings(
+            abi.foresim_env_shape,
+            **encoder_fields(fields.pop("image"), fields.pop("detections")),
+            **fields,
+        )
 
 
 class View(NamedTuple):
@@ -140,9 +154,10 @@ class Env(Handle):
         `training` cuts episodes at 30 actions, mirrors half, and moves objects about; or set
         max_steps, mirror and rearrange in `config`, as in foresim_objectnav_config.
         `image_size` is the side of the "rgb" sensor's image. A mapper needs `for_mapper`, whose
-        odometry errs by `drift`.
+        odometry errs by `drift`; `training` then also sets the `drift` and `resize` of its recipe.
         """
-        usual = {"max_steps": 30, "mirror": 1, "rearrange": 1} if training else {}
+        preset = Recipe.preset("mapper" if config.get("for_mapper") else "lstm")._env_config()
+        usual = {name: preset[name] for name in _TRAINING_FIELDS if training}
         chosen = generate_rooms() if rooms is None else rooms
         senses = {"sensor": choice("sensor", sensor, SENSORS), "image_size": image_size}
         return cls._make("objectnav", tuple(chosen), usual | config | senses | {"slots": slots})
@@ -181,19 +196,7 @@ class Env(Handle):
         else:
             with owner._lock, room_pointers(rooms) as pointers:
                 self._create("env_create_objectnav", owner, struct, pointers, len(rooms))
-        fields = fields_of(read("env_get_shape", abi.foresim_env_shape, self))
-        height, width, channels = (
-            fields.pop(f"image_{n}") for n in ("height", "width", "channels")
-        )
-        rows, box, appearance = (
-            fields.pop(n) for n in ("detection_count", "detection_size", "appearance_size")
-        )
-        self.shape = Shape(
-            continuous=bool(fields.pop("continuous")),
-            **fields,
-            image=(height, width, channels) if channels else None,
-            detections=(rows, box, appearance) if rows else None,
-        )
+        self.shape = Shape._of(read("env_get_shape", abi.foresim_env_shape, self))
         return self
 
     def reset(self, seed: int, slot: int | None = None) -> None:

@@ -7,27 +7,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import Array, choice, exact, flags
+from ._arrays import Array, exact, flags
 from ._handle import Handle, ask, call, context, expect, read
-from ._layers import layer_fields, take_layers
+from ._layers import encoder_fields, layer_fields, take_encoder_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
 from .env import Batch, Env, Outcome, success_rate
 from .errors import ArgumentError
 from .imagination import Imagination
+from .recipe import Recipe
+from .rooms import room_pointers
 
-_HEAD_ADAPTATION_RATE = 0.1
-
-_MAP_SIZE = 224
 _LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
 
 
-def _cell_of(env: Batch) -> int | None:
-    """A mapper's cell is one move long."""
-    steps = {room.contents["grid_step"] for room in getattr(env, "rooms", ())}
-    if len(steps) > 1:
-        raise ArgumentError(f"a mapper needs one grid_step, but the rooms have {sorted(steps)}")
-    return round(1000 * steps.pop()) if steps else None
+def arguments_of(config: abi.foresim_policy_config) -> dict[str, Any]:
+    """The arguments of `Policy` that a C config stands for."""
+    fields = take_encoder_fields(fields_of(config))
+    convolutions = [n if n[3] > 1 else n[:3] for n in take_layers(fields, _LAYER_ARRAYS)]
+    return fields | {"convolutions": convolutions}
 
 
 class Policy(Model):
@@ -59,21 +57,14 @@ class Policy(Model):
         layout: str = "custom",
         **config: float,
     ) -> None:
-        height, width, channels = image or (0, 0, 0)
-        classes, detection_size, appearance_size = detections or (0, 0, 0)
         struct = settings(
             abi.foresim_policy_config,
             observation_size=observation_size,
             action_count=action_count,
             goal_size=goal_size,
-            image_width=width,
-            image_height=height,
-            image_channels=channels,
-            detection_count=classes,
-            detection_size=detection_size,
-            appearance_size=appearance_size,
             imagine=imagine,
             layout=layout,
+            **encoder_fields(image, detections),
             **layer_fields(convolutions, _LAYER_ARRAYS),
             **config,
         )
@@ -82,46 +73,17 @@ class Policy(Model):
     @classmethod
     def for_env(cls, env: Batch, agent: str = "lstm", **options: Any) -> "Policy":
         """A policy that fits an environment. `agent` is lstm, savn, org or mapper."""
-        s = env.shape
-        if agent == "org" and s.detections is None:
-            raise ArgumentError("ORG needs detections, which the environment does not give")
-        if agent == "mapper" and s.layout in ("detector/1", "noisy/1", "rgb/1"):
-            raise ArgumentError(
-                "a mapper needs odometry: make the environment with for_mapper=True"
-            )
-        presets: list[dict[str, Any]] = [
-            {},
-            {"adaptation": abi.FORESIM_ADAPT_HEAD, "adaptation_rate": _HEAD_ADAPTATION_RATE},
-            {"detections": s.detections, "imagine": False},  # It does a little better without.
-            {
-                "map_size": _MAP_SIZE,
-                "cell_millimetres": _cell_of(env) if agent == "mapper" else None,
-            },
-        ]
-        options = presets[choice("agent", agent, ("lstm", "savn", "org", "mapper"))] | options
-        return cls(
-            s.observation_size,
-            s.action_count,
-            goal_size=s.goal_size,
-            image=s.image,
-            layout=s.layout,
-            continuous=s.continuous,
-            **options,
-        )
+        recipe, shape = Recipe.preset(agent)._struct(), env.shape._struct()
+        with room_pointers(env.rooms if isinstance(env, Env) else ()) as rooms:
+            arguments = recipe, shape, rooms, len(rooms)
+            config = read("recipe_policy_config", abi.foresim_policy_config, *arguments)
+        return cls(**arguments_of(config) | options)
 
     @property
     def config(self) -> dict[str, Any]:
         """The arguments that make a policy of this shape."""
         with self._lock:
-            fields = fields_of(read("policy_get_config", abi.foresim_policy_config, self))
-        image = tuple(fields.pop(f"image_{n}") for n in ("height", "width", "channels"))
-        convolutions = [n if n[3] > 1 else n[:3] for n in take_layers(fields, _LAYER_ARRAYS)]
-        table = tuple(map(fields.pop, ("detection_count", "detection_size", "appearance_size")))
-        return fields | {
-            "image": image if any(image) else None,
-            "convolutions": convolutions,
-            "detections": table if any(table) else None,
-        }
+            return arguments_of(read("policy_get_config", abi.foresim_policy_config, self))
 
     @property
     def imagination(self) -> Imagination:

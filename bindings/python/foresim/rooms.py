@@ -21,6 +21,9 @@ from .errors import ArgumentError, FileError
 KINDS = ("kitchen", "living_room", "bedroom", "bathroom", "house")
 SPLITS = ("train", "val", "test")
 
+Sensor = Literal["detector", "noisy", "rgb"]
+SENSORS = ("detector", "noisy", "rgb")
+
 #: The objects that the detector knows, and that can be asked for.
 CLASSES: tuple[str, ...] = tuple(
     name.decode() for i in range(256) if (name := query("class_name", i))
@@ -135,13 +138,16 @@ class Room(Handle):
 
 
 def generate_rooms(
-    count: int = 1000, split: Literal["train", "test"] = "train", seed: int = 0
+    count: int = abi.FORESIM_TRAINING_ROOMS,
+    split: Literal["train", "test"] = "train",
+    seed: int = 0,
 ) -> list[Room]:
     """The rooms that the foresim command trains on, or tests on. The two sets never meet."""
-    if choice("split", split, ("train", "test")):
-        return [Room.generate(KINDS[i % 4], 2 * i + 1) for i in range(count)]
-    seeds = [query("seed", fold_seed(seed), i) * 2 % (1 << 64) for i in range(count)]
-    return [Room.generate(KINDS[i % 4], drawn) for i, drawn in enumerate(seeds)]
+    held_out, owner, folded = choice("split", split, ("train", "test")), context(), fold_seed(seed)
+    return [
+        Room.__new__(Room)._create("room_generate_nth", owner, folded, index, held_out)
+        for index in range(count)
+    ]
 
 
 def read_rooms(folder: FilePath, split: str | None = None) -> list[Room]:

@@ -17,16 +17,9 @@ from ._handle import expect
 from ._library import fold_seed, query
 from ._model import Archive, FilePath
 from .errors import ArgumentError, FormatError, NumericError, StateError
+from .recipe import learning_rate as scheduled_rate
 from .trainer import Progress, Trainer
 
-_RATES = {
-    "actor_critic": 0.006,
-    "imitation": 0.003,
-    "watching": 0.003,
-    "following": 0.03,
-    "foresight": 0.003,
-}
-_WARM_UP_BATCHES = 50
 _MOST_ROWS = 1000
 _SCALARS = ("loss", "accuracy", "success", "reward", "entropy", "imagination_loss")
 
@@ -54,8 +47,8 @@ class Run:
 
     Args:
         steps: When to stop, counted as `Progress.steps`.
-        learning_rate: The peak, which is reached in 50 batches and falls to 0. The default suits
-            the kind of trainer.
+        learning_rate: The peak, which is reached in 50 batches and falls to 0. The default is
+            the trainer's `peak_rate`.
         progress: Whether to show a tqdm bar. By default, on a terminal if tqdm is installed.
         tensorboard: A folder for TensorBoard's scalars.
     """
@@ -76,9 +69,7 @@ class Run:
         if not steps > 0:
             raise ArgumentError(f"steps is {steps}, expected 1 or more")
         self.trainer, self.steps, self.seed = trainer, int(steps), fold_seed(seed)
-        self.learning_rate = (
-            _RATES[trainer.method] if learning_rate is None else float(learning_rate)
-        )
+        self.learning_rate = trainer.peak_rate if learning_rate is None else float(learning_rate)
         #: Rows of `steps` and the means of `Progress`, thinned to at most 1,000.
         self.history: list[dict[str, float]] = []
         self._checkpoint = None if checkpoint is None else Path(checkpoint)
@@ -196,9 +187,9 @@ class Run:
     def apply(self) -> None:
         """Apply the waiting gradient at the scheduled rate. One that is not finite is skipped."""
         before = (self._between_batches or self._mark()).progress
-        warmth = min(1, (before.batches + 1) / _WARM_UP_BATCHES)
+        rate = scheduled_rate(self.learning_rate, before.batches, before.steps, self.steps)
         try:
-            self.trainer.apply(self.learning_rate * warmth * max(0, 1 - before.steps / self.steps))
+            self.trainer.apply(rate)
         except NumericError as error:
             warnings.warn(f"batch {before.batches}: {error}", RuntimeWarning, stacklevel=2)
             self.trainer.discard()

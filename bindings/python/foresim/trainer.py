@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from . import abi
 from ._arrays import Array, exact, flags, pixels
 from ._handle import Handle, ask, call, expect, read
-from ._library import fields_of, settings
+from ._library import fields_of, query, settings
 from ._model import Archive, FilePath, Model, saved
 from .env import Batch, Env, Outcome
 from .errors import ArgumentError
@@ -21,12 +21,27 @@ from .imagination import Imagination
 from .plan import Plan
 from .planner import Planner
 from .policy import Policy, check_fit, for_actions, step_arrays
+from .recipe import Recipe
+from .rooms import SENSORS
 
 # The library learns from an episode with no verdict as from any that did not succeed.
 _LEARNED_AS: dict[int, int] = {
     Outcome.TERMINATED: Outcome.FAILURE,
     Outcome.TRUNCATED: Outcome.TIMEOUT,
 }
+
+
+def _preset_for(policy: Policy) -> tuple[dict[str, Any], float]:
+    """How the preset for this kind of policy learns: the trainer's settings, and the peak rate."""
+    network = policy.config
+    sensor = network["layout"].removesuffix("/1").removesuffix("-map")
+    is_built_in = sensor in SENSORS
+    agent = "mapper" if network["map_size"] else "lstm"
+    recipe = Recipe.preset(agent, sensor if is_built_in else "detector")
+    # Haste ignores every reward but a success's, which another world's rewards may not bear.
+    names = ["discount", "trace_decay", "entropy_weight", *["haste"] * is_built_in]
+    config = recipe._trainer_config()
+    return {name: config[name] for name in names}, recipe.peak_rate
 
 
 @dataclass(frozen=True)
@@ -45,16 +60,19 @@ class Progress:
 
 
 class Trainer(Handle):
-    """Make one with `actor_critic`, `imitation`, `watching`, `following` or `foresight`.
+    """Trains one model.
 
-    Each takes the fields of its C config as further arguments. A trainer pickles, with its model,
-    between an `apply` and the next batch.
+    Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `following` or
+    `foresight`. Each takes the fields of its C config as further arguments. A trainer pickles,
+    with its model, between an `apply` and the next batch.
     """
 
     _kind = "trainer"
     model: Model
     method: str
     config: dict[str, Any]
+    #: The peak learning rate that suits this trainer, which a `Run` takes by default.
+    peak_rate: float
     _network: dict[str, Any]
     #: How many slots got an action from the latest `act`. At 0 the batch is complete.
     running = 0
@@ -64,13 +82,17 @@ class Trainer(Handle):
 
     def __init__(self) -> None:
         raise TypeError(
-            "make a Trainer with .actor_critic(), .imitation(), .watching(), .following()"
-            " or .foresight()"
+            "make a Trainer with .actor_critic(), .from_recipe(), .imitation(), .watching(),"
+            " .following() or .foresight()"
         )
 
     @classmethod
     def _make(
-        cls, method: str, model: Policy | Planner | Imagination, config: dict[str, Any]
+        cls,
+        method: str,
+        model: Policy | Planner | Imagination,
+        config: dict[str, Any],
+        peak_rate: float | None = None,
     ) -> "Trainer":
         self = cls.__new__(cls)
         kind = "imitation" if method == "watching" else method
@@ -82,6 +104,8 @@ class Trainer(Handle):
             fields_of(struct),
             model.config,
         )
+        usual = query("default_peak_rate", getattr(abi, f"FORESIM_TRAINER_{method.upper()}"))
+        self.peak_rate = usual if peak_rate is None else peak_rate
         return self
 
     def _expect(self, method: str) -> None:
@@ -92,10 +116,23 @@ class Trainer(Handle):
 
     @classmethod
     def actor_critic(cls, policy: Policy, env: Batch | None = None, **config: float) -> "Trainer":
-        """Learns from batches of whole episodes. `env` sets `slots` and `max_steps`."""
+        """Learns from batches of whole episodes. `env` sets `slots` and `max_steps`.
+
+        The other defaults are those of the policy's preset, so a mapper's discount is 0.995.
+        """
         expect("policy", policy, Policy)
         fitted = {} if env is None else {"slots": env.shape.slots, "max_steps": env.shape.max_steps}
-        return cls._make("actor_critic", policy, fitted | config)
+        preset, peak_rate = _preset_for(policy)
+        return cls._make("actor_critic", policy, preset | fitted | config, peak_rate)
+
+    @classmethod
+    def from_recipe(cls, policy: Policy, recipe: Recipe, **config: float) -> "Trainer":
+        """The recipe's actor-critic, for a `Curriculum` of the same recipe."""
+        expect("policy", policy, Policy)
+        expect("recipe", recipe, Recipe)
+        return cls._make(
+            "actor_critic", policy, recipe._trainer_config() | config, recipe.peak_rate
+        )
 
     def collect(self, env: Batch) -> None:
         """Play one episode in each slot of `env`, which has just been reset."""
@@ -336,7 +373,7 @@ class Trainer(Handle):
     def __reduce__(self) -> tuple[Any, ...]:
         return (
             type(self)._make,
-            (self.method, self.model, self.config),
+            (self.method, self.model, self.config, self.peak_rate),
             saved("trainer_save", self, None),
         )
 

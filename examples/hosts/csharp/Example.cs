@@ -1,6 +1,5 @@
 // Plan a route, and train an agent. In Unity or Godot, the same calls go into a script.
 using System;
-using System.Linq;
 using Foresim;
 
 static class Example
@@ -25,23 +24,23 @@ static class Example
 
     static void TrainAnAgent(Context context)
     {
-        var rooms = Enumerable.Range(0, 40).Select(i => Room.Generate(context, (uint)i % 4, (ulong)i)).ToArray();
-        var settings = ActorCriticConfig.Default();
-        var task = ObjectnavConfig.Default();
-        var network = PolicyConfig.Default();
-        task.Slots = settings.Slots;
-        using (var env = Env.CreateObjectnav(context, ref task, rooms))
-        using (var policy = Policy.Create(context, ref network))
-        using (var trainer = Trainer.CreateActorCritic(policy, ref settings))
+        var recipe = Recipe.Default();
+        recipe.Steps = 250000;
+        using (var curriculum = Curriculum.Create(context, ref recipe, null))
         {
-            for (ulong batch = 0; batch < 200; batch++)
+            curriculum.PolicyConfig(out PolicyConfig network);
+            var progress = new Progress();
+            using (var policy = Policy.Create(context, ref network))
+            using (var trainer = Trainer.CreateFromRecipe(policy, ref recipe))
             {
-                env.Reset(Library.AllSlots, batch);
-                trainer.Collect(env);
-                trainer.Backward();
-                trainer.Apply(0.003f);
+                while (progress.Steps < recipe.Steps)
+                {
+                    curriculum.Collect(trainer);
+                    trainer.Backward();
+                    trainer.Apply(Library.LearningRate(recipe.PeakRate, progress.Batches, progress.Steps, recipe.Steps));
+                    trainer.GetProgress(out progress);
+                }
             }
-            trainer.GetProgress(out Progress progress);
             Console.WriteLine($"success in training: {100 * progress.Success:F0}%");
         }
     }

@@ -44,7 +44,7 @@ local function train(policy)
         -- It must learn where to stop before a long search can ever pay.
         play_batch(trainer, City.new(1000 + batch), 5 + math.floor(25 * (batch / BATCHES) ^ 2))
         foresim.trainer_backward(trainer)
-        foresim.trainer_apply(trainer, 0.005 * (BATCHES - batch) / BATCHES)
+        foresim.trainer_apply(trainer, foresim.learning_rate(0.005, batch, batch, BATCHES))
     end
 end
 

@@ -13,13 +13,12 @@
 #include <stdlib.h>
 
 enum {
-    ROOMS = 200,
     BATCHES_BETWEEN_CHECKPOINTS = 25
 };
 
 typedef struct job {
     int rank, ranks;
-    uint32_t slots; /* Of each rank. */
+    foresim_recipe recipe; /* With the slots of one rank. */
     foresim_context *context;
     foresim_env *env;
     foresim_policy *policy;
@@ -51,23 +50,16 @@ static void *allocate(size_t count, size_t size)
 static void set_up(job *j)
 {
     must(foresim_context_create(NULL, &j->context));
-    foresim_room *rooms[ROOMS];
-    for (uint32_t i = 0; i < ROOMS; i++)
-        must(foresim_room_generate(j->context, i % FORESIM_ROOM_HOUSE, (uint64_t)2 * i, &rooms[i]));
-    foresim_objectnav_config world;
-    must(foresim_objectnav_config_init(&world, sizeof world));
-    world.slots = j->slots;
-    world.mirror = world.rearrange = 1;
-    must(foresim_env_create_objectnav(j->context, &world, rooms, ROOMS, &j->env));
-    for (size_t i = 0; i < ROOMS; i++)
-        foresim_room_destroy(rooms[i]);
-
+    foresim_curriculum *curriculum;
+    must(foresim_curriculum_create(j->context, &j->recipe, NULL, 0, &curriculum));
+    must(foresim_curriculum_env(curriculum, 0, &j->env)); /* This recipe has only the one. */
     foresim_policy_config network;
-    must(foresim_policy_config_init(&network, sizeof network));
+    must(foresim_curriculum_policy_config(curriculum, &network, sizeof network));
     must(foresim_policy_create(j->context, &network, &j->policy));
+    foresim_curriculum_destroy(curriculum);
+
     foresim_actor_critic_config training;
-    must(foresim_actor_critic_config_init(&training, sizeof training));
-    training.slots = j->slots;
+    must(foresim_recipe_actor_critic_config(&j->recipe, &training, sizeof training));
     training.rank = (uint32_t)j->rank;
     training.ranks = (uint32_t)j->ranks;
     must(foresim_trainer_create_actor_critic(j->policy, &training, &j->trainer));
@@ -126,17 +118,20 @@ static void average_gradient(const job *j)
 
 static void train(const job *j, uint64_t batches, const char *checkpoint)
 {
+    const uint32_t slots = j->recipe.slots;
     foresim_progress progress;
     must(foresim_trainer_get_progress(j->trainer, &progress, sizeof progress));
     for (uint64_t batch = progress.batches; batch < batches; batch++) {
-        for (uint32_t slot = 0; slot < j->slots; slot++)
+        for (uint32_t slot = 0; slot < slots; slot++)
             must(foresim_env_reset(j->env, (int32_t)slot,
-                                   foresim_seed(batch, (uint64_t)j->rank * j->slots + slot)));
+                                   foresim_seed(batch, (uint64_t)j->rank * slots + slot)));
         must(foresim_trainer_collect(j->trainer, j->env));
         must(foresim_trainer_backward(j->trainer));
         share_successes(j);
         average_gradient(j);
-        must(foresim_trainer_apply(j->trainer, 0.004F * (1 - (float)batch / (float)batches)));
+        /* The ranks' steps differ, so the schedule counts batches. */
+        must(foresim_trainer_apply(
+            j->trainer, foresim_learning_rate(j->recipe.peak_rate, batch, batch, batches)));
 
         if (j->rank == 0 && (batch + 1) % BATCHES_BETWEEN_CHECKPOINTS == 0) {
             must(foresim_trainer_save_file(j->trainer, NULL, checkpoint));
@@ -153,13 +148,14 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &j.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &j.ranks);
+    must(foresim_recipe_init(&j.recipe, sizeof j.recipe));
     const long batches = argc > 2 ? strtol(argv[2], NULL, 10) : 2000;
-    const long slots = argc > 3 ? strtol(argv[3], NULL, 10) : 128;
+    const long slots = argc > 3 ? strtol(argv[3], NULL, 10) : (long)j.recipe.slots;
     char checkpoint[4096];
     if (argc < 2 || batches < 1 || slots < 1 || slots > 1 << 20 || slots % j.ranks != 0 ||
         snprintf(checkpoint, sizeof checkpoint, "%s.checkpoint", argv[1]) >= (int)sizeof checkpoint)
         fail("usage: train MODEL [BATCHES [SLOTS]], where the ranks divide SLOTS");
-    j.slots = (uint32_t)(slots / j.ranks);
+    j.recipe.slots = (uint32_t)(slots / j.ranks);
 
     set_up(&j);
     resume(&j, checkpoint);
