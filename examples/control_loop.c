@@ -11,7 +11,7 @@
 
 #define CELL 0.1       /* Metres, as are the rest. */
 #define BODY 0.2       /* The robot's radius. */
-#define CLEARANCE 0.55 /* What it plans to keep from any obstacle. */
+#define CLEARANCE 0.55 /* What it plans to keep from any obstacle, and from the map's edge. */
 #define STRIDE 0.04    /* Its travel in one tick. */
 
 enum {
@@ -76,7 +76,7 @@ static double nearest_obstacle(const hall *h)
     return nearest;
 }
 
-/* The plan may be some ticks old, so the robot also brakes for what it senses now. */
+/* The map may lag behind the world, so the robot also brakes for what it senses now. */
 static void move(hall *h, const double way[2])
 {
     const double from[2] = {h->robot[0], h->robot[1]};
@@ -108,7 +108,7 @@ static foresim_plan *make_plan(const char *model)
 
 int main(int argc, char **argv)
 {
-    static const double goals[GOALS][2] = {{15, 15.5}, {14, 0.8}, {1, 15.5}, {1, 0.8}};
+    static const double goals[GOALS][2] = {{15, 15.3}, {14, 0.8}, {1, 15.3}, {1, 0.8}};
     static hall h = {.cart_x = {10, 120, 60, 90}, .cart_way = {1, -1, 1, -1}, .robot = {1, 0.8}};
     foresim_plan *plan = make_plan(argc > 1 ? argv[1] : NULL);
     sense(&h, 0);

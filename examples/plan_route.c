@@ -13,7 +13,8 @@ enum {
 static void must(foresim_status status)
 {
     if (status != FORESIM_OK) {
-        (void)fprintf(stderr, "%s\n", status > 0 ? "no route" : foresim_last_error());
+        (void)fprintf(stderr, "%s\n",
+                      status > 0 ? foresim_status_name(status) : foresim_last_error());
         exit(EXIT_FAILURE);
     }
 }
@@ -84,9 +85,8 @@ static void navigate(foresim_context *context, const char *path)
     config.height = (uint32_t)(sizeof obstacles / width);
     must(foresim_plan_create(planner, &config, &plan));
     must(foresim_plan_set_map(plan, NULL, obstacles, sizeof obstacles));
-    must(foresim_plan_set_goals(plan, (double[]){10, 4}, 2));
-    must(foresim_plan_solve(plan, 0));
-    must(foresim_plan_path(plan, 1, 1, route, 2 * sizeof obstacles, &count));
+    must(foresim_plan_route(plan, 1, 1, 10, 4, FORESIM_ROUTE_CELLS, route, 2 * sizeof obstacles,
+                            &count));
 
     for (size_t i = 0; i < count; i++)
         picture[(size_t)route[2 * i + 1] * width + (size_t)route[2 * i]] = 'o';

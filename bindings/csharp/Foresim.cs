@@ -322,36 +322,36 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_smooth(Plan plan, ref double points, UIntPtr length, out UIntPtr count);
         public int Backward(ReadOnlySpan<float> dValues, ReadOnlySpan<float> dLogits, Span<float> dFactors) { return Checks.Status(foresim_plan_backward(this, ref MemoryMarshal.GetReference(dValues), Checks.Length(dValues.Length), ref MemoryMarshal.GetReference(dLogits), Checks.Length(dLogits.Length), ref MemoryMarshal.GetReference(dFactors), Checks.Length(dFactors.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_backward(Plan plan, ref float dValues, UIntPtr dValuesLength, ref float dLogits, UIntPtr dLogitsLength, ref float dFactors, UIntPtr dFactorsLength);
-        public static Plan CreateOnTerrain(Terrain terrain) { Plan made; Checks.Status(foresim_plan_create_on_terrain(terrain, out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_create_on_terrain(Terrain terrain, out Plan made);
+        public static Plan CreateOnTerrain(NavTerrain terrain) { Plan made; Checks.Status(foresim_plan_create_on_terrain(terrain, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_create_on_terrain(NavTerrain terrain, out Plan made);
     }
 
-    public sealed class Terrain : Handle
+    public sealed class NavTerrain : Handle
     {
-        public static Terrain Create(Planner planner, ref PlanConfig config) { Terrain made; Checks.Status(foresim_terrain_create(planner, ref config, out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_create(Planner planner, ref PlanConfig config, out Terrain made);
+        public static NavTerrain Create(Planner planner, ref PlanConfig config) { NavTerrain made; Checks.Status(foresim_terrain_create(planner, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_create(Planner planner, ref PlanConfig config, out NavTerrain made);
         protected override bool ReleaseHandle() { foresim_terrain_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_terrain_destroy(IntPtr handle);
         public int SetMap(uint[] rectangle, ReadOnlySpan<byte> cells) { return Checks.Status(foresim_terrain_set_map(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(cells), Checks.Length(cells.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_map(Terrain terrain, [In, Out] uint[] rectangle, ref byte cells, UIntPtr length);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_map(NavTerrain terrain, [In, Out] uint[] rectangle, ref byte cells, UIntPtr length);
         public int SetCosts(uint[] rectangle, ReadOnlySpan<float> factors) { return Checks.Status(foresim_terrain_set_costs(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(factors), Checks.Length(factors.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_costs(Terrain terrain, [In, Out] uint[] rectangle, ref float factors, UIntPtr length);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_costs(NavTerrain terrain, [In, Out] uint[] rectangle, ref float factors, UIntPtr length);
         public int SetAllowedMoves(uint[] rectangle, ReadOnlySpan<byte> masks) { return Checks.Status(foresim_terrain_set_allowed_moves(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(masks), Checks.Length(masks.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_allowed_moves(Terrain terrain, [In, Out] uint[] rectangle, ref byte masks, UIntPtr length);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_allowed_moves(NavTerrain terrain, [In, Out] uint[] rectangle, ref byte masks, UIntPtr length);
         public int SetFeatures(uint[] rectangle, ReadOnlySpan<float> features) { return Checks.Status(foresim_terrain_set_features(this, Checks.Sized(rectangle, 4), ref MemoryMarshal.GetReference(features), Checks.Length(features.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_features(Terrain terrain, [In, Out] uint[] rectangle, ref float features, UIntPtr length);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_features(NavTerrain terrain, [In, Out] uint[] rectangle, ref float features, UIntPtr length);
         public int SetImage(ReadOnlySpan<float> image) { return Checks.Status(foresim_terrain_set_image(this, ref MemoryMarshal.GetReference(image), Checks.Length(image.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_image(Terrain terrain, ref float image, UIntPtr length);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_image(NavTerrain terrain, ref float image, UIntPtr length);
         public int SetOrigin(double x, double y) { return Checks.Status(foresim_terrain_set_origin(this, x, y)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_origin(Terrain terrain, double x, double y);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_origin(NavTerrain terrain, double x, double y);
         public int Update(ulong budget) { return Checks.Status(foresim_terrain_update(this, budget)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_update(Terrain terrain, ulong budget);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_update(NavTerrain terrain, ulong budget);
         public int NearestFree(double x, double y, double range, out double freeX, out double freeY) { return Checks.Status(foresim_terrain_nearest_free(this, x, y, range, out freeX, out freeY)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_nearest_free(Terrain terrain, double x, double y, double range, out double freeX, out double freeY);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_nearest_free(NavTerrain terrain, double x, double y, double range, out double freeX, out double freeY);
         public int LineOfSight(double fromX, double fromY, double toX, double toY, out double distance) { return Checks.Status(foresim_terrain_line_of_sight(this, fromX, fromY, toX, toY, out distance)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_line_of_sight(Terrain terrain, double fromX, double fromY, double toX, double toY, out double distance);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_line_of_sight(NavTerrain terrain, double fromX, double fromY, double toX, double toY, out double distance);
         public int WallDistances(double range, ReadOnlySpan<double> positions, Span<double> distances) { return Checks.Status(foresim_terrain_wall_distances(this, range, ref MemoryMarshal.GetReference(positions), Checks.Length(positions.Length), ref MemoryMarshal.GetReference(distances), Checks.Length(distances.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_wall_distances(Terrain terrain, double range, ref double positions, UIntPtr positionsLength, ref double distances, UIntPtr distancesLength);
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_wall_distances(NavTerrain terrain, double range, ref double positions, UIntPtr positionsLength, ref double distances, UIntPtr distancesLength);
     }
 
     public sealed class Graph : Handle

@@ -24,9 +24,12 @@ SCALARS = {
     "void": "byte",  # In an array.
 }
 
+# A script that uses both namespaces could not tell a Terrain of ours from UnityEngine's.
+RENAMED = {"foresim_terrain": "NavTerrain"}
+
 
 def _pascal(name: str) -> str:
-    return name.lower().removeprefix("foresim_").title().replace("_", "")
+    return RENAMED.get(name) or name.lower().removeprefix("foresim_").title().replace("_", "")
 
 
 def _camel(name: str) -> str:

@@ -120,25 +120,31 @@ void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, dou
     must(foresim_plan_to_positions(plan, cell, position, 2));
 }
 
-void route_follow(route *r, const foresim_plan *plan, const double from[2])
+/* For a route that has been counted. */
+static void write_points(route *r, const foresim_plan *plan, const double from[2])
 {
-    foresim_status (*const follow)(const foresim_plan *, double, double, double *, size_t,
-                                   size_t *) =
-        r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path;
-    must(follow(plan, from[0], from[1], NULL, 0, &r->count));
     if (!r->points || 2 * r->count > r->capacity) {
         free(r->points);
         r->capacity = 4 * r->count;
         r->points = allocate(r->capacity, sizeof *r->points);
     }
-    must(r->status = follow(plan, from[0], from[1], r->points, r->capacity, &r->count));
+    r->status = (r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path)(
+        plan, from[0], from[1], r->points, r->capacity, &r->count);
+    must(r->status);
+}
+
+void route_follow(route *r, const foresim_plan *plan, const double from[2])
+{
+    r->is_smooth = false;
+    must(foresim_plan_path(plan, from[0], from[1], NULL, 0, &r->count));
+    write_points(r, plan, from);
 }
 
 void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2])
 {
-    must(foresim_plan_set_trip(plan, from[0], from[1], to[0], to[1]));
-    must(foresim_plan_solve(plan, 0));
-    route_follow(r, plan, from);
+    const uint32_t shape = r->is_smooth ? FORESIM_ROUTE_SMOOTH : FORESIM_ROUTE_CELLS;
+    must(foresim_plan_route(plan, from[0], from[1], to[0], to[1], shape, NULL, 0, &r->count));
+    write_points(r, plan, from);
 }
 
 /* A grade prices entering its cell. NaN if no move does. */

@@ -38,7 +38,7 @@ typedef struct route {
     size_t count, capacity;
 } route;
 
-/* Follow a solved plan. The caller zeroes `r` at first, and frees its points at last. */
+/* Follow a solved plan cell by cell. The caller zeroes `r` first, and frees its points last. */
 void route_follow(route *r, const foresim_plan *plan, const double from[2]);
 
 /* Solve the plan for one trip, and follow it. */

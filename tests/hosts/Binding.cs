@@ -5,6 +5,13 @@ using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using Foresim;
+using UnityEngine;
+
+// Naming this type fails to compile if the binding has a type of the same name.
+namespace UnityEngine
+{
+    class Terrain { }
+}
 
 static class Binding
 {
@@ -48,6 +55,7 @@ static class Binding
         counted.Allocate = Marshal.GetFunctionPointerForDelegate(allocate);
         counted.Release = Marshal.GetFunctionPointerForDelegate(release);
         var context = Context.Create(ref counted);
+        UseATerrain(context);
         var planner = Planner.LoadFile(context, Path.Combine(specimens, "costs.safetensors"));
         planner.SaveFile("é地.safetensors");
         Expect(File.Exists("é地.safetensors"), "a path in UTF-8");
@@ -89,6 +97,36 @@ static class Binding
         var way = new double[2];
         plan.Sample(new double[] { 3, 3 }, way, null);
         Expect(way[0] == 0 && way[1] == 1, "a step to the goal");
+    }
+
+    static void UseATerrain(Context context)
+    {
+        var config = PlanConfig.Default();
+        config.Width = config.Height = 8;
+        config.Resolution = 1;
+        var terrain = NavTerrain.Create(Planner.CreateShortest(context), ref config);
+        Expect(typeof(Terrain).Namespace == "UnityEngine", "Unity's own name to stay usable");
+        var plan = Plan.CreateOnTerrain(terrain);
+        terrain.SetMap(new uint[] { 4, 0, 1, 4 }, new byte[] { 1, 1, 1, 1 });
+        Throws<ForesimException>(() => plan.SetMap(null, new byte[64]), "set this on the terrain");
+        Throws<ForesimException>(() => plan.Route(1, 1, 6, 1, Library.RouteCells, null, out _), "not up to date");
+
+        int sight = terrain.LineOfSight(1, 1.5, 6, 1.5, out double clear);
+        Expect(sight == Library.NoRoute && Math.Abs(clear - 3) < 0.01, "a line to stop at the wall");
+        terrain.NearestFree(4.9, 1.5, 2, out double x, out double y);
+        Expect(x == 5.5 && y == 1.5, "the cell beside the wall");
+        var distances = new double[2];
+        terrain.WallDistances(1, new[] { 3.5, 2, 2, 2 }, distances);
+        Expect(distances[0] == 0.5 && distances[1] == 1, "a distance, and the range");
+
+        terrain.SetOrigin(1, 0);
+        terrain.Update(0);
+        terrain.Dispose();
+        plan.Route(3.5, 3.5, 5.5, 3.5, Library.RouteCells, null, out int count);
+        var points = new double[2 * count];
+        Expect(plan.Route(3.5, 3.5, 5.5, 3.5, Library.RouteCells, points, out count) == Library.Ok, "a route");
+        Expect(count == 5 && points[4] == 4.5 && points[5] == 4.5, "the wall to stay where it was");
+        Throws<ForesimException>(() => plan.Route(3.5, 3.5, 5.5, 3.5, Library.RouteCells, new double[2], out _), "points");
     }
 
     static void Main(string[] arguments)

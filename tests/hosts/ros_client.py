@@ -77,4 +77,15 @@ def walls():
         report(maps, corridor(bar=value))
 
 
-{"lanes": lanes, "frames": frames, "ends": ends, "walls": walls}[sys.argv[1]]()
+def rolling():
+    """The window moves north with a bar 6 m from its near end: by whole cells, then by a part."""
+    maps.publish(corridor(bar=100))
+    poses.publish(stamped(8.5, 10.1))
+    report(goals, stamped(8.5, 20.5))
+    for north in 2, 5, 2.05, 2:
+        grid = corridor(bar=100)
+        grid.info.origin.position.y = north
+        report(maps, grid)
+
+
+{play.__name__: play for play in (lanes, frames, ends, walls, rolling)}[sys.argv[1]]()

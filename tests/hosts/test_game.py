@@ -41,21 +41,48 @@ foresim.recipe_preset("org", "noisy", nil, recipe, ffi.sizeof(recipe))
 local curriculum = foresim.new("curriculum", "create", context, recipe, nil, 0)
 foresim.curriculum_policy_config(curriculum, network, ffi.sizeof(network))
 print(ffi.string(network.layout), network.detection_count, foresim.learning_rate(1, 49, 1, 4))
-os.exit(0)
 """
 
 
-def test_the_lua_bindings_example_and_its_errors(tmp_path):
+def run_after_the_bindings_example(code, tmp_path):
     folder = ROOT / "bindings/lua"
     example = re.findall(r"^--     (.*)", (folder / "foresim.lua").read_text(), re.MULTILINE)
-    script = ['local ffi, foresim = require("ffi"), require("foresim")', *example, CHECKS]
-    (tmp_path / "conf.lua").write_text("\n".join(script))
+    script = ['local ffi, foresim = require("ffi"), require("foresim")', *example, code]
+    (tmp_path / "conf.lua").write_text("\n".join([*script, "os.exit(0)"]))
     settings = {"LUA_PATH": f"{folder}/?.lua", "LD_LIBRARY_PATH": f"{BUILD}/lib"}
-    route, refused, mistyped, layout, recipe = output_of(
-        "love", tmp_path, env=os.environ | settings, timeout=60
-    ).splitlines()
+    return output_of("love", tmp_path, env=os.environ | settings, timeout=60).splitlines()
+
+
+def test_the_lua_bindings_example_and_its_errors(tmp_path):
+    route, refused, mistyped, layout, recipe = run_after_the_bindings_example(CHECKS, tmp_path)
     assert route == "ok\t6"
     assert re.match(r"conf.lua:\d+: width is 0", refused)
     assert re.match(r"conf.lua:\d+: foresim_plan_solve: bad argument #1", mistyped)
     assert layout == "xxxxxxxxx1"
     assert recipe == "noisy/1\t22\t0.75"
+
+
+SHARING = """
+local config = foresim.config("plan", { width = 8, height = 4 })
+local terrain = foresim.new("terrain", "create", planner, config)
+local first = foresim.new("plan", "create_on_terrain", terrain)
+local second = foresim.new("plan", "create_on_terrain", terrain)
+foresim.terrain_set_map(terrain, ffi.new("uint32_t[4]", 4, 0, 1, 3), "\\1\\1\\1", 3)
+foresim.terrain_update(terrain, 0)
+local x, y = ffi.new("double[1]"), ffi.new("double[1]")
+print(foresim.terrain_nearest_free(terrain, 4.2, 1, math.huge, x, y), x[0], y[0])
+print(foresim.terrain_line_of_sight(terrain, 1, 1, 6, 1, x) == foresim.NO_ROUTE, x[0])
+terrain, planner, context = nil
+collectgarbage()
+for _, shared in ipairs({ first, second }) do
+    foresim.plan_route(shared, 1, 1, 6, 1, foresim.ROUTE_CELLS, points, 64, count)
+    print(tonumber(count[0]))
+end
+"""
+
+
+def test_lua_plans_share_a_terrain_and_keep_it_from_the_collector(tmp_path):
+    _, nearest, sight, *counts = run_after_the_bindings_example(SHARING, tmp_path)
+    assert nearest.split() == ["0", "5", "1"]
+    assert (sight.split()[0], round(float(sight.split()[1]), 2)) == ("true", 2.5)
+    assert counts == ["7", "7"]

@@ -99,6 +99,14 @@ def test_to_the_ros_node_a_leading_slash_names_the_same_frame(ros_paths):
     assert [len(path) for path in ros_paths("frames")] == [49, 49, 0]
 
 
+def test_the_ros_node_follows_a_rolling_map(ros_paths):
+    outside, moved, barred, between_cells, back = ros_paths("rolling")
+    assert len(outside) == len(barred) == 0
+    assert moved[[0, -1], :2].ravel() == pytest.approx([8.5, 10.1, 8.5, 20.5], abs=0.01)
+    assert between_cells[0, :2] == pytest.approx([8.5, 10.15], abs=0.01)
+    assert back == pytest.approx(moved)
+
+
 def test_the_ros_nodes_path_ends_at_the_goal_if_the_body_fits_there(ros_paths):
     """The wall begins at x = 9.8, so a body of 0.25 m fits at 9.5 and not at 9.59."""
     far, in_the_same_cell, tight = (path[-1, :2] for path in ros_paths("ends", "_radius:=0.25"))

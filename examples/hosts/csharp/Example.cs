@@ -13,10 +13,8 @@ static class Example
         using (var plan = Plan.Create(planner, ref config))
         {
             plan.SetMap(new uint[] { 4, 0, 1, 3 }, new byte[] { 1, 1, 1 });
-            plan.SetTrip(1, 1, 6, 1);
-            plan.Solve(0);
             var points = new double[64];
-            int status = plan.Path(1, 1, points, out int count);
+            int status = plan.Route(1, 1, 6, 1, Library.RouteCells, points, out int count);
             plan.PathCost(new ReadOnlySpan<double>(points, 0, 2 * count), out double cost, out double length);
             Console.WriteLine($"{Library.StatusName(status)}: {count} cells, {length:F2} long");
         }

@@ -13,7 +13,7 @@ import numpy as np
 import foresim
 
 CELL, SIDE = 0.1, 120
-CLEARANCE = 0.45  # The robot's radius is 0.2 m.
+CLEARANCE = 0.45  # From walls and from the map's edge. The robot's radius is 0.2 m.
 LOOK_AHEAD = 3  # Cells.
 GOALS = [(11.0, 11.0), (1.0, 6.0), (11.0, 1.0), (1.0, 1.0)]
 

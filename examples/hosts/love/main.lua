@@ -7,6 +7,7 @@ local Player = require("player")
 local Quest = require("quest")
 local Style = require("style")
 local Team = require("team")
+local Terrain = require("terrain")
 local draw = require("view")
 local foresim = require("foresim")
 local school = require("school")
@@ -38,15 +39,27 @@ local function share_keeping_right()
     end) / (#GOALS * TEAM_SIZE + 1)
 end
 
--- All that the library does in a frame: a slice of one field or else a lesson, and then steering.
-local function think(map_changed)
-    for _, team in ipairs(map_changed and game.everyone or {}) do
-        team:see_the_map()
+-- One slice of work. A stale terrain comes first, since no field on it can catch up until it has.
+local function replan()
+    for _, terrain in ipairs(game.terrains) do
+        if terrain.is_stale then
+            return terrain:update(BUDGET)
+        end
     end
-    if game.frame % 3 == 0 then
-        game.style:study(game.teams[1].plan)
-    elseif game.everyone[1 + game.turn % #game.everyone]:replan(BUDGET) then
+    if game.everyone[1 + game.turn % #game.everyone]:replan(BUDGET) then
         game.turn = game.turn + 1
+    end
+end
+
+-- All that the library does in a frame: a slice of replanning or else a lesson, and then steering.
+local function think(map_changed)
+    for _, terrain in ipairs(map_changed and game.terrains or {}) do
+        terrain:see_the_map()
+    end
+    if game.frame % 3 ~= 0 then
+        replan()
+    elseif game.style:study(game.teams[1].plan) then
+        game.streets.is_stale = true
     end
     for _, team in ipairs(game.everyone) do
         team:steer()
@@ -116,12 +129,14 @@ function love.load(arguments)
     love.math.setRandomSeed(0)
     local context = foresim.new("context", "create", nil)
     game.city, game.style = City.new(1), Style.new(context)
+    game.streets = Terrain.new(game.city, game.style.planner)
     for i, goal in ipairs(GOALS) do
-        game.teams[i] = Team.new(game.city, game.style.planner, TEAM_SIZE, goal)
+        game.teams[i] = Team.new(game.streets, TEAM_SIZE, goal)
         game.everyone[i] = game.teams[i]
     end
     game.player = Player.new(game.city, context)
     table.insert(game.everyone, game.player.body)
+    game.terrains = { game.streets, game.player.terrain }
     game.quest = Quest.new(game.city, school(context))
     if arguments[1] then
         report(tonumber(arguments[1]))

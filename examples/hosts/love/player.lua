@@ -1,6 +1,7 @@
 -- The player, who follows the arrow keys. Until one is pressed, a stand-in plays, and keeps right.
 local City = require("city")
 local Team = require("team")
+local Terrain = require("terrain")
 local ffi = require("ffi")
 local foresim = require("foresim")
 
@@ -24,8 +25,9 @@ end
 
 function Player.new(city, context)
     local shortest = foresim.new("planner", "create_shortest", context)
-    local body = Team.new(city, shortest, 1, { city:free_cell() }, keep_right(city))
-    return setmetatable({ city = city, body = body, at = body.positions }, Player)
+    local terrain = Terrain.new(city, shortest, keep_right(city))
+    local body = Team.new(terrain, 1, { city:free_cell() })
+    return setmetatable({ city = city, terrain = terrain, body = body, at = body.positions }, Player)
 end
 
 local function pressed(plus, minus)

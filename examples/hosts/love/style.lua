@@ -8,7 +8,7 @@ local LESSONS_A_RELEASE = 100
 local Style = {}
 Style.__index = Style
 
--- New weights make each field price its map again, so a copy learns and the crowd gets them rarely.
+-- New weights make the terrain price every move again, so a copy learns and the crowd gets them rarely.
 function Style.new(context)
     local self = setmetatable({ pieces = {}, trail = {}, lessons = 0 }, Style)
     local config = foresim.config("costs", { reach = 12 })
@@ -35,20 +35,22 @@ function Style:watch(x, y)
     end
 end
 
--- One update, on the map that `plan` holds.
+-- One update, on the map that `plan` searches. Returns whether the crowd got new weights.
 function Style:study(plan)
     local piece = self.pieces[love.math.random(math.max(#self.pieces, 1))]
     if not piece then
-        return
+        return false
     end
     if foresim.trainer_follow(self.trainer, plan, piece, 2 * PIECE, self.run_size, 1) == foresim.OK then
         foresim.trainer_apply(self.trainer, 0.01)
     end
     self.lessons = self.lessons + 1
-    if self.lessons % LESSONS_A_RELEASE == 0 then
+    local is_release = self.lessons % LESSONS_A_RELEASE == 0
+    if is_release then
         foresim.planner_get_weights(self.student, self.weights, self.weight_count)
         foresim.planner_set_weights(self.planner, self.weights, self.weight_count)
     end
+    return is_release
 end
 
 return Style

@@ -1,27 +1,18 @@
--- Walkers who share one goal, and so one field.
-local City = require("city")
+-- Walkers who share one goal, and so one flow field.
 local ffi = require("ffi")
 local foresim = require("foresim")
-
-local AREA = City.SIDE * City.SIDE
 
 local Team = {}
 Team.__index = Team
 
--- `factors`, if given, holds a plane of costs for each move.
-function Team.new(city, planner, size, goal, factors)
-    local self = setmetatable({ city = city, size = size, arrivals = 0 }, Team)
-    local config = { width = City.SIDE, height = City.SIDE, cost_planes = factors and 8 or 0 }
-    self.plan = foresim.new("plan", "create", planner, foresim.config("plan", config))
+function Team.new(terrain, size, goal)
+    local self = setmetatable({ city = terrain.city, size = size, arrivals = 0 }, Team)
+    self.plan = foresim.new("plan", "create_on_terrain", terrain.handle)
     self.positions = ffi.new("double[?]", 2 * size)
     self.directions = ffi.new("double[?]", 2 * size)
     for i = 0, 2 * size - 1, 2 do
-        self.positions[i], self.positions[i + 1] = city:free_cell()
+        self.positions[i], self.positions[i + 1] = self.city:free_cell()
     end
-    if factors then
-        foresim.plan_set_costs(self.plan, nil, factors, 8 * AREA)
-    end
-    self:see_the_map()
     self:head_for(goal[1], goal[2])
     self:replan(0)
     return self
@@ -30,10 +21,6 @@ end
 function Team:head_for(x, y)
     self.goal = { x, y }
     foresim.plan_set_goals(self.plan, ffi.new("double[2]", x, y), 2)
-end
-
-function Team:see_the_map()
-    foresim.plan_set_map(self.plan, nil, self.city.cells, AREA)
 end
 
 -- Returns whether the field is up to date. Until it is, the last one steers.

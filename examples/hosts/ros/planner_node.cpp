@@ -4,7 +4,8 @@
  * It takes `map` (OccupancyGrid), `pose` and `goal` (PoseStamped, in the map's frame), and
  * publishes `plan` (Path) for each goal and each later map. It is empty if there is no route.
  * Parameters: ~model, without which routes are the shortest; ~radius in metres; and ~occupied_from,
- * the least value that is a wall. A published costmap is inflated already, and wants 0 and 99.
+ * the least value that is a wall. For a published costmap, which is inflated already, pass 0
+ * and 99.
  */
 #include <cmath>
 #include <foresim/foresim.h>
@@ -74,10 +75,15 @@ class PlannerNode
     void on_map(const nav_msgs::OccupancyGrid::ConstPtr &map)
     {
         try {
-            if (!plan_ || !same_grid(map->info, map_->info))
+            const auto &origin = map->info.origin.position;
+            if (plan_ && same_but_for_position(map->info, map_->info))
+                check(foresim_terrain_set_origin(terrain_.get(), origin.x, origin.y));
+            else
                 make_plan(map->info);
             map_ = map;
-            check(foresim_plan_set_map(plan_.get(), nullptr, map->data.data(), map->data.size()));
+            check(foresim_terrain_set_map(terrain_.get(), nullptr, map->data.data(),
+                                          map->data.size()));
+            check(foresim_terrain_update(terrain_.get(), 0));
         } catch (const std::runtime_error &error) {
             ROS_ERROR("The map was refused: %s", error.what());
             plan_.reset();
@@ -99,10 +105,12 @@ class PlannerNode
         publish();
     }
 
-    static bool same_grid(const nav_msgs::MapMetaData &a, const nav_msgs::MapMetaData &b)
+    /* A rolling costmap moves, and the terrain then keeps the costs of the cells that remain. */
+    static bool same_but_for_position(const nav_msgs::MapMetaData &a,
+                                      const nav_msgs::MapMetaData &b)
     {
         return a.width == b.width && a.height == b.height && a.resolution == b.resolution &&
-               a.origin == b.origin;
+               a.origin.orientation == b.origin.orientation;
     }
 
     void make_plan(const nav_msgs::MapMetaData &info)
@@ -116,8 +124,11 @@ class PlannerNode
         config.origin_x = info.origin.position.x;
         config.origin_y = info.origin.position.y;
         config.origin_yaw = 2 * std::atan2(info.origin.orientation.z, info.origin.orientation.w);
+        foresim_terrain *terrain = nullptr;
+        check(foresim_terrain_create(planner_.get(), &config, &terrain));
+        terrain_.reset(terrain);
         foresim_plan *plan = nullptr;
-        check(foresim_plan_create(planner_.get(), &config, &plan));
+        check(foresim_plan_create_on_terrain(terrain, &plan));
         plan_.reset(plan);
     }
 
@@ -131,14 +142,15 @@ class PlannerNode
         const auto &from = pose_->pose.position;
         const auto &to = goal_->pose.position;
         size_t count = 0;
-        check(foresim_plan_set_trip(plan_.get(), from.x, from.y, to.x, to.y));
-        check(foresim_plan_solve(plan_.get(), 0));
-        const foresim_status found =
-            check(foresim_plan_path(plan_.get(), from.x, from.y, nullptr, 0, &count));
+        const auto route_into = [&](double *points, size_t capacity) {
+            return check(foresim_plan_route(plan_.get(), from.x, from.y, to.x, to.y,
+                                            FORESIM_ROUTE_CELLS, points, capacity, &count));
+        };
+        const foresim_status found = route_into(nullptr, 0);
         if (found != FORESIM_OK)
             throw std::runtime_error(foresim_status_name(found));
         std::vector<double> points(2 * count);
-        check(foresim_plan_path(plan_.get(), from.x, from.y, points.data(), points.size(), &count));
+        route_into(points.data(), points.size());
         return ending_at(points, to);
     }
 
@@ -188,6 +200,7 @@ class PlannerNode
     }
 
     Handle<foresim_planner> planner_;
+    Handle<foresim_terrain> terrain_{nullptr, foresim_terrain_destroy};
     Handle<foresim_plan> plan_{nullptr, foresim_plan_destroy};
     foresim_plan_config rules_;
     nav_msgs::OccupancyGrid::ConstPtr map_;
