@@ -314,7 +314,7 @@ FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 /** The shape of a route. */
 enum {
     FORESIM_ROUTE_CELLS = 0, /**< The centres of its cells, as foresim_plan_path gives them. */
-    FORESIM_ROUTE_SMOOTH = 1 /**< Straight lines, as foresim_plan_smooth_path gives them. */
+    FORESIM_ROUTE_SMOOTH = 1 /**< A curve, as foresim_plan_smooth_path gives it. */
 };
 
 /**
@@ -348,8 +348,8 @@ FORESIM_API foresim_status foresim_plan_path(const foresim_plan *plan, double x,
                                              double *points, size_t capacity, size_t *count);
 
 /**
- * The same route for a cost planner, straightened as by foresim_plan_smooth, from exactly (x, y) to
- * exactly the goal. With several goals it ends at the centre of a goal's cell.
+ * The same route for a cost planner, as a curve at any angle: the cheapest nearby, with rounded
+ * corners, from exactly (x, y) to exactly the goal. With several goals it ends at a goal's centre.
  *
  * With NULL and 0, `*count` is the number of points that the buffer must have room for.
  *

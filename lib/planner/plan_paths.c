@@ -1,11 +1,13 @@
-/* Reading a plan as a path: through the centres of cells, or in straight lines. */
+/* Reading a plan as a path: through the centres of cells, or as a curve. */
 #include "base/status.h"
 #include "planner/plan.h"
 #include "terrain/clearance.h"
-#include "terrain/path.h"
+#include "terrain/curve.h"
 
 enum {
-    ADDED_POINTS = 4 /* A smooth path gains two exact ends, and at most one bend beside each. */
+    /* A curve has room for this many points a cell, and these besides for its exact ends. */
+    POINTS_A_CELL = 2,
+    ADDED_POINTS = 16
 };
 
 /* A route that has been found but not yet written. */
@@ -94,11 +96,12 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
     foresim_status status = find_walk(plan, start, &w);
     if (status < 0)
         return status;
+    const size_t most_points = POINTS_A_CELL * w.cells + ADDED_POINTS;
     if (w.cells == 0 || !points) {
-        *count = w.cells > 0 ? w.cells + ADDED_POINTS : 0;
+        *count = w.cells > 0 ? most_points : 0;
         return status;
     }
-    FS_TRY(fs_check_capacity("points", capacity, 2 * (w.cells + ADDED_POINTS)));
+    FS_TRY(fs_check_capacity("points", capacity, 2 * most_points));
 
     const fs_layers *layers = fs_plan_layers(plan);
     fs_path path = {.points = points};
@@ -110,7 +113,9 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
     }
     write_centres(plan, w, &path);
     status = end_at_goal(plan, status, &path);
-    *count = fs_path_straighten(&plan->terrain->map, points, path.count);
+    path.count = fs_path_straighten(&plan->terrain->map, points, path.count);
+    fs_curve_fit(&plan->terrain->map, &path, most_points);
+    *count = path.count;
     return status;
 }
 

@@ -71,7 +71,7 @@ static bool joins_free_centres(const fs_layers *layers, fs_line line)
     return is_free;
 }
 
-static bool obeys_masks(const fs_layers *layers, fs_line line)
+bool fs_line_obeys_masks(const fs_layers *layers, fs_line line)
 {
     while (layers->allowed && !fs_same_cell(line.at, line.end)) {
         const uint8_t mask = layers->allowed[fs_layers_index(layers, line.at)];
@@ -81,17 +81,18 @@ static bool obeys_masks(const fs_layers *layers, fs_line line)
     return true;
 }
 
-static bool is_centre(fs_point point, fs_cell cell)
+bool fs_is_centre(fs_point point)
 {
-    return fabs(point.x - cell.x - 0.5) + fabs(point.y - cell.y - 0.5) < ON_CENTRE;
+    return fs_distance(point, fs_centre_of((fs_cell){(int32_t)point.x, (int32_t)point.y})) <
+           ON_CENTRE;
 }
 
 bool fs_line_is_clear(const fs_layers *layers, fs_point from, fs_point to)
 {
     const fs_line line =
         fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
-    const bool is_free = is_centre(from, line.at) && is_centre(to, line.end)
+    const bool is_free = fs_is_centre(from) && fs_is_centre(to)
                              ? joins_free_centres(layers, line)
                              : fs_touches_only_free_cells(layers, from, to);
-    return is_free && obeys_masks(layers, line) && fs_keeps_radius(layers, from, to);
+    return is_free && fs_line_obeys_masks(layers, line) && fs_keeps_radius(layers, from, to);
 }

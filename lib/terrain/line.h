@@ -23,6 +23,12 @@ typedef struct fs_line_price {
 
 fs_line_price fs_line_measure(const fs_move_graph *graph, fs_cell from, fs_cell to);
 
+/* Whether the one-way masks allow those moves. */
+bool fs_line_obeys_masks(const fs_layers *layers, fs_line line);
+
+/* Whether a point on the map is the centre of its cell, but for rounding. */
+bool fs_is_centre(fs_point point);
+
 /* Whether the body can drive straight between two points on the map, centres or not. */
 bool fs_line_is_clear(const fs_layers *layers, fs_point from, fs_point to);
 

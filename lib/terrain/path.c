@@ -1,17 +1,50 @@
 #include "terrain/path.h"
 
 #include "terrain/clearance.h"
+#include "terrain/cost_field.h"
 
 /* Two ways through cells of one learned lane seldom cost exactly the same. */
 #define SMOOTHING_SLACK 1.01
 
 enum {
-    BEND_TRIES = 16 /* On each side of a line. */
+    BEND_TRIES = 16,  /* On each side of a line. */
+    MOST_CENTRES = 64 /* To look at, before a sweep along the line is quicker. */
 };
 
 static fs_point on_map(const fs_layers *layers, const double *point)
 {
     return fs_frame_on_map(&layers->frame, fs_point_at(point));
+}
+
+/* Every point among open centres has room, so most short legs need no exact test. */
+static bool lies_among_open_centres(const fs_move_graph *graph, fs_point a, fs_point b)
+{
+    const fs_cell first = {(int32_t)(a.x + 0.5), (int32_t)(a.y + 0.5)};
+    const fs_cell last = {(int32_t)(b.x + 0.5), (int32_t)(b.y + 0.5)};
+    const fs_box box = {.left = fs_min_int(first.x, last.x) - 1,
+                        .top = fs_min_int(first.y, last.y) - 1,
+                        .right = fs_max_int(first.x, last.x) + 1,
+                        .bottom = fs_max_int(first.y, last.y) + 1};
+    if (fs_box_area(box) > MOST_CENTRES || box.left < 0 || box.top < 0 ||
+        box.right > graph->bounds.right || box.bottom > graph->bounds.bottom)
+        return false;
+    for (int32_t y = box.top; y < box.bottom; y++)
+        for (int32_t x = box.left; x < box.right; x++)
+            if (!fs_is_open(graph, fs_node_of(graph, (fs_cell){x, y})))
+                return false;
+    return true;
+}
+
+bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to)
+{
+    const fs_layers *layers = &terrain->layers;
+    const fs_line line =
+        fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
+    if (line.at.x < 0 || line.end.x < 0)
+        return false;
+    return fs_terrain_is_current(terrain) && lies_among_open_centres(&terrain->graph, from, to)
+               ? fs_line_obeys_masks(layers, line)
+               : fs_line_is_clear(layers, from, to);
 }
 
 /* Of the moves that follow a line, in cells. */
@@ -48,33 +81,39 @@ static bool is_step_to_goal(const fs_layers *layers, fs_point from, fs_point goa
            fs_line_is_clear(layers, from, goal);
 }
 
-/* Each leg costs, for a unit of its length, what the moves that follow it do. */
+/*
+ * The cost of a unit of a leg's length; infinite if the leg is not allowed. A leg between centres
+ * costs what the moves that follow it do, so a route's cost is its value. Any other leg, and one
+ * that passes a wall more closely than moves can, is priced by the cost field.
+ */
+static double rate_of_leg(const fs_terrain *terrain, const double *leg, bool is_escaping)
+{
+    const fs_point a = on_map(&terrain->layers, leg);
+    const fs_point b = on_map(&terrain->layers, leg + 2);
+    const fs_line_price moves = measure(terrain, leg, leg + 2);
+    const bool has_moves = isfinite(moves.cost);
+    if (has_moves ? !is_leg_clear(&terrain->layers, a, b, is_escaping)
+                  : !fs_path_allows_leg(terrain, a, b))
+        return HUGE_VAL;
+    if (has_moves && moves.length > 0 && (is_escaping || (fs_is_centre(a) && fs_is_centre(b))))
+        return moves.cost / moves.length;
+    return fs_distance(a, b) > 0 ? fs_cost_field_along(&terrain->graph, a, b).rate : 0;
+}
+
 fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, size_t count)
 {
     const fs_layers *layers = &terrain->layers;
     fs_line_price total = {measure(terrain, points, points).cost, 0};
-    double rate = 1;
-    double unpriced = 0; /* A leg with no move takes the rate of the next, or else of the last. */
     bool is_escaping = true;
-    for (const double *to = points + 2; to < points + 2 * count; to += 2) {
-        const fs_point a = on_map(layers, to - 2);
-        const fs_point b = on_map(layers, to);
-        total.length += fs_distance(a, b);
-        unpriced += fs_distance(a, b);
+    for (const double *leg = points; leg + 2 < points + 2 * count; leg += 2) {
+        const double length = fs_distance(on_map(layers, leg), on_map(layers, leg + 2));
+        total.length += length;
         if (isinf(total.cost))
             continue;
-        const fs_line_price moves = measure(terrain, to - 2, to);
-        is_escaping = is_escaping && !fs_has_room(layers, a);
-        if (isinf(moves.cost) ? to + 2 < points + 2 * count || !is_step_to_goal(layers, a, b)
-                              : !is_leg_clear(layers, a, b, is_escaping)) {
-            total.cost = HUGE_VAL;
-        } else if (isfinite(moves.cost) && moves.length > 0) {
-            rate = moves.cost / moves.length;
-            total.cost += rate * unpriced;
-            unpriced = 0;
-        }
+        is_escaping = is_escaping && !fs_has_room(layers, on_map(layers, leg));
+        const double rate = rate_of_leg(terrain, leg, is_escaping);
+        total.cost += isinf(rate) ? rate : rate * length;
     }
-    total.cost += rate * unpriced;
     return total;
 }
 

@@ -5,6 +5,10 @@
 #include "terrain/line.h"
 #include "terrain/terrain.h"
 
+/* Whether the body can drive straight between two points, counted in cells, on the map or off it.
+ */
+bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to);
+
 /* In cells. The cost is infinite if the path is not allowed. */
 fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, size_t count);
 

@@ -1,0 +1,22 @@
+/*
+ * A move graph's costs as a field that is continuous in position and in heading.
+ *
+ * The rate, or cost of a unit of length, is bilinear between the centres of open cells, and cubic
+ * between the headings of the moves. So equal rates stay equal at any angle.
+ */
+#ifndef FS_TERRAIN_COST_FIELD_H
+#define FS_TERRAIN_COST_FIELD_H
+
+#include "terrain/move_graph.h"
+
+/* The field along a straight line. The line costs `rate` times its length. */
+typedef struct fs_field_line {
+    double rate;               /* The mean. */
+    double by_turn, by_turn_2; /* Its first two derivatives by the heading, in radians. */
+    fs_point by_start, by_end; /* Its gradients by the two ends, at a fixed heading. */
+} fs_field_line;
+
+/* For two different points on the map. Where no open cell is near, the rate is 1. */
+fs_field_line fs_cost_field_along(const fs_move_graph *graph, fs_point from, fs_point to);
+
+#endif
