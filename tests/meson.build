@@ -109,6 +109,7 @@ suites = {
 }
 if formats.found()
   suites += {'formats/formats': formats, 'formats/formats_maps': formats}
+  suites += {'formats/pose_log': formats}
 endif
 
 # These stand in front of glibc's malloc and the kernel, as sanitizers and emulators do themselves.

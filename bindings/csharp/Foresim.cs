@@ -584,12 +584,24 @@ namespace Foresim
     {
         public static PoseLog Read(string path) { PoseLog made; Checks.Status(foresim_pose_log_read(Checks.Text(path), out made)); return made; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_log_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out PoseLog made);
+        public static PoseLog ReadColumns(string path, string columns) { PoseLog made; Checks.Status(foresim_pose_log_read_columns(Checks.Text(path), Checks.Text(columns), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_log_read_columns([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [MarshalAs(UnmanagedType.LPUTF8Str)] string columns, out PoseLog made);
         protected override bool ReleaseHandle() { foresim_pose_log_destroy(handle); return true; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_pose_log_destroy(IntPtr handle);
         public int Count() { return checked((int)foresim_pose_log_count(this)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_pose_log_count(PoseLog log);
         public IntPtr Positions() { var answer = foresim_pose_log_positions(this); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_positions(PoseLog log);
+        public IntPtr Times() { var answer = foresim_pose_log_times(this); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_times(PoseLog log);
+        public int RunCount() { return checked((int)foresim_pose_log_run_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_pose_log_run_count(PoseLog log);
+        public IntPtr RunSizes() { var answer = foresim_pose_log_run_sizes(this); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_run_sizes(PoseLog log);
+        public string Columns() { var answer = Marshal.PtrToStringUTF8(foresim_pose_log_columns(this)); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_columns(PoseLog log);
+        public string Notice(ulong index) { var answer = Marshal.PtrToStringUTF8(foresim_pose_log_notice(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_log_notice(PoseLog log, UIntPtr index);
     }
 
     public sealed class RoomSet : Handle

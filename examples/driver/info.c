@@ -4,6 +4,7 @@
 #include "site.h"
 
 #include <foresim/formats.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,56 @@ static json_t *describe_map(const options *o)
         "graded", (json_int_t)c->graded, "holds_costs", (int)foresim_map_holds_costs(s.map),
         "occupied_from", (int)s.config.occupied_from, "walls", (json_int_t)s.contents->occupied);
     site_close(&s);
+    return facts;
+}
+
+/* The least and the greatest of one coordinate. */
+static json_t *extent_of(const foresim_pose_log *log, size_t axis)
+{
+    const double *positions = foresim_pose_log_positions(log);
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (size_t i = 0; i < foresim_pose_log_count(log); i++) {
+        least = fmin(least, positions[2 * i + axis]);
+        most = fmax(most, positions[2 * i + axis]);
+    }
+    return json_pack("[f,f]", least, most);
+}
+
+/* The time that the runs take together, or null. */
+static json_t *duration_of(const foresim_pose_log *log)
+{
+    const double *times = foresim_pose_log_times(log);
+    double seconds = 0;
+    for (size_t run = 0; times && run < foresim_pose_log_run_count(log); run++) {
+        const size_t size = foresim_pose_log_run_sizes(log)[run];
+        seconds += times[size - 1] - times[0];
+        times += size;
+    }
+    return times && isfinite(seconds) ? json_real(seconds) : json_null();
+}
+
+/* JSON holds only UTF-8, and a header may be in another encoding. */
+static json_t *text_from_file(const char *text)
+{
+    json_t *string = json_string(text);
+    return string ? string : json_string("(not UTF-8)");
+}
+
+static json_t *describe_log(const options *o)
+{
+    foresim_pose_log *log;
+    must(foresim_pose_log_read_columns(o->file, o->columns, &log));
+    json_t *notices = json_array();
+    for (size_t i = 0; foresim_pose_log_notice(log, i); i++)
+        json_array_append_new(notices, text_from_file(foresim_pose_log_notice(log, i)));
+    json_t *facts =
+        json_pack("{s:s,s:I,s:I,s:o,s:o,s:o,s:o,s:o}", "kind", "log", "poses",
+                  (json_int_t)foresim_pose_log_count(log), "runs",
+                  (json_int_t)foresim_pose_log_run_count(log), "columns",
+                  text_from_file(foresim_pose_log_columns(log)), "x", extent_of(log, 0), "y",
+                  extent_of(log, 1), "seconds", duration_of(log), "notices", notices);
+    foresim_pose_log_destroy(log);
     return facts;
 }
 
@@ -142,21 +193,34 @@ static void print_fact(int indent, const char *key, json_t *value)
     json_decref(name);
 }
 
+static bool has_extension(const char *path, const char *const *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    while (dot && *extensions)
+        if (strcasecmp(dot, *extensions++) == 0)
+            return true;
+    return false;
+}
+
 static json_t *describe(foresim_context *context, const options *o)
 {
-    const char *path = o->file;
     /* For an image, the map reader says which file it wants instead. */
-    static const char *const map_extensions[] = {".yaml", ".yml", ".map", ".pgm", ".pbm",
-                                                 ".ppm",  ".png", ".bmp", ".jpg", ".jpeg"};
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot ? dot : "";
-    for (size_t i = 0; i < sizeof map_extensions / sizeof map_extensions[0]; i++)
-        if (strcasecmp(extension, map_extensions[i]) == 0)
-            return describe_map(o);
-    if (o->occupied_from)
+    static const char *const maps[] = {".yaml", ".yml", ".map", ".pgm",  ".pbm", ".ppm",
+                                       ".png",  ".bmp", ".jpg", ".jpeg", NULL};
+    static const char *const logs[] = {".csv", ".tsv", ".txt", ".tum", ".log", ".dat", NULL};
+    static const char *const rooms[] = {".json", NULL};
+    const char *path = o->file;
+    const bool is_map = has_extension(path, maps);
+    if (o->occupied_from && !is_map)
         fail("%s: is not a map, so it takes no --occupied-from", path);
-    return strcasecmp(extension, ".json") == 0 ? describe_room(context, path)
-                                               : describe_archive(context, path);
+    if (o->columns && is_map)
+        fail("%s: is not a pose log, so it takes no --columns", path);
+    if (is_map)
+        return describe_map(o);
+    if (o->columns || has_extension(path, logs))
+        return describe_log(o);
+    return has_extension(path, rooms) ? describe_room(context, path)
+                                      : describe_archive(context, path);
 }
 
 int run_info(foresim_context *context, const options *o)

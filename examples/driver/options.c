@@ -18,14 +18,15 @@ static const char usage[] =
     "\n"
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
     "      Train two planners and two agents on generated worlds, test them, and draw pictures.\n"
-    "  foresim info FILE [--occupied-from N]\n"
-    "      Describe a model, a checkpoint, a data set, a room or a map.\n"
+    "  foresim info FILE [--occupied-from N] [--columns X,Y[,T[,RUN]]]\n"
+    "      Describe a model, a checkpoint, a data set, a room, a map or a pose log.\n"
     "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
     "                   [--smooth] [MAP OPTIONS]\n"
     "      Find the shortest route on a ROS or Moving AI map, or the cheapest under a model.\n"
     "  foresim train costs (--map MAP --demos CSV...)... [--reach CELLS] [--steps N] [--resume]\n"
-    "                      [MAP OPTIONS] --out MODEL\n"
-    "      Learn to plan as the logged drives went. Each file has the columns x and y.\n"
+    "                      [--columns X,Y[,T[,RUN]]] [MAP OPTIONS] --out MODEL\n"
+    "      Learn to plan as the logged drives went. The logs' columns of position, time and run\n"
+    "      are found by their names; --columns chooses others, by name or by number from 1.\n"
     "      --demos, --occupied-from, --lanes and --costmap belong to the --map before them.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
@@ -91,6 +92,7 @@ typedef enum option_id {
     OPTION_GRAPH_DEPTH,
     OPTION_MAP,
     OPTION_DEMOS,
+    OPTION_COLUMNS,
     OPTION_REACH,
     OPTION_FROM,
     OPTION_TO,
@@ -136,6 +138,7 @@ static const struct {
     [OPTION_GRAPH_DEPTH] = {"graph-depth", AGENT},
     [OPTION_MAP] = {"map", COSTS},
     [OPTION_DEMOS] = {"demos", COSTS},
+    [OPTION_COLUMNS] = {"columns", INFO | COSTS},
     [OPTION_REACH] = {"reach", COSTS},
     [OPTION_FROM] = {"from", PLAN},
     [OPTION_TO] = {"to", PLAN},
@@ -449,6 +452,7 @@ static options options_for_map(const command_line *line, size_t map)
         .costmap = g.values[OPTION_COSTMAP],
         .demos = g.demos,
         .demo_count = g.demo_count,
+        .columns = g.values[OPTION_COLUMNS],
         .reach = number(&g, OPTION_REACH, 1, 128),
         .seed = number(&g, OPTION_SEED, 0, UINT64_MAX),
         .threads =

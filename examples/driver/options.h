@@ -32,6 +32,7 @@ typedef struct options {
     const char *map, *scenario, *model, *png, *lanes, *costmap;
     const char **demos;
     size_t demo_count;
+    const char *columns;      /* Of the logs. */
     struct options *next_map; /* The same command, with the next --map and what belongs to it. */
     double from[2], to[2], radius, drift;
     foresim_recipe recipe; /* What `train agent` follows. */

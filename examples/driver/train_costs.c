@@ -130,19 +130,25 @@ static drives read_drives(const site *s, const foresim_plan *plan, const options
     *digest = digest_of(*digest, s->contents->occupancy, s->area);
     for (size_t i = 0; i < o->demo_count; i++) {
         foresim_pose_log *log;
-        must(foresim_pose_log_read(o->demos[i], &log));
-        const size_t logged = foresim_pose_log_count(log);
-        check_on_map(s, plan, o->demos[i], foresim_pose_log_positions(log), logged);
-        double *poses = d.logs[i] = allocate(logged, 2 * sizeof *poses);
-        const size_t count =
-            shorten_pauses(foresim_pose_log_positions(log), logged, s->contents->resolution, poses);
-        foresim_pose_log_destroy(log);
+        must(foresim_pose_log_read_columns(o->demos[i], o->columns, &log));
+        for (size_t n = 0; foresim_pose_log_notice(log, n); n++)
+            note("%s: %s", o->demos[i], foresim_pose_log_notice(log, n));
+        const double *logged = foresim_pose_log_positions(log);
+        check_on_map(s, plan, o->demos[i], logged, foresim_pose_log_count(log));
+        double *poses = d.logs[i] = allocate(foresim_pose_log_count(log), 2 * sizeof *poses);
 
         const size_t before = d.count;
-        cut_into_pieces(&d, poses, count, s->contents->resolution);
+        for (size_t run = 0; run < foresim_pose_log_run_count(log); run++) {
+            const size_t size = foresim_pose_log_run_sizes(log)[run];
+            const size_t count = shorten_pauses(logged, size, s->contents->resolution, poses);
+            cut_into_pieces(&d, poses, count, s->contents->resolution);
+            *digest = digest_of(*digest, poses, 2 * count * sizeof *poses);
+            logged += 2 * size;
+            poses += 2 * count;
+        }
+        foresim_pose_log_destroy(log);
         if (d.count == before)
             note("%s: never moves two cells, so it is left out", o->demos[i]);
-        *digest = digest_of(*digest, poses, 2 * count * sizeof *poses);
     }
     if (d.count == 0)
         fail("%s: no log moves two cells on this map, so there is nothing to learn", s->path);

@@ -104,21 +104,52 @@ FORESIM_API const foresim_scenario_row *foresim_scenario_get(const foresim_scena
 
 /* ---- Pose logs ---- */
 
+/** The positions that robots or people passed through, as one or more runs. */
 typedef struct foresim_pose_log foresim_pose_log;
 
 /**
- * Read one run from a CSV file with the columns x and y, at least one row and at most 64 MiB.
+ * Read a text table of at most 1 GiB, and find its position, time and run columns by their names.
  *
- * Other columns are ignored. The file may be as a spreadsheet saves it: with a title, empty rows,
- * semicolons or tabs, decimal commas and any letter case.
+ * Rows without a position are skipped, with a notice. At least one pose must remain.
  */
 FORESIM_API foresim_status foresim_pose_log_read(const char *path, foresim_pose_log **log);
+
+/**
+ * Read a log from the columns that the caller chooses.
+ *
+ * `columns` is "X,Y[,T[,RUN]]", each a name or a number from 1, or NULL to find them all. T may be
+ * "SECONDS+NANOSECONDS", and RUN may join two columns likewise. A T or RUN that is left out is
+ * found by its name, and "-" means that there is none.
+ */
+FORESIM_API foresim_status foresim_pose_log_read_columns(const char *path, const char *columns,
+                                                         foresim_pose_log **log);
 FORESIM_API void foresim_pose_log_destroy(foresim_pose_log *log);
 
+/** The number of poses, in all runs together. */
 FORESIM_API size_t foresim_pose_log_count(const foresim_pose_log *log);
 
-/** [count][x, y], all finite, in the file's order. Lives as long as `log`. */
+/**
+ * [count][x, y], all finite, and in metres if the header gives a unit. Lives as long as `log`.
+ *
+ * Runs follow each other in the order in which they first appear. A run's poses are in the order
+ * of their times, or of the file if it has no times.
+ */
 FORESIM_API const double *foresim_pose_log_positions(const foresim_pose_log *log);
+
+/** [count] seconds, or NULL if the log has no times. Lives as long as `log`. */
+FORESIM_API const double *foresim_pose_log_times(const foresim_pose_log *log);
+
+/** The number of runs: one for each value of the run column, and for each restart of a clock. */
+FORESIM_API size_t foresim_pose_log_run_count(const foresim_pose_log *log);
+
+/** [run count] numbers of poses, each at least 1. Lives as long as `log`. */
+FORESIM_API const size_t *foresim_pose_log_run_sizes(const foresim_pose_log *log);
+
+/** The columns that were read, as "X,Y,T,RUN" with "-" for none. Lives as long as `log`. */
+FORESIM_API const char *foresim_pose_log_columns(const foresim_pose_log *log);
+
+/** The `index`th thing about the file that its user should be told, or NULL past the last. */
+FORESIM_API const char *foresim_pose_log_notice(const foresim_pose_log *log, size_t index);
 
 /* ---- Rooms ---- */
 

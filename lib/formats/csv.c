@@ -9,15 +9,6 @@
 #define SEPARATORS ",;\t|"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-enum {
-    MAX_LINES_ABOVE_HEADER = 100
-};
-
-typedef struct field {
-    char text[FF_MAX_FIELD_SIZE];
-    bool too_long, unclosed, last;
-} field;
-
 static bool is_line_end(char c)
 {
     return c == '\n' || c == '\r';
@@ -37,20 +28,31 @@ static size_t space_at(const ff_csv *csv)
 {
     if (*csv->next == ' ' || (*csv->next == '\t' && csv->separator != '\t'))
         return 1;
-    return strncmp(csv->next, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+    return csv->next[0] == NO_BREAK_SPACE[0] && csv->next[1] == NO_BREAK_SPACE[1] ? 2 : 0;
 }
 
-static field read_field(ff_csv *csv)
+static void skip_spaces(ff_csv *csv)
 {
-    field f = {0};
-    size_t length = 0;
-    size_t trimmed = 0;
     while (space_at(csv))
         csv->next += space_at(csv);
+}
+
+static bool is_field_end(const ff_csv *csv)
+{
+    const char c = *csv->next;
+    return c == csv->separator || is_line_end(c) || (csv->separator == ' ' && c == '\t');
+}
+
+void ff_csv_read_field(ff_csv *csv, ff_csv_field *f)
+{
+    size_t length = 0;
+    size_t trimmed = 0;
+    f->too_long = false;
+    skip_spaces(csv);
     bool quoted = *csv->next == '"';
     csv->next += quoted;
 
-    while (*csv->next && (quoted || (*csv->next != csv->separator && !is_line_end(*csv->next)))) {
+    while (*csv->next && (quoted || !is_field_end(csv))) {
         const size_t space = space_at(csv);
         if (quoted && *csv->next == '"') {
             csv->next++;
@@ -60,16 +62,25 @@ static field read_field(ff_csv *csv)
         }
         const char c = advance(csv);
         csv->next += space == 2;
-        if (length + 1 == sizeof f.text)
-            f.too_long = f.too_long || !space;
+        if (length + 1 == sizeof f->text)
+            f->too_long = f->too_long || !space;
         else if (!space || length > 0)
-            f.text[length++] = (char)(space ? ' ' : c);
+            f->text[length++] = (char)(space ? ' ' : c);
         trimmed = space ? trimmed : length;
     }
-    f.text[trimmed] = '\0';
-    f.unclosed = quoted;
-    f.last = !*csv->next || is_line_end(advance(csv));
-    return f;
+    f->text[trimmed] = '\0';
+    f->unclosed = quoted;
+    if (csv->separator == ' ')
+        skip_spaces(csv);
+    f->last = !*csv->next || is_line_end(*csv->next);
+    if (*csv->next && (f->last || csv->separator != ' '))
+        advance(csv);
+}
+
+void ff_csv_skip_line(ff_csv *csv)
+{
+    while (*csv->next && !is_line_end(advance(csv))) {
+    }
 }
 
 /* Read a line as the header. Returns how many wanted names it has; `twice` is one it repeats. */
@@ -82,7 +93,8 @@ static size_t read_header(ff_csv *csv, const char **twice)
         csv->positions[i] = SIZE_MAX;
     csv->next += *csv->next == '#'; /* NumPy writes its header as a comment. */
     for (bool last = false; !last; csv->width++) {
-        const field f = read_field(csv);
+        ff_csv_field f;
+        ff_csv_read_field(csv, &f);
         last = f.last;
         for (size_t i = 0; i < csv->name_count; i++) {
             if (ff_compare_words(f.text, csv->names[i]) != 0)
@@ -114,7 +126,7 @@ foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *nam
     ff_csv cursor = {.next = text, .next_line = 1, .names = names, .name_count = count};
     ff_csv closest = cursor;
     size_t most = 0;
-    while (*cursor.next && cursor.next_line <= MAX_LINES_ABOVE_HEADER) {
+    while (*cursor.next && cursor.next_line <= FF_MAX_LINES_ABOVE_HEADER) {
         for (const char *separator = SEPARATORS; *separator; separator++) {
             *csv = cursor;
             csv->separator = *separator;
@@ -129,20 +141,23 @@ foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *nam
                 closest = *csv;
             }
         }
-        while (*cursor.next && !is_line_end(advance(&cursor))) {
-        }
+        ff_csv_skip_line(&cursor);
     }
     return missing_column(&closest, most);
 }
 
-static foresim_status read_row(ff_csv *csv, bool *filled)
+foresim_status ff_csv_read_row(ff_csv *csv, bool *filled)
 {
     csv->line = csv->next_line;
-    memset(csv->fields, 0, sizeof csv->fields);
+    *filled = false;
+    for (size_t i = 0; i < FF_MAX_WANTED_COLUMNS; i++)
+        csv->fields[i][0] = '\0';
     bool last = false;
     for (size_t position = 0; !last; position++) {
-        const field f = read_field(csv);
+        ff_csv_field f;
+        ff_csv_read_field(csv, &f);
         last = f.last;
+        csv->row_width = position + 1;
         *filled = *filled || f.text[0];
         if (f.unclosed)
             return FF_MALFORMED("line %zu: a quotation mark is never closed", csv->line);
@@ -156,7 +171,7 @@ static foresim_status read_row(ff_csv *csv, bool *filled)
             if (f.too_long)
                 return FF_MALFORMED("line %zu: %s is longer than %d bytes", csv->line,
                                     csv->names[i], FF_MAX_FIELD_SIZE - 1);
-            memcpy(csv->fields[i], f.text, sizeof f.text);
+            memcpy(csv->fields[i], f.text, strlen(f.text) + 1);
         }
     }
     return FORESIM_OK;
@@ -173,7 +188,7 @@ static bool is_in_doubt(const ff_csv *csv, const ff_mark_use *use, const ff_mark
     return !use->decimal && use != customary && csv->has_bare_number;
 }
 
-static foresim_status check_marks(const ff_csv *csv)
+foresim_status ff_csv_check_marks(const ff_csv *csv)
 {
     const ff_mark_use *use = NULL;
     if (is_in_doubt(csv, &csv->comma, &csv->point))
@@ -192,11 +207,11 @@ foresim_status ff_csv_next(ff_csv *csv, bool *found)
 {
     *found = false;
     while (!*found && *csv->next)
-        FF_TRY(read_row(csv, found));
+        FF_TRY(ff_csv_read_row(csv, found));
     for (size_t i = 0; *found && i < csv->name_count; i++)
         if (!csv->fields[i][0])
             return FF_MALFORMED("line %zu: %s is missing", csv->line, csv->names[i]);
-    return *found ? FORESIM_OK : check_marks(csv);
+    return *found ? FORESIM_OK : ff_csv_check_marks(csv);
 }
 
 static void note_mark(ff_csv *csv, size_t column)

@@ -7,8 +7,15 @@
 
 enum {
     FF_MAX_WANTED_COLUMNS = 8,
-    FF_MAX_FIELD_SIZE = 256
+    FF_MAX_FIELD_SIZE = 256,
+    FF_MAX_LINES_ABOVE_HEADER = 100
 };
+
+/* Unquoted and trimmed. */
+typedef struct ff_csv_field {
+    char text[FF_MAX_FIELD_SIZE];
+    bool too_long, unclosed, last;
+} ff_csv_field;
 
 /* How the numbers so far have used a point, or a comma. */
 typedef struct ff_mark_use {
@@ -22,7 +29,7 @@ typedef struct ff_mark_use {
 typedef struct ff_csv {
     const char *next;
     size_t next_line;
-    char separator;
+    char separator; /* A space stands for any run of spaces and tabs. */
     const char *const *names;
     size_t name_count;
     size_t positions[FF_MAX_WANTED_COLUMNS];
@@ -31,7 +38,7 @@ typedef struct ff_csv {
     bool has_bare_number; /* One with neither mark. */
 
     /* The row last read: its line, and the wanted fields, unquoted and trimmed. */
-    size_t line;
+    size_t line, row_width;
     char fields[FF_MAX_WANTED_COLUMNS][FF_MAX_FIELD_SIZE];
 } ff_csv;
 
@@ -45,5 +52,16 @@ foresim_status ff_csv_next(ff_csv *csv, bool *found);
 
 foresim_status ff_csv_number(ff_csv *csv, size_t column, double *number);
 foresim_status ff_csv_integer(const ff_csv *csv, size_t column, int32_t *integer);
+
+/* ---- The parts of the above, for a reader that finds its own header and allows gaps ---- */
+
+void ff_csv_read_field(ff_csv *csv, ff_csv_field *field);
+void ff_csv_skip_line(ff_csv *csv);
+
+/* Read one row, in which any field may be empty. `filled` is false if all are. */
+foresim_status ff_csv_read_row(ff_csv *csv, bool *filled);
+
+/* After the last row: fails if a number such as 1,234 may be decimals or thousands. */
+foresim_status ff_csv_check_marks(const ff_csv *csv);
 
 #endif

@@ -4,8 +4,6 @@
 #include "formats/report.h"
 #include "formats/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_SIDE 65536.0
@@ -27,14 +25,6 @@ foresim_status ff_map_allocate(foresim_map *map, uint32_t width, uint32_t height
     map->contents.height = height;
     map->contents.occupancy = map->occupancy = malloc((size_t)width * height);
     return map->occupancy ? FORESIM_OK : FF_OUT_OF_MEMORY();
-}
-
-void ff_map_add_notice(foresim_map *map, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(map->notices[map->notice_count++], sizeof map->notices[0], format, arguments);
-    va_end(arguments);
 }
 
 bool ff_is_yaml_path(const char *path)
@@ -68,7 +58,7 @@ const foresim_map_contents *foresim_map_get_contents(const foresim_map *map)
 
 const char *foresim_map_notice(const foresim_map *map, size_t index)
 {
-    return map && index < map->notice_count ? map->notices[index] : NULL;
+    return map ? ff_notices_get(&map->notices, index) : NULL;
 }
 
 uint32_t foresim_map_holds_costs(const foresim_map *map)

@@ -2,6 +2,7 @@
 #ifndef FF_FORMATS_MAP_H
 #define FF_FORMATS_MAP_H
 
+#include "formats/notices.h"
 #include "formats/text.h"
 
 #include <foresim/formats.h>
@@ -16,8 +17,7 @@ enum {
     FF_UNKNOWN = -1,
     FF_FREE = 0,
     FF_OCCUPIED = 100,
-    FF_SAVED_UNKNOWN = 205, /* The grey in which map savers write unknown cells. */
-    FF_MAX_NOTICES = 3
+    FF_SAVED_UNKNOWN = 205 /* The grey in which map savers write unknown cells. */
 };
 
 struct foresim_map {
@@ -25,17 +25,13 @@ struct foresim_map {
     foresim_map_contents contents;
     int8_t *occupancy;
     bool holds_costs;
-    char notices[FF_MAX_NOTICES][512];
-    size_t notice_count;
+    ff_notices notices;
 };
 
 /* Refuse a size that a file claims, if it is empty or past the limit. */
 foresim_status ff_check_map_size(double width, double height);
 
 foresim_status ff_map_allocate(foresim_map *map, uint32_t width, uint32_t height);
-
-__attribute__((format(printf, 2, 3))) void ff_map_add_notice(foresim_map *map, const char *format,
-                                                             ...);
 
 void ff_count_cells(foresim_map_contents *contents);
 

@@ -88,7 +88,8 @@ static foresim_status read_origin(yaml_document_t *document, foresim_map *map)
         return FF_MALFORMED("origin has %td numbers, expected [x, y, yaw] with decimal points",
                             count);
     if (count == 4)
-        ff_map_add_notice(map, "origin has four numbers, which Nav2 refuses; the last is ignored");
+        ff_notices_add(&map->notices,
+                       "origin has four numbers, which Nav2 refuses; the last is ignored");
     map->contents.origin_x = values[0];
     map->contents.origin_y = values[1];
     map->contents.origin_yaw = values[2];
@@ -212,10 +213,10 @@ static foresim_status grade(const settings *s, const ff_grey_image *image, fores
             lost_unknowns += pixel[0] == FF_SAVED_UNKNOWN && cell == FF_FREE;
         }
     if (lost_unknowns > 0 && s->mode == TRINARY)
-        ff_map_add_notice(map,
-                          "%zu cells of grey 205, which savers write for unknown, read as free; "
-                          "a free_thresh of 0.196 would keep them unknown",
-                          lost_unknowns);
+        ff_notices_add(&map->notices,
+                       "%zu cells of grey 205, which savers write for unknown, read as free; "
+                       "a free_thresh of 0.196 would keep them unknown",
+                       lost_unknowns);
     return FORESIM_OK;
 }
 
@@ -226,9 +227,9 @@ static foresim_status read_map(const char *path, yaml_document_t *document, fore
     map->contents.in_metres = 1;
     char image_path[FF_PATH_SIZE];
     if (locate_image(path, s.image, image_path))
-        ff_map_add_notice(map,
-                          "the image's absolute path does not exist; using the file of that name "
-                          "beside the YAML file");
+        ff_notices_add(&map->notices,
+                       "the image's absolute path does not exist; using the file of that name "
+                       "beside the YAML file");
 
     ff_grey_image image = {0};
     foresim_status status = ff_grey_image_read(image_path, &image);

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,8 +51,13 @@ foresim_status ff_file_read(const char *path, int max_mebibytes, char **bytes, s
 
 foresim_status ff_text_read(const char *path, char **text)
 {
+    return ff_text_read_up_to(path, MAX_TEXT_MEBIBYTES, text);
+}
+
+foresim_status ff_text_read_up_to(const char *path, int max_mebibytes, char **text)
+{
     size_t size;
-    FF_TRY(ff_file_read(path, MAX_TEXT_MEBIBYTES, text, &size));
+    FF_TRY(ff_file_read(path, max_mebibytes, text, &size));
     if (strlen(*text) != size) {
         free(*text);
         return FF_MALFORMED("is binary or UTF-16, expected text saved as UTF-8");
@@ -78,6 +84,15 @@ char *ff_take_line(ff_lines *lines)
     return NULL;
 }
 
+void ff_append(char *text, size_t size, const char *format, ...)
+{
+    const size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text + length, size - length, format, arguments);
+    va_end(arguments);
+}
+
 static int folded(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : (unsigned char)letter;
@@ -90,6 +105,20 @@ int ff_compare_words(const char *a, const char *b)
         b++;
     }
     return folded(*a) - folded(*b);
+}
+
+bool ff_is_among(const char *word, const char *words)
+{
+    while (*words) {
+        size_t i = 0;
+        while (word[i] && word[i] != ' ' && folded(word[i]) == words[i])
+            i++;
+        if (!word[i] && (words[i] == ' ' || !words[i]))
+            return true;
+        words += strcspn(words, " ");
+        words += *words == ' ';
+    }
+    return false;
 }
 
 bool ff_parse_number(const char *text, double *number)

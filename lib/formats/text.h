@@ -23,12 +23,20 @@ foresim_status ff_file_read(const char *path, int max_mebibytes, char **bytes, s
 
 /* The file as a string, without a byte-order mark. The caller frees it. */
 foresim_status ff_text_read(const char *path, char **text);
+foresim_status ff_text_read_up_to(const char *path, int max_mebibytes, char **text);
 
 /* The next line that is not empty, trimmed in place; NULL at the end. */
 char *ff_take_line(ff_lines *lines);
 
+/* Add to a string in a buffer of `size` bytes, as much as fits. */
+__attribute__((format(printf, 3, 4))) void ff_append(char *text, size_t size, const char *format,
+                                                     ...);
+
 /* As strcmp, but blind to the case of ASCII letters. */
 int ff_compare_words(const char *a, const char *b);
+
+/* Whether `word`, in any case, is one of `words`, which are in lower case with spaces between. */
+bool ff_is_among(const char *word, const char *words);
 
 /* A finite decimal number, with a point or a comma. */
 bool ff_parse_number(const char *text, double *number);

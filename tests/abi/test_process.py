@@ -83,7 +83,7 @@ REFUSALS = {
     "Map.read('hollow.yaml')": "16000",
     "Map.read('heavy.yaml')": "the limit is",
     "Room.read('heavy.json')": "the limit is 64 MiB",
-    "read_poses('heavy.csv')": "the limit is 64 MiB",
+    "read_poses('heavy.csv')": "the limit is 1024 MiB",
     "Policy.load('heavy.safetensors')": "the limit is 2 GiB",
     "Policy.load('boastful-foresim')": r"claims \d+ weights",
     "Planner.load('boastful-front-end')": r"claims \d+ weights",

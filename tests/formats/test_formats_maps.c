@@ -1,4 +1,4 @@
-/* Scenarios, pose logs, and what is written. The map readers are tested through the driver. */
+/* Scenarios, and what is written. The map readers are tested through the driver. */
 #include "support.h"
 
 #include <float.h>
@@ -81,69 +81,6 @@ START_TEST(a_bad_scenario_is_explained)
     FAILS(foresim_scenario_read(write_text("bad.scen", bad_scenarios[_i][0]), &scenario),
           FORESIM_ERROR_FORMAT, bad_scenarios[_i][1]);
     ck_assert(strstr(foresim_last_error(), "bad.scen: ") && !scenario);
-}
-END_TEST
-
-/* ---- Pose logs ---- */
-
-static const char *const pose_logs[] = {
-    "t,x,y,yaw\n0,-0.25,1.125,\n,3,4,nan\n",
-    "\xef\xbb\xbfsep=;\r\nRun 7;;\r\n;;\r\nYaw;Y;X\r\n0,1;1,125;-0,25\r\n;;\r\n;4;3",
-    "X\tY\tt\n\n-2.5e-1\t1.125\n3\t4\t\n",
-    "\"x\",\"y\"\r\"-0,25\",\"1,125\"\r3,4\r",
-    "x;y\n-0.250;1.125\n3;4\n",
-    "# x,y\n-2.500000000000000000e-01,1.125000000000000000e+00\n3,4\n",
-};
-
-START_TEST(a_pose_log_reads_the_same_however_it_was_saved)
-{
-    foresim_pose_log *log;
-    OK(foresim_pose_log_read(write_text("run.csv", pose_logs[_i]), &log));
-    const double expected[] = {-0.25, 1.125, 3, 4};
-    ck_assert_uint_eq(foresim_pose_log_count(log), 2);
-    ck_assert(same_bits(foresim_pose_log_positions(log), expected, sizeof expected));
-    foresim_pose_log_destroy(log);
-}
-END_TEST
-
-START_TEST(a_long_pose_log_keeps_its_order)
-{
-    enum {
-        ROWS = 1000
-    };
-    char *text = scratch(ROWS, 16);
-    int length = sprintf(text, "x,y\n");
-    for (int i = 0; i < ROWS; i++)
-        length += sprintf(text + length, "%d,%d\n", 2 * i, 2 * i + 1);
-    foresim_pose_log *log;
-    OK(foresim_pose_log_read(write_text("run.csv", text), &log));
-    ck_assert_uint_eq(foresim_pose_log_count(log), ROWS);
-    for (int i = 0; i < 2 * ROWS; i++)
-        EXPECT(foresim_pose_log_positions(log)[i] == i);
-    foresim_pose_log_destroy(log);
-}
-END_TEST
-
-static const char *const bad_pose_logs[][2] = {
-    {"1,2\n", "has no header"},
-    {"t,x,z\n", "line 1: the header lacks the column 'y'"},
-    {"x,y\n,\n", "no position"},
-    {"x,y\n1,2\n1,nan\n", "line 3: y is 'nan', expected a number"},
-    {"x,y,t\n1,,3\n", "line 2: y is missing"},
-    {"x,y\n1,5,2,5\n", "line 2 has more fields"},
-    {"x,y\n987,2\n\"1,234\",2\n", "line 3: x is '1,234', which may be decimals or thousands"},
-    {"x;y\n987;1.200\n", "line 2: y is '1.200', which may be"},
-    {"x;y\n1,200;1.200\n", "line 2: x is '1,200', which may be"},
-    {"x;y\n0.5;-1,234\n", "line 2: y is '-1,234', which may be"},
-    {"x;y\n1.234;2\n0,5;2\n", "line 2: x is '1.234', which may be"},
-};
-
-START_TEST(a_bad_pose_log_is_explained)
-{
-    foresim_pose_log *log = NULL;
-    FAILS(foresim_pose_log_read(write_text("bad.csv", bad_pose_logs[_i][0]), &log),
-          FORESIM_ERROR_FORMAT, bad_pose_logs[_i][1]);
-    ck_assert(strstr(foresim_last_error(), "bad.csv: ") && !log);
 }
 END_TEST
 
@@ -377,9 +314,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_scenario_reads_the_same_however_it_was_saved, 0, COUNT(scenarios));
     tcase_add_loop_test(tests, a_bad_scenario_is_explained, 0, COUNT(bad_scenarios));
-    tcase_add_loop_test(tests, a_pose_log_reads_the_same_however_it_was_saved, 0, COUNT(pose_logs));
-    tcase_add_test(tests, a_long_pose_log_keeps_its_order);
-    tcase_add_loop_test(tests, a_bad_pose_log_is_explained, 0, COUNT(bad_pose_logs));
     tcase_add_test(tests, a_trinary_map_is_written_as_savers_write_it);
     tcase_add_test(tests, every_grade_and_every_bit_of_the_frame_comes_back);
     tcase_add_loop_test(tests, only_a_map_written_as_costs_keeps_its_high_grades_open, 0, 2);

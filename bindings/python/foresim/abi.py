@@ -1826,6 +1826,11 @@ FUNCTIONS = {
         Parameter("path", c.c_char_p, const=True),
         Parameter("log", c.POINTER(c.POINTER(foresim_pose_log))),
     ]),
+    "foresim_pose_log_read_columns": Prototype("formats", c.c_int32, [
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("columns", c.c_char_p, const=True),
+        Parameter("log", c.POINTER(c.POINTER(foresim_pose_log))),
+    ]),
     "foresim_pose_log_destroy": Prototype("formats", None, [
         Parameter("log", c.POINTER(foresim_pose_log)),
     ]),
@@ -1834,6 +1839,22 @@ FUNCTIONS = {
     ]),
     "foresim_pose_log_positions": Prototype("formats", c.POINTER(c.c_double), [
         Parameter("log", c.POINTER(foresim_pose_log), const=True),
+    ]),
+    "foresim_pose_log_times": Prototype("formats", c.POINTER(c.c_double), [
+        Parameter("log", c.POINTER(foresim_pose_log), const=True),
+    ]),
+    "foresim_pose_log_run_count": Prototype("formats", c.c_size_t, [
+        Parameter("log", c.POINTER(foresim_pose_log), const=True),
+    ]),
+    "foresim_pose_log_run_sizes": Prototype("formats", c.POINTER(c.c_size_t), [
+        Parameter("log", c.POINTER(foresim_pose_log), const=True),
+    ]),
+    "foresim_pose_log_columns": Prototype("formats", c.c_char_p, [
+        Parameter("log", c.POINTER(foresim_pose_log), const=True),
+    ]),
+    "foresim_pose_log_notice": Prototype("formats", c.c_char_p, [
+        Parameter("log", c.POINTER(foresim_pose_log), const=True),
+        Parameter("index", c.c_size_t),
     ]),
     "foresim_room_read": Prototype("formats", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),
