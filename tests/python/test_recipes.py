@@ -111,8 +111,14 @@ def test_a_mapper_made_piece_by_piece_trains_as_the_command_does(driver, tmp_pat
 
 def test_a_mapper_in_another_world_keeps_all_its_rewards():
     env = Env.objectnav(foresim.generate_rooms(1), for_mapper=True)
-    trainer = Trainer.actor_critic(Policy.for_env(env, "mapper", layout="dungeon/1"))
+    trainer = Trainer.actor_critic(Policy.for_env(env, "mapper", layout="rgb"))
     assert (trainer.config["discount"], trainer.config["haste"]) == (pytest.approx(0.995), 0)
+
+
+def test_a_policy_fits_an_env_whose_rooms_were_closed():
+    with foresim.Room.generate("kitchen", 0) as room:
+        env = Env.objectnav([room], sensor="noisy")
+    assert Policy.for_env(env).config["layout"] == "noisy/1"
 
 
 def test_a_curriculum_and_its_trainer_pickle():

@@ -74,7 +74,8 @@ class Policy(Model):
     def for_env(cls, env: Batch, agent: str = "lstm", **options: Any) -> "Policy":
         """A policy that fits an environment. `agent` is lstm, savn, org or mapper."""
         recipe, shape = Recipe.preset(agent)._struct(), env.shape._struct()
-        with room_pointers(env.rooms if isinstance(env, Env) else ()) as rooms:
+        # Only a mapper reads the rooms, which the caller may have closed by now.
+        with room_pointers(getattr(env, "rooms", ()) if agent == "mapper" else ()) as rooms:
             arguments = recipe, shape, rooms, len(rooms)
             config = read("recipe_policy_config", abi.foresim_policy_config, *arguments)
         return cls(**arguments_of(config) | options)

@@ -22,7 +22,7 @@ from .plan import Plan
 from .planner import Planner
 from .policy import Policy, check_fit, for_actions, step_arrays
 from .recipe import Recipe
-from .rooms import SENSORS
+from .rooms import Sensor
 
 # The library learns from an episode with no verdict as from any that did not succeed.
 _LEARNED_AS: dict[int, int] = {
@@ -30,16 +30,23 @@ _LEARNED_AS: dict[int, int] = {
     Outcome.TRUNCATED: Outcome.TIMEOUT,
 }
 
+_SENSOR_OF_LAYOUT: dict[str, Sensor] = {
+    "detector/1": "detector",
+    "detector-map/1": "detector",
+    "noisy/1": "noisy",
+    "noisy-map/1": "noisy",
+    "rgb/1": "rgb",
+}
+
 
 def _preset_for(policy: Policy) -> tuple[dict[str, Any], float]:
     """How the preset for this kind of policy learns: the trainer's settings, and the peak rate."""
     network = policy.config
-    sensor = network["layout"].removesuffix("/1").removesuffix("-map")
-    is_built_in = sensor in SENSORS
+    sensor = _SENSOR_OF_LAYOUT.get(network["layout"])
     agent = "mapper" if network["map_size"] else "lstm"
-    recipe = Recipe.preset(agent, sensor if is_built_in else "detector")
-    # Haste ignores every reward but a success's, which another world's rewards may not bear.
-    names = ["discount", "trace_decay", "entropy_weight", *["haste"] * is_built_in]
+    recipe = Recipe.preset(agent, sensor or "detector")
+    # Haste ignores every reward but a success's, which may not suit the host's own world.
+    names = ["discount", "trace_decay", "entropy_weight", *(["haste"] if sensor else [])]
     config = recipe._trainer_config()
     return {name: config[name] for name in names}, recipe.peak_rate
 
