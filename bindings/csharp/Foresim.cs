@@ -946,7 +946,9 @@ namespace Foresim
         public uint RangeMillimetres;
         public uint ViewDegrees;
         public uint Patience;
+        public uint Reserved;
         public uint GraphDepth;
+        public uint Reserved2;
         public static PolicyConfig Default() { PolicyConfig config; Checks.Status(foresim_policy_config_init(out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); return config; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_config_init(out PolicyConfig config, UIntPtr size);
     }

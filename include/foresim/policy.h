@@ -157,11 +157,19 @@ typedef struct foresim_policy_config {
     uint32_t range_millimetres; /**< The rays' reach, up to a fifth of the map. Default 2500. */
     uint32_t view_degrees;      /**< Of the camera, 1 to 170. Default 90. */
 
-    /** The steps that it will walk for e times the chance of success, 1 to 100. Default 10. */
+    /**
+     * How far a mapper will detour for a likelier place: 1 to 100. A place scores
+     * chance * exp(-steps / patience). Default 10.
+     */
     uint32_t patience;
+    uint32_t reserved;
 
-    /** How many layers of ORG's graph act across the classes, 1 to 8. Default 4, its authors'. */
+    /**
+     * How many layers of ORG's graph act across the classes: 1 to 8. Default 4, as in its authors'
+     * code. A config whose `struct_size` ends before this field has a depth of 1.
+     */
     uint32_t graph_depth;
+    uint32_t reserved2;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);

@@ -139,6 +139,7 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     FS_REQUIRE(context);
     FS_REQUIRE(policy);
     foresim_policy_config settings = defaults;
+    settings.graph_depth = 1; /* A config that does not state it means 1, as a file does. */
     FS_TRY(fs_struct_read("config", &settings, sizeof settings, config));
     if (settings.layout == defaults.layout &&
         settings.observation_size != defaults.observation_size)

@@ -160,6 +160,21 @@ static foresim_archive *file_of_depth(uint32_t depth)
     return file;
 }
 
+/* Else a host that copies a policy of depth 1 through such a config would get another size. */
+START_TEST(a_config_that_ends_before_the_depth_has_one_layer)
+{
+    foresim_policy_config config = with_everything();
+    config.struct_size = offsetof(foresim_policy_config, graph_depth);
+    config.reserved = 0;
+    ck_assert_uint_eq(config.struct_size,
+                      offsetof(foresim_policy_config, reserved) + sizeof config.reserved);
+    foresim_policy *policy = policy_of(&config);
+    OK(foresim_policy_get_config(policy, &config, sizeof config));
+    ck_assert_uint_eq(config.graph_depth, 1);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
 /* A reader that knows no depth ignores the metadata, but refuses a tensor that it does not know. */
 START_TEST(a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer)
 {
@@ -232,6 +247,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_batch_acts_as_its_agents_do_alone);
     tcase_add_loop_test(tests, a_policy_is_trained_saved_and_loaded, 0, 3);
+    tcase_add_test(tests, a_config_that_ends_before_the_depth_has_one_layer);
     tcase_add_test(tests, a_file_holds_the_graphs_depth_and_a_tensor_for_each_layer);
     tcase_add_test(tests, a_deep_graph_starts_with_a_shallow_ones_answers);
     tcase_add_test(tests, a_refusal_names_the_field);

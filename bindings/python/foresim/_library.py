@@ -113,7 +113,7 @@ def settings(struct: type[Struct], **fields: Any) -> Struct:
     """A struct with its defaults, and then each field that is not None."""
     value = struct()
     check(query(f"{struct.__name__.removeprefix('foresim_')}_init", value, ctypes.sizeof(value)))
-    types = {field[0]: field[1] for field in struct._fields_[1:] if field[0] != "reserved"}
+    types = {field[0]: field[1] for field in struct._fields_[1:] if "reserved" not in field[0]}
     for name, given in fields.items():
         if name not in types:
             raise TypeError(f"there is no setting {name!r}; there are {', '.join(types)}")
@@ -149,7 +149,7 @@ def fields_of(value: ctypes.Structure) -> dict[str, Any]:
             fields[name] = tuple(held)
         elif isinstance(held, bytes):
             fields[name] = held.decode()
-        elif isinstance(held, int | float) and name != "reserved":
+        elif isinstance(held, int | float) and "reserved" not in name:
             fields[name] = held
     return fields
 

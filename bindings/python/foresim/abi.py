@@ -484,7 +484,9 @@ class foresim_policy_config(c.Structure):
         ("range_millimetres", c.c_uint32),
         ("view_degrees", c.c_uint32),
         ("patience", c.c_uint32),
+        ("reserved", c.c_uint32),
         ("graph_depth", c.c_uint32),
+        ("reserved2", c.c_uint32),
     )
 
 
