@@ -42,16 +42,21 @@ static void run_layers(const fs_step *step, const fs_pass *shared, fs_network_st
 {
     const foresim_policy *policy = step->policy;
     while (first < end) {
-        const fs_activations rows = fs_activations_from(&policy->network, step->rows, first);
+        fs_activations later;
+        const fs_activations *rows = step->rows;
+        if (first > 0) { /* Offsetting every array would slow a lone agent's step. */
+            later = fs_activations_from(&policy->network, step->rows, first);
+            rows = &later;
+        }
         size_t next = first + 1;
         if (has_own_weights(step, first, scope)) {
             fs_pass own = *shared;
             own.weights = fs_savn_weights(step->agents[first].memory.savn);
-            layers(&policy->adaptation.network, &own, &rows, 1);
+            layers(&policy->adaptation.network, &own, rows, 1);
         } else {
             while (next < end && !has_own_weights(step, next, scope))
                 next++;
-            layers(&policy->network, shared, &rows, next - first);
+            layers(&policy->network, shared, rows, next - first);
         }
         first = next;
     }
