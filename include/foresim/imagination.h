@@ -1,11 +1,13 @@
 /**
  * ForeSIM's imagination module (Moghaddam et al., 2021).
  *
- * In hindsight, attention over an episode's recurrent states picks the one that mattered most:
- * the sub-goal. In foresight, the imaginer predicts that state from the first state and the goal.
- * A policy has a module of its own (foresim_policy_imagination), which trains along with it.
- * For the states of any other agent, train one with foresim_trainer_create_foresight.
- * As in observations, values beyond a million are refused.
+ * The module has two parts. After an episode, its attention weighs the agent's recurrent states,
+ * and the state with the largest weight is called the sub-goal. At the start of an episode, its
+ * imaginer predicts that sub-goal from the first state and the goal.
+ *
+ * A policy has a module of its own, which trains along with it: see foresim_policy_imagination. To
+ * train a module on the states of any other agent, use foresim_trainer_create_foresight. Any input
+ * whose magnitude is over a million is refused.
  */
 #ifndef FORESIM_IMAGINATION_H
 #define FORESIM_IMAGINATION_H
@@ -24,7 +26,7 @@ typedef struct foresim_imagination_config {
     uint32_t goal_size;       /**< 0 to 1024. Default 0. */
     uint32_t key_size;        /**< Of the attention's queries and keys, 1 to 256. Default 32. */
     uint32_t layer_size;      /**< Of the imaginer's outer layers, 1 to 256. Default 64. */
-    uint32_t bottleneck_size; /**< Of its middle layer, 1 to 256. Default 16. */
+    uint32_t bottleneck_size; /**< Of the imaginer's middle layer, 1 to 256. Default 16. */
     uint64_t seed;            /**< For the first weights. Default 0. */
 } foresim_imagination_config;
 
@@ -35,7 +37,7 @@ FORESIM_API foresim_status foresim_imagination_create(foresim_context *context,
                                                       const foresim_imagination_config *config,
                                                       foresim_imagination **imagination);
 
-/** These four work as the planner's do. */
+/** These four work as the planner's load and save calls do. */
 FORESIM_API foresim_status foresim_imagination_load(foresim_context *context, const void *bytes,
                                                     size_t size, foresim_imagination **imagination);
 FORESIM_API foresim_status foresim_imagination_load_file(foresim_context *context, const char *path,
@@ -74,9 +76,11 @@ FORESIM_API foresim_status foresim_imagination_imagine(const foresim_imagination
                                                        size_t imagined_length);
 
 /**
- * Weigh an episode's states, [steps][state_size], as seen from its last.
+ * Compute the attention that an episode's last state pays to each of its states.
  *
- * `weights`, [steps], sums to 1. `subgoal` gets the index of the largest, and may be NULL.
+ * @param states [steps][state_size]
+ * @param weights [steps]: gets the attention, which sums to 1.
+ * @param subgoal Gets the index of the largest weight. May be NULL.
  */
 FORESIM_API foresim_status foresim_imagination_attend(const foresim_imagination *imagination,
                                                       const float *states, size_t states_length,

@@ -1,11 +1,13 @@
 /**
  * A recurrent actor-critic, and the agents that act with it.
  *
- * A policy holds weights and is shared by all threads. An agents handle holds the memory of a
- * batch of agents, one to a slot. An observation is a vector whose last `goal_size` values say
- * what to look for, and stay the same through an episode. Values learn best near -1 to 1, and are
- * refused beyond a million. An observation may begin with an image, which the policy learns to see
- * through convolutions.
+ * A policy holds the weights, and all threads can share it. An agents handle holds the memory of a
+ * batch of agents, one in each slot.
+ *
+ * An observation is a vector of floats. Its last `goal_size` values say what to look for, and must
+ * stay the same through an episode. It may begin with an image, which the policy reads through
+ * convolutions. A policy learns best from values between -1 and 1, and refuses any value whose
+ * magnitude is over a million.
  */
 #ifndef FORESIM_POLICY_H
 #define FORESIM_POLICY_H
@@ -30,7 +32,7 @@ enum {
 /** The defaults fit the built-in object-goal environment. */
 typedef struct foresim_policy_config {
     uint32_t struct_size;
-    uint32_t observation_size; /**< With image and goal, 1 to 4,194,304. Default 154. */
+    uint32_t observation_size; /**< Including image and goal, 1 to 4,194,304. Default 154. */
     uint32_t goal_size;        /**< 0 to 1024. Default 22. */
     uint32_t action_count;     /**< 1 to 1024. Default 6. */
     uint32_t encoder_size;     /**< 1 to 4096. Default 128. */
@@ -60,10 +62,10 @@ typedef struct foresim_policy_config {
     uint32_t image_channels;
 
     /**
-     * How many square convolutions, each with a ReLU, the image goes through: 1 to 8.
-     * The goal shifts each filter's bias, so that a filter can look for what is asked for.
+     * How many square convolutions the image goes through, each followed by a ReLU: 1 to 8. The
+     * goal shifts each filter's bias, so that a filter can look for the present target.
      *
-     * The default, 0, chooses (filters, kernel, stride) by the image's shorter side:
+     * The default, 0, chooses the layers by the image's shorter side. As (filters, kernel, stride):
      *
      *     48 or more  (16, 4, 4) (32, 4, 2) (32, 3, 2), and (32, 3, 2) if over 6 cells remain
      *     16 to 47    (16, 4, 2) (32, 3, 2) (32, 3, 2)
@@ -79,74 +81,82 @@ typedef struct foresim_policy_config {
     uint32_t padded;     /**< 1 puts kernel / 2 zeros around each input; kernels must be odd. */
 
     /**
-     * How many values just before the goal, such as the last action, shift the filters as the goal
-     * does: 0 to 1024, and 0 without an image. Default 0.
+     * The context is the values just before the goal, such as the last action. They shift the
+     * filters' biases as the goal does. 0 to 1024, and 0 without an image. Default 0.
      */
     uint32_t context_size;
 
     /**
-     * A table for ORG's object relation graph, as [detection_count][detection_size +
-     * appearance_size]. It follows the image, or begins the observation if there is none. The goal
-     * flags the target's row, so `goal_size` must equal `detection_count`. Default 0 for all
-     * three: no graph.
+     * The table of detections that ORG's object relation graph reads, as [detection_count]
+     * [detection_size + appearance_size]. The table follows the image, or begins the observation if
+     * there is no image. The goal flags the target's row, so `goal_size` must equal
+     * `detection_count`. Default 0 for all three: no graph.
      */
-    uint32_t detection_count;  /**< Of classes, 1 to 256. */
+    uint32_t detection_count;  /**< The number of classes, 1 to 256. */
     uint32_t detection_size;   /**< Such as a box and a confidence, 1 to 64. */
     uint32_t appearance_size;  /**< 0 to 4096. With 0, the graph mixes the detections. */
     uint32_t node_hidden_size; /**< Of the layer that reduces each class, 1 to 1024. Default 16. */
-    uint32_t node_size;        /**< What each class is reduced to, 1 to 256. Default 8. */
+    uint32_t node_size;        /**< The graph's outputs for each class, 1 to 256. Default 8. */
 
     /**
-     * Every `adaptation_steps` steps, in training and after it, an agent takes one step of gradient
-     * descent on its own copy of the weights, down a learned loss that needs no reward. A reset
-     * drops the copy. Default FORESIM_ADAPT_NONE, which ignores the other three.
+     * SAVN's adaptation. Every `adaptation_steps` steps, an agent takes one step of gradient
+     * descent on its own copy of the weights. It descends a learned loss that needs no reward, so
+     * it adapts both in training and afterwards. A reset drops the copy. The default is
+     * FORESIM_ADAPT_NONE, with which the next three fields are ignored.
      */
     uint32_t adaptation;
     uint32_t adaptation_steps; /**< 1 to 256. Default 6. */
-    uint32_t adaptation_count; /**< The most in an episode, 1 to 65,536. Default 4. */
+    uint32_t adaptation_count; /**< The most adaptations in an episode, 1 to 65,536. Default 4. */
     float adaptation_rate;     /**< 0 to 100. Default 0.0001. */
 
-    /* A policy that adapts can use none of the rest. */
+    /* A policy that adapts cannot be reactive or continuous, hold a VIN, or be a mapper. */
 
-    uint32_t
-        reactive; /**< 1 has a dense layer in place of the LSTM, and so no memory. Default 0. */
+    /** 1 puts a dense layer in place of the LSTM, so that an agent has no memory. Default 0. */
+    uint32_t reactive;
 
     /**
-     * 1 makes an action `action_count` real numbers, drawn around the logits from a normal
-     * distribution whose deviations are learned. Default 0.
+     * With 1, an action is `action_count` real numbers. They are drawn from a normal distribution
+     * whose means are the logits, and whose standard deviations are learned. Default 0.
      */
     uint32_t continuous;
 
     /**
-     * Above 0, up to 4096: the K of a Value Iteration Network inside the policy. It plans on the
-     * image's first two channels, the obstacles and the goal, whenever they change. The two values
-     * after the image are the agent's column and row, from 0 to 1. Such a policy has only the
-     * convolutions that are listed, and no detections. Default 0.
+     * Above 0, the policy holds a Value Iteration Network (VIN) with this many iterations, up to
+     * 4096. Default 0.
+     *
+     * The VIN plans on the image's first two channels, which are the obstacles and the goal,
+     * whenever those change. The two values after the image must be the agent's column and row,
+     * scaled to run from 0 to 1. Such a policy gets no default convolutions, and takes no
+     * detections.
      */
     uint32_t vin_iterations;
-    uint32_t vin_channels; /**< Of Q, 1 to 256. Default 10. */
+    uint32_t vin_channels; /**< The channels of the VIN's Q, 1 to 256. Default 10. */
 
     /**
-     * At 0, the default, the Q of the agent's cell alone gives the logits, and `imagine` must be 0.
-     * Else the encoder gets a patch of V around that cell, with this odd side of up to 31.
+     * What the policy reads of the VIN's plan. At 0, the default, the logits come only from Q in
+     * the agent's cell, and `imagine` must be 0. With an odd number up to 31, the encoder gets a
+     * square patch of V around that cell, with this many cells a side.
      */
     uint32_t patch_size;
 
     /**
-     * Above 0, from 64 to 1024: the agent is a mapper, whose square map has this many cells a side.
-     * It starts a new map on straying map_size / 2 - 8 cells, less the rays' reach, from the
-     * middle.
+     * Above 0, the agent is a mapper: it builds a square occupancy grid with this many cells a
+     * side, 64 to 1024. Default 0. The agent starts in the middle. It begins a new map when it gets
+     * farther from there than map_size / 2 - 8 cells, less the rays' reach.
      *
-     * `imagine` then gives it the spatial head; with 0 it goes to the nearest frontier. Default 0.
+     * With `imagine` 1, a mapper has a success predictor, the spatial head, that chooses where to
+     * search. With 0, it goes to the nearest frontier.
      *
-     * Its first three actions move one cell ahead, and turn left and right by 45 degrees. Its goal
-     * is one of `goal_size` classes, one-hot. An observation holds, in order:
+     * A mapper's first three actions move one cell ahead, turn left by 45 degrees, and turn right
+     * by 45 degrees. Its goal is one of `goal_size` classes, one-hot. An observation holds, in
+     * order:
      *
      * - for each class, [confidence, x, y, width, height] of one box, or zeros. x and y run from -1
-     *   to 1, rightward and upward; the sizes are shares of the square view's;
+     *   to 1, rightward and upward. Width and height are fractions of the square view's side;
      * - for each ray, from left to right, how many metres the agent could walk along it;
-     * - since the last step: the metres moved ahead and to the right, and then the radians turned
-     *   clockwise. At the first step, a turn other than 0 sets the heading on the map;
+     * - the odometry since the last step: metres moved ahead, metres moved to the right, and
+     *   radians turned clockwise. At the first step, a turn other than 0 sets the agent's
+     *   heading on the map;
      * - the camera's pitch, in radians downward;
      * - any further values, and then the goal.
      */
@@ -155,7 +165,7 @@ typedef struct foresim_policy_config {
     uint32_t ray_count;         /**< 2 to 1024. Default 9. */
     uint32_t ray_degrees;       /**< From the first ray to the last, 1 to 360. Default 180. */
     uint32_t range_millimetres; /**< The rays' reach, up to a fifth of the map. Default 2500. */
-    uint32_t view_degrees;      /**< Of the camera, 1 to 170. Default 90. */
+    uint32_t view_degrees;      /**< The camera's field of view, 1 to 170. Default 90. */
 
     /**
      * How far a mapper will detour for a likelier place: 1 to 100. A place scores
@@ -178,7 +188,7 @@ FORESIM_API foresim_status foresim_policy_create(foresim_context *context,
                                                  const foresim_policy_config *config,
                                                  foresim_policy **policy);
 
-/** These four work as the planner's do. The file includes the imagination module. */
+/** These four work as the planner's load and save calls do. A file includes the imagination. */
 FORESIM_API foresim_status foresim_policy_load(foresim_context *context, const void *bytes,
                                                size_t size, foresim_policy **policy);
 FORESIM_API foresim_status foresim_policy_load_file(foresim_context *context, const char *path,
@@ -189,7 +199,7 @@ FORESIM_API foresim_status foresim_policy_save_file(const foresim_policy *policy
 
 FORESIM_API void foresim_policy_destroy(foresim_policy *policy);
 
-/** The architecture; `layout` lives as long as the policy. A loaded policy's `seed` is 0. */
+/** Get the architecture. `layout` lives as long as the policy. A loaded policy's `seed` is 0. */
 FORESIM_API foresim_status foresim_policy_get_config(const foresim_policy *policy,
                                                      foresim_policy_config *config, size_t size);
 
@@ -201,7 +211,7 @@ FORESIM_API foresim_status foresim_policy_get_config(const foresim_policy *polic
 FORESIM_API foresim_status foresim_policy_imagination(foresim_policy *policy,
                                                       foresim_imagination **imagination);
 
-/** All weights, the imagination's last, in the order of a trainer's gradient. */
+/** All the weights, in the order of a trainer's gradient. The imagination's come last. */
 FORESIM_API size_t foresim_policy_weight_count(const foresim_policy *policy);
 FORESIM_API foresim_status foresim_policy_get_weights(const foresim_policy *policy, float *weights,
                                                       size_t length);
@@ -217,10 +227,16 @@ FORESIM_API foresim_status foresim_policy_set_tensor(foresim_policy *policy, con
 typedef struct foresim_agents_config {
     uint32_t struct_size;
     uint32_t slots; /**< 1 to 1,048,576. Default 1. */
-    float
-        temperature; /**< Divides logits, or multiplies variances; 0 draws nothing. Default 0.5. */
 
-    /** A control: 1 deals a mapper's imagined chances out at random among its frontiers. Default 0.
+    /**
+     * Divides the logits of discrete actions, or multiplies the variances of continuous ones. At 0
+     * an agent takes the best action, or the mean. Default 0.5.
+     */
+    float temperature;
+
+    /**
+     * An ablation for a mapper with a success predictor: 1 shuffles the predicted chances among the
+     * frontiers. Default 0.
      */
     uint32_t shuffle;
 } foresim_agents_config;
@@ -244,55 +260,65 @@ FORESIM_API foresim_status foresim_agents_reset(foresim_agents *agents, int32_t 
 /**
  * Choose an action for each slot. A batch acts exactly as its agents would one by one.
  *
- * New weights count from the next call, even within an episode. An agent keeps its memory: its
- * recurrent state, its map, and any weights that it has adapted.
+ * If the policy's weights change, the next call uses the new ones, even within an episode. An agent
+ * keeps its memory: its recurrent state, its map, and any weights that it has adapted.
+ *
+ * Weights can be finite and yet so large that an agent's state, sub-goal or logits overflow. That
+ * agent then gets FORESIM_NO_ACTION and is reset, except that it keeps its random stream. Every
+ * other slot acts as usual, and its action is valid.
  *
  * @param observations [slots][observation_size]
  * @param masks [slots][action_count], nonzero where allowed; NULL and 0 allow everything. A slot
- *        with nothing allowed sits the step out, unchanged, and gets FORESIM_NO_ACTION.
+ *        with nothing allowed skips the step, stays unchanged, and gets FORESIM_NO_ACTION.
  * @param actions [slots]
+ * @return FORESIM_ERROR_NUMERIC if any agent overflowed. The message names the first such slot.
  */
 FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const float *observations,
                                               size_t observations_length, const uint8_t *masks,
                                               size_t masks_length, int32_t *actions,
                                               size_t actions_length);
 
-/** The same for a continuous policy, whose `controls` are [slots][action_count]. */
+/**
+ * As foresim_agents_act, for a continuous policy. `controls` is [slots][action_count]. An agent
+ * that overflows gets controls of 0.
+ */
 FORESIM_API foresim_status foresim_agents_act_continuous(foresim_agents *agents,
                                                          const float *observations,
                                                          size_t observations_length,
                                                          float *controls, size_t controls_length);
 
-/** What an agent had in mind at its latest action; zeros before its first. */
+/** What foresim_agents_read can give, as of an agent's latest action. Zeros before its first. */
 enum {
-    FORESIM_AGENT_STATE = 0, /**< The recurrent state, [state_size]. */
-    FORESIM_AGENT_IMAGINED =
-        1,                    /**< The imagined sub-goal, [state_size]; zeros if `imagine` is 0. */
-    FORESIM_AGENT_LOGITS = 2, /**< Before masks and temperature, [action_count]. */
+    FORESIM_AGENT_STATE = 0,    /**< The recurrent state, [state_size]. */
+    FORESIM_AGENT_IMAGINED = 1, /**< The sub-goal, [state_size]; zeros if `imagine` is 0. */
+    FORESIM_AGENT_LOGITS = 2,   /**< Before masks and temperature, [action_count]. */
 
-    /* A mapper's. Its map is [map_size][map_size], and it starts in the middle. */
-    FORESIM_AGENT_GROUND = 3,  /**< 0 on free cells, 1 on blocked ones, and -1 on the unseen. */
-    FORESIM_AGENT_OBJECTS = 4, /**< The class of an object that it believes in, or -1. */
-    FORESIM_AGENT_HEAT = 5,    /**< The chance that success lies at or beyond each place; else 0. */
-    FORESIM_AGENT_ROUTE = 6,   /**< 1 on the cells of its plan. */
-    FORESIM_AGENT_POSE = 7 /**< [3]: its column, its row, and radians from +row toward +column. */
+    /* Only for a mapper. All but the pose are [map_size][map_size]. */
+    FORESIM_AGENT_GROUND = 3,  /**< The occupancy grid: 0 is free, 1 blocked, and -1 unseen. */
+    FORESIM_AGENT_OBJECTS = 4, /**< The class of the object believed to be there, or -1. */
+    FORESIM_AGENT_HEAT = 5,    /**< The chance of success at or beyond each place; else 0. */
+    FORESIM_AGENT_ROUTE = 6,   /**< 1 on the cells of the planned route. */
+    FORESIM_AGENT_POSE = 7     /**< [3]: column, row, and radians from +row toward +column. */
 };
 
+/** Copy one of the arrays above out of an agent. */
 FORESIM_API foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot,
                                                uint32_t what, float *values, size_t length);
 
 /**
- * Give a slot that was just reset its sub-goal, [state_size], in place of what it would imagine.
- * Handing each agent another's shows whether the imagination carries anything.
+ * Give an agent that has just been reset a sub-goal, [state_size], in place of the one that it
+ * would imagine. As an ablation, giving each agent another's shows whether the sub-goals are of any
+ * use.
  */
 FORESIM_API foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
                                                        const float *imagined, size_t length);
 
 /**
- * Copy one agent, random stream and adapted weights included, out of its slot or into any slot of
- * the same policy.
+ * A snapshot is a copy of one agent, including its random stream and its adapted weights. It can be
+ * restored into any slot of agents with the same policy.
  *
- * The bytes suit only this build of the library.
+ * A restored agent keeps the sub-goal that it was saved with until its next reset, even if the
+ * weights change. The bytes are only promised to suit this build of the library.
  */
 FORESIM_API size_t foresim_agents_snapshot_size(const foresim_agents *agents);
 FORESIM_API foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t slot,

@@ -1,11 +1,13 @@
 /**
- * Training, one bounded step at a time. The host owns the loop, its schedule and its end.
+ * Training, one bounded step at a time. The host owns the loop, and decides when it ends.
  *
- * Each update is a gradient, then foresim_trainer_apply. The gradient comes from
- * foresim_trainer_imitate, _watch or _follow for a planner, and from a batch of episodes
- * and foresim_trainer_backward for a policy or an imagination. Nothing else may use the model
- * during an apply. If a policy's weights change while a batch is under way, the trainer gives
- * FORESIM_ERROR_STATE until that batch is discarded.
+ * Each update has two stages: compute a gradient, and then call foresim_trainer_apply. For a
+ * planner, the gradient comes from foresim_trainer_imitate, foresim_trainer_watch or
+ * foresim_trainer_follow. For a policy or an imagination, it comes from a batch of episodes and
+ * foresim_trainer_backward.
+ *
+ * Nothing else may use the model during an apply. If a policy's weights change while a batch is
+ * under way, the trainer gives FORESIM_ERROR_STATE until that batch is discarded.
  */
 #ifndef FORESIM_TRAIN_H
 #define FORESIM_TRAIN_H
@@ -27,7 +29,7 @@ typedef struct foresim_trainer foresim_trainer;
 typedef struct foresim_imitation_config {
     uint32_t struct_size;
     uint32_t width;  /**< Of the training maps, 1 to 4096. Default 16. */
-    uint32_t height; /**< Likewise. */
+    uint32_t height; /**< Of the training maps, 1 to 4096. Default 16. */
     uint32_t shards; /**< The most threads that can share a batch, 1 to 256. Default 8. */
     float clip;      /**< The gradient's largest norm; 0 for no limit. Default 1. */
 } foresim_imitation_config;
@@ -53,10 +55,10 @@ FORESIM_API foresim_status foresim_trainer_imitate(foresim_trainer *trainer,
                                                    size_t move_sets_length);
 
 /**
- * Run the network forward, as a layer of the host's own. A waiting gradient stays as it is.
+ * Run the network forward, as a layer in the host's own model. A waiting gradient is kept.
  *
  * Inputs must be finite. If they are so large that the network overflows, the results of this call
- * and the next hold infinities or NaN, as those of any layer would.
+ * and of foresim_trainer_propagate hold infinities or NaN, as those of any layer would.
  *
  * @param inputs [maps][2][height][width]. A plan has 1 on obstacles in the first plane, and 10 on
  *        goals in the second.
@@ -67,10 +69,10 @@ FORESIM_API foresim_status foresim_trainer_predict(foresim_trainer *trainer, con
                                                    size_t logits_length);
 
 /**
- * From the gradient of the host's loss at the logits, compute those of the weights and the inputs.
+ * Backpropagate the gradient of the host's loss from the logits to the weights and the inputs.
  *
- * Runs the forward pass again, so other calls may come between the two. The weights' gradient,
- * summed over the maps, replaces any that was waiting.
+ * This runs the forward pass again, so other calls may come after foresim_trainer_predict. The
+ * weights' gradient, summed over the maps, replaces any gradient that was waiting.
  *
  * @param d_inputs Shaped as `inputs`; NULL with a length of 0 if it is not wanted.
  */
@@ -79,16 +81,20 @@ FORESIM_API foresim_status foresim_trainer_propagate(foresim_trainer *trainer, c
                                                      size_t d_logits_length, float *d_inputs,
                                                      size_t d_inputs_length);
 
-/* ---- Watching, for a planner with a front end ---- */
+/* ---- Training a planner's image front end ---- */
 
-/** The config's sizes are in cells. A VIN learns with its front end; a cost network stays as it is.
+/**
+ * Create a trainer for a planner's image front end. The config's width and height are in cells.
+ *
+ * A VIN learns together with its front end. A cost network stays as it is.
  */
 FORESIM_API foresim_status foresim_trainer_create_watching(foresim_planner *planner,
                                                            const foresim_imitation_config *config,
                                                            foresim_trainer **trainer);
 
 /**
- * As foresim_trainer_imitate, with images in place of obstacles: it learns what the expert avoids.
+ * As foresim_trainer_imitate, with images in place of obstacles. The front end learns to see what
+ * the expert avoids.
  *
  * @param images [maps][height * scale][width * scale][image_channels]
  */
@@ -97,27 +103,32 @@ FORESIM_API foresim_status foresim_trainer_watch(foresim_trainer *trainer, const
                                                  size_t goals_length, const uint8_t *move_sets,
                                                  size_t move_sets_length);
 
-/** Compute the gradient that makes each hazard the log-odds of `obstacles`, [maps][height][width].
+/**
+ * Compute the gradient that trains the front end as a classifier: each cell's hazard should be the
+ * log-odds that the cell is an obstacle.
+ *
+ * @param obstacles [maps][height][width]
  */
 FORESIM_API foresim_status foresim_trainer_classify(foresim_trainer *trainer, const float *images,
                                                     size_t images_length, const uint8_t *obstacles,
                                                     size_t obstacles_length);
 
-/* ---- Following demonstrations, for a cost planner ---- */
+/* ---- Inverse reinforcement learning from demonstrations, for a cost planner ---- */
 
 typedef struct foresim_following_config {
     uint32_t struct_size;
     uint32_t shards; /**< The most threads that can share a batch, 1 to 256. Default 4. */
-    uint32_t window; /**< Runs are studied this many cells at a time, 4 to 512. Default 64. */
+    uint32_t window; /**< Runs are cut into pieces of this many cells, 4 to 512. Default 64. */
     float clip;      /**< The gradient's largest norm; 0 for no limit. Default 1. */
 
     /**
-     * At 0, the default, a move costs its plain length unless the runs show otherwise. Above 0, it
-     * is impassable unless they do, which learns walls that only the features show. 0 to 10.
+     * What to assume of moves that the runs say nothing about, 0 to 10. At 0, the default, such a
+     * move costs its plain length. Above 0 it is impassable, so the model can learn walls that only
+     * the features show.
      */
     float caution;
     uint32_t reserved;
-    uint64_t seed; /**< For where windows begin. Default 0. */
+    uint64_t seed; /**< For where the runs are cut. Default 0. */
 } foresim_following_config;
 
 FORESIM_API foresim_status foresim_following_config_init(foresim_following_config *config,
@@ -133,7 +144,7 @@ FORESIM_API foresim_status foresim_trainer_create_following(foresim_planner *pla
  *
  * A run is a path of cells or a log of noisy poses, or any piece of one; it may pause, reverse and
  * jump. The time taken depends on the runs' length and not on the map's size. The plan need not be
- * solved, or be this planner's, but must have the same moves and channels.
+ * solved. It may belong to another planner with the same moves and channels.
  *
  * @param poses [poses][2], in the plan's frame: one run after another.
  * @param run_sizes [runs]: the poses in each.
@@ -153,24 +164,27 @@ typedef struct foresim_actor_critic_config {
     uint32_t max_steps;    /**< A longer episode is timed out here, 1 to 65,536. Default 30. */
     uint32_t shards;       /**< The most threads that can share a batch, 1 to 256. Default 4. */
     uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
-    uint32_t replay_batch; /**< Of those, how many each update draws, 1 to 65,536. Default 128. */
+    uint32_t replay_batch; /**< Successes drawn for each update, 1 to 65,536. Default 128. */
     float discount;        /**< 0 to 1. Default 0.97. */
-    float trace_decay;     /**< Lambda of the advantage estimate, 0 to 1. Default 0.7. */
+    float trace_decay;     /**< The lambda of GAE, 0 to 1. Default 0.7. */
     float entropy_weight;  /**< Default 0.04. */
     float value_weight;    /**< Default 0.15. */
     float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
 
     /**
-     * Above 0, and up to 0.15: only a success's reward counts, and a time-out is a failure. The
-     * reward is multiplied by 1 - haste log(steps). Like SPL, this minds a wasted step less the
-     * longer the search, so short and long ones can mix. Default 0.
+     * Reward shaping that favours short episodes, 0 to 0.15. Default 0: rewards count as given.
+     *
+     * Above 0, only a success's reward counts, multiplied by 1 - haste log(steps), and a time-out
+     * is a failure. As in SPL, a wasted step matters less in a longer search, so a batch can mix
+     * short searches and long ones.
      */
     float haste;
     uint64_t seed; /**< For actions and replay draws. Default 0. */
 
     /**
-     * For training on several machines: this is trainer `rank` of `ranks`, from 0. It draws as its
-     * share of one trainer with `ranks` times the slots would. Default 0 of 1.
+     * For training on several machines: this is trainer number `rank`, from 0, of `ranks`. Its
+     * random draws are those of its share of one trainer with `ranks` times the slots. Default 0
+     * of 1.
      */
     uint32_t rank, ranks;
 } foresim_actor_critic_config;
@@ -182,22 +196,24 @@ FORESIM_API foresim_status foresim_trainer_create_actor_critic(
     foresim_policy *policy, const foresim_actor_critic_config *config, foresim_trainer **trainer);
 
 /**
- * Choose the batch's next actions, as foresim_agents_act does, and remember how.
+ * Choose the batch's next actions as foresim_agents_act does, and record them for the backward
+ * pass.
  *
  * The first call after a backward pass begins a new episode in every slot. A finished slot gets
- * FORESIM_NO_ACTION; one that a limit has just cut short (FORESIM_TIMEOUT or
- * FORESIM_SUCCESS_AT_LIMIT) must still show its last observation, from which the critic estimates
- * the reward that it missed.
+ * FORESIM_NO_ACTION. A slot that has just ended with FORESIM_TIMEOUT or FORESIM_SUCCESS_AT_LIMIT
+ * must still be given its last observation. From that, the critic estimates the reward that was
+ * missed.
  *
- * @param running How many slots got an action. Step them and call foresim_trainer_record; at 0
- *        the batch is complete.
+ * @param running Gets the number of slots that got an action. Step those and call
+ *        foresim_trainer_record. At 0 the batch is complete.
+ * @return FORESIM_ERROR_NUMERIC if the policy overflowed. The batch is then discarded.
  */
 FORESIM_API foresim_status foresim_trainer_act(foresim_trainer *trainer, const float *observations,
                                                size_t observations_length, const uint8_t *masks,
                                                size_t masks_length, int32_t *actions,
                                                size_t actions_length, uint32_t *running);
 
-/** The same for a continuous policy: `controls`, [slots][action_count], are 0 in finished slots. */
+/** The same for a continuous policy. `controls` is [slots][action_count]; 0 in finished slots. */
 FORESIM_API foresim_status foresim_trainer_act_continuous(foresim_trainer *trainer,
                                                           const float *observations,
                                                           size_t observations_length,
@@ -205,26 +221,31 @@ FORESIM_API foresim_status foresim_trainer_act_continuous(foresim_trainer *train
                                                           uint32_t *running);
 
 /**
- * Between an act and its record, say what a teacher would do. The policy learns this step by the
- * likelihood of that, in place of the reward, so the host may take either one's action.
+ * Imitation learning: between an act and its record, say what a teacher would have done.
  *
- * @param accepted [slots][action_count], nonzero for each right action. With none, a slot is not
- *        taught.
+ * In this step the policy learns to make the teacher's action likelier, and does not learn from the
+ * reward. The host may therefore take either the teacher's action or the policy's.
+ *
+ * @param accepted [slots][action_count], nonzero for each right action. A slot with no right action
+ *        is not taught.
  */
 FORESIM_API foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *accepted,
                                                  size_t length);
 FORESIM_API foresim_status foresim_trainer_teach_continuous(foresim_trainer *trainer,
                                                             const float *controls, size_t length);
 
-/** Tell what the actions led to, [slots]. Slots that got no action are ignored. */
+/** Report each action's reward and outcome, [slots]. Slots that got no action are ignored. */
 FORESIM_API foresim_status foresim_trainer_record(foresim_trainer *trainer, const float *rewards,
                                                   const uint8_t *outcomes, size_t slots);
 
 /**
- * Play a whole batch in `env`, whose every slot must have just been started.
+ * Collect a whole batch of episodes in `env`. Every slot of `env` must have just been reset.
  *
- * Gives the same bits as observe, act, step and record in a loop, and uses threads better.
- * An episode that meets the trainer's `max_steps` is timed out in `env` too.
+ * This gives the same bits as a loop of observe, act, step and record, and uses threads better. An
+ * episode that reaches the trainer's `max_steps` is timed out in `env` too.
+ *
+ * @return FORESIM_ERROR_ARGUMENT as foresim_evaluate does. FORESIM_ERROR_NUMERIC if the policy
+ *         overflowed; the batch is then discarded, and `env` must be reset.
  */
 FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *env);
 
@@ -238,17 +259,21 @@ FORESIM_API foresim_status foresim_trainer_collect(foresim_trainer *trainer, for
  */
 FORESIM_API foresim_status foresim_trainer_backward(foresim_trainer *trainer);
 
-/** How many values the latest backward pass has put into the replay; 0 once it is applied. */
+/**
+ * The successes are the entries that the latest backward pass has added to the replay buffer. This
+ * gives their length in floats, which is 0 after the apply.
+ */
 FORESIM_API size_t foresim_trainer_successes_length(const foresim_trainer *trainer);
 
 FORESIM_API foresim_status foresim_trainer_get_successes(const foresim_trainer *trainer,
                                                          float *successes, size_t length);
 
 /**
- * Put these into the replay in their place, and compute the imagination's gradient again.
+ * Replace the entries that the latest backward pass added to the replay buffer with `successes`,
+ * and compute the imagination's gradient again.
  *
- * Pass those of every rank, one after another, before averaging the gradients. All ranks then hold
- * the same replay, so one's checkpoint serves them all.
+ * Pass the successes of every rank, one after another, before averaging the gradients. All ranks
+ * then hold the same replay buffer, so one rank's checkpoint can restore them all.
  */
 FORESIM_API foresim_status foresim_trainer_set_successes(foresim_trainer *trainer,
                                                          const float *successes, size_t length);
@@ -261,7 +286,7 @@ FORESIM_API foresim_status foresim_trainer_attention(const foresim_trainer *trai
                                                      float *weights, size_t capacity,
                                                      size_t *count);
 
-/* ---- Foresight, for an imagination beside the host's own agent ---- */
+/* ---- Training an imagination module on the host's own agent ---- */
 
 /**
  * Review each episode, and store each success with the sub-goal that its review found. Then call
@@ -271,7 +296,7 @@ typedef struct foresim_foresight_config {
     uint32_t struct_size;
     uint32_t max_steps;    /**< Of the longest episode, 1 to 65,536. Default 512. */
     uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
-    uint32_t replay_batch; /**< Of those, how many each update draws, 1 to 65,536. Default 128. */
+    uint32_t replay_batch; /**< Successes drawn for each update, 1 to 65,536. Default 128. */
     float discount;        /**< 0 to 1. Default 0.97. */
     float clip;            /**< The gradient's largest norm; 0 for no limit. Default 1. */
     uint64_t seed;         /**< For the critic's first weights and replay draws. Default 0. */
@@ -289,13 +314,13 @@ FORESIM_API foresim_status foresim_trainer_create_foresight(foresim_imagination 
                                                             foresim_trainer **trainer);
 
 /**
- * Add one whole episode to the batch. The first of a batch drops any gradient that was waiting.
+ * Add one whole episode to the batch. A batch's first episode drops any waiting gradient.
  *
  * The critic reads each state plus its attention, and its squared error against the discounted
  * return teaches the attention. If a limit cut the episode short, the last state's value stands in
  * for the reward that it missed. The time taken grows with the square of `steps`.
  *
- * @param states [steps][state_size], each within a million of zero: those that the agent acted in.
+ * @param states [steps][state_size]: the states that the agent acted in, within a million of zero.
  * @param rewards [steps]: what each of those actions earned.
  * @param outcome Any but FORESIM_RUNNING.
  * @param subgoal Gets the index of the state that the last step attends to most. May be NULL.
@@ -305,10 +330,11 @@ FORESIM_API foresim_status foresim_trainer_review(foresim_trainer *trainer, cons
                                                   size_t steps, uint32_t outcome, size_t *subgoal);
 
 /**
- * Put a success in the replay, over the oldest if it is full. A discard does not take it back.
+ * Put a success in the replay buffer. If the buffer is full, this replaces the oldest entry.
+ * foresim_trainer_discard does not remove it.
  *
- * The imaginer learns to predict `subgoal`, [state_size], from the other two. `goal` may be NULL
- * if the goal size is 0.
+ * The imaginer learns to predict `subgoal`, [state_size], from `first_state` and `goal`.
+ * `goal` may be NULL if the goal size is 0.
  */
 FORESIM_API foresim_status foresim_trainer_store(foresim_trainer *trainer, const float *first_state,
                                                  size_t state_length, const float *goal,
@@ -332,7 +358,9 @@ FORESIM_API foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer
                                                         const float *gradient, size_t length);
 
 /**
- * Clip the gradient and take one Adam step. Attention, imaginer and the rest are clipped apart.
+ * Clip the gradient and take one Adam step.
+ *
+ * The attention, the imaginer and the other weights are each clipped by their own norm.
  *
  * @return FORESIM_ERROR_NUMERIC if the gradient or its norm is not finite. The weights are then
  *         as they were: discard the gradient, or go on with the next batch.
@@ -345,9 +373,9 @@ typedef struct foresim_progress {
     uint32_t reserved;
     uint64_t batches;
     uint64_t updates;
-    uint64_t steps;  /**< Actions taken or reviewed, maps studied or runs followed. */
-    double loss;     /**< What the gradient descends, the imaginer's part aside. */
-    double accuracy; /**< Labelled or demonstrated cells whose move is scored best. */
+    uint64_t steps;  /**< Actions taken or reviewed, or maps or runs trained on. */
+    double loss;     /**< The loss, without the imaginer's part. */
+    double accuracy; /**< The share of labelled or demonstrated moves that score best. */
     double success;
     double reward;  /**< Of an episode, undiscounted. */
     double entropy; /**< Of a step. */
@@ -364,15 +392,15 @@ FORESIM_API foresim_status foresim_trainer_get_progress(const foresim_trainer *t
 FORESIM_API foresim_status foresim_trainer_save_file(const foresim_trainer *trainer,
                                                      const char *note, const char *path);
 
-/** The same bytes, into memory. With NULL `bytes` and no capacity, this only gives their size. */
+/** Save a checkpoint to memory. With NULL `bytes` and no capacity, this only gives the size. */
 FORESIM_API foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note,
                                                 void *bytes, size_t capacity, size_t *size);
 
 /**
- * Go on from a checkpoint. Overwrites the model's weights.
+ * Resume from a checkpoint. This overwrites the model's weights.
  *
- * The config's float settings and `replay_batch` are the host's to change; if it keeps them, the
- * run goes on bit for bit.
+ * The host may change the config's float settings and `replay_batch`. If it does not, training
+ * continues with the same bits as if it had never stopped.
  *
  * @return FORESIM_ERROR_FORMAT if the architecture or any other setting differs.
  */
@@ -380,10 +408,13 @@ FORESIM_API foresim_status foresim_trainer_restore(foresim_trainer *trainer,
                                                    const foresim_archive *checkpoint);
 
 /**
- * Let `agents` play each running episode of `env` to its end. They need as many slots.
+ * Run each episode that is under way in `env` to its end. `agents` must have as many slots as
+ * `env`.
  *
- * @return FORESIM_ERROR_ARGUMENT if the policy would misread `env`: its layout, sizes, image,
- *         detections or cell differ, or it has a VIN and `env` no map. So does _collect.
+ * @return FORESIM_ERROR_ARGUMENT if the policy would misread `env`: their layouts, sizes, images,
+ *         detections or cell sizes differ, or the policy has a VIN and `env` shows no map.
+ *         FORESIM_ERROR_NUMERIC if an agent overflowed, as in foresim_agents_act; some episodes are
+ *         then left unfinished.
  */
 FORESIM_API foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
 
