@@ -4,13 +4,12 @@
 
 /* ---- From a box to a sighting ---- */
 
-#define FIRST_SIZE 0.25  /* Metres: half of any object's diagonal, until its class's is learned. */
-#define MOST_LOG_SIZE 10 /* Keeps a learned size finite. */
-#define LEAST_DIAGONAL 1e-9    /* Keeps the depth of an empty box finite. */
-#define FARTHEST 12.0          /* Metres: no sighting is placed farther away. */
-#define LEAST_RUN 0.1          /* Keeps the slope of a near-vertical ray finite. */
-#define VIEW_EDGE ((real)0.99) /* A box that reaches this far from the centre is cut by the edge.  \
-                                */
+#define FIRST_SIZE 0.25          /* Metres: half of any object's diagonal, before training. */
+#define MOST_LOG_SIZE 10         /* Keeps a learned size finite. */
+#define LEAST_DIAGONAL 1e-9      /* Keeps the depth of an empty box finite. */
+#define FARTHEST 12.0            /* Metres: no sighting is placed farther away. */
+#define LEAST_RUN 0.1            /* Keeps the slope of a near-vertical ray finite. */
+#define VIEW_EDGE ((real)0.99)   /* A box that reaches this far out is cut by the edge. */
 #define CENTRAL_VIEW ((real)0.5) /* Farther to the side, perspective stretches a box. */
 
 /*

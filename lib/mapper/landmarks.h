@@ -54,8 +54,7 @@ typedef struct fs_detections {
     double cell_size;      /* In metres. */
 } fs_detections;
 
-/* Match each detection to a landmark or start a new one, and fade the landmarks that were missed.
- */
+/* Match each detection to a landmark or start a new one, and fade those that were missed. */
 void fs_landmarks_update(fs_landmarks *landmarks, const fs_occupancy_state *pose,
                          const fs_detections *detections);
 

@@ -212,8 +212,7 @@ static void advise_route(const fs_occupancy_grid *grid, const fs_pose_field *fie
         advice[FS_ADVICE_REGRET + move] = (real)fs_min(regret, MOST_REGRET) / MOST_REGRET;
     }
 
-    /* Follow the cost-to-go downhill, taking the first move that saves a step, and mark the route.
-     */
+    /* Mark the route: from each pose, take the first move that lowers the cost-to-go. */
     uint32_t steps = 0;
     for (size_t move = 0; move < FS_POSE_MOVES;) {
         grid->cells[pose.cell].bits |= FS_ON_ROUTE;

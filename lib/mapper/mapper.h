@@ -27,7 +27,7 @@ enum {
 
 /*
  * The twelve inputs that describe the likeliest target to the network. All are 0 if there is none.
- * Its distance is to its centre, and its gap is to its surface.
+ * The target's distance is measured to its centre, and its gap to its surface.
  */
 enum {
     FS_LANDMARK_EVIDENCE,

@@ -73,8 +73,7 @@ double fs_spatial_head_learn(const fs_spatial_head *head, const fs_pass *pass, s
     units u;
     real z;
     block_forward(head, pass, target, place, 1, &u, &z);
-    /* loss = -log(sigmoid(z)) on a success, else -log(sigmoid(-z)); d_z = sigmoid(z) - succeeded.
-     */
+    /* The loss is -log(sigmoid(z)) on a success, and otherwise -log(sigmoid(-z)). */
     const real d_z = scale * (1 / (1 + fs_exp(-z)) - (real)succeeded);
     real d_units[FS_SPATIAL_UNITS] = {0};
     fs_dense_backward(&head->out, pass, u.values, &d_z, d_units, 1);

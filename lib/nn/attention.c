@@ -92,8 +92,7 @@ static void backward_step(const fs_attention *attention, const fs_kernels *kerne
     const real *weights = memory->weights;
     fs_attention_weights(attention, kernels, memory, start, step, memory->weights);
 
-    /* d_alpha_j = d_out v_j, and through the softmax d_score_j = alpha_j (d_alpha_j - E[d_alpha]).
-     */
+    /* d_alpha_j = d_out v_j;  d_score_j = alpha_j (d_alpha_j - the sum of alpha d_alpha) */
     real expected = 0;
     for (size_t j = 0; j <= step; j++) {
         memory->d_weights[j] = kernels->dot(d_out, memory->values + (start + j) * size, size);

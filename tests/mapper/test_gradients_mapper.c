@@ -9,17 +9,17 @@ enum {
     SLOTS = 4
 };
 
-typedef struct lesson {
+typedef struct example {
     fs_spatial_head head;
     fs_pass pass;
     const real *place;
     size_t target;
     bool succeeded;
-} lesson;
+} example;
 
 static double cross_entropy(void *argument)
 {
-    const lesson *l = argument;
+    const example *l = argument;
     real z;
     fs_spatial_head_forward(&l->head, &l->pass, l->target, l->place, 1, &z);
     return log(1 + exp(l->succeeded ? -z : z));
@@ -29,10 +29,10 @@ START_TEST(the_spatial_head)
 {
     fs_random random = fs_random_stream((uint64_t)_i, 0);
     fs_tensors tensors = {0};
-    lesson l = {.head = fs_spatial_head_declare(&tensors, GROUND, CONTEXT, TARGETS),
-                .place = random_reals(GROUND + CONTEXT, &random),
-                .target = (size_t)_i % TARGETS,
-                .succeeded = _i % 2};
+    example l = {.head = fs_spatial_head_declare(&tensors, GROUND, CONTEXT, TARGETS),
+                 .place = random_reals(GROUND + CONTEXT, &random),
+                 .target = (size_t)_i % TARGETS,
+                 .succeeded = _i % 2};
     real *weights = random_reals(tensors.length, &random);
     real *transposed = scratch(tensors.length, sizeof *transposed);
     fs_parameters_transpose(&tensors, weights, transposed);

@@ -11,15 +11,15 @@ static void load(foresim_planner *planner, const real *weights)
     fs_planner_refresh(planner);
 }
 
-typedef struct lesson {
+typedef struct loss_inputs {
     fs_imitation *imitation;
     real *weights;
     map_batch batch;
-} lesson;
+} loss_inputs;
 
 static double imitation_loss(void *argument)
 {
-    lesson *l = argument;
+    loss_inputs *l = argument;
     load(l->imitation->planner, l->weights);
     EXPECT(imitate(&l->imitation->trainer, &l->batch) == FORESIM_OK);
     return l->imitation->trainer.progress.loss;
@@ -54,7 +54,7 @@ START_TEST(the_whole_vin)
     fs_imitation *self = random_vin_trainer((uint32_t)_i);
     foresim_trainer *trainer = &self->trainer;
     foresim_planner *planner = self->planner;
-    lesson l = {
+    loss_inputs l = {
         self, copy_of(planner->weights, trainer->weight_count),
         generate_maps(self->config.width, self->config.height, planner->moves, 3, (uint64_t)_i)};
     imitation_loss(&l);

@@ -10,23 +10,23 @@
 #define FS_DIAGONAL_LENGTH ((uint64_t)6074001000) /* sqrt(2) * 2^32 */
 #define FS_NO_ROUTE UINT64_MAX
 
-typedef struct fs_solver_entry {
+typedef struct fs_expert_entry {
     uint64_t length;
     fs_cell cell;
-} fs_solver_entry;
+} fs_expert_entry;
 
-typedef struct fs_solver {
+typedef struct fs_expert {
     uint64_t *lengths;          /* [height][width] */
     uint8_t *best_moves;        /* [height][width]: a bit for each move that begins a best route. */
-    fs_solver_entry *queues[2]; /* Cells reached by a straight move, and by a diagonal one. */
-} fs_solver;
+    fs_expert_entry *queues[2]; /* Cells reached by a straight move, and by a diagonal one. */
+} fs_expert;
 
-void fs_solver_lay_out(fs_solver *solver, fs_arena *arena, size_t area);
+void fs_expert_lay_out(fs_expert *expert, fs_arena *arena, size_t area);
 
 /* `goal` must be free. */
-void fs_solver_run(fs_solver *solver, const fs_grid *grid, fs_cell goal);
+void fs_expert_run(fs_expert *expert, const fs_grid *grid, fs_cell goal);
 
 /* The cells on a shortest route, both ends included. There must be one. */
-size_t fs_solver_route_cells(const fs_solver *solver, const fs_grid *grid, fs_cell start);
+size_t fs_expert_route_cells(const fs_expert *expert, const fs_grid *grid, fs_cell start);
 
 #endif

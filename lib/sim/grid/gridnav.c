@@ -68,7 +68,7 @@ static void lay_out(void *handle, fs_arena *arena)
 }
 
 /*
- * Mark the cells 1 to `farthest` moves from the goal, and count them. The exact solver will not
+ * Mark the cells 1 to `farthest` moves from the goal, and count them. The expert will not
  * do: with diagonals, the shortest route need not have the fewest moves.
  */
 static size_t find_starts(const gridnav_worker *worker, const fs_grid *grid, fs_cell goal,

@@ -12,7 +12,7 @@ struct foresim_gridworld {
     size_t max_obstacles;
     uint8_t *blocked; /* [height][width], which `grid` reads. */
     uint8_t *is_goal; /* [height][width] */
-    fs_solver solver;
+    fs_expert expert;
     bool has_map;
 };
 
@@ -34,7 +34,7 @@ static void lay_out(void *handle, fs_arena *arena)
     const size_t area = fs_grid_area(&world->grid);
     world->grid.blocked = FS_TAKE(arena, world->blocked, area, 1);
     FS_TAKE(arena, world->is_goal, area, 1);
-    fs_solver_lay_out(&world->solver, arena, area);
+    fs_expert_lay_out(&world->expert, arena, area);
 }
 
 foresim_status foresim_gridworld_create(foresim_context *context,
@@ -70,14 +70,14 @@ static void solve(foresim_gridworld *world, fs_cell goal)
 {
     memset(world->is_goal, 0, fs_grid_area(&world->grid));
     world->is_goal[fs_grid_index(&world->grid, goal)] = 1;
-    fs_solver_run(&world->solver, &world->grid, goal);
+    fs_expert_run(&world->expert, &world->grid, goal);
     world->has_map = true;
 }
 
 /* A cell that has a move toward the goal. */
 static size_t draw_start(const foresim_gridworld *world, fs_random *random)
 {
-    const uint8_t *best_moves = world->solver.best_moves;
+    const uint8_t *best_moves = world->expert.best_moves;
     size_t candidates = 0;
     for (size_t i = 0; i < fs_grid_area(&world->grid); i++)
         candidates += best_moves[i] != 0;
@@ -139,7 +139,7 @@ foresim_status foresim_gridworld_expert(const foresim_gridworld *world, uint8_t 
 {
     FS_TRY(check_has_map(world));
     FS_REQUIRE_BUFFER(move_sets, length, fs_grid_area(&world->grid));
-    memcpy(move_sets, world->solver.best_moves, length);
+    memcpy(move_sets, world->expert.best_moves, length);
     return FORESIM_OK;
 }
 
@@ -157,10 +157,10 @@ foresim_status foresim_gridworld_rollout(const foresim_gridworld *world, const u
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "moves[%zu] is %d, expected 0 to %d", i,
                            moves[i], (int)grid->moves - 1);
 
-    const uint64_t shortest = world->solver.lengths[fs_grid_index(grid, start)];
+    const uint64_t shortest = world->expert.lengths[fs_grid_index(grid, start)];
     const bool solvable = shortest != FS_NO_ROUTE;
     const size_t max_moves =
-        solvable ? 2 * fs_solver_route_cells(&world->solver, grid, start) - 1 : 0;
+        solvable ? 2 * fs_expert_route_cells(&world->expert, grid, start) - 1 : 0;
     const fs_walk walk = fs_grid_walk(grid, moves, world->is_goal, start, max_moves, NULL);
     if (cells)
         FS_TRY(fs_check_capacity("cells", capacity, 2 * walk.cell_count));

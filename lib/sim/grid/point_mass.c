@@ -9,6 +9,7 @@
 #define THRUST 0.15
 #define KEPT_SPEED 0.8
 #define TOP_SPEED (THRUST / (1 - KEPT_SPEED))
+#define START_SPREAD 0.4 /* How far from its cell's centre the mass may start, on each axis. */
 #define GOAL_RADIUS 0.25
 #define RESTING_SPEED 0.1
 
@@ -35,7 +36,7 @@ typedef struct point_mass {
     foresim_env env;
     foresim_point_mass_config config;
     mass_slot *slots;   /* [fs_env_slots_kept] */
-    fs_solver *solvers; /* One for each worker. */
+    fs_expert *experts; /* One for each worker. */
 } point_mass;
 
 static const foresim_point_mass_config defaults = {.slots = 1, .width = 16, .height = 16};
@@ -64,12 +65,12 @@ static void lay_out(void *handle, fs_arena *arena)
         if (self->slots)
             self->slots[i] = slot;
     }
-    FS_TAKE(arena, self->solvers, self->env.worker_count, 1);
+    FS_TAKE(arena, self->experts, self->env.worker_count, 1);
     for (size_t i = 0; i < self->env.worker_count; i++) {
-        fs_solver solver;
-        fs_solver_lay_out(&solver, arena, fs_grid_area(&grid));
-        if (self->solvers)
-            self->solvers[i] = solver;
+        fs_expert expert;
+        fs_expert_lay_out(&expert, arena, fs_grid_area(&grid));
+        if (self->experts)
+            self->experts[i] = expert;
     }
 }
 
@@ -105,15 +106,16 @@ static void draw(foresim_env *env, size_t worker, size_t slot, const fs_origin *
             ? fs_random_stream(config->scene_seed, fs_random_below(&random, config->scene_count))
             : fs_random_stream(origin->seed, 2);
     own->goal = fs_draw_map(&own->grid, own->blocked, config->max_obstacles, &scene);
-    fs_solver_run(&self->solvers[worker], &own->grid, own->goal);
-    memcpy(own->best_moves, self->solvers[worker].best_moves, area);
+    fs_expert_run(&self->experts[worker], &own->grid, own->goal);
+    memcpy(own->best_moves, self->experts[worker].best_moves, area);
 
     size_t start = fs_random_below(&random, area);
     while (!own->best_moves[start])
         start = fs_random_below(&random, area);
     const size_t cell[AXES] = {start % config->width, start / config->width};
     for (size_t axis = 0; axis < AXES; axis++) {
-        own->position[axis] = (double)cell[axis] + fs_random_between(&random, -0.4, 0.4);
+        own->position[axis] =
+            (double)cell[axis] + fs_random_between(&random, -START_SPREAD, START_SPREAD);
         own->velocity[axis] = 0;
     }
     const double fewest = (distance_to(own, own->goal) - GOAL_RADIUS) / (sqrt(2) * TOP_SPEED);
@@ -172,14 +174,14 @@ static const fs_task task = {
 /* Toward the centre of the next cell on a shortest route. */
 static void steer(const mass_slot *own, float controls[AXES])
 {
-    fs_cell aim = cell_at(own->position);
-    const uint8_t moves = own->best_moves[fs_grid_index(&own->grid, aim)];
+    fs_cell waypoint = cell_at(own->position);
+    const uint8_t moves = own->best_moves[fs_grid_index(&own->grid, waypoint)];
     if (moves)
-        aim = fs_cell_after(aim, (size_t)__builtin_ctz(moves));
+        waypoint = fs_cell_after(waypoint, (size_t)__builtin_ctz(moves));
     const double speed = fmin(EXPERT_SPEED, EXPERT_BRAKING * distance_to(own, own->goal));
-    const double per_cell = speed / fmax(distance_to(own, aim), 1e-9);
+    const double per_cell = speed / fmax(distance_to(own, waypoint), 1e-9);
     for (size_t axis = 0; axis < AXES; axis++) {
-        const double wanted = per_cell * ((axis ? aim.y : aim.x) - own->position[axis]);
+        const double wanted = per_cell * ((axis ? waypoint.y : waypoint.x) - own->position[axis]);
         controls[axis] = (float)within_one((wanted - KEPT_SPEED * own->velocity[axis]) / THRUST);
     }
 }

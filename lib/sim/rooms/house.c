@@ -11,13 +11,13 @@ enum {
 };
 
 /* A house of n rooms has the first n. */
-static const uint32_t kinds[FS_MOST_WINGS] = {FORESIM_ROOM_LIVING_ROOM, FORESIM_ROOM_KITCHEN,
-                                              FORESIM_ROOM_BEDROOM,     FORESIM_ROOM_BATHROOM,
-                                              FORESIM_ROOM_BEDROOM,     FORESIM_ROOM_BATHROOM,
-                                              FORESIM_ROOM_LIVING_ROOM, FORESIM_ROOM_BEDROOM};
+static const uint32_t kinds[FS_MOST_HOUSE_ROOMS] = {FORESIM_ROOM_LIVING_ROOM, FORESIM_ROOM_KITCHEN,
+                                                    FORESIM_ROOM_BEDROOM,     FORESIM_ROOM_BATHROOM,
+                                                    FORESIM_ROOM_BEDROOM,     FORESIM_ROOM_BATHROOM,
+                                                    FORESIM_ROOM_LIVING_ROOM, FORESIM_ROOM_BEDROOM};
 
 /* The house's arrays, for as long as it is being built. */
-typedef struct draft {
+typedef struct house_builder {
     fs_object object;
     foresim_room_contents contents;
     size_t most_cells, most_objects, most_walls;
@@ -25,94 +25,98 @@ typedef struct draft {
     const char **types;
     double *boxes, *walls;
     uint32_t *flags;
-} draft;
+} house_builder;
 
 static void lay_out(void *handle, fs_arena *arena)
 {
-    draft *d = handle;
-    d->contents.cells = FS_TAKE(arena, d->cells, d->most_cells, 2);
-    d->contents.object_types = FS_TAKE(arena, d->types, d->most_objects, 1);
-    d->contents.object_boxes = FS_TAKE(arena, d->boxes, d->most_objects, 6);
-    d->contents.object_flags = FS_TAKE(arena, d->flags, d->most_objects, 1);
-    d->contents.walls = FS_TAKE(arena, d->walls, d->most_walls, 4);
+    house_builder *builder = handle;
+    builder->contents.cells = FS_TAKE(arena, builder->cells, builder->most_cells, 2);
+    builder->contents.object_types = FS_TAKE(arena, builder->types, builder->most_objects, 1);
+    builder->contents.object_boxes = FS_TAKE(arena, builder->boxes, builder->most_objects, 6);
+    builder->contents.object_flags = FS_TAKE(arena, builder->flags, builder->most_objects, 1);
+    builder->contents.walls = FS_TAKE(arena, builder->walls, builder->most_walls, 4);
 }
 
-static void add_cell(draft *d, int32_t i, int32_t j)
+static void add_cell(house_builder *builder, int32_t i, int32_t j)
 {
-    memcpy(d->cells + 2 * (size_t)d->contents.cell_count++, (int32_t[2]){i, j}, sizeof(int32_t[2]));
+    memcpy(builder->cells + 2 * (size_t)builder->contents.cell_count++, (int32_t[2]){i, j},
+           sizeof(int32_t[2]));
 }
 
-static void add_cells(draft *d, const fs_wing *wing)
+static void add_cells(house_builder *builder, const fs_placed_room *placed)
 {
-    for (size_t cell = 0; cell < wing->room->contents.cell_count; cell++) {
-        double i = wing->room->cells[2 * cell];
-        double j = wing->room->cells[2 * cell + 1];
-        fs_wing_place(wing, 1, &i, &j);
-        add_cell(d, (int32_t)i, (int32_t)j);
+    for (size_t cell = 0; cell < placed->room->contents.cell_count; cell++) {
+        double i = placed->room->cells[2 * cell];
+        double j = placed->room->cells[2 * cell + 1];
+        fs_room_to_house(placed, 1, &i, &j);
+        add_cell(builder, (int32_t)i, (int32_t)j);
     }
-    for (const fs_rectangle *p = wing->passages; p < wing->passages + wing->passage_count; p++)
+    for (const fs_rectangle *p = placed->passages; p < placed->passages + placed->passage_count;
+         p++)
         for (int32_t i = p->low[0]; i <= p->high[0]; i++)
             for (int32_t j = p->low[1]; j <= p->high[1]; j++)
-                add_cell(d, i, j);
+                add_cell(builder, i, j);
 }
 
-static bool stays(const fs_wing *wing, size_t index, bool is_wall)
+static bool stays(const fs_placed_room *placed, size_t index, bool is_wall)
 {
-    bool in_the_way = is_wall && fs_wing_is_outer_wall(wing, index);
-    for (size_t i = 0; i < wing->passage_count; i++)
-        in_the_way |= fs_wing_is_in_the_way(wing, &wing->passages[i], index, is_wall);
+    bool in_the_way = is_wall && fs_placed_room_is_outer_wall(placed, index);
+    for (size_t i = 0; i < placed->passage_count; i++)
+        in_the_way |= fs_placed_room_is_in_the_way(placed, &placed->passages[i], index, is_wall);
     return !in_the_way;
 }
 
-static void add_contents(draft *d, const fs_wing *wing)
+static void add_contents(house_builder *builder, const fs_placed_room *placed)
 {
-    const foresim_room *room = wing->room;
-    const double unit = 1 / d->contents.grid_step;
+    const foresim_room *room = placed->room;
+    const double unit = 1 / builder->contents.grid_step;
     for (size_t i = 0; i < room->contents.object_count; i++) {
-        if (!stays(wing, i, false))
+        if (!stays(placed, i, false))
             continue;
-        const size_t index = d->contents.object_count++;
+        const size_t index = builder->contents.object_count++;
         const double *given = room->object_boxes + 6 * i;
-        double *box = memcpy(d->boxes + 6 * index, given, sizeof(double[6]));
-        fs_wing_place(wing, unit, &box[FS_X], &box[FS_Z]);
-        for (size_t axis = FS_X; wing->turns % 2 && axis <= FS_Z; axis += 2)
+        double *box = memcpy(builder->boxes + 6 * index, given, sizeof(double[6]));
+        fs_room_to_house(placed, unit, &box[FS_X], &box[FS_Z]);
+        for (size_t axis = FS_X; placed->turns % 2 && axis <= FS_Z; axis += 2)
             box[FS_AXES + axis] = given[FS_AXES + FS_Z - axis];
-        d->types[index] = room->object_types[i];
-        d->flags[index] = room->object_flags[i];
+        builder->types[index] = room->object_types[i];
+        builder->flags[index] = room->object_flags[i];
     }
     for (size_t i = 0; i < room->contents.wall_count; i++) {
-        if (!stays(wing, i, true))
+        if (!stays(placed, i, true))
             continue;
-        double *wall = memcpy(d->walls + 4 * (size_t)d->contents.wall_count++, room->walls + 4 * i,
-                              sizeof(double[4]));
-        fs_wing_place(wing, unit, &wall[0], &wall[1]);
-        fs_wing_place(wing, unit, &wall[2], &wall[3]);
+        double *wall = memcpy(builder->walls + 4 * (size_t)builder->contents.wall_count++,
+                              room->walls + 4 * i, sizeof(double[4]));
+        fs_room_to_house(placed, unit, &wall[0], &wall[1]);
+        fs_room_to_house(placed, unit, &wall[2], &wall[3]);
     }
 }
 
-static bool has_passage_at(const fs_wing *wing, const int32_t cell[2])
+static bool has_passage_at(const fs_placed_room *placed, const int32_t cell[2])
 {
     bool found = false;
-    for (const fs_rectangle *p = wing->passages; p < wing->passages + wing->passage_count; p++)
+    for (const fs_rectangle *p = placed->passages; p < placed->passages + placed->passage_count;
+         p++)
         found |= cell[0] >= p->low[0] && cell[0] <= p->high[0] && cell[1] >= p->low[1] &&
                  cell[1] <= p->high[1];
     return found;
 }
 
 /* A wall for each run of the side's cells that no passage crosses. */
-static void add_side(draft *d, const fs_wing *wing, size_t along, int32_t position)
+static void add_side(house_builder *builder, const fs_placed_room *placed, size_t along,
+                     int32_t position)
 {
-    const int32_t last = wing->walls.high[along];
-    int32_t start = wing->walls.low[along];
+    const int32_t last = placed->walls.high[along];
+    int32_t start = placed->walls.low[along];
     for (int32_t at = start; at <= last + 1; at++) {
         const int32_t cell[2] = {along ? position : at, along ? at : position};
-        if (at <= last && !has_passage_at(wing, cell))
+        if (at <= last && !has_passage_at(placed, cell))
             continue;
         if (at - 1 > start) {
-            double *wall = d->walls + 4 * (size_t)d->contents.wall_count++;
-            wall[1 - along] = wall[3 - along] = position * d->contents.grid_step;
-            wall[along] = start * d->contents.grid_step;
-            wall[2 + along] = (at - 1) * d->contents.grid_step;
+            double *wall = builder->walls + 4 * (size_t)builder->contents.wall_count++;
+            wall[1 - along] = wall[3 - along] = position * builder->contents.grid_step;
+            wall[along] = start * builder->contents.grid_step;
+            wall[2 + along] = (at - 1) * builder->contents.grid_step;
         }
         start = at + 1;
     }
@@ -123,40 +127,41 @@ static foresim_status build(foresim_context *context, const fs_house_plan *plan,
 {
     char name[48];
     (void)snprintf(name, sizeof name, "house-%" PRIu64, seed);
-    draft sizes = {.contents = *like};
-    for (const fs_wing *wing = plan->wings; wing < plan->wings + plan->count; wing++) {
-        const foresim_room_contents *own = &wing->room->contents;
-        const size_t perimeter = (size_t)(wing->walls.high[0] - wing->walls.low[0] +
-                                          wing->walls.high[1] - wing->walls.low[1]);
-        sizes.most_cells +=
-            own->cell_count + wing->passage_count * (2 * FS_DOOR_HALF_WIDTH + 1) * (perimeter + 1);
+    house_builder sizes = {.contents = *like};
+    for (const fs_placed_room *placed = plan->rooms; placed < plan->rooms + plan->count; placed++) {
+        const foresim_room_contents *own = &placed->room->contents;
+        const size_t perimeter = (size_t)(placed->walls.high[0] - placed->walls.low[0] +
+                                          placed->walls.high[1] - placed->walls.low[1]);
+        sizes.most_cells += own->cell_count +
+                            placed->passage_count * (2 * FS_DOOR_HALF_WIDTH + 1) * (perimeter + 1);
         sizes.most_objects += own->object_count;
-        sizes.most_walls += own->wall_count + FS_SIDES + wing->passage_count;
+        sizes.most_walls += own->wall_count + FS_SIDES + placed->passage_count;
     }
-    draft *d = fs_object_create(context, &sizes, sizeof sizes, lay_out);
-    if (!d)
+    house_builder *builder = fs_object_create(context, &sizes, sizeof sizes, lay_out);
+    if (!builder)
         return FORESIM_ERROR_MEMORY;
-    d->contents.struct_size = sizeof d->contents;
-    d->contents.name = name;
-    d->contents.kind = FORESIM_ROOM_HOUSE;
-    d->contents.cell_count = d->contents.object_count = d->contents.wall_count = 0;
-    for (const fs_wing *wing = plan->wings; wing < plan->wings + plan->count; wing++) {
-        add_cells(d, wing);
-        add_contents(d, wing);
+    builder->contents.struct_size = sizeof builder->contents;
+    builder->contents.name = name;
+    builder->contents.kind = FORESIM_ROOM_HOUSE;
+    builder->contents.cell_count = builder->contents.object_count = builder->contents.wall_count =
+        0;
+    for (const fs_placed_room *placed = plan->rooms; placed < plan->rooms + plan->count; placed++) {
+        add_cells(builder, placed);
+        add_contents(builder, placed);
         for (size_t along = 0; along < 2; along++) {
-            add_side(d, wing, along, wing->walls.low[1 - along]);
-            add_side(d, wing, along, wing->walls.high[1 - along]);
+            add_side(builder, placed, along, placed->walls.low[1 - along]);
+            add_side(builder, placed, along, placed->walls.high[1 - along]);
         }
     }
-    const foresim_status status = foresim_room_create(context, &d->contents, house);
-    fs_object_release(d);
+    const foresim_status status = foresim_room_create(context, &builder->contents, house);
+    fs_object_release(builder);
     return status;
 }
 
 static size_t draw_wing_count(fs_random *random)
 {
-    return FEWEST_WINGS + fs_min(fs_random_below(random, FS_MOST_WINGS - FEWEST_WINGS + 1),
-                                 FS_MOST_WINGS - FEWEST_WINGS);
+    return FEWEST_WINGS + fs_min(fs_random_below(random, FS_MOST_HOUSE_ROOMS - FEWEST_WINGS + 1),
+                                 FS_MOST_HOUSE_ROOMS - FEWEST_WINGS);
 }
 
 static foresim_status join(foresim_context *context, foresim_room *const *rooms, size_t count,
@@ -216,7 +221,7 @@ foresim_status foresim_room_assemble_house(foresim_context *context, foresim_roo
     FS_REQUIRE(house);
     FS_TRY(check_rooms(rooms, room_count));
     fs_random random = fs_random_stream(seed, FORESIM_ROOM_HOUSE);
-    foresim_room *taken[FS_MOST_WINGS];
+    foresim_room *taken[FS_MOST_HOUSE_ROOMS];
     const size_t count = draw_wing_count(&random);
     for (size_t i = 0; i < count; i++)
         taken[i] = draw_room(rooms, room_count, taken, i, &random);
@@ -226,11 +231,10 @@ foresim_status foresim_room_assemble_house(foresim_context *context, foresim_roo
 static foresim_status generate_house(foresim_context *context, uint64_t seed, foresim_room **house)
 {
     fs_random random = fs_random_stream(seed, FORESIM_ROOM_HOUSE);
-    foresim_room *rooms[FS_MOST_WINGS] = {NULL};
+    foresim_room *rooms[FS_MOST_HOUSE_ROOMS] = {NULL};
     const size_t count = draw_wing_count(&random);
     foresim_status status = FORESIM_OK;
-    /* Hosts train on even seeds and test on odd ones, so the rooms' seeds keep the house's parity.
-     */
+    /* Hosts train on even seeds and test on odd ones, so rooms keep the parity of the house. */
     for (size_t i = 0; status == FORESIM_OK && i < count; i++)
         status = fs_generate_room(context, kinds[i], fs_random_bits(&random) << 1 | (seed & 1),
                                   &rooms[i]);

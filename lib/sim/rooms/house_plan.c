@@ -12,73 +12,74 @@ enum {
     NO_DOOR = 1 << 20
 };
 
-void fs_wing_place(const fs_wing *wing, double unit, double *x, double *z)
+void fs_room_to_house(const fs_placed_room *placed, double unit, double *x, double *z)
 {
-    for (uint32_t turn = 0; turn < wing->turns; turn++) {
+    for (uint32_t turn = 0; turn < placed->turns; turn++) {
         const double old_x = *x;
         *x = *z;
         *z = -old_x;
     }
-    *x += wing->shift[0] / unit;
-    *z += wing->shift[1] / unit;
+    *x += placed->shift[0] / unit;
+    *z += placed->shift[1] / unit;
 }
 
-static double cells_per_metre(const fs_wing *wing)
+static double cells_per_metre(const fs_placed_room *placed)
 {
-    return 1 / wing->room->contents.grid_step;
+    return 1 / placed->room->contents.grid_step;
 }
 
 /* The bounds, in the house's cells, of the line between two of the room's points. */
-static void bounds_of(const fs_wing *wing, const double ends[4], double low[2], double high[2])
+static void bounds_of(const fs_placed_room *placed, const double ends[4], double low[2],
+                      double high[2])
 {
-    double placed[4] = {ends[0], ends[1], ends[2], ends[3]};
+    double moved[4] = {ends[0], ends[1], ends[2], ends[3]};
     for (size_t i = 0; i < 4; i += 2)
-        fs_wing_place(wing, cells_per_metre(wing), &placed[i], &placed[i + 1]);
+        fs_room_to_house(placed, cells_per_metre(placed), &moved[i], &moved[i + 1]);
     for (size_t axis = 0; axis < 2; axis++) {
-        low[axis] = fmin(placed[axis], placed[axis + 2]) * cells_per_metre(wing);
-        high[axis] = fmax(placed[axis], placed[axis + 2]) * cells_per_metre(wing);
+        low[axis] = fmin(moved[axis], moved[axis + 2]) * cells_per_metre(placed);
+        high[axis] = fmax(moved[axis], moved[axis + 2]) * cells_per_metre(placed);
     }
 }
 
 /* Around the room's outline, and clear of its cells. */
-static void place_walls(fs_wing *wing)
+static void place_walls(fs_placed_room *placed)
 {
-    const foresim_room *room = wing->room;
+    const foresim_room *room = placed->room;
     double low[2];
     double high[2];
-    bounds_of(wing,
+    bounds_of(placed,
               (double[4]){room->outline[0][0], room->outline[0][1], room->outline[1][2],
                           room->outline[1][3]},
               low, high);
     for (size_t axis = 0; axis < 2; axis++) {
-        wing->walls.low[axis] = (int32_t)floor(low[axis] + 1e-6);
-        wing->walls.high[axis] = (int32_t)ceil(high[axis] - 1e-6);
+        placed->walls.low[axis] = (int32_t)floor(low[axis] + 1e-6);
+        placed->walls.high[axis] = (int32_t)ceil(high[axis] - 1e-6);
     }
 }
 
-bool fs_wing_is_outer_wall(const fs_wing *wing, size_t index)
+bool fs_placed_room_is_outer_wall(const fs_placed_room *placed, size_t index)
 {
     double low[2];
     double high[2];
-    bounds_of(wing, wing->room->walls + 4 * index, low, high);
-    const double band = OUTER_BAND * cells_per_metre(wing);
-    return high[0] < wing->walls.low[0] + band || low[0] > wing->walls.high[0] - band ||
-           high[1] < wing->walls.low[1] + band || low[1] > wing->walls.high[1] - band;
+    bounds_of(placed, placed->room->walls + 4 * index, low, high);
+    const double band = OUTER_BAND * cells_per_metre(placed);
+    return high[0] < placed->walls.low[0] + band || low[0] > placed->walls.high[0] - band ||
+           high[1] < placed->walls.low[1] + band || low[1] > placed->walls.high[1] - band;
 }
 
-bool fs_wing_is_in_the_way(const fs_wing *wing, const fs_rectangle *passage, size_t index,
-                           bool is_wall)
+bool fs_placed_room_is_in_the_way(const fs_placed_room *placed, const fs_rectangle *passage,
+                                  size_t index, bool is_wall)
 {
     double low[2];
     double high[2];
     if (is_wall) {
-        bounds_of(wing, wing->room->walls + 4 * index, low, high);
+        bounds_of(placed, placed->room->walls + 4 * index, low, high);
     } else {
-        const double *box = wing->room->object_boxes + 6 * index;
+        const double *box = placed->room->object_boxes + 6 * index;
         const double *size = box + FS_AXES;
         if (box[FS_Y] - size[FS_Y] / 2 > HEAD_HEIGHT)
             return false;
-        bounds_of(wing,
+        bounds_of(placed,
                   (double[4]){box[FS_X] - size[FS_X] / 2, box[FS_Z] - size[FS_Z] / 2,
                               box[FS_X] + size[FS_X] / 2, box[FS_Z] + size[FS_Z] / 2},
                   low, high);
@@ -87,13 +88,13 @@ bool fs_wing_is_in_the_way(const fs_wing *wing, const fs_rectangle *passage, siz
            high[1] > passage->low[1] - 0.5 && low[1] < passage->high[1] + 0.5;
 }
 
-static bool is_walkable(const fs_wing *wing, const int32_t cell[2])
+static bool is_walkable(const fs_placed_room *placed, const int32_t cell[2])
 {
-    const fs_wing back = {.turns = (FS_SIDES - wing->turns) % FS_SIDES};
-    double i = cell[0] - wing->shift[0];
-    double j = cell[1] - wing->shift[1];
-    fs_wing_place(&back, 1, &i, &j);
-    return fs_room_cell(wing->room, (int64_t)i, (int64_t)j) != FS_NO_ROOM_CELL;
+    const fs_placed_room back = {.turns = (FS_SIDES - placed->turns) % FS_SIDES};
+    double i = cell[0] - placed->shift[0];
+    double j = cell[1] - placed->shift[1];
+    fs_room_to_house(&back, 1, &i, &j);
+    return fs_room_cell(placed->room, (int64_t)i, (int64_t)j) != FS_NO_ROOM_CELL;
 }
 
 /* The axis that a side faces along, and whether toward its high end. */
@@ -108,12 +109,12 @@ static bool faces_up(size_t side)
 }
 
 /* A door at a random place in a side: its passage, and what that costs. */
-static int32_t propose_door(const fs_wing *wing, size_t side, fs_random *random,
+static int32_t propose_door(const fs_placed_room *placed, size_t side, fs_random *random,
                             fs_rectangle *passage)
 {
     const size_t across = axis_of(side);
     const size_t along = 1 - across;
-    const fs_rectangle *walls = &wing->walls;
+    const fs_rectangle *walls = &placed->walls;
     const int32_t margin = FS_DOOR_HALF_WIDTH + 1;
     const int32_t places = walls->high[along] - walls->low[along] - 2 * margin + 1;
     if (places <= 0)
@@ -126,17 +127,17 @@ static int32_t propose_door(const fs_wing *wing, size_t side, fs_random *random,
     passage->high[along] += FS_DOOR_HALF_WIDTH;
 
     int32_t cost = 0;
-    for (; !is_walkable(wing, cell); cell[across] += faces_up(side) ? -1 : 1, cost++) {
+    for (; !is_walkable(placed, cell); cell[across] += faces_up(side) ? -1 : 1, cost++) {
         if (cost > walls->high[across] - walls->low[across])
             return NO_DOOR;
         (faces_up(side) ? passage->low : passage->high)[across] = cell[across];
     }
-    const foresim_room_contents *contents = &wing->room->contents;
+    const foresim_room_contents *contents = &placed->room->contents;
     for (size_t i = 0; i < contents->object_count; i++)
-        cost += COST_OF_REMOVAL * fs_wing_is_in_the_way(wing, passage, i, false);
+        cost += COST_OF_REMOVAL * fs_placed_room_is_in_the_way(placed, passage, i, false);
     for (size_t i = 0; i < contents->wall_count; i++)
-        cost += COST_OF_REMOVAL *
-                (!fs_wing_is_outer_wall(wing, i) && fs_wing_is_in_the_way(wing, passage, i, true));
+        cost += COST_OF_REMOVAL * (!fs_placed_room_is_outer_wall(placed, i) &&
+                                   fs_placed_room_is_in_the_way(placed, passage, i, true));
     return cost;
 }
 
@@ -150,14 +151,14 @@ static void shift_rectangle(fs_rectangle *r, size_t axis, int32_t shift)
 static bool overlaps_any(const fs_house_plan *plan, const fs_rectangle *r)
 {
     bool overlaps = false;
-    for (const fs_wing *wing = plan->wings; wing < plan->wings + plan->count; wing++)
-        overlaps |= r->low[0] < wing->walls.high[0] && r->high[0] > wing->walls.low[0] &&
-                    r->low[1] < wing->walls.high[1] && r->high[1] > wing->walls.low[1];
+    for (const fs_placed_room *placed = plan->rooms; placed < plan->rooms + plan->count; placed++)
+        overlaps |= r->low[0] < placed->walls.high[0] && r->high[0] > placed->walls.low[0] &&
+                    r->low[1] < placed->walls.high[1] && r->high[1] > placed->walls.low[1];
     return overlaps;
 }
 
 typedef struct joint {
-    fs_wing wing;
+    fs_placed_room placed;
     size_t neighbour;
     fs_rectangle neighbours_passage;
     int32_t cost;
@@ -165,15 +166,15 @@ typedef struct joint {
 
 static joint propose_joint(const fs_house_plan *plan, const foresim_room *room, fs_random *random)
 {
-    joint j = {.wing = {.room = room,
-                        .turns = (uint32_t)fs_random_below(random, FS_SIDES),
-                        .passage_count = 1}};
+    joint j = {.placed = {.room = room,
+                          .turns = (uint32_t)fs_random_below(random, FS_SIDES),
+                          .passage_count = 1}};
     j.neighbour = fs_random_below(random, plan->count);
     const size_t side = fs_random_below(random, FS_SIDES);
-    fs_rectangle *own = j.wing.passages;
-    place_walls(&j.wing);
-    j.cost = propose_door(&plan->wings[j.neighbour], side, random, &j.neighbours_passage) +
-             propose_door(&j.wing, (side + 2) % FS_SIDES, random, own);
+    fs_rectangle *own = j.placed.passages;
+    place_walls(&j.placed);
+    j.cost = propose_door(&plan->rooms[j.neighbour], side, random, &j.neighbours_passage) +
+             propose_door(&j.placed, (side + 2) % FS_SIDES, random, own);
 
     const fs_rectangle *other = &j.neighbours_passage;
     for (size_t axis = 0; axis < 2; axis++) {
@@ -181,11 +182,11 @@ static joint propose_joint(const fs_house_plan *plan, const foresim_room *room, 
         if (axis == axis_of(side))
             shift = faces_up(side) ? other->high[axis] - own->low[axis]
                                    : other->low[axis] - own->high[axis];
-        j.wing.shift[axis] = shift;
+        j.placed.shift[axis] = shift;
         shift_rectangle(own, axis, shift);
-        shift_rectangle(&j.wing.walls, axis, shift);
+        shift_rectangle(&j.placed.walls, axis, shift);
     }
-    if (overlaps_any(plan, &j.wing.walls))
+    if (overlaps_any(plan, &j.placed.walls))
         j.cost = NO_DOOR;
     return j;
 }
@@ -193,8 +194,8 @@ static joint propose_joint(const fs_house_plan *plan, const foresim_room *room, 
 bool fs_house_plan_add(fs_house_plan *plan, const foresim_room *room, fs_random *random)
 {
     if (plan->count == 0) {
-        plan->wings[plan->count++] = (fs_wing){.room = room};
-        place_walls(plan->wings);
+        plan->rooms[plan->count++] = (fs_placed_room){.room = room};
+        place_walls(plan->rooms);
         return true;
     }
     joint best = {.cost = NO_DOOR};
@@ -204,8 +205,8 @@ bool fs_house_plan_add(fs_house_plan *plan, const foresim_room *room, fs_random 
     }
     if (best.cost >= NO_DOOR)
         return false;
-    fs_wing *neighbour = &plan->wings[best.neighbour];
+    fs_placed_room *neighbour = &plan->rooms[best.neighbour];
     neighbour->passages[neighbour->passage_count++] = best.neighbours_passage;
-    plan->wings[plan->count++] = best.wing;
+    plan->rooms[plan->count++] = best.placed;
     return true;
 }

@@ -6,7 +6,7 @@
 #include "sim/rooms/room.h"
 
 enum {
-    FS_MOST_WINGS = 8,
+    FS_MOST_HOUSE_ROOMS = 8,
     FS_SIDES = 4, /* Clockwise from the one at the far end of +z. */
     FS_DOOR_HALF_WIDTH = 1
 };
@@ -17,19 +17,19 @@ typedef struct fs_rectangle {
 } fs_rectangle;
 
 /* A room in a house. Its frame is turned clockwise by `turns` right angles, and then shifted. */
-typedef struct fs_wing {
+typedef struct fs_placed_room {
     const foresim_room *room;
     uint32_t turns;
     int32_t shift[2];
     fs_rectangle walls; /* In the house's frame, as is the rest. */
 
     /* From its walkable cells through one of its walls. What stands in them is taken away. */
-    fs_rectangle passages[FS_MOST_WINGS];
+    fs_rectangle passages[FS_MOST_HOUSE_ROOMS];
     size_t passage_count;
-} fs_wing;
+} fs_placed_room;
 
 typedef struct fs_house_plan {
-    fs_wing wings[FS_MOST_WINGS];
+    fs_placed_room rooms[FS_MOST_HOUSE_ROOMS];
     size_t count;
 } fs_house_plan;
 
@@ -37,13 +37,13 @@ typedef struct fs_house_plan {
 bool fs_house_plan_add(fs_house_plan *plan, const foresim_room *room, fs_random *random);
 
 /* From the room's frame to the house's, for a point given in units of `unit` cells. */
-void fs_wing_place(const fs_wing *wing, double unit, double *x, double *z);
+void fs_room_to_house(const fs_placed_room *placed, double unit, double *x, double *z);
 
 /* Whether an object, or with `is_wall` an inner wall, would stand in a passage. */
-bool fs_wing_is_in_the_way(const fs_wing *wing, const fs_rectangle *passage, size_t index,
-                           bool is_wall);
+bool fs_placed_room_is_in_the_way(const fs_placed_room *placed, const fs_rectangle *passage,
+                                  size_t index, bool is_wall);
 
 /* Whether one of the room's own walls lies along its outside, where the house has its own. */
-bool fs_wing_is_outer_wall(const fs_wing *wing, size_t index);
+bool fs_placed_room_is_outer_wall(const fs_placed_room *placed, size_t index);
 
 #endif

@@ -14,7 +14,7 @@ enum {
     MAX_WALLS = 1 << 12
 };
 
-#define MAX_COORDINATE 1e4 /* Metres. Sight is in float, which at this distance resolves 1 mm. */
+#define MAX_COORDINATE 1e4 /* Metres. Visibility uses floats, which resolve 1 mm here. */
 
 static const foresim_room_contents defaults = {
     .kind = FORESIM_ROOM_HOUSE,

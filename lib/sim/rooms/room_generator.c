@@ -18,7 +18,8 @@ enum {
 
 #define GRID_STEP 0.25
 #define BODY_RADIUS 0.2
-#define AISLE 0.7 /* Kept clear round what stands free. */
+#define AISLE 0.7       /* Kept clear round what stands free. */
+#define BESIDE_GAP 0.05 /* Between a piece and the piece that it stands beside. */
 
 typedef struct piece {
     double centre[FS_AXES], size[FS_AXES];
@@ -81,8 +82,8 @@ static bool propose_near_anchor(floor_plan *plan, piece *p, size_t along, double
         return false;
     slide(plan, p, along, anchor->centre[along], anchor->size[along], 0);
     if (p->furnishing->placement == FS_BESIDE) {
-        p->centre[across] =
-            anchor->centre[across] + side * ((anchor->size[across] + p->size[across]) / 2 + 0.05);
+        p->centre[across] = anchor->centre[across] +
+                            side * ((anchor->size[across] + p->size[across]) / 2 + BESIDE_GAP);
         return true;
     }
     slide(plan, p, across, anchor->centre[across], anchor->size[across], 0);
@@ -95,6 +96,7 @@ static bool propose(floor_plan *plan, const fs_furnishing *furnishing, piece *p)
     const size_t along = fs_random_chance(&plan->random, 0.5) ? FS_X : FS_Z;
     const size_t across = other_floor_axis(along);
     const double side = fs_random_chance(&plan->random, 0.5) ? 1 : -1;
+    /* Each piece varies from its typical size, most of all in width. */
     const double width = furnishing->width * fs_random_between(&plan->random, 0.8, 1.2);
     const double depth = furnishing->depth * fs_random_between(&plan->random, 0.9, 1.1);
     p->furnishing = furnishing;

@@ -66,8 +66,7 @@ fs_choice_loss fs_hazards_through_costs(const fs_front_end_trainer *self,
     return loss;
 }
 
-/* The logistic loss, log(1 + exp(-margin)), where the margin is z on an obstacle and -z elsewhere.
- */
+/* The logistic loss, log(1 + exp(-margin)). The margin is z on an obstacle, and otherwise -z. */
 fs_choice_loss fs_hazards_against_obstacles(const fs_front_end_trainer *self,
                                             const fs_front_end_shard *shard, const fs_pass *pass,
                                             const fs_image_labels *labels)

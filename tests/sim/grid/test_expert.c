@@ -42,23 +42,23 @@ START_TEST(the_solver_finds_every_length_and_every_tied_move)
             blocked[i] = i != goal && below(100) < trial % 45;
         grid.blocked = blocked;
 
-        fs_solver solver;
+        fs_expert expert;
         fs_arena arena = {0};
-        fs_solver_lay_out(&solver, &arena, area);
-        fs_solver_lay_out(&solver, &(fs_arena){.memory = scratch(arena.used, 1)}, area);
-        fs_solver_run(&solver, &grid, cell_of(&grid, goal));
+        fs_expert_lay_out(&expert, &arena, area);
+        fs_expert_lay_out(&expert, &(fs_arena){.memory = scratch(arena.used, 1)}, area);
+        fs_expert_run(&expert, &grid, cell_of(&grid, goal));
 
         const double *lengths = bellman_ford(&grid, goal);
         for (size_t i = 0; i < area; i++) {
-            EXPECT((solver.lengths[i] == FS_NO_ROUTE) == (lengths[i] == HUGE_VAL));
+            EXPECT((expert.lengths[i] == FS_NO_ROUTE) == (lengths[i] == HUGE_VAL));
             if (lengths[i] < HUGE_VAL)
-                EXPECT_NEAR((double)solver.lengths[i] / FS_STRAIGHT_LENGTH, lengths[i], 1e-9);
+                EXPECT_NEAR((double)expert.lengths[i] / FS_STRAIGHT_LENGTH, lengths[i], 1e-9);
             unsigned best = 0;
             for (size_t move = 0; move < grid.moves; move++)
                 if (fabs(length_through(&grid, lengths, cell_of(&grid, i), move) - lengths[i]) <
                     1e-9)
                     best |= 1U << move;
-            EXPECT(solver.best_moves[i] == best);
+            EXPECT(expert.best_moves[i] == best);
         }
     }
 }

@@ -177,13 +177,13 @@ static double success_of(foresim_agents *agents, foresim_env *env)
     return score.success;
 }
 
-typedef struct lesson {
+typedef struct training_result {
     double before, after;
     float *weights;
     size_t weight_count;
-} lesson;
+} training_result;
 
-static lesson learn(uint32_t threads, uint64_t batches)
+static training_result learn(uint32_t threads, uint64_t batches)
 {
     foresim_context *owner = context_with(threads, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
     foresim_env *env = create(owner, (foresim_gridnav_config){0, 128, 6, 6, 4, 1, 0, 0});
@@ -204,7 +204,8 @@ static lesson learn(uint32_t threads, uint64_t batches)
     OK(foresim_agents_create(policy, &acting, &agents));
 
     const long allocations = heap.allocations;
-    lesson learned = {success_of(agents, env), 0, NULL, foresim_policy_weight_count(policy)};
+    training_result learned = {success_of(agents, env), 0, NULL,
+                               foresim_policy_weight_count(policy)};
     for (uint64_t batch = 0; batch < batches; batch++) {
         OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, batch));
         OK(foresim_trainer_collect(trainer, env));
@@ -225,7 +226,7 @@ static lesson learn(uint32_t threads, uint64_t batches)
 
 START_TEST(the_actor_critic_learns_a_small_grid)
 {
-    const lesson learned = learn(1, 400);
+    const training_result learned = learn(1, 400);
     ck_assert_double_lt(learned.before, 0.35);
     ck_assert_double_gt(learned.after, 0.85);
 }
@@ -233,8 +234,8 @@ END_TEST
 
 START_TEST(threads_change_no_bit)
 {
-    const lesson alone = learn(1, 5);
-    const lesson shared = learn(3, 5);
+    const training_result alone = learn(1, 5);
+    const training_result shared = learn(3, 5);
     ck_assert(same_bits(alone.weights, shared.weights, alone.weight_count * sizeof(float)));
     ck_assert_double_eq(alone.after, shared.after);
 }
