@@ -7,10 +7,11 @@
  *   foresim_last_error() names the cause. The library never prints or exits.
  * - The caller owns every buffer. A buffer is followed by its length in elements, which must be
  *   exact unless it is named `capacity`. No buffer is kept after the call.
- * - A struct that goes in is first filled by its `_init(&s, sizeof s)`. A struct that comes out is
- *   followed by its size. Either way, a program keeps working when the struct later grows.
+ * - Fill a struct with its `_init(&s, sizeof s)` before you pass it in. A struct that the library
+ *   fills is followed by its size. Either way, a program keeps working when the struct later grows.
  * - Memory is taken only by functions that return a new handle.
- * - `_destroy` accepts NULL. A handle keeps alive those it was made from, so destroy in any order.
+ * - `_destroy` accepts NULL. A handle keeps alive the handles that it was made from, so they can
+ *   be destroyed in any order.
  * - Threads may share a handle as long as all of them pass it as `const`.
  */
 #ifndef FORESIM_BASE_H
@@ -43,7 +44,7 @@ enum {
     FORESIM_ERROR_ARGUMENT = -1,   /**< A NULL, a wrong length, NaN, or a value out of range. */
     FORESIM_ERROR_MEMORY = -2,     /**< The allocator, or the system, refused. */
     FORESIM_ERROR_IO = -3,         /**< A file could not be read or written. */
-    FORESIM_ERROR_FORMAT = -4,     /**< A file is cut, altered, too large or of another kind. */
+    FORESIM_ERROR_FORMAT = -4,     /**< A file is damaged, too large or of another kind. */
     FORESIM_ERROR_STATE = -5,      /**< Calls came in the wrong order. */
     FORESIM_ERROR_NUMERIC = -6,    /**< A computation overflowed; its result was dropped. */
     FORESIM_ERROR_UNSOLVABLE = -7, /**< No sequence of actions wins the episode. */
@@ -55,13 +56,15 @@ enum {
     FORESIM_NO_ACTION = -1  /**< In place of an action: the slot has nothing to do. */
 };
 
-/** How a step left its episode. */
+/** The state of an episode after a step: its outcome. */
 enum {
     FORESIM_RUNNING = 0,
     FORESIM_SUCCESS = 1,
     FORESIM_FAILURE = 2,
-    FORESIM_TIMEOUT = 3,         /**< Cut short by a limit; the task itself had not ended. */
-    FORESIM_SUCCESS_AT_LIMIT = 4 /**< Likewise, but to last that long is to succeed. */
+    FORESIM_TIMEOUT = 3, /**< The step limit was reached before the task ended (truncation). */
+
+    /** The step limit was reached, and that counts as success, as in balancing a pole. */
+    FORESIM_SUCCESS_AT_LIMIT = 4
 };
 
 /** Whether a diagonal move may pass a blocked cell at its side. */
@@ -84,7 +87,7 @@ FORESIM_API void foresim_set_last_error(const char *message);
 
 /* ---- Contexts ---- */
 
-/** The allocator, threads and instruction set that the handles made from it use. */
+/** An allocator, threads and an instruction set, for all the handles made from the context. */
 typedef struct foresim_context foresim_context;
 
 enum {
@@ -96,7 +99,7 @@ enum {
     FORESIM_CPU_NEON = 5
 };
 
-/** Who multiplies the large matrices of a backward pass. Acting and planning never use BLIS. */
+/** What multiplies the large matrices of a backward pass. Acting and planning never use BLIS. */
 enum {
     FORESIM_PRODUCTS_AUTO = 0, /**< BLIS, if it is built in and has kernels for this CPU. */
     FORESIM_PRODUCTS_OWN = 1,
@@ -111,13 +114,14 @@ typedef struct foresim_context_config {
     uint32_t cpu;      /**< Default FORESIM_CPU_BEST. */
     uint32_t products; /**< Default FORESIM_PRODUCTS_AUTO. */
 
-    /** Both or neither; they behave as malloc and free, which are the default. */
+    /** Set both or neither. They must behave as malloc and free, which are the defaults. */
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
 
     /**
-     * The host's task system, in place of our threads; `threads` then says how wide it is. It must
-     * call `task(argument, i)` for each i below `count`, in any order, and return when all have.
+     * The host's task system, in place of the library's threads. Set `threads` to the number of its
+     * workers. It must call `task(argument, i)` for each i below `count`, in any order, and return
+     * when all those calls have returned.
      */
     void (*parallel_for)(void *user, foresim_task task, void *argument, size_t count);
 
@@ -141,7 +145,7 @@ FORESIM_API void foresim_context_destroy(foresim_context *context);
 /** The instruction set in use: "plain", "sse2", "avx2", "avx512" or "neon"; "" for NULL. */
 FORESIM_API const char *foresim_context_cpu(const foresim_context *context);
 
-/** Derive independent seeds from one: each `stream` gives another. */
+/** Derive independent seeds from one seed. Each value of `stream` gives a different one. */
 FORESIM_API uint64_t foresim_seed(uint64_t seed, uint64_t stream);
 
 /* ---- Archives ---- */
@@ -159,9 +163,10 @@ typedef struct foresim_tensor {
 } foresim_tensor;
 
 /**
- * Copy and check an archive of at most 2 GiB and 1,024 tensors, and its checksum if it has one.
+ * Copy and check an archive, including its checksum if it has one. The limits are 2 GiB and 1,024
+ * tensors.
  *
- * @return FORESIM_ERROR_FORMAT if it is cut, altered or not safetensors.
+ * @return FORESIM_ERROR_FORMAT if the archive is truncated, altered or not in safetensors format.
  */
 FORESIM_API foresim_status foresim_archive_load(foresim_context *context, const void *bytes,
                                                 size_t size, foresim_archive **archive);

@@ -1,5 +1,7 @@
-/** Worlds to learn in: the VIN paper's grid world and point mass, and object-goal navigation in
- * rooms. */
+/**
+ * Simulated worlds to learn in: the VIN paper's grid world and point mass, and object-goal
+ * navigation in rooms.
+ */
 #ifndef FORESIM_ENV_H
 #define FORESIM_ENV_H
 
@@ -17,10 +19,10 @@ typedef struct foresim_gridworld foresim_gridworld;
 typedef struct foresim_gridworld_config {
     uint32_t struct_size;
     uint32_t width;         /**< 1 to 4096; at least 4 to generate maps. Default 16. */
-    uint32_t height;        /**< Likewise. */
+    uint32_t height;        /**< The same range and default as `width`. */
     uint32_t moves;         /**< 4 or 8. Default 8. */
     uint32_t corners;       /**< Default FORESIM_CORNERS_ALLOW. */
-    uint32_t max_obstacles; /**< On a generated map. Default 0: as the paper's, for the size. */
+    uint32_t max_obstacles; /**< On a generated map. Default 0: the paper's for this size. */
 } foresim_gridworld_config;
 
 FORESIM_API foresim_status foresim_gridworld_config_init(foresim_gridworld_config *config,
@@ -32,8 +34,8 @@ FORESIM_API foresim_status foresim_gridworld_create(foresim_context *context,
 FORESIM_API void foresim_gridworld_destroy(foresim_gridworld *world);
 
 /**
- * Draw a problem from `seed`, and make it the present one: a border, discs and rectangles, a goal,
- * and a start from which it can be reached.
+ * Generate a random problem from `seed`, and make it the world's current one. It has a border,
+ * obstacles that are discs and rectangles, a goal, and a start from which the goal can be reached.
  *
  * @param obstacles [height][width]
  * @param goal, start (x, y)
@@ -42,7 +44,7 @@ FORESIM_API foresim_status foresim_gridworld_generate(foresim_gridworld *world, 
                                                       uint8_t *obstacles, size_t length,
                                                       int32_t goal[2], int32_t start[2]);
 
-/** Make the host's own map the present one. The goal must be a free cell. */
+/** Make the host's own map the current one. The goal must be a free cell. */
 FORESIM_API foresim_status foresim_gridworld_set(foresim_gridworld *world, const uint8_t *obstacles,
                                                  size_t length, int32_t goal_x, int32_t goal_y);
 
@@ -57,17 +59,18 @@ typedef struct foresim_rollout {
     uint32_t struct_size;
     uint32_t outcome;    /**< FORESIM_SUCCESS, _FAILURE (a collision) or _TIMEOUT. */
     uint32_t solvable;   /**< 0 if the start has no route; the outcome is then a failure. */
-    uint32_t cell_count; /**< The start included, and the cell of a collision. */
-    double length;       /**< Of the moves made. */
-    double shortest;     /**< Of the expert's route; 0 if there is none. */
+    uint32_t cell_count; /**< Cells visited, with the start and any cell collided with. */
+    double length;       /**< The total length of the moves made. */
+    double shortest;     /**< The length of the expert's route; 0 if there is none. */
 } foresim_rollout;
 
 /**
- * Score a move for each cell, [height][width], by the paper's rule: from (x, y), reach the goal
- * without a collision, in fewer moves than twice the cells of the expert's route.
+ * Follow `moves`, [height][width], from (x, y), and score the walk by the paper's rule. It succeeds
+ * if it reaches the goal without a collision, in fewer moves than twice the number of cells on the
+ * expert's route.
  *
- * `cells`, [cell_count][2], may be NULL. `capacity` counts integers; four for each cell of the map
- * always suffice.
+ * `cells`, [cell_count][2], receives the walk and may be NULL. `capacity` counts integers; four for
+ * each cell of the map always suffice.
  */
 FORESIM_API foresim_status foresim_gridworld_rollout(const foresim_gridworld *world,
                                                      const uint8_t *moves, size_t length, int32_t x,
@@ -76,7 +79,10 @@ FORESIM_API foresim_status foresim_gridworld_rollout(const foresim_gridworld *wo
 
 /* ---- Rooms ---- */
 
-/** Walkable cells and boxes. Metres; y is up; rotation 0 faces +z and 90 faces +x. Immutable. */
+/**
+ * A room or a house: walkable cells, objects as boxes, and walls. A room never changes once made.
+ * Lengths are metres and y is up. A rotation of 0 degrees faces +z, and 90 faces +x.
+ */
 typedef struct foresim_room foresim_room;
 
 enum {
@@ -94,8 +100,8 @@ enum {
 };
 
 enum {
-    FORESIM_OBJECT_MOVABLE = 1, /**< Training may put it elsewhere. */
-    FORESIM_OBJECT_SOLID = 2    /**< Unless movable, it hides what is behind it. */
+    FORESIM_OBJECT_MOVABLE = 1, /**< Training may move the object: see `rearrange`. */
+    FORESIM_OBJECT_SOLID = 2    /**< The object hides what is behind it, unless it is movable. */
 };
 
 typedef struct foresim_room_contents {
@@ -121,16 +127,16 @@ FORESIM_API foresim_status foresim_room_create(foresim_context *context,
                                                const foresim_room_contents *contents,
                                                foresim_room **room);
 
-/** Build and furnish a room of any kind from `seed`. A house is joined from such rooms. */
+/** Build and furnish a room of any kind from `seed`. A house is joined from generated rooms. */
 FORESIM_API foresim_status foresim_room_generate(foresim_context *context, uint32_t kind,
                                                  uint64_t seed, foresim_room **room);
 
 /**
- * Join 3 to 8 of `rooms`, drawn by `seed`, into a house with walls and doors. They must share their
- * split, which becomes the house's, and their `grid_step`; none may be a house.
+ * Join 3 to 8 of `rooms`, drawn by `seed`, into a house with walls and doors. All the rooms must
+ * have the same `grid_step` and the same split, which becomes the house's. None may be a house.
  *
- * A house has a living room, a kitchen and a bedroom, then more, as far as there are such. Each is
- * turned at random and walled in. Doors go where they are least in the way of furniture.
+ * A house takes a living room, a kitchen and a bedroom first, if `rooms` has them, and then others.
+ * Each room is turned at random and walled in. Doors go where the least furniture is in the way.
  */
 FORESIM_API foresim_status foresim_room_assemble_house(foresim_context *context,
                                                        foresim_room *const *rooms,
@@ -139,7 +145,7 @@ FORESIM_API foresim_status foresim_room_assemble_house(foresim_context *context,
 
 FORESIM_API void foresim_room_destroy(foresim_room *room);
 
-/** Look inside; the pointers live as long as the room. */
+/** Read a room's contents. The pointers in them stay valid as long as the room exists. */
 FORESIM_API foresim_status foresim_room_get_contents(const foresim_room *room,
                                                      foresim_room_contents *contents, size_t size);
 
@@ -152,8 +158,9 @@ FORESIM_API int32_t foresim_class_index(const char *name);
 /* ---- Environments ---- */
 
 /**
- * A batch of environments for one task, one to a slot. A finished slot waits until it is started
- * again. A call that is only for another task returns FORESIM_ERROR_UNSUPPORTED.
+ * A batch of environments for one task (a vectorised environment). Each slot runs one episode at a
+ * time, and a finished slot waits until it is reset or started again. A call that the task does not
+ * support returns FORESIM_ERROR_UNSUPPORTED.
  */
 typedef struct foresim_env foresim_env;
 
@@ -171,7 +178,7 @@ enum {
 /** What the agent observes; docs/rooms.md has each layout. */
 enum {
     FORESIM_SENSOR_DETECTOR = 0, /**< "detector/1": a perfect detector, and ranges. */
-    FORESIM_SENSOR_NOISY = 1,    /**< "noisy/1": one that misses and invents things, and ranges. */
+    FORESIM_SENSOR_NOISY = 1,    /**< "noisy/1": the same, with misses and false positives. */
     FORESIM_SENSOR_RGB = 2       /**< "rgb/1": the first-person view alone. */
 };
 
@@ -185,21 +192,22 @@ typedef struct foresim_objectnav_config {
     /** For training: 1 lets foresim_env_reset mirror half of its episodes. Default 0. */
     uint32_t mirror;
 
-    /** For training: 1 lets foresim_env_reset move objects and redraw all looks. Default 0. */
+    /** For training: 1 lets foresim_env_reset move objects and vary materials. Default 0. */
     uint32_t rearrange;
 
     uint32_t sensor;     /**< Default FORESIM_SENSOR_DETECTOR. */
     uint32_t image_size; /**< The side of FORESIM_SENSOR_RGB's image, 16 to 256. Default 32. */
 
-    /** 1 lays a detector's readings out for a mapper, and adds odometry. Default 0. */
+    /** 1 gives the observation that a mapper reads, which includes odometry. Default 0. */
     uint32_t for_mapper;
 
     /** The odometry's errors, as a share of each move and turn, 0 to 1. Default 0. */
     float drift;
 
     /**
-     * For training: foresim_env_reset scales each object of up to a metre that the detector knows,
-     * by a factor between e^-resize and e^resize. 0 to 1. Default 0.
+     * For training: foresim_env_reset scales objects by a random factor between e^-resize and
+     * e^resize. Only objects of the detector's classes, with no side over a metre, are scaled.
+     * 0 to 1. Default 0.
      */
     float resize;
 } foresim_objectnav_config;
@@ -219,10 +227,10 @@ typedef struct foresim_gridnav_config {
     uint32_t struct_size;
     uint32_t slots;         /**< 1 to 65,536. Default 1. */
     uint32_t width;         /**< 4 to 256. Default 8. */
-    uint32_t height;        /**< Likewise. */
+    uint32_t height;        /**< The same range and default as `width`. */
     uint32_t moves;         /**< 4 or 8. Default 4. */
     uint32_t corners;       /**< Default FORESIM_CORNERS_ALLOW. */
-    uint32_t max_obstacles; /**< Default 0: as the paper's, for the size. */
+    uint32_t max_obstacles; /**< Default 0: the paper's number for this size. */
     uint32_t max_steps;     /**< At most 65,536. Default 0: 2 * (width + height). */
 } foresim_gridnav_config;
 
@@ -247,7 +255,7 @@ FORESIM_API foresim_status foresim_env_create_gridnav(foresim_context *context,
                                                       const foresim_gridnav_config *config,
                                                       foresim_env **env);
 
-/** Let later resets draw a start at most `moves` from the goal; 0, as at first, for any. */
+/** Make later resets start at most `moves` from the goal. The default, 0, allows any distance. */
 FORESIM_API foresim_status foresim_env_set_difficulty(foresim_env *env, uint32_t moves);
 
 /* ---- A point mass ---- */
@@ -256,11 +264,11 @@ typedef struct foresim_point_mass_config {
     uint32_t struct_size;
     uint32_t slots;         /**< 1 to 65,536. Default 1. */
     uint32_t width;         /**< Of the map, 4 to 256. Default 16. */
-    uint32_t height;        /**< Likewise. */
+    uint32_t height;        /**< The same range and default as `width`. */
     uint32_t max_obstacles; /**< Default 0: as in the grid world. */
     uint32_t max_steps;     /**< At most 65,536. Default 0: 3 * (width + height). */
 
-    /** Episodes share this many maps with their goals. Default 0: each has a new one. */
+    /** Episodes are drawn from this many fixed maps and goals. Default 0: a new map each time. */
     uint32_t scene_count;
     uint32_t reserved;
     uint64_t scene_seed; /**< Chooses those maps. Default 0. */
@@ -272,20 +280,26 @@ FORESIM_API foresim_status foresim_point_mass_config_init(foresim_point_mass_con
 /**
  * Create environments in which a mass with inertia is pushed about the grid world's maps.
  *
- * An action is two forces, along columns and rows, cut to -1 to 1. In cells, each step sets
- * velocity = 0.8 velocity + 0.15 force, and a wall stops the part that runs into it. Coming within
- * 0.25 of the goal's centre at a speed under 0.1 is a success and earns 1. Any other step earns
- * -0.01, and each cell of straight distance gained 0.1. A result's `shortest` is a lower bound.
+ * Lengths are in cells. An action is two forces, along x and y, each clamped to -1 to 1. Each step
+ * sets velocity = 0.8 velocity + 0.15 force. A wall cancels the part of the velocity toward it.
  *
- * An observation has the layout "point/1": the image of "grid/1", then five pairs. They are the
- * position / (side - 1), the velocity / 0.75, twice the offset from the cell's centre, the offset
- * to the goal / (side - 1), and that offset in cells, cut to -1 to 1.
+ * Coming within 0.25 of the goal's centre at a speed under 0.1 is a success and earns 1. Any other
+ * step earns -0.01. A step also earns 0.1 for each cell by which it shortens the straight distance
+ * to the goal. A result's `shortest` is a lower bound.
+ *
+ * An observation has the layout "point/1": the image of "grid/1", and then five (x, y) pairs:
+ *
+ * - the position / (side - 1);
+ * - the velocity / 0.75;
+ * - twice the offset from the centre of the cell;
+ * - the offset to the goal / (side - 1);
+ * - the offset to the goal in cells, clamped to -1 to 1.
  */
 FORESIM_API foresim_status foresim_env_create_point_mass(foresim_context *context,
                                                          const foresim_point_mass_config *config,
                                                          foresim_env **env);
 
-/** For teaching: the forces, [slots][2], of a controller that tracks a shortest route. */
+/** For imitation: the forces, [slots][2], of a controller that tracks a shortest route. */
 FORESIM_API foresim_status foresim_env_expert_controls(const foresim_env *env, float *controls,
                                                        size_t length);
 
@@ -293,7 +307,7 @@ FORESIM_API foresim_status foresim_env_expert_controls(const foresim_env *env, f
 
 FORESIM_API void foresim_env_destroy(foresim_env *env);
 
-/** What a policy for this environment must be made with. */
+/** The sizes of an environment's observations and actions, which a policy for it must match. */
 typedef struct foresim_env_shape {
     uint32_t struct_size;
     uint32_t slots;
@@ -303,10 +317,13 @@ typedef struct foresim_env_shape {
     uint32_t max_steps; /**< The longest that any episode can be. */
     const char *layout;
 
-    /** The observation begins with an image, [height][width][channels]; all 0 if it has none. */
+    /** The shape of the image that begins an observation, [height][width][channels]; or all 0. */
     uint32_t image_width, image_height, image_channels;
 
-    /** Or with a table, [detection_count][detection_size + appearance_size]; likewise. */
+    /**
+     * The shape of the table of detections that begins an observation,
+     * [detection_count][detection_size + appearance_size]; or all 0.
+     */
     uint32_t detection_count, detection_size, appearance_size;
 
     uint32_t continuous; /**< 1 if an action is `action_count` real numbers. */
@@ -317,13 +334,13 @@ FORESIM_API foresim_status foresim_env_get_shape(const foresim_env *env, foresim
                                                  size_t size);
 
 /**
- * Start a solvable episode drawn from `seed`: a room, a pose, and a target usual for that room.
- * On a grid it is the map and goal that foresim_gridworld_generate draws from that seed, and a
- * start within `max_steps` moves of the goal.
+ * Start a solvable episode drawn from `seed`: a room, a pose, and a target that is usual for that
+ * kind of room. On a grid, the episode has the map and goal that foresim_gridworld_generate makes
+ * from the same seed, and a start within `max_steps` moves of the goal.
  *
  * With FORESIM_ALL_SLOTS, slot i gets foresim_seed(seed, i).
  *
- * @return FORESIM_ERROR_UNSOLVABLE if no room has such a target that can be found.
+ * @return FORESIM_ERROR_UNSOLVABLE if no room has a usual target that can be reached.
  */
 FORESIM_API foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed);
 
@@ -333,7 +350,7 @@ typedef struct foresim_episode {
     uint32_t target;           /**< A class index. */
     int32_t rotation;          /**< Degrees, a multiple of 45. */
     int32_t horizon;           /**< 0, or 30 to look down. */
-    uint32_t allow_unsolvable; /**< 1 runs such an episode, to score it as a failure. Default 0. */
+    uint32_t allow_unsolvable; /**< 1 runs an unsolvable episode, as a failure. Default 0. */
     double x, z;               /**< A walkable cell, in metres. */
 } foresim_episode;
 
@@ -342,7 +359,7 @@ FORESIM_API foresim_status foresim_episode_init(foresim_episode *episode, size_t
 /**
  * Start exactly this episode in a room, with no mirror and nothing moved.
  *
- * @return FORESIM_ERROR_UNSOLVABLE if the target cannot be found from there.
+ * @return FORESIM_ERROR_UNSOLVABLE if the target cannot be reached from that start.
  */
 FORESIM_API foresim_status foresim_env_start(foresim_env *env, int32_t slot,
                                              const foresim_episode *episode);
@@ -371,9 +388,10 @@ FORESIM_API foresim_status foresim_env_step_continuous(foresim_env *env, const f
                                                        uint8_t *outcomes, size_t slots);
 
 /**
- * Where a slot's agent stands in its room. This is for pictures and scores: it cannot sense it.
+ * Where a slot's agent stands in its room, for pictures and scores. The agent cannot sense this.
  *
- * The pose is in the room as it was given, so in a mirrored episode RotateRight turns it left.
+ * The pose is in the room as it was given, so in a mirrored episode RotateRight turns the pose to
+ * the left.
  */
 FORESIM_API foresim_status foresim_env_get_pose(const foresim_env *env, int32_t slot,
                                                 foresim_episode *pose, size_t size);
@@ -394,11 +412,11 @@ enum {
 };
 
 /**
- * Draw what a slot's agent has before it, whatever its sensor: a mirrored episode is mirrored.
+ * Render a slot's first-person view, whatever its sensor. A mirrored episode is drawn mirrored.
  *
  * The view is 90 degrees both ways, for any `width` and `height` from 1 to 2048. Row 0 is the top.
- * With FORESIM_ALL_SLOTS, each array holds one picture for each slot, and all must have started.
- * Any array may be NULL and 0. Allocates nothing, and takes 70 KB of stack.
+ * With FORESIM_ALL_SLOTS, each array holds a picture for each slot, and every slot must have
+ * started. Any array may be NULL and 0. The call allocates nothing, and takes 70 KB of stack.
  *
  * @param rgb [height][width][3]
  * @param depth [height][width], in metres along the camera's axis.
@@ -413,16 +431,22 @@ typedef struct foresim_result {
     uint32_t struct_size;
     uint32_t outcome;
     uint32_t steps;    /**< Actions taken, Done included. */
-    uint32_t shortest; /**< The fewest that succeed; 0 if the episode is unsolvable. */
-    double spl;        /**< shortest / steps on success, else 0. */
+    uint32_t shortest; /**< The fewest actions that succeed; 0 if the episode is unsolvable. */
+    double spl;        /**< Success weighted by path length: shortest / steps, or 0. */
 } foresim_result;
 
-/** A slot's episode so far. `actions`, [steps], may be NULL, and must be if they are continuous. */
+/**
+ * The result of a slot's episode so far. `actions`, [steps], receives the actions taken. It may be
+ * NULL, and must be NULL if the actions are continuous.
+ */
 FORESIM_API foresim_status foresim_env_get_result(const foresim_env *env, int32_t slot,
                                                   int32_t *actions, size_t capacity,
                                                   foresim_result *result, size_t size);
 
-/** Means over finished episodes, or 0 where there are none. A long one needs 5 actions or more. */
+/**
+ * Means over finished episodes, or 0 where there are none. An episode is long if its shortest
+ * solution has 5 actions or more.
+ */
 typedef struct foresim_score {
     uint32_t struct_size;
     uint32_t reserved;
@@ -434,8 +458,8 @@ typedef struct foresim_score {
 } foresim_score;
 
 /**
- * Score the episodes that finished since the last call, and count afresh. An episode that was
- * replaced while it still ran is not among them.
+ * Score the episodes that finished since the last call, and restart the count. An episode that was
+ * replaced while it was still running does not count.
  */
 FORESIM_API foresim_status foresim_env_take_score(foresim_env *env, foresim_score *score,
                                                   size_t size);
@@ -454,11 +478,11 @@ FORESIM_API foresim_status foresim_env_get_snapshot(const foresim_env *env, int3
                                                     void *bytes, size_t size);
 
 /**
- * Restore a snapshot by replaying its episode. It fits any slot of an env with the same rooms, in
- * the same order, and the same settings but for `slots`.
+ * Restore a snapshot by replaying its episode. The snapshot fits any slot of an env that has the
+ * same rooms in the same order, and the same settings apart from `slots`.
  *
- * @return FORESIM_ERROR_FORMAT if it is of another env or does not replay, and
- *         FORESIM_ERROR_ARGUMENT if even its size differs.
+ * @return FORESIM_ERROR_FORMAT if the snapshot is from another env or does not replay.
+ * @return FORESIM_ERROR_ARGUMENT if its size is not this env's snapshot size.
  */
 FORESIM_API foresim_status foresim_env_set_snapshot(foresim_env *env, int32_t slot,
                                                     const void *bytes, size_t size);

@@ -1,8 +1,9 @@
 /**
- * Readers and writers of files, in libforesim-formats. A host that hands over arrays needs none.
+ * Readers and writers of files. They are in a second library, libforesim-formats, which a host does
+ * not need if it passes its own arrays.
  *
- * Messages begin with the file's path, and give the line or field at fault. The handles here take
- * memory from malloc, as the parsers under them do; the rooms that they make use the context's.
+ * Error messages begin with the file's path, and give the line or field at fault. The handles here
+ * take memory from malloc, as their parsers do. Rooms take memory from the context's allocator.
  */
 #ifndef FORESIM_FORMATS_H
 #define FORESIM_FORMATS_H
@@ -31,8 +32,8 @@ typedef struct foresim_map_contents {
     uint32_t in_metres;
     double resolution, origin_x, origin_y, origin_yaw;
 
-    uint64_t free, occupied, unknown, graded; /**< How many cells are 0, 100, -1 and between. */
-    const int8_t *occupancy;                  /**< [height][width], as in an OccupancyGrid. */
+    uint64_t free, occupied, unknown, graded; /**< Counts of cells at 0, 100, -1, and 1 to 99. */
+    const int8_t *occupancy;                  /**< [height][width], as in ROS's OccupancyGrid. */
 } foresim_map_contents;
 
 /**
@@ -43,10 +44,10 @@ typedef struct foresim_map_contents {
 FORESIM_API foresim_status foresim_map_read(const char *path, foresim_map **map);
 FORESIM_API void foresim_map_destroy(foresim_map *map);
 
-/** Lives as long as `map`. */
+/** The map's size, frame and cells. The pointer is valid as long as `map` exists. */
 FORESIM_API const foresim_map_contents *foresim_map_get_contents(const foresim_map *map);
 
-/** The `index`th thing about the file that its user should be told, or NULL past the last. */
+/** The `index`th warning about the file, to show to the user; NULL past the last. */
 FORESIM_API const char *foresim_map_notice(const foresim_map *map, size_t index);
 
 /** 1 if the file says that its cells from 1 to 99 are costs; 0 if they are occupancies. */
@@ -59,18 +60,20 @@ FORESIM_API uint32_t foresim_map_holds_costs(const foresim_map *map);
 FORESIM_API foresim_status foresim_map_plan_config(const foresim_map *map,
                                                    foresim_plan_config *config, size_t size);
 
-/** For foresim_map_write: no cells yet, in metres, with a resolution of 1 and an origin of 0. */
+/** Prepare `contents` for foresim_map_write: in metres, at a resolution of 1, with no cells. */
 FORESIM_API foresim_status foresim_map_contents_init(foresim_map_contents *contents, size_t size);
 
 /**
  * Write a ROS map: `yaml_path`, which ends in .yaml or .yml, and a .pgm of the same stem beside it.
  *
- * foresim_map_read and Nav2 give back the same cells, resolution and origin. Without `in_metres`,
- * row 0 is drawn at the top, and so comes back as the last. The counts in `contents` are ignored.
- * A failed write leaves earlier files whole.
+ * foresim_map_read and Nav2 give back the same cells, resolution and origin. If `in_metres` is 0,
+ * row 0 is drawn at the top, so the rows are read back in reverse order. The counts in `contents`
+ * are ignored. A failed write leaves earlier files whole.
  *
- * @return FORESIM_ERROR_IO also if the image exists, unless it belongs to the map at `yaml_path`
- *         and to no other in that folder.
+ * An existing .pgm is replaced only if it belongs to the map at `yaml_path`, and to no other map in
+ * that folder.
+ *
+ * @return FORESIM_ERROR_IO if a file cannot be written, or the .pgm may not be replaced.
  */
 FORESIM_API foresim_status foresim_map_write(const char *yaml_path,
                                              const foresim_map_contents *contents);
@@ -98,7 +101,7 @@ FORESIM_API void foresim_scenario_destroy(foresim_scenario *scenario);
 
 FORESIM_API size_t foresim_scenario_count(const foresim_scenario *scenario);
 
-/** The `index`th row, or NULL past the last. Lives as long as `scenario`. */
+/** The `index`th row, or NULL past the last. Valid as long as `scenario` exists. */
 FORESIM_API const foresim_scenario_row *foresim_scenario_get(const foresim_scenario *scenario,
                                                              size_t index);
 
@@ -160,7 +163,7 @@ FORESIM_API const char *foresim_pose_log_notice(const foresim_pose_log *log, siz
 FORESIM_API foresim_status foresim_room_read(foresim_context *context, const char *path,
                                              foresim_room **room);
 
-/** A room's kind or split as files spell it, or NULL if there is no such. */
+/** A room's kind or split as files spell it, or NULL if the number is out of range. */
 FORESIM_API const char *foresim_room_kind_name(uint32_t kind);
 FORESIM_API const char *foresim_room_split_name(uint32_t split);
 
@@ -192,7 +195,7 @@ FORESIM_API void foresim_episode_list_destroy(foresim_episode_list *list);
 
 FORESIM_API size_t foresim_episode_list_count(const foresim_episode_list *list);
 
-/** The `index`th episode and the line that it stands on, or NULL and 0 past the last. */
+/** The `index`th episode and its line in the file, or NULL and 0 past the last. */
 FORESIM_API const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list,
                                                             size_t index);
 FORESIM_API size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index);
@@ -201,7 +204,7 @@ FORESIM_API size_t foresim_episode_list_line(const foresim_episode_list *list, s
 
 typedef struct foresim_grid_data foresim_grid_data;
 
-/** Every cell in it is inside its map, and every goal is free. */
+/** The contents of a data file. Every cell named lies inside its map, and every goal is free. */
 typedef struct foresim_grid_problems {
     uint32_t struct_size;
     uint32_t width, height;
@@ -218,14 +221,15 @@ typedef struct foresim_grid_problems {
 } foresim_grid_problems;
 
 /**
- * Read a safetensors file with the tensors `obstacles` and `goal`, and maybe `start`, or
- * `sample_map`, `sample_cell` and `sample_action`. They may be BOOL, U8, I32 or I64.
+ * Read a safetensors file with the tensors `obstacles` and `goal`. It may also have `start`, and
+ * demonstrations in `sample_map`, `sample_cell` and `sample_action`. Each tensor may be BOOL, U8,
+ * I32 or I64.
  */
 FORESIM_API foresim_status foresim_grid_data_read(foresim_context *context, const char *path,
                                                   foresim_grid_data **data);
 FORESIM_API void foresim_grid_data_destroy(foresim_grid_data *data);
 
-/** Lives as long as `data`. */
+/** The pointer is valid as long as `data` exists. */
 FORESIM_API const foresim_grid_problems *foresim_grid_data_problems(const foresim_grid_data *data);
 
 /* ---- Images ---- */

@@ -1,15 +1,15 @@
 /**
  * Differentiable value iteration on any directed graph: waypoints, a navigation mesh, a web site.
  *
- * A walker at a node may stop there and earn its reward, or take an edge, earn that edge's reward,
- * and go on:
+ * A walker at a node may stop there and earn the node's reward, or take an edge, earn the edge's
+ * reward, and go on:
  *
  *     V(n) = the best of node_reward(n) and of each Q(e) out of n
  *     Q(e) = edge_reward(e) + discount V(target(e))
  *
  * A reward of -infinity forbids that stop or edge. So for shortest routes, give the goals 0, other
  * nodes -infinity, and each edge minus its length. The host's own model makes the rewards, and the
- * backward pass gives it their gradient.
+ * backward pass gives the model their gradient.
  *
  * A graph is constant, and shared by all threads. A graph plan holds the values for one set of
  * rewards; it allocates nothing once made.
@@ -31,7 +31,7 @@ typedef struct foresim_graph_plan foresim_graph_plan;
  * and parallel edges, 1 to 268,435,456 nodes, and up to 1,073,741,824 edges.
  *
  * @param starts [nodes + 1]: node n has the edges from starts[n] up to starts[n + 1].
- * @param targets [edges]: the node that each leads to. May be NULL if there are none.
+ * @param targets [edges]: the node that each edge leads to. May be NULL if there are no edges.
  */
 FORESIM_API foresim_status foresim_graph_create(foresim_context *context, const uint32_t *starts,
                                                 size_t starts_length, const uint32_t *targets,
@@ -48,7 +48,10 @@ typedef struct foresim_graph_plan_config {
     uint32_t iterations;
     float discount; /**< Above 0, up to 1. Default 1. */
 
-    /** Above 0, "the best" is T log(the sum of exp(x / T)), so every choice gets a gradient. */
+    /**
+     * T. Above 0, "the best" becomes the soft maximum T log(the sum of exp(x / T)), so that every
+     * choice gets a gradient. Default 0.
+     */
     float temperature;
 } foresim_graph_plan_config;
 
@@ -61,7 +64,7 @@ FORESIM_API foresim_status foresim_graph_plan_create(foresim_graph *graph,
 FORESIM_API void foresim_graph_plan_destroy(foresim_graph_plan *plan);
 
 /**
- * Find the values for these rewards, each -infinity or within 1e20 of zero.
+ * Find the values for these rewards. Each reward must be -infinity, or from -1e20 to 1e20.
  *
  * @param node_rewards [nodes]
  * @param edge_rewards [edges]; NULL and 0 make them all 0.
@@ -72,13 +75,13 @@ FORESIM_API foresim_status foresim_graph_plan_solve(foresim_graph_plan *plan,
                                                     const float *edge_rewards,
                                                     size_t edge_rewards_length);
 
-/** V, [nodes]: -infinity where no stop can be reached. */
+/** Read V, [nodes]. A node's value is -infinity if no stop can be reached from it. */
 FORESIM_API foresim_status foresim_graph_plan_values(const foresim_graph_plan *plan, float *values,
                                                      size_t length);
 
 /**
- * Take the best choice from `start` until that is to stop, and write the `*count` nodes met, both
- * ends included. With NULL and 0, only count them.
+ * Follow the best choices from `start` until the best choice is to stop. Writes the `*count` nodes
+ * visited, both ends included. If `nodes` is NULL and `capacity` is 0, it only counts them.
  *
  * @return FORESIM_NO_ROUTE, with a count of 0, if the start's value is -infinity.
  */
@@ -86,8 +89,9 @@ FORESIM_API foresim_status foresim_graph_plan_path(const foresim_graph_plan *pla
                                                    uint32_t *nodes, size_t capacity, size_t *count);
 
 /**
- * From a loss's gradient with respect to the values, to its gradient with respect to the rewards.
- * Entries whose value is -infinity are ignored. `d_edge_rewards` may be NULL and 0.
+ * The backward pass: turn a loss's gradient with respect to the values into its gradient with
+ * respect to the rewards. Nodes whose value is -infinity are ignored. `d_edge_rewards` may be NULL
+ * and 0.
  */
 FORESIM_API foresim_status foresim_graph_plan_backward(
     foresim_graph_plan *plan, const float *d_values, size_t d_values_length, float *d_node_rewards,
