@@ -7,12 +7,16 @@
 
 #include "base/invariant.h"
 #include "base/real.h"
-#include "base/size.h"
 #include "base/tensor.h"
 
 #include <foresim/base.h>
 
 #define FS_MODEL_FORMAT "foresim/1"
+
+enum {
+    FS_MAX_MODEL_ENTRIES = 64,
+    FS_MAX_MODEL_PARTS = 8
+};
 
 typedef struct fs_model_entry {
     const char *key;
@@ -27,21 +31,21 @@ typedef struct fs_model_part {
 
 typedef struct fs_model {
     const char *kind;
-    fs_model_entry entries[64];
+    fs_model_entry entries[FS_MAX_MODEL_ENTRIES];
     size_t entry_count;
-    fs_model_part parts[8];
+    fs_model_part parts[FS_MAX_MODEL_PARTS];
     size_t part_count;
 } fs_model;
 
 static inline void fs_model_add_text(fs_model *model, const char *key, const char *text)
 {
-    FS_ASSERT(model->entry_count < FS_COUNT(model->entries));
+    FS_ASSERT(model->entry_count < FS_MAX_MODEL_ENTRIES);
     model->entries[model->entry_count++] = (fs_model_entry){.key = key, .text = text};
 }
 
 static inline void fs_model_add_number(fs_model *model, const char *key, uint64_t number)
 {
-    FS_ASSERT(model->entry_count < FS_COUNT(model->entries));
+    FS_ASSERT(model->entry_count < FS_MAX_MODEL_ENTRIES);
     model->entries[model->entry_count++] = (fs_model_entry){.key = key, .number = number};
 }
 
@@ -53,7 +57,7 @@ static inline void fs_model_add_unless_zero(fs_model *model, const char *key, ui
 
 static inline void fs_model_add_tensors(fs_model *model, const fs_tensors *tensors, real *values)
 {
-    FS_ASSERT(model->part_count < FS_COUNT(model->parts));
+    FS_ASSERT(model->part_count < FS_MAX_MODEL_PARTS);
     model->parts[model->part_count++] = (fs_model_part){tensors, values};
 }
 
