@@ -29,8 +29,8 @@ static json_t *describe_map(const options *o)
 static json_t *extent_of(const foresim_pose_log *log, size_t axis)
 {
     const double *positions = foresim_pose_log_positions(log);
-    double least = INFINITY;
-    double most = -INFINITY;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
     for (size_t i = 0; i < foresim_pose_log_count(log); i++) {
         least = fmin(least, positions[2 * i + axis]);
         most = fmax(most, positions[2 * i + axis]);

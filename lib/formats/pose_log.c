@@ -4,6 +4,7 @@
 #include "formats/report.h"
 #include "formats/text.h"
 
+#include <float.h>
 #include <foresim/formats.h>
 #include <math.h>
 #include <stdlib.h>
@@ -115,10 +116,9 @@ static double units_per_second(const draft *d, double step)
     if (column->unit.per_second > 0)
         return column->unit.per_second;
     const ff_log_run *run = d->runs.items;
-    const double of_epoch = ff_log_units_of_epoch_time(run->rows[run->count / 2].time);
-    /* A simulation's nanoseconds pass through the same sizes, but in steps of hours. */
-    if (of_epoch > 0 && step < 3600 * of_epoch)
-        return of_epoch;
+    const double of_date = ff_log_units_of_date(run->rows[run->count / 2].time, step);
+    if (of_date > 0)
+        return of_date;
     const double of_step = ff_log_units_of_step(step);
     if (of_step > 1)
         ff_notices_add(d->notices,
@@ -155,7 +155,7 @@ static foresim_status copy_runs(const draft *d, double per_second, foresim_pose_
         for (const ff_log_row *row = run->rows; row < run->rows + run->count; row++) {
             memcpy(log->positions + 2 * log->count, row->position, sizeof row->position);
             if (log->times)
-                log->times[log->count] = row->time / per_second;
+                log->times[log->count] = fmax(-DBL_MAX, fmin(row->time / per_second, DBL_MAX));
             log->count++;
         }
     }

@@ -212,7 +212,7 @@ static foresim_status assign_roles(ff_log_table *table, ff_header header,
     table->csv.names = table->names;
     table->csv.name_count = FF_LOG_ROLES;
     for (ff_log_role role = 0; role < FF_LOG_ROLES; role++) {
-        if (ff_log_table_has(table, role))
+        if (table->csv.positions[role] < header.count)
             table->columns[role] = header.columns[table->csv.positions[role]];
         table->names[role] = table->columns[role].name;
     }

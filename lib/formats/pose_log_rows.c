@@ -51,7 +51,8 @@ static void widen(range *r, double value)
 
 static bool is_missing(const char *field)
 {
-    return !*field || ff_is_among(field, MISSING_VALUES);
+    const char *digit = field + (*field == '-'); /* Nearly every field is settled by this. */
+    return !(*digit >= '0' && *digit <= '9') && (!*field || ff_is_among(field, MISSING_VALUES));
 }
 
 static double in_metres(const ff_log_table *table, ff_log_role role, double value)
@@ -77,13 +78,9 @@ static foresim_status take_row(reader *r)
     ff_csv *csv = &r->table->csv;
     ff_log_row row = {.line = (uint32_t)csv->line, .part = (uint32_t)r->headers.count};
     for (ff_log_role axis = FF_LOG_X; axis <= FF_LOG_Y; axis++) {
-        double value;
-        const bool is_empty = !csv->fields[axis][0];
-        if (is_empty || ff_csv_number(csv, axis, &value) != FORESIM_OK) {
-            if (!is_missing(csv->fields[axis]))
-                return FORESIM_ERROR_FORMAT;
-            value = NAN;
-        }
+        double value = NAN;
+        if (!is_missing(csv->fields[axis]))
+            FF_TRY(ff_csv_number(csv, axis, &value));
         row.position[axis] = in_metres(r->table, axis, value);
     }
     if (!isfinite(row.position[0]) || !isfinite(row.position[1])) {
@@ -154,7 +151,17 @@ static foresim_status read_line(reader *r)
         r->cut_line = csv->line;
         return FORESIM_OK;
     }
-    return status == FORESIM_OK && filled ? take_row(r) : status;
+    if (status != FORESIM_OK || !filled)
+        return status;
+    /* Spaces cannot mark an empty field, so in a short row nothing tells which one is absent. */
+    if (csv->separator != ' ' || csv->row_width >= csv->width)
+        return take_row(r);
+    if (r->rows->count == 0)
+        return FF_MALFORMED("line %zu has %zu fields, but the header has %zu words; choose the "
+                            "columns by number with --columns X,Y[,T[,RUN]]",
+                            csv->line, csv->row_width, csv->width);
+    count_line(&r->gaps, csv->line);
+    return FORESIM_OK;
 }
 
 /* Game engines have y up. Read as it stands, such a log would be a line along the x axis. */
@@ -187,7 +194,7 @@ foresim_status ff_log_read_rows(ff_log_table *table, ff_array *rows, ff_notices 
     reader r = {.table = table, .rows = rows};
     r.header_length = table->header_line ? strcspn(table->header_line, "\r\n") : 0;
     for (size_t axis = 0; axis < 3; axis++)
-        r.ranges[axis] = (range){INFINITY, -INFINITY};
+        r.ranges[axis] = (range){HUGE_VAL, -HUGE_VAL};
     while (*table->csv.next)
         FF_TRY(read_line(&r));
     if (rows->count == 0)

@@ -103,12 +103,16 @@ double ff_log_parse_time(const char *text, const char *nanoseconds)
     return fraction < 1e9 && time == floor(time) ? time + fraction / 1e9 : time;
 }
 
-double ff_log_units_of_epoch_time(double time)
+double ff_log_units_of_date(double time, double step)
 {
-    /* Each unit is recognised from the year 2001 to 2096. */
+    /* Spreadsheets count days from 1900. No log in seconds has steps so short. */
+    if (time >= 36526 && time < 73051 && step > 0 && step < 1e-4)
+        return 1.0 / DAY;
+
+    /* Unix time from 2001 to 2096. A simulation's nanoseconds are as large, in far longer steps. */
     static const double units[] = {1, 1e3, 1e6, 1e9};
     for (size_t i = 0; i < sizeof units / sizeof units[0]; i++)
-        if (time >= 1e9 * units[i] && time < 4e9 * units[i])
+        if (time >= 1e9 * units[i] && time < 4e9 * units[i] && step < HOUR * units[i])
             return units[i];
     return 0;
 }

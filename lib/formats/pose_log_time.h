@@ -10,8 +10,8 @@
  */
 double ff_log_parse_time(const char *text, const char *nanoseconds);
 
-/* How many units make a second, for times since 1970 as large as `time`; 0 if it is too small. */
-double ff_log_units_of_epoch_time(double time);
+/* How many units make a second, if `time` is a date and poses are `step` apart; 0 if it is none. */
+double ff_log_units_of_date(double time, double step);
 
 /* How many units make a second, if poses are usually `step` units apart. */
 double ff_log_units_of_step(double step);

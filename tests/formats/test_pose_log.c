@@ -152,6 +152,14 @@ START_TEST(the_unit_of_a_clock_follows_from_its_steps)
 }
 END_TEST
 
+START_TEST(a_spreadsheets_days_become_seconds)
+{
+    foresim_pose_log *log = read_log("time,x,y\n45429.5,0,0\n45429.50001,1,0\n", NULL);
+    EXPECT_NEAR(foresim_pose_log_times(log)[1] - foresim_pose_log_times(log)[0], 0.864, 1e-5);
+    foresim_pose_log_destroy(log);
+}
+END_TEST
+
 /* ---- Rows and runs ---- */
 
 #define FIVE_ROWS "t,x,y\n1,1,13.89\n2,2,13.76\n3,3,13.81\n4,4,13.925\n5,5,13.73\n"
@@ -178,6 +186,7 @@ static const struct {
      "3 rows with no position, from line 3"},
     {"t,x,y\n1,1,0\n,9,0\n2,2,0\n3,3,0\n", "123|", "1 row with no time, from line 3"},
     {"t,x,y\nnoon,2,0\nlater,1,0\n", "21|", "keep the file's order"},
+    {"t x y z\n0 1 0 0\n1 0 0\n2 2 0 0\n", "12|", "line 3, a row with no position"},
     {FIVE_ROWS "6,6,13.925", "123456|", NULL},
     {FIVE_ROWS "6,6,13.9\n", "123456|", NULL},
     {FIVE_ROWS "6,6,13.92", "12345|", "line 7, the last, which seems to be cut short"},
@@ -224,6 +233,7 @@ static const struct {
     {"x;y\n0.5;-1,234\n", "line 2: y is '-1,234', which may be", NULL},
     {"x;y\n1.234;2\n0,5;2\n", "line 2: x is '1.234', which may be", NULL},
     {"\n", "is empty", NULL},
+    {"# columns: t x y z\n0 1 2 3\n", "line 2 has 4 fields, but the header has 5 words", NULL},
     {"7,0,map,1,2,0\n", "3 'map', 4 '1', 5 '2'", NULL},
     {"7,0,map,1,2,0\n", "--columns 4,5,1+2", NULL},
     {"7,0,odom,base_link,1,2,0\n", "--columns 5,6,1+2", NULL},
@@ -281,6 +291,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, feet_become_metres_and_a_distance_is_no_time);
     tcase_add_loop_test(tests, the_unit_of_a_clock_follows_from_its_steps, 0,
                         COUNT(clocks_without_unit));
+    tcase_add_test(tests, a_spreadsheets_days_become_seconds);
     tcase_add_loop_test(tests, rows_are_sorted_into_runs, 0, COUNT(orders));
     tcase_add_loop_test(tests, a_bad_pose_log_is_explained, 0, COUNT(bad_logs));
     tcase_add_test(tests, columns_that_are_named_are_not_doubted);

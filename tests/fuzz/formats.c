@@ -51,15 +51,32 @@ void fuzz_scenario(const uint8_t *bytes, size_t size)
     foresim_scenario_destroy(scenario);
 }
 
-void fuzz_pose_log(const uint8_t *bytes, size_t size)
+static void read_pose_log(const char *path, const char *columns)
 {
     foresim_pose_log *log;
-    if (!accepted(foresim_pose_log_read(write_input("drive.csv", bytes, size), &log)))
+    if (!accepted(foresim_pose_log_read_columns(path, columns, &log)))
         return;
-    require(foresim_pose_log_count(log) > 0);
-    for (size_t i = 0; i < 2 * foresim_pose_log_count(log); i++)
-        require(isfinite(foresim_pose_log_positions(log)[i]));
+    const double *positions = foresim_pose_log_positions(log);
+    const double *times = foresim_pose_log_times(log);
+    size_t pose = 0;
+    for (size_t run = 0; run < foresim_pose_log_run_count(log); run++) {
+        const size_t size = foresim_pose_log_run_sizes(log)[run];
+        require(size > 0);
+        for (size_t i = 0; i < size; i++, pose++) {
+            require(isfinite(positions[2 * pose]) && isfinite(positions[2 * pose + 1]));
+            require(!times ||
+                    (isfinite(times[pose]) && (i == 0 || times[pose - 1] <= times[pose])));
+        }
+    }
+    require(pose > 0 && pose == foresim_pose_log_count(log));
     foresim_pose_log_destroy(log);
+}
+
+void fuzz_pose_log(const uint8_t *bytes, size_t size)
+{
+    const char *path = write_input("drive.csv", bytes, size);
+    read_pose_log(path, NULL);
+    read_pose_log(path, "2,3");
 }
 
 static void start_episodes(foresim_room *room, const foresim_episode_list *list)
