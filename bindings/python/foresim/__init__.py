@@ -25,7 +25,8 @@ from .errors import (
 from .graph import Graph, GraphPlan
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
-from .maps import Map, read_poses, read_scenario
+from .logs import PoseLog, read_poses
+from .maps import Map, read_scenario
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
@@ -64,6 +65,7 @@ __all__ = [
     "Plan",
     "Planner",
     "Policy",
+    "PoseLog",
     "Problems",
     "Progress",
     "Recipe",

@@ -1,4 +1,4 @@
-"""Maps, scenarios and pose logs, read by the same code as the foresim command's."""
+"""Maps and scenarios, read by the same code as the foresim command's."""
 
 import ctypes
 import itertools
@@ -20,10 +20,6 @@ class _MapFile(Handle):
 
 class _Scenario(Handle):
     _kind = "scenario"
-
-
-class _PoseLog(Handle):
-    _kind = "pose_log"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +80,3 @@ def read_scenario(path: FilePath) -> tuple[Array, Array, Array]:
         rows = (ask("scenario_get", file, i).contents for i in range(ask("scenario_count", file)))
         table = np.array([(r.from_x, r.from_y, r.to_x, r.to_y, r.length) for r in rows])
     return table[:, :2].astype(int), table[:, 2:4].astype(int), table[:, 4]
-
-
-def read_poses(path: FilePath) -> Array:
-    """The columns x and y of a CSV file, [poses, 2], however a spreadsheet saved it."""
-    with _PoseLog()._create("pose_log_read", path) as file:
-        shape = (ask("pose_log_count", file), 2)
-        return np.ctypeslib.as_array(ask("pose_log_positions", file), shape).copy()

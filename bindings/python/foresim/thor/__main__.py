@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 from .._handle import configure
+from .._reading import reading
 from ..env import Score
 from ..errors import Error, FormatError
 from ..run import Run
 from ..trainer import Trainer
-from ._reading import reading
 from .batch import ThorBatch
 from .download import BENCHMARKS, Download
 from .episodes import read_searches

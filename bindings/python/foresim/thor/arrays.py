@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
+from .._reading import reading
 from ..errors import FormatError, UnsupportedError
-from ._reading import reading
 
 
 def import_h5py() -> Any:

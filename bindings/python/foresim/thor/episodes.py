@@ -6,10 +6,10 @@ from typing import Any
 
 from .._arrays import choice
 from .._model import FilePath
+from .._reading import reading
 from ..errors import FormatError
 from ..rooms import KINDS, Room, read_episodes
 from ._inert_pickle import load_inert
-from ._reading import reading
 from .download import Download
 from .floor_plans import plain_name
 from .states import GRID_STEP, State

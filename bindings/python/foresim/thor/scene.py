@@ -8,8 +8,8 @@ import numpy as np
 
 from .._arrays import Array
 from .._model import FilePath
+from .._reading import reading
 from ..errors import ArgumentError
-from ._reading import reading
 from .floor_plans import kind_of, plain_name
 from .states import State
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import Error, FileError, FormatError
+from .errors import Error, FileError, FormatError
 
 
 @contextlib.contextmanager
@@ -14,7 +14,7 @@ def reading(path: Path, expected: str) -> Iterator[None]:
         yield
     except Error:
         raise
-    except Exception as error:  # Pickle and h5py raise nearly every kind.
+    except Exception as error:  # Pickle, h5py and rosbags raise nearly every kind.
         if isinstance(error, OSError) and error.errno:
             reason = "is missing" if isinstance(error, FileNotFoundError) else error.strerror
             raise FileError(f"{path}: {reason}") from None
