@@ -87,6 +87,7 @@ portable_sources = files(
   'search/route.c',
   'search/search.c',
   'search/steering.c',
+  'search/ties.c',
   'search/trip.c',
   'sim/env/env.c',
   'sim/env/score.c',

@@ -4,9 +4,6 @@
 #include "search/steering.h"
 #include "terrain/clearance.h"
 
-/* In cells. The vector to a nearer target is shortened, so that this step does not overshoot. */
-#define LONGEST_STEP 0.5
-
 enum {
     ESCAPE_RANGE = 128 /* How many cells away a unit under a wall looks for free ground. */
 };
@@ -46,7 +43,7 @@ static fs_steering steer(const foresim_plan *plan, foresim_status verdict, fs_po
 static void write_direction(const fs_frame *frame, fs_point way, double *direction)
 {
     const double distance = sqrt(way.x * way.x + way.y * way.y);
-    const double length = distance > LONGEST_STEP ? distance : LONGEST_STEP;
+    const double length = distance > FS_LONGEST_STEP ? distance : FS_LONGEST_STEP;
     direction[0] = (frame->cosine * way.x - frame->sine * way.y) / length;
     direction[1] = (frame->sine * way.x + frame->cosine * way.y) / length;
 }

@@ -25,6 +25,23 @@ static bool has_straight_way(const fs_search *search, fs_point at, fs_cell cell,
            !fs_has_room(layers, at);
 }
 
+/* Beside a wall, a unit heads between two moves only if its next step keeps the radius. */
+static fs_point way_onward(const fs_search *search, fs_point at, fs_cell cell, size_t move)
+{
+    const fs_terrain *terrain = search->terrain;
+    const fs_cell next = fs_cell_after(cell, move);
+    if (search->answer.request.kind != FS_FIELD_REQUEST || !fs_terrain_is_fresh(terrain, cell) ||
+        fs_answer_is_escaping(&search->answer, fs_node_of(&terrain->graph, cell)))
+        return fs_way_to(at, next);
+    const fs_cell corner = fs_far_corner_of_ties(&search->answer, cell, move);
+    const fs_point way = fs_way_to(at, corner);
+    const double share = FS_LONGEST_STEP / fs_distance(at, fs_centre_of(corner));
+    const fs_point stepped = {at.x + share * way.x, at.y + share * way.y};
+    return fs_same_cell(corner, next) || fs_keeps_radius(&terrain->layers, at, stepped)
+               ? way
+               : fs_way_to(at, next);
+}
+
 typedef struct target {
     fs_point point;
     double cost; /* To go, from there. */
@@ -91,7 +108,7 @@ fs_steering fs_steer_with_care(const fs_search *search, foresim_status verdict, 
     if (has_move && !fs_route_allows(search, cell, move)) {
         s.status = FORESIM_IN_PROGRESS;
     } else if (has_move && isfinite(cost) && has_straight_way(search, at, cell, move)) {
-        s.way = fs_way_to(at, fs_cell_after(cell, move));
+        s.way = way_onward(search, at, cell, move);
     } else if (cost > 0) {
         const target t = find_target(search, at, cell);
         s.way = isinf(t.cost) && has_move ? escape(search, at, cell, move)

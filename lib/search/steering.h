@@ -3,6 +3,10 @@
 #define FS_SEARCH_STEERING_H
 
 #include "search/route.h"
+#include "search/ties.h"
+
+/* In cells. The vector to a nearer target is shortened, so that this step does not overshoot. */
+#define FS_LONGEST_STEP 0.5
 
 typedef struct fs_steering {
     foresim_status status;
@@ -36,7 +40,7 @@ static inline bool fs_steer_in_the_open(const fs_search *search, fs_point at, fs
         (terrain->graph.exits[node] & needed) != needed || !fs_is_open(&terrain->graph, node) ||
         !fs_terrain_is_fresh(terrain, cell))
         return false;
-    steering->way = fs_way_to(at, fs_cell_after(cell, move));
+    steering->way = fs_way_to(at, fs_far_corner_of_ties(&search->answer, cell, move));
     steering->value = (float)(0 - fs_label_cost(label) * terrain->layers.frame.resolution);
     return true;
 }
