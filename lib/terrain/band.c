@@ -83,18 +83,12 @@ static double price_leg(const fs_move_graph *graph, knot *k)
     return line.rate * k->length;
 }
 
-/* Half the stiffness times the squared curvature, over half of each leg that meets at `k`. */
 static double price_bend(knot *k, double stiffness)
 {
-    const double span = k[-1].length + k->length;
-    const double weight = 2 * stiffness / span;
-    const double energy = weight * (1 - dot(k[-1].tangent, k->tangent));
-    const double torque = weight * dot(normal_to(k[-1].tangent), k->tangent);
+    const double torque = stiffness * dot(normal_to(k[-1].tangent), k->tangent);
     pull_leg(k - 1, -torque / k[-1].length, normal_to(k[-1].tangent));
     pull_leg(k, torque / k->length, normal_to(k->tangent));
-    pull_leg(k - 1, -energy / span, k[-1].tangent);
-    pull_leg(k, -energy / span, k->tangent);
-    return energy;
+    return stiffness * (1 - dot(k[-1].tangent, k->tangent));
 }
 
 static double price_legs(const band *b, knot *knots)
@@ -135,13 +129,12 @@ static void fill_rows(const band *b, row *rows)
         rows[i + 1].entries[0] += spring;
     }
     for (size_t i = 1; i + 1 < b->count; i++) {
-        const double weight = 2 * b->holds[i].stiffness / (k[i - 1].length + k[i].length);
         const double before = 1 / k[i - 1].length;
         const double after = 1 / k[i].length;
         const double turn[3] = {before, -before - after, after};
         for (size_t r = 0; r < 3; r++)
             for (size_t c = r; c < 3; c++)
-                rows[i - 1 + r].entries[c - r] += weight * turn[r] * turn[c];
+                rows[i - 1 + r].entries[c - r] += b->holds[i].stiffness * turn[r] * turn[c];
     }
 }
 
@@ -255,8 +248,10 @@ static double longest_move(const band *b)
 static void descend(band *b, double tolerance)
 {
     double energy = price_legs(b, b->now);
+    /* A turn is spread over its legs as they are now, or it would gain by stretching them. */
     for (size_t i = 1; i + 1 < b->count; i++)
-        b->holds[i].stiffness = STIFFNESS * fmin(b->now[i - 1].tension, b->now[i].tension);
+        b->holds[i].stiffness = 2 * STIFFNESS * fmin(b->now[i - 1].tension, b->now[i].tension) /
+                                (b->now[i - 1].length + b->now[i].length);
     energy += price_bends(b, b->now);
 
     double stride = 1;

@@ -111,8 +111,8 @@ static void refine(const fs_terrain *terrain, fs_path *path, size_t most_points)
         spacing *= 2;
     for (; spacing >= FINEST_SPACING; spacing /= 2) {
         drop_points(terrain, path, FINEST_SPACING / 4, 0);
-        if (split_legs(terrain, path, most_points, spacing))
-            fs_band_relax(terrain, path, 0.02);
+        if (split_legs(terrain, path, most_points, spacing) || spacing == FINEST_SPACING)
+            fs_band_relax(terrain, path, 0.03 * spacing);
     }
     drop_points(terrain, path, FINEST_SPACING / 4, NO_TURN);
 }

@@ -7,8 +7,7 @@
 #define SMOOTHING_SLACK 1.01
 
 enum {
-    BEND_TRIES = 16,  /* On each side of a line. */
-    MOST_CENTRES = 64 /* To look at, before a sweep along the line is quicker. */
+    BEND_TRIES = 16 /* On each side of a line. */
 };
 
 static fs_point on_map(const fs_layers *layers, const double *point)
@@ -16,23 +15,47 @@ static fs_point on_map(const fs_layers *layers, const double *point)
     return fs_frame_on_map(&layers->frame, fs_point_at(point));
 }
 
-/* Every point among open centres has room, so most short legs need no exact test. */
-static bool lies_among_open_centres(const fs_move_graph *graph, fs_point a, fs_point b)
+static fs_point along(fs_point from, fs_point to, double share)
 {
-    const fs_cell first = {(int32_t)(a.x + 0.5), (int32_t)(a.y + 0.5)};
-    const fs_cell last = {(int32_t)(b.x + 0.5), (int32_t)(b.y + 0.5)};
-    const fs_box box = {.left = fs_min_int(first.x, last.x) - 1,
-                        .top = fs_min_int(first.y, last.y) - 1,
-                        .right = fs_max_int(first.x, last.x) + 1,
-                        .bottom = fs_max_int(first.y, last.y) + 1};
-    if (fs_box_area(box) > MOST_CENTRES || box.left < 0 || box.top < 0 ||
-        box.right > graph->bounds.right || box.bottom > graph->bounds.bottom)
+    return (fs_point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+}
+
+/* Whether all centres are open around a stretch of x that lies between rows `y` - 1 and `y`. */
+static bool is_among_open_centres(const fs_move_graph *graph, int32_t y, double a, double b)
+{
+    const int32_t left = (int32_t)((a < b ? a : b) + 0.5) - 1;
+    const int32_t right = (int32_t)((a < b ? b : a) + 0.5);
+    if (left < 0 || y < 1 || right >= graph->bounds.right || y >= graph->bounds.bottom)
         return false;
-    for (int32_t y = box.top; y < box.bottom; y++)
-        for (int32_t x = box.left; x < box.right; x++)
-            if (!fs_is_open(graph, fs_node_of(graph, (fs_cell){x, y})))
-                return false;
+    const size_t first = fs_node_of(graph, (fs_cell){left, y});
+    for (size_t node = first; node <= first + (size_t)(right - left); node++)
+        if (!fs_is_open(graph, node) || !fs_is_open(graph, node - graph->stride))
+            return false;
     return true;
+}
+
+/*
+ * Every point among four open centres has room. Shorten a line to the part from the first row where
+ * that does not settle it, to the last. Returns false if there is no such row.
+ */
+static bool trim_to_doubtful_part(const fs_move_graph *graph, fs_point *a, fs_point *b)
+{
+    const fs_point top = a->y < b->y ? *a : *b;
+    const fs_point bottom = a->y < b->y ? *b : *a;
+    const int32_t last = (int32_t)(bottom.y + 0.5);
+    const double per_row = bottom.y > top.y ? 1 / (bottom.y - top.y) : 0;
+    bool has_doubt = false;
+    fs_point enters = top;
+    for (int32_t y = (int32_t)(top.y + 0.5); y <= last; y++) {
+        const fs_point leaves = y < last ? along(top, bottom, (y + 0.5 - top.y) * per_row) : bottom;
+        if (!is_among_open_centres(graph, y, enters.x, leaves.x)) {
+            *a = has_doubt ? *a : enters;
+            *b = leaves;
+            has_doubt = true;
+        }
+        enters = leaves;
+    }
+    return has_doubt;
 }
 
 bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to)
@@ -40,11 +63,11 @@ bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to)
     const fs_layers *layers = &terrain->layers;
     const fs_line line =
         fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
-    if (line.at.x < 0 || line.end.x < 0)
+    if (line.at.x < 0 || line.end.x < 0 || !fs_line_obeys_masks(layers, line))
         return false;
-    return fs_terrain_is_current(terrain) && lies_among_open_centres(&terrain->graph, from, to)
-               ? fs_line_obeys_masks(layers, line)
-               : fs_line_is_clear(layers, from, to);
+    if (fs_terrain_is_current(terrain) && !trim_to_doubtful_part(&terrain->graph, &from, &to))
+        return true;
+    return fs_keeps_radius(layers, from, to) && fs_touches_only_free_cells(layers, from, to);
 }
 
 /* Of the moves that follow a line, in cells. */
