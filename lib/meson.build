@@ -132,6 +132,7 @@ portable_sources = files(
   'terrain/line.c',
   'terrain/move_graph.c',
   'terrain/path.c',
+  'terrain/pentadiagonal.c',
   'terrain/scroll.c',
   'terrain/terrain.c',
   'train/planner/front_end.c',

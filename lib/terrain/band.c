@@ -1,22 +1,24 @@
 /*
- * The band descends by damped Newton steps. Its tension and its stiffness make a pentadiagonal
- * matrix, so one step can carry a long stretch far. What that matrix lacks, each point learns as
- * its own damping: a point is damped when it runs into a wall, or into the side of a cheap lane.
+ * The band descends by Newton steps, in which each point moves along its normal. Tension and
+ * stiffness make a pentadiagonal matrix, so one step can carry a long stretch far. The rest, each
+ * point learns as it goes: its room from the legs that were blocked, and its damping from the
+ * changes in the field's slope.
  */
 #include "terrain/band.h"
 
 #include "terrain/cost_field.h"
+#include "terrain/pentadiagonal.h"
 
 /* In square cells. A corner is rounded over about its root. */
 #define STIFFNESS 2.0
 
 #define SHORTEST_LEG 1e-3 /* In cells. */
+#define LEAST_ROOM 0.03   /* A point with less, in cells, rests on the wall. */
 
 enum {
-    WINDOW = 128, /* How many points relax at once, on the stack. */
-    MOST_STEPS = 24,
-    DAMPED_TRIES = 5, /* After these, a point that still meets a wall is pinned for the step. */
-    MOST_TRIES = 16
+    WINDOW = 96, /* How many points relax at once, on the stack. */
+    MOST_STEPS = 12,
+    MOST_TRIES = 12 /* To find a step that is not blocked. */
 };
 
 /* A point of the band, with the leg that leaves it. */
@@ -32,7 +34,9 @@ typedef struct knot {
 /* What belongs to a point wherever it moves. */
 typedef struct hold {
     double stiffness, damping;
-    bool is_pinned;
+    fs_point normal;
+    double room[2]; /* How far it may move in a step: against its normal, and along it. */
+    bool was_blocked; /* In this step. */
 } hold;
 
 typedef struct band {
@@ -41,6 +45,7 @@ typedef struct band {
     size_t first, end; /* The points that may move. */
     knot *now, *trial;
     hold holds[WINDOW];
+    fs_unknown moves[WINDOW];
 } band;
 
 static fs_point plus(fs_point a, double times, fs_point b)
@@ -111,22 +116,34 @@ static double price_bends(const band *b, knot *knots)
     return energy;
 }
 
-/* A row of a symmetric pentadiagonal system, from the diagonal on. */
-typedef struct row {
-    double entries[3];
-    fs_point side;
-} row;
+static void find_normals(band *b)
+{
+    for (size_t i = b->first; i < b->end; i++) {
+        const fs_point sum = plus(b->now[i - 1].tangent, 1, b->now[i].tangent);
+        const double length = sqrt(dot(sum, sum));
+        b->holds[i].normal =
+            length > 0 ? normal_to(plus((fs_point){0, 0}, 1 / length, sum)) : b->now[i].tangent;
+    }
+}
 
-static void fill_rows(const band *b, row *rows)
+/* The energy near the present points, as a quadratic in their moves. */
+static void model_energy(band *b, double stride)
 {
     const knot *k = b->now;
-    for (size_t i = 0; i < b->count; i++)
-        rows[i] = (row){{b->holds[i].damping}, k[i].gradient};
+    const hold *h = b->holds;
+    fs_unknown *u = b->moves;
+    for (size_t i = 0; i < b->count; i++) {
+        u[i].gradient = stride * dot(k[i].gradient, h[i].normal);
+        u[i].least = -h[i].room[0];
+        u[i].most = h[i].room[1];
+        u[i].row[0] = h[i].damping;
+        u[i].row[1] = u[i].row[2] = 0;
+    }
     for (size_t i = 0; i + 1 < b->count; i++) {
         const double spring = k[i].tension / k[i].length;
-        rows[i].entries[0] += spring;
-        rows[i].entries[1] -= spring;
-        rows[i + 1].entries[0] += spring;
+        u[i].row[0] += spring;
+        u[i].row[1] -= spring * dot(h[i].normal, h[i + 1].normal);
+        u[i + 1].row[0] += spring;
     }
     for (size_t i = 1; i + 1 < b->count; i++) {
         const double before = 1 / k[i - 1].length;
@@ -134,48 +151,28 @@ static void fill_rows(const band *b, row *rows)
         const double turn[3] = {before, -before - after, after};
         for (size_t r = 0; r < 3; r++)
             for (size_t c = r; c < 3; c++)
-                rows[i - 1 + r].entries[c - r] += b->holds[i].stiffness * turn[r] * turn[c];
+                u[i - 1 + r].row[c - r] += h[i].stiffness * turn[r] * turn[c];
     }
-}
-
-/* By Gaussian elimination. Each row's side becomes its unknown, which is 0 for a pinned point. */
-static void solve_rows(const band *b, row *rows)
-{
-    for (size_t i = 0; i < b->count; i++) {
-        const row r = rows[i];
-        const double scale = b->holds[i].is_pinned ? 0 : 1 / r.entries[0];
-        rows[i] = (row){{1, scale * r.entries[1], scale * r.entries[2]},
-                        {scale * r.side.x, scale * r.side.y}};
-        for (size_t below = 1; below < 3 && i + below < b->count; below++) {
-            for (size_t c = below; c < 3; c++)
-                rows[i + below].entries[c - below] -= r.entries[below] * rows[i].entries[c];
-            rows[i + below].side = plus(rows[i + below].side, -r.entries[below], rows[i].side);
-        }
-    }
-    for (size_t i = b->count; i-- > 0;)
-        for (size_t c = 1; c < 3 && i + c < b->count; c++)
-            rows[i].side = plus(rows[i].side, -rows[i].entries[c], rows[i + c].side);
 }
 
 /* A point is tested where the host's position for it lies, which rounding may have shifted. */
-static void propose(const band *b, double stride)
+static void propose(band *b)
 {
-    row rows[WINDOW];
-    fill_rows(b, rows);
-    solve_rows(b, rows);
+    fs_pentadiagonal_minimise(b->moves, b->count);
     const fs_frame *frame = &b->terrain->layers.frame;
     for (size_t i = 0; i < b->count; i++) {
+        const double move = b->moves[i].value;
         b->trial[i].position =
-            b->holds[i].is_pinned
-                ? b->now[i].position
-                : fs_frame_position(frame, plus(b->now[i].at, -stride, rows[i].side));
+            move == 0 ? b->now[i].position
+                      : fs_frame_position(frame, plus(b->now[i].at, move, b->holds[i].normal));
         b->trial[i].at = fs_frame_on_map(frame, b->trial[i].position);
     }
 }
 
 static bool can_drive(const band *b, const knot *from, const knot *to)
 {
-    return fs_distance(from->at, to->at) >= SHORTEST_LEG &&
+    const fs_point leg = plus(to->at, -1, from->at);
+    return dot(leg, leg) >= SHORTEST_LEG * SHORTEST_LEG &&
            fs_path_allows_leg(b->terrain, from->at, to->at);
 }
 
@@ -185,64 +182,73 @@ static bool test_trial(const band *b, bool *is_to_blame)
     bool is_clear = true;
     memset(is_to_blame, 0, b->count * sizeof *is_to_blame);
     for (size_t i = 0; i + 1 < b->count; i++) {
-        const hold *h = b->holds + i;
-        if ((h[0].is_pinned && h[1].is_pinned) || can_drive(b, b->trial + i, b->trial + i + 1))
+        const double first = b->moves[i].value;
+        const double second = b->moves[i + 1].value;
+        if ((first == 0 && second == 0) || can_drive(b, b->trial + i, b->trial + i + 1))
             continue;
-        const bool first = !h[0].is_pinned && !can_drive(b, b->trial + i, b->now + i + 1);
-        const bool second = !h[1].is_pinned && !can_drive(b, b->now + i, b->trial + i + 1);
-        is_to_blame[i] |= first || !second;
-        is_to_blame[i + 1] |= second || !first;
         is_clear = false;
+        if (first * second < 0) { /* Only one of them moves toward the wall. */
+            is_to_blame[can_drive(b, b->trial + i, b->now + i + 1) ? i + 1 : i] = true;
+        } else {
+            is_to_blame[i] |= first != 0;
+            is_to_blame[i + 1] |= second != 0;
+        }
     }
     return is_clear;
 }
 
-/* Find a step that the walls and the masks allow. Returns false if there is none. */
-static bool find_step(band *b, double stride)
+/* A point that is blocked twice in a step waits for the next. Returns the room that it has left. */
+static double take_room(band *b, size_t i)
+{
+    fs_unknown *move = b->moves + i;
+    double *room = &b->holds[i].room[move->value > 0];
+    const bool was_blocked = b->holds[i].was_blocked;
+    const double third = fabs(move->value) / 3;
+    *room = third < LEAST_ROOM ? 0 : third;
+    b->holds[i].was_blocked = true;
+    if (move->value > 0)
+        move->most = was_blocked ? 0 : *room;
+    else
+        move->least = was_blocked ? 0 : -*room;
+    return was_blocked ? *room : 0;
+}
+
+/*
+ * Find a step that the walls and the masks allow. Returns the longest move that it makes or puts
+ * off, or 0 if there is no such step.
+ */
+static double find_step(band *b)
 {
     for (size_t i = 0; i < b->count; i++)
-        b->holds[i].is_pinned = i < b->first || i >= b->end;
+        b->holds[i].was_blocked = false;
+    double longest = 0;
     for (size_t tries = 0; tries < MOST_TRIES; tries++) {
         bool is_to_blame[WINDOW];
-        propose(b, stride);
-        if (test_trial(b, is_to_blame))
-            return true;
-        for (size_t i = b->first; i < b->end; i++) {
-            hold *h = b->holds + i;
-            if (!is_to_blame[i] || h->is_pinned)
-                continue;
-            const double moved = fs_distance(b->now[i].at, b->trial[i].at);
-            h->is_pinned = tries >= DAMPED_TRIES || moved < SHORTEST_LEG;
-            if (!h->is_pinned)
-                h->damping = larger(8 * h->damping, 0.1 * b->now[i].tension / moved);
+        propose(b);
+        if (test_trial(b, is_to_blame)) {
+            for (size_t i = b->first; i < b->end; i++)
+                longest = larger(longest, fabs(b->moves[i].value));
+            return longest;
         }
+        for (size_t i = b->first; i < b->end; i++)
+            if (is_to_blame[i])
+                longest = larger(longest, take_room(b, i));
     }
-    return false;
+    return 0;
 }
 
-/* Each point's damping follows the curvature of the field that its last move met, across the band.
- */
-static void adapt_damping(band *b, double decay)
+/* Each point's damping follows the curvature of the field that its last move met. */
+static void adapt_holds(band *b, bool is_better)
 {
     for (size_t i = b->first; i < b->end; i++) {
-        const knot *from = b->now + i;
-        const knot *to = b->trial + i;
-        const fs_point across = normal_to(from->tangent);
-        const fs_point move = plus(to->at, -1, from->at);
-        const double rise = dot(plus(to->uphill, -1, from->uphill), across) * dot(move, across);
-        const double curvature = rise / (dot(move, move) + SHORTEST_LEG * SHORTEST_LEG);
-        b->holds[i].damping = larger(decay * b->holds[i].damping, curvature);
+        hold *h = b->holds + i;
+        const double move = b->moves[i].value;
+        const double rise = dot(plus(b->trial[i].uphill, -1, b->now[i].uphill), h->normal);
+        const double curvature = rise * move / (move * move + SHORTEST_LEG * SHORTEST_LEG);
+        h->damping = larger(is_better ? h->damping / 4 : h->damping, curvature);
+        if (is_better && !h->was_blocked && fabs(move) == h->room[move > 0])
+            h->room[move > 0] *= 2;
     }
-}
-
-static double longest_move(const band *b)
-{
-    double longest = 0;
-    for (size_t i = b->first; i < b->end; i++)
-        longest =
-            larger(longest,
-                   fabs(dot(plus(b->trial[i].at, -1, b->now[i].at), normal_to(b->now[i].tangent))));
-    return longest;
 }
 
 static void descend(band *b, double tolerance)
@@ -254,14 +260,19 @@ static void descend(band *b, double tolerance)
                                 (b->now[i - 1].length + b->now[i].length);
     energy += price_bends(b, b->now);
 
+    for (size_t i = b->first; i < b->end; i++)
+        b->holds[i].room[0] = b->holds[i].room[1] = b->now[i - 1].length + b->now[i].length;
+
     double stride = 1;
-    for (size_t step = 0; step < MOST_STEPS && find_step(b, stride); step++) {
-        if (longest_move(b) < tolerance)
+    for (size_t step = 0; step < MOST_STEPS; step++) {
+        find_normals(b);
+        model_energy(b, stride);
+        if (find_step(b) < tolerance)
             return;
         const double cost = price_legs(b, b->trial);
         const double trial_energy = cost + price_bends(b, b->trial);
-        const bool is_better = trial_energy < energy;
-        adapt_damping(b, is_better ? 0.25 : 1);
+        const bool is_better = trial_energy <= energy;
+        adapt_holds(b, is_better);
         stride = is_better ? fmin(2 * stride, 1) : stride / 2;
         if (is_better) {
             knot *const left = b->now;
