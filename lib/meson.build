@@ -129,6 +129,7 @@ portable_sources = files(
   'terrain/cost_field.c',
   'terrain/curve.c',
   'terrain/distance_transform.c',
+  'terrain/lattice.c',
   'terrain/line.c',
   'terrain/move_graph.c',
   'terrain/path.c',

@@ -388,6 +388,7 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
  * Steer a crowd. For each of `positions`, [agents][2], write the unit vector to follow,
  * [agents][2], and the value there, [agents]. `values` may be NULL and 0.
  *
+ * Where costs are even, a flow field's vectors point at any angle; elsewhere they follow the moves.
  * A step of up to half a cell times the vector keeps the radius; in a passage so tight that this
  * needs it, the vector is shorter than 1. An agent that is too near a wall, or up to 128 cells
  * inside one, is shown the way out. The vector is 0 in a goal's cell, and wherever the plan has no
@@ -418,7 +419,8 @@ FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *c
                                               size_t length);
 
 /**
- * The cost and the length of straight lines through `points`, [count][2].
+ * The cost and the length of straight lines through `points`, [count][2]. A line between two
+ * centres costs what the moves along it do. For any other, the moves' costs are interpolated.
  *
  * @return FORESIM_NO_ROUTE, with an infinite cost, if the path is not allowed.
  */

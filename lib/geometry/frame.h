@@ -58,6 +58,11 @@ static inline fs_point fs_centre_of(fs_cell cell)
     return (fs_point){cell.x + 0.5, cell.y + 0.5};
 }
 
+static inline fs_point fs_point_between(fs_point from, fs_point to, double share)
+{
+    return (fs_point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+}
+
 static inline double fs_distance(fs_point a, fs_point b)
 {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));

@@ -7,7 +7,7 @@
 enum {
     /* A curve has room for this many points a cell, and these besides for its exact ends. */
     POINTS_A_CELL = 2,
-    ADDED_POINTS = 16
+    ADDED_POINTS = 32
 };
 
 /* A route that has been found but not yet written. */

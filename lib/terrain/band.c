@@ -35,7 +35,7 @@ typedef struct knot {
 typedef struct hold {
     double stiffness, damping;
     fs_point normal;
-    double room[2]; /* How far it may move in a step: against its normal, and along it. */
+    double room[2];   /* How far it may move in a step: against its normal, and along it. */
     bool was_blocked; /* In this step. */
 } hold;
 

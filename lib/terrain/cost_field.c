@@ -73,7 +73,7 @@ static sample between_moves(const double rates[4], double t)
                     first_slope + t * (2 * square + 3 * t * cubic), 2 * square + 6 * t * cubic};
 }
 
-static sample sample_cell(const fs_move_graph *graph, const heading *h, int32_t x, int32_t y)
+static inline sample sample_cell(const fs_move_graph *graph, const heading *h, int32_t x, int32_t y)
 {
     const fs_cell cell = {x, y};
     if (!fs_box_contains(graph->bounds, cell) || !fs_is_open(graph, fs_node_of(graph, cell)))
@@ -199,4 +199,29 @@ fs_field_line fs_cost_field_along(const fs_move_graph *graph, fs_point from, fs_
     sum.by_turn *= OCTANTS_A_RADIAN;
     sum.by_turn_2 *= OCTANTS_A_RADIAN * OCTANTS_A_RADIAN;
     return sum;
+}
+
+double fs_cost_field_cost(const fs_move_graph *graph, fs_point from, fs_point to)
+{
+    const double length = fs_distance(from, to);
+    return length > 0 ? length * fs_cost_field_along(graph, from, to).rate : 0;
+}
+
+double fs_cost_field_estimate(const fs_move_graph *graph, fs_point from, fs_point to, int samples)
+{
+    const double length = fs_distance(from, to);
+    if (length == 0)
+        return HUGE_VAL;
+    const heading h = heading_of((fs_point){to.x - from.x, to.y - from.y});
+    const double share = 1.0 / samples;
+    double sum = 0;
+    for (int i = 0; i < samples; i++) {
+        const fs_cell cell =
+            fs_cell_under(fs_point_between(from, to, (i + 0.5) * share), graph->bounds);
+        const double rate = sample_cell(graph, &h, cell.x, cell.y).rate;
+        if (rate == 0)
+            return HUGE_VAL;
+        sum += rate;
+    }
+    return sum * share * length;
 }

@@ -1,19 +1,28 @@
 /*
  * The curve is found from coarse to fine: split the legs, relax them as an elastic band, and again.
  * Legs are split only where the path turns or the costs vary, so plain ground takes little work.
+ * Where costs vary, a rival way may take over while the path is still coarse.
  */
 #include "terrain/curve.h"
 
 #include "terrain/band.h"
 #include "terrain/clearance.h"
 #include "terrain/cost_field.h"
+#include "terrain/lattice.h"
 
 /* Lengths are in cells, and turns in radians. */
 #define FINEST_SPACING 0.5
 #define FIELD_SPACING 4.0 /* The field alone asks for no shorter legs. */
+#define SHORTEST_LEG 0.125
+#define TOLERANCE 0.03 /* Of the band, as a share of its spacing. */
 #define GENTLE_TURN 0.12
 #define NO_TURN 0.004
 #define LEVEL_SLOPE 1e-5 /* Relative to the rate. Less than this is rounding. */
+
+enum {
+    COARSE_LEGS = 32, /* At least, in the curves that are compared. */
+    RIVAL_POINTS = 4 * COARSE_LEGS
+};
 
 static fs_point point_of(const fs_terrain *terrain, const double *points, size_t index)
 {
@@ -104,17 +113,69 @@ static double longest_leg(const fs_terrain *terrain, const fs_path *path)
     return longest;
 }
 
-static void refine(const fs_terrain *terrain, fs_path *path, size_t most_points)
+/* Through each spacing from `coarsest` to `finest`, both powers of two. */
+static void refine(const fs_terrain *terrain, fs_path *path, size_t most_points, double coarsest,
+                   double finest)
+{
+    double spacing = fmax(coarsest, finest);
+    while (spacing >= finest) {
+        drop_points(terrain, path, SHORTEST_LEG, 0);
+        if (split_legs(terrain, path, most_points, spacing) || spacing == finest)
+            fs_band_relax(terrain, path, TOLERANCE * fmax(spacing, 1));
+        spacing /= 2;
+    }
+}
+
+/* The largest spacing under `length`, or the finest. */
+static double spacing_under(double length)
 {
     double spacing = FINEST_SPACING;
-    for (const double longest = longest_leg(terrain, path); 2 * spacing < longest;)
+    while (2 * spacing < length)
         spacing *= 2;
-    for (; spacing >= FINEST_SPACING; spacing /= 2) {
-        drop_points(terrain, path, FINEST_SPACING / 4, 0);
-        if (split_legs(terrain, path, most_points, spacing) || spacing == FINEST_SPACING)
-            fs_band_relax(terrain, path, 0.03 * spacing);
+    return spacing;
+}
+
+static fs_line_price price_of(const fs_terrain *terrain, const fs_path *path)
+{
+    fs_line_price price = {0, 0};
+    for (size_t i = 1; i < path->count; i++) {
+        const fs_point from = point_of(terrain, path->points, i - 1);
+        const fs_point to = point_of(terrain, path->points, i);
+        price.length += fs_distance(from, to);
+        price.cost += fs_cost_field_cost(&terrain->graph, from, to);
     }
-    drop_points(terrain, path, FINEST_SPACING / 4, NO_TURN);
+    return price;
+}
+
+/* Replace a path that is refined down to `spacing` by another way, if one costs less. */
+static void try_rival(const fs_terrain *terrain, fs_path *path, size_t most_points, double spacing)
+{
+    double points[2 * RIVAL_POINTS];
+    fs_path rival = {.points = points};
+    const fs_line_price price = price_of(terrain, path);
+    if (!fs_lattice_find_rival(terrain, path, price, &rival))
+        return;
+    refine(terrain, &rival, fs_min(RIVAL_POINTS, most_points),
+           spacing_under(longest_leg(terrain, &rival)), spacing);
+    if (price_of(terrain, &rival).cost < price.cost) {
+        memcpy(path->points, points, 2 * rival.count * sizeof *points);
+        path->count = rival.count;
+    }
+}
+
+static void fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
+{
+    const fs_line_price price = price_of(terrain, path);
+    const bool is_plain = fabs(price.cost - price.length) <= LEVEL_SLOPE * price.length;
+    double spacing = spacing_under(longest_leg(terrain, path));
+    if (!is_plain && price.length > COARSE_LEGS) {
+        const double coarse = spacing_under(2 * price.length / COARSE_LEGS);
+        refine(terrain, path, most_points, spacing, coarse);
+        try_rival(terrain, path, most_points, coarse);
+        spacing = coarse / 2;
+    }
+    refine(terrain, path, most_points, spacing, FINEST_SPACING);
+    drop_points(terrain, path, SHORTEST_LEG, NO_TURN);
 }
 
 void fs_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
@@ -126,6 +187,6 @@ void fs_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
     if (way_out + 2 > path->count)
         return;
     fs_path rest = {path->points + 2 * way_out, path->count - way_out};
-    refine(terrain, &rest, most_points - way_out);
+    fit(terrain, &rest, most_points - way_out);
     path->count = way_out + rest.count;
 }

@@ -15,11 +15,6 @@ static fs_point on_map(const fs_layers *layers, const double *point)
     return fs_frame_on_map(&layers->frame, fs_point_at(point));
 }
 
-static fs_point along(fs_point from, fs_point to, double share)
-{
-    return (fs_point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
-}
-
 /* Whether all centres are open around a stretch of x that lies between rows `y` - 1 and `y`. */
 static bool is_among_open_centres(const fs_move_graph *graph, int32_t y, double a, double b)
 {
@@ -47,7 +42,8 @@ static bool trim_to_doubtful_part(const fs_move_graph *graph, fs_point *a, fs_po
     bool has_doubt = false;
     fs_point enters = top;
     for (int32_t y = (int32_t)(top.y + 0.5); y <= last; y++) {
-        const fs_point leaves = y < last ? along(top, bottom, (y + 0.5 - top.y) * per_row) : bottom;
+        const fs_point leaves =
+            y < last ? fs_point_between(top, bottom, (y + 0.5 - top.y) * per_row) : bottom;
         if (!is_among_open_centres(graph, y, enters.x, leaves.x)) {
             *a = has_doubt ? *a : enters;
             *b = leaves;
@@ -105,11 +101,11 @@ static bool is_step_to_goal(const fs_layers *layers, fs_point from, fs_point goa
 }
 
 /*
- * The cost of a unit of a leg's length; infinite if the leg is not allowed. A leg between centres
+ * Infinite if the leg is not allowed. A leg between centres
  * costs what the moves that follow it do, so a route's cost is its value. Any other leg, and one
  * that passes a wall more closely than moves can, is priced by the cost field.
  */
-static double rate_of_leg(const fs_terrain *terrain, const double *leg, bool is_escaping)
+static double cost_of_leg(const fs_terrain *terrain, const double *leg, bool is_escaping)
 {
     const fs_point a = on_map(&terrain->layers, leg);
     const fs_point b = on_map(&terrain->layers, leg + 2);
@@ -119,8 +115,8 @@ static double rate_of_leg(const fs_terrain *terrain, const double *leg, bool is_
                   : !fs_path_allows_leg(terrain, a, b))
         return HUGE_VAL;
     if (has_moves && moves.length > 0 && (is_escaping || (fs_is_centre(a) && fs_is_centre(b))))
-        return moves.cost / moves.length;
-    return fs_distance(a, b) > 0 ? fs_cost_field_along(&terrain->graph, a, b).rate : 0;
+        return moves.cost / moves.length * fs_distance(a, b);
+    return fs_cost_field_cost(&terrain->graph, a, b);
 }
 
 fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, size_t count)
@@ -134,8 +130,7 @@ fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, s
         if (isinf(total.cost))
             continue;
         is_escaping = is_escaping && !fs_has_room(layers, on_map(layers, leg));
-        const double rate = rate_of_leg(terrain, leg, is_escaping);
-        total.cost += isinf(rate) ? rate : rate * length;
+        total.cost += cost_of_leg(terrain, leg, is_escaping);
     }
     return total;
 }

@@ -1,12 +1,11 @@
-/* Paths of straight lines, in the host's positions: their cost, and smoothing them. */
+/* Paths of straight lines, in the host's positions: their cost, and straightening them. */
 #ifndef FS_TERRAIN_PATH_H
 #define FS_TERRAIN_PATH_H
 
 #include "terrain/line.h"
 #include "terrain/terrain.h"
 
-/* Whether the body can drive straight between two points, counted in cells, on the map or off it.
- */
+/* Whether the body can drive straight between two points, which count cells from the corner. */
 bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to);
 
 /* In cells. The cost is infinite if the path is not allowed. */

@@ -8,8 +8,8 @@ enum {
 /* By Gaussian elimination, in which a held unknown's row only states its value. */
 static void solve_free_unknowns(fs_unknown *u, size_t count)
 {
-    double next[2] = {0, 0}; /* What the rows so far take from the next row, */
-    double after = 0;        /* from the diagonal of the row after that, */
+    double next[2] = {0, 0};  /* What the rows so far take from the next row, */
+    double after = 0;         /* from the diagonal of the row after that, */
     double sides[2] = {0, 0}; /* and from the right-hand sides of both. */
     for (size_t i = 0; i < count; i++) {
         const double scale = u[i].is_at_bound ? 0 : 1 / (u[i].row[0] - next[0]);

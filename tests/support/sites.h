@@ -76,6 +76,15 @@ static inline foresim_plan *plan_on(const site *s)
     return plan;
 }
 
+static inline route smooth_route_from(const foresim_plan *plan, xy from)
+{
+    route r = {0};
+    EXPECT(foresim_plan_smooth_path(plan, from.x, from.y, NULL, 0, &r.count) >= 0);
+    r.points = scratch(2 * r.count + 1, sizeof *r.points);
+    r.status = foresim_plan_smooth_path(plan, from.x, from.y, r.points, 2 * r.count, &r.count);
+    return r;
+}
+
 static inline xy turned(xy p, double angle)
 {
     return (xy){p.x * cos(angle) - p.y * sin(angle), p.x * sin(angle) + p.y * cos(angle)};

@@ -6,15 +6,6 @@ enum {
     TRIPS = 12
 };
 
-static route smooth_route_from(const foresim_plan *plan, xy from)
-{
-    route r = {0};
-    EXPECT(foresim_plan_smooth_path(plan, from.x, from.y, NULL, 0, &r.count) >= 0);
-    r.points = scratch(2 * r.count + 1, sizeof *r.points);
-    r.status = foresim_plan_smooth_path(plan, from.x, from.y, r.points, 2 * r.count, &r.count);
-    return r;
-}
-
 static void expect_allowed(const foresim_plan *plan, route r)
 {
     double cost;
@@ -53,6 +44,39 @@ START_TEST(no_route_comes_nearer_than_the_radius)
         expect_clear(&s, start, r.points, r.count);
     }
     ck_assert_uint_gt(points, TRIPS);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(s.planner);
+}
+END_TEST
+
+/* Every leg obeys the masks and the radius, or it could not be priced. */
+START_TEST(a_curve_is_allowed_among_masks_and_rough_costs)
+{
+    site s = random_site(_i);
+    const size_t area = (size_t)s.config.width * s.config.height;
+    s.radius = _i % 4 ? s.radius : 0;
+    s.config.radius = s.radius * s.config.resolution;
+    s.config.one_way = 1;
+    s.config.cost_planes = _i % 2 ? s.moves : 1;
+    s.masks = memset(scratch(area, 1), UINT8_MAX, area);
+    for (size_t i = below(3) * area / 10; i > 0; i--)
+        s.masks[below(area)] = (uint8_t)(below(256) | below(256));
+    float *factors = scratch(area * s.config.cost_planes, sizeof *factors);
+    const double spread = uniform(0, 2);
+    for (size_t i = 0; i < area * s.config.cost_planes; i++)
+        factors[i] = below(500) ? (float)pow(10, spread * noise()) : 1e6F;
+    foresim_plan *plan = plan_on(&s);
+    OK(foresim_plan_set_costs(plan, NULL, factors, area * s.config.cost_planes));
+    for (int round = 0; round < TRIPS; round++) {
+        const xy start = random_place(&s);
+        const xy from = in_metres(&s, start);
+        const xy to = in_metres(&s, random_place(&s));
+        const route cells = trip(plan, from.x, from.y, to.x, to.y);
+        const route curve = smooth_route_from(plan, from);
+        EXPECT((curve.count > 0) == (cells.count > 0));
+        expect_clear(&s, start, curve.points, curve.count);
+        expect_allowed(plan, curve);
+    }
     foresim_plan_destroy(plan);
     foresim_planner_destroy(s.planner);
 }
@@ -229,6 +253,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_route_comes_nearer_than_the_radius, 0, seeds(SEEDS));
+    tcase_add_loop_test(tests, a_curve_is_allowed_among_masks_and_rough_costs, 0, seeds(SEEDS));
     tcase_add_loop_test(tests, a_steered_unit_keeps_its_radius_and_arrives, 0, seeds(SEEDS));
     tcase_add_loop_test(tests, a_gap_is_open_with_a_cell_to_spare_and_shut_if_too_narrow, 0,
                         seeds(SEEDS));

@@ -127,7 +127,7 @@ class Plan(MapLayers):
     def path(self, start: ArrayLike, smooth: bool = False) -> Route:
         """Follow the solved plan from `start`, through the centres of cells.
 
-        With `smooth`, in straight lines from exactly the start to exactly the goal.
+        With `smooth`, as a curve from exactly the start to exactly the goal.
         """
         with self._lock:
             return self._routes.path(self._open_pointer(), position_of("start", start), smooth)
