@@ -123,7 +123,7 @@ def train(cases: list[Case], moves: int, seed: int) -> foresim.Planner:
     for update, index in enumerate(np.random.default_rng(seed).integers(len(cases), size=UPDATES)):
         plan.set_features(cases[index].walls)
         if trainer.follow(plan, cases[index].paths):
-            trainer.apply(0.03 * min(1, (update + 1) / 20) * (1 - update / UPDATES))
+            trainer.apply(foresim.learning_rate(trainer.peak_rate, update, update, UPDATES))
     return planner
 
 
