@@ -321,7 +321,8 @@ enum {
  * Plan one route in one call: set a trip, solve it, and write its path to `points`, [count][2].
  * `capacity` counts doubles. With NULL and 0, `*count` is how many points need room.
  *
- * The trip stays solved even if the buffer is too small, so asking again does not search again.
+ * A buffer that is too small gives an error. A cost planner's trip stays solved, so asking for the
+ * count and then for the points searches once.
  *
  * @return As foresim_plan_path.
  */

@@ -20,8 +20,8 @@ typedef struct kind {
 
 typedef enum method {
     IMITATION,
-    WATCHING,
-    FOLLOWING,
+    FRONT_END,
+    INVERSE_RL,
     METHODS
 } method;
 
@@ -34,7 +34,7 @@ typedef enum call {
     CALLS
 } call;
 
-static const method method_of[CALLS] = {IMITATION, IMITATION, WATCHING, WATCHING, FOLLOWING};
+static const method method_of[CALLS] = {IMITATION, IMITATION, FRONT_END, FRONT_END, INVERSE_RL};
 
 static kind kind_of(int bits)
 {
@@ -48,9 +48,9 @@ static uint32_t moves_of(kind k)
 
 static bool can_be_trained(kind k, method m)
 {
-    if (m == FOLLOWING)
+    if (m == INVERSE_RL)
         return !k.is_vin && k.is_coarse_or_has_network;
-    return m == WATCHING ? k.has_front_end : k.is_vin;
+    return m == FRONT_END ? k.has_front_end : k.is_vin;
 }
 
 static foresim_planner *bare_planner_of(kind k)
@@ -91,7 +91,7 @@ static foresim_planner *planner_of(kind k)
 
 static foresim_status create_trainer(foresim_planner *planner, method m, foresim_trainer **trainer)
 {
-    if (m == FOLLOWING) {
+    if (m == INVERSE_RL) {
         CONFIG(following_config, config);
         config.shards = 1;
         config.window = 8;
@@ -101,8 +101,8 @@ static foresim_status create_trainer(foresim_planner *planner, method m, foresim
     config.width = WIDTH;
     config.height = HEIGHT;
     config.shards = 1;
-    return (m == WATCHING ? foresim_trainer_create_watching
-                          : foresim_trainer_create_imitation)(planner, &config, trainer);
+    return (m == FRONT_END ? foresim_trainer_create_watching
+                           : foresim_trainer_create_imitation)(planner, &config, trainer);
 }
 
 typedef struct examples {
