@@ -16,6 +16,8 @@ SEEDS = range(3)
 BATCH = 16
 MAPS_SEEN = 64_000
 CNN_SAMPLES = 1_500_000
+SHORT_SIZES = [16, MAZES]
+SHORT_VIN_DIVISOR = 4  # A VIN finds no long route until it has seen thousands of maps.
 
 ITERATIONS = {8: 10, 16: 20, 28: 36, MAZES: 60}
 HIERARCHICAL_ITERATIONS = {8: 4, 16: 10, 28: 16, MAZES: 30}
@@ -63,7 +65,7 @@ def run_once(
         policy = reactive.train(domain, problems(domain, "train"), bench.budget(CNN_SAMPLES), seed)
         moves = reactive.moves_of(policy, domain, cases)
     else:
-        planner = train(domain, variant, bench.budget(MAPS_SEEN), seed)
+        planner = train(domain, variant, bench.budget(MAPS_SEEN, SHORT_VIN_DIVISOR), seed)
         pairs = zip(cases.obstacles, cases.goals, strict=True)
         moves = np.array([solved(planner, *pair).moves() for pair in pairs]) % domain.moves
     score = success(domain, cases, moves)
@@ -87,7 +89,7 @@ def draw(planners: dict[Domain, foresim.Planner]) -> Figure:
 
 
 def measure(bench: Bench) -> Table:
-    domains = [Domain(size) for size in ITERATIONS]
+    domains = [Domain(size) for size in (SHORT_SIZES if bench.short else ITERATIONS)]
     jobs = list(itertools.product(domains, ["CNN", *VARIANTS], SEEDS))
     runs = dict(zip(jobs, side_by_side(run_once, [(bench, *job) for job in jobs]), strict=True))
     rows = []

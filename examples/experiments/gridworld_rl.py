@@ -13,6 +13,7 @@ import foresim
 SEEDS = range(3)
 SLOTS = 64
 STEPS = {8: 1_000_000, 16: 2_000_000}
+SHORT_SIZES, SHORT_DIVISOR = [8], 4  # Early in training the CNN leads, so a first look runs longer.
 ITERATIONS = {8: 16, 16: 36}
 PUBLISHED = {("VIN", 8): 90.9, ("VIN", 16): 82.5, ("CNN", 8): 86.9, ("CNN", 16): 33.1}
 TRAINING: dict[str, Any] = {
@@ -44,7 +45,7 @@ def run_once(bench: Bench, kind: str, size: int, seed: int) -> tuple[float, Curv
         forget_move_prior(policy, seed)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=seed, **TRAINING)
     curve, reward = [(0, 1)], 0.0
-    steps = bench.budget(STEPS[size])
+    steps = bench.budget(STEPS[size], SHORT_DIVISOR)
     with foresim.Run(trainer, steps, learning_rate=RATES[kind], seed=seed, progress=False) as run:
         for batch_seed in run:
             difficulty = curve[-1][1]
@@ -64,10 +65,11 @@ def run_once(bench: Bench, kind: str, size: int, seed: int) -> tuple[float, Curv
 
 
 def measure(bench: Bench) -> Table:
-    jobs = list(itertools.product(reversed(RATES), reversed(STEPS), SEEDS))
+    sizes = SHORT_SIZES if bench.short else list(STEPS)
+    jobs = list(itertools.product(reversed(RATES), reversed(sizes), SEEDS))
     runs = dict(zip(jobs, side_by_side(run_once, [(bench, *job) for job in jobs]), strict=True))
     figure, rows = Figure(figsize=(9, 3.5), layout="constrained"), []
-    for size, axes in zip(STEPS, figure.subplots(1, len(STEPS)), strict=True):
+    for size, axes in zip(sizes, figure.subplots(1, len(sizes), squeeze=False)[0], strict=True):
         baseline = float(np.mean([runs["CNN", size, seed][0] for seed in SEEDS]))
         for kind, colour in zip(RATES, ("C0", "C2", "C1"), strict=True):
             scores, curves = zip(*(runs[kind, size, seed] for seed in SEEDS), strict=True)

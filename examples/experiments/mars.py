@@ -1,19 +1,18 @@
 """Crossing Mars from an image: both planners learn from demonstrations what is too steep."""
 
-import functools
 import itertools
-import statistics
 
 import numpy as np
 from grid_sets import Domain, labelled
 from grids import Array, free_places
 from matplotlib.figure import Figure
 from table import DATA, Bench, Row, Table, say, side_by_side
-from terrain import CELLS, SCALE, patches
+from terrain import CELLS, FOLDS, SCALE, patches, unfit_for_goals
 
 import foresim
 
-SEEDS = range(3)
+SHORT_FOLDS = 2
+SHORT_DIVISORS = {"VIN": 10, "cost planner": 50, "classifier": 50}  # A VIN must learn to plan too.
 BATCH = 16
 IMAGES_SEEN = {"shaded": 80_000, "photograph": 20_000}
 LAYERS = [(6, 5, 4), (12, 3, 2), (12, 3, 1)]
@@ -26,20 +25,17 @@ Cases = tuple[Array, foresim.Problems]
 
 
 def with_goals(obstacles: Array, random: np.random.Generator) -> Array:
-    """A goal for each map, on a free cell that has a free cell to its right."""
-    return np.array(
-        [free_places(walls[:, :-1] | walls[:, 1:], 1, random)[0] for walls in obstacles]
-    )
+    return np.array([free_places(unfit, 1, random)[0] for unfit in unfit_for_goals(obstacles)])
 
 
-@functools.cache
-def cases_of(source: str, part: str) -> Cases:
-    images, obstacles = patches(source)[part]
+def cases_of(source: str, fold: int, part: str) -> Cases:
+    images, obstacles = patches(source, fold)[part]
     return images, labelled(DOMAIN, obstacles, with_goals(obstacles, np.random.default_rng(0)), 1)
 
 
-def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
+def train(source: str, fold: int, kind: str, steps: int) -> foresim.Planner:
     """The classifier learns from the true obstacles, and the others from the expert's moves."""
+    seed = fold
     bare = (
         foresim.Planner.vin(symmetric=1, seed=seed)
         if kind == "VIN"
@@ -47,7 +43,7 @@ def train(source: str, kind: str, steps: int, seed: int) -> foresim.Planner:
     )
     planner = bare.with_front_end(LAYERS, seed=seed)
     trainer, world = foresim.Trainer.watching(planner, CELLS, shards=1), DOMAIN.world()
-    known = patches(source)["train"]
+    known = patches(source, fold)["train"]
     with foresim.Run(trainer, steps, learning_rate=RATES[kind], seed=seed, progress=False) as run:
         for batch_seed in run:
             random = np.random.default_rng(batch_seed)
@@ -91,16 +87,21 @@ def straight_line(start: Array, goal: Array) -> Array:
     return moves
 
 
-def run_once(
-    bench: Bench, source: str, kind: str, seed: int, part: str = "test"
-) -> tuple[Array, foresim.Planner]:
-    planner, caution = train(source, kind, bench.budget(IMAGES_SEEN[source]), seed), 0
-    if kind != "VIN":
-        validation = cases_of(source, "val")
-        caution = max(CAUTIONS, key=lambda each: planner_wins(planner, validation, each).mean())
-    won = planner_wins(planner, cases_of(source, part), caution)
-    say(f"{source}, {kind}, seed {seed}: {won.mean():.1%}")
-    return won, planner
+def run_fold(bench: Bench, source: str, fold: int) -> dict[str, Array]:
+    """Which of the fold's test problems each planner solves."""
+    validation, cases = (cases_of(source, fold, part) for part in ("val", "test"))
+    straight = wins(cases[1], list(map(straight_line, cases[1].starts, cases[1].goals)))
+    won = {"straight line": straight}
+    for kind in PUBLISHED:
+        images = bench.budget(IMAGES_SEEN[source], SHORT_DIVISORS[kind])
+        planner, caution = train(source, fold, kind, images), 0
+        if kind != "VIN":
+            caution = max(CAUTIONS, key=lambda each: planner_wins(planner, validation, each).mean())
+        won[kind] = planner_wins(planner, cases, caution)
+        say(f"{source}, {kind}, fold {fold}: {won[kind].mean():.1%}")
+        if (kind, fold) == ("cost planner", 0):
+            bench.keep(draw(planner, cases, np.flatnonzero(~straight)[:4]), f"mars-{source}")
+    return won
 
 
 def draw(planner: foresim.Planner, cases: Cases, indices: Array) -> Figure:
@@ -122,21 +123,29 @@ def draw(planner: foresim.Planner, cases: Cases, indices: Array) -> Figure:
     return figure
 
 
+def success(won: Array) -> float:
+    return 100 * float(won.mean())
+
+
+def rows_of(source: str, folds: list[dict[str, Array]]) -> list[Row]:
+    """Some bands of ground are much rougher than others, so differences are paired by fold."""
+    rows, straight = [], [won["straight line"] for won in folds]
+    problems, detours = sum(map(len, straight)), sum((~own).sum() for own in straight)
+    baseline = float(np.mean([success(own) for own in straight]))
+    for kind, published in PUBLISHED.items():
+        remark = f"{problems} problems" + (f"; published {published}" if published else "")
+        rows.append(Row(f"{source}, {kind}", [success(w[kind]) for w in folds], baseline, remark))
+    for kind in PUBLISHED:
+        scores = [success(won[kind][~won["straight line"]]) for won in folds]
+        rows.append(Row(f"{source}, {kind}, detours", scores, 0, f"{detours} problems"))
+    for kind, other in [*itertools.product(PUBLISHED, ["straight line"]), ("classifier", "VIN")]:
+        gains = [success(won[kind]) - success(won[other]) for won in folds]
+        rows.append(Row(f"{source}, {kind} less {other}", gains, 0, is_difference=True))
+    return rows
+
+
 def measure(bench: Bench) -> Table:
-    sources, rows = list(IMAGES_SEEN) if DATA else ["shaded"], []
-    for source in sources:
-        cases = cases_of(source, "test")
-        jobs = list(itertools.product(PUBLISHED, SEEDS))
-        results = side_by_side(run_once, [(bench, source, *job) for job in jobs])
-        runs = dict(zip(jobs, results, strict=True))
-        straight = wins(cases[1], list(map(straight_line, cases[1].starts, cases[1].goals)))
-        for suffix, chosen in (("", straight | ~straight), (", detours", ~straight)):
-            for kind, published in PUBLISHED.items():
-                scores = [100 * float(runs[kind, seed][0][chosen].mean()) for seed in SEEDS]
-                remark = f"{chosen.sum()} problems"
-                remark += f"; published {published}" if published and not suffix else ""
-                baseline = 100 * statistics.fmean(straight[chosen])
-                rows.append(Row(f"{source}, {kind}{suffix}", scores, baseline, remark))
-        picture = draw(runs["cost planner", 0][1], cases, np.flatnonzero(~straight)[:4])
-        bench.keep(picture, f"mars-{source}")
+    rows, folds = [], range(SHORT_FOLDS if bench.short else FOLDS)
+    for source in IMAGES_SEEN if DATA else ["shaded"]:
+        rows += rows_of(source, side_by_side(run_fold, [(bench, source, fold) for fold in folds]))
     return Table(rows, "the straight line, which fails on every detour")

@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Row:
     name: str
-    runs: list[float]  # One for each seed, in percent unless it is a distance.
+    runs: list[float]  # One for each seed or fold, in percent unless it is a distance.
     baseline: float
     remark: str = ""
     is_difference: bool = False
@@ -58,9 +58,9 @@ class Table:
     def show(self) -> None:
         reason = ", since FORESIM_DATA is not set" if self.can_be_real else ""
         print("On real data." if DATA and self.can_be_real else f"On generated worlds{reason}.")
-        seeds = " or ".join(map(str, sorted({len(row.runs) for row in self.rows})))
+        runs = " or ".join(map(str, sorted({len(row.runs) for row in self.rows})))
         width = max(len(row.name) for row in self.rows)
-        print(f"Rates are in percent. Means of {seeds} seeds, with 95% intervals.")
+        print(f"Rates are in percent. Means of {runs} runs, with 95% intervals.")
         print(f"The baseline: {self.baseline}.\n")
         print(f"{'':{width}} {'mean':>15} {'worst':>6} {'baseline':>9}")
         for row in self.rows:
@@ -76,7 +76,7 @@ class Table:
         names = [row.name for row in scores]
         axes.plot([row.baseline for row in scores], names, "x", color="grey", label="baseline")
         runs = [(run, row.name) for row in scores for run in row.runs]
-        axes.plot(*zip(*runs, strict=True), "o", alpha=0.5, label="one seed")
+        axes.plot(*zip(*runs, strict=True), "o", alpha=0.5, label="one run")
         axes.set_xlabel("%")
         axes.legend()
         figure.savefig(path)
@@ -95,9 +95,9 @@ class Bench:
     short: bool = False
     only: str | None = None
 
-    def budget(self, steps: int) -> int:
-        """A first look trains for a fiftieth."""
-        return max(1, steps // 50) if self.short else steps
+    def budget(self, steps: int, divisor: int = 50) -> int:
+        """A first look trains for a fraction of the steps."""
+        return max(1, steps // divisor) if self.short else steps
 
     def keep(self, figure: Figure, name: str) -> None:
         figure.savefig(self.out / f"{name}.png")

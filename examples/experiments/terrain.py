@@ -13,8 +13,8 @@ CELLS, SCALE = 16, 8
 SIDE = CELLS * SCALE
 STEEP = np.tan(np.radians(10))
 STEEP_SHARE = 0.15  # The heights have no metric scale, so they get the one that blocks this much.
-PATCHES = {"train": 6000, "val": 1000, "test": 2000}
-BANDS = {"test": (0.3, 0.5), "val": (0.5, 0.66)}  # Shares of the rows. The rest are for training.
+PATCHES = {"train": 6000, "val": 1000, "test": 1000}
+FOLDS = 5  # Bands of rows. Fold n tests on band n, validates on the next, and trains on the rest.
 
 
 class Ground(NamedTuple):
@@ -28,21 +28,21 @@ class Patches(NamedTuple):
     obstacles: Array  # [count, CELLS, CELLS]
 
 
-def corners_in(part: str, valid: Array) -> Array:
+def corners_in(part: str, fold: int, valid: Array) -> Array:
     """Of the patches that lie wholly on valid ground in that part's rows, [count, 2]."""
-    share = np.linspace(0, 1, len(valid))[:, None]
-    bands = {name: (share >= top) & (share < end) for name, (top, end) in BANDS.items()}
-    allowed = valid & bands.get(part, ~(bands["test"] | bands["val"]))
+    bands = (np.arange(len(valid))[:, None] * FOLDS // len(valid) - fold) % FOLDS
+    allowed = valid & {"test": bands == 0, "val": bands == 1, "train": bands > 1}[part]
     return np.argwhere(ndimage.minimum_filter(allowed, SIDE, mode="constant")) - SIDE // 2
 
 
 def ground_of(heights: Array, valid: Array, photograph: Array | None = None) -> Ground:
+    """The scale comes from the whole map, so that every fold has the same obstacles."""
     slopes = np.array(np.gradient(heights), np.float32)
-    centres = corners_in("train", valid).T + SIDE // 2
-    steepness = ndimage.uniform_filter(np.hypot(*slopes), SCALE)[tuple(centres)]
+    steepness = ndimage.uniform_filter(np.hypot(*slopes), SCALE)[valid]
     return Ground(slopes * STEEP / np.quantile(steepness, 1 - STEEP_SHARE), valid, photograph)
 
 
+@functools.cache
 def grounds(source: str) -> list[Ground]:
     if not DATA:
         noise = np.random.default_rng(0).normal(size=(1000, 1000))
@@ -75,12 +75,18 @@ def shade(slopes: Array, random: np.random.Generator) -> Array:
     return image
 
 
-@functools.cache
-def patches(source: str) -> dict[str, Patches]:
-    """By part. Each image is its brightness relative to its own mean."""
-    random, places, parts = np.random.default_rng(0), grounds(source), {}
+def unfit_for_goals(obstacles: Array) -> Array:
+    """A goal needs a free cell with a free cell to its right, so that some route leads to it."""
+    unfit: Array = obstacles[..., :-1] | obstacles[..., 1:]
+    return unfit
+
+
+@functools.lru_cache(1)  # A fold's images take a quarter of a gigabyte.
+def patches(source: str, fold: int) -> dict[str, Patches]:
+    """By part, from each map in turn. Each image is its brightness relative to its own mean."""
+    random, places, parts = np.random.default_rng(fold), grounds(source), {}
     for part, count in PATCHES.items():
-        corners = [corners_in(part, ground.valid) for ground in places]
+        corners = [corners_in(part, fold, ground.valid) for ground in places]
         images = np.empty((count, SIDE, SIDE), np.float16)
         obstacles = np.empty((count, CELLS, CELLS), bool)
         for index in range(count):
@@ -93,6 +99,7 @@ def patches(source: str) -> dict[str, Patches]:
             )
             images[index] = 4 * (image / image.mean() - 1)
             obstacles[index] = np.hypot(*slopes).reshape((CELLS, SCALE) * 2).mean((1, 3)) > STEEP
-        has_room = obstacles.mean((1, 2)) < 0.6
-        parts[part] = Patches(images[has_room], obstacles[has_room])
+        turned = obstacles.swapaxes(1, 2)  # Training turns the patches.
+        has_goal = ~(unfit_for_goals(obstacles).all((1, 2)) | unfit_for_goals(turned).all((1, 2)))
+        parts[part] = Patches(images[has_goal], obstacles[has_goal])
     return parts

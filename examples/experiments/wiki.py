@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -84,9 +85,27 @@ def hops_between(links: sparse.csr_array) -> Array:
     return np.ascontiguousarray(hops.T)
 
 
-@functools.cache
-def site() -> Site:
-    texts, pairs, memberships = wikispeedia() if DATA else generated()
+def split_texts(texts: list[str]) -> tuple[list[str], list[list[str]]]:
+    """A page's description is the first half of its sentences. Its queries come from the rest.
+
+    A sentence that occurs twice on the site is in no query, since a description may hold it.
+    """
+    pages = [re.split(r"(?<=[.!?])\s+(?=[A-Z])", text) for text in texts]
+    uses = Counter(sentence for sentences in pages for sentence in sentences)
+    descriptions, queries = [], []
+    for sentences in pages:
+        half = (len(sentences) + 1) // 2
+        firsts = range(half, len(sentences) - QUERY_SENTENCES + 1)
+        runs = [sentences[first : first + QUERY_SENTENCES] for first in firsts]
+        descriptions.append(" ".join(sentences[:half]))
+        queries.append([" ".join(run) for run in runs if all(uses[each] == 1 for each in run)])
+    return descriptions, queries
+
+
+def site_of(contents: Contents) -> Site:
+    """The pages' features, and the embedding itself, come from the descriptions alone."""
+    texts, pairs, memberships = contents
+    descriptions, query_texts = split_texts(texts)
     links = matrix_of([(a, b) for a, b in pairs if a != b], len(texts), len(texts))
     categories = matrix_of(memberships, len(texts), max(b for _, b in memberships) + 1)
     embed = make_pipeline(
@@ -94,14 +113,16 @@ def site() -> Site:
         TruncatedSVD(FEATURES, random_state=0),
         Normalizer(),
     )
-    features, hops = embed.fit_transform(texts), hops_between(links)
+    features, hops = embed.fit_transform(descriptions), hops_between(links)
     tenths, queries = np.random.default_rng(0).permutation(len(texts)) % 10, {}
     can_be_found = ((hops > 0) & (hops <= FARTHEST)).any(1)
     for part, own in PARTS.items():
-        asked = []
-        for page in np.flatnonzero(np.isin(tenths, own) & can_be_found):
-            sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", texts[page])
-            firsts = range(len(sentences) - QUERY_SENTENCES + 1)
-            asked += [(page, " ".join(sentences[i : i + QUERY_SENTENCES])) for i in firsts]
+        pages = np.flatnonzero(np.isin(tenths, own) & can_be_found)
+        asked = [(page, text) for page in pages for text in query_texts[page]]
         queries[part] = np.array([p for p, _ in asked]), embed.transform([t for _, t in asked])
     return Site(links, row_shares(categories), features, hops, queries)
+
+
+@functools.cache
+def site() -> Site:
+    return site_of(wikispeedia() if DATA else generated())

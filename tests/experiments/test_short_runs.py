@@ -22,13 +22,33 @@ def run(python, driver, tmp_path, monkeypatch):
     return summary_of
 
 
-@pytest.mark.parametrize("name", ["gridworld", "gridworld-rl", "mars", "control", "webnav"])
-def test_a_vin_domain_is_learned_and_drawn(run, tmp_path, name):
-    rows = run(name).values()
-    assert all(row.keys() == {"ours", "baseline"} and row["ours"] >= 0 for row in rows)
-    assert max(row["ours"] for row in rows) > 0.5
-    # In so few steps of reward, the CNN's step toward the goal is still ahead.
-    assert name == "gridworld-rl" or any(row["ours"] > row["baseline"] for row in rows)
+# For each experiment, the rows that it is about, and the least lead of each over its baseline.
+LEADS = {
+    "gridworld": {
+        f"{domain}, {variant}": lead
+        for domain, lead in (("16x16", 0.04), ("15x15 mazes", 0.3))
+        for variant in ("VIN", "hierarchical", "symmetric", "transitions")
+    },
+    "gridworld-rl": {"8x8, VIN": 0.02},
+    "mars": {"shaded, VIN": 0.01, "shaded, cost planner": 0.06, "shaded, classifier": 0.06},
+    "control": {"VIN by imitation, success": 0.1},
+    "webnav": {
+        "own best link, from a random page, VIN on categories": 0.01,
+        "own best link, from a random page, VIN on every page": 0.06,
+        "top four, from a random page, VIN on categories": 0.07,
+        "top four, from a random page, VIN on every page": 0.2,
+    },
+}
+
+
+@pytest.mark.parametrize("name", LEADS)
+def test_a_vin_domain_beats_its_baseline_and_is_drawn(run, tmp_path, name):
+    summary = run(name)
+    assert all(row.keys() == {"ours", "baseline"} for row in summary.values())
+    assert all(row["ours"] >= 0 for label, row in summary.items() if " less " not in label)
+    for row, lead in LEADS[name].items():
+        assert summary[row]["ours"] > summary[row]["baseline"] + lead, row
+    assert max(row["ours"] for row in summary.values()) > 0.5
     assert [imread(path).std() > 0.05 for path in tmp_path.glob("*.png")] == [True, True]
 
 

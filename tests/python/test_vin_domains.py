@@ -1,7 +1,10 @@
 """The package's graphs, front ends and continuous control, and the experiments made of them."""
 
+import functools
 import importlib
+import itertools
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -81,15 +84,73 @@ def test_the_cnn_baseline_sees_what_the_environment_shows(experiment):
     np.testing.assert_allclose(ours, seen, atol=1e-6)
 
 
-def test_terrain_for_training_and_testing_shares_no_row(experiment):
+def test_a_folds_parts_share_no_row_and_the_folds_test_on_every_row_once(experiment):
     terrain = experiment("terrain")
-    tops = [
-        np.unique(terrain.corners_in(part, np.ones((1000, 200), bool))[:, 0])
-        for part in terrain.PATCHES
-    ]
-    rows = [set((top[:, None] + np.arange(terrain.SIDE)).flat) for top in tops]
-    assert all(rows)
-    assert sum(map(len, rows)) == len(set.union(*rows))
+
+    def rows_of(part, fold):
+        tops = np.unique(terrain.corners_in(part, fold, np.ones((1000, 200), bool))[:, 0])
+        return list(np.unique(tops[:, None] + np.arange(terrain.SIDE)))
+
+    folds = range(terrain.FOLDS)
+    for fold in folds:
+        parts = [rows_of(part, fold) for part in terrain.PATCHES]
+        assert all(parts)
+        assert sorted(itertools.chain(*parts)) == list(range(1000))
+    assert [row for fold in folds for row in rows_of("test", fold)] == list(range(1000))
+
+
+def test_no_test_patch_of_the_real_height_maps_is_dropped(experiment, monkeypatch, data):
+    terrain = experiment("terrain")
+    monkeypatch.setattr(terrain, "DATA", data)
+    monkeypatch.setattr(terrain, "PATCHES", {"test": 90})
+    monkeypatch.setattr(terrain, "grounds", functools.cache(terrain.grounds.__wrapped__))
+    for fold in range(terrain.FOLDS):
+        obstacles = terrain.patches.__wrapped__("shaded", fold)["test"].obstacles
+        assert len(obstacles) == 90
+        assert obstacles.mean((1, 2)).max() < 0.6
+
+
+def test_a_querys_sentences_play_no_part_in_the_features(experiment):
+    """Rewriting the sentences of one page's queries changes those queries, and nothing else."""
+    wiki = experiment("wiki")
+    texts, links, categories = wiki.generated(pages=300)
+    before = wiki.site_of((texts, links, categories))
+    page = before.queries["test"][0][0]
+    sentences = {s for query in wiki.split_texts(texts)[1][page] for s in query.split(".") if s}
+    for number, sentence in enumerate(sorted(sentences)):
+        texts[page] = texts[page].replace(sentence.strip(), f"Another s{number}w0 s{number}w1")
+    after = wiki.site_of((texts, links, categories))
+
+    assert np.array_equal(before.features, after.features)
+    for part, (pages, queries) in before.queries.items():
+        assert np.array_equal((queries != after.queries[part][1]).any(1), pages == page)
+
+
+def test_a_sentence_that_another_page_repeats_is_in_no_query(experiment):
+    texts = ["One. Two. Three. Copied. Five. Six.", "Copied. Seven."]
+    assert experiment("wiki").split_texts(texts) == (
+        ["One. Two. Three.", "Copied."],
+        [["Five. Six."], []],
+    )
+
+
+def test_following_the_best_link_gets_no_help_from_the_true_distance(experiment):
+    site, webnav = experiment("wiki").site(), experiment("webnav")
+    hops = site.hops[site.queries["test"][0][0]]
+    start = int(np.argmax(hops == 3))
+
+    def right(page):
+        return -hops[site.links_of(page)].astype(float)
+
+    def right_at_second_best(page):
+        scores = right(page)
+        scores[scores.argmin()] = 1
+        return scores
+
+    for scores, alone in ((right, True), (right_at_second_best, False)):
+        scorer = SimpleNamespace(scores=scores)
+        assert webnav.finds_with_help(scorer, start, hops)
+        assert webnav.finds_alone(scorer, start, hops) == alone
 
 
 def test_the_link_scorers_gradient_and_its_unseen_targets(experiment):
