@@ -3,6 +3,7 @@
 
 enum {
     SIDE = 200,
+    AREA = SIDE * SIDE,
     UNITS = 40
 };
 
@@ -15,7 +16,7 @@ static foresim_plan *field_toward(xy goal, double radius, const uint32_t block[4
 {
     foresim_plan_config config = plan_config(SIDE, SIDE);
     config.radius = radius;
-    char *picture = memset(scratch(SIDE * SIDE + 1, 1), '.', SIDE * SIDE);
+    char *picture = memset(scratch(AREA + 1, 1), '.', AREA);
     for (size_t row = block[1]; row < block[1] + block[3]; row++)
         memset(picture + row * SIDE + block[0], '#', block[2]);
     foresim_plan *plan = plan_of(shortest_planner(), config, picture);

@@ -252,8 +252,9 @@ START_TEST(a_corner_is_rounded_and_barely_longer_than_taut)
     foresim_plan_config config = plan_config(SIDE, SIDE);
     const double radius = config.radius = 0.7 * _i;
     foresim_plan *plan = open_plan(config);
-    uint8_t *block = memset(scratch(50 * 50, 1), 1, 50 * 50);
-    OK(foresim_plan_set_map(plan, (uint32_t[]){0, 0, 50, 50}, block, 50 * 50));
+    const size_t area = (size_t)50 * 50;
+    uint8_t *block = memset(scratch(area, 1), 1, area);
+    OK(foresim_plan_set_map(plan, (uint32_t[]){0, 0, 50, 50}, block, area));
     const xy corner = {49.5, 49.5};
     const route r =
         curve_between(plan, (xy){corner.x - 40, corner.y + 9}, (xy){corner.x + 9, corner.y - 40});
