@@ -71,6 +71,7 @@ namespace Foresim
         public const int NoMove = 255;
         public const int RouteCells = 0;
         public const int RouteSmooth = 1;
+        public const int NoSite = -1;
         public const int AdaptNone = 0;
         public const int AdaptHead = 1;
         public const int AdaptAll = 2;
@@ -260,6 +261,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_costs_config(Planner planner, out CostsConfig config, UIntPtr size);
         public int GetVinConfig(out VinConfig config) { return Checks.Status(foresim_planner_get_vin_config(this, out config, (UIntPtr)Marshal.SizeOf<VinConfig>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_get_vin_config(Planner planner, out VinConfig config, UIntPtr size);
+        public int SiteCount() { return checked((int)foresim_planner_site_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_planner_site_count(Planner planner);
         public int WeightCount() { return checked((int)foresim_planner_weight_count(this)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_planner_weight_count(Planner planner);
         public int GetWeights(Span<float> weights) { return Checks.Status(foresim_planner_get_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
@@ -268,6 +271,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_weights(Planner planner, ref float weights, UIntPtr length);
         public int SetTensor(string name, ReadOnlySpan<float> values) { return Checks.Status(foresim_planner_set_tensor(this, Checks.Text(name), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_set_tensor(Planner planner, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, ref float values, UIntPtr length);
+        public static Planner CreateForDemos(ref CostsConfig config, Demos[] demos) { Planner made; using (var borrowed = new Borrowed(demos)) Checks.Status(foresim_planner_create_for_demos(ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_planner_create_for_demos(ref CostsConfig config, [In, Out] IntPtr[] demos, UIntPtr count, out Planner made);
     }
 
     public sealed class Plan : Handle
@@ -314,6 +319,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_cells(Plan plan, ref double positions, ref int cells, UIntPtr length);
         public int ToPositions(ReadOnlySpan<int> cells, Span<double> positions) { return Checks.Status(foresim_plan_to_positions(this, ref MemoryMarshal.GetReference(cells), ref MemoryMarshal.GetReference(positions), Checks.Length(cells.Length, positions.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_to_positions(Plan plan, ref int cells, ref double positions, UIntPtr length);
+        public int Site(out int site) { return Checks.Status(foresim_plan_site(this, out site)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_site(Plan plan, out int site);
         public int Costs(Span<float> costs) { return Checks.Status(foresim_plan_costs(this, ref MemoryMarshal.GetReference(costs), Checks.Length(costs.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_costs(Plan plan, ref float costs, UIntPtr length);
         public int PathCost(ReadOnlySpan<double> points, out double cost, out double distance) { return Checks.Status(foresim_plan_path_cost(this, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out cost, out distance)); }
@@ -530,8 +537,28 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int Restore(Archive checkpoint) { return Checks.Status(foresim_trainer_restore(this, checkpoint)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restore(Trainer trainer, Archive checkpoint);
+        public static Trainer CreateStudy(Planner planner, ref StudyConfig config, Demos[] demos) { Trainer made; using (var borrowed = new Borrowed(demos)) Checks.Status(foresim_trainer_create_study(planner, ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_study(Planner planner, ref StudyConfig config, [In, Out] IntPtr[] demos, UIntPtr count, out Trainer made);
+        public int Study(out double done) { return Checks.Status(foresim_trainer_study(this, out done)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_study(Trainer trainer, out double done);
+        public int GetHeldOut(out HeldOut heldOut) { return Checks.Status(foresim_trainer_get_held_out(this, out heldOut, (UIntPtr)Marshal.SizeOf<HeldOut>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_held_out(Trainer trainer, out HeldOut heldOut, UIntPtr size);
         public static Trainer CreateFromRecipe(Policy policy, ref Recipe recipe) { Trainer made; Checks.Status(foresim_trainer_create_from_recipe(policy, ref recipe, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_from_recipe(Policy policy, ref Recipe recipe, out Trainer made);
+    }
+
+    public sealed class Demos : Handle
+    {
+        public static Demos Create(Plan plan, ReadOnlySpan<double> poses, ReadOnlySpan<double> times, ReadOnlySpan<UIntPtr> runSizes) { Demos made; Checks.Status(foresim_demos_create(plan, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), ref MemoryMarshal.GetReference(times), Checks.Length(times.Length), ref MemoryMarshal.GetReference(runSizes), Checks.Length(runSizes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_demos_create(Plan plan, ref double poses, UIntPtr posesLength, ref double times, UIntPtr timesLength, ref UIntPtr runSizes, UIntPtr runs, out Demos made);
+        protected override bool ReleaseHandle() { foresim_demos_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_demos_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_demos_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_demos_count(Demos demos);
+        public int Trip(ulong index, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_demos_trip(this, (UIntPtr)index, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_demos_trip(Demos demos, UIntPtr index, ref double points, UIntPtr capacity, out UIntPtr count);
+        public int Measure(ulong index, Plan plan, out double distance) { return Checks.Status(foresim_demos_measure(this, (UIntPtr)index, plan, out distance)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_demos_measure(Demos demos, UIntPtr index, Plan plan, out double distance);
     }
 
     public sealed class Curriculum : Handle
@@ -836,6 +863,7 @@ namespace Foresim
         public uint Compass;
         public uint Reserved;
         public ulong Seed;
+        public double CellSize;
         public static CostsConfig Default() { CostsConfig config; Checks.Status(foresim_costs_config_init(out config, (UIntPtr)Marshal.SizeOf<CostsConfig>())); return config; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_costs_config_init(out CostsConfig config, UIntPtr size);
     }
@@ -1034,6 +1062,24 @@ namespace Foresim
         public double Reward;
         public double Entropy;
         public double ImaginationLoss;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct StudyConfig
+    {
+        public uint StructSize;
+        public uint Reserved;
+        public ulong Draws;
+        public ulong Seed;
+        public static StudyConfig Default() { StudyConfig config; Checks.Status(foresim_study_config_init(out config, (UIntPtr)Marshal.SizeOf<StudyConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_study_config_init(out StudyConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct HeldOut
+    {
+        public uint StructSize;
+        public uint Trips;
+        public double Ours;
+        public double Shortest;
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct Recipe

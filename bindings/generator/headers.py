@@ -16,7 +16,7 @@ HEADERS = [
     "graph",
     "imagination",
     "policy",
-    "train",
+    "train", "demos",
     "recipe",
     "formats",
 ]

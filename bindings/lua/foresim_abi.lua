@@ -66,6 +66,7 @@ enum { FORESIM_CORNERS_OF_PLANNER = 2 };
 enum { FORESIM_NO_MOVE = 255 };
 enum { FORESIM_ROUTE_CELLS = 0 };
 enum { FORESIM_ROUTE_SMOOTH = 1 };
+enum { FORESIM_NO_SITE = -1 };
 enum { FORESIM_ADAPT_NONE = 0 };
 enum { FORESIM_ADAPT_HEAD = 1 };
 enum { FORESIM_ADAPT_ALL = 2 };
@@ -97,6 +98,7 @@ typedef struct foresim_imagination foresim_imagination;
 typedef struct foresim_policy foresim_policy;
 typedef struct foresim_agents foresim_agents;
 typedef struct foresim_trainer foresim_trainer;
+typedef struct foresim_demos foresim_demos;
 typedef struct foresim_curriculum foresim_curriculum;
 typedef struct foresim_map foresim_map;
 typedef struct foresim_scenario foresim_scenario;
@@ -117,7 +119,7 @@ typedef struct { uint32_t struct_size; uint32_t room; uint32_t target; int32_t r
 typedef struct { uint32_t struct_size; uint32_t outcome; uint32_t steps; uint32_t shortest; double spl; } foresim_result;
 typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t episodes; uint64_t long_episodes; uint64_t unsolvable; double success; double spl; double long_success; double long_spl; } foresim_score;
 typedef struct { uint32_t struct_size; uint32_t iterations; uint32_t features; uint32_t channels; uint32_t moves; uint32_t corners; uint32_t move_prior; uint32_t coarse_iterations; uint32_t transitions; uint32_t symmetric; uint64_t seed; } foresim_vin_config;
-typedef struct { uint32_t struct_size; uint32_t moves; uint32_t corners; uint32_t hidden; uint32_t reach; uint32_t channels; uint32_t compass; uint32_t reserved; uint64_t seed; } foresim_costs_config;
+typedef struct { uint32_t struct_size; uint32_t moves; uint32_t corners; uint32_t hidden; uint32_t reach; uint32_t channels; uint32_t compass; uint32_t reserved; uint64_t seed; double cell_size; } foresim_costs_config;
 typedef struct { uint32_t struct_size; uint32_t image_channels; uint32_t convolution_count; uint32_t filters[8]; uint32_t kernels[8]; uint32_t pools[8]; uint32_t reserved; uint64_t seed; } foresim_front_end_config;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t encoding; uint32_t occupied_from; uint32_t enter_unknown; uint32_t corners; uint32_t rows; uint32_t cost_planes; uint32_t one_way; double resolution; double origin_x; double origin_y; double origin_yaw; double radius; double graded_weight; } foresim_plan_config;
 typedef struct { uint32_t struct_size; uint32_t iterations; float discount; float temperature; } foresim_graph_plan_config;
@@ -129,6 +131,8 @@ typedef struct { uint32_t struct_size; uint32_t shards; uint32_t window; float c
 typedef struct { uint32_t struct_size; uint32_t slots; uint32_t max_steps; uint32_t shards; uint32_t replay_size; uint32_t replay_batch; float discount; float trace_decay; float entropy_weight; float value_weight; float clip; float haste; uint64_t seed; uint32_t rank; uint32_t ranks; } foresim_actor_critic_config;
 typedef struct { uint32_t struct_size; uint32_t max_steps; uint32_t replay_size; uint32_t replay_batch; float discount; float clip; uint64_t seed; } foresim_foresight_config;
 typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t batches; uint64_t updates; uint64_t steps; double loss; double accuracy; double success; double reward; double entropy; double imagination_loss; } foresim_progress;
+typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t draws; uint64_t seed; } foresim_study_config;
+typedef struct { uint32_t struct_size; uint32_t trips; double ours; double shortest; } foresim_held_out;
 typedef struct { uint32_t struct_size; uint32_t sensor; uint32_t imagine; uint32_t houses; uint32_t slots; float drift; uint64_t seed; uint64_t steps; double peak_rate; const char *agent; } foresim_recipe;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t in_metres; double resolution; double origin_x; double origin_y; double origin_yaw; uint64_t free; uint64_t occupied; uint64_t unknown; uint64_t graded; const int8_t *occupancy; } foresim_map_contents;
 typedef struct { uint32_t struct_size; uint32_t line; uint32_t width; uint32_t height; int32_t from_x; int32_t from_y; int32_t to_x; int32_t to_y; double length; } foresim_scenario_row;
@@ -203,6 +207,7 @@ foresim_status foresim_planner_save_file(const foresim_planner *planner, const c
 void foresim_planner_destroy(foresim_planner *planner);
 foresim_status foresim_planner_get_costs_config(const foresim_planner *planner, foresim_costs_config *config, size_t size);
 foresim_status foresim_planner_get_vin_config(const foresim_planner *planner, foresim_vin_config *config, size_t size);
+size_t foresim_planner_site_count(const foresim_planner *planner);
 size_t foresim_planner_weight_count(const foresim_planner *planner);
 foresim_status foresim_planner_get_weights(const foresim_planner *planner, float *weights, size_t length);
 foresim_status foresim_planner_set_weights(foresim_planner *planner, const float *weights, size_t length);
@@ -229,6 +234,7 @@ foresim_status foresim_plan_logits(const foresim_plan *plan, float *logits, size
 foresim_status foresim_plan_sample(const foresim_plan *plan, const double *positions, size_t positions_length, double *directions, size_t directions_length, float *values, size_t values_length);
 foresim_status foresim_plan_to_cells(const foresim_plan *plan, const double *positions, int32_t *cells, size_t length);
 foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells, double *positions, size_t length);
+foresim_status foresim_plan_site(const foresim_plan *plan, int32_t *site);
 foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs, size_t length);
 foresim_status foresim_plan_path_cost(const foresim_plan *plan, const double *points, size_t length, double *cost, double *distance);
 foresim_status foresim_plan_smooth(const foresim_plan *plan, double *points, size_t length, size_t *count);
@@ -332,6 +338,16 @@ foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const c
 foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note, void *bytes, size_t capacity, size_t *size);
 foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint);
 foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
+foresim_status foresim_demos_create(const foresim_plan *plan, const double *poses, size_t poses_length, const double *times, size_t times_length, const size_t *run_sizes, size_t runs, foresim_demos **demos);
+void foresim_demos_destroy(foresim_demos *demos);
+size_t foresim_demos_count(const foresim_demos *demos);
+foresim_status foresim_demos_trip(const foresim_demos *demos, size_t index, double *points, size_t capacity, size_t *count);
+foresim_status foresim_demos_measure(foresim_demos *demos, size_t index, foresim_plan *plan, double *distance);
+foresim_status foresim_planner_create_for_demos(const foresim_costs_config *config, foresim_demos **demos, size_t count, foresim_planner **planner);
+foresim_status foresim_study_config_init(foresim_study_config *config, size_t size);
+foresim_status foresim_trainer_create_study(foresim_planner *planner, const foresim_study_config *config, foresim_demos **demos, size_t count, foresim_trainer **trainer);
+foresim_status foresim_trainer_study(foresim_trainer *trainer, double *done);
+foresim_status foresim_trainer_get_held_out(const foresim_trainer *trainer, foresim_held_out *held_out, size_t size);
 float foresim_learning_rate(double peak_rate, uint64_t batch, uint64_t done, uint64_t total);
 double foresim_default_peak_rate(uint32_t kind);
 uint64_t foresim_world_seed(uint64_t seed, uint64_t index, uint32_t held_out);
@@ -437,6 +453,7 @@ return {
     plan_sample = "status",
     plan_to_cells = "status",
     plan_to_positions = "status",
+    plan_site = "status",
     plan_costs = "status",
     plan_path_cost = "status",
     plan_smooth = "status",
@@ -528,6 +545,14 @@ return {
     trainer_save = "status",
     trainer_restore = "status",
     evaluate = "status",
+    demos_create = "status",
+    demos_trip = "status",
+    demos_measure = "status",
+    planner_create_for_demos = "status",
+    study_config_init = "status",
+    trainer_create_study = "status",
+    trainer_study = "status",
+    trainer_get_held_out = "status",
     room_generate_nth = "status",
     recipe_init = "status",
     recipe_preset = "status",

@@ -3,6 +3,7 @@
 #define FORESIM_FORESIM_H
 
 #include <foresim/base.h>
+#include <foresim/demos.h>
 #include <foresim/env.h>
 #include <foresim/graph.h>
 #include <foresim/imagination.h>

@@ -82,6 +82,13 @@ typedef struct foresim_costs_config {
     uint32_t compass;
     uint32_t reserved;
     uint64_t seed; /**< For the first weights. Default 0. */
+
+    /**
+     * The network's cell, in metres; `reach` counts these. A finer map is seen in blocks of about
+     * this size, so one model serves any resolution. On a map with no resolution, the network's
+     * cells are the map's. With 0 they are on every map, as in the models of 1.0. Default 0.2.
+     */
+    double cell_size;
 } foresim_costs_config;
 
 FORESIM_API foresim_status foresim_costs_config_init(foresim_costs_config *config, size_t size);
@@ -156,6 +163,9 @@ FORESIM_API foresim_status foresim_planner_get_costs_config(const foresim_planne
                                                             size_t size);
 FORESIM_API foresim_status foresim_planner_get_vin_config(const foresim_planner *planner,
                                                           foresim_vin_config *config, size_t size);
+
+/** How many sites a cost planner has learned by place: see demos.h. The count is 0 for NULL. */
+FORESIM_API size_t foresim_planner_site_count(const foresim_planner *planner);
 
 /** The weights as one vector, in the order of a trainer's gradient. The count is 0 for NULL. */
 FORESIM_API size_t foresim_planner_weight_count(const foresim_planner *planner);
@@ -414,6 +424,17 @@ FORESIM_API foresim_status foresim_plan_to_positions(const foresim_plan *plan, c
                                                      double *positions, size_t length);
 
 /* ---- For cost planners alone; each fails until a solve has caught up with the map ---- */
+
+enum {
+    FORESIM_NO_SITE = -1 /**< In place of a site's index: the map shows none of the planner's. */
+};
+
+/**
+ * Which of the planner's sites the map shows. A site is recognised by its walls, most of which must
+ * lie where they did. On any other map, only what the planner learned from the ground's look
+ * applies.
+ */
+FORESIM_API foresim_status foresim_plan_site(const foresim_plan *plan, int32_t *site);
 
 /** The cost of each move out of each cell, [moves][height][width]; infinite if it is barred. */
 FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *costs,

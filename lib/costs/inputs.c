@@ -20,7 +20,10 @@ void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory
 {
     if (network->reach == 0)
         return;
-    fs_distance_transform_load(&memory->transform, layers, tile, (int32_t)network->reach, true);
+    const bool edge_is_wall =
+        network->cell_size == 0; /* Where a map ends says nothing of a place. */
+    fs_distance_transform_load(&memory->transform, layers, tile,
+                               fs_cost_network_range(network, layers), edge_is_wall);
     fs_distances_to_centres(&memory->transform, memory->squares);
     for (size_t position = 0; position < FS_MAX_MOVES; position++)
         fs_distances_along(&memory->transform, ring_moves[layers->rows_from_bottom][position],
@@ -28,12 +31,14 @@ void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory
 }
 
 /* 1 beside a wall, and falling smoothly to 0, so that all open space looks alike. */
-static void write_nearness(real *restrict planes, const real *restrict free_cells, size_t reach)
+static void write_nearness(real *restrict planes, const real *restrict free_cells, size_t reach,
+                           real cell_scale)
 {
+    const real offset = (cell_scale - 1) / 2; /* A wall begins half a cell beyond the free ones. */
     for (size_t scale = 0; scale < FS_SCALES; scale++, planes += FS_COST_BATCH) {
         const real slope = 1 / ((real)scales[scale] * (real)reach);
         for (size_t i = 0; i < FS_COST_BATCH; i++) {
-            const real left = 1 - slope * free_cells[i];
+            const real left = 1 - slope * (cell_scale * free_cells[i] + offset);
             planes[i] = left > 0 ? left * left : 0;
         }
     }
@@ -48,6 +53,7 @@ static void take_roots(real *values)
 static void gather_walls(const fs_cost_network *network, fs_cost_memory *memory,
                          const fs_layers *layers)
 {
+    const real cell_scale = (real)fs_cost_network_scale(network, layers);
     const uint16_t *squares[FS_COST_BATCH];
     size_t places[FS_COST_BATCH];
     real clearances[FS_COST_BATCH];
@@ -57,12 +63,13 @@ static void gather_walls(const fs_cost_network *network, fs_cost_memory *memory,
         const size_t y = (size_t)(memory->cells[i].y - memory->transform.tile.top);
         places[i] = y * FS_TILE + x;
         squares[i] = (const uint16_t *)memory->squares + (y + 1) * FS_PATCH + x + 1;
-        clearances[i] = *squares[i];
+        clearances[i] =
+            *squares[i] > 0 ? *squares[i] : 1; /* A block may hold both wall and ground. */
     }
     take_roots(clearances);
     for (size_t i = 0; i < FS_COST_BATCH; i++)
         free_cells[i] = clearances[i] - 1;
-    write_nearness(memory->centre, free_cells, network->reach);
+    write_nearness(memory->centre, free_cells, network->reach, cell_scale);
     const real *nearness = memory->centre + (size_t)(FS_SCALES - 2) * FS_COST_BATCH;
 
     for (size_t position = 0; position < FS_MAX_MOVES; position++) {
@@ -75,7 +82,7 @@ static void gather_walls(const fs_cost_network *network, fs_cost_memory *memory,
             free_cells[i] = rays[places[i]];
             slopes[i] = squares[i][step.y * FS_PATCH + step.x];
         }
-        write_nearness(planes, free_cells, network->reach);
+        write_nearness(planes, free_cells, network->reach, cell_scale);
         take_roots(slopes);
         for (size_t i = 0; i < FS_COST_BATCH; i++)
             slopes[i] = (clearances[i] - slopes[i]) * nearness[i];

@@ -8,12 +8,16 @@ enum {
     MEMBER_UNITS = 4
 };
 
+/* Training holds the cheapest ground that it is shown at 0, so unfamiliar ground is no cheaper. */
+#define SHOWN_FLOOR (-0.05F)
+
 fs_cost_network fs_cost_network_declare(const foresim_costs_config *config, fs_tensors *tensors)
 {
     fs_cost_network n = {
         .hidden = config->hidden,
         .reach = config->hidden ? config->reach : 0,
         .channels = config->channels,
+        .cell_size = config->hidden ? config->cell_size : 0,
         .headings = config->compass ? FS_MAX_MOVES : 2,
         .centre_size = config->channels + (config->reach ? FS_SCALES : 0),
         .ring_size = config->channels + (config->reach ? FS_RING_WALL_INPUTS : 0),
@@ -40,6 +44,15 @@ fs_cost_network fs_cost_network_member(const fs_cost_network *network, size_t ch
     return member;
 }
 
+void fs_cost_network_scale_member(const fs_cost_network *n, real *weights, size_t member,
+                                  double factor)
+{
+    const size_t end = fs_share_start(n->hidden, n->members, member + 1);
+    for (size_t unit = fs_share_start(n->hidden, n->members, member); unit < end; unit++)
+        weights[n->out + unit] *= (real)factor;
+    weights[n->out_bias + member] *= (real)factor;
+}
+
 /* The output stays 0, so an untrained planner's costs are plain lengths. */
 void fs_cost_network_randomise(const fs_cost_network *n, real *weights, fs_random *random)
 {
@@ -49,7 +62,7 @@ void fs_cost_network_randomise(const fs_cost_network *n, real *weights, fs_rando
 
 void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *n, fs_arena *arena)
 {
-    fs_distance_transform_lay_out(&memory->transform, arena, (int32_t)n->reach);
+    fs_distance_transform_lay_out(&memory->transform, arena, fs_cost_network_most_range(n));
     FS_TAKE(arena, memory->centre, n->centre_size, FS_COST_BATCH);
     FS_TAKE(arena, memory->ring, n->ring_size * 2 * FS_MAX_MOVES, FS_COST_BATCH);
     FS_TAKE(arena, memory->shared, n->hidden, FS_COST_BATCH);
@@ -57,15 +70,23 @@ void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *n, fs
     FS_TAKE(arena, memory->d_hidden, n->hidden, FS_COST_BATCH);
 }
 
-/* One tile's pass, forward if `d_log_costs` is NULL. */
+int32_t fs_cost_network_range(const fs_cost_network *n, const fs_layers *grid)
+{
+    const double cells = ceil(((double)n->reach + 0.5) / fs_cost_network_scale(n, grid) - 0.5);
+    return (int32_t)fmin(fmax(cells, 1), fs_cost_network_most_range(n));
+}
+
+real fs_cost_network_floor(const fs_cost_network *network)
+{
+    return (real)(network->cell_size > 0 ? SHOWN_FLOOR : FS_LEAST_LOG_COST);
+}
+
+/* One tile's pass. */
 typedef struct job {
     const fs_cost_network *network;
     const fs_pass *pass;
     fs_cost_memory *memory;
     const fs_layers *layers;
-    const fs_move_graph *graph;
-    real *log_costs;
-    const real *d_log_costs;
 
     /* The hidden units that are used, and the weights from the first of them on. */
     size_t units;
@@ -153,111 +174,63 @@ static void move_backward(const job *j, size_t position, const real *d_log_costs
     add_layer_gradient(j, n->ring, ring_of(j, position), FS_MAX_MOVES * n->ring_size);
 }
 
-static size_t first_cost(const job *j, fs_cell cell)
+static job begin_tile(const fs_cost_network *n, const fs_pass *pass, fs_cost_memory *memory,
+                      const fs_layers *grid, const fs_log_costs *tile)
 {
-    return fs_node_of(j->graph, cell) * FS_MAX_MOVES;
+    const size_t first = fs_share_start(n->hidden, n->members, n->first_member);
+    const size_t end = fs_share_start(n->hidden, n->members, n->first_member + n->member_count);
+    if (tile->count > 0)
+        fs_cost_inputs_measure_walls(n, memory, grid, tile->box);
+    return (job){.network = n,
+                 .pass = pass,
+                 .memory = memory,
+                 .layers = grid,
+                 .units = end - first,
+                 .weights = pass->weights + first,
+                 .gradient = pass->gradient ? pass->gradient + first : NULL};
 }
 
-static void scale_costs(const job *j)
-{
-    fs_cost_memory *memory = j->memory;
-    const size_t moves = j->layers->moves;
-    for (size_t move = 0; move < moves; move++) {
-        real *z = memory->log_costs[move];
-        move_forward(j, fs_ring_position(j->layers, move), z);
-        for (size_t i = 0; i < FS_COST_BATCH; i++) {
-            z[i] = z[i] < (real)FS_MOST_LOG_COST ? z[i] : (real)FS_MOST_LOG_COST; /* NaN too. */
-            z[i] = z[i] > (real)FS_LEAST_LOG_COST ? z[i] : (real)FS_LEAST_LOG_COST;
-        }
-        for (size_t i = 0; j->log_costs && i < memory->count; i++)
-            j->log_costs[first_cost(j, memory->cells[i]) + move] = z[i];
-        j->pass->kernels->exp(z, FS_COST_BATCH);
-    }
-    for (size_t i = 0; i < memory->count; i++) {
-        real *costs = j->graph->costs + first_cost(j, memory->cells[i]);
-        for (size_t move = 0; move < moves; move++)
-            costs[move] *= memory->log_costs[move][i];
-    }
-}
-
-static void add_gradient(const job *j)
-{
-    fs_cost_memory *memory = j->memory;
-    for (size_t move = 0; move < j->layers->moves; move++) {
-        const size_t position = fs_ring_position(j->layers, move);
-        real *z = memory->log_costs[move];
-        real d_z[FS_COST_BATCH];
-        move_forward(j, position, z);
-        for (size_t i = 0; i < memory->count; i++) {
-            /* Where z is clamped, only a gradient that would bring it back is passed on. */
-            const real d = j->d_log_costs[first_cost(j, memory->cells[i]) + move];
-            const bool held =
-                d < 0 ? z[i] > (real)FS_MOST_LOG_COST : z[i] < (real)FS_LEAST_LOG_COST;
-            d_z[i] = held ? 0 : d;
-        }
-        move_backward(j, position, d_z);
-    }
-}
-
-static void run_batch(const job *j)
+/* Take the tile's cells from `first` on, and work out what every move shares. */
+static void begin_batch(const job *j, const fs_log_costs *tile, size_t first)
 {
     const fs_cost_network *n = j->network;
     fs_cost_memory *memory = j->memory;
+    memory->count = fs_min(FS_COST_BATCH, tile->count - first);
+    memcpy(memory->cells, tile->cells + first, memory->count * sizeof(fs_cell));
     fs_cost_inputs_gather(n, memory, j->layers);
     fs_zero(memory->shared, j->units * FS_COST_BATCH);
     add_layer(j, n->centre, memory->centre, n->centre_size, memory->shared);
-    if (j->d_log_costs)
-        add_gradient(j);
-    else
-        scale_costs(j);
-    memory->count = 0;
-}
-
-static bool needs_work(const job *j, fs_cell cell)
-{
-    if (j->graph->zones[fs_node_of(j->graph, cell)] != FS_OPEN_ZONE)
-        return false;
-    bool any = !j->d_log_costs;
-    for (size_t move = 0; move < FS_MAX_MOVES && !any; move++)
-        any = j->d_log_costs[first_cost(j, cell) + move] != 0;
-    return any;
-}
-
-static void run_tile(job *j, fs_box tile)
-{
-    const fs_cost_network *n = j->network;
-    const size_t first = fs_share_start(n->hidden, n->members, n->first_member);
-    j->units = fs_share_start(n->hidden, n->members, n->first_member + n->member_count) - first;
-    j->weights = j->pass->weights + first;
-    j->gradient = j->d_log_costs ? j->pass->gradient + first : NULL;
-
-    fs_cost_memory *memory = j->memory;
-    bool measured = false;
-    for (fs_cell cell = {0, tile.top}; cell.y < tile.bottom; cell.y++)
-        for (cell.x = tile.left; cell.x < tile.right; cell.x++) {
-            if (!needs_work(j, cell))
-                continue;
-            if (!measured)
-                fs_cost_inputs_measure_walls(j->network, memory, j->layers, tile);
-            measured = true;
-            memory->cells[memory->count++] = cell;
-            if (memory->count == FS_COST_BATCH)
-                run_batch(j);
-        }
-    if (memory->count > 0)
-        run_batch(j);
 }
 
 void fs_cost_network_forward(const fs_cost_network *network, const fs_pass *pass,
-                             fs_cost_memory *memory, const fs_layers *layers,
-                             const fs_move_graph *graph, fs_box tile, real *log_costs)
+                             fs_cost_memory *memory, const fs_layers *grid, fs_log_costs *tile)
 {
-    run_tile(&(job){network, pass, memory, layers, graph, .log_costs = log_costs}, tile);
+    const job j = begin_tile(network, pass, memory, grid, tile);
+    for (size_t first = 0; first < tile->count; first += FS_COST_BATCH) {
+        begin_batch(&j, tile, first);
+        for (size_t move = 0; move < FS_MAX_MOVES; move++) {
+            real z[FS_COST_BATCH] = {0};
+            if (move < grid->moves)
+                move_forward(&j, fs_ring_position(grid, move), z);
+            for (size_t i = 0; i < memory->count; i++)
+                tile->z[first + i][move] = z[i];
+        }
+    }
 }
 
 void fs_cost_network_backward(const fs_cost_network *network, const fs_pass *pass,
-                              fs_cost_memory *memory, const fs_layers *layers,
-                              const fs_move_graph *graph, fs_box tile, const real *d_log_costs)
+                              fs_cost_memory *memory, const fs_layers *grid,
+                              const fs_log_costs *tile)
 {
-    run_tile(&(job){network, pass, memory, layers, graph, .d_log_costs = d_log_costs}, tile);
+    const job j = begin_tile(network, pass, memory, grid, tile);
+    for (size_t first = 0; first < tile->count; first += FS_COST_BATCH) {
+        begin_batch(&j, tile, first);
+        for (size_t move = 0; move < grid->moves; move++) {
+            real z[FS_COST_BATCH];
+            move_forward(&j, fs_ring_position(grid, move), z);
+            for (size_t i = 0; i < memory->count; i++)
+                z[i] = tile->z[first + i][move];
+            move_backward(&j, fs_ring_position(grid, move), z);
+        }
+    }
 }

@@ -1,5 +1,5 @@
 /*
- * The network that prices moves: a move into a cell costs exp(z) times its length.
+ * The network that prices ground by its look, which carries over to other maps.
  *
  * It sees the cell and a ring of eight directions, counted clockwise from the move's own: how far
  * the walls are, and the host's features. One hidden layer serves every move, so what is learned
@@ -13,8 +13,9 @@
 
 #include "base/random.h"
 #include "base/tensor.h"
+#include "costs/log_costs.h"
 #include "nn/pass.h"
-#include "terrain/move_graph.h"
+#include "terrain/distance_transform.h"
 
 #include <foresim/planner.h>
 
@@ -22,13 +23,10 @@ enum {
     FS_COST_BATCH = 64 /* Cells that go through the network together. */
 };
 
-/* z is clamped to these. With the host's least factor, a rate stays above FS_LEAST_RATE. */
-#define FS_LEAST_LOG_COST (-2.3F)
-#define FS_MOST_LOG_COST 13.0F
-
 typedef struct fs_cost_network {
     size_t hidden, reach, channels;
-    size_t headings;               /* Biases of the hidden layer: 2 (straight, diagonal) or 8. */
+    double cell_size; /* In metres. With 0, it counts the cells of whatever map it is given. */
+    size_t headings;  /* Biases of the hidden layer: 2 (straight, diagonal) or 8. */
     size_t centre_size, ring_size; /* Inputs for the cell, and for each direction. */
     size_t members;
     size_t first_member, member_count; /* The networks of the ensemble that are used. */
@@ -48,7 +46,6 @@ typedef struct fs_cost_memory {
     real *shared;   /* [hidden] planes: what the centre gives every move. */
     real *hidden;   /* [hidden] planes, for one move. */
     real *d_hidden; /* [FS_COST_BATCH][hidden] */
-    real log_costs[FS_MAX_MOVES][FS_COST_BATCH];
 } fs_cost_memory;
 
 fs_cost_network fs_cost_network_declare(const foresim_costs_config *config, fs_tensors *tensors);
@@ -56,18 +53,42 @@ fs_cost_network fs_cost_network_declare(const foresim_costs_config *config, fs_t
 /* The same network, with only the member that `choice` falls on. */
 fs_cost_network fs_cost_network_member(const fs_cost_network *network, size_t choice);
 
+/* Multiply one network's z by `factor`. */
+void fs_cost_network_scale_member(const fs_cost_network *network, real *weights, size_t member,
+                                  double factor);
+
 void fs_cost_network_randomise(const fs_cost_network *network, real *weights, fs_random *random);
 void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *network,
                             fs_arena *arena);
 
-/* Multiply the costs of a tile that has just been prepared. `log_costs`, if not NULL, gets z. */
-void fs_cost_network_forward(const fs_cost_network *network, const fs_pass *pass,
-                             fs_cost_memory *memory, const fs_layers *layers,
-                             const fs_move_graph *graph, fs_box tile, real *log_costs);
+/* The size of a grid's cells, in the network's own. */
+static inline double fs_cost_network_scale(const fs_cost_network *network, const fs_layers *grid)
+{
+    return network->cell_size > 0 && grid->in_metres ? grid->frame.resolution / network->cell_size
+                                                     : 1;
+}
 
-/* For one member, from the gradient of z, laid out as the graph's costs and mostly 0. */
+/* How many of a grid's cells away the network sees walls. */
+int32_t fs_cost_network_range(const fs_cost_network *network, const fs_layers *grid);
+
+/* The most that this can be, since a block is never under two thirds of the network's cell. */
+static inline int32_t fs_cost_network_most_range(const fs_cost_network *network)
+{
+    return fs_min_int((3 * (int32_t)network->reach + 1) / 2, FS_MAX_RADIUS);
+}
+
+/* The least z that the network's output counts for. */
+real fs_cost_network_floor(const fs_cost_network *network);
+
+/* Set the tile's z, for cells of a model grid. */
+void fs_cost_network_forward(const fs_cost_network *network, const fs_pass *pass,
+                             fs_cost_memory *memory, const fs_layers *grid, fs_log_costs *tile);
+
+/*
+ * Add to the pass's gradient, for one network of the ensemble, from the gradient in the tile's z.
+ */
 void fs_cost_network_backward(const fs_cost_network *network, const fs_pass *pass,
-                              fs_cost_memory *memory, const fs_layers *layers,
-                              const fs_move_graph *graph, fs_box tile, const real *d_log_costs);
+                              fs_cost_memory *memory, const fs_layers *grid,
+                              const fs_log_costs *tile);
 
 #endif

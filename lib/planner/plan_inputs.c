@@ -57,6 +57,16 @@ foresim_status foresim_plan_hazards(const foresim_plan *plan, float *hazards, si
     return FORESIM_OK;
 }
 
+foresim_status foresim_plan_site(const foresim_plan *plan, int32_t *site)
+{
+    FS_TRY(fs_plan_check_priced(plan));
+    FS_REQUIRE(site);
+    const foresim_terrain *terrain = plan->terrain;
+    const fs_site *found = terrain->pricer.site;
+    *site = found ? (int32_t)(found - terrain->planner->sites.list) : FORESIM_NO_SITE;
+    return FORESIM_OK;
+}
+
 foresim_status foresim_plan_to_cells(const foresim_plan *plan, const double *positions,
                                      int32_t *cells, size_t length)
 {

@@ -16,6 +16,7 @@ static void lay_out(void *handle, fs_arena *arena)
 {
     foresim_planner *planner = handle;
     FS_TAKE(arena, planner->weights, planner->tensors.length, 1);
+    fs_sites_lay_out(&planner->sites, arena, planner->network.cell_size);
 }
 
 foresim_status fs_planner_create(foresim_context *context, const foresim_planner *draft,
@@ -64,12 +65,14 @@ foresim_status fs_planner_add_front_end(const foresim_planner *original,
         .vin = original->vin,
         .costs_config = original->costs_config,
         .network = original->network,
+        .sites = original->sites,
     };
     FS_TRY(fs_front_end_declare(&draft.front, config, &draft.tensors));
     if (source)
         FS_TRY(fs_model_expect_weights(source, draft.tensors.length));
     FS_TRY(fs_planner_create(original->object.context, &draft, planner));
     fs_copy((*planner)->weights, original->weights, original->tensors.length);
+    fs_copy((*planner)->sites.values, original->sites.values, original->sites.tensors.length);
     fs_front_end_randomise(&draft.front, (*planner)->weights);
     fs_planner_refresh(*planner);
     return FORESIM_OK;

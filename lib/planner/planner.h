@@ -3,6 +3,7 @@
 
 #include "costs/network.h"
 #include "planner/front_end.h"
+#include "planner/sites.h"
 #include "store/model.h"
 #include "vin/vin.h"
 
@@ -27,6 +28,7 @@ struct foresim_planner {
 
     foresim_costs_config costs_config;
     fs_cost_network network;
+    fs_sites sites;
 
     fs_front_end front;
 };
@@ -42,6 +44,13 @@ void fs_planner_refresh(foresim_planner *planner);
 foresim_status fs_planner_add_front_end(const foresim_planner *original,
                                         const foresim_front_end_config *config,
                                         const foresim_archive *source, foresim_planner **planner);
+
+/* As foresim_planner_create_costs, with empty sites where `sites` lists them. */
+foresim_status fs_cost_planner_create(foresim_context *context, const foresim_costs_config *config,
+                                      const fs_sites *sites, foresim_planner **planner);
+
+/* Only to 0, or back to what the planner was made with. It must have no sites. */
+void fs_cost_planner_set_cell_size(foresim_planner *planner, double cell_size);
 
 /* Refuse NULL, or the other kind of planner. */
 foresim_status fs_planner_check_kind(const foresim_planner *planner, bool vin);

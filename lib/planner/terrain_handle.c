@@ -10,9 +10,13 @@ enum {
     MAX_SIDE = 65536,
     MAX_CELLS = 1 << 28,
     MOST_OCCUPIED = 100,
-    USUALLY_OCCUPIED = 65,     /* The threshold of ROS's map savers. */
-    KEPT_CLEARANCE = 16,       /* In cells, unless the radius is larger. */
-    NETWORK_UPDATES_A_CELL = 5 /* Of a budget, to prepare a cell and price it. */
+    USUALLY_OCCUPIED = 65,        /* The threshold of ROS's map savers. */
+    KEPT_CLEARANCE = 16,          /* In cells, unless the radius is larger. */
+    CELLS_A_TELLING_CHANGE = 500, /* One cell in this many. */
+
+    /* Of a budget, to prepare a cell and price it: by the network, or from the blocks around it. */
+    NETWORK_UPDATES_A_CELL = 5,
+    BLOCK_UPDATES_A_CELL = 3
 };
 
 static const foresim_plan_config defaults = {
@@ -91,6 +95,7 @@ static fs_layers describe_layers(const foresim_plan_config *config, const foresi
     return (fs_layers){
         .bounds = {0, 0, (int32_t)config->width, (int32_t)config->height},
         .frame = in_cells ? cells : given,
+        .in_metres = !in_cells,
         .moves = planner->moves,
         .corners =
             config->corners == FORESIM_CORNERS_OF_PLANNER ? planner->corners : config->corners,
@@ -103,6 +108,12 @@ static fs_layers describe_layers(const foresim_plan_config *config, const foresi
         .factor_planes = planner->front.scale > 0 ? !planner->is_vin : config->cost_planes,
         .channels = planner->network.channels,
     };
+}
+
+static void widen_wall_range(foresim_terrain *terrain)
+{
+    const int32_t range = fs_pricer_wall_range(&terrain->pricer, &terrain->map.layers) + 1;
+    terrain->map.wall_range = fs_max_int(terrain->map.wall_range, range);
 }
 
 static void lay_out(void *handle, fs_arena *arena)
@@ -119,11 +130,14 @@ static void lay_out(void *handle, fs_arena *arena)
                        &(fs_terrain_shape){.one_way = terrain->config.one_way,
                                            .has_graph = !planner->is_vin,
                                            .per_move = has_network || layers->factor_planes > 1,
-                                           .clearance_range = clearance_range,
-                                           .pricing_range = (int32_t)planner->network.reach});
+                                           .clearance_range = clearance_range});
     if (has_network) {
         FS_TAKE(arena, terrain->weights, planner->tensors.length, 1);
-        fs_cost_memory_lay_out(&terrain->network_memory, &planner->network, arena);
+        terrain->pricer.network = planner->network;
+        fs_pricer_lay_out(&terrain->pricer, arena, layers);
+        terrain->pricer.pass = (fs_pass){.kernels = fs_kernels_for(planner->object.context),
+                                         .weights = terrain->weights};
+        widen_wall_range(terrain);
     }
     fs_front_end_lay_out(&planner->front, &terrain->front, arena, terrain->config.width,
                          terrain->config.height, false);
@@ -165,33 +179,66 @@ void foresim_terrain_destroy(foresim_terrain *terrain)
     fs_object_release(terrain);
 }
 
-bool fs_terrain_needs_update(foresim_terrain *terrain)
+static void adopt_weights(foresim_terrain *terrain)
 {
     const foresim_planner *planner = terrain->planner;
-    if (terrain->weights && terrain->weights_revision != planner->revision &&
-        !terrain->map.is_in_round) {
-        terrain->weights_revision = planner->revision;
-        fs_copy(terrain->weights, planner->weights, planner->tensors.length);
-        fs_terrain_invalidate(&terrain->map, terrain->map.layers.bounds);
+    terrain->weights_revision = planner->revision;
+    fs_copy(terrain->weights, planner->weights, planner->tensors.length);
+    terrain->pricer.network = planner->network;
+    if (planner->network.cell_size == 0) { /* A checkpoint may have made it count cells. */
+        terrain->pricer.side = 1;
+        widen_wall_range(terrain);
     }
+    terrain->unrecognised_cells = SIZE_MAX;
+    fs_terrain_invalidate(&terrain->map, terrain->map.layers.bounds);
+}
+
+bool fs_terrain_needs_update(foresim_terrain *terrain)
+{
+    if (terrain->weights && terrain->weights_revision != terrain->planner->revision &&
+        !terrain->map.is_in_round)
+        adopt_weights(terrain);
     return !fs_terrain_is_current(&terrain->map);
 }
 
-static void apply_network(void *handle, fs_box box)
+static void adopt_box(void *handle, fs_box box)
 {
     foresim_terrain *terrain = handle;
-    const fs_pass pass = {.kernels = fs_kernels_for(terrain->object.context),
-                          .weights = terrain->weights};
-    fs_cost_network_forward(&terrain->planner->network, &pass, &terrain->network_memory,
-                            &terrain->map.adopted, &terrain->map.graph, box, NULL);
+    fs_pricer_adopt(&terrain->pricer, &terrain->map.adopted, box);
+}
+
+/* It reads the whole site, so it waits until enough of the map has changed to matter. */
+static bool recognise_site(void *handle)
+{
+    foresim_terrain *terrain = handle;
+    const fs_sites *sites = &terrain->planner->sites;
+    const fs_layers *map = &terrain->map.adopted;
+    if (terrain->unrecognised_cells <= fs_box_area(map->bounds) / CELLS_A_TELLING_CHANGE)
+        return false;
+    terrain->unrecognised_cells = 0;
+    const fs_site *before = terrain->pricer.site;
+    const int32_t index =
+        fs_site_recognise(sites->list, sites->count, fs_pricer_grid(&terrain->pricer, map));
+    terrain->pricer.site = index < 0 ? NULL : &sites->list[index];
+    return terrain->pricer.site != before;
+}
+
+static void price_box(void *handle, fs_box box)
+{
+    foresim_terrain *terrain = handle;
+    fs_pricer_apply(&terrain->pricer, &terrain->map.adopted, &terrain->map.graph, box);
 }
 
 bool fs_terrain_run_priced_round(foresim_terrain *terrain, int64_t *budget)
 {
     const fs_pricing by_length = {.updates_a_cell = 1};
-    const fs_pricing by_network = {
-        .apply = apply_network, .argument = terrain, .updates_a_cell = NETWORK_UPDATES_A_CELL};
-    return fs_terrain_run_round(&terrain->map, terrain->weights ? &by_network : &by_length, budget);
+    const fs_pricing by_model = {
+        .adopt = adopt_box,
+        .begin = recognise_site,
+        .apply = price_box,
+        .argument = terrain,
+        .updates_a_cell = terrain->pricer.side > 1 ? BLOCK_UPDATES_A_CELL : NETWORK_UPDATES_A_CELL};
+    return fs_terrain_run_round(&terrain->map, terrain->weights ? &by_model : &by_length, budget);
 }
 
 foresim_status foresim_terrain_update(foresim_terrain *terrain, uint64_t budget)

@@ -2,6 +2,7 @@
 #ifndef FS_PLANNER_TERRAIN_HANDLE_H
 #define FS_PLANNER_TERRAIN_HANDLE_H
 
+#include "costs/pricing.h"
 #include "planner/planner.h"
 #include "terrain/terrain.h"
 
@@ -24,7 +25,8 @@ struct foresim_terrain {
     /* A copy of the weights, so that training between two steps of a round cannot mix costs. */
     real *weights;
     uint64_t weights_revision;
-    fs_cost_memory network_memory;
+    fs_pricer pricer;
+    size_t unrecognised_cells; /* How many have changed since the site was last looked for. */
 
     bool has_image;
     fs_front_memory front;

@@ -63,6 +63,9 @@ static void store_run(foresim_terrain *terrain, const layer_plane *to, fs_cell s
     const fs_box changed = {start.x + (int32_t)(first / to->size), start.y,
                             start.x + (int32_t)(last / to->size) + 1, start.y + 1};
     fs_terrain_invalidate(&terrain->map, fs_box_grown(changed, to->range));
+    if (to->plane == terrain->map.layers.cells)
+        terrain->unrecognised_cells =
+            fs_size_add(terrain->unrecognised_cells, fs_box_area(changed));
 }
 
 static void store(foresim_terrain *terrain, const layer_plane *to, fs_box box, const void *values)
@@ -76,12 +79,12 @@ static void store(foresim_terrain *terrain, const layer_plane *to, fs_box box, c
         }
 }
 
-static void store_floats(foresim_terrain *terrain, float *layer, size_t planes, fs_box box,
-                         const float *values)
+static void store_floats(foresim_terrain *terrain, float *layer, size_t planes, int32_t range,
+                         fs_box box, const float *values)
 {
     for (size_t plane = 0; plane < planes; plane++) {
         float *held = layer + plane * fs_box_area(terrain->map.layers.bounds);
-        store(terrain, &(layer_plane){held, sizeof *layer, NULL, 1}, box,
+        store(terrain, &(layer_plane){held, sizeof *layer, NULL, range}, box,
               values + plane * fs_box_area(box));
     }
 }
@@ -128,7 +131,7 @@ foresim_status foresim_terrain_set_costs(foresim_terrain *terrain, const uint32_
         if (!(factors[i] >= LEAST_FACTOR && factors[i] <= MOST_FACTOR))
             return FS_FAIL(FORESIM_ERROR_ARGUMENT, "factors[%zu] is %s, expected 0.01 to 1000000",
                            i, FS_DECIMAL(factors[i]));
-    store_floats(terrain, terrain->map.layers.factors, planes, box, factors);
+    store_floats(terrain, terrain->map.layers.factors, planes, 1, box, factors);
     return FORESIM_OK;
 }
 
@@ -155,7 +158,8 @@ foresim_status foresim_terrain_set_features(foresim_terrain *terrain, const uint
     fs_box box;
     FS_TRY(read_box(terrain, rectangle, "features", features, length, planes, &box));
     FS_TRY(fs_check_bounded("features", features, length, FS_MOST_FEATURE));
-    store_floats(terrain, terrain->map.layers.features, planes, box, features);
+    store_floats(terrain, terrain->map.layers.features, planes,
+                 fs_pricer_feature_range(&terrain->pricer), box, features);
     return FORESIM_OK;
 }
 
@@ -192,6 +196,12 @@ foresim_status foresim_terrain_set_origin(foresim_terrain *terrain, double x, do
         return FS_FAIL(FORESIM_ERROR_STATE, "the map has no resolution, and so no origin");
     if (terrain->planner->front.scale > 0)
         return FS_FAIL(FORESIM_ERROR_UNSUPPORTED, "a map that is read from an image cannot move");
+    const uint64_t placement = terrain->map.placement;
     fs_terrain_scroll(&terrain->map, (fs_point){x, y}, terrain->codes[FS_UNKNOWN_VALUE]);
+    if (placement == terrain->map.placement)
+        return FORESIM_OK;
+    terrain->unrecognised_cells = SIZE_MAX;
+    if (terrain->pricer.side > 1) /* The blocks now hold other cells. */
+        fs_terrain_invalidate(&terrain->map, terrain->map.layers.bounds);
     return FORESIM_OK;
 }

@@ -15,6 +15,7 @@ enum {
 typedef struct fs_layers {
     fs_box bounds; /* From (0, 0). */
     fs_frame frame;
+    bool in_metres; /* If not, positions count cells. */
     uint32_t moves, corners;
     bool rows_from_bottom;
     bool edge_is_wall; /* Whether the body keeps its radius from the edge of the map too. */

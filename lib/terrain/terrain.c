@@ -41,7 +41,7 @@ void fs_terrain_lay_out(fs_terrain *terrain, fs_arena *arena, const fs_terrain_s
 
     const int32_t range = fs_max_int(shape->clearance_range, fs_layers_radius_range(layers));
     fs_distance_transform_lay_out(&terrain->transform, arena, range);
-    terrain->wall_range = fs_max_int(range, shape->pricing_range) + 1;
+    terrain->wall_range = range + 1;
     fs_region_lay_out(&terrain->pending, arena, bounds);
     fs_region_lay_out(&terrain->unprepared, arena, bounds);
     terrain->least_rate = MOST_LEAST_RATE;
@@ -60,7 +60,7 @@ void fs_terrain_invalidate(fs_terrain *terrain, fs_box box)
 }
 
 /* All at once, since half of a change could make a graph that contradicts itself. */
-static void adopt_changes(fs_terrain *terrain, int64_t *budget)
+static void adopt_changes(fs_terrain *terrain, const fs_pricing *pricing, int64_t *budget)
 {
     const fs_layers *layers = &terrain->layers;
     *budget -= (int64_t)(terrain->pending.area / FS_COPIES_AN_UPDATE);
@@ -75,6 +75,10 @@ static void adopt_changes(fs_terrain *terrain, int64_t *budget)
         }
         fs_region_add(&terrain->unprepared, box);
     }
+    for (size_t i = 0; pricing->adopt && i < terrain->unprepared.count; i++)
+        pricing->adopt(pricing->argument, fs_region_box(&terrain->unprepared, i));
+    if (pricing->begin && pricing->begin(pricing->argument))
+        fs_region_add(&terrain->unprepared, layers->bounds);
 }
 
 static void prepare_box(fs_terrain *terrain, const fs_pricing *pricing, fs_box box)
@@ -111,7 +115,7 @@ bool fs_terrain_run_round(fs_terrain *terrain, const fs_pricing *pricing, int64_
 {
     FS_ASSERT(terrain->has_graph && terrain->is_in_round == (terrain->unprepared.count > 0));
     if (!terrain->is_in_round)
-        adopt_changes(terrain, budget);
+        adopt_changes(terrain, pricing, budget);
     terrain->is_in_round = true;
     while (terrain->unprepared.count > 0 && *budget > 0) {
         const fs_box box = fs_region_take(&terrain->unprepared);

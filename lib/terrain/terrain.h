@@ -35,7 +35,7 @@ typedef struct fs_terrain {
     bool has_graph;    /* A Value Iteration Network reads the layers alone. */
     fs_move_graph graph;
     fs_distance_transform transform;
-    int32_t wall_range; /* How many cells away a wall can affect the graph. */
+    int32_t wall_range; /* How many cells away a wall can affect the graph; pricing may raise it. */
 
     fs_region pending, unprepared;
     bool is_in_round;
@@ -53,9 +53,11 @@ typedef struct fs_terrain {
     uint64_t placement; /* Counts moves of the origin. */
 } fs_terrain;
 
-/* What multiplies the costs of each box that has just been prepared. */
+/* What multiplies the plain costs. The functions may be NULL. */
 typedef struct fs_pricing {
-    void (*apply)(void *argument, fs_box box); /* Or NULL. */
+    void (*adopt)(void *argument, fs_box box); /* For each changed box, as a round begins. */
+    bool (*begin)(void *argument); /* After those. Returns whether the whole map is to be priced. */
+    void (*apply)(void *argument, fs_box box); /* For each box that has just been prepared. */
     void *argument;
     int64_t updates_a_cell; /* What preparing a cell counts for, with this. */
 } fs_pricing;
@@ -65,7 +67,6 @@ typedef struct fs_terrain_shape {
     bool has_graph;
     bool per_move;           /* As in the move graph. */
     int32_t clearance_range; /* Likewise. */
-    int32_t pricing_range;   /* How many cells away the pricing sees walls. */
 } fs_terrain_shape;
 
 /* The rules in `terrain->layers` must be set. All cells start free. */

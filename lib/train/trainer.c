@@ -194,10 +194,8 @@ static foresim_status check_no_other_setting(const foresim_archive *checkpoint,
     return FORESIM_OK;
 }
 
-foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
+foresim_status fs_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
 {
-    FS_TRY(check_between_batches(trainer));
-    FS_REQUIRE(checkpoint);
     const fs_model model = describe_checkpoint(trainer);
     FS_TRY(fs_model_expect_kind(checkpoint, CHECKPOINT_KIND));
     FS_TRY(fs_model_match_entries(checkpoint, &model));
@@ -212,4 +210,12 @@ foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_a
     trainer->successes = counters[SUCCESSES];
     weights_changed(trainer);
     return FORESIM_OK;
+}
+
+foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
+{
+    FS_TRY(check_between_batches(trainer));
+    FS_REQUIRE(checkpoint);
+    const fs_method *method = trainer->method;
+    return (method->restore ? method->restore : fs_trainer_restore)(trainer, checkpoint);
 }

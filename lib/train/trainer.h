@@ -17,6 +17,9 @@ typedef struct fs_method {
 
     /* Bring whatever is derived from the weights up to date, or mark it stale. */
     void (*refresh)(foresim_trainer *trainer);
+
+    /* In place of fs_trainer_restore, for a method that has more to do around it; or NULL. */
+    foresim_status (*restore)(foresim_trainer *trainer, const foresim_archive *checkpoint);
 } fs_method;
 
 struct foresim_trainer {
@@ -42,6 +45,8 @@ foresim_trainer fs_trainer_draft(const fs_method *method, fs_object *held, size_
                                  float clip);
 
 void fs_trainer_lay_out(foresim_trainer *trainer, fs_arena *arena);
+
+foresim_status fs_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint);
 
 /* Refuse NULL, or a trainer of another method. */
 foresim_status fs_trainer_check_method(const foresim_trainer *trainer, const fs_method *method);

@@ -85,6 +85,7 @@ FORESIM_CORNERS_OF_PLANNER = 2
 FORESIM_NO_MOVE = 255
 FORESIM_ROUTE_CELLS = 0
 FORESIM_ROUTE_SMOOTH = 1
+FORESIM_NO_SITE = -1
 FORESIM_ADAPT_NONE = 0
 FORESIM_ADAPT_HEAD = 1
 FORESIM_ADAPT_ALL = 2
@@ -157,6 +158,10 @@ class foresim_agents(Opaque):
 
 
 class foresim_trainer(Opaque):
+    pass
+
+
+class foresim_demos(Opaque):
     pass
 
 
@@ -379,6 +384,7 @@ class foresim_costs_config(c.Structure):
         ("compass", c.c_uint32),
         ("reserved", c.c_uint32),
         ("seed", c.c_uint64),
+        ("cell_size", c.c_double),
     )
 
 
@@ -566,6 +572,24 @@ class foresim_progress(c.Structure):
         ("reward", c.c_double),
         ("entropy", c.c_double),
         ("imagination_loss", c.c_double),
+    )
+
+
+class foresim_study_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("draws", c.c_uint64),
+        ("seed", c.c_uint64),
+    )
+
+
+class foresim_held_out(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("trips", c.c_uint32),
+        ("ours", c.c_double),
+        ("shortest", c.c_double),
     )
 
 
@@ -978,6 +1002,9 @@ FUNCTIONS = {
         Parameter("config", c.POINTER(foresim_vin_config)),
         Parameter("size", c.c_size_t),
     ]),
+    "foresim_planner_site_count": Prototype("core", c.c_size_t, [
+        Parameter("planner", c.POINTER(foresim_planner), const=True),
+    ]),
     "foresim_planner_weight_count": Prototype("core", c.c_size_t, [
         Parameter("planner", c.POINTER(foresim_planner), const=True),
     ]),
@@ -1124,6 +1151,10 @@ FUNCTIONS = {
         Parameter("cells", c.POINTER(c.c_int32), const=True),
         Parameter("positions", c.POINTER(c.c_double)),
         Parameter("length", c.c_size_t),
+    ]),
+    "foresim_plan_site": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan), const=True),
+        Parameter("site", c.POINTER(c.c_int32)),
     ]),
     "foresim_plan_costs": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
@@ -1689,6 +1720,61 @@ FUNCTIONS = {
     "foresim_evaluate": Prototype("core", c.c_int32, [
         Parameter("agents", c.POINTER(foresim_agents)),
         Parameter("env", c.POINTER(foresim_env)),
+    ]),
+    "foresim_demos_create": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan), const=True),
+        Parameter("poses", c.POINTER(c.c_double), const=True),
+        Parameter("poses_length", c.c_size_t),
+        Parameter("times", c.POINTER(c.c_double), const=True),
+        Parameter("times_length", c.c_size_t),
+        Parameter("run_sizes", c.POINTER(c.c_size_t), const=True),
+        Parameter("runs", c.c_size_t),
+        Parameter("demos", c.POINTER(c.POINTER(foresim_demos))),
+    ]),
+    "foresim_demos_destroy": Prototype("core", None, [
+        Parameter("demos", c.POINTER(foresim_demos)),
+    ]),
+    "foresim_demos_count": Prototype("core", c.c_size_t, [
+        Parameter("demos", c.POINTER(foresim_demos), const=True),
+    ]),
+    "foresim_demos_trip": Prototype("core", c.c_int32, [
+        Parameter("demos", c.POINTER(foresim_demos), const=True),
+        Parameter("index", c.c_size_t),
+        Parameter("points", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_demos_measure": Prototype("core", c.c_int32, [
+        Parameter("demos", c.POINTER(foresim_demos)),
+        Parameter("index", c.c_size_t),
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("distance", c.POINTER(c.c_double)),
+    ]),
+    "foresim_planner_create_for_demos": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_costs_config), const=True),
+        Parameter("demos", c.POINTER(c.POINTER(foresim_demos))),
+        Parameter("count", c.c_size_t),
+        Parameter("planner", c.POINTER(c.POINTER(foresim_planner))),
+    ]),
+    "foresim_study_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_study_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_trainer_create_study": Prototype("core", c.c_int32, [
+        Parameter("planner", c.POINTER(foresim_planner)),
+        Parameter("config", c.POINTER(foresim_study_config), const=True),
+        Parameter("demos", c.POINTER(c.POINTER(foresim_demos))),
+        Parameter("count", c.c_size_t),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_trainer_study": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("done", c.POINTER(c.c_double)),
+    ]),
+    "foresim_trainer_get_held_out": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer), const=True),
+        Parameter("held_out", c.POINTER(foresim_held_out)),
+        Parameter("size", c.c_size_t),
     ]),
     "foresim_learning_rate": Prototype("core", c.c_float, [
         Parameter("peak_rate", c.c_double),

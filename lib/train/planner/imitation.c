@@ -54,7 +54,7 @@ static void refresh(foresim_trainer *trainer)
     fs_planner_refresh(((fs_imitation *)trainer)->planner);
 }
 
-static const fs_method method = {"imitation", describe, refresh};
+static const fs_method method = {.name = "imitation", .describe = describe, .refresh = refresh};
 
 foresim_status foresim_imitation_config_init(foresim_imitation_config *config, size_t size)
 {

@@ -45,7 +45,7 @@ static void refresh(foresim_trainer *trainer)
     ((fs_actor_critic *)trainer)->policy->revision++;
 }
 
-static const fs_method method = {"actor-critic", describe, refresh};
+static const fs_method method = {.name = "actor-critic", .describe = describe, .refresh = refresh};
 
 foresim_status foresim_actor_critic_config_init(foresim_actor_critic_config *config, size_t size)
 {

@@ -35,7 +35,7 @@ static void refresh(foresim_trainer *trainer)
     ((fs_foresight *)trainer)->imagination->revision++;
 }
 
-static const fs_method method = {"foresight", describe, refresh};
+static const fs_method method = {.name = "foresight", .describe = describe, .refresh = refresh};
 
 bool fs_is_foresight(const foresim_trainer *trainer)
 {

@@ -1,0 +1,396 @@
+/*
+ * Inverse reinforcement learning on whole sets of logs, from the first update to a tested model.
+ *
+ * A study is a fixed sequence of steps, so the count of batches says where it stands:
+ *
+ *     learn the look        The network alone, on every site. Were the sites learned with it, they
+ *                           would explain the trips first, and nothing would carry over.
+ *     test the look         At several strengths; then scale the network to the one chosen.
+ *     for each site:
+ *         learn the site    Its fields, on top of the network.
+ *         test the site     At several strengths; then store the ensemble's mean at the one chosen.
+ */
+#include "base/status.h"
+#include "planner/planner_file.h"
+#include "train/planner/inverse_rl.h"
+#include "train/planner/site_learning.h"
+#include "train/planner/validation.h"
+
+#include <foresim/recipe.h>
+
+enum {
+    MOST_DEMOS = 1024,
+    WINDOW = 128,
+    TRIPS_A_BATCH = 4 /* For each member. */
+};
+
+static const double look_strengths[] = {0, 0.25, 0.5, 1};
+static const double site_strengths[] = {0, 0.25, 0.5, 1, 1.5};
+
+/* What the tests have found so far. */
+enum {
+    LOOK_STRENGTH,
+    TESTED_TRIPS,
+    OUR_DISTANCE, /* This and the next are sums over the tested trips. */
+    SHORTEST_DISTANCE,
+    FINDINGS
+};
+
+typedef struct source {
+    foresim_demos *demos;
+    fs_folds folds;
+    fs_probe probe;
+} source;
+
+typedef struct study {
+    fs_irl_trainer irl;
+    foresim_study_config config;
+    foresim_demos *const *given; /* Only while the handle is being made. */
+    size_t count, members, updates;
+    source *sources;
+    double evidence; /* The length of all trips, in cells. */
+
+    size_t most_cells;         /* Of any site. */
+    fs_site_learner *learners; /* [members], for the site whose turn it is. */
+
+    fs_tensors state; /* The three below, as a checkpoint names them. */
+    real *findings;   /* [FINDINGS] */
+    real *distances;  /* [count][FS_MOST_STRENGTHS][FS_MOST_TESTED_TRIPS] */
+    real *fields;     /* [members][most_cells][FS_SITE_CHANNELS] */
+} study;
+
+static const foresim_study_config defaults = {.draws = 2000};
+
+foresim_status foresim_study_config_init(foresim_study_config *config, size_t size)
+{
+    return fs_struct_write("config", config, size, &defaults, sizeof defaults);
+}
+
+static fs_model describe(const foresim_trainer *trainer)
+{
+    const study *self = (const study *)trainer;
+    fs_model model = fs_planner_describe(self->irl.planner);
+    fs_model_add_number(&model, "draws", self->config.draws);
+    fs_model_add_number(&model, "seed", self->config.seed);
+    fs_model_add_tensors(&model, &self->state, self->findings);
+    return model;
+}
+
+static const fs_method method = {
+    .name = "study", .describe = describe, .refresh = fs_irl_trainer_refresh};
+
+static void lay_out(void *handle, fs_arena *arena)
+{
+    study *self = handle;
+    fs_irl_trainer_lay_out(&self->irl, arena, false);
+    FS_TAKE(arena, self->sources, self->count, 1);
+    for (size_t i = 0; i < self->count; i++) {
+        fs_folds folds;
+        if (!FS_TAKE(arena, folds.order, self->given[i]->count, 1))
+            continue;
+        fs_folds_deal(&folds, self->given[i]->count, self->members,
+                      foresim_seed(self->config.seed, i));
+        self->sources[i].folds = folds;
+    }
+    FS_TAKE(arena, self->learners, self->members, 1);
+    for (size_t i = 0; i < self->members; i++)
+        fs_site_learner_lay_out(self->learners ? &self->learners[i] : &(fs_site_learner){0}, arena,
+                                self->most_cells);
+    if (FS_TAKE(arena, self->findings, self->state.length, 1)) {
+        self->distances = self->findings + self->state.entries[1].offset;
+        self->fields = self->distances + self->state.entries[1].count;
+    }
+}
+
+static void finish(void *handle)
+{
+    const study *self = handle;
+    for (size_t i = 0; i < self->count; i++) {
+        fs_probe_destroy(&self->sources[i].probe);
+        foresim_demos_destroy(self->sources[i].demos);
+    }
+}
+
+static foresim_status check_fit(const foresim_planner *planner, foresim_demos *const *demos,
+                                size_t count)
+{
+    const fs_layers *first = &demos[0]->grid;
+    if (first->moves != planner->moves || first->channels != planner->network.channels)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "the demos' maps have other moves or channels than the planner");
+    if (planner->front.scale > 0)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
+                       "a planner with a front end learns from images, not from logs");
+    bool has_their_sites = planner->sites.count == count;
+    for (size_t i = 0; has_their_sites && i < count; i++) {
+        const fs_site *site = &planner->sites.list[i];
+        has_their_sites = memcmp(&site->bounds, &demos[i]->grid.bounds, sizeof(fs_box)) == 0 &&
+                          fs_distance(fs_frame_on_map(&site->frame, demos[i]->grid.frame.origin),
+                                      (fs_point){0, 0}) < 0.5;
+    }
+    if (planner->sites.count > 0 && !has_their_sites)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the planner's sites are not those of the demos");
+    return FORESIM_OK;
+}
+
+static void plan_study(study *draft)
+{
+    const bool has_sites = draft->irl.planner->sites.count > 0;
+    for (size_t i = 0; i < draft->count; i++) {
+        draft->evidence += draft->given[i]->length;
+        if (has_sites)
+            draft->most_cells =
+                fs_max(draft->most_cells, fs_box_area(draft->given[i]->grid.bounds));
+    }
+    const size_t batch = draft->members * TRIPS_A_BATCH;
+    draft->updates = ((size_t)draft->config.draws + batch - 1) / batch;
+    fs_tensors_add(&draft->state, "findings", "", (size_t[4]){FINDINGS});
+    fs_tensors_add(&draft->state, "distances", "",
+                   (size_t[4]){draft->count, FS_MOST_STRENGTHS, FS_MOST_TESTED_TRIPS});
+    if (has_sites)
+        fs_tensors_add(&draft->state, "members", ".fields",
+                       (size_t[4]){draft->members, draft->most_cells, FS_SITE_CHANNELS});
+}
+
+foresim_status foresim_trainer_create_study(foresim_planner *planner,
+                                            const foresim_study_config *config,
+                                            foresim_demos *const *demos, size_t count,
+                                            foresim_trainer **trainer)
+{
+    FS_TRY(fs_planner_check_kind(planner, false));
+    FS_TRY(fs_demos_check_list(demos, count, MOST_DEMOS));
+    FS_REQUIRE(trainer);
+    study draft = {
+        .config = defaults, .given = demos, .count = count, .members = planner->network.members};
+    if (config)
+        FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    FS_REQUIRE_FIELD(&draft.config, draws, 1, 1e9);
+    draft.irl.config = (foresim_following_config){.shards = (uint32_t)fs_max(draft.members, 1),
+                                                  .window = WINDOW,
+                                                  .clip = 1,
+                                                  .seed = draft.config.seed};
+    FS_TRY(fs_irl_trainer_draft(&draft.irl, &method, planner));
+    FS_TRY(check_fit(planner, demos, count));
+    plan_study(&draft);
+    draft.irl.trainer.object.finish = finish;
+    study *created = fs_object_create(planner->object.context, &draft, sizeof draft, lay_out);
+    if (!created)
+        return FORESIM_ERROR_MEMORY;
+    foresim_status status = FORESIM_OK;
+    for (size_t i = 0; i < count && status == FORESIM_OK; i++) {
+        created->sources[i].demos = fs_object_retain(demos[i]);
+        status = fs_probe_create(&created->sources[i].probe, planner, demos[i]);
+    }
+    if (status == FORESIM_OK)
+        *trainer = &created->irl.trainer;
+    else
+        fs_object_release(created);
+    return status;
+}
+
+/* Add a random trip that the member may learn from. */
+static void draw_trip(const source *s, size_t member, fs_irl_loss *irl)
+{
+    size_t place;
+    do
+        place = fs_random_below(&irl->random, s->demos->count);
+    while (fs_folds_hold_out(&s->folds, place, member));
+    const size_t trip = s->folds.order[place];
+    fs_irl_loss_add(irl, &s->demos->grid, 1, s->demos->points + s->demos->firsts[trip],
+                    fs_demos_trip_size(s->demos, trip));
+}
+
+/* Each site as often as its share of the trips' length. */
+static const source *draw_source(const study *self, fs_random *random)
+{
+    const source *s = self->sources;
+    double left = fs_random_between(random, 0, self->evidence);
+    while (s + 1 < self->sources + self->count && (left -= s->demos->length) > 0)
+        s++;
+    return s;
+}
+
+static void learn_look_for_member(void *argument, size_t member)
+{
+    const study *self = argument;
+    fs_irl_loss *irl = fs_irl_trainer_begin_shard(&self->irl, member);
+    irl->network = fs_cost_network_member(&self->irl.planner->network, member);
+    for (size_t i = 0; i < TRIPS_A_BATCH; i++)
+        draw_trip(draw_source(self, &irl->random), member, irl);
+}
+
+static void learn_look(study *self, size_t update)
+{
+    foresim_trainer *trainer = &self->irl.trainer;
+    fs_parallel_for(trainer->object.context, learn_look_for_member, self, self->members);
+    trainer->progress.steps += self->members * TRIPS_A_BATCH;
+    const double peak_rate = foresim_default_peak_rate(FORESIM_TRAINER_FOLLOWING);
+    const float rate = foresim_learning_rate(peak_rate, 5 * update, update, self->updates);
+    if (fs_irl_trainer_sum_shards(&self->irl, self->members, self->evidence) &&
+        foresim_trainer_apply(trainer, rate) != FORESIM_OK)
+        foresim_trainer_discard(trainer);
+}
+
+static real *distances_of(const study *self, size_t site, size_t strength)
+{
+    return self->distances + (site * FS_MOST_STRENGTHS + strength) * FS_MOST_TESTED_TRIPS;
+}
+
+static size_t look_test_count(const study *self)
+{
+    return self->count * FS_COUNT(look_strengths) * self->members;
+}
+
+static void test_look(const study *self, size_t test)
+{
+    const size_t member = test % self->members;
+    const size_t strength = test / self->members % FS_COUNT(look_strengths);
+    const size_t site = test / self->members / FS_COUNT(look_strengths);
+    const source *s = &self->sources[site];
+    foresim_planner *planner = self->irl.planner;
+    fs_probe_set(&s->probe, planner, member, look_strengths[strength], NULL, 0);
+    fs_probe_measure(&s->probe, s->demos, &s->folds, member, distances_of(self, site, strength));
+    if (test + 1 < look_test_count(self))
+        return;
+
+    const fs_verdict verdict =
+        fs_choose_strength(look_strengths, FS_COUNT(look_strengths), self->distances, self->count);
+    for (size_t each = 0; each < self->members; each++)
+        fs_cost_network_scale_member(&planner->network, planner->weights, each, verdict.strength);
+    fs_planner_refresh(planner);
+    self->findings[LOOK_STRENGTH] = (real)verdict.strength;
+    self->findings[TESTED_TRIPS] = (real)verdict.trips;
+    self->findings[SHORTEST_DISTANCE] = (real)verdict.at_none;
+    self->findings[OUR_DISTANCE] = planner->sites.count > 0 ? 0 : (real)verdict.at_strength;
+}
+
+typedef struct site_update {
+    const study *self;
+    size_t site, update;
+} site_update;
+
+static fs_site_learner *learner_of(const study *self, size_t site, size_t member)
+{
+    fs_site_learner *learner = &self->learners[member];
+    learner->site = self->irl.planner->sites.list[site];
+    learner->site.values = self->fields + member * self->most_cells * FS_SITE_CHANNELS;
+    return learner;
+}
+
+static void begin_site(const source *s, size_t member, const fs_site_learner *learner)
+{
+    fs_site_clear(&learner->site);
+    fs_site_draw_outline(&learner->site, &s->demos->grid);
+    for (size_t place = 0; place < s->demos->count; place++) {
+        const size_t trip = s->folds.order[place];
+        if (!fs_folds_hold_out(&s->folds, place, member))
+            fs_site_learner_visit(learner, s->demos->points + s->demos->firsts[trip],
+                                  fs_demos_trip_size(s->demos, trip));
+    }
+}
+
+static void learn_site_for_member(void *argument, size_t member)
+{
+    const site_update *u = argument;
+    const study *self = u->self;
+    const source *s = &self->sources[u->site];
+    const fs_site_learner *learner = learner_of(self, u->site, member);
+    if (u->update == 0)
+        begin_site(s, member, learner);
+
+    fs_irl_loss *irl = fs_irl_trainer_begin_shard(&self->irl, member);
+    irl->network = fs_cost_network_member(&self->irl.planner->network, member);
+    irl->pass.gradient = NULL;
+    irl->site = &learner->site;
+    irl->d_site = learner->gradient;
+    for (size_t i = 0; i < TRIPS_A_BATCH; i++)
+        draw_trip(s, member, irl);
+    fs_site_learner_step(learner, irl->totals.length, s->demos->length,
+                         1 - (double)u->update / (double)self->updates);
+}
+
+static void learn_site(study *self, size_t site, size_t update)
+{
+    foresim_trainer *trainer = &self->irl.trainer;
+    fs_parallel_for(trainer->object.context, learn_site_for_member,
+                    &(site_update){self, site, update}, self->members);
+    trainer->progress.steps += self->members * TRIPS_A_BATCH;
+}
+
+static size_t site_test_count(const study *self)
+{
+    return FS_COUNT(site_strengths) * self->members;
+}
+
+static void test_site(const study *self, size_t site, size_t test)
+{
+    const size_t member = test % self->members;
+    const size_t strength = test / self->members;
+    const source *s = &self->sources[site];
+    foresim_planner *planner = self->irl.planner;
+    fs_probe_set(&s->probe, planner, member, 1, &learner_of(self, site, member)->site,
+                 site_strengths[strength]);
+    fs_probe_measure(&s->probe, s->demos, &s->folds, member, distances_of(self, site, strength));
+    if (test + 1 < site_test_count(self))
+        return;
+
+    const fs_verdict verdict = fs_choose_strength(site_strengths, FS_COUNT(site_strengths),
+                                                  distances_of(self, site, 0), 1);
+    fs_site_clear(&planner->sites.list[site]);
+    for (size_t each = 0; each < self->members; each++)
+        fs_site_add_scaled(&planner->sites.list[site], &learner_of(self, site, each)->site,
+                           verdict.strength / (double)self->members);
+    fs_planner_refresh(planner);
+    self->findings[OUR_DISTANCE] += (real)verdict.at_strength;
+}
+
+static size_t step_count(const study *self)
+{
+    return self->updates + look_test_count(self) +
+           self->irl.planner->sites.count * (self->updates + site_test_count(self));
+}
+
+static void take_step(study *self, size_t step)
+{
+    const size_t look_steps = self->updates + look_test_count(self);
+    const size_t site_steps = self->updates + site_test_count(self);
+    const size_t site = step < look_steps ? 0 : (step - look_steps) / site_steps;
+    const size_t own = step < look_steps ? step : (step - look_steps) % site_steps;
+    if (step < look_steps && own < self->updates)
+        learn_look(self, own);
+    else if (step < look_steps)
+        test_look(self, own - self->updates);
+    else if (own < self->updates)
+        learn_site(self, site, own);
+    else
+        test_site(self, site, own - self->updates);
+}
+
+foresim_status foresim_trainer_study(foresim_trainer *trainer, double *done)
+{
+    FS_TRY(fs_trainer_check_method(trainer, &method));
+    study *self = (study *)trainer;
+    uint64_t *steps_taken = &trainer->progress.batches;
+    if (*steps_taken < step_count(self)) {
+        take_step(self, (size_t)*steps_taken);
+        ++*steps_taken;
+    }
+    if (done)
+        *done = fmin(1, (double)*steps_taken / (double)step_count(self));
+    return *steps_taken < step_count(self) ? FORESIM_IN_PROGRESS : FORESIM_OK;
+}
+
+foresim_status foresim_trainer_get_held_out(const foresim_trainer *trainer,
+                                            foresim_held_out *held_out, size_t size)
+{
+    FS_TRY(fs_trainer_check_method(trainer, &method));
+    const study *self = (const study *)trainer;
+    if (trainer->progress.batches < step_count(self))
+        return FS_FAIL(FORESIM_ERROR_STATE, "the study has not ended");
+    const double trips = (double)self->findings[TESTED_TRIPS];
+    const foresim_held_out found = {
+        .trips = (uint32_t)fmin(fmax(trips, 0), UINT32_MAX),
+        .ours = trips > 0 ? (double)self->findings[OUR_DISTANCE] / trips : 0,
+        .shortest = trips > 0 ? (double)self->findings[SHORTEST_DISTANCE] / trips : 0};
+    return fs_struct_write("held_out", held_out, size, &found, sizeof found);
+}
