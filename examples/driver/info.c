@@ -111,12 +111,24 @@ static json_t *describe_data(foresim_context *context, const char *path)
     return facts;
 }
 
+/* Rounded, since a model keeps it as a float. Null if the model counts each map's own cells. */
+static json_t *cell_size_of(const foresim_costs_config *costs)
+{
+    return costs->cell_size > 0 ? json_real(round(costs->cell_size * 1e6) / 1e6) : json_null();
+}
+
 static json_t *describe_planner(foresim_context *context, const char *path, const char *kind)
 {
     foresim_planner *planner;
     must(foresim_planner_load_file(context, path, &planner));
     json_t *facts = json_pack("{s:s,s:I}", "kind", kind, "weights",
                               (json_int_t)foresim_planner_weight_count(planner));
+    foresim_costs_config costs;
+    if (foresim_planner_get_costs_config(planner, &costs, sizeof costs) == FORESIM_OK)
+        json_object_update_new(facts, json_pack("{s:s,s:o,s:I}", "units",
+                                                costs.cell_size > 0 ? "metres" : "cells",
+                                                "cell_size", cell_size_of(&costs), "sites",
+                                                (json_int_t)foresim_planner_site_count(planner)));
     foresim_planner_destroy(planner);
     return facts;
 }

@@ -12,19 +12,25 @@ static int run_eval(foresim_context *context, const options *o)
     must(foresim_archive_load_file(context, o->file, &archive));
     const char *kind = foresim_archive_value(archive, "kind");
     const bool is_policy = kind && strcmp(kind, "policy") == 0;
+    const bool is_costs = kind && strcmp(kind, "costs") == 0;
     foresim_tensor tensor;
     if (kind && strcmp(kind, "checkpoint") == 0)
         fail("%s: is a checkpoint; finish its run with --resume to get a model", o->file);
-    if (kind && strcmp(kind, "costs") == 0)
-        fail("%s: is a cost planner; expected foresim plan MAP --model MODEL", o->file);
     if (foresim_archive_tensor(archive, "obstacles", &tensor, sizeof tensor) == FORESIM_OK)
         fail("%s: is a data set; expected foresim eval MODEL --data FILE", o->file);
     foresim_archive_destroy(archive);
 
+    if (is_costs && (!o->map || o->data || o->size))
+        fail("%s: is a cost planner; expected foresim eval MODEL --map MAP --demos CSV...",
+             o->file);
+    if (!is_costs && o->map)
+        fail("%s: is not a cost planner, so it takes no --map or --demos", o->file);
     if (is_policy && (o->data || o->size))
         fail("%s: is an agent, which takes --rooms and --episodes, not --data or --size", o->file);
     if (!is_policy && (o->rooms || o->greedy || o->houses || o->drift > 0))
         fail("%s: is not an agent, so it takes no --rooms, --houses, --drift or --greedy", o->file);
+    if (is_costs)
+        return run_eval_costs(context, o);
     return is_policy ? run_eval_agent(context, o) : run_eval_vin(context, o);
 }
 

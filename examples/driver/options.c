@@ -25,7 +25,7 @@ static const char usage[] =
     "      Find the shortest route on a ROS or Moving AI map, or the cheapest under a model.\n"
     "  foresim train costs (--map MAP --demos CSV...)... [--reach CELLS] [--steps N] [--resume]\n"
     "                      [--columns X,Y[,T[,RUN]]] [MAP OPTIONS] --out MODEL\n"
-    "      Learn to plan as the logged drives went. The logs' columns of position, time and run\n"
+    "      Learn to plan as the logged trips went. The logs' columns of position, time and run\n"
     "      are found by their names; --columns chooses others, by name or by number from 1.\n"
     "      --demos, --occupied-from, --lanes and --costmap belong to the --map before them.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
@@ -36,9 +36,12 @@ static const char usage[] =
     "                      [--graph-depth N] [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
     "      --houses also joins the rooms into houses, and is on for a mapper.\n"
+    "  foresim eval MODEL --map MAP --demos CSV... [--columns X,Y[,T[,RUN]]] [--png FILE]\n"
+    "                     [MAP OPTIONS]\n"
+    "      Measure how near a cost planner's routes lie to logged trips, and draw both.\n"
     "  foresim eval MODEL [--data FILE | --size N]\n"
     "  foresim eval MODEL [--rooms DIR [--episodes CSV]] [--houses on] [--drift SHARE] [--greedy]\n"
-    "      Score a planner or an agent, on unseen generated worlds unless told otherwise.\n"
+    "      Score a VIN or an agent, on unseen generated worlds unless told otherwise.\n"
     "\n"
     "Map options. Lengths are metres on a ROS map, and else cells from the top left.\n"
     "  --radius R                keep this far from walls (default 0)\n"
@@ -136,20 +139,20 @@ static const struct {
     [OPTION_HOUSES] = {"houses", AGENT | EVAL},
     [OPTION_DRIFT] = {"drift", AGENT | EVAL},
     [OPTION_GRAPH_DEPTH] = {"graph-depth", AGENT},
-    [OPTION_MAP] = {"map", COSTS},
-    [OPTION_DEMOS] = {"demos", COSTS},
-    [OPTION_COLUMNS] = {"columns", INFO | COSTS},
+    [OPTION_MAP] = {"map", COSTS | EVAL},
+    [OPTION_DEMOS] = {"demos", COSTS | EVAL},
+    [OPTION_COLUMNS] = {"columns", INFO | COSTS | EVAL},
     [OPTION_REACH] = {"reach", COSTS},
     [OPTION_FROM] = {"from", PLAN},
     [OPTION_TO] = {"to", PLAN},
     [OPTION_SCEN] = {"scen", PLAN},
     [OPTION_MODEL] = {"model", PLAN},
-    [OPTION_PNG] = {"png", PLAN},
-    [OPTION_RADIUS] = {"radius", COSTS | PLAN},
-    [OPTION_CORNERS] = {"corners", COSTS | PLAN},
+    [OPTION_PNG] = {"png", PLAN | EVAL},
+    [OPTION_RADIUS] = {"radius", COSTS | PLAN | EVAL},
+    [OPTION_CORNERS] = {"corners", COSTS | PLAN | EVAL},
     [OPTION_MOVES] = {"moves", COSTS | PLAN},
-    [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN},
-    [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN},
+    [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN | EVAL},
+    [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN | EVAL},
     [OPTION_LANES] = {"lanes", COSTS | PLAN},
     [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
     [OPTION_JSON] = {"json", ANY},
@@ -410,8 +413,21 @@ static void read_agent_options(const given *g, options *o)
         fail("--episodes and --houses do not go together: the episodes name their own rooms");
 }
 
+/* These are for a cost planner, which is scored on a map and its logs. */
+static void check_eval_of_costs(const given *g, const options *o)
+{
+    static const option_id own[] = {OPTION_MAP,     OPTION_DEMOS,        OPTION_COLUMNS,
+                                    OPTION_PNG,     OPTION_RADIUS,       OPTION_CORNERS,
+                                    OPTION_UNKNOWN, OPTION_OCCUPIED_FROM};
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        if (g->values[own[i]] && (!o->map || o->demo_count == 0))
+            fail("eval with --%s needs both --map MAP and --demos CSV...", known[own[i]].name);
+}
+
 static void check_combination(const given *g, const options *o)
 {
+    if (o->command == COMMAND_EVAL)
+        check_eval_of_costs(g, o);
     if (!o->out && (VIN | COSTS | AGENT) & 1U << o->command)
         fail("%s needs --out MODEL", command_names[o->command]);
     if (o->command == COMMAND_TRAIN_COSTS && (!o->map || o->demo_count == 0))
@@ -487,6 +503,8 @@ options parse_options(int argc, char **argv)
 {
     const command_line line = read_command_line(argc, argv);
     options first = options_for_map(&line, 1);
+    if (first.command == COMMAND_EVAL && line.map_count > 1)
+        fail("eval takes one --map; run it once for each");
     options *last = &first;
     for (size_t map = 2; map <= line.map_count; map++) {
         last = last->next_map = allocate(1, sizeof *last);

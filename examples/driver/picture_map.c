@@ -1,6 +1,7 @@
 #include "picture_map.h"
 
 #include "canvas.h"
+#include "logs.h"
 #include "output.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ enum {
     MOST_ZOOM = 40,
     LANE_GOALS = 24,
     LANE_STARTS = 6,
+    MOST_TRIPS = 150, /* More would hide each other. */
     UNKNOWN = 0xc8ccd4,
     START = 0xffffff,
     GOAL = 0xe5484d
@@ -55,10 +57,10 @@ static view view_of(const site *s, double longest_side)
     return v;
 }
 
-static canvas canvas_for(const view *v, int panels)
+static canvas canvas_for(const view *v, int columns, int rows)
 {
-    return canvas_create(MARGIN + panels * (v->width + MARGIN),
-                         MAP_TOP + v->height + 2 * MARGIN + TEXT_HEIGHT);
+    return canvas_create(MARGIN + columns * (v->width + MARGIN),
+                         rows * (MAP_TOP + v->height) + 2 * MARGIN + TEXT_HEIGHT);
 }
 
 static point place_of_cell(const view *v, double column, double row)
@@ -68,13 +70,19 @@ static point place_of_cell(const view *v, double column, double row)
 }
 
 /* Far off the canvas if the position is off the map. */
-static point place_of(const view *v, const foresim_plan *plan, const double *position)
+static point place_of(const view *v, const double *position)
 {
-    int32_t cell[2];
-    must(foresim_plan_to_cells(plan, position, cell, 2));
-    if (cell[0] < 0)
+    const foresim_map_contents *map = v->site->contents;
+    point cell = {position[0] + 0.5, position[1] + 0.5};
+    if (map->in_metres) {
+        const double x = (position[0] - map->origin_x) / map->resolution;
+        const double y = (position[1] - map->origin_y) / map->resolution;
+        cell = (point){x * cos(map->origin_yaw) + y * sin(map->origin_yaw),
+                       map->height + x * sin(map->origin_yaw) - y * cos(map->origin_yaw)};
+    }
+    if (!(cell.x >= -1 && cell.y >= -1 && cell.x <= map->width + 1 && cell.y <= map->height + 1))
         return (point){-1000, -1000};
-    return place_of_cell(v, cell[0] + 0.5, flipped(v->site, cell[1]) + 0.5);
+    return place_of_cell(v, cell.x, cell.y);
 }
 
 /* `values` may be NULL. */
@@ -98,12 +106,12 @@ static void draw_cells(const canvas *c, const view *v, const float *values)
         }
 }
 
-static void draw_path(const canvas *c, const view *v, const foresim_plan *plan, const route *r,
-                      double thickness, colour stroke)
+static void draw_path(const canvas *c, const view *v, const route *r, double thickness,
+                      colour stroke)
 {
     for (size_t i = 1; i < r->count; i++)
-        draw_line(c, place_of(v, plan, r->points + 2 * i - 2), place_of(v, plan, r->points + 2 * i),
-                  thickness, stroke);
+        draw_line(c, place_of(v, r->points + 2 * i - 2), place_of(v, r->points + 2 * i), thickness,
+                  stroke);
 }
 
 void draw_route(const site *s, foresim_plan *plan, const route *r, const double from[2],
@@ -115,14 +123,14 @@ void draw_route(const site *s, foresim_plan *plan, const route *r, const double 
     must(foresim_plan_values(plan, values, s->area));
 
     const view v = view_of(s, 1200);
-    canvas c = canvas_for(&v, 1);
+    canvas c = canvas_for(&v, 1, 1);
     draw_text(&c, (point){MARGIN, 20},
               r->status == FORESIM_OK ? "Values and the route" : "No route", INK);
     draw_cells(&c, &v, values);
-    draw_path(&c, &v, plan, r, 5, INK);
-    draw_path(&c, &v, plan, r, 3, PAPER);
-    draw_dot(&c, place_of(&v, plan, from), 6, START);
-    draw_dot(&c, place_of(&v, plan, to), 6, GOAL);
+    draw_path(&c, &v, r, 5, INK);
+    draw_path(&c, &v, r, 3, PAPER);
+    draw_dot(&c, place_of(&v, from), 6, START);
+    draw_dot(&c, place_of(&v, to), 6, GOAL);
     const point key = draw_key(&c, (point){MARGIN, MAP_TOP + v.height + MARGIN}, START, "start");
     draw_value_key(&c, draw_key(&c, key, GOAL, "goal"));
     canvas_save(&c, path);
@@ -139,11 +147,38 @@ static colour colour_of_heading(point from, point to)
                        quarters - floor(quarters));
 }
 
-static void draw_traffic(const canvas *c, const view *v, foresim_plan *plan, uint64_t seed)
+static void draw_by_heading(const canvas *c, const view *v, const double *points, size_t count)
+{
+    for (size_t step = 1; step < count; step++) {
+        const point from = place_of(v, points + 2 * step - 2);
+        const point to = place_of(v, points + 2 * step);
+        draw_line(c, from, to, 1.5, colour_of_heading(from, to));
+    }
+}
+
+/* Move the view to a panel of the canvas, and draw its title and the map there. */
+static void begin_panel(const canvas *c, view *v, int column, int row, const char *title)
+{
+    v->corner =
+        (point){MARGIN + column * (v->width + MARGIN), MAP_TOP + row * (MAP_TOP + v->height)};
+    draw_text(c, (point){v->corner.x, v->corner.y - MAP_TOP + 20}, title, INK);
+    draw_cells(c, v, NULL);
+}
+
+static void save_with_headings(canvas *c, const char *path)
+{
+    point key = {MARGIN, c->height - MARGIN - TEXT_HEIGHT};
+    key.x = draw_text(c, key, "heading", INK) + MARGIN;
+    for (size_t i = 0; i < 4; i++)
+        key = draw_key(c, key, headings[i], heading_names[i]);
+    canvas_save(c, path);
+}
+
+static void draw_traffic(const canvas *c, const view *v, foresim_plan *plan, uint64_t seed,
+                         bool is_smooth)
 {
     const site *s = v->site;
-    draw_cells(c, v, NULL);
-    route r = {0};
+    route r = {.is_smooth = is_smooth};
     for (uint64_t i = 0;
          s->contents->free + s->contents->graded > 0 && i < (uint64_t)LANE_GOALS * LANE_STARTS;
          i++) {
@@ -155,39 +190,64 @@ static void draw_traffic(const canvas *c, const view *v, foresim_plan *plan, uin
         }
         site_draw_place(s, plan, foresim_seed(seed, 2 * i + 1), place);
         route_follow(&r, plan, place);
-        for (size_t step = 1; step < r.count; step++) {
-            const point from = place_of(v, plan, r.points + 2 * step - 2);
-            const point to = place_of(v, plan, r.points + 2 * step);
-            draw_line(c, from, to, 1.5, colour_of_heading(from, to));
-        }
+        draw_by_heading(c, v, r.points, r.count);
     }
     free(r.points);
 }
 
-static void draw_panels(const site *s, foresim_plan *const *plans, const char *const *titles,
-                        int panels, uint64_t seed, const char *path)
-{
-    view v = view_of(s, 1200.0 / panels);
-    canvas c = canvas_for(&v, panels);
-    for (int panel = 0; panel < panels; panel++) {
-        v.corner.x = MARGIN + panel * (v.width + MARGIN);
-        draw_text(&c, (point){v.corner.x, 20}, titles[panel], INK);
-        draw_traffic(&c, &v, plans[panel], seed);
-    }
-    point key = {MARGIN, MAP_TOP + v.height + MARGIN};
-    key.x = draw_text(&c, key, "heading", INK) + MARGIN;
-    for (size_t i = 0; i < 4; i++)
-        key = draw_key(&c, key, headings[i], heading_names[i]);
-    canvas_save(&c, path);
-}
-
 void draw_lanes(const site *s, foresim_plan *plan, uint64_t seed, const char *path)
 {
-    draw_panels(s, &plan, (const char *[]){"Routes between random places"}, 1, seed, path);
+    view v = view_of(s, 1200);
+    canvas c = canvas_for(&v, 1, 1);
+    begin_panel(&c, &v, 0, 0, "Routes between random places");
+    draw_traffic(&c, &v, plan, seed, false);
+    save_with_headings(&c, path);
 }
 
 void draw_lanes_compared(const site *s, foresim_plan *const plans[2], const char *const titles[2],
                          uint64_t seed, const char *path)
 {
-    draw_panels(s, plans, titles, 2, seed, path);
+    view v = view_of(s, 600);
+    canvas c = canvas_for(&v, 2, 1);
+    for (int panel = 0; panel < 2; panel++) {
+        begin_panel(&c, &v, panel, 0, titles[panel]);
+        draw_traffic(&c, &v, plans[panel], seed, true);
+    }
+    save_with_headings(&c, path);
+}
+
+/* The trips themselves, or with a plan its routes between their ends. */
+static void draw_some_trips(const canvas *c, const view *v, const foresim_demos *demos,
+                            foresim_plan *plan)
+{
+    const size_t trips = foresim_demos_count(demos);
+    const size_t drawn = trips < MOST_TRIPS ? trips : MOST_TRIPS;
+    route r = {.is_smooth = true};
+    for (size_t i = 0; i < drawn; i++) {
+        size_t count;
+        double *points = points_of_trip(demos, i * trips / drawn, &count);
+        if (plan)
+            route_plan(&r, plan, points, points + 2 * count - 2);
+        draw_by_heading(c, v, plan ? r.points : points, plan ? r.count : count);
+        free(points);
+    }
+    free(r.points);
+}
+
+void draw_trips(const site *s, const foresim_demos *demos, foresim_plan *learned,
+                foresim_plan *shortest, const char *path)
+{
+    static const char *const titles[3] = {"Logged trips", "Learned routes between their ends",
+                                          "Smoothed shortest routes"};
+    foresim_plan *const plans[3] = {NULL, learned, shortest};
+    view v = view_of(s, 1200);
+    const bool is_wide = v.width > 1.5 * v.height;
+    if (!is_wide)
+        v = view_of(s, 720);
+    canvas c = is_wide ? canvas_for(&v, 1, 3) : canvas_for(&v, 3, 1);
+    for (int panel = 0; panel < 3; panel++) {
+        begin_panel(&c, &v, is_wide ? 0 : panel, is_wide ? panel : 0, titles[panel]);
+        draw_some_trips(&c, &v, demos, plans[panel]);
+    }
+    save_with_headings(&c, path);
 }

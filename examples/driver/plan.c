@@ -33,18 +33,13 @@ typedef struct planning {
 static void choose_planner(planning *p, foresim_context *context)
 {
     const options *o = p->o;
-    foresim_costs_config config;
     if (!o->model) {
-        must(foresim_costs_config_init(&config, sizeof config));
-        config.hidden = 0;
-        config.moves = o->moves ? (uint32_t)o->moves : config.moves;
-        must(foresim_planner_create_costs(context, &config, &p->planner));
+        p->planner = create_shortest(context, (uint32_t)o->moves);
         return;
     }
+    foresim_costs_config config;
     must(foresim_planner_load_file(context, o->model, &p->planner));
     p->is_vin = foresim_planner_get_costs_config(p->planner, &config, sizeof config) != FORESIM_OK;
-    if (!p->is_vin && config.channels > 0)
-        fail("%s: needs feature channels, which a map file does not hold", o->model);
     if (p->is_vin && (o->smooth || o->costmap || o->radius > 0))
         fail("%s: is a Value Iteration Network, which takes no --radius, --smooth or --costmap",
              o->model);
@@ -125,7 +120,7 @@ static int plan_one(planning *p)
         print_as_json(p);
     } else {
         printf("%s: %zu points, length %.3f %s, cost %.3f\n", foresim_status_name(r->status),
-               r->count, p->length, p->site.contents->in_metres ? "m" : "cells", p->cost);
+               r->count, p->length, site_unit(&p->site), p->cost);
         for (size_t i = 0; i < r->count; i++) {
             print_point(p, ",", r->points + 2 * i);
             (void)putchar('\n');
@@ -184,7 +179,7 @@ int run_plan(foresim_context *context, const options *o)
 {
     planning p = {.o = o, .site = site_open(o->file, o)};
     choose_planner(&p, context);
-    p.plan = site_plan(&p.site, p.planner);
+    p.plan = site_plan_with_model(&p.site, p.planner, o->model);
     const int exit_status = o->scenario ? plan_scenario(&p) : plan_one(&p);
     if (o->lanes)
         draw_lanes(&p.site, p.plan, o->seed, o->lanes);

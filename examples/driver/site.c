@@ -94,12 +94,54 @@ void site_close(site *s)
     foresim_map_destroy(s->map);
 }
 
+const char *site_unit(const site *s)
+{
+    return s->contents->in_metres ? "m" : "cells";
+}
+
+foresim_planner *create_shortest(foresim_context *context, uint32_t moves)
+{
+    foresim_costs_config config;
+    must(foresim_costs_config_init(&config, sizeof config));
+    config.hidden = 0;
+    config.moves = moves ? moves : config.moves;
+    foresim_planner *planner;
+    must(foresim_planner_create_costs(context, &config, &planner));
+    return planner;
+}
+
 foresim_plan *site_plan(const site *s, foresim_planner *planner)
 {
     foresim_plan *plan;
     if (foresim_plan_create(planner, &s->config, &plan) != FORESIM_OK)
         fail("%s: %s", s->path, foresim_last_error());
     must(foresim_plan_set_map(plan, NULL, s->contents->occupancy, s->area));
+    return plan;
+}
+
+/* Any solve brings the costs up to date. */
+static void price_moves(foresim_plan *plan)
+{
+    must(foresim_plan_set_trip(plan, 0, 0, 0, 0));
+    must(foresim_plan_solve(plan, 0));
+}
+
+foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model)
+{
+    foresim_costs_config config = {0};
+    foresim_planner_get_costs_config(planner, &config, sizeof config); /* A VIN has none. */
+    if (config.channels > 0)
+        fail("%s: needs feature channels, which a map file does not hold", model);
+    foresim_plan *plan = site_plan(s, planner);
+    if (foresim_planner_site_count(planner) == 0)
+        return plan;
+    int32_t index;
+    price_moves(plan);
+    must(foresim_plan_site(plan, &index));
+    if (index == FORESIM_NO_SITE)
+        note("%s: is not a site that %s was trained on, so only what it learned from the look of "
+             "the ground applies",
+             s->path, model);
     return plan;
 }
 
@@ -135,8 +177,8 @@ static void write_points(route *r, const foresim_plan *plan, const double from[2
 
 void route_follow(route *r, const foresim_plan *plan, const double from[2])
 {
-    r->is_smooth = false;
-    must(foresim_plan_path(plan, from[0], from[1], NULL, 0, &r->count));
+    must((r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path)(plan, from[0], from[1], NULL,
+                                                                       0, &r->count));
     write_points(r, plan, from);
 }
 
@@ -172,8 +214,7 @@ static float *mean_rates(const site *s, foresim_planner *planner)
     site uninflated = *s; /* Whoever loads the map inflates it for their own robot. */
     uninflated.config.radius = 0;
     foresim_plan *plan = site_plan(&uninflated, planner);
-    must(foresim_plan_set_trip(plan, 0, 0, 0, 0)); /* Any solve prices the moves. */
-    must(foresim_plan_solve(plan, 0));
+    price_moves(plan);
     float *costs = allocate(s->area, network.moves * sizeof *costs);
     must(foresim_plan_costs(plan, costs, network.moves * s->area));
     foresim_plan_destroy(plan);

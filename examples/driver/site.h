@@ -26,19 +26,28 @@ void site_close(site *s);
 /* Refuse any output of `o` that would replace this map. */
 void site_check_outputs(const site *s, const options *o);
 
+/* "m" or "cells". */
+const char *site_unit(const site *s);
+
+/* A planner of plain lengths. With 0 moves it has the default. */
+foresim_planner *create_shortest(foresim_context *context, uint32_t moves);
+
 foresim_plan *site_plan(const site *s, foresim_planner *planner);
+
+/* The same for the planner of the file `model`, with a notice if this is none of its sites. */
+foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model);
 
 /* The centre of a free cell, drawn by `seed`. The map must have one. */
 void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, double position[2]);
 
 typedef struct route {
-    bool is_smooth; /* The caller's choice: straight lines between the exact ends, or else cells. */
+    bool is_smooth; /* The caller's choice: a curve between the exact ends, or else cells. */
     foresim_status status;
     double *points; /* [count][2] */
     size_t count, capacity;
 } route;
 
-/* Follow a solved plan cell by cell. The caller zeroes `r` first, and frees its points last. */
+/* Follow a solved plan. The caller zeroes `r` first, and frees its points last. */
 void route_follow(route *r, const foresim_plan *plan, const double from[2]);
 
 /* Solve the plan for one trip, and follow it. */

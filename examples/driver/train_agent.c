@@ -79,7 +79,8 @@ int run_train_agent(foresim_context *context, const options *o)
         training_update(&t);
     }
     must(foresim_policy_save_file(policy, o->out));
-    training_end(&t, o);
+    training_end(&t);
+    training_report(&t, o, "training_score", json_real(t.score));
 
     foresim_trainer_destroy(t.trainer);
     foresim_policy_destroy(policy);

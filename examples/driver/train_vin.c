@@ -161,7 +161,8 @@ int run_train_vin(foresim_context *context, const options *o)
     training_begin(&t, context, o);
     train(&t, &l, o->seed);
     must(foresim_planner_save_file(planner, o->out));
-    training_end(&t, o);
+    training_end(&t);
+    training_report(&t, o, "training_score", json_real(t.score));
 
     foresim_trainer_destroy(t.trainer);
     foresim_planner_destroy(planner);

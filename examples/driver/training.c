@@ -1,7 +1,5 @@
 #include "training.h"
 
-#include "output.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -85,9 +83,14 @@ static void restore(const training *t, foresim_context *context)
     foresim_archive_destroy(archive);
 }
 
+char *checkpoint_path(const options *o)
+{
+    return text_of("%s.checkpoint", o->out);
+}
+
 static void prepare_checkpoints(training *t, foresim_context *context, const options *o)
 {
-    t->checkpoint = text_of("%s.checkpoint", o->out);
+    t->checkpoint = checkpoint_path(o);
     const bool exists = access(t->checkpoint, F_OK) == 0;
     if (o->resume && !exists)
         fail("%s: there is no such checkpoint; the run has finished or never began", t->checkpoint);
@@ -102,49 +105,54 @@ static void prepare_checkpoints(training *t, foresim_context *context, const opt
     sigaction(SIGTERM, &action, NULL);
 }
 
+void training_refresh(training *t)
+{
+    must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    if (t->total_steps > 0)
+        t->done = fmin(1, (double)t->progress.steps / (double)t->total_steps);
+}
+
 void training_begin(training *t, foresim_context *context, const options *o)
 {
     check_writable(context, o);
     if (o->command != COMMAND_DEMO)
         prepare_checkpoints(t, context, o);
-    must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    training_refresh(t);
     t->first_step = t->progress.steps;
     t->started = t->saved = now();
-}
-
-static double share_done(const training *t)
-{
-    return fmin(1, (double)t->progress.steps / (double)t->total_steps);
 }
 
 /* A bar on a terminal; elsewhere a line for each tenth, which a log can hold. */
 static void show_progress(training *t)
 {
-    const double done = share_done(t);
+    const double done = t->done;
     const double time = now();
-    const char *measure = t->progress.accuracy > 0 ? "accuracy" : "success";
+    if (t->first_done == 0)
+        t->first_done = done;
+    char score[48] = "";
+    if (!t->is_unscored)
+        (void)snprintf(score, sizeof score, ", training %s %.1f%%",
+                       t->progress.accuracy > 0 ? "accuracy" : "success", 100 * t->score);
     if (!isatty(STDERR_FILENO)) {
         if ((int)(10 * done) > t->tenths_reported)
-            note("%s: %.0f%% done, training %s %.1f%%", t->title, 100 * done, measure,
-                 100 * t->score);
+            note("%s: %.0f%% done%s", t->title, 100 * done, score);
         t->tenths_reported = (int)(10 * done);
         return;
     }
-    if (time - t->drawn < 0.1 && done < 1)
+    if (done < 1 && (time - t->drawn < 0.1 || done <= t->first_done))
         return;
     t->drawn = time;
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < done * BAR_WIDTH ? '#' : '.';
-    const double rate = (double)(t->progress.steps - t->first_step) / (time - t->started);
-    (void)fprintf(stderr, "\r%-7s [%s] %3.0f%%  %s %5.1f%%  %.0f s left\033[K%s", t->title, bar,
-                  100 * done, measure, 100 * t->score, (1 - done) * (double)t->total_steps / rate,
-                  done < 1 ? "" : "\n");
+    const double left = done < 1 ? (1 - done) * (time - t->started) / (done - t->first_done) : 0;
+    (void)fprintf(stderr, "\r%-7s [%s] %3.0f%%%s, %.0f s left\033[K%s", t->title, bar, 100 * done,
+                  score, left, done < 1 ? "" : "\n");
 }
 
 bool training_continues(training *t)
 {
-    if (t->progress.steps >= t->total_steps)
+    if (t->done >= 1)
         return false;
     const int stop = received_signal;
     if (t->checkpoint && (stop || now() - t->saved > SECONDS_BETWEEN_CHECKPOINTS)) {
@@ -155,7 +163,7 @@ bool training_continues(training *t)
         if (isatty(STDERR_FILENO))
             (void)fputc('\n', stderr);
         note("stopped at %.0f%%; saved %s. Repeat the command with --resume to go on.",
-             100 * share_done(t), t->checkpoint);
+             100 * t->done, t->checkpoint);
         _Exit(128 + stop);
     }
     return true;
@@ -171,25 +179,35 @@ void training_update(training *t)
     must(status == FORESIM_ERROR_NUMERIC ? foresim_trainer_discard(t->trainer) : status);
 
     const bool first = t->progress.steps == t->first_step;
-    must(foresim_trainer_get_progress(t->trainer, &t->progress, sizeof t->progress));
+    training_refresh(t);
     const double latest = t->progress.accuracy + t->progress.success;
     t->score += (first ? 1 : 0.05) * (latest - t->score);
     show_progress(t);
 }
 
-void training_end(training *t, const options *o)
+void training_study(training *t)
+{
+    must(foresim_trainer_study(t->trainer, &t->done));
+    training_refresh(t);
+    show_progress(t);
+}
+
+void training_end(training *t)
 {
     t->seconds = now() - t->started;
     if (t->checkpoint)
         (void)remove(t->checkpoint);
     free(t->checkpoint);
-    if (o->command == COMMAND_DEMO)
-        return;
-    if (o->json)
-        print_json(json_pack(
-            "{s:{s:I,s:I,s:f,s:f}}", "summary", "steps", (json_int_t)t->progress.steps, "updates",
-            (json_int_t)t->progress.updates, "seconds", t->seconds, "training_score", t->score));
-    else
+}
+
+void training_report(const training *t, const options *o, const char *key, json_t *score)
+{
+    if (o->json && o->command != COMMAND_DEMO)
+        print_json(json_pack("{s:{s:I,s:I,s:f,s:O}}", "summary", "steps",
+                             (json_int_t)t->progress.steps, "updates",
+                             (json_int_t)t->progress.updates, "seconds", t->seconds, key, score));
+    else if (o->command != COMMAND_DEMO)
         printf("Trained for %" PRIu64 " steps in %.1f s, and saved %s\n", t->progress.steps,
                t->seconds, o->out);
+    json_decref(score);
 }

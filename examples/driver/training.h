@@ -3,24 +3,31 @@
 #define DRIVER_TRAINING_H
 
 #include "options.h"
+#include "output.h"
 
+#include <foresim/demos.h>
 #include <foresim/recipe.h>
 
 typedef struct training {
     const char *title;
     foresim_trainer *trainer;
-    uint64_t total_steps;
+    uint64_t total_steps; /* 0 for a study, which keeps its own schedule. */
     double peak_rate;
     const char *settings; /* A resumed run must have the same. */
+    bool is_unscored;     /* Its batches have no accuracy or success to show. */
 
     /* Kept up to date by the functions below. */
     foresim_progress progress;
     char *checkpoint; /* NULL in the demo, which is too short to need one. */
     double started, drawn, saved, seconds;
+    double done, first_done; /* Shares of the whole run: now, and at this command's first batch. */
     uint64_t first_step;
     double score; /* Success or accuracy, smoothed. */
     int tenths_reported;
 } training;
+
+/* Where the command keeps its checkpoint. The caller frees the text. */
+char *checkpoint_path(const options *o);
 
 /* Fail now, not after the work, if the model cannot be written; restore if asked to resume. */
 void training_begin(training *t, foresim_context *context, const options *o);
@@ -31,8 +38,17 @@ bool training_continues(training *t);
 /* Apply the waiting gradient at the scheduled rate. */
 void training_update(training *t);
 
+/* Read the trainer's progress, after a batch that gave no gradient. */
+void training_refresh(training *t);
+
+/* Take the next step of a study. */
+void training_study(training *t);
+
 /* Call once the model is saved: it removes the checkpoint. */
-void training_end(training *t, const options *o);
+void training_end(training *t);
+
+/* Print the summary, except in the demo. Its JSON takes over `score`, and calls it `key`. */
+void training_report(const training *t, const options *o, const char *key, json_t *score);
 
 /* Fold bytes into a digest, by which `settings` can tell one data set from another. */
 uint64_t digest_of(uint64_t digest, const void *bytes, size_t size);

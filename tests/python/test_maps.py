@@ -311,10 +311,11 @@ def test_lanes_are_drawn_on_a_map_that_is_all_likely_walls(driver, tmp_path):
 
 
 def test_a_log_inside_likely_walls_is_refused(driver, tmp_path):
-    (tmp_path / "log.csv").write_text("x,y\n2,0\n2,1\n2,2\n")
-    command = ["train", "costs", "--map", barred(tmp_path, 97), "--demos", tmp_path / "log.csv"]
+    (tmp_path / "log.csv").write_text("x,y\n" + "".join(f"{x}.5,1.5\n" for x in range(9)))
+    foresim.Map(np.full((3, 9), 97), 1).write(tmp_path / "solid.yaml")
+    command = ["train", "costs", "--map", tmp_path / "solid.yaml", "--demos", tmp_path / "log.csv"]
     command += ["--steps", 8, "--out", tmp_path / "model"]
-    driver.refuses(*command, saying="3 of its 3 poses are in walls")
+    driver.refuses(*command, saying="100% of the poses are in walls")
     driver(*command, "--occupied-from", 100)
 
 

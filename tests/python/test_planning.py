@@ -427,7 +427,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drive
     assert run.returncode == 130
     assert not out.exists()
     driver.refuses(*command, saying="add --resume")
-    driver.refuses(*command, "--resume", "--radius", 1, saying="belongs to the run")
+    driver.refuses(*command, "--resume", "--unknown", "enter", saying="belongs to the run")
     for option in ["--corners", "allow"], ["--reach", 5], ["--seed", 1]:
         driver.refuses(*command, "--resume", *option, saying=option[0][2:])
     driver.refuses(*command, "--resume", *another, saying="belongs to the run")
@@ -435,18 +435,32 @@ def test_an_interrupted_run_resumes_to_the_same_model(driver, train, hall, drive
     assert resumed == train(drives, tmp_path / "m", *more, steps=2000)
 
 
+def test_a_run_that_release_1_0_began_is_finished(driver, plan, hall, drives, tmp_path):
+    out, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint"
+    checkpoint.write_bytes((Path(__file__).parent / "files/costs-1.0.checkpoint").read_bytes())
+    command = [*training(hall, drives, out), "--resume", "--steps"]
+    driver.refuses(*command, 400, saying="belongs to the run '--steps 800")
+    driver.refuses(*command, 800, "--map", hall, "--demos", *drives, saying="a run on one map")
+    summary = driver.json(*command, 800)[-1]["summary"]
+    assert (summary["steps"], summary["held_out"], checkpoint.exists()) == (800, None, False)
+    [facts] = driver.json("info", out)
+    assert (facts["units"], facts["cell_size"], facts["sites"]) == ("cells", None, 0)
+    right, left = lanes_of(plan, ros_map(tmp_path / "m.yaml", corridor(80, 8)), out)
+    assert right <= 3 < 6 <= left
+
+
 @pytest.mark.parametrize(
-    ("log", "options", "saying"),
+    ("log", "saying"),
     [
-        ([(1000 * x, 2000) for x in range(20)], [], "expected x and y in metres"),
-        ([(5, 5), (5.5, 5)], [], "nothing to learn"),
-        ([(5, 5), (50, 5)], [], "counts as a jump"),
-        ([(x, 1) for x in range(20)], ["--radius", 3], "at a radius of 3"),
+        ([(1000 * x, 2000) for x in range(20)], "they are in millimetres"),
+        ([(x, 2000) for x in range(20)], "expected x and y in metres"),
+        ([(5, 5), (5.5, 5)], "nothing to learn"),
+        ([(5, 5), (50, 5)], "without a stop or a jump"),
     ],
 )
-def test_logs_that_teach_nothing_are_refused(driver, hall, tmp_path, log, options, saying):
+def test_logs_that_teach_nothing_are_refused(driver, hall, tmp_path, log, saying):
     command = training(hall, write_logs(tmp_path / "logs", [log]), tmp_path / "model")
-    driver.refuses(*command, "--steps", 16, *options, saying=saying)
+    driver.refuses(*command, "--steps", 16, saying=saying)
     assert not (tmp_path / "model").exists()
 
 
