@@ -17,14 +17,12 @@ def drive() -> np.ndarray:
     return random.normal(np.stack([x, y], 1), 0.3)
 
 
-planner = foresim.Planner.costs()
-trainer = foresim.Trainer.following(planner)
-plan = planner.plan(corridor)
-with foresim.Run(trainer, steps=1600) as run:
-    for _ in run:
-        trainer.follow(plan, [drive() for _ in range(8)])
-        run.apply()
+demos = foresim.Demos(corridor, [drive() for _ in range(100)])  # Or a Map, and the paths of logs.
+planner, held_out = foresim.learn_costs(demos)
+print(f"held-out drives lie {held_out.ours:.1f} cells from our routes,", end=" ")
+print(f"and {held_out.shortest:.1f} from the shortest")
 
+# This is another site, as a warning says. The side to keep carries over.
 upright = planner.plan(corridor.T)
 for name, start, goal in [("up", (4, 39), (4, 0)), ("down", (4, 0), (4, 39))]:
     print(f"going {name}: column {upright.route(start, goal).points[20, 0]:.0f}")

@@ -1,6 +1,7 @@
 """The examples and the manual's code, and the package as pip installs it."""
 
 import os
+import re
 import subprocess
 import venv
 
@@ -25,7 +26,10 @@ def test_planning_and_its_picture(python, tmp_path):
 
 
 def test_learning_costs(python):
-    assert python(EXAMPLES / "learn_costs.py") == "going up: column 6\ngoing down: column 2\n"
+    held_out, *lanes = python(EXAMPLES / "learn_costs.py").splitlines()
+    ours, shortest = map(float, re.findall(r"\d+\.\d", held_out))
+    assert ours < 0.25 * shortest
+    assert lanes == ["going up: column 6", "going down: column 2"]
 
 
 def test_training_an_agent(python, tmp_path):
@@ -62,7 +66,7 @@ def test_pip_installs_a_package_that_needs_only_numpy(tmp_path):
         line.split("==")[0] for line in run("-m", "pip", "list", "--format=freeze").split()
     }
     assert installed - {"pip", "setuptools"} == {"foresim", "numpy"}
-    assert run(EXAMPLES / "learn_costs.py").startswith("going up: column 6")
+    assert "going up: column 6" in run(EXAMPLES / "learn_costs.py")
     loaded = run("-c", "import foresim; print(open('/proc/self/maps').read())")
     ours = {line.split()[-1] for line in loaded.splitlines() if "libforesim" in line}
     assert len(ours) == 2

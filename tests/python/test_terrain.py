@@ -339,3 +339,13 @@ def test_a_fork_closes_only_the_plan_that_was_searching():
     turns.wait(WAIT)
     child.join(WAIT)
     assert child.exitcode == 0
+
+
+def test_a_path_is_straightened_unless_it_is_not_allowed():
+    walls = np.zeros((9, 9), bool)
+    walls[8, 4] = True
+    plan = foresim.Planner.shortest().plan(walls)
+    cells = plan.route((0, 0), (8, 3)).points
+    assert (plan.straighten(cells).tolist(), len(cells)) == ([[0, 0], [8, 3]], 9)
+    through_the_wall = [[0, 8], [2, 8], [8, 8]]
+    assert plan.straighten(through_the_wall).tolist() == through_the_wall

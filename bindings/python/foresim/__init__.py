@@ -10,6 +10,7 @@ from ._handle import configure
 from ._library import query as _query
 from ._moves import MOVES
 from .curriculum import Curriculum
+from .demos import Demos, HeldOut
 from .env import NO_ACTION, Batch, Env, Outcome, Result, Score, Shape, View
 from .errors import (
     ArgumentError,
@@ -25,6 +26,7 @@ from .errors import (
 from .graph import Graph, GraphPlan
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
+from .learning import learn_costs
 from .logs import PoseLog, read_poses
 from .maps import Map, read_scenario
 from .plan import Plan
@@ -48,6 +50,7 @@ __all__ = [
     "Batch",
     "Chart",
     "Curriculum",
+    "Demos",
     "Env",
     "Episode",
     "Error",
@@ -56,6 +59,7 @@ __all__ = [
     "Graph",
     "GraphPlan",
     "GridWorld",
+    "HeldOut",
     "Imagination",
     "LineOfSight",
     "Map",
@@ -83,6 +87,7 @@ __all__ = [
     "View",
     "configure",
     "generate_rooms",
+    "learn_costs",
     "learning_rate",
     "read_episodes",
     "read_poses",

@@ -44,6 +44,7 @@ class Layout:
     channels: int
     cost_planes: int
     image_shape: tuple[int, int, int] | None
+    expects_site: bool  # Whether a map that shows none of the planner's sites is still news.
 
 
 class MapLayers(Handle):
@@ -110,6 +111,7 @@ class MapLayers(Handle):
             channels=0 if is_vin else network["channels"],
             cost_planes=1 if image_shape and not is_vin else cost_planes,
             image_shape=image_shape,
+            expects_site=planner.site_count > 0,
         )
         self._set_up(layout)
         self.set_map(cells)

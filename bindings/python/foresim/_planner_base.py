@@ -4,7 +4,7 @@ import math
 from typing import Any, Literal
 
 from . import abi
-from ._handle import read
+from ._handle import ask, read
 from ._layers import take_layers
 from ._library import fields_of
 from ._model import Model
@@ -48,3 +48,13 @@ class PlannerBase(Model):
             read(f"planner_get_{kind}_config", getattr(abi, f"foresim_{kind}_config"), self)
         )
         return fields | {"corners": CORNERS[fields["corners"]]}
+
+    @property
+    def cell_size(self) -> float | None:
+        """The side of the network's cell in metres, or None if it counts each map's own cells."""
+        return self.config.get("cell_size") or None
+
+    @property
+    def site_count(self) -> int:
+        """How many sites the planner knows by place, as well as by their look."""
+        return int(ask("planner_site_count", self))

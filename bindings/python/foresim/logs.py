@@ -71,9 +71,13 @@ class PoseLog:
             )
 
 
-def read_poses(path: FilePath) -> Array:
-    """The positions in a log, [poses, 2], as `PoseLog.read` gives them. Notices become warnings."""
+def read_with_warnings(path: FilePath, stacklevel: int) -> PoseLog:
     log = PoseLog.read(path)
     for notice in log.notices:
-        warnings.warn(f"{path}: {notice}", stacklevel=2)
-    return log.positions
+        warnings.warn(f"{path}: {notice}", stacklevel=stacklevel)
+    return log
+
+
+def read_poses(path: FilePath) -> Array:
+    """The positions in a log, [poses, 2], as `PoseLog.read` gives them. Notices become warnings."""
+    return read_with_warnings(path, stacklevel=3).positions

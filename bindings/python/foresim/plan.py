@@ -1,6 +1,7 @@
 """Goals on a map, and the routes and flow fields that a planner finds for them."""
 
 import ctypes
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import abi
 from ._arrays import Array, Position, exact, position_of
-from ._handle import call
+from ._handle import ask, call
 from ._map_layers import SLICE, Layout, MapLayers, checked_budget
 from ._shared_map import SharedMap
 from .route import STATUSES, Route, RouteReader
@@ -93,13 +94,16 @@ class Plan(MapLayers):
         """
         if budget is None:
             self._on_present_costs(self._solve_to_the_end)
+            self._warn_of_unknown_site()
             return True
         budget = checked_budget(budget)
         terrain_is_current = True
         if self._terrain is not None and self._terrain._is_stale:
             budget = max(budget // 2, 1)
             terrain_is_current = self._terrain._update(budget)
-        return call("plan_solve", self, budget) == abi.FORESIM_OK and terrain_is_current
+        is_solved = call("plan_solve", self, budget) == abi.FORESIM_OK
+        self._warn_of_unknown_site()
+        return is_solved and terrain_is_current
 
     def _solve_to_the_end(self) -> None:
         while call("plan_solve", self, self._slice) != abi.FORESIM_OK:
@@ -110,13 +114,36 @@ class Plan(MapLayers):
         """ok if the plan leads to the present goals on the present map; else why not."""
         return STATUSES[call("plan_goal_status", self)]
 
+    @property
+    def site(self) -> int | None:
+        """After a solve: the index of the planner's site that the map shows, or None."""
+        site = ctypes.c_int32()
+        self._on_present_costs(call, "plan_site", self, site)
+        return None if site.value == abi.FORESIM_NO_SITE else site.value
+
+    def _warn_of_unknown_site(self) -> None:
+        """Once for each map. Until the costs are up to date, the library writes no site."""
+        if not self._layout.expects_site:
+            return
+        site = ctypes.c_int32(0)
+        ask("plan_site", self, site)
+        if site.value == abi.FORESIM_NO_SITE:
+            self._layout.expects_site = False
+            warnings.warn(
+                "the map shows none of the sites that the planner learned, so only what it learned"
+                " from the look of the ground applies",
+                stacklevel=3,
+            )
+
     # ---- Answers ----
 
     def route(self, start: ArrayLike, goal: ArrayLike, smooth: bool = False) -> Route:
         """Solve one trip on the present map, and return its route. This replaces the goals."""
-        return self._on_present_costs(
+        route = self._on_present_costs(
             self._route, position_of("start", start), position_of("goal", goal), smooth
         )
+        self._warn_of_unknown_site()
+        return route
 
     def _route(self, start: Position, goal: Position, smooth: bool) -> Route:
         if self._slice:
@@ -138,6 +165,15 @@ class Plan(MapLayers):
         cost, length = ctypes.c_double(), ctypes.c_double()
         self._on_present_costs(call, "plan_path_cost", self, array, array.size, cost, length)
         return length.value, cost.value
+
+    def straighten(self, points: ArrayLike) -> Array:
+        """A path with straight lines in place of each stretch where they cost no more.
+
+        A path that is not allowed comes back as it is.
+        """
+        array, count = exact("points", points, np.float64, [None, 2]).copy(), ctypes.c_size_t()
+        status = self._on_present_costs(call, "plan_smooth", self, array, array.size, count)
+        return array[: count.value] if status == abi.FORESIM_OK else array
 
     def _read(self, what: str, dtype: DTypeLike, *planes: int) -> Array:
         array = np.empty((*planes, *self.shape), dtype)

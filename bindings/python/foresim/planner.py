@@ -1,6 +1,6 @@
 """Planners: the shortest route, learned costs, and the Value Iteration Network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -11,16 +11,20 @@ from ._layers import layer_fields
 from ._library import settings
 from ._moves import Corners, corner_rule
 from ._planner_base import PlannerBase
+from .demos import Demos, listed, pointers_to
+from .errors import ArgumentError
 from .maps import Map
 from .plan import Plan
 from .terrain import Terrain
 
 
 class Planner(PlannerBase):
-    """Make one with `shortest`, `costs`, `vin` or `load`, and then a `plan` or a `terrain`."""
+    """Make one with `learn_costs` or a class method, and then a `plan` or a `terrain`."""
 
     def __init__(self) -> None:
-        raise TypeError("make a Planner with Planner.shortest(), .costs(), .vin() or .load()")
+        raise TypeError(
+            "make a Planner with Planner.shortest(), .costs(), .for_demos(), .vin() or .load()"
+        )
 
     @classmethod
     def shortest(cls, moves: int = 8, corners: Corners = "forbid") -> "Planner":
@@ -28,13 +32,28 @@ class Planner(PlannerBase):
         return cls.costs(moves=moves, corners=corners, hidden=0, reach=0)
 
     @classmethod
-    def costs(cls, *, corners: Corners | None = None, **config: int) -> "Planner":
-        """A planner that learns its costs from drives, for maps of any size.
+    def costs(cls, *, corners: Corners | None = None, **config: float) -> "Planner":
+        """A planner that learns its costs from the look of the ground, for maps of any size.
 
-        `config` takes moves, hidden, reach, channels, compass and seed, as in foresim_costs_config.
+        `config` takes moves, hidden, reach, channels, compass, cell_size and seed, as in
+        foresim_costs_config.
         """
         struct = settings(abi.foresim_costs_config, corners=corner_rule(corners), **config)
         return cls.__new__(cls)._create("planner_create_costs", context(), struct)
+
+    @classmethod
+    def for_demos(
+        cls, demos: Demos | Iterable[Demos], *, corners: Corners | None = None, **config: int
+    ) -> "Planner":
+        """An untrained cost planner that also learns by place, with a site for each of `demos`.
+
+        `config` takes hidden, reach, compass and seed. The rest comes from the demos' maps.
+        """
+        if fixed := sorted(config.keys() & {"moves", "channels", "cell_size"}):
+            raise ArgumentError(f"the demos' maps set {' and '.join(fixed)}")
+        struct = settings(abi.foresim_costs_config, corners=corner_rule(corners), **config)
+        with pointers_to(listed(demos)) as sites:
+            return cls.__new__(cls)._create("planner_create_for_demos", struct, *sites)
 
     @classmethod
     def vin(cls, *, corners: Corners | None = None, **config: int) -> "Planner":

@@ -3,7 +3,7 @@
 import ctypes
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, SupportsIndex, cast
 
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 
 from . import abi
 from ._arrays import Array, exact, flags, pixels
-from ._handle import Handle, ask, call, expect, read
+from ._handle import Handle, ask, call, expect, locked, read
 from ._library import fields_of, query, settings
 from ._model import Archive, FilePath, Model, saved
+from .demos import Demos, HeldOut, listed, pointers_to
 from .env import Batch, Env, Outcome
 from .errors import ArgumentError
 from .imagination import Imagination
@@ -69,9 +70,9 @@ class Progress:
 class Trainer(Handle):
     """Trains one model.
 
-    Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `following` or
-    `foresight`. Each takes the fields of its C config as further arguments. A trainer pickles,
-    with its model, between an `apply` and the next batch.
+    Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `studying`, `following`
+    or `foresight`. Each takes the fields of its C config as further arguments. All but a study
+    pickle, with their model, between an `apply` and the next batch.
     """
 
     _kind = "trainer"
@@ -79,10 +80,13 @@ class Trainer(Handle):
     method: str
     config: dict[str, Any]
     #: The peak learning rate that suits this trainer, which a `Run` takes by default.
-    peak_rate: float
+    peak_rate = 0.0
     _network: dict[str, Any]
     #: How many slots got an action from the latest `act`. At 0 the batch is complete.
     running = 0
+    #: The share of a study that was done at the latest `study`, 0 to 1.
+    done = 0.0
+    _demos: Sequence[Demos] = ()
     _stores = 0  # They change the replay, which no count of `progress` shows.
     _endings: frozenset[int] = frozenset()  # The outcomes met in the batch under way.
     _lacks_verdicts = False  # In the latest whole batch.
@@ -90,7 +94,7 @@ class Trainer(Handle):
     def __init__(self) -> None:
         raise TypeError(
             "make a Trainer with .actor_critic(), .from_recipe(), .imitation(), .watching(),"
-            " .following() or .foresight()"
+            " .studying(), .following() or .foresight()"
         )
 
     @classmethod
@@ -101,18 +105,21 @@ class Trainer(Handle):
         config: dict[str, Any],
         peak_rate: float | None = None,
     ) -> "Trainer":
-        self = cls.__new__(cls)
         kind = "imitation" if method == "watching" else method
         struct = settings(getattr(abi, f"foresim_{kind}_config"), **config)
-        self._create(f"trainer_create_{method}", model, struct, model=model)
-        self.model, self.method, self.config, self._network = (
-            model,
-            method,
-            fields_of(struct),
-            model.config,
-        )
+        self = cls._of(method, model, struct)
         usual = query("default_peak_rate", getattr(abi, f"FORESIM_TRAINER_{method.upper()}"))
         self.peak_rate = usual if peak_rate is None else peak_rate
+        return self
+
+    @classmethod
+    def _of(
+        cls, method: str, model: Policy | Planner | Imagination, struct: Any, *data: Any
+    ) -> "Trainer":
+        self = cls.__new__(cls)
+        self._create(f"trainer_create_{method}", model, struct, *data, model=model)
+        self.model, self.method, self.config = model, method, fields_of(struct)
+        self._network = model.config
         return self
 
     def _expect(self, method: str) -> None:
@@ -274,8 +281,37 @@ class Trainer(Handle):
         call("trainer_classify", self, seen, seen.size, labels, labels.size)
 
     @classmethod
+    def studying(
+        cls, planner: Planner, demos: Demos | Iterable[Demos], **config: int | None
+    ) -> "Trainer":
+        """Teaches a cost planner from whole logs, on a schedule of its own, and tests it.
+
+        The planner is `Planner.for_demos` of the same demos; or it has no site, and learns only the
+        look of the ground.
+        """
+        expect("planner", planner, Planner)
+        sites, struct = listed(demos), settings(abi.foresim_study_config, **config)
+        with pointers_to(sites) as pointers:
+            self = cls._of("study", planner, struct, *pointers)
+        self._demos = sites
+        return self
+
+    def study(self) -> bool:
+        """Take one step, which needs no `apply`. Returns whether the planner is ready."""
+        done = ctypes.c_double()
+        with locked(self._demos), self._changing_weights():
+            status = call("trainer_study", self, done)
+        self.done = done.value
+        return status == abi.FORESIM_OK
+
+    @property
+    def held_out(self) -> HeldOut:
+        """How well a study that has ended worked."""
+        return HeldOut(**fields_of(read("trainer_get_held_out", abi.foresim_held_out, self)))
+
+    @classmethod
     def following(cls, planner: Planner, **config: float) -> "Trainer":
-        """Teaches a cost planner from drives."""
+        """Teaches a cost planner the look of the ground, from batches of runs that you choose."""
         expect("planner", planner, Planner)
         return cls._make("following", planner, config)
 
@@ -378,6 +414,8 @@ class Trainer(Handle):
         return checkpoint.metadata().get("note")
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.method == "study":
+            raise TypeError("a study cannot be pickled, since its demos cannot; use save()")
         return (
             type(self)._make,
             (self.method, self.model, self.config, self.peak_rate),
