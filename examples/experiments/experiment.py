@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import control
@@ -13,6 +14,7 @@ import learned_habit
 import learned_walls
 import mars
 import search
+import trips
 import webnav
 from table import Bench, Table
 
@@ -22,10 +24,11 @@ def learned_costs(bench: Bench) -> Table:
     return Table(rows, "for walls, the untrained planner; for habits, wall inflation")
 
 
-EXPERIMENTS = {
+EXPERIMENTS: dict[str, Callable[[Bench], Table | trips.Report]] = {
     "vin": defaults.vin,
     "agent": defaults.agent,
     "learned-costs": learned_costs,
+    "trips": trips.measure,
     "foresim": foresim_table.measure,
     "search": search.measure,
     "gridworld": gridworld.measure,
@@ -43,16 +46,25 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at foresim, search or a VIN domain, with less training",
+        help="a first look at trips, foresim, search or a VIN domain, with less training",
     )
-    parser.add_argument("--only", metavar="SENSOR", help="for foresim: only noisy, or only rgb")
+    parser.add_argument(
+        "--only",
+        metavar="PART",
+        help=f"for foresim: noisy or rgb; for trips: one of {', '.join(trips.PARTS)}",
+    )
+    parser.add_argument(
+        "--validate", action="store_true", help="for trips: score validation trips, not test trips"
+    )
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     try:
         table = EXPERIMENTS[arguments.name](
-            Bench(arguments.driver, arguments.out, arguments.short, arguments.only)
+            Bench(
+                arguments.driver, arguments.out, arguments.short, arguments.only, arguments.validate
+            )
         )
     except FileNotFoundError as error:
         raise SystemExit(f"{error}. docs/results.md lists what FORESIM_DATA must hold.") from None

@@ -5,6 +5,7 @@ a planner removes: 100 for the driver's own routes, and below 0 for worse than t
 """
 
 import statistics
+import warnings
 
 import numpy as np
 from grids import Array, blocks, free_places, largest_room
@@ -122,6 +123,8 @@ def maps() -> tuple[Array, dict[str, Array]]:
 
 
 def measure(bench: Bench) -> list[Row]:
+    # Every test map is another site, which is the point.
+    warnings.filterwarnings("ignore", "the map shows none of the sites")
     home, tests = maps()
     rows = []
     for habit in ("keep right", "keep left", "hug walls"):

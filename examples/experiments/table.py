@@ -94,6 +94,7 @@ class Bench:
     out: Path
     short: bool = False
     only: str | None = None
+    validate: bool = False
 
     def budget(self, steps: int, divisor: int = 50) -> int:
         """A first look trains for a fraction of the steps."""

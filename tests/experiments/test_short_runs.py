@@ -1,7 +1,9 @@
 """Experiments from start to end, at their short settings and on generated data."""
 
+import importlib
 import json
 
+import numpy as np
 import pytest
 from matplotlib.image import imread
 from paths import ROOT
@@ -78,3 +80,27 @@ def test_the_search_experiment_films_a_mapper_that_beats_the_recurrent_agent(run
     assert mapper > recurrent + 0.2
     with Image.open(tmp_path / "search.gif") as film:
         assert film.n_frames > 10
+
+
+def test_learned_trips_beat_the_shortest_routes_and_keep_the_depots_rules(run, tmp_path):
+    summary = run("trips")
+    for name in ("scenes, geometric mean", "unseen places, geometric mean"):
+        shares = summary[name]
+        assert shares["ours"] < 0.6 < 0.9 < shares["untrained"] < 1.1
+        assert shares["shortest"] == 1
+    assert summary["mall, metres"]["ours"] < 0.6 * summary["mall, metres"]["shortest"]
+    for rule in ("depot, wrong way", "depot, unused aisle"):
+        assert summary[rule]["ours"] <= 4
+        assert (summary[rule]["shortest"], summary[rule]["nearest"]) == (20, 0)
+    assert imread(tmp_path / "trips.png").std() > 0.05
+
+
+def test_the_trip_measures_agree_with_geometry(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples/experiments")
+    measures = importlib.import_module("trip_measures")
+    line, peak = np.array([[0, 0], [10, 0]]), np.array([[0, 0], [5, 5], [10, 0]])
+    assert measures.distance(line, line + np.array([0, 2])) == pytest.approx(2)
+    assert measures.distance(line, peak) == pytest.approx((2.5 + 2.5 / 2**0.5) / 2, rel=0.02)
+    assert measures.crossings(peak, 1).tolist() == [1, 9]
+    shifted = measures.nearest_trip([line + 50, peak])(np.array([0, 1]), np.array([10, 3]))
+    assert shifted.tolist() == [[0, 1], [5, 7], [10, 3]]
