@@ -1,8 +1,8 @@
 /* The cost planner's loss, and the solver's backward pass, against differences. */
 #include "differences.h"
-#include "planner/planner.h"
+#include "planner/plan.h"
 #include "plans.h"
-#include "train/trainer.h"
+#include "train/planner/inverse_rl.h"
 
 enum {
     MAP_WIDTH = 37, /* More than one tile. */
@@ -32,6 +32,7 @@ typedef struct demonstration {
 static double following_loss(void *argument)
 {
     const demonstration *d = argument;
+    d->trainer->progress = (foresim_progress){0}; /* For the same random draws each time. */
     OK(foresim_trainer_follow(d->trainer, d->plan, d->poses, COUNT(d->poses),
                               (size_t[]){MAP_WIDTH, MAP_WIDTH}, 2));
     return d->trainer->progress.loss;
@@ -63,14 +64,17 @@ START_TEST(the_whole_cost_planner)
     foresim_planner *planner = cost_planner(_i % 4 ? 8 : 4, 9, _i % 3 ? 8 : 0, 1, 0.3F);
     CONFIG(following_config, settings);
     settings.caution = _i % 2 ? 0.3F : 0;
-    settings.window = 24;
+    settings.window = _i % 5 ? 24 : 8;
     demonstration d = {0};
     OK(foresim_trainer_create_following(planner, &settings, &d.trainer));
-    d.plan = random_plan(planner, plan_config(MAP_WIDTH, MAP_HEIGHT), _i);
+    foresim_plan_config config = plan_config(MAP_WIDTH, MAP_HEIGHT);
+    config.resolution = (double[]){0, 0, 0.25, 0.1}[_i / 2 % 4]; /* The last is seen in blocks. */
+    const double cell = config.resolution > 0 ? config.resolution : 1;
+    d.plan = random_plan(planner, config, _i);
     OK(foresim_plan_set_features(d.plan, NULL, noisy_floats(MAP_AREA), MAP_AREA));
     for (size_t i = 0; i < COUNT(d.poses) / 2; i++) {
-        d.poses[2 * i] = (double)(i < MAP_WIDTH ? i : (size_t)2 * MAP_WIDTH - 1 - i);
-        d.poses[2 * i + 1] = 2 + (double)(below(4) == 0);
+        d.poses[2 * i] = cell * (double)(i < MAP_WIDTH ? i : (size_t)2 * MAP_WIDTH - 1 - i);
+        d.poses[2 * i + 1] = cell * (2 + (double)(below(4) == 0));
     }
     following_loss(&d);
     const size_t count = planner->tensors.length;
@@ -79,6 +83,59 @@ START_TEST(the_whole_cost_planner)
     check_kinked_gradient(following_loss, &d, planner->weights, gradient, count);
     foresim_trainer_destroy(d.trainer);
     foresim_plan_destroy(d.plan);
+}
+END_TEST
+
+typedef struct site_trip {
+    fs_irl_loss *irl;
+    const fs_layers *map;
+    fs_point points[MAP_WIDTH];
+} site_trip;
+
+static double site_loss(void *argument)
+{
+    const site_trip *t = argument;
+    t->irl->totals = (fs_irl_totals){0};
+    fs_irl_loss_add(t->irl, t->map, 1, t->points, MAP_WIDTH);
+    return t->irl->totals.loss;
+}
+
+/* The gradient passes through the floor as if there were none, so the floor is out of reach. */
+START_TEST(the_fields_of_a_site)
+{
+    foresim_planner *planner = cost_planner(_i % 3 ? 8 : 4, 4, 8, 0, 0.3F);
+    CONFIG(following_config, settings);
+    settings.shards = 1;
+    foresim_trainer *trainer = NULL;
+    OK(foresim_trainer_create_following(planner, &settings, &trainer));
+    foresim_plan_config config = plan_config(MAP_WIDTH, MAP_HEIGHT);
+    config.resolution = _i % 2 ? 0.25 : 0;
+    config.origin_yaw = _i % 2 ? 0.7 : 0;
+    foresim_plan *plan = random_plan(planner, config, _i);
+
+    site_trip t = {
+        fs_irl_trainer_begin_shard((fs_irl_trainer *)trainer, 0), fs_plan_layers(plan), {{0, 0}}};
+    for (size_t i = 0; i < MAP_WIDTH; i++)
+        t.points[i] = (fs_point){(double)i + 0.5, 3 + 0.4 * noise()};
+    const fs_site site = {.bounds = t.map->bounds,
+                          .frame = t.map->frame,
+                          .values = scratch((size_t)MAP_AREA * FS_SITE_CHANNELS, sizeof(real))};
+    for (size_t i = 0; i < (size_t)MAP_AREA * FS_SITE_CHANNELS; i++)
+        site.values[i] = i % FS_SITE_CHANNELS == FS_SITE_FLOOR ? -10 : 0.1 * noise();
+    const size_t count = (size_t)MAP_AREA * FS_HARMONICS;
+    t.irl->network = fs_cost_network_member(&planner->network, 0);
+    t.irl->pass.gradient = NULL;
+    t.irl->site = &site;
+    t.irl->d_site = scratch(count, sizeof(real));
+
+    site_loss(&t);
+    const real *gradient = copy_of(t.irl->d_site, count);
+    ck_assert_double_gt(fs_kernels_plain.dot(gradient, gradient, count), 1);
+    for (size_t cell = below(5); cell < MAP_AREA; cell += 5)
+        check_kinked_gradient(site_loss, &t, site.values + cell * FS_SITE_CHANNELS,
+                              gradient + cell * FS_HARMONICS, FS_HARMONICS);
+    foresim_trainer_destroy(trainer);
+    foresim_plan_destroy(plan);
 }
 END_TEST
 
@@ -136,5 +193,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_whole_cost_planner, 0, seeds(12));
+    tcase_add_loop_test(tests, the_fields_of_a_site, 0, seeds(6));
     tcase_add_loop_test(tests, the_solver_for_a_hosts_own_costs, 0, seeds(SEEDS));
 }

@@ -162,7 +162,12 @@ static int steps_to_update(foresim_terrain *terrain)
 
 START_TEST(a_move_of_the_origin_prices_only_the_rim)
 {
-    foresim_planner *planner = cost_planner(8, 8, 6, 0, 0.1F);
+    CONFIG(costs_config, costs);
+    costs.hidden = 8;
+    costs.reach = 6;
+    costs.cell_size = 0.05; /* Blocks of several cells would all hold other cells afterwards. */
+    foresim_planner *planner;
+    OK(foresim_planner_create_costs(context, &costs, &planner));
     foresim_plan_config config = plan_config(600, 600);
     config.resolution = 0.05;
     foresim_terrain *terrain;

@@ -1,9 +1,8 @@
-/* Learning costs from demonstrations. */
-#include "costs/pose_log.h"
-#include "planner/plan.h"
+/* Learning costs from runs that the host chooses. */
+#include "planner/planner.h"
 #include "plans.h"
 
-#include <stdio.h>
+#include <math.h>
 
 enum {
     LENGTH = 40,
@@ -206,45 +205,6 @@ START_TEST(threads_and_a_checkpoint_change_no_bit)
 }
 END_TEST
 
-/* The stretches that a log is traced to, as "x,y x,y|x,y ...". */
-static const char *traced(const foresim_plan *plan, const double *poses, size_t length)
-{
-    char *text = scratch(512, 1);
-    for (fs_pose_reader reader = fs_pose_reader_begin(fs_plan_layers(plan), poses, length / 2);
-         !fs_pose_reader_is_done(&reader);) {
-        fs_cell cells[32];
-        const size_t count = fs_pose_reader_next(&reader, cells, COUNT(cells));
-        for (size_t i = 0; i < count && count > 1; i++)
-            (void)snprintf(text + strlen(text), 16, "%d,%d%s", cells[i].x, cells[i].y,
-                           i + 1 < count ? " " : "|");
-    }
-    return text;
-}
-
-#define TRACES_TO(plan, expected, ...)                                                             \
-    ck_assert_str_eq(traced(plan, (double[]){__VA_ARGS__}, COUNT(((double[]){__VA_ARGS__}))),      \
-                     expected)
-
-START_TEST(a_log_is_traced_through_pauses_reversals_jumps_and_gaps)
-{
-    foresim_plan *plan = plan_of(shortest_planner(), plan_config(30, 3),
-                                 ".............................."
-                                 ".............................."
-                                 "...#..........................");
-    TRACES_TO(plan, "0,0 1,0 1,1 2,1|", 0, 0, 1, 0, 1, 1, 2, 1);
-    TRACES_TO(plan, "0,0 1,0 2,0|", 0, 0, 1, 0, 1.4, 0.3, 0.7, 0.55, 1.2, -0.3, 1, 0, 2, 0);
-    TRACES_TO(plan, "0,0 1,0 2,0 3,0 4,0|", 0, 0, 1, 0, 2, 0, 3, 0, 2, 0, 1, 0, 2, 0, 3, 0, 4, 0);
-    TRACES_TO(plan, "0,0 1,0|20,0 21,0|", 0, 0, 1, 0, 20, 0, 21, 0);
-    TRACES_TO(plan, "0,0 1,0|3,0 4,0|", 0, 0, 1, 0, 15, 1, 3, 0, 4, 0);
-    TRACES_TO(plan, "0,0 1,0|3,0 4,0|", 0, 0, 1, 0, 1e300, -1e300, 3, 0, 4, 0);
-    TRACES_TO(plan, "0,0 1,0 2,0 3,0 4,0 5,0 6,0 7,0 8,0 9,0 10,0 11,0 12,0|", 0, 0, 4, 0, 8, 0, 12,
-              0);
-    TRACES_TO(plan, "2,2 2,1 3,1 4,1|", 2, 2, 3, 1, 4, 1);
-    TRACES_TO(plan, "1,2 2,2|5,2 6,2|", 1, 2, 2, 2, 3, 2, 4, 2, 5, 2, 6, 2);
-    foresim_plan_destroy(plan);
-}
-END_TEST
-
 START_TEST(runs_that_teach_nothing_leave_no_gradient)
 {
     foresim_planner *planner = cost_planner(8, 16, 24, 0, 0);
@@ -276,6 +236,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_few_steps_change_little_however_often_they_are_studied);
     tcase_add_test(tests, caution_learns_walls_from_a_feature);
     tcase_add_test(tests, threads_and_a_checkpoint_change_no_bit);
-    tcase_add_test(tests, a_log_is_traced_through_pauses_reversals_jumps_and_gaps);
     tcase_add_test(tests, runs_that_teach_nothing_leave_no_gradient);
 }
