@@ -20,6 +20,7 @@ portable_sources = files(
   'costs/network.c',
   'costs/pricing.c',
   'costs/site.c',
+  'costs/tracks.c',
   'costs/trips.c',
   'geometry/frame.c',
   'geometry/grid.c',

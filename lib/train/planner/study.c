@@ -8,9 +8,12 @@
  *     test the look         At several strengths; then scale the network to the one chosen.
  *     for each site:
  *         learn the site    Its fields, on top of the network.
- *         test the site     At several strengths; then store the ensemble's mean at the one chosen.
+ *         test the fields   At several strengths.
+ *         test the tracks   In place of more and more of the fields. They are used only if they
+ *                           clearly help. Then store the ensemble's mean, as it was chosen.
  */
 #include "base/status.h"
+#include "costs/tracks.h"
 #include "planner/planner_file.h"
 #include "train/planner/inverse_rl.h"
 #include "train/planner/site_learning.h"
@@ -25,11 +28,12 @@ enum {
 };
 
 static const double look_strengths[] = {0, 0.25, 0.5, 1};
-static const double site_strengths[] = {0, 0.25, 0.5, 1, 1.5};
+static const double field_strengths[] = {0, 0.25, 0.5, 1, 1.5};
+static const double track_shares[] = {0, 0.5, 1};
 
 /* What the tests have found so far. */
 enum {
-    LOOK_STRENGTH,
+    FIELD_STRENGTH, /* Of the site whose turn it is. */
     TESTED_TRIPS,
     OUR_DISTANCE, /* This and the next are sums over the tested trips. */
     SHORTEST_DISTANCE,
@@ -52,6 +56,8 @@ typedef struct study {
 
     size_t most_cells;         /* Of any site. */
     fs_site_learner *learners; /* [members], for the site whose turn it is. */
+    real *trial;  /* [most_cells][FS_SITE_CHANNELS]: the version of it that is being tested. */
+    real *visits; /* [most_cells][FS_MAX_MOVES], for its tracks. */
 
     fs_tensors state; /* The three below, as a checkpoint names them. */
     real *findings;   /* [FINDINGS] */
@@ -96,6 +102,8 @@ static void lay_out(void *handle, fs_arena *arena)
     for (size_t i = 0; i < self->members; i++)
         fs_site_learner_lay_out(self->learners ? &self->learners[i] : &(fs_site_learner){0}, arena,
                                 self->most_cells);
+    FS_TAKE(arena, self->trial, self->most_cells, FS_SITE_CHANNELS);
+    FS_TAKE(arena, self->visits, self->most_cells, FS_MAX_MOVES);
     if (FS_TAKE(arena, self->findings, self->state.length, 1)) {
         self->distances = self->findings + self->state.entries[1].offset;
         self->fields = self->distances + self->state.entries[1].count;
@@ -258,7 +266,6 @@ static void test_look(const study *self, size_t test)
     for (size_t each = 0; each < self->members; each++)
         fs_cost_network_scale_member(&planner->network, planner->weights, each, verdict.strength);
     fs_planner_refresh(planner);
-    self->findings[LOOK_STRENGTH] = (real)verdict.strength;
     self->findings[TESTED_TRIPS] = (real)verdict.trips;
     self->findings[SHORTEST_DISTANCE] = (real)verdict.at_none;
     self->findings[OUR_DISTANCE] = planner->sites.count > 0 ? 0 : (real)verdict.at_strength;
@@ -317,31 +324,83 @@ static void learn_site(study *self, size_t site, size_t update)
     trainer->progress.steps += self->members * TRIPS_A_BATCH;
 }
 
-static size_t site_test_count(const study *self)
+static size_t field_test_count(const study *self)
 {
-    return FS_COUNT(site_strengths) * self->members;
+    return FS_COUNT(field_strengths) * self->members;
 }
 
-static void test_site(const study *self, size_t site, size_t test)
+static size_t track_test_count(const study *self)
+{
+    return FS_COUNT(track_shares) * self->members;
+}
+
+static size_t site_test_count(const study *self)
+{
+    return field_test_count(self) + track_test_count(self);
+}
+
+/* Blend in the tracks of the trips that a member may learn from; with `self->members`, of all. */
+static void blend_tracks(const study *self, const source *s, size_t member, double share,
+                         const fs_site *site)
+{
+    const fs_tracks tracks = {site->bounds, self->visits};
+    fs_tracks_clear(&tracks);
+    for (size_t place = 0; place < s->demos->count; place++) {
+        const size_t trip = s->folds.order[place];
+        if (!fs_folds_hold_out(&s->folds, place, member))
+            fs_tracks_add_trip(&tracks, s->demos->points + s->demos->firsts[trip],
+                               fs_demos_trip_size(s->demos, trip));
+    }
+    fs_tracks_blend_into(&tracks, share, site);
+}
+
+/* Test one member's site with its fields and its tracks at these strengths. */
+static void try_site(const study *self, size_t site, size_t test, double fields, double tracks)
 {
     const size_t member = test % self->members;
-    const size_t strength = test / self->members;
     const source *s = &self->sources[site];
-    foresim_planner *planner = self->irl.planner;
-    fs_probe_set(&s->probe, planner, member, 1, &learner_of(self, site, member)->site,
-                 site_strengths[strength]);
-    fs_probe_measure(&s->probe, s->demos, &s->folds, member, distances_of(self, site, strength));
-    if (test + 1 < site_test_count(self))
+    const fs_site *learned = &learner_of(self, site, member)->site;
+    fs_site trial = *learned;
+    trial.values = self->trial;
+    fs_site_clear(&trial);
+    fs_site_add_scaled(&trial, learned, fields);
+    if (tracks > 0)
+        blend_tracks(self, s, member, tracks, &trial);
+    fs_probe_set(&s->probe, self->irl.planner, member, 1, &trial, 1);
+    fs_probe_measure(&s->probe, s->demos, &s->folds, member,
+                     distances_of(self, site, test / self->members));
+}
+
+static void test_fields(const study *self, size_t site, size_t test)
+{
+    try_site(self, site, test, field_strengths[test / self->members], 0);
+    if (test + 1 == field_test_count(self))
+        self->findings[FIELD_STRENGTH] =
+            (real)fs_choose_strength(field_strengths, FS_COUNT(field_strengths),
+                                     distances_of(self, site, 0), 1)
+                .strength;
+}
+
+static void test_tracks(const study *self, size_t site, size_t test)
+{
+    const double field_strength = (double)self->findings[FIELD_STRENGTH];
+    try_site(self, site, test, field_strength, track_shares[test / self->members]);
+    if (test + 1 < track_test_count(self))
         return;
 
-    const fs_verdict verdict = fs_choose_strength(site_strengths, FS_COUNT(site_strengths),
-                                                  distances_of(self, site, 0), 1);
-    fs_site_clear(&planner->sites.list[site]);
-    for (size_t each = 0; each < self->members; each++)
-        fs_site_add_scaled(&planner->sites.list[site], &learner_of(self, site, each)->site,
-                           verdict.strength / (double)self->members);
+    const fs_verdict verdict =
+        fs_choose_strength(track_shares, FS_COUNT(track_shares), distances_of(self, site, 0), 1);
+    foresim_planner *planner = self->irl.planner;
+    const fs_site *stored = &planner->sites.list[site];
+    fs_site_clear(stored);
+    for (size_t member = 0; member < self->members; member++)
+        fs_site_add_scaled(stored, &learner_of(self, site, member)->site,
+                           field_strength / (double)self->members);
+    if (verdict.is_clear)
+        blend_tracks(self, &self->sources[site], self->members, verdict.strength, stored);
     fs_planner_refresh(planner);
-    self->findings[OUR_DISTANCE] += (real)verdict.at_strength;
+    self->findings[OUR_DISTANCE] +=
+        (real)(verdict.is_clear ? verdict.at_strength : verdict.at_none);
 }
 
 static size_t step_count(const study *self)
@@ -362,8 +421,10 @@ static void take_step(study *self, size_t step)
         test_look(self, own - self->updates);
     else if (own < self->updates)
         learn_site(self, site, own);
+    else if (own < self->updates + field_test_count(self))
+        test_fields(self, site, own - self->updates);
     else
-        test_site(self, site, own - self->updates);
+        test_tracks(self, site, own - self->updates - field_test_count(self));
 }
 
 foresim_status foresim_trainer_study(foresim_trainer *trainer, double *done)

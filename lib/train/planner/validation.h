@@ -50,6 +50,7 @@ typedef struct fs_verdict {
     double strength;
     size_t trips;
     double at_none, at_strength; /* Summed distances. */
+    bool is_clear;               /* Whether the best strength beats none by two standard errors. */
 } fs_verdict;
 
 /*
