@@ -49,7 +49,7 @@ class Scene:
 
 
 def read_runs(path: Path) -> list[Array]:
-    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    rows = np.loadtxt(path, delimiter=",", skiprows=1, usecols=range(4))
     return np.split(rows[:, 1:], np.flatnonzero(np.diff(rows[:, 0])) + 1)
 
 
