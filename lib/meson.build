@@ -144,6 +144,7 @@ portable_sources = files(
   'terrain/pentadiagonal.c',
   'terrain/scroll.c',
   'terrain/terrain.c',
+  'train/planner/checkpoint_units.c',
   'train/planner/demos.c',
   'train/planner/follow.c',
   'train/planner/front_end.c',

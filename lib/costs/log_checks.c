@@ -24,18 +24,31 @@ typedef struct correction {
     fs_point offset;
 } correction;
 
-static double share_astray(const fs_layers *map, const double *poses, size_t count,
-                           const correction *c)
+typedef struct evidence {
+    const fs_layers *map;
+    const double *poses;
+    size_t count;
+    double cell;
+} evidence;
+
+/* A place counts once however long the mover stands there, as it may at a dock drawn as a wall. */
+static double share_astray(const evidence *e, const correction *c)
 {
-    const size_t samples = fs_min(count, MOST_SAMPLES);
+    const size_t samples = fs_min(e->count, MOST_SAMPLES);
+    size_t places = 0;
     size_t astray = 0;
+    fs_point last = {0, 0};
     for (size_t i = 0; i < samples; i++) {
-        const fs_point p = fs_point_at(poses + 2 * fs_share_start(count, samples, i));
+        const fs_point p = fs_point_at(e->poses + 2 * fs_share_start(e->count, samples, i));
+        if (places > 0 && fs_distance(p, last) < e->cell)
+            continue;
         const fs_point moved = {c->xx * p.x + c->xy * p.y + c->offset.x,
                                 c->yx * p.x + c->yy * p.y + c->offset.y};
-        astray += fs_layers_is_wall(map, fs_layers_locate(map, moved));
+        astray += fs_layers_is_wall(e->map, fs_layers_locate(e->map, moved));
+        places++;
+        last = p;
     }
-    return (double)astray / (double)samples;
+    return (double)astray / (double)places;
 }
 
 typedef struct diagnosis {
@@ -43,26 +56,28 @@ typedef struct diagnosis {
     double share;
 } diagnosis;
 
-static void consider(const fs_layers *map, const double *poses, size_t count, correction c,
-                     diagnosis *d)
+static void consider(const evidence *e, correction c, diagnosis *d)
 {
-    const double share = share_astray(map, poses, count, &c);
+    const double share = share_astray(e, &c);
     if (share < d->share)
         *d = (diagnosis){c, share};
 }
 
 /* Shrinking a log can hide it in any room, so a change of unit must leave it filling the map. */
-static bool fills_map(const fs_layers *map, const double *poses, size_t count, double scale)
+static bool fills_map(const evidence *e, double scale)
 {
+    const fs_layers *map = e->map;
     double furthest = 0;
-    for (size_t i = 0; i < count; i++)
-        furthest = fmax(furthest, fs_distance(fs_point_at(poses), fs_point_at(poses + 2 * i)));
+    for (size_t i = 0; i < e->count; i++)
+        furthest =
+            fmax(furthest, fs_distance(fs_point_at(e->poses), fs_point_at(e->poses + 2 * i)));
     const double width = fs_min_int(map->bounds.right, map->bounds.bottom) * map->frame.resolution;
     return scale * furthest > width / 4;
 }
 
-static diagnosis diagnose(const fs_layers *map, const double *poses, size_t count, double share)
+static diagnosis diagnose(const evidence *e, double share)
 {
+    const fs_layers *map = e->map;
     const fs_point middle = fs_frame_position(
         &map->frame, (fs_point){map->bounds.right / 2.0, map->bounds.bottom / 2.0});
     const fs_point origin = map->frame.origin;
@@ -87,24 +102,25 @@ static diagnosis diagnose(const fs_layers *map, const double *poses, size_t coun
     };
     diagnosis d = {.share = share};
     for (size_t i = 0; i < FS_COUNT(turns); i++)
-        consider(map, poses, count, turns[i], &d);
+        consider(e, turns[i], &d);
     for (size_t i = 0; map->in_metres && i < FS_COUNT(units); i++)
-        if (fills_map(map, poses, count, units[i].xx))
-            consider(map, poses, count, units[i], &d);
+        if (fills_map(e, units[i].xx))
+            consider(e, units[i], &d);
     for (int32_t ring = 1; ring <= MOST_SHIFT_STEPS; ring++) /* The least shift wins a tie. */
         for (int32_t y = -ring; y <= ring; y++)
             for (int32_t x = -ring; x <= ring; x += y == ring || y == -ring ? 1 : 2 * ring)
-                consider(map, poses, count,
-                         (correction){NULL, 1, 0, 0, 1, {x * SHIFT_STEP, y * SHIFT_STEP}}, &d);
+                consider(e, (correction){NULL, 1, 0, 0, 1, {x * SHIFT_STEP, y * SHIFT_STEP}}, &d);
     return d;
 }
 
-foresim_status fs_check_poses_fit(const fs_layers *map, const double *poses, size_t count)
+foresim_status fs_check_poses_fit(const fs_layers *map, const double *poses, size_t count,
+                                  double cell)
 {
-    const double share = share_astray(map, poses, count, &(correction){.xx = 1, .yy = 1});
+    const evidence e = {map, poses, count, cell};
+    const double share = share_astray(&e, &(correction){.xx = 1, .yy = 1});
     if (share <= TOLERATED_SHARE)
         return FORESIM_OK;
-    const diagnosis d = diagnose(map, poses, count, share);
+    const diagnosis d = diagnose(&e, share);
     const int percent = (int)lround(100 * share);
 #define ASTRAY "%d%% of the poses are in walls, in unknown cells or off the map; "
     if (TELLING_RATIO * d.share < share && d.best.cause)

@@ -2,9 +2,7 @@
 
 #include "geometry/bilinear.h"
 
-/*
- * A map is the site if it has this share of the site's outline, and leaves this of its lanes free.
- */
+/* A map is the site if it keeps these shares of the site's outline and of its lanes. */
 #define LEAST_OUTLINE_KEPT 0.7
 #define LEAST_LANES_FREE 0.85
 
@@ -73,27 +71,23 @@ void fs_site_add_scaled(const fs_site *site, const fs_site *other, double streng
     }
 }
 
-/* How many of the nine cells around one are walls, and how many are not; only those on the grid. */
-static void count_around(const fs_layers *grid, fs_cell middle, size_t *walls, size_t *free_cells)
+/* Whether the grid has a wall, or else a cell that is none, within `range` cells of `middle`. */
+static bool has_near(const fs_layers *grid, fs_cell middle, int32_t range, bool wall)
 {
-    const fs_box box = fs_box_overlap(fs_box_grown(fs_box_of(middle), 1), grid->bounds);
-    *walls = 0;
+    const fs_box box = fs_box_overlap(fs_box_grown(fs_box_of(middle), range), grid->bounds);
     for (fs_cell cell = {0, box.top}; cell.y < box.bottom; cell.y++)
         for (cell.x = box.left; cell.x < box.right; cell.x++)
-            *walls += fs_layers_is_wall(grid, cell);
-    *free_cells = fs_box_area(box) - *walls;
+            if (fs_layers_is_wall(grid, cell) == wall)
+                return true;
+    return false;
 }
 
 void fs_site_draw_outline(const fs_site *site, const fs_layers *grid)
 {
     for (fs_cell cell = {0, 0}; cell.y < site->bounds.bottom; cell.y++)
-        for (cell.x = 0; cell.x < site->bounds.right; cell.x++) {
-            size_t walls;
-            size_t free_cells;
-            count_around(grid, cell, &walls, &free_cells);
+        for (cell.x = 0; cell.x < site->bounds.right; cell.x++)
             fs_site_values(site, cell)[FS_SITE_OUTLINE] =
-                fs_layers_is_wall(grid, cell) && free_cells > 0 ? 1 : 0;
-        }
+                fs_layers_is_wall(grid, cell) && has_near(grid, cell, 1, false) ? 1 : 0;
 }
 
 static real lowest_floor(const fs_site *site)
@@ -129,12 +123,12 @@ static double likeness(const fs_site *site, const fs_layers *grid)
                 fs_cell_under(centre_in(&grid->frame, &site->frame, cell), grid->bounds);
             if (there.x < 0)
                 continue;
-            size_t walls;
-            size_t free_cells;
-            count_around(grid, there, &walls, &free_cells);
             tally *kind = is_outline ? &outline : &lanes;
             kind->seen++;
-            kind->agreeing += free_cells > 0 && (walls > 0 || !is_outline);
+            /* Blocks that lie otherwise than the site's can make a wall one block thicker. */
+            kind->agreeing +=
+                is_outline ? has_near(grid, there, 1, true) && has_near(grid, there, 2, false)
+                           : has_near(grid, there, 1, false);
         }
     if (outline.seen + lanes.seen == 0 ||
         (double)lanes.agreeing < LEAST_LANES_FREE * (double)lanes.seen)
@@ -142,9 +136,7 @@ static double likeness(const fs_site *site, const fs_layers *grid)
     if (outline.seen >= LEAST_TELLING_OUTLINE)
         return (double)outline.agreeing / (double)outline.seen;
 
-    /*
-     * With no walls to go by, a map of the same extent is the site, and so is a part of the site.
-     */
+    /* With no walls to go by, a map of the same extent is the site, as is a part of the site. */
     const fs_point corner = fs_frame_on_map(
         &site->frame,
         fs_frame_position(&grid->frame, (fs_point){grid->bounds.right, grid->bounds.bottom}));

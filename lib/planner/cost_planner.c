@@ -24,7 +24,7 @@ foresim_status fs_cost_planner_create(foresim_context *context, const foresim_co
     FS_REQUIRE_FIELD(config, reach, 0, 128);
     FS_REQUIRE_FIELD(config, channels, 0, 64);
     FS_REQUIRE_FIELD(config, compass, 0, 1);
-    FS_REQUIRE_FIELD(config, cell_size, config->cell_size == 0 ? 0 : 1e-6, 1e6);
+    FS_REQUIRE_FIELD(config, cell_size, config->cell_size == 0 ? 0 : (double)1e-6F, 1e6);
     if (config->hidden > 0 && config->reach == 0 && config->channels == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "reach and channels are both 0, so the network would see nothing");

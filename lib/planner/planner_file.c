@@ -14,6 +14,9 @@ foresim_status foresim_planner_set_tensor(foresim_planner *planner, const char *
                                           const float *values, size_t length)
 {
     FS_REQUIRE(planner);
+    FS_REQUIRE(name);
+    if (fs_sites_is_fixed(&planner->sites, name))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "'%s' is fixed when the planner is made", name);
     const fs_model model = fs_planner_describe(planner);
     FS_TRY(fs_model_set_tensor(&model, name, values, length));
     fs_planner_refresh(planner);

@@ -102,7 +102,7 @@ static foresim_status read_floats(const foresim_archive *archive, const char *na
     if (strcmp(tensor.dtype, "F32") != 0 || tensor.bytes != count * sizeof *values)
         return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is not %zu values of F32", name, count);
     memcpy(values, tensor.data, count * sizeof *values);
-    return fs_check_finite(name, values, count);
+    return fs_check_finite(name, values, count) == FORESIM_OK ? FORESIM_OK : FORESIM_ERROR_FORMAT;
 }
 
 static foresim_status read_site(const foresim_archive *archive, size_t index, fs_site *site)
@@ -111,6 +111,10 @@ static foresim_status read_site(const foresim_archive *archive, size_t index, fs
     FS_TRY(read_floats(archive, name_of(index, "frame").text, stored, FRAME_SIZE));
     set_frame(site, stored);
     FS_TRY(fs_check_range("a site's resolution", site->frame.resolution, 1e-9, 1e12));
+    FS_TRY(fs_check_range("the sum of the squares of a site's cosine and sine",
+                          site->frame.cosine * site->frame.cosine +
+                              site->frame.sine * site->frame.sine,
+                          0.999, 1.001));
     foresim_tensor fields;
     FS_TRY(foresim_archive_tensor(archive, name_of(index, "fields").text, &fields, sizeof fields));
     FS_TRY(fs_check_range("the cells of a site", (double)fields.shape[0] * (double)fields.shape[1],
@@ -133,4 +137,33 @@ foresim_status fs_sites_read(const foresim_archive *archive, fs_sites *sites, do
         cells += fs_box_area(sites->list[sites->count].bounds);
     }
     return fs_model_expect_weights(archive, fs_size_multiply(cells, FS_SITE_CHANNELS));
+}
+
+static bool is_fixed(size_t tensor)
+{
+    return tensor == 0 || tensor % 2 == 1;
+}
+
+bool fs_sites_is_fixed(const fs_sites *sites, const char *name)
+{
+    for (size_t i = 0; i < sites->tensors.count; i++)
+        if (strcmp(sites->tensors.entries[i].name, name) == 0)
+            return is_fixed(i);
+    return false;
+}
+
+foresim_status fs_sites_match(const foresim_archive *checkpoint, const fs_sites *sites)
+{
+    for (size_t i = 0; i < sites->tensors.count; i++) {
+        const fs_tensor *tensor = &sites->tensors.entries[i];
+        if (!is_fixed(i) || !has_tensor(checkpoint, tensor->name))
+            continue;
+        float stored[FRAME_SIZE];
+        FS_TRY(read_floats(checkpoint, tensor->name, stored, tensor->count));
+        for (size_t j = 0; j < tensor->count; j++)
+            if (stored[j] != (float)sites->values[tensor->offset + j])
+                return FS_FAIL(FORESIM_ERROR_FORMAT, "was saved with another %s than the planner's",
+                               tensor->name);
+    }
+    return FORESIM_OK;
 }

@@ -26,4 +26,10 @@ bool fs_sites_are_in(const foresim_archive *archive);
  */
 foresim_status fs_sites_read(const foresim_archive *archive, fs_sites *sites, double *cell_size);
 
+/* Whether this tensor is the cell size or a frame. Those are fixed when a planner is made. */
+bool fs_sites_is_fixed(const fs_sites *sites, const char *name);
+
+/* Refuse a checkpoint that has other values for any of those. */
+foresim_status fs_sites_match(const foresim_archive *checkpoint, const fs_sites *sites);
+
 #endif

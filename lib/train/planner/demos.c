@@ -11,9 +11,9 @@
 
 #define SHORTEST_TRIP 4.0 /* In cells of the model grid. */
 
+/* Times the sum of the map's width and height: room for any route worth measuring. */
 enum {
-    ROUTE_POINTS_A_SIDE =
-        64, /* Times the map's width and height: room for any route worth measuring. */
+    ROUTE_POINTS_A_SIDE = 64
 };
 
 typedef struct logs {
@@ -84,7 +84,7 @@ static foresim_status check_logs(const fs_layers *map, double cell, const logs *
             FS_TRY(check_times(given->times, given->run_sizes[run], first));
         FS_TRY(fs_check_one_mover(given->poses + 2 * first, given->run_sizes[run], cell));
     }
-    return fs_check_poses_fit(map, given->poses, count);
+    return fs_check_poses_fit(map, given->poses, count, cell);
 }
 
 static foresim_status create(foresim_context *context, foresim_demos *draft, const logs *given,
@@ -115,6 +115,7 @@ foresim_status foresim_demos_create(const foresim_plan *plan, const double *pose
     const int32_t side = fs_block_side(map, FS_USUAL_CELL_SIZE);
     const fs_box blocks = fs_blocks_over(map->bounds, side);
     foresim_demos draft = {.grid = fs_model_grid_over(map, side, blocks),
+                           .side = side,
                            .route_capacity = ROUTE_POINTS_A_SIDE * (fs_box_width(map->bounds) +
                                                                     fs_box_height(map->bounds))};
     const logs given = {poses, times, run_sizes, runs};

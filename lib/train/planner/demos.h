@@ -10,6 +10,7 @@
 struct foresim_demos {
     fs_object object;
     fs_layers grid;
+    int32_t side; /* Of the grid's blocks, in cells of the map. */
 
     size_t count, point_count;
     size_t *firsts;   /* [count + 1]: where each trip's points begin. */

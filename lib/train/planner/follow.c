@@ -3,6 +3,7 @@
 #include "costs/trips.h"
 #include "planner/plan.h"
 #include "planner/planner_file.h"
+#include "train/planner/checkpoint_units.h"
 #include "train/planner/inverse_rl.h"
 
 #include <inttypes.h>
@@ -40,19 +41,9 @@ static fs_model describe(const foresim_trainer *trainer)
     return model;
 }
 
-/*
- * Weights mean nothing without their units, so a checkpoint that counts cells brings that with it.
- */
 static foresim_status restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
 {
-    foresim_planner *planner = ((follower *)trainer)->irl.planner;
-    const double cell_size = planner->network.cell_size;
-    if (planner->sites.count == 0 && !fs_sites_are_in(checkpoint))
-        fs_cost_planner_set_cell_size(planner, 0);
-    const foresim_status status = fs_trainer_restore(trainer, checkpoint);
-    if (status != FORESIM_OK)
-        fs_cost_planner_set_cell_size(planner, cell_size);
-    return status;
+    return fs_restore_with_units(trainer, ((follower *)trainer)->irl.planner, checkpoint);
 }
 
 static const fs_method method = {.name = "following",

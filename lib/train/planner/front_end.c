@@ -3,6 +3,7 @@
 #include "base/invariant.h"
 #include "base/status.h"
 #include "nn/parameters.h"
+#include "train/planner/checkpoint_units.h"
 #include "train/planner/imitation.h"
 #include "train/planner/labels.h"
 
@@ -19,8 +20,14 @@ static void refresh(foresim_trainer *trainer)
     fs_planner_refresh(((fs_front_end_trainer *)trainer)->planner);
 }
 
+static foresim_status restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
+{
+    return fs_restore_with_units(trainer, ((fs_front_end_trainer *)trainer)->planner, checkpoint);
+}
+
 /* Checkpoints store this name. */
-static const fs_method method = {.name = "watching", .describe = describe, .refresh = refresh};
+static const fs_method method = {
+    .name = "watching", .describe = describe, .refresh = refresh, .restore = restore};
 
 static void lay_out_shard(const fs_front_end_trainer *self, fs_front_end_shard *shard,
                           fs_arena *arena)

@@ -14,7 +14,7 @@ foresim_status fs_irl_trainer_draft(fs_irl_trainer *draft, const fs_method *meth
                                     foresim_planner *planner)
 {
     FS_REQUIRE_FIELD(&draft->config, shards, 1, 256);
-    FS_REQUIRE_FIELD(&draft->config, window, 4, 512);
+    FS_REQUIRE_FIELD(&draft->config, window, FS_LEAST_WINDOW, 512);
     FS_REQUIRE_FIELD(&draft->config, clip, 0, (double)FLT_MAX);
     FS_REQUIRE_FIELD(&draft->config, caution, 0, 10);
     if (planner->network.hidden == 0)

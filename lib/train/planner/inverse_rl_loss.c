@@ -4,7 +4,6 @@
 #include "geometry/polyline.h"
 
 enum {
-    SPAN_A_WINDOW = 3,
     MOST_SPAN = 512,
     MARGIN = 24 /* Cells around a trip in which a better route may lie. */
 };
@@ -30,7 +29,7 @@ enum {
 void fs_irl_loss_lay_out(fs_irl_loss *irl, fs_arena *arena, const fs_cost_network *network,
                          size_t window, bool needs_blocks)
 {
-    irl->span = (int32_t)fs_min(SPAN_A_WINDOW * window, MOST_SPAN);
+    irl->span = (int32_t)fs_min(FS_SPAN_A_WINDOW * window, MOST_SPAN);
     const size_t side = (size_t)irl->span + 2 * (size_t)MARGIN + 1;
     fs_cost_memory_lay_out(&irl->memory, network, arena);
     FS_TAKE(arena, irl->tile, 1, 1);

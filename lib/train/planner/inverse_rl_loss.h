@@ -18,6 +18,11 @@
 #include "costs/site.h"
 #include "search/soft_values.h"
 
+enum {
+    FS_LEAST_WINDOW = 4,
+    FS_SPAN_A_WINDOW = 3
+};
+
 typedef struct fs_irl_totals {
     double loss;
     double length; /* Of the trips that counted, in cells of the model grid. */

@@ -50,7 +50,7 @@ typedef struct study {
     fs_irl_trainer irl;
     foresim_study_config config;
     foresim_demos *const *given; /* Only while the handle is being made. */
-    size_t count, members, updates;
+    size_t count, trips, members, updates;
     source *sources;
     double evidence; /* The length of all trips, in cells. */
 
@@ -78,12 +78,19 @@ static fs_model describe(const foresim_trainer *trainer)
     fs_model model = fs_planner_describe(self->irl.planner);
     fs_model_add_number(&model, "draws", self->config.draws);
     fs_model_add_number(&model, "seed", self->config.seed);
+    fs_model_add_number(&model, "trips", self->trips);
     fs_model_add_tensors(&model, &self->state, self->findings);
     return model;
 }
 
+static foresim_status restore(foresim_trainer *trainer, const foresim_archive *checkpoint)
+{
+    FS_TRY(fs_sites_match(checkpoint, &((study *)trainer)->irl.planner->sites));
+    return fs_trainer_restore(trainer, checkpoint);
+}
+
 static const fs_method method = {
-    .name = "study", .describe = describe, .refresh = fs_irl_trainer_refresh};
+    .name = "study", .describe = describe, .refresh = fs_irl_trainer_refresh, .restore = restore};
 
 static void lay_out(void *handle, fs_arena *arena)
 {
@@ -129,6 +136,12 @@ static foresim_status check_fit(const foresim_planner *planner, foresim_demos *c
     if (planner->front.scale > 0)
         return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
                        "a planner with a front end learns from images, not from logs");
+    const double cell_size = planner->network.cell_size;
+    for (size_t i = 0; i < count; i++)
+        if (cell_size > 0 ? fs_block_side(&demos[i]->grid, cell_size) > 1 : demos[i]->side > 1)
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                           "the planner's cell_size is %s, but demos[%zu] has cells of %s m",
+                           FS_DECIMAL(cell_size), i, FS_DECIMAL(demos[i]->grid.frame.resolution));
     bool has_their_sites = planner->sites.count == count;
     for (size_t i = 0; has_their_sites && i < count; i++) {
         const fs_site *site = &planner->sites.list[i];
@@ -141,10 +154,22 @@ static foresim_status check_fit(const foresim_planner *planner, foresim_demos *c
     return FORESIM_OK;
 }
 
+/* The loss takes memory for the square of its window, so that is no wider than the sites need. */
+static uint32_t window_for(foresim_demos *const *demos, size_t count)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fs_box bounds = demos[i]->grid.bounds;
+        widest = fs_max(widest, fs_max(fs_box_width(bounds), fs_box_height(bounds)));
+    }
+    return (uint32_t)fs_min(WINDOW, widest / FS_SPAN_A_WINDOW + FS_LEAST_WINDOW);
+}
+
 static void plan_study(study *draft)
 {
     const bool has_sites = draft->irl.planner->sites.count > 0;
     for (size_t i = 0; i < draft->count; i++) {
+        draft->trips += draft->given[i]->count;
         draft->evidence += draft->given[i]->length;
         if (has_sites)
             draft->most_cells =
@@ -174,7 +199,7 @@ foresim_status foresim_trainer_create_study(foresim_planner *planner,
         FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_REQUIRE_FIELD(&draft.config, draws, 1, 1e9);
     draft.irl.config = (foresim_following_config){.shards = (uint32_t)fs_max(draft.members, 1),
-                                                  .window = WINDOW,
+                                                  .window = window_for(demos, count),
                                                   .clip = 1,
                                                   .seed = draft.config.seed};
     FS_TRY(fs_irl_trainer_draft(&draft.irl, &method, planner));
