@@ -27,7 +27,8 @@ if on_windows
 endif
 support = static_library(
   'support',
-  files('support/models.c', 'support/plans.c', 'support/specimens.c', 'support/support.c'),
+  files('support/depot.c', 'support/models.c', 'support/plans.c', 'support/specimens.c',
+        'support/support.c'),
   c_args: test_args,
   include_directories: test_include,
   dependencies: check,
@@ -74,6 +75,7 @@ suites = {
   'nn/gradients_images': double,
   'nn/nn': single,
   'planner/combinations_planners': single,
+  'planner/sites': single,
   'policy/adaptation': single,
   'policy/combinations_policies': single,
   'policy/encoders': single,
@@ -100,8 +102,10 @@ suites = {
   'terrain/clearance': single,
   'terrain/curves': single,
   'terrain/terrain': single,
+  'train/planner/demos': single,
   'train/planner/front_end': single,
   'train/planner/inverse_rl': single,
+  'train/planner/study': single,
   'train/policy/ranks': single,
   'train/policy/recipes': single,
   'train/policy/teaching': single,

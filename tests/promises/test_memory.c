@@ -1,6 +1,6 @@
 /* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
+#include "depot.h"
 #include "models.h"
-#include "plans.h"
 #include "specimens.h"
 
 typedef struct handles {
@@ -21,6 +21,7 @@ typedef struct handles {
     foresim_graph_plan *graph_plan;
     foresim_env *point_mass, *gridnav;
     foresim_room *assembled;
+    foresim_demos *demos;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -86,6 +87,20 @@ static foresim_status create_everything(handles *h)
     return foresim_trainer_create_actor_critic(h->policies[0], &actor_critic, &h->trainers[1]);
 }
 
+static foresim_status create_study(handles *h)
+{
+    const foresim_plan_config plan = depot_config(0.5);
+    const char *path = temporary_path("model");
+    TRY(foresim_planner_create_shortest(context, &h->planners[0]));
+    TRY(foresim_plan_create(h->planners[0], &plan, &h->plans[0]));
+    TRY(create_demos(h->plans[0], depot_log(2), &h->demos));
+    foresim_demos *const twice[] = {h->demos, h->demos};
+    TRY(foresim_planner_create_for_demos(NULL, twice, 2, &h->cost_planners[0]));
+    TRY(foresim_planner_save_file(h->cost_planners[0], path));
+    TRY(foresim_planner_load_file(context, path, &h->cost_planners[1]));
+    return foresim_trainer_create_study(h->cost_planners[1], NULL, twice, 2, &h->trainers[0]);
+}
+
 static void destroy_everything(const handles *h)
 {
     foresim_context_destroy(h->context);
@@ -101,6 +116,7 @@ static void destroy_everything(const handles *h)
         foresim_policy_destroy(h->policies[i]);
         foresim_trainer_destroy(h->trainers[i]);
     }
+    foresim_demos_destroy(h->demos);
     foresim_terrain_destroy(h->terrain);
     foresim_plan_destroy(h->sharing);
     foresim_trainer_destroy(h->following);
@@ -115,13 +131,14 @@ static void destroy_everything(const handles *h)
     foresim_agents_destroy(h->agents);
 }
 
-/* Each of the specimens, and then everything else. */
+/* Each of the specimens, then a study, and then everything else. */
 static foresim_status make_and_destroy(size_t job)
 {
     specimen s = {0};
     handles h = {0};
-    const foresim_status status =
-        job < SPECIMEN_COUNT ? specimen_open(context, job, &s) : create_everything(&h);
+    const foresim_status status = job < SPECIMEN_COUNT    ? specimen_open(context, job, &s)
+                                  : job == SPECIMEN_COUNT ? create_study(&h)
+                                                          : create_everything(&h);
     specimen_close(&s);
     destroy_everything(&h);
     return status;
@@ -141,12 +158,12 @@ START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
         ck_assert(status == FORESIM_OK || strstr(foresim_last_error(), "could not allocate"));
     }
     ck_assert_int_eq(status, FORESIM_OK);
-    ck_assert_int_gt(heap.allocations, _i < SPECIMEN_COUNT ? 5 : 30);
+    ck_assert_int_gt(heap.allocations, _i <= SPECIMEN_COUNT ? 5 : 30);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_refused_allocation_gives_a_status_and_no_leak, 0,
-                        SPECIMEN_COUNT + 1);
+                        SPECIMEN_COUNT + 2);
 }

@@ -50,6 +50,8 @@ START_TEST(by_a_plan)
     const size_t count = foresim_planner_weight_count(planner);
     REFUSED(foresim_planner_set_weights(planner, SPOILT(count)), "weights");
     REFUSED(foresim_planner_set_tensor(planner, "sharpness", SPOILT(1)), "sharpness");
+    FIELD_REFUSED(costs_config, cell_size,
+                  foresim_planner_create_costs(context, &config, &planner));
     FIELD_REFUSED(plan_config, resolution, create_plan(planner, config));
     FIELD_REFUSED(plan_config, origin_x, create_plan(planner, config));
     FIELD_REFUSED(plan_config, origin_y, create_plan(planner, config));
@@ -157,6 +159,12 @@ START_TEST(by_a_planners_trainers)
     REFUSED(
         foresim_trainer_follow(trainer, plan, (double[]){0, 0, 1, (double)BAD}, 4, &(size_t){2}, 1),
         "poses[3]");
+    foresim_demos *demos = NULL;
+    const double sound[] = {0, 0, 1, 1};
+    const double spoilt[] = {0, 0, 1, (double)BAD};
+    REFUSED(foresim_demos_create(plan, spoilt, 4, NULL, 0, &(size_t){2}, 1, &demos), "poses[3]");
+    REFUSED(foresim_demos_create(plan, sound, 4, spoilt + 2, 2, &(size_t){2}, 1, &demos),
+            "times[1]");
     foresim_plan_destroy(plan);
     foresim_trainer_destroy(trainer);
 
