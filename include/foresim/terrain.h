@@ -54,7 +54,7 @@ FORESIM_API foresim_status foresim_terrain_set_image(foresim_terrain *terrain, c
  *
  * Cells that stay on the map keep their place in the world, and are not priced again. Cells that
  * come onto the map are unknown until they are set. After a move that is not by whole cells, all
- * are.
+ * are. A cost network that sees the map in blocks of several cells prices all of it again.
  *
  * A plan has no answer after a move until it is solved again. It keeps a trip or a single goal, but
  * several goals must be set again.

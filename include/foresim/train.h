@@ -115,20 +115,30 @@ FORESIM_API foresim_status foresim_trainer_classify(foresim_trainer *trainer, co
 
 /* ---- Inverse reinforcement learning from demonstrations, for a cost planner ---- */
 
+/**
+ * For a host that chooses each batch of runs itself, as from a new map each time. This trains the
+ * network alone. To learn from logs, see demos.h, which also checks them and learns their site.
+ */
 typedef struct foresim_following_config {
     uint32_t struct_size;
     uint32_t shards; /**< The most threads that can share a batch, 1 to 256. Default 4. */
-    uint32_t window; /**< Runs are cut into pieces of this many cells, 4 to 512. Default 64. */
-    float clip;      /**< The gradient's largest norm; 0 for no limit. Default 1. */
+
+    /**
+     * A trip is learned whole if it fits in a square of three times this many of the network's
+     * cells, and of 512 at most. A larger one is taken in pieces. Each shard's memory grows with
+     * that square. 4 to 512. Default 64.
+     */
+    uint32_t window;
+    float clip; /**< The gradient's largest norm; 0 for no limit. Default 1. */
 
     /**
      * What to assume of moves that the runs say nothing about, 0 to 10. At 0, the default, such a
-     * move costs its plain length. Above 0 it is impassable, so the model can learn walls that only
-     * the features show.
+     * move costs its plain length. Above 0, all costs around a run are pressed upward this hard,
+     * and only the runs hold them down. So the model can learn walls that only the features show.
      */
     float caution;
     uint32_t reserved;
-    uint64_t seed; /**< For where the runs are cut. Default 0. */
+    uint64_t seed; /**< For where large trips are cut, and where caution presses. Default 0. */
 } foresim_following_config;
 
 FORESIM_API foresim_status foresim_following_config_init(foresim_following_config *config,
@@ -140,15 +150,17 @@ FORESIM_API foresim_status foresim_trainer_create_following(foresim_planner *pla
                                                             foresim_trainer **trainer);
 
 /**
- * Compute the gradient that makes runs on a plan's map the cheapest routes, averaged over steps.
+ * Compute the gradient that makes runs on a plan's map the cheapest routes, averaged over their
+ * length in the network's cells.
  *
- * A run is a path of cells or a log of noisy poses, or any piece of one; it may pause, reverse and
- * jump. The time taken depends on the runs' length and not on the map's size. The plan need not be
- * solved. It may belong to another planner with the same moves and channels.
+ * A run is a path of cells or a log of noisy poses, or any piece of one. It is cut into trips where
+ * it jumps or turns back, and a trip that runs through walls is left out. The time taken depends on
+ * the ground that the trips span and not on the map's size. The plan need not be solved, and its
+ * radius is ignored. It may belong to another planner with the same moves and channels.
  *
  * @param poses [poses][2], in the plan's frame: one run after another.
  * @param run_sizes [runs]: the poses in each.
- * @return FORESIM_NO_ROUTE, with no gradient waiting, if no run makes a move that the plan allows.
+ * @return FORESIM_NO_ROUTE, with no gradient waiting, if the runs hold no trip to learn from.
  */
 FORESIM_API foresim_status foresim_trainer_follow(foresim_trainer *trainer,
                                                   const foresim_plan *plan, const double *poses,
@@ -375,7 +387,7 @@ typedef struct foresim_progress {
     uint64_t updates;
     uint64_t steps;  /**< Actions taken or reviewed, or maps or runs trained on. */
     double loss;     /**< The loss, without the imaginer's part. */
-    double accuracy; /**< The share of labelled or demonstrated moves that score best. */
+    double accuracy; /**< The share of labelled moves that score best. 0 for following. */
     double success;
     double reward;  /**< Of an episode, undiscounted. */
     double entropy; /**< Of a step. */
@@ -400,7 +412,8 @@ FORESIM_API foresim_status foresim_trainer_save(const foresim_trainer *trainer, 
  * Resume from a checkpoint. This overwrites the model's weights.
  *
  * The host may change the config's float settings and `replay_batch`. If it does not, training
- * continues with the same bits as if it had never stopped.
+ * continues with the same bits as if it had never stopped. A checkpoint of a cost planner that
+ * counts cells, as all of version 1.0 do, sets the planner's `cell_size` to 0.
  *
  * @return FORESIM_ERROR_FORMAT if the architecture or any other setting differs.
  */

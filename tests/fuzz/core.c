@@ -32,7 +32,7 @@ static const specimen *specimens(void)
     return all;
 }
 
-static void use_model(const uint8_t *bytes, size_t size)
+static void use_model(const uint8_t *bytes, size_t size, double resolution)
 {
     specimen s = {0};
     foresim_plan_config map;
@@ -42,6 +42,7 @@ static void use_model(const uint8_t *bytes, size_t size)
     foresim_plan_config_init(&map, sizeof map);
     foresim_agents_config_init(&one, sizeof one);
     map.width = map.height = SPECIMEN_SIDE;
+    map.resolution = resolution;
     if (accepted(foresim_planner_load(context, bytes, size, &s.planner)) &&
         accepted(foresim_plan_create(s.planner, &map, &s.plan))) {
         accepted(specimen_answer(&s, answers));
@@ -61,13 +62,15 @@ static void use_model(const uint8_t *bytes, size_t size)
 void fuzz_models(const uint8_t *bytes, size_t size)
 {
     foresim_archive *archive;
+    foresim_tensor tensor;
     if (!accepted(foresim_archive_load(context, bytes, size, &archive)))
         return;
-    use_model(bytes, size);
+    use_model(bytes, size, 0);
+    if (accepted(foresim_archive_tensor(archive, "cell_size", &tensor, sizeof tensor)))
+        use_model(bytes, size, 0.6);
     for (const specimen *s = specimens(); s < specimens() + SPECIMEN_COUNT; s++)
         accepted(foresim_trainer_restore(s->trainer, archive));
 
-    foresim_tensor tensor;
     foresim_grid_data *data = NULL;
     if (accepted(foresim_archive_tensor(archive, "obstacles", &tensor, sizeof tensor)))
         accepted(foresim_grid_data_read(context, write_input("data", bytes, size), &data));

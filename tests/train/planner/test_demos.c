@@ -156,6 +156,20 @@ START_TEST(a_trip_is_cut_where_it_leaves_the_map_and_goes_on_however_long)
 }
 END_TEST
 
+START_TEST(a_path_of_cells_keeps_its_corners)
+{
+    foresim_plan *plan = plan_of(shortest_planner(), plan_config(5, 3), NULL);
+    const double path[] = {0, 0, 1, 0, 1, 1, 2, 2, 3, 2, 3, 1, 4, 0};
+    foresim_demos *demos = NULL;
+    OK(foresim_demos_create(plan, path, COUNT(path), NULL, 0, (size_t[]){COUNT(path) / 2}, 1,
+                            &demos));
+    const line found = trip_of(demos, 0);
+    ck_assert(2 * found.count == COUNT(path) && same_bits(found.points, path, sizeof path));
+    foresim_demos_destroy(demos);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 /* x' = xx x + xy y + x0, and y' = yx x + yy y + y0. */
 static const struct {
     double xx, xy, x0, yx, yy, y0;
@@ -302,6 +316,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, runs_are_never_joined_and_may_be_empty);
     tcase_add_loop_test(tests, the_rate_of_logging_changes_little, 0, 4);
     tcase_add_test(tests, a_trip_is_cut_where_it_leaves_the_map_and_goes_on_however_long);
+    tcase_add_test(tests, a_path_of_cells_keeps_its_corners);
     tcase_add_loop_test(tests, poses_that_do_not_fit_the_map_are_refused_with_the_cause, 0,
                         COUNT(mistakes));
     tcase_add_test(tests, hours_at_a_dock_in_a_wall_are_no_sign_of_another_frame);
