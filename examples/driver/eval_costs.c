@@ -25,7 +25,7 @@ typedef struct score {
 /* The shortest route on a map with no walls is the straight line. */
 static foresim_plan *plan_without_walls(const site *s, foresim_context *context)
 {
-    foresim_planner *planner = create_shortest(context, 0);
+    foresim_planner *planner = create_shortest(context, 0, 0);
     foresim_plan_config config = s->config;
     config.radius = 0;
     foresim_plan *plan;
@@ -94,7 +94,7 @@ int run_eval_costs(foresim_context *context, const options *o)
     site s = site_open(o->map, o);
     if (s.config.corners == FORESIM_CORNERS_OF_PLANNER)
         s.config.corners = network.corners; /* The baseline obeys the same rules. */
-    foresim_planner *shortest = create_shortest(context, network.moves);
+    foresim_planner *shortest = create_shortest(context, network.moves, 0);
     foresim_plan *plans[PLANS] = {site_plan_with_model(&s, planner, o->file),
                                   site_plan(&s, shortest), plan_without_walls(&s, context)};
     foresim_demos *demos = read_demos(plans[SHORTEST], o);

@@ -8,6 +8,7 @@ driver = executable(
     'eval_agent.c',
     'eval_costs.c',
     'eval_vin.c',
+    'ground.c',
     'info.c',
     'logs.c',
     'main.c',

@@ -27,7 +27,8 @@ static const char usage[] =
     "                      [--columns X,Y[,T[,RUN]]] [MAP OPTIONS] --out MODEL\n"
     "      Learn to plan as the logged trips went. The logs' columns of position, time and run\n"
     "      are found by their names; --columns chooses others, by name or by number from 1.\n"
-    "      --demos, --occupied-from, --lanes and --costmap belong to the --map before them.\n"
+    "      --demos, --occupied-from, --labels, --image, --lanes and --costmap belong to the --map\n"
+    "      before them.\n"
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
@@ -51,6 +52,9 @@ static const char usage[] =
     "  --unknown avoid|enter     whether unknown cells are walls or the dearest ground (default "
     "avoid)\n"
     "  --occupied-from N         the least value that is a wall (default 65; 100 on our costmaps)\n"
+    "  --labels PNG              the kinds of ground, as a palette or grey image of the map's "
+    "area\n"
+    "  --image FILE              an overhead picture of the map's area\n"
     "  --lanes FILE              draw many routes, coloured by heading, as a PNG\n"
     "  --costmap FILE            write the costs as a ROS map's YAML and image\n"
     "\n"
@@ -107,6 +111,8 @@ typedef enum option_id {
     OPTION_MOVES,
     OPTION_UNKNOWN,
     OPTION_OCCUPIED_FROM,
+    OPTION_LABELS,
+    OPTION_IMAGE,
     OPTION_LANES,
     OPTION_COSTMAP,
     OPTION_JSON, /* From here on they take no value. */
@@ -153,6 +159,8 @@ static const struct {
     [OPTION_MOVES] = {"moves", COSTS | PLAN},
     [OPTION_UNKNOWN] = {"unknown", COSTS | PLAN | EVAL},
     [OPTION_OCCUPIED_FROM] = {"occupied-from", INFO | COSTS | PLAN | EVAL},
+    [OPTION_LABELS] = {"labels", COSTS | PLAN | EVAL},
+    [OPTION_IMAGE] = {"image", COSTS | PLAN | EVAL},
     [OPTION_LANES] = {"lanes", COSTS | PLAN},
     [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
     [OPTION_JSON] = {"json", ANY},
@@ -245,7 +253,7 @@ static command_line read_command_line(int argc, char **argv)
 static bool is_per_map(option_id id)
 {
     return id == OPTION_MAP || id == OPTION_DEMOS || id == OPTION_OCCUPIED_FROM ||
-           id == OPTION_LANES || id == OPTION_COSTMAP;
+           id == OPTION_LABELS || id == OPTION_IMAGE || id == OPTION_LANES || id == OPTION_COSTMAP;
 }
 
 /* `map` counts from 1. */
@@ -416,9 +424,9 @@ static void read_agent_options(const given *g, options *o)
 /* These are for a cost planner, which is scored on a map and its logs. */
 static void check_eval_of_costs(const given *g, const options *o)
 {
-    static const option_id own[] = {OPTION_MAP,     OPTION_DEMOS,        OPTION_COLUMNS,
-                                    OPTION_PNG,     OPTION_RADIUS,       OPTION_CORNERS,
-                                    OPTION_UNKNOWN, OPTION_OCCUPIED_FROM};
+    static const option_id own[] = {
+        OPTION_MAP,     OPTION_DEMOS,   OPTION_COLUMNS,       OPTION_PNG,    OPTION_RADIUS,
+        OPTION_CORNERS, OPTION_UNKNOWN, OPTION_OCCUPIED_FROM, OPTION_LABELS, OPTION_IMAGE};
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         if (g->values[own[i]] && (!o->map || o->demo_count == 0))
             fail("eval with --%s needs both --map MAP and --demos CSV...", known[own[i]].name);
@@ -438,6 +446,8 @@ static void check_combination(const given *g, const options *o)
         fail("plan needs either --from X,Y and --to X,Y, or --scen FILE");
     if (o->scenario && o->png)
         fail("--png draws one route, so it needs --from and --to; --lanes draws many");
+    if (o->command == COMMAND_PLAN && !o->model && (o->labels || o->image))
+        fail("--labels and --image are for a --model that was trained with them");
     if (o->model && o->moves)
         fail("--moves and --model do not go together: a model has its own moves");
     if (o->data && o->size)
@@ -464,6 +474,8 @@ static options options_for_map(const command_line *line, size_t map)
         .scenario = g.values[OPTION_SCEN],
         .model = g.values[OPTION_MODEL],
         .png = g.values[OPTION_PNG],
+        .labels = g.values[OPTION_LABELS],
+        .image = g.values[OPTION_IMAGE],
         .lanes = g.values[OPTION_LANES],
         .costmap = g.values[OPTION_COSTMAP],
         .demos = g.demos,
@@ -499,6 +511,12 @@ static void check_different(option_id id, const char *path, const char *other)
         fail("--%s is '%s' for two maps; give each its own file", known[id].name, path);
 }
 
+static void check_given_for_both(option_id id, const char *path, const char *other)
+{
+    if (!path != !other)
+        fail("--%s is given for only some maps; one model needs it for each", known[id].name);
+}
+
 options parse_options(int argc, char **argv)
 {
     const command_line line = read_command_line(argc, argv);
@@ -509,6 +527,8 @@ options parse_options(int argc, char **argv)
     for (size_t map = 2; map <= line.map_count; map++) {
         last = last->next_map = allocate(1, sizeof *last);
         *last = options_for_map(&line, map);
+        check_given_for_both(OPTION_LABELS, first.labels, last->labels);
+        check_given_for_both(OPTION_IMAGE, first.image, last->image);
         for (const options *earlier = &first; earlier != last; earlier = earlier->next_map) {
             check_different(OPTION_LANES, earlier->lanes, last->lanes);
             check_different(OPTION_COSTMAP, earlier->costmap, last->costmap);

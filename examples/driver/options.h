@@ -30,6 +30,7 @@ typedef struct options {
     const char *file; /* What `info`, `eval` and `plan` are about. */
     const char *out, *data, *rooms, *episodes;
     const char *map, *scenario, *model, *png, *lanes, *costmap;
+    const char *labels, *image; /* Of the ground that the map shows. */
     const char **demos;
     size_t demo_count;
     const char *columns;      /* Of the logs. */

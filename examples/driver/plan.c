@@ -34,7 +34,7 @@ static void choose_planner(planning *p, foresim_context *context)
 {
     const options *o = p->o;
     if (!o->model) {
-        p->planner = create_shortest(context, (uint32_t)o->moves);
+        p->planner = create_shortest(context, (uint32_t)o->moves, 0);
         return;
     }
     foresim_costs_config config;

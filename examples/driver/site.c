@@ -1,5 +1,6 @@
 #include "site.h"
 
+#include "ground.h"
 #include "output.h"
 
 #include <math.h>
@@ -17,12 +18,23 @@ static uint32_t big_endian(const uint8_t *bytes)
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return path && other && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 /* map.png is a natural name for a picture, and often that of the map's own image. */
 static void check_picture_path(const site *s, const char *path)
 {
     struct stat held;
     if (!path || stat(path, &held) != 0 || !S_ISREG(held.st_mode) || held.st_size == 0)
         return;
+    if (is_same_file(path, s->options->labels) || is_same_file(path, s->options->image))
+        fail("%s: shows the ground of %s, so it will not be replaced; choose another name", path,
+             s->path);
     uint8_t header[24]; /* It ends with the width and the height. */
     FILE *file = fopen(path, "rb");
     const bool is_png =
@@ -39,10 +51,7 @@ static void check_picture_path(const site *s, const char *path)
 
 static void check_costmap_path(const site *s, const char *path)
 {
-    struct stat map;
-    struct stat held;
-    if (path && stat(path, &held) == 0 && stat(s->path, &map) == 0 && held.st_dev == map.st_dev &&
-        held.st_ino == map.st_ino)
+    if (is_same_file(path, s->path))
         fail("%s: is the map itself, so it will not be replaced; choose another name", path);
 }
 
@@ -72,7 +81,7 @@ static foresim_map_contents *with_walls_raised(const site *s)
 
 site site_open(const char *path, const options *o)
 {
-    site s = {.path = path};
+    site s = {.path = path, .options = o};
     must(foresim_map_read(path, &s.map));
     for (size_t i = 0; foresim_map_notice(s.map, i); i++)
         note("%s: %s", path, foresim_map_notice(s.map, i));
@@ -90,6 +99,7 @@ site site_open(const char *path, const options *o)
 
 void site_close(site *s)
 {
+    free(s->features);
     free(s->contents);
     foresim_map_destroy(s->map);
 }
@@ -99,15 +109,24 @@ const char *site_unit(const site *s)
     return s->contents->in_metres ? "m" : "cells";
 }
 
-foresim_planner *create_shortest(foresim_context *context, uint32_t moves)
+foresim_planner *create_shortest(foresim_context *context, uint32_t moves, uint32_t channels)
 {
     foresim_costs_config config;
     must(foresim_costs_config_init(&config, sizeof config));
     config.hidden = 0;
+    config.channels = channels;
     config.moves = moves ? moves : config.moves;
     foresim_planner *planner;
     must(foresim_planner_create_costs(context, &config, &planner));
     return planner;
+}
+
+/* A VIN has none. */
+static uint32_t channels_of(const foresim_planner *planner)
+{
+    foresim_costs_config config;
+    const foresim_status status = foresim_planner_get_costs_config(planner, &config, sizeof config);
+    return status == FORESIM_OK ? config.channels : 0;
 }
 
 foresim_plan *site_plan(const site *s, foresim_planner *planner)
@@ -116,6 +135,8 @@ foresim_plan *site_plan(const site *s, foresim_planner *planner)
     if (foresim_plan_create(planner, &s->config, &plan) != FORESIM_OK)
         fail("%s: %s", s->path, foresim_last_error());
     must(foresim_plan_set_map(plan, NULL, s->contents->occupancy, s->area));
+    if (channels_of(planner) > 0)
+        must(foresim_plan_set_features(plan, NULL, s->features, channels_of(planner) * s->area));
     return plan;
 }
 
@@ -128,10 +149,9 @@ static void price_moves(foresim_plan *plan)
 
 foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model)
 {
-    foresim_costs_config config = {0};
-    foresim_planner_get_costs_config(planner, &config, sizeof config); /* A VIN has none. */
-    if (config.channels > 0)
-        fail("%s: needs feature channels, which a map file does not hold", model);
+    ground_check_model(s->options, channels_of(planner), model);
+    if (channels_of(planner) > 0)
+        s->features = ground_features(s->options, s->contents, channels_of(planner));
     foresim_plan *plan = site_plan(s, planner);
     if (foresim_planner_site_count(planner) == 0)
         return plan;

@@ -13,28 +13,31 @@ enum {
 
 typedef struct site {
     const char *path;
+    const options *options; /* Those that it was opened with. */
     foresim_map *map;
     foresim_map_contents *contents; /* The file's, but with every wall raised to SITE_WALL. */
     size_t area;
     foresim_plan_config config; /* The map's shape and frame, with the command line's rules. */
+    float *features;            /* What a model with channels sees of the ground, or NULL. */
 } site;
 
 /* Passes the file's notices on to the user, and refuses outputs that would replace the map. */
 site site_open(const char *path, const options *o);
 void site_close(site *s);
 
-/* Refuse any output of `o` that would replace this map. */
+/* Refuse any output of `o` that would replace this map or its images. */
 void site_check_outputs(const site *s, const options *o);
 
 /* "m" or "cells". */
 const char *site_unit(const site *s);
 
-/* A planner of plain lengths. With 0 moves it has the default. */
-foresim_planner *create_shortest(foresim_context *context, uint32_t moves);
+/* A planner of plain lengths. With 0 moves it has the default. Its plans carry the channels. */
+foresim_planner *create_shortest(foresim_context *context, uint32_t moves, uint32_t channels);
 
+/* For a planner with channels, the site must have its features. */
 foresim_plan *site_plan(const site *s, foresim_planner *planner);
 
-/* The same for the planner of the file `model`, with a notice if this is none of its sites. */
+/* The same for the file `model`: it reads the features, and notes a map that is not its site. */
 foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model);
 
 /* The centre of a free cell, drawn by `seed`. The map must have one. */

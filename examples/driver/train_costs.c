@@ -1,5 +1,6 @@
 /* foresim train costs: learn from logged trips what each move costs. */
 #include "commands.h"
+#include "ground.h"
 #include "logs.h"
 #include "output.h"
 #include "picture_map.h"
@@ -18,13 +19,14 @@ enum {
 /* The maps, and the trips on each. */
 typedef struct data_set {
     size_t count;
+    uint32_t channels;
     site *sites;
     foresim_demos **demos;
 } data_set;
 
 static data_set read_data_set(foresim_context *context, const options *first)
 {
-    data_set data = {0};
+    data_set data = {.channels = ground_channels(first)};
     for (const options *o = first; o; o = o->next_map)
         data.count++;
     data.sites = allocate(data.count, sizeof *data.sites);
@@ -32,11 +34,13 @@ static data_set read_data_set(foresim_context *context, const options *first)
     site *s = data.sites;
     for (const options *o = first; o; o = o->next_map, s++) {
         *s = site_open(o->map, o);
+        if (data.channels > 0)
+            s->features = ground_features(o, s->contents, data.channels);
         for (const options *other = first; other; other = other->next_map)
             site_check_outputs(s, other);
     }
 
-    foresim_planner *shortest = create_shortest(context, (uint32_t)first->moves);
+    foresim_planner *shortest = create_shortest(context, (uint32_t)first->moves, data.channels);
     size_t i = 0;
     for (const options *o = first; o; o = o->next_map, i++) {
         foresim_plan *plan = site_plan(&data.sites[i], shortest);
@@ -53,6 +57,7 @@ static uint64_t digest_of_data(const data_set *data)
     for (size_t i = 0; i < data->count; i++) {
         const site *s = &data->sites[i];
         digest = digest_of(digest, s->contents->occupancy, s->area);
+        digest = digest_of(digest, s->features, data->channels * s->area * sizeof *s->features);
         for (size_t trip = 0; trip < foresim_demos_count(data->demos[i]); trip++) {
             size_t count;
             double *points = points_of_trip(data->demos[i], trip, &count);
@@ -161,8 +166,8 @@ static void follow_batch(training *t, const foresim_plan *plan, const foresim_de
 static foresim_planner *finish_following(foresim_context *context, const options *o,
                                          const data_set *data, const char *saved)
 {
-    if (data->count > 1)
-        fail("%s.checkpoint: belongs to a run on one map", o->out);
+    if (data->count > 1 || data->channels > 0)
+        fail("%s.checkpoint: belongs to a run on one map, with no --labels or --image", o->out);
     foresim_costs_config network = network_of(o);
     network.cell_size = 0;
     foresim_planner *planner;

@@ -235,6 +235,21 @@ FORESIM_API const foresim_grid_problems *foresim_grid_data_problems(const foresi
 /* ---- Images ---- */
 
 /**
+ * Read a PNG, JPEG, BMP or Netpbm image to `pixels`, [height][width][red, green, blue], from the
+ * top. With NULL and 0, only check the file and give its size.
+ */
+FORESIM_API foresim_status foresim_image_read(const char *path, uint8_t *pixels, size_t capacity,
+                                              uint32_t *width, uint32_t *height);
+
+/**
+ * The same for an image of labels, [height][width]: the indexes of a palette PNG, or the values of
+ * a grey PNG of up to 8 bits.
+ */
+FORESIM_API foresim_status foresim_image_read_labels(const char *path, uint8_t *pixels,
+                                                     size_t capacity, uint32_t *width,
+                                                     uint32_t *height);
+
+/**
  * Write `rgb`, [height][width][3], as a PNG file. Each side is 1 to 16,384.
  *
  * A failed write leaves an earlier file whole.

@@ -2,11 +2,12 @@
  * JPEG, through libjpeg as in Nav2. Another decoder would round differently, which could move a
  * grey across a threshold.
  */
-#include "formats/grey_image.h"
+#include "formats/image_file.h"
 #include "formats/map.h"
 #include "formats/report.h"
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -65,7 +66,7 @@ static void add_alpha(uint8_t *row, size_t width)
     }
 }
 
-static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_grey_image *image)
+static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_image_file *image)
 {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
     if (setjmp(d->on_error))
@@ -78,21 +79,23 @@ static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_g
     image->width = jpeg->image_width;
     image->height = jpeg->image_height;
     image->release = free;
-    image->pixels = calloc((size_t)image->width * image->height, FF_GREY_CHANNELS);
+    image->pixels = calloc((size_t)image->width * image->height, image->channels);
     if (!image->pixels)
         return FF_OUT_OF_MEMORY();
-    jpeg->out_color_space = JCS_GRAYSCALE;
+    const bool is_grey = image->channels == FF_GREY_CHANNELS;
+    jpeg->out_color_space = is_grey ? JCS_GRAYSCALE : JCS_RGB;
     (void)jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < image->height; y++) {
-        uint8_t *row = image->pixels + y * image->width * FF_GREY_CHANNELS;
+        uint8_t *row = image->pixels + y * image->width * image->channels;
         (void)jpeg_read_scanlines(jpeg, &row, 1);
-        add_alpha(row, image->width);
+        if (is_grey)
+            add_alpha(row, image->width);
     }
     (void)jpeg_finish_decompress(jpeg);
     return FORESIM_OK;
 }
 
-foresim_status ff_jpeg_decode(const uint8_t *bytes, size_t size, ff_grey_image *image)
+foresim_status ff_jpeg_decode(const uint8_t *bytes, size_t size, ff_image_file *image)
 {
     decoder d = {0};
     d.jpeg.err = jpeg_std_error(&d.errors);

@@ -1,5 +1,5 @@
 /* PBM, PGM and PPM, as text (P1, P2, P3) or as bytes (P4, P5, P6). */
-#include "formats/grey_image.h"
+#include "formats/image_file.h"
 #include "formats/map.h"
 #include "formats/report.h"
 
@@ -88,19 +88,30 @@ static bool take_sample(raster *r, size_t x, size_t width, uint32_t *sample)
     return value <= r->largest;
 }
 
-static foresim_status read_pixels(raster *r, const ff_grey_image *image)
+/* Without colour, only the first sample counts. */
+static void store_pixel(const ff_image_file *image, size_t index, const uint32_t rgb[3],
+                        bool colour)
 {
-    const bool colour = r->channels > 1;
+    uint8_t *pixel = image->pixels + image->channels * index;
+    if (image->channels == FF_RGB_CHANNELS) {
+        for (size_t channel = 0; channel < FF_RGB_CHANNELS; channel++)
+            pixel[channel] = (uint8_t)rgb[colour ? channel : 0];
+        return;
+    }
+    /* The weights of BT.601, rounded as stb_image has them, so that the format is no matter. */
+    pixel[0] = (uint8_t)(colour ? (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8 : rgb[0]);
+    pixel[1] = UINT8_MAX;
+}
+
+static foresim_status read_pixels(raster *r, const ff_image_file *image)
+{
     for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
         uint32_t rgb[3] = {0};
         for (size_t channel = 0; channel < r->channels; channel++)
             if (!take_sample(r, i % image->width, image->width, &rgb[channel]))
                 return FF_MALFORMED("is cut short, or pixel %zu is not a number from 0 to %" PRIu32,
                                     i, r->largest);
-        /* The weights of BT.601, rounded as stb_image has them, so that the format is no matter. */
-        const uint32_t grey = colour ? (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8 : rgb[0];
-        image->pixels[FF_GREY_CHANNELS * i] = (uint8_t)grey;
-        image->pixels[FF_GREY_CHANNELS * i + 1] = UINT8_MAX;
+        store_pixel(image, i, rgb, r->channels > 1);
     }
     /* A width that is too small would shear the map. */
     uint32_t extra;
@@ -118,7 +129,7 @@ static size_t raster_size(const raster *r, size_t width, size_t height)
     return width * height * r->channels * (r->is_text ? 2 : sample_bytes(r));
 }
 
-foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image *image)
+foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_image_file *image)
 {
     raster r = {.next = bytes + 2,
                 .end = bytes + size,
@@ -145,6 +156,6 @@ foresim_status ff_netpbm_decode(const uint8_t *bytes, size_t size, ff_grey_image
         return FF_CANNOT_HOLD(image->width, image->height);
 
     image->release = free;
-    image->pixels = calloc((size_t)image->width * image->height, FF_GREY_CHANNELS);
+    image->pixels = calloc((size_t)image->width * image->height, image->channels);
     return image->pixels ? read_pixels(&r, image) : FF_OUT_OF_MEMORY();
 }

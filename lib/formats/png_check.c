@@ -1,5 +1,5 @@
 /* What stb_image leaves unchecked in a PNG file. */
-#include "formats/grey_image.h"
+#include "formats/image_file.h"
 #include "formats/map.h"
 #include "formats/report.h"
 

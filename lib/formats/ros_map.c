@@ -1,7 +1,7 @@
 /* ROS maps, read as Nav2's map server does from Jazzy on: a YAML file, and the image it names. */
 #include "formats/ros_map.h"
 
-#include "formats/grey_image.h"
+#include "formats/image_file.h"
 #include "formats/report.h"
 #include "formats/text.h"
 
@@ -196,7 +196,7 @@ static int8_t occupancy_of(const settings *s, int grey)
     return (int8_t)lroundf((p - free_thresh) / (occupied_thresh - free_thresh) * FF_OCCUPIED);
 }
 
-static foresim_status grade(const settings *s, const ff_grey_image *image, foresim_map *map)
+static foresim_status grade(const settings *s, const ff_image_file *image, foresim_map *map)
 {
     FF_TRY(ff_map_allocate(map, image->width, image->height));
     int8_t by_grey[UINT8_MAX + 1];
@@ -231,13 +231,13 @@ static foresim_status read_map(const char *path, yaml_document_t *document, fore
                        "the image's absolute path does not exist; using the file of that name "
                        "beside the YAML file");
 
-    ff_grey_image image = {0};
-    foresim_status status = ff_grey_image_read(image_path, &image);
+    ff_image_file image = {.channels = FF_GREY_CHANNELS};
+    foresim_status status = ff_image_file_read(image_path, &image);
     if (status == FORESIM_OK)
         status = grade(&s, &image, map);
     else
         ff_set_message("image %.400s: %s", image_path, foresim_last_error());
-    ff_grey_image_close(&image);
+    ff_image_file_close(&image);
     return status;
 }
 

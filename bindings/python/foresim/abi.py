@@ -2000,6 +2000,20 @@ FUNCTIONS = {
     "foresim_grid_data_problems": Prototype("formats", c.POINTER(foresim_grid_problems), [
         Parameter("data", c.POINTER(foresim_grid_data), const=True),
     ]),
+    "foresim_image_read": Prototype("formats", c.c_int32, [
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("pixels", c.POINTER(c.c_uint8)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("width", c.POINTER(c.c_uint32)),
+        Parameter("height", c.POINTER(c.c_uint32)),
+    ]),
+    "foresim_image_read_labels": Prototype("formats", c.c_int32, [
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("pixels", c.POINTER(c.c_uint8)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("width", c.POINTER(c.c_uint32)),
+        Parameter("height", c.POINTER(c.c_uint32)),
+    ]),
     "foresim_image_write_png": Prototype("formats", c.c_int32, [
         Parameter("path", c.c_char_p, const=True),
         Parameter("rgb", c.POINTER(c.c_uint8), const=True),

@@ -1,4 +1,4 @@
-#include "formats/grey_image.h"
+#include "formats/image_file.h"
 
 #include "formats/map.h"
 #include "formats/report.h"
@@ -27,7 +27,6 @@
 #define JPEG_SIGNATURE "\xff\xd8\xff"
 
 enum {
-    MAX_FILE_MEBIBYTES = 1024,
     BMP_HEADERS_SIZE = 30
 };
 
@@ -49,7 +48,7 @@ static bool is_whole_bmp(const uint8_t *bytes, size_t size, uint64_t width, uint
     return bits > 0 && little_endian(bytes + 10, 4) + (width * bits + 31) / 32 * 4 * height <= size;
 }
 
-static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_grey_image *image)
+static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_image_file *image)
 {
     const bool bmp = bytes[0] == 'B';
     if (!bmp)
@@ -66,7 +65,7 @@ static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_grey
 
     image->release = stbi_image_free;
     image->pixels =
-        stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, FF_GREY_CHANNELS);
+        stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, (int)image->channels);
     if (!image->pixels)
         return FF_MALFORMED("is cut short or damaged");
     image->width = (uint32_t)width;
@@ -74,11 +73,11 @@ static foresim_status decode_with_stb(const uint8_t *bytes, size_t size, ff_grey
     return FORESIM_OK;
 }
 
-foresim_status ff_grey_image_read(const char *path, ff_grey_image *image)
+foresim_status ff_image_file_read(const char *path, ff_image_file *image)
 {
     char *bytes;
     size_t size;
-    FF_TRY(ff_file_read(path, MAX_FILE_MEBIBYTES, &bytes, &size));
+    FF_TRY(ff_file_read(path, FF_MAX_IMAGE_MEBIBYTES, &bytes, &size));
     foresim_status status;
     if (bytes[0] == 'P' && bytes[1] && strchr("123456", bytes[1]))
         status = ff_netpbm_decode((const uint8_t *)bytes, size, image);
@@ -93,7 +92,7 @@ foresim_status ff_grey_image_read(const char *path, ff_grey_image *image)
     return status;
 }
 
-void ff_grey_image_close(const ff_grey_image *image)
+void ff_image_file_close(const ff_image_file *image)
 {
     if (image->pixels)
         image->release(image->pixels);
