@@ -14,15 +14,15 @@ enum {
     WALL = 100,
     DOOR = 4,
     SIGHT = 6, /* How many cells the driver looks to each side. */
-    POSES_A_MOVE = 3
+    POSES_A_MOVE = 3,
+    SPREAD = 10 /* How many cells to either side of an aisle a trip past it may end. */
 };
 
 #define RESOLUTION 0.25
 #define NOISE 0.3 /* The deviation of a logged position, in cells. */
 
-typedef struct area {
-    int left, top, right, bottom;
-} area;
+static const int steps[8][2] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
+                                {1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
 
 static int between(uint64_t *seed, int low, int high)
 {
@@ -47,15 +47,24 @@ static void build_block(int8_t *cells, area a, uint64_t *seed)
     fill(cells, (area){door, a.top, door + DOOR, a.top + 1}, 0);
 }
 
-void write_building(uint64_t seed, const char *path)
+static double distance_from_middle(area a)
+{
+    return hypot(a.left + a.right - WIDTH, a.top + a.bottom - HEIGHT) / 2;
+}
+
+area write_building(uint64_t seed, const char *path)
 {
     int8_t cells[WIDTH * HEIGHT];
     fill(cells, (area){0, 0, WIDTH, HEIGHT}, WALL);
     fill(cells, (area){1, 1, WIDTH - 1, HEIGHT - 1}, 0);
+    area aisle = {0};
     for (area a = {.top = between(&seed, 7, 9)}; a.top < HEIGHT - 14;
          a.top = a.bottom + between(&seed, 5, 9)) {
         a.bottom = (int)fmin(a.top + between(&seed, 9, 17), HEIGHT - 8);
         for (a.left = 8; a.left < WIDTH - 14; a.left = a.right + between(&seed, 5, 9)) {
+            const area gap = {a.right, a.top, a.left, a.bottom};
+            if (gap.left < gap.right && distance_from_middle(gap) < distance_from_middle(aisle))
+                aisle = gap;
             a.right = (int)fmin(a.left + between(&seed, 12, 30), WIDTH - 8);
             build_block(cells, a, &seed);
         }
@@ -67,6 +76,7 @@ void write_building(uint64_t seed, const char *path)
     map.resolution = RESOLUTION;
     map.occupancy = cells;
     must(foresim_map_write(path, &map));
+    return aisle;
 }
 
 static bool is_free(const int8_t *cells, int x, int y)
@@ -92,10 +102,22 @@ static double wall_distance(const int8_t *cells, int x, int y)
     return nearest;
 }
 
-foresim_plan *habit_plan(const site *s, foresim_planner *shortest, bool keeps_right)
+static void make_one_way(foresim_plan *plan, area aisle)
 {
-    static const int steps[8][2] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
-                                    {1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
+    uint8_t allowed = 0;
+    for (unsigned move = 0; move < 8; move++)
+        allowed |= (uint8_t)((steps[move][1] >= 0) << move);
+    uint8_t masks[WIDTH * HEIGHT];
+    memset(masks, allowed, sizeof masks);
+    const uint32_t box[4] = {(uint32_t)aisle.left, (uint32_t)aisle.top,
+                             (uint32_t)(aisle.right - aisle.left),
+                             (uint32_t)(aisle.bottom - aisle.top)};
+    must(foresim_plan_set_allowed_moves(plan, box, masks, (size_t)box[2] * box[3]));
+}
+
+foresim_plan *habit_plan(const site *s, foresim_planner *shortest, bool keeps_right,
+                         const area *one_way)
+{
     const int8_t *cells = s->contents->occupancy;
     float *factors = allocate(8 * s->area, sizeof *factors);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
@@ -112,8 +134,11 @@ foresim_plan *habit_plan(const site *s, foresim_planner *shortest, bool keeps_ri
     }
     site priced = *s;
     priced.config.cost_planes = 8;
+    priced.config.one_way = one_way != NULL;
     foresim_plan *plan = site_plan(&priced, shortest);
     must(foresim_plan_set_costs(plan, NULL, factors, 8 * s->area));
+    if (one_way)
+        make_one_way(plan, *one_way);
     free(factors);
     return plan;
 }
@@ -127,13 +152,29 @@ static double noise(uint64_t *seed)
     return NOISE * RESOLUTION * sum;
 }
 
-void write_drive(const site *s, foresim_plan *habit, uint64_t seed, const char *path)
+void draw_trip_past(const foresim_plan *plan, area aisle, bool is_against, uint64_t seed,
+                    double ends[4])
+{
+    int32_t cells[4];
+    for (size_t end = 0; end < 2; end++) {
+        const int depth = between(&seed, 1, 3);
+        cells[2 * end] = (aisle.left + aisle.right) / 2 + between(&seed, -SPREAD, SPREAD);
+        cells[2 * end + 1] =
+            (end == 0) == is_against ? aisle.bottom + depth : aisle.top - 1 - depth;
+    }
+    must(foresim_plan_to_positions(plan, cells, ends, 4));
+}
+
+void write_drive(const site *s, foresim_plan *habit, const area *aisle, uint64_t seed,
+                 const char *path)
 {
     route r = {0};
     while (r.status != FORESIM_OK || r.count < 10) {
         double ends[4];
         site_draw_place(s, habit, seed = foresim_seed(seed, 1), ends);
         site_draw_place(s, habit, seed = foresim_seed(seed, 1), ends + 2);
+        if (aisle)
+            draw_trip_past(habit, *aisle, seed % 2, seed, ends);
         route_plan(&r, habit, ends, ends + 2);
     }
     FILE *file = fopen(path, "w");

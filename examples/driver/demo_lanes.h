@@ -4,7 +4,7 @@
 #include "options.h"
 #include "output.h"
 
-/* Learn to keep right from drives in one building, and plan in another. Returns the scores. */
+/* Learn from drives in one building, and plan in it and in another. Returns the scores. */
 json_t *show_lanes(foresim_context *context, options o, const char *folder);
 
 #endif

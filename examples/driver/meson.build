@@ -4,6 +4,7 @@ driver = executable(
     'building.c',
     'canvas.c',
     'demo.c',
+    'demo_aisle.c',
     'demo_lanes.c',
     'eval_agent.c',
     'eval_costs.c',

@@ -216,6 +216,23 @@ void draw_lanes_compared(const site *s, foresim_plan *const plans[2], const char
     save_with_headings(&c, path);
 }
 
+void draw_routes_compared(const site *s, foresim_plan *const plans[2], const char *const titles[2],
+                          const double *ends, size_t count, const char *path)
+{
+    view v = view_of(s, 600);
+    canvas c = canvas_for(&v, 2, 1);
+    route r = {.is_smooth = true};
+    for (int panel = 0; panel < 2; panel++) {
+        begin_panel(&c, &v, panel, 0, titles[panel]);
+        for (size_t i = 0; i < count; i++) {
+            route_plan(&r, plans[panel], ends + 4 * i, ends + 4 * i + 2);
+            draw_by_heading(&c, &v, r.points, r.count);
+        }
+    }
+    free(r.points);
+    save_with_headings(&c, path);
+}
+
 /* The trips themselves, or with a plan its routes between their ends. */
 static void draw_some_trips(const canvas *c, const view *v, const foresim_demos *demos,
                             foresim_plan *plan)

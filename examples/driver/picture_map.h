@@ -15,6 +15,10 @@ void draw_lanes(const site *s, foresim_plan *plan, uint64_t seed, const char *pa
 void draw_lanes_compared(const site *s, foresim_plan *const plans[2], const char *const titles[2],
                          uint64_t seed, const char *path);
 
+/* Likewise, but between given ends, [count][from, to][2]. */
+void draw_routes_compared(const site *s, foresim_plan *const plans[2], const char *const titles[2],
+                          const double *ends, size_t count, const char *path);
+
 /* Logged trips, beside each plan's routes between their ends. */
 void draw_trips(const site *s, const foresim_demos *demos, foresim_plan *learned,
                 foresim_plan *shortest, const char *path);
