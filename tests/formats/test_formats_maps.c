@@ -310,6 +310,25 @@ START_TEST(a_write_keeps_permissions_and_replaces_no_link)
 }
 END_TEST
 
+START_TEST(a_picture_comes_back_as_it_was_written)
+{
+    const uint8_t written[2][3][3] = {{{1, 2, 3}, {4, 5, 6}}, {{255, 0, 7}}};
+    const char *path = temporary_path("a.png");
+    OK(foresim_image_write_png(path, written[0][0], sizeof written, 3, 2));
+    uint32_t width;
+    uint32_t height;
+    OK(foresim_image_read(path, NULL, 0, &width, &height));
+    ck_assert(width == 3 && height == 2);
+    uint8_t pixels[sizeof written];
+    FAILS(foresim_image_read(path, pixels, sizeof pixels - 1, &width, &height),
+          FORESIM_ERROR_ARGUMENT, "expected at least 18");
+    OK(foresim_image_read(path, pixels, sizeof pixels, &width, &height));
+    ck_assert_mem_eq(pixels, written, sizeof pixels);
+    FAILS(foresim_image_read_labels(path, NULL, 0, &width, &height), FORESIM_ERROR_FORMAT,
+          "a.png: has colours");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_scenario_reads_the_same_however_it_was_saved, 0, COUNT(scenarios));
@@ -323,5 +342,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_bad_map_is_not_written);
     tcase_add_test(tests, a_newer_struct_is_taken_unless_it_uses_what_is_new);
     tcase_add_test(tests, a_full_disk_leaves_earlier_files_whole);
+    tcase_add_test(tests, a_picture_comes_back_as_it_was_written);
     tcase_add_test(tests, a_write_keeps_permissions_and_replaces_no_link);
 }

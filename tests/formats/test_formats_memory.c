@@ -62,7 +62,7 @@ static foresim_status write_map(void)
 }
 
 enum {
-    JOBS = 8
+    JOBS = 9
 };
 
 static foresim_status run(int job)
@@ -83,6 +83,9 @@ static foresim_status run(int job)
         return write_map();
     case 6:
         return read_map(jpeg_yaml);
+    case 7:
+        return foresim_image_read_labels(SEED("image/grey.png"), NULL, 0, &(uint32_t){0},
+                                         &(uint32_t){0});
     default:
         return foresim_image_write_png(written_image, pixels, sizeof pixels, 64, 64);
     }

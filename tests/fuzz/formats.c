@@ -31,7 +31,13 @@ void fuzz_ros_map(const uint8_t *bytes, size_t size)
 
 void fuzz_image(const uint8_t *bytes, size_t size)
 {
-    write_input("map.pgm", bytes, size);
+    const char *path = write_input("map.pgm", bytes, size);
+    uint32_t width;
+    uint32_t height;
+    if (accepted(foresim_image_read(path, NULL, 0, &width, &height)))
+        require(width > 0 && height > 0);
+    if (accepted(foresim_image_read_labels(path, NULL, 0, &width, &height)))
+        require(width > 0 && height > 0);
     read_map(write_input("map.yaml", description, strlen(description)));
 }
 

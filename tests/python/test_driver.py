@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from paths import ROOT
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -48,6 +49,10 @@ def write_maps(path, metadata=None, **changes):
 def test_demo_writes_models_and_pictures(driver, tmp_path):
     out = tmp_path / "a b" / "c"
     [line] = driver.json("demo", "--epochs", 1, "--steps", 20000, "--out", out)
+    costs, aisle = line["summary"]["costs"], line["summary"]["costs"]["aisle"]
+    assert costs["excess_removed"] > 0.93 > 0.7 > costs["baseline_excess_removed"]
+    assert (aisle["wrong_way"], aisle["right_way"], aisle["baseline_wrong_way"]) == (0, 20, 20)
+    assert min(imread(out / name).std() for name in ["lanes.png", "aisle.png"]) > 0.05
     assert line["summary"]["agent"]["episodes"] == 1000
     assert 0.9 < line["summary"]["planner"]["baseline_success"] < 0.97
     assert driver.json("info", out / "planner.safetensors")[0]["weights"] == 3260
@@ -231,6 +236,9 @@ def test_info_keeps_a_files_text_as_text(driver, tmp_path):
         ("train agent --out m --graph-depth 1", "only --agent org has"),
         ("train agent --out m --agent a3c", "expected lstm, savn, org or mapper"),
         ("train agent --out m --drift 0.1", "only --agent mapper"),
+        ("eval m --map a", "needs both --map MAP and --demos"),
+        ("eval m --radius 1", "eval with --radius needs both"),
+        ("eval m --map a --demos c --map b --demos d", "eval takes one --map"),
         ("eval m --episodes e", "needs --rooms"),
         ("eval m --rooms r --episodes e --houses on", "do not go together"),
     ],
@@ -242,6 +250,9 @@ def test_mistakes_in_usage_are_explained(driver, command, words):
 def test_a_model_of_the_wrong_kind_is_explained(driver, planner, agent, tmp_path):
     maps = write_maps(tmp_path / "maps")
     driver.refuses("eval", maps, saying="is a data set")
+    driver.refuses("eval", planner, "--map", "m", "--demos", "d", saying="is not a cost planner")
+    costs = ROOT / "tests/abi/v1/files/costs.safetensors"
+    driver.refuses("eval", costs, saying="expected foresim eval MODEL --map MAP --demos")
     driver.refuses("eval", agent, "--data", maps, saying="is an agent")
     driver.refuses("eval", planner, "--rooms", ".", "--episodes", "e", saying="is not an agent")
     driver.refuses("train", "vin", "--data", maps, "--out", maps, saying="will not be replaced")
