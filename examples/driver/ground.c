@@ -49,6 +49,7 @@ static uint32_t count_labels(const raster *labels)
 
 uint32_t ground_channels(const options *first)
 {
+    const uint32_t colours = first->image ? COLOURS : 0;
     uint32_t planes = 0;
     for (const options *o = first; o && o->labels; o = o->next_map) {
         const raster labels = read_raster(o->labels, 1);
@@ -56,7 +57,7 @@ uint32_t ground_channels(const options *first)
             planes += LABEL_GROUP;
         free(labels.pixels);
     }
-    return planes + (first->image ? COLOURS : 0);
+    return planes + colours;
 }
 
 static void check_given(const char *model, const char *option, bool is_needed, bool is_given)

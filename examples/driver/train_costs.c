@@ -26,11 +26,11 @@ typedef struct data_set {
 
 static data_set read_data_set(foresim_context *context, const options *first)
 {
-    data_set data = {.channels = ground_channels(first)};
-    for (const options *o = first; o; o = o->next_map)
+    data_set data = {.count = 1, .channels = ground_channels(first)};
+    for (const options *o = first->next_map; o; o = o->next_map)
         data.count++;
     data.sites = allocate(data.count, sizeof *data.sites);
-    data.demos = (foresim_demos **)allocate(data.count, sizeof *data.demos);
+    data.demos = (foresim_demos **)allocate(data.count, sizeof(foresim_demos *));
     site *s = data.sites;
     for (const options *o = first; o; o = o->next_map, s++) {
         *s = site_open(o->map, o);
@@ -41,10 +41,9 @@ static data_set read_data_set(foresim_context *context, const options *first)
     }
 
     foresim_planner *shortest = create_shortest(context, (uint32_t)first->moves, data.channels);
-    size_t i = 0;
-    for (const options *o = first; o; o = o->next_map, i++) {
+    for (size_t i = 0; i < data.count; i++) {
         foresim_plan *plan = site_plan(&data.sites[i], shortest);
-        data.demos[i] = read_demos(plan, o);
+        data.demos[i] = read_demos(plan, data.sites[i].options);
         foresim_plan_destroy(plan);
     }
     foresim_planner_destroy(shortest);
@@ -199,22 +198,27 @@ static foresim_planner *finish_following(foresim_context *context, const options
     return planner;
 }
 
-int run_train_costs(foresim_context *context, const options *first)
+static void write_outputs(const site *s, foresim_planner *planner)
 {
-    const data_set data = read_data_set(context, first);
-    char *saved = note_of_following_run(context, first);
-    foresim_planner *planner =
-        saved ? finish_following(context, first, &data, saved) : study(context, first, &data);
+    const options *o = s->options;
+    if (o->lanes) {
+        foresim_plan *plan = site_plan(s, planner);
+        draw_lanes(s, plan, o->seed, o->lanes);
+        foresim_plan_destroy(plan);
+    }
+    if (o->costmap)
+        write_costmap(s, planner, o->costmap);
+}
 
-    size_t i = 0;
-    for (const options *o = first; o; o = o->next_map, i++) {
-        if (o->lanes) {
-            foresim_plan *plan = site_plan(&data.sites[i], planner);
-            draw_lanes(&data.sites[i], plan, o->seed, o->lanes);
-            foresim_plan_destroy(plan);
-        }
-        if (o->costmap)
-            write_costmap(&data.sites[i], planner, o->costmap);
+int run_train_costs(foresim_context *context, const options *o)
+{
+    const data_set data = read_data_set(context, o);
+    char *saved = note_of_following_run(context, o);
+    foresim_planner *planner =
+        saved ? finish_following(context, o, &data, saved) : study(context, o, &data);
+
+    for (size_t i = 0; i < data.count; i++) {
+        write_outputs(&data.sites[i], planner);
         foresim_demos_destroy(data.demos[i]);
         site_close(&data.sites[i]);
     }

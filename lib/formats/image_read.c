@@ -71,8 +71,10 @@ static foresim_status read_with(image_reader reader, const char *path, uint8_t *
     if (capacity > 0)
         FF_REQUIRE(pixels);
     ff_image_file image = {.channels = FF_RGB_CHANNELS};
-    foresim_status status = ff_blame_file(reader(path, &image), path);
-    if (status == FORESIM_OK && pixels)
+    foresim_status status = reader(path, &image);
+    if (status != FORESIM_OK)
+        status = ff_blame_file(status, path);
+    else if (pixels)
         status = copy_out(&image, pixels, capacity);
     if (status == FORESIM_OK) {
         *width = image.width;

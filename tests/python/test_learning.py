@@ -198,7 +198,7 @@ def test_a_log_whose_y_is_height_needs_its_columns(driver, site, bits, few, clea
     game = np.insert(few, 3, 1.2, axis=1)
     assert bits(game, "--columns", "x,z", header="run,t,x,y,z") == clean_bits
     log = write_log(tmp_path / "game.csv", game, "run,t,x,y,z")
-    driver.refuses(*command_for(site, log), "--out", tmp_path / "model", saying="height")
+    driver.refuses(*command_for(site, log), "--out", tmp_path / "model", saying="--columns x,z")
 
 
 def test_the_radius_changes_nothing_that_is_learned(bits, few, clean_bits):
@@ -282,7 +282,7 @@ def test_eval_scores_each_trip_and_draws_it(driver, site, log, trained, tmp_path
 
 
 def test_eval_measures_a_known_detour_and_counts_a_trip_with_no_route(driver, model, tmp_path):
-    """The two legs of a right angle lie a quarter of its height, on average, from its ends' line."""
+    """On average the legs lie 4 m from the base, and the base 4 / sqrt(2) m from the legs."""
     walls = np.zeros((60, 100), bool)
     walls[:10, :20] = True
     path = write_map(tmp_path / "field.yaml", walls)
