@@ -112,6 +112,13 @@ static excess excess_of(const real *distances, size_t sites, size_t strength, co
     return e;
 }
 
+/* The sum, in standard errors of itself. */
+static double significance_of(excess e)
+{
+    const double variance = e.squares - e.sum * e.sum / (double)e.trips;
+    return e.sum <= 0 ? 0 : variance > 0 ? e.sum / sqrt(variance) : HUGE_VAL;
+}
+
 /*
  * A few trips would choose the best badly, so each strength counts as likely as it is to be the
  * best.
@@ -130,9 +137,9 @@ fs_verdict fs_choose_strength(const double *strengths, size_t count, const real 
         return (fs_verdict){.strength = 1};
     double total = 0;
     for (size_t i = 0; i < count; i++) {
-        const excess e = excess_of(distances, sites, i, &best);
-        const double variance = e.squares - e.sum * e.sum / (double)e.trips;
-        const double weight = e.sum <= 0 ? 1 : variance > 0 ? erfc(e.sum / sqrt(2 * variance)) : 0;
+        const double lag = significance_of(excess_of(distances, sites, i, &best));
+        const double weight = erfc(lag / sqrt(2));
+        verdict.is_clear = verdict.is_clear || (i == 0 && lag > 2);
         total += weight;
         verdict.strength += weight * strengths[i];
         verdict.at_strength += weight * sums[i];
