@@ -74,9 +74,7 @@ typedef struct foresim_study_config {
     uint32_t struct_size;
     uint32_t reserved;
 
-    /**
-     * How many trips are drawn to learn the look, and as many again for each site. Default 2000.
-     */
+    /** How many trips are drawn to learn the look, and again for each site. Default 2000. */
     uint64_t draws;
     uint64_t seed; /**< For which trips are drawn and held out. Default 0. */
 } foresim_study_config;

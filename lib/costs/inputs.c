@@ -20,8 +20,8 @@ void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory
 {
     if (network->reach == 0)
         return;
-    const bool edge_is_wall =
-        network->cell_size == 0; /* Where a map ends says nothing of a place. */
+    /* Where a map ends says nothing of a place, but models that count cells were taught with it. */
+    const bool edge_is_wall = network->cell_size == 0;
     fs_distance_transform_load(&memory->transform, layers, tile,
                                fs_cost_network_range(network, layers), edge_is_wall);
     fs_distances_to_centres(&memory->transform, memory->squares);
@@ -63,8 +63,8 @@ static void gather_walls(const fs_cost_network *network, fs_cost_memory *memory,
         const size_t y = (size_t)(memory->cells[i].y - memory->transform.tile.top);
         places[i] = y * FS_TILE + x;
         squares[i] = (const uint16_t *)memory->squares + (y + 1) * FS_PATCH + x + 1;
-        clearances[i] =
-            *squares[i] > 0 ? *squares[i] : 1; /* A block may hold both wall and ground. */
+        /* A block may hold both wall and ground. */
+        clearances[i] = (real)(*squares[i] > 0 ? *squares[i] : 1);
     }
     take_roots(clearances);
     for (size_t i = 0; i < FS_COST_BATCH; i++)

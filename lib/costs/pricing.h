@@ -1,6 +1,4 @@
-/*
- * Applying a cost model to a terrain: on the model's grid, and from there on the map's own cells.
- */
+/* Applying a cost model to a terrain: on the model's grid, and from there on the map's cells. */
 #ifndef FS_COSTS_PRICING_H
 #define FS_COSTS_PRICING_H
 

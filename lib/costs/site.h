@@ -37,9 +37,7 @@ static inline real *fs_site_values(const fs_site *site, fs_cell cell)
            ((size_t)cell.y * fs_box_width(site->bounds) + (size_t)cell.x) * FS_SITE_CHANNELS;
 }
 
-/*
- * The five terms at each move's heading, for a grid that is turned against the site as `frame` is.
- */
+/* The five terms at the heading of each move of a grid that has this frame. */
 void fs_site_harmonics(const fs_site *site, const fs_frame *frame,
                        real harmonics[FS_HARMONICS][FS_MAX_MOVES]);
 

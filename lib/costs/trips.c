@@ -9,8 +9,7 @@
 #define LEAST_JUMP 3.0
 #define STOP_RADIUS 1.5
 #define STOP_SECONDS 5.0
-#define TURN_BACK_CHORD 6.0 /* The points TURN_BACK_POINTS before and after lie nearer than this.  \
-                             */
+#define TURN_BACK_CHORD 6.0 /* Between the points TURN_BACK_POINTS before and after. */
 #define ON_CENTRE 1e-3
 
 enum {
@@ -94,7 +93,7 @@ typedef struct rest {
 static bool has_stopped(const fs_trip_reader *reader, rest *r, size_t index)
 {
     const fs_point at = pose_at(reader, index);
-    if (reader->times && !(fs_distance(at, r->at) <= STOP_RADIUS))
+    if (reader->times && fs_distance(at, r->at) > STOP_RADIUS)
         *r = (rest){at, reader->times[index]};
     return reader->times && reader->times[index] - r->since > STOP_SECONDS;
 }
@@ -103,7 +102,7 @@ static bool has_stopped(const fs_trip_reader *reader, rest *r, size_t index)
 static void gather(fs_trip_reader *reader, fs_logged_trip *trip)
 {
     trip->count = 0;
-    rest resting = {.at = {NAN, NAN}};
+    rest resting = {.at = {HUGE_VAL, HUGE_VAL}};
     fs_point mean = {0, 0};
     size_t poses = 0;
     size_t last = 0;
@@ -140,9 +139,7 @@ static double chord_around(const fs_logged_trip *trip, size_t index)
                        trip->points[index + TURN_BACK_POINTS]);
 }
 
-/*
- * No best route doubles back, so a mover that does has reached one goal and set out for the next.
- */
+/* No best route doubles back, so a mover that does has reached a goal and left for the next. */
 static void end_where_it_turns_back(fs_trip_reader *reader, fs_logged_trip *trip)
 {
     for (size_t i = TURN_BACK_POINTS; i + TURN_BACK_POINTS < trip->count; i++)

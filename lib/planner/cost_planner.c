@@ -31,8 +31,8 @@ foresim_status fs_cost_planner_create(foresim_context *context, const foresim_co
 
     foresim_planner draft = {
         .moves = config->moves, .corners = config->corners, .costs_config = *config};
-    draft.costs_config.cell_size =
-        config->hidden ? (double)(float)config->cell_size : 0; /* As saved. */
+    /* Rounded as its file will hold it. */
+    draft.costs_config.cell_size = config->hidden ? (double)(float)config->cell_size : 0;
     draft.network = fs_cost_network_declare(&draft.costs_config, &draft.tensors);
     draft.sites = *sites;
     fs_sites_declare(&draft.sites, draft.network.cell_size);

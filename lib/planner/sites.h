@@ -21,9 +21,7 @@ void fs_sites_lay_out(fs_sites *sites, fs_arena *arena, double cell_size);
 /* Whether a file has units, and so perhaps sites. */
 bool fs_sites_are_in(const foresim_archive *archive);
 
-/*
- * Set `count`, the list and the cell size from a file. The fields are read with its other tensors.
- */
+/* Read `count`, the list and the cell size. The fields are read with the other tensors. */
 foresim_status fs_sites_read(const foresim_archive *archive, fs_sites *sites, double *cell_size);
 
 /* Whether this tensor is the cell size or a frame. Those are fixed when a planner is made. */

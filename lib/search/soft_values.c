@@ -182,7 +182,7 @@ static real spend_on(const fs_move_graph *graph, size_t node, size_t move, real 
 double fs_soft_values_spend(const fs_soft_values *soft, real temperature, real scale, real *spent)
 {
     for (size_t i = 0; i < soft->count; i++)
-        soft->flows[soft->order[i]] = i + 1 == soft->count;
+        soft->flows[soft->order[i]] = i + 1 == soft->count ? 1 : 0;
     double expected = 0;
     for (size_t i = soft->count; i-- > 1;) {
         const size_t node = soft->order[i];

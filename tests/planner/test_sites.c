@@ -310,7 +310,7 @@ START_TEST(units_and_frames_cannot_be_set_as_tensors)
 }
 END_TEST
 
-/* A following trainer, or else one for a front end. It takes over the planner. */
+/* A following trainer, or else one for a front end. It holds the only reference to the planner. */
 static foresim_trainer *trainer_in_units(double cell_size, bool watches, foresim_planner **planner)
 {
     CONFIG(costs_config, costs);

@@ -288,7 +288,7 @@ static void learn_piece(fs_irl_loss *irl, const piece *p, fs_box box)
         fs_soft_values_spend(&irl->soft, temperature, (real)(-weight / cost), irl->d_z);
     const real d_cost = (real)(weight / cost * expected / line.cost);
     irl->totals.loss += weight * (1 - value / cost) +
-                        sum_line(irl, p, d_cost, irl->pass.gradient != NULL).anchor_loss;
+                        sum_line(irl, p, d_cost, irl->pass.gradient ? 1 : 0).anchor_loss;
     irl->totals.length += length;
     if (irl->caution > 0 && irl->pass.gradient)
         apply_caution(irl, p->count);
