@@ -70,12 +70,6 @@ void fs_cost_memory_lay_out(fs_cost_memory *memory, const fs_cost_network *n, fs
     FS_TAKE(arena, memory->d_hidden, n->hidden, FS_COST_BATCH);
 }
 
-int32_t fs_cost_network_range(const fs_cost_network *n, const fs_layers *grid)
-{
-    const double cells = ceil(((double)n->reach + 0.5) / fs_cost_network_scale(n, grid) - 0.5);
-    return (int32_t)fmin(fmax(cells, 1), fs_cost_network_most_range(n));
-}
-
 real fs_cost_network_floor(const fs_cost_network *network)
 {
     return (real)(network->cell_size > 0 ? SHOWN_FLOOR : FS_LEAST_LOG_COST);

@@ -68,13 +68,17 @@ static inline double fs_cost_network_scale(const fs_cost_network *network, const
                                                      : 1;
 }
 
-/* How many of a grid's cells away the network sees walls. */
-int32_t fs_cost_network_range(const fs_cost_network *network, const fs_layers *grid);
-
-/* The most that this can be, since a block is never under two thirds of the network's cell. */
+/* The range on any grid is at most this, as no block is under two thirds of the network's cell. */
 static inline int32_t fs_cost_network_most_range(const fs_cost_network *network)
 {
     return fs_min_int((3 * (int32_t)network->reach + 1) / 2, FS_MAX_RADIUS);
+}
+
+/* How many of a grid's cells away the network sees walls. */
+static inline int32_t fs_cost_network_range(const fs_cost_network *n, const fs_layers *grid)
+{
+    const double cells = ceil(((double)n->reach + 0.5) / fs_cost_network_scale(n, grid) - 0.5);
+    return (int32_t)fmin(fmax(cells, 1), fs_cost_network_most_range(n));
 }
 
 /* The least z that the network's output counts for. */
