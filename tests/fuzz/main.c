@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    LARGEST_BLOCK = 16 << 20
+    LARGEST_BLOCK = 48 << 20 /* The trainer of the cost specimen takes most of this. */
 };
 
 static const struct {
