@@ -149,3 +149,18 @@ def test_a_state_dict_carries_the_sites(demos, learned):
     copy = Planner.for_demos(demos)
     copy.load_state_dict(learned[0].state_dict())
     assert copy.to_bytes() == learned[0].to_bytes()
+
+
+def test_the_command_trains_the_same_bits(driver, tmp_path):
+    hall().write(tmp_path / "hall.yaml")
+    logs = [tmp_path / f"{index}.csv" for index in range(8)]
+    for log, drive in zip(logs, drives(), strict=False):
+        np.savetxt(log, drive, delimiter=",", header="x,y", comments="")
+    options = "--steps", 64, "--seed", 3, "--out", tmp_path / "model"
+    report = driver.json(
+        "train", "costs", "--map", tmp_path / "hall.yaml", "--demos", *logs, *options
+    )
+    demos = Demos(Map.read(tmp_path / "hall.yaml"), logs)
+    planner, held_out = foresim.learn_costs(demos, draws=64, seed=3)
+    assert planner.to_bytes() == (tmp_path / "model").read_bytes()
+    assert vars(held_out) == pytest.approx(report[-1]["summary"]["held_out"], rel=1e-5)
