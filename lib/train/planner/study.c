@@ -27,6 +27,12 @@ enum {
     TRIPS_A_BATCH = 4 /* For each member. */
 };
 
+/*
+ * The most that the look's peak rate times its updates may be. With more, the network fits its own
+ * sites no better, and carries over worse to other maps.
+ */
+#define LOOK_RATE_BUDGET 0.7
+
 static const double look_strengths[] = {0, 0.25, 0.5, 1};
 static const double field_strengths[] = {0, 0.25, 0.5, 1, 1.5};
 static const double track_shares[] = {0, 0.5, 1};
@@ -257,7 +263,8 @@ static void learn_look(study *self, size_t update)
     foresim_trainer *trainer = &self->irl.trainer;
     fs_parallel_for(trainer->object.context, learn_look_for_member, self, self->members);
     trainer->progress.steps += self->members * TRIPS_A_BATCH;
-    const double peak_rate = foresim_default_peak_rate(FORESIM_TRAINER_FOLLOWING);
+    const double peak_rate = fmin(foresim_default_peak_rate(FORESIM_TRAINER_FOLLOWING),
+                                  LOOK_RATE_BUDGET / (double)self->updates);
     const float rate = foresim_learning_rate(peak_rate, 5 * update, update, self->updates);
     if (fs_irl_trainer_sum_shards(&self->irl, self->members, self->evidence) &&
         foresim_trainer_apply(trainer, rate) != FORESIM_OK)
