@@ -16,7 +16,8 @@ HEADERS = [
     "graph",
     "imagination",
     "policy",
-    "train", "demos",
+    "train",
+    "demos",
     "recipe",
     "formats",
 ]

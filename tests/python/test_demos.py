@@ -148,6 +148,8 @@ def test_a_study_resumes_to_the_same_bits_while_threads_use_its_parts(demos, lea
 def test_a_state_dict_carries_the_sites(demos, learned):
     copy = Planner.for_demos(demos)
     copy.load_state_dict(learned[0].state_dict())
+    with pytest.raises(foresim.ArgumentError, match="cell_size differs"):
+        copy.load_state_dict(Planner.for_demos(demos).state_dict() | {"cell_size": [0.5]})
     assert copy.to_bytes() == learned[0].to_bytes()
 
 

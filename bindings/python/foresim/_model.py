@@ -106,8 +106,15 @@ class Model(Handle):
         """A copy of each tensor, under its name in the file and in PyTorch's layout."""
         return Archive.of(self.to_bytes()).tensors()
 
+    @staticmethod
+    def _is_fixed(tensor: str) -> bool:
+        return False
+
     def load_state_dict(self, tensors: Mapping[str, ArrayLike]) -> None:
-        """Set every tensor, or none if one is missing, unknown, misshapen or not finite."""
+        """Set every tensor, or none if one is missing, unknown, misshapen or not finite.
+
+        A cost planner's cell size and the frames of its sites must be those that it has.
+        """
         own = self.state_dict()
         if odd := sorted(own.keys() ^ tensors.keys()):
             raise ArgumentError(f"these tensors are missing or unknown: {', '.join(odd)}")
@@ -115,6 +122,9 @@ class Model(Handle):
         for name, array in arrays.items():
             if not np.isfinite(array).all():
                 raise ArgumentError(f"{name} holds NaN or infinity")
+        for name in filter(self._is_fixed, own):
+            if not np.array_equal(arrays.pop(name), own[name]):
+                raise ArgumentError(f"{name} differs from the model's own, which cannot change")
         with self._changing_weights():
             for name, array in arrays.items():
                 call(f"{self._kind}_set_tensor", self, name, array, array.size)

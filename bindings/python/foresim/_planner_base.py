@@ -54,6 +54,10 @@ class PlannerBase(Model):
         """The side of the network's cell in metres, or None if it counts each map's own cells."""
         return self.config.get("cell_size") or None
 
+    @staticmethod
+    def _is_fixed(tensor: str) -> bool:
+        return tensor == "cell_size" or tensor.endswith(".frame")
+
     @property
     def site_count(self) -> int:
         """How many sites the planner knows by place, as well as by their look."""
