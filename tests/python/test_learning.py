@@ -15,7 +15,7 @@ import foresim
 CELL = 0.25
 STEPS = 320
 BLOCKS = [(7, 7, 21, 17), (28, 7, 52, 15), (8, 24, 30, 35), (37, 22, 53, 36)]
-OTHER_BLOCKS = [(8, 8, 29, 14), (36, 7, 52, 20), (7, 21, 17, 36), (25, 27, 51, 35)]
+OTHER_BLOCKS = [(7, 8, 17, 36), (24, 7, 35, 26), (42, 9, 52, 28), (24, 33, 52, 37)]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*site")
 
