@@ -60,7 +60,7 @@ foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, d
 {
     FS_REQUIRE(plan);
     FS_TRY(check_buffer(points, capacity, count));
-    walk w;
+    walk w = {0};
     const foresim_status status = find_walk(plan, (fs_point){x, y}, &w);
     if (status < 0)
         return status;
@@ -92,7 +92,7 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
     FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
     FS_TRY(check_buffer(points, capacity, count));
     const fs_point start = {x, y};
-    walk w;
+    walk w = {0};
     foresim_status status = find_walk(plan, start, &w);
     if (status < 0)
         return status;

@@ -49,6 +49,13 @@ START_TEST(no_route_comes_nearer_than_the_radius)
 }
 END_TEST
 
+/* It allows three moves in four. */
+static uint8_t random_mask(void)
+{
+    const size_t half = below(256);
+    return (uint8_t)(half | below(256));
+}
+
 /* Every leg obeys the masks and the radius, or it could not be priced. */
 START_TEST(a_curve_is_allowed_among_masks_and_rough_costs)
 {
@@ -60,7 +67,7 @@ START_TEST(a_curve_is_allowed_among_masks_and_rough_costs)
     s.config.cost_planes = _i % 2 ? s.moves : 1;
     s.masks = memset(scratch(area, 1), UINT8_MAX, area);
     for (size_t i = below(3) * area / 10; i > 0; i--)
-        s.masks[below(area)] = (uint8_t)(below(256) | below(256));
+        s.masks[below(area)] = random_mask();
     float *factors = scratch(area * s.config.cost_planes, sizeof *factors);
     const double spread = uniform(0, 2);
     for (size_t i = 0; i < area * s.config.cost_planes; i++)
@@ -219,7 +226,7 @@ START_TEST(a_plan_that_lags_gives_no_wrong_answer)
         for (size_t i = below(4); i > 0; i--)
             add_obstacle(&s, below(3) > 0);
         for (size_t i = below(2) * area / 20; i > 0; i--)
-            s.masks[below(area)] = (uint8_t)(below(256) | below(256));
+            s.masks[below(area)] = random_mask();
         foresim_plan *fresh = plan_on(&s);
         ask(fresh, is_trip, from, to);
         OK(foresim_plan_solve(fresh, 0));
