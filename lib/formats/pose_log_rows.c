@@ -78,7 +78,7 @@ static foresim_status take_row(reader *r)
     ff_csv *csv = &r->table->csv;
     ff_log_row row = {.line = (uint32_t)csv->line, .part = (uint32_t)r->headers.count};
     for (ff_log_role axis = FF_LOG_X; axis <= FF_LOG_Y; axis++) {
-        double value = NAN;
+        double value = (double)NAN;
         if (!is_missing(csv->fields[axis]))
             FF_TRY(ff_csv_number(csv, axis, &value));
         row.position[axis] = in_metres(r->table, axis, value);

@@ -66,7 +66,7 @@ static double parse_zone(const char *text)
     int hours;
     int minutes;
     if (!take_one_of(&text, "+-") || !take_digits(&text, 2, 2, &hours))
-        return NAN;
+        return (double)NAN;
     take_one_of(&text, ":");
     take_digits(&text, 0, 2, &minutes);
     return *text ? (double)NAN : sign * (hours * HOUR + minutes * MINUTE);
@@ -79,13 +79,13 @@ static double parse_date(const char *text)
     int minutes;
     if (!take_digits(&text, 1, 2, &hours) || !take_one_of(&text, ":") ||
         !take_digits(&text, 2, 2, &minutes) || !take_one_of(&text, ":"))
-        return NAN;
+        return (double)NAN;
     const size_t length = strspn(text, "0123456789.,");
     char number[FF_NUMBER_SIZE];
     (void)snprintf(number, sizeof number, "%.*s", (int)length, text);
     double seconds;
     if (!ff_parse_number(number, &seconds))
-        return NAN;
+        return (double)NAN;
     return days * DAY + hours * HOUR + minutes * MINUTE - parse_zone(text + length) + seconds;
 }
 
@@ -98,7 +98,7 @@ double ff_log_parse_time(const char *text, const char *nanoseconds)
     if (!*nanoseconds)
         return time;
     if (!ff_parse_number(nanoseconds, &fraction))
-        return NAN;
+        return (double)NAN;
     /* A second's worth or more is the whole time again, in another unit. */
     return fraction < 1e9 && time == floor(time) ? time + fraction / 1e9 : time;
 }
