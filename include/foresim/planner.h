@@ -203,7 +203,7 @@ typedef struct foresim_plan_config {
     uint32_t enter_unknown; /**< 1 makes unknown cells the dearest ground; else they are walls. */
     uint32_t corners;       /**< Default FORESIM_CORNERS_OF_PLANNER. */
     uint32_t rows;          /**< Default FORESIM_ROWS_AUTO. */
-    uint32_t cost_planes;   /**< For foresim_plan_set_costs: 0, the default, 1, or one a move. */
+    uint32_t cost_planes;   /**< Planes for foresim_plan_set_costs: 0 (default), 1 or `moves`. */
     uint32_t one_way;       /**< 1 makes room for foresim_plan_set_allowed_moves. Default 0. */
 
     /**
@@ -214,8 +214,9 @@ typedef struct foresim_plan_config {
     double resolution, origin_x, origin_y, origin_yaw;
 
     /**
-     * The radius of the body. No route comes nearer than this to a wall cell's square, nor to the
-     * map's edge unless `enter_unknown` is set. Up to 160 cells. Default 0.
+     * The radius of the body. Once the body has room, no route comes nearer than this to a wall
+     * cell's square, nor to the map's edge unless `enter_unknown` is set. Up to 160 cells. Default
+     * 0.
      */
     double radius;
 
@@ -242,7 +243,8 @@ FORESIM_API foresim_status foresim_plan_set_map(foresim_plan *plan, const uint32
 
 /**
  * Multiply costs by `factors`, [cost_planes][height][width], each 0.01 to 1,000,000 and at first 1.
- * One plane prices entering a cell. With one a move, plane m prices leaving a cell by move m.
+ * One plane prices entering a cell. With a plane for each move, plane m prices leaving a cell by
+ * move m.
  */
 FORESIM_API foresim_status foresim_plan_set_costs(foresim_plan *plan, const uint32_t rectangle[4],
                                                   const float *factors, size_t length);
@@ -386,12 +388,12 @@ FORESIM_API foresim_status foresim_plan_logits(const foresim_plan *plan, float *
                                                size_t length);
 
 /**
- * Steer a crowd. For each of `positions`, [agents][2], write the unit vector to follow,
+ * Steer a crowd. For each of `positions`, [agents][2], write the vector to follow,
  * [agents][2], and the value there, [agents]. `values` may be NULL and 0.
  *
  * Where costs are even, a flow field's vectors point at any angle; elsewhere they follow the moves.
- * A step of up to half a cell times the vector keeps the radius; in a passage so tight that this
- * needs it, the vector is shorter than 1. An agent that is too near a wall, or up to 128 cells
+ * A vector has length 1, or less where a full step would break the radius: a step of up to half a
+ * cell times the vector keeps it. An agent that is too near a wall, or up to 128 cells
  * inside one, is shown the way out. The vector is 0 in a goal's cell, and wherever the plan has no
  * step that the present map allows. The value is -infinity where the plan has no route.
  *

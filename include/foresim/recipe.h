@@ -130,9 +130,9 @@ FORESIM_API foresim_status foresim_trainer_create_from_recipe(foresim_policy *po
  * The environments that a recipe trains in, and the rule that chooses one for each batch.
  *
  * Every agent begins with episodes of 30 steps in single rooms. A mapper, or any agent that trains
- * in houses, moves on to long episodes after 15% of the recipe's steps, and at least 300,000. With
- * houses, one long episode in 13 is in a house. A curriculum keeps no progress of its own, so a
- * resumed run needs only the trainer's checkpoint.
+ * in houses, moves on to long episodes after 15% of the recipe's steps or after 300,000, whichever
+ * is later. With houses, one long episode in 13 is in a house. A curriculum keeps no progress of
+ * its own, so a resumed run needs only the trainer's checkpoint.
  */
 typedef struct foresim_curriculum foresim_curriculum;
 

@@ -53,11 +53,11 @@ FORESIM_API foresim_status foresim_terrain_set_image(foresim_terrain *terrain, c
  * Move the map's origin to (x, y), in metres, as a rolling costmap does.
  *
  * Cells that stay on the map keep their place in the world, and are not priced again. Cells that
- * come onto the map are unknown until they are set. After a move that is not by whole cells, all
- * are.
+ * come onto the map are unknown until they are set. If the origin shifts by a fraction of a cell,
+ * every cell becomes unknown.
  *
- * A plan has no answer after a move until it is solved again. It keeps a trip or a single goal, but
- * several goals must be set again.
+ * A plan has no answer after a shift until it is solved again. It keeps a trip or a single goal,
+ * but several goals must be set again.
  *
  * @return FORESIM_ERROR_STATE if the map has no resolution, and FORESIM_ERROR_UNSUPPORTED if the
  *         planner has a front end.

@@ -7,7 +7,8 @@ typedef struct patch {
     uint8_t tight[FS_PATCH][FS_PATCH]; /* Whether the cell's last corner is too near a wall. */
     uint8_t allowed[FS_PATCH][FS_PATCH];
     fs_clearance clearances[FS_PATCH][FS_PATCH];
-    bool has_radius; /* If not, `tight` is not set. */
+    fs_clearance room[FS_PATCH][FS_PATCH]; /* The clearance, up to a cell less than the radius. */
+    bool has_radius;                       /* If not, `tight` and `room` are not set. */
 } patch;
 
 /* Rows that lie nearly a power of two apart evict one another from the cache. */
@@ -61,6 +62,11 @@ static void inflate(patch *p, const fs_distance_transform *transform, double rad
     for (size_t y = 0; y < rows; y++)
         for (size_t x = 0; x < FS_PATCH; x++)
             p->zones[y][x] |= (p->zones[y][x] == FS_OPEN_ZONE) & (p->clearances[y][x] < least);
+
+    const fs_clearance snug = fs_least_clearance(fmax(radius - 1, 0));
+    for (size_t y = 0; y < rows; y++)
+        for (size_t x = 0; x < FS_PATCH; x++)
+            p->room[y][x] = p->clearances[y][x] < snug ? p->clearances[y][x] : snug;
 
     /* A corner is as near to a wall's square as one of its four cells is, centre to centre. */
     uint16_t squares[FS_PATCH][FS_PATCH];
@@ -122,7 +128,13 @@ static void mark_move(const patch *p, const fs_move_graph *graph, fs_cell start,
                             (left[x] <= from[x]) & (right[x] <= from[x]);
         masks[x] |= allowed[x] & (passes ? bit : 0);
     }
-    if (!p->has_radius || move < FS_STRAIGHT_MOVES)
+    if (!p->has_radius)
+        return;
+    const fs_clearance *room_before = &p->room[start.y][start.x];
+    const fs_clearance *room_after = &p->room[end.y][end.x];
+    for (size_t x = 0; x < FS_TILE; x++)
+        masks[x] &= room_after[x] < room_before[x] ? (uint8_t)~bit : UINT8_MAX;
+    if (move < FS_STRAIGHT_MOVES)
         return;
     const uint8_t *tight = &p->tight[fs_min_int(start.y, end.y)][fs_min_int(start.x, end.x)];
     for (size_t x = 0; x < FS_TILE; x++)

@@ -2,8 +2,9 @@
  * The graph that a map and its rules make: which moves each cell has, and what they cost.
  *
  * A cell is open, a wall, or in the inflation zone: too near a wall for the body. Open cells lead
- * only to open cells. The inflation zone leads anywhere but into walls, at a cost of plain length,
- * so that a body which starts there can escape.
+ * only to open cells. The inflation zone has moves too, at a cost of plain length, so that a body
+ * which starts there can escape. They may come nearer to a wall only within a cell of the radius,
+ * as along a slanting corridor, so an escape squeezes through no door.
  */
 #ifndef FS_TERRAIN_MOVE_GRAPH_H
 #define FS_TERRAIN_MOVE_GRAPH_H

@@ -148,7 +148,7 @@ START_TEST(fields_and_routes_without_a_model_have_the_same_bits)
     mix(&hash, points, 2 * count * sizeof *points);
     OK(foresim_plan_smooth(plan, points, 2 * count, &count));
     mix(&hash, points, 2 * count * sizeof *points);
-    ck_assert_uint_eq(hash, UINT64_C(0xdf8653975bafdd7f));
+    ck_assert_uint_eq(hash, UINT64_C(0x130315d03b0f4b01));
     foresim_plan_destroy(plan);
 }
 END_TEST

@@ -152,12 +152,27 @@ static uint8_t find_zone(const world *w, int x, int y)
     return (uint8_t)(marked_zone(w, x, y) ? marked_zone(w, x, y) : !fits(w, x, y, x, y));
 }
 
-/* A bit for each move on which the body keeps its radius. */
+/* Whether a move comes nearer to a wall, and ends over a cell short of the radius. */
+static bool squeezes(const world *w, xy from, xy to)
+{
+    const wall_map map = {w->cells, w->width, w->height, WALL, true};
+    const double after = clearance(&map, to, to, w->config.radius);
+    return after < w->config.radius - 1 && after < clearance(&map, from, from, w->config.radius);
+}
+
+/*
+ * A bit for each move on which the body keeps its radius or, if it has no room, does not squeeze.
+ */
 static uint8_t find_fitting_moves(const world *w, int x, int y)
 {
+    const bool is_open = find_zone(w, x, y) == 0;
     unsigned moves = 0;
-    for (size_t move = 0; move < 8; move++)
-        moves |= (unsigned)fits(w, x, y, x + steps[move][0], y + steps[move][1]) << move;
+    for (size_t move = 0; move < 8; move++) {
+        const int u = x + steps[move][0];
+        const int v = y + steps[move][1];
+        const bool passes = is_open ? fits(w, x, y, u, v) : !squeezes(w, (xy){x, y}, (xy){u, v});
+        moves |= (unsigned)passes << move;
+    }
     return (uint8_t)moves;
 }
 
@@ -170,7 +185,7 @@ static double cost_by(const reference *r, int x, int y, size_t move)
     const bool cuts = marked_zone(w, u, y) > zone || marked_zone(w, x, v) > zone;
     const size_t from = (size_t)y * (size_t)w->width + (size_t)x;
     if (zone == 2 || zone_at(r, u, v) > zone || !(w->allowed[from] >> move & 1) ||
-        (zone == 0 && !(r->fitting_moves[from] >> move & 1)) ||
+        !(r->fitting_moves[from] >> move & 1) ||
         (cuts && w->config.corners == FORESIM_CORNERS_FORBID))
         return HUGE_VAL;
     const size_t to = (size_t)v * (size_t)w->width + (size_t)u;

@@ -64,6 +64,24 @@ START_TEST(a_start_too_near_a_wall_escapes_but_passes_no_narrow_door)
 }
 END_TEST
 
+START_TEST(a_body_shut_in_a_closet_does_not_escape_through_its_narrow_door)
+{
+    foresim_plan_config config = plan_config(13, 7);
+    config.radius = 2.6;
+    foresim_plan *plan = plan_of(shortest_planner(), config,
+                                 ".....#......."
+                                 ".....#......."
+                                 ".....#......."
+                                 "............."
+                                 ".....#......."
+                                 ".....#......."
+                                 ".....#.......");
+    ck_assert_int_eq(trip(plan, 2, 3, 9, 3).status, FORESIM_START_BLOCKED);
+    ck_assert_int_eq(trip(plan, 6, 1, 9, 3).status, FORESIM_OK);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 START_TEST(positions_follow_the_frame)
 {
     foresim_plan_config config = plan_config(9, 1);
@@ -485,6 +503,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_edge_of_the_map_is_unknown_ground, 0, 2);
     tcase_add_loop_test(tests, an_answer_for_earlier_goals_says_so, 0, 2);
     tcase_add_test(tests, a_unit_under_a_building_or_off_its_trip_is_told);
+    tcase_add_test(tests, a_body_shut_in_a_closet_does_not_escape_through_its_narrow_door);
     tcase_add_test(tests, positions_follow_the_frame);
     tcase_add_test(tests, encodings_mean_what_ros_means);
     tcase_add_test(tests, a_crowd_arrives_without_touching_a_wall);
