@@ -64,12 +64,12 @@ static uint64_t hash_of(const foresim_plan *plan, const double *goals, size_t co
     return hash;
 }
 
-static fs_request request_for(const foresim_plan *plan, const double *goals)
+static fs_request request_for(const foresim_plan *plan, const double *goals, size_t count)
 {
     const fs_destination *to = &plan->destination;
     const fs_layers *layers = fs_plan_layers(plan);
     fs_request request = {.kind = to->is_trip ? FS_TRIP_REQUEST : FS_FIELD_REQUEST,
-                          .goals = hash_of(plan, goals, to->goal_count)};
+                          .goals = hash_of(plan, goals, count)};
     if (to->is_trip) {
         request.from = fs_layers_locate(layers, to->start);
         request.to = locate(plan, goals);
@@ -79,17 +79,17 @@ static fs_request request_for(const foresim_plan *plan, const double *goals)
 }
 
 /* Turn the destination, whose goals are `goals`, into cells where the terrain now lies. */
-static void ask(foresim_plan *plan, const double *goals)
+static void ask(foresim_plan *plan, const double *goals, size_t count)
 {
     if (!plan->is_vin && fs_plan_is_displaced(plan))
         fs_search_forget(&plan->search);
     plan->placement = plan->terrain->map.placement;
-    const fs_request request = request_for(plan, goals);
+    const fs_request request = request_for(plan, goals, count);
     if (plan->is_vin)
         fs_vin_plan_clear_goals(&plan->vin);
     else if (!fs_search_ask(&plan->search, &request) || request.kind == FS_TRIP_REQUEST)
         return;
-    for (size_t i = 0; i < plan->destination.goal_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const fs_cell goal = locate(plan, goals + 2 * i);
         if (goal.x >= 0 && plan->is_vin)
             fs_vin_plan_add_goal(&plan->vin, goal);
@@ -105,7 +105,7 @@ foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals, s
     if (length == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "goals is empty, expected one or more");
     plan->destination = (fs_destination){.goal_count = length / 2, .goal = fs_point_at(goals)};
-    ask(plan, goals);
+    ask(plan, goals, length / 2);
     return FORESIM_OK;
 }
 
@@ -119,7 +119,7 @@ foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double f
     FS_TRY(fs_check_points("to", to, 2));
     plan->destination = (fs_destination){
         .goal_count = 1, .goal = fs_point_at(to), .is_trip = true, .start = fs_point_at(from)};
-    ask(plan, to);
+    ask(plan, to, 1);
     return FORESIM_OK;
 }
 
@@ -146,7 +146,7 @@ static foresim_status solve(foresim_plan *plan, uint64_t budget)
 {
     const fs_destination *to = &plan->destination;
     if (fs_plan_is_displaced(plan))
-        ask(plan, (double[]){to->goal.x, to->goal.y});
+        ask(plan, (double[]){to->goal.x, to->goal.y}, 1);
     plan->has_begun = true;
     if (!plan->is_vin)
         return solve_by_search(plan, budget);
