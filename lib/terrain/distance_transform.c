@@ -78,7 +78,7 @@ static void combine_columns(const fs_distance_transform *transform, uint16_t to_
 {
     const size_t range = (size_t)transform->range;
     const size_t width = fs_box_width(transform->tile) + 2 * range + 2;
-    uint16_t terms[2 * FS_MAX_RADIUS + 1];
+    uint16_t terms[2 * FS_MAX_RADIUS + 1] = {0};
     for (size_t cells = 0; cells <= range; cells++)
         terms[range - cells] = terms[range + cells] = term_of((uint16_t)cells, to_squares);
     uint16_t vertical[LANES + 2 * FS_MAX_RADIUS] = {0};
