@@ -213,10 +213,11 @@ def test_a_habit_carries_over_to_another_building_at_any_resolution(score, model
     assert score(model, split=5) > score(model) - 5
 
 
-def test_a_finer_map_teaches_the_same_habit(driver, score, model, log, tmp_path):
+def test_a_finer_map_teaches_the_same_habit(driver, score, site, log, tmp_path):
     fine = write_map(tmp_path / "fine.yaml", building(BLOCKS).repeat(5, 0).repeat(5, 1), CELL / 5)
-    driver(*command_for(fine, log), "--steps", STEPS, "--out", tmp_path / "model")
-    assert score(tmp_path / "model") > score(model) - 5
+    for path in site, fine:  # With only STEPS, the seed matters more than the map.
+        driver(*command_for(path, log), "--steps", 800, "--out", tmp_path / path.stem)
+    assert score(tmp_path / fine.stem) > score(tmp_path / site.stem) - 5
 
 
 def test_open_ground_is_crossed_and_not_skirted_along_the_maps_edge(driver, model, tmp_path):

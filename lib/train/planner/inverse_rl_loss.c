@@ -8,8 +8,12 @@ enum {
     MARGIN = 24 /* Cells around a trip in which a better route may lie. */
 };
 
-/* As a share of what one cell of the trip costs. */
-#define TEMPERATURE 0.25
+/*
+ * As shares of what one cell of the trip costs. Costs grow steeper to offset the temperature, and
+ * on other maps a steep look makes needless detours, so the look is learned colder.
+ */
+#define SITE_TEMPERATURE 0.25
+#define LOOK_TEMPERATURE 0.15
 
 /* Routes are sought in an ellipse about the trip's ends, this much larger than the trip needs. */
 #define DETOUR_SHARE 1.08
@@ -279,11 +283,12 @@ static void learn_piece(fs_irl_loss *irl, const piece *p, fs_box box)
     if (best > MOST_DETOUR * cost * (1 + 1 / length))
         return;
 
-    const real temperature = (real)(TEMPERATURE * cost / length);
+    const double share = irl->site ? SITE_TEMPERATURE : LOOK_TEMPERATURE;
+    const real temperature = (real)(share * cost / length);
     const double value = fs_soft_values_solve(&irl->soft, temperature);
     if (!isfinite(value))
         return;
-    const double weight = length / TEMPERATURE;
+    const double weight = length / share;
     const double expected =
         fs_soft_values_spend(&irl->soft, temperature, (real)(-weight / cost), irl->d_z);
     const real d_cost = (real)(weight / cost * expected / line.cost);

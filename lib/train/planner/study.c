@@ -28,10 +28,10 @@ enum {
 };
 
 /*
- * The most that the look's peak rate times its updates may be. With more, the network fits its own
- * sites no better, and carries over worse to other maps.
+ * The most that the look's peak rate times its updates may be. With more, the network carries over
+ * worse to other maps. With less, it falls short of strong habits, such as hugging walls.
  */
-#define LOOK_RATE_BUDGET 0.7
+#define LOOK_RATE_BUDGET 1.2
 
 static const double look_strengths[] = {0, 0.25, 0.5, 1};
 static const double field_strengths[] = {0, 0.25, 0.5, 1, 1.5};
