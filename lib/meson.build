@@ -155,6 +155,8 @@ portable_sources = files(
   'train/planner/labels.c',
   'train/planner/site_learning.c',
   'train/planner/study.c',
+  'train/planner/study_look.c',
+  'train/planner/study_site.c',
   'train/planner/validation.c',
   'train/planner/vin_passes.c',
   'train/policy/actor_critic.c',
