@@ -65,6 +65,7 @@ formats = declare_dependency(link_with: support, dependencies: [formats_dep, lib
 suites = {
   'base/base': single,
   'costs/gradients_costs': double,
+  'costs/tracks': single,
   'graph/graph': single,
   'imagine/imagine': single,
   'kernels/kernels': single,

@@ -6,6 +6,8 @@ a planner removes: 100 for the driver's own routes, and below 0 for worse than t
 
 import statistics
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from grids import Array, blocks, free_places, largest_room
@@ -100,16 +102,54 @@ def learn(bench: Bench, walls: Array, habit: str, seed: int) -> tuple[foresim.Pl
     return foresim.Planner.load(model), summary["seconds"]
 
 
-def score(walls: Array, habit: str, planners: list[foresim.Planner]) -> list[float]:
-    """The excess removed by wall inflation, and then by each planner."""
-    driver = plan_with(walls, habit)
-    trips = free_places(walls, 2 * TRIPS, np.random.default_rng(0)).reshape(-1, 2, 2)
-    rivals = [driver, foresim.Planner.shortest().plan(walls), plan_with(walls, "inflation")]
+def excess_removed(
+    grid: Array | foresim.Map,
+    plan_for: Callable[[str], foresim.Plan],
+    habit: str,
+    trips: Array,
+    planners: list[foresim.Planner],
+) -> list[float]:
+    """By wall inflation, and then by each planner."""
+    driver = plan_for(habit)
+    rivals = [driver, foresim.Planner.shortest().plan(grid), plan_for("inflation")]
     best, shortest, *others = (
         sum(driver.measure(plan.route(*trip).points)[1] for trip in trips)
-        for plan in rivals + [planner.plan(walls) for planner in planners]
+        for plan in rivals + [planner.plan(grid) for planner in planners]
     )
     return [100 * (shortest - cost) / (shortest - best) for cost in others]
+
+
+def score(walls: Array, habit: str, planners: list[foresim.Planner]) -> list[float]:
+    trips = free_places(walls, 2 * TRIPS, np.random.default_rng(0)).reshape(-1, 2, 2)
+    return excess_removed(walls, partial(plan_with, walls), habit, trips, planners)
+
+
+def score_at(cells: int, grid: foresim.Map, planners: list[foresim.Planner]) -> list[float]:
+    """As `score` for keeping right, on a map in metres whose cells are split by `cells`."""
+    assert grid.resolution
+    walls = grid.occupancy[::-1] != 0
+    mirrored = [foresim.MOVES.index((dx, -dy)) for dx, dy in foresim.MOVES]
+    fine = foresim.Map(grid.occupancy.repeat(cells, 0).repeat(cells, 1), grid.resolution / cells)
+
+    def plan_for(habit: str) -> foresim.Plan:
+        factors = hidden_factors(walls, habit)[mirrored, ::-1].repeat(cells, 1).repeat(cells, 2)
+        return foresim.Planner.shortest().plan(fine, costs=factors)
+
+    places = free_places(walls[::-1], 2 * TRIPS, np.random.default_rng(0))
+    trips = grid.resolution * (places + 0.5).reshape(-1, 2, 2)
+    return excess_removed(fine, plan_for, "keep right", trips, planners)
+
+
+def demo(bench: Bench) -> list[Row]:
+    """The demo's drives, scored in its other building at the trained resolution and a finer one."""
+    folder = bench.out / "demo"
+    bench.command("demo", "--epochs", 1, "--steps", 1000, "--out", folder)
+    logs = sorted((folder / "drives").glob("*.csv"))
+    arguments = "costs", "--map", folder / "building.yaml", "--demos", *logs
+    planners = [foresim.Planner.load(bench.train("demo", s, *arguments)[0]) for s in range(SEEDS)]
+    grid = foresim.Map.read(folder / "other-building.yaml")
+    scores = {"demo": score_at(1, grid, planners), "demo, finer": score_at(5, grid, planners)}
+    return [Row(name, own[1:], own[0]) for name, own in scores.items()]
 
 
 def maps() -> tuple[Array, dict[str, Array]]:
@@ -139,4 +179,4 @@ def measure(bench: Bench) -> list[Row]:
         rows.append(Row(habit, means, inflation, remark))
         if habit == "keep right":
             rows += [Row(f"{habit}, {name}", own[1:], own[0]) for name, own in scores.items()]
-    return rows
+    return rows + demo(bench)

@@ -50,7 +50,7 @@ def test_demo_writes_models_and_pictures(driver, tmp_path):
     out = tmp_path / "a b" / "c"
     [line] = driver.json("demo", "--epochs", 1, "--steps", 20000, "--out", out)
     costs, aisle = line["summary"]["costs"], line["summary"]["costs"]["aisle"]
-    assert costs["excess_removed"] > 0.93 > 0.7 > costs["baseline_excess_removed"]
+    assert costs["excess_removed"] > 0.95 > 0.7 > costs["baseline_excess_removed"]
     assert (aisle["wrong_way"], aisle["right_way"], aisle["baseline_wrong_way"]) == (0, 20, 20)
     assert min(imread(out / name).std() for name in ["lanes.png", "aisle.png"]) > 0.05
     assert line["summary"]["agent"]["episodes"] == 1000
