@@ -10,11 +10,15 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
 
 enum {
+    EXIF_MARKER = JPEG_APP0 + 1,
+    EXIF_ENTRY_SIZE = 12,
+    ORIENTATION_TAG = 0x112,
     MOST_PIXELS_PER_BYTE = 1024 /* A block of 8x8 takes at least a bit, and may be subsampled. */
 };
 
@@ -57,6 +61,40 @@ static foresim_status check_header(const struct jpeg_decompress_struct *jpeg, si
     return FORESIM_OK;
 }
 
+static size_t exif_number(const uint8_t *tiff, size_t at, size_t bytes)
+{
+    size_t value = 0;
+    for (size_t i = 0; i < bytes; i++)
+        value = value << 8 | tiff[at + (tiff[0] == 'I' ? bytes - 1 - i : i)];
+    return value;
+}
+
+/* Whether an EXIF segment tells viewers to turn or mirror the pixels. */
+static bool is_turned(const struct jpeg_marker_struct *segment)
+{
+    static const char name[] = "Exif\0";
+    if (segment->data_length < sizeof name + 8 || memcmp(segment->data, name, sizeof name) != 0)
+        return false;
+    const uint8_t *tiff = segment->data + sizeof name;
+    const size_t size = segment->data_length - sizeof name;
+    const size_t directory = exif_number(tiff, 4, 4);
+    size_t entries = directory <= size - 2 ? exif_number(tiff, directory, 2) : 0;
+    for (size_t at = directory + 2; entries-- > 0 && at + EXIF_ENTRY_SIZE <= size;
+         at += EXIF_ENTRY_SIZE)
+        if (exif_number(tiff, at, 2) == ORIENTATION_TAG)
+            return exif_number(tiff, at + 8, 2) > 1;
+    return false;
+}
+
+static foresim_status check_upright(const struct jpeg_decompress_struct *jpeg)
+{
+    for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next)
+        if (is_turned(segment))
+            return FF_MALFORMED("has an EXIF tag that turns or mirrors it, so it is unclear which "
+                                "way up it lies; save it as a PNG");
+    return FORESIM_OK;
+}
+
 /* Widen a row of greys in place, from its end, to opaque pixels. */
 static void add_alpha(uint8_t *row, size_t width)
 {
@@ -73,8 +111,12 @@ static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_i
         return explain_error(d);
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, bytes, size);
+    const bool is_grey = image->channels == FF_GREY_CHANNELS;
+    if (!is_grey) /* A map's pixels count as they are stored, since its YAML places them. */
+        jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     (void)jpeg_read_header(jpeg, TRUE);
     FF_TRY(check_header(jpeg, size));
+    FF_TRY(check_upright(jpeg));
 
     image->width = jpeg->image_width;
     image->height = jpeg->image_height;
@@ -82,7 +124,6 @@ static foresim_status decode(decoder *d, const uint8_t *bytes, size_t size, ff_i
     image->pixels = calloc((size_t)image->width * image->height, image->channels);
     if (!image->pixels)
         return FF_OUT_OF_MEMORY();
-    const bool is_grey = image->channels == FF_GREY_CHANNELS;
     jpeg->out_color_space = is_grey ? JCS_GRAYSCALE : JCS_RGB;
     (void)jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < image->height; y++) {

@@ -362,6 +362,19 @@ def test_an_images_format_is_no_matter(parks, train_in_park, option, names):
     assert first == second != train_in_park(option, parks[1] / names[0]).read_bytes()
 
 
+@pytest.mark.parametrize("order", ["<", ">"])
+def test_a_picture_that_a_tag_turns_is_refused(driver, parks, train_in_park, tmp_path, order):
+    model = train_in_park("--image", parks[0] / "image.png")
+    plan = ["plan", parks[0] / "map.yaml", "--from", "1,1", "--to", "2,2", "--model", model]
+    picture, exif = Image.open(parks[0] / "image.png").convert("RGB"), Image.Exif()
+    exif.endian = order
+    for orientation in 1, 3:
+        exif[0x100], exif[0x112] = picture.width, orientation
+        picture.save(tmp_path / f"{orientation}.jpg", exif=exif)
+    driver(*plan, "--image", tmp_path / "1.jpg")
+    driver.refuses(*plan, "--image", tmp_path / "3.jpg", saying="EXIF")
+
+
 def test_a_model_needs_the_images_that_it_was_trained_with(driver, parks, train_in_park, model):
     seen = parks[0]
     labels, image = ["--labels", seen / "labels.png"], ["--image", seen / "image.png"]

@@ -79,12 +79,13 @@ static foresim_status check_logs(const fs_layers *map, double cell, const logs *
     FS_TRY(fs_check_length("times", times_length, given->times ? count : 0));
     if (count == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "poses is empty, expected a log");
+    FS_TRY(fs_check_poses_fit(map, given->poses, count, cell));
     for (size_t run = 0, first = 0; run < given->runs; first += given->run_sizes[run++]) {
         if (given->times)
             FS_TRY(check_times(given->times, given->run_sizes[run], first));
         FS_TRY(fs_check_one_mover(given->poses + 2 * first, given->run_sizes[run], cell));
     }
-    return fs_check_poses_fit(map, given->poses, count, cell);
+    return FORESIM_OK;
 }
 
 static foresim_status create(foresim_context *context, foresim_demos *draft, const logs *given,
