@@ -133,8 +133,11 @@ static void spoil_agent(const specimen *s, const uint8_t *bytes, size_t size)
             accepted(specimen_answer(s, answers)) &&
             accepted(foresim_agents_get_snapshot(s->agents, 0, snapshot, length)));
     spoil(snapshot, length, bytes, size);
-    if (accepted(foresim_agents_set_snapshot(s->agents, 0, snapshot, length)))
-        require(accepted(specimen_answer(s, answers)));
+    if (accepted(foresim_agents_set_snapshot(s->agents, 0, snapshot, length))) {
+        /* A finite state can still be large enough to overflow the step. */
+        const foresim_status status = specimen_answer(s, answers);
+        require(accepted(status) || status == FORESIM_ERROR_NUMERIC);
+    }
     free(snapshot);
 }
 
