@@ -19,7 +19,7 @@ LONG = 5
 
 AGENTS: dict[Sensor, list[str]] = {"noisy": ["lstm", "org"], "rgb": ["lstm", "savn"]}
 STEPS = {sensor: foresim.Recipe.preset(sensor=sensor).steps for sensor in AGENTS}
-SHORT_STEPS: dict[Sensor, int] = {"noisy": 300_000, "rgb": 100_000}
+SHORT_STEPS: dict[Sensor, int] = {"noisy": 450_000, "rgb": 100_000}
 MEASURES = ["success", "SPL", "long success", "long SPL"]
 
 
