@@ -55,7 +55,7 @@ static void test_look(const fs_study *self, size_t test)
     const size_t site = test / self->members / FS_COUNT(look_strengths);
     const fs_study_source *s = &self->sources[site];
     foresim_planner *planner = self->irl.planner;
-    fs_probe_set(&s->probe, planner, member, look_strengths[strength], NULL, 0);
+    fs_probe_set(&s->probe, planner, member, look_strengths[strength], NULL);
     fs_probe_measure(&s->probe, s->demos, &s->folds, member,
                      fs_study_distances(self, site, strength));
     if (test + 1 < look_test_count(self))

@@ -95,7 +95,7 @@ static void try_site(const fs_study *self, size_t site, size_t test, double fiel
     fs_site_add_scaled(&trial, learned, fields);
     if (tracks > 0)
         blend_tracks(self, s, member, tracks, &trial);
-    fs_probe_set(&s->probe, self->irl.planner, member, 1, &trial, 1);
+    fs_probe_set(&s->probe, self->irl.planner, member, 1, &trial);
     fs_probe_measure(&s->probe, s->demos, &s->folds, member,
                      fs_study_distances(self, site, test / self->members));
 }

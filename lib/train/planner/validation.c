@@ -57,7 +57,7 @@ void fs_probe_destroy(const fs_probe *probe)
 }
 
 void fs_probe_set(const fs_probe *probe, const foresim_planner *original, size_t member,
-                  double look_strength, const fs_site *site, double site_strength)
+                  double look_strength, const fs_site *site)
 {
     foresim_planner *planner = probe->planner;
     const fs_cost_network *network = &planner->network;
@@ -68,7 +68,7 @@ void fs_probe_set(const fs_probe *probe, const foresim_planner *original, size_t
     if (planner->sites.count > 0) {
         fs_site_clear(&planner->sites.list[0]);
         if (site)
-            fs_site_add_scaled(&planner->sites.list[0], site, site_strength);
+            fs_site_add_scaled(&planner->sites.list[0], site, 1);
     }
     fs_planner_refresh(planner);
 }

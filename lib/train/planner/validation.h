@@ -40,7 +40,7 @@ void fs_probe_destroy(const fs_probe *probe);
 
 /* `site` is the member's, or NULL for none. */
 void fs_probe_set(const fs_probe *probe, const foresim_planner *original, size_t member,
-                  double look_strength, const fs_site *site, double site_strength);
+                  double look_strength, const fs_site *site);
 
 /* Measure the member's held-out trips into `distances`, [FS_MOST_TESTED_TRIPS]; -1 for no route. */
 void fs_probe_measure(const fs_probe *probe, foresim_demos *demos, const fs_folds *folds,
