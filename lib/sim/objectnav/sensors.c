@@ -1,5 +1,6 @@
 #include "sim/objectnav/sensors.h"
 
+#include "sim/env/drift.h"
 #include "sim/objectnav/detector.h"
 #include "sim/rooms/materials.h"
 
@@ -61,14 +62,6 @@ static void measure_ranges(const fs_objectnav_slot *slot, float *ranges)
     }
 }
 
-/* Each error has a part that lasts the episode, and one for each step. */
-static float drift_of(const fs_objectnav_slot *slot, uint64_t step, uint64_t which, float drift)
-{
-    fs_random lasting = fs_random_stream(~slot->noise_seed, which);
-    fs_random passing = fs_random_stream(lasting.state, step);
-    return drift * (float)(fs_random_between(&lasting, -1, 1) + fs_random_between(&passing, -2, 2));
-}
-
 static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *observation)
 {
     const fs_objectnav_slot *own = &self->slots[slot];
@@ -82,13 +75,12 @@ static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *obser
     for (size_t i = MAP_RANGES; i < MAP_ODOMETRY; i++)
         observation[i] *= (float)FS_MAX_RANGE;
 
-    const uint32_t step = self->env.slots[slot].steps;
-    const float drift = self->config.drift;
+    const fs_drift drift =
+        fs_drift_at(own->noise_seed, self->env.slots[slot].steps, self->config.drift);
     float *odometry = observation + MAP_ODOMETRY;
-    odometry[0] = own->moved * (1 + drift_of(own, step, 0, drift));
-    odometry[1] = own->moved * drift_of(own, step, 1, drift);
-    odometry[2] = own->turned * (1 + drift_of(own, step, 2, drift)) +
-                  own->moved * drift_of(own, step, 3, drift);
+    odometry[0] = own->moved * (1 + drift.length);
+    odometry[1] = own->moved * drift.sideways;
+    odometry[2] = own->turned * (1 + drift.turn) + own->moved * drift.heading;
     observation[MAP_PITCH] = own->pose.pitch ? DOWNWARD_PITCH : 0;
 }
 

@@ -1,7 +1,8 @@
 #include "sim/rooms/classes.h"
 
+#include "base/names.h"
+
 #include <foresim/env.h>
-#include <stdbool.h>
 
 enum {
     KITCHEN = 1 << FORESIM_ROOM_KITCHEN,
@@ -53,24 +54,10 @@ const char *foresim_class_name(uint32_t index)
     return index < FS_CLASS_COUNT ? classes[index].name : NULL;
 }
 
-/* Not tolower, which follows the locale. */
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool matches(const char *typed, const char *name)
-{
-    for (; *typed; typed++)
-        if (*typed != ' ' && *typed != '_' && *typed != '-' && lower(*typed) != lower(*name++))
-            return false;
-    return *name == '\0';
-}
-
 int32_t foresim_class_index(const char *name)
 {
     for (int32_t i = 0; name && i < FS_CLASS_COUNT; i++)
-        if (matches(name, classes[i].name))
+        if (fs_names_match(name, classes[i].name))
             return i;
     return -1;
 }

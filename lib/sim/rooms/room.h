@@ -79,6 +79,21 @@ static inline double fs_room_z(const foresim_room *room, int32_t cell)
     return room->cells[2 * (size_t)cell + 1] * room->contents.grid_step;
 }
 
+/* The share of the way at which a ray crosses one wall; 1 if it does not. */
+static inline double fs_wall_crossing(const double wall[4], double x, double z, double dx,
+                                      double dz)
+{
+    const double along_x = wall[2] - wall[0];
+    const double along_z = wall[3] - wall[1];
+    const double determinant = dx * along_z - dz * along_x;
+    if (determinant == 0)
+        return 1;
+    const double share = ((wall[0] - x) * along_z - (wall[1] - z) * along_x) / determinant;
+    const double position = ((wall[0] - x) * dz - (wall[1] - z) * dx) / determinant;
+    /* The slack keeps a ray from slipping through the joint of two walls. */
+    return share >= 0 && share < 1 && position >= -1e-9 && position <= 1 + 1e-9 ? share : 1;
+}
+
 /* What share of the way from (x, z) to (x + dx, z + dz) the first wall stands; 1 if none does. */
 double fs_room_first_wall(const foresim_room *room, double x, double z, double dx, double dz);
 

@@ -29,25 +29,11 @@ int32_t fs_room_cell(const foresim_room *room, int64_t i, int64_t j)
     return room->cell_at[row * room->extent[1] + column];
 }
 
-/* The share of the way at which a ray crosses one wall; 1 if it does not. */
-static double crossing(const double wall[4], double x, double z, double dx, double dz)
-{
-    const double along_x = wall[2] - wall[0];
-    const double along_z = wall[3] - wall[1];
-    const double determinant = dx * along_z - dz * along_x;
-    if (determinant == 0)
-        return 1;
-    const double share = ((wall[0] - x) * along_z - (wall[1] - z) * along_x) / determinant;
-    const double position = ((wall[0] - x) * dz - (wall[1] - z) * dx) / determinant;
-    /* The slack keeps a ray from slipping through the joint of two walls. */
-    return share >= 0 && share < 1 && position >= -1e-9 && position <= 1 + 1e-9 ? share : 1;
-}
-
 double fs_room_first_wall(const foresim_room *room, double x, double z, double dx, double dz)
 {
     double first = 1;
     for (size_t i = 0; i < room->contents.wall_count; i++) {
-        const double share = crossing(room->walls + 4 * i, x, z, dx, dz);
+        const double share = fs_wall_crossing(room->walls + 4 * i, x, z, dx, dz);
         first = share < first ? share : first;
     }
     return first;
@@ -91,8 +77,8 @@ static void stop_ranges_at_walls(const foresim_room *room, int32_t cell)
             continue;
         for (size_t bearing = 0; bearing < FS_BEARINGS; bearing++) {
             const double scale = FS_MAX_RANGE / bearing_length(bearing);
-            const double share =
-                crossing(wall, x, z, scale * bearings[bearing][0], scale * bearings[bearing][1]);
+            const double share = fs_wall_crossing(wall, x, z, scale * bearings[bearing][0],
+                                                  scale * bearings[bearing][1]);
             room->ranges[cell][bearing] = fminf(room->ranges[cell][bearing], (float)share);
         }
     }

@@ -92,8 +92,7 @@ static bool passes_through(const fs_furniture *furniture, size_t first, size_t e
     return hidden;
 }
 
-/* `*suspect` is the block of boxes that hid the thing's last point, and will likely hide this. */
-static bool behind_furniture(const fs_camera *camera, const double offset[FS_AXES], size_t *suspect)
+bool fs_behind_furniture(const fs_camera *camera, const double offset[FS_AXES], size_t *suspect)
 {
     const fs_furniture *furniture = &camera->room->furniture;
     ray r;
@@ -134,7 +133,7 @@ static bool find_point(const fs_camera *camera, const fs_thing *thing, bool at_a
                 continue;
             if (behind_wall(camera, offset))
                 break;
-            if (within_reach || !behind_furniture(camera, offset, &suspect)) {
+            if (within_reach || !fs_behind_furniture(camera, offset, &suspect)) {
                 *point = to_view(camera, offset);
                 return true;
             }

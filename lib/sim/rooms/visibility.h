@@ -31,6 +31,12 @@ typedef struct fs_view_point {
 
 double fs_depth_of(const fs_camera *camera, const double position[FS_AXES]);
 
+/*
+ * Whether fixed, solid furniture hides the point at `offset` from the camera. `*suspect` starts at
+ * 0, and remembers the boxes that hid the last point, since they will likely hide the next.
+ */
+bool fs_behind_furniture(const fs_camera *camera, const double offset[FS_AXES], size_t *suspect);
+
 /* False only if no pose on this cell reaches the thing. */
 bool fs_is_near(const foresim_room *room, int32_t cell, const fs_thing *thing);
 
