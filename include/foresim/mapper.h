@@ -101,7 +101,7 @@ typedef struct foresim_mapper_config {
 
     double radius; /**< Of the robot, with any margin for safety: 0 to 8 cells. Default 0.2. */
     double reach;  /**< How near to the target the robot must get, 0.1 to 100. Default 1. */
-    double view;   /**< The field of view of a camera that faces ahead, 0.1 to 2 pi. Default pi/2. */
+    double view; /**< The field of view of a camera that faces ahead, 0.1 to 2 pi. Default pi/2. */
     double laser_x, laser_y; /**< The laser's place: ahead of the centre, and left. Default 0. */
     double cell_size;        /**< Of the map, 0.02 to 1. Default 0.125. */
 
@@ -242,8 +242,8 @@ FORESIM_API foresim_status foresim_mapper_objects(const foresim_mapper *mapper, 
  * Start from a floor plan, in place of the mapper's own map. Nothing on it has been inspected. The
  * next pose must be in the plan's frame.
  *
- * @param cells [height][width], as in ROS's OccupancyGrid: -1 is unknown, and 0 to 100 is the chance
- *        of an obstacle. Row 0 has the least y.
+ * @param cells [height][width], as in ROS's OccupancyGrid: -1 is unknown, and 0 to 100 is the
+ * chance of an obstacle. Row 0 has the least y.
  * @param origin The x, y and yaw of the corner of cell (0, 0).
  */
 FORESIM_API foresim_status foresim_mapper_set_map(foresim_mapper *mapper, const int8_t *cells,

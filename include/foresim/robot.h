@@ -71,8 +71,8 @@ FORESIM_API foresim_status foresim_robot_sense(const foresim_robot *robot, fores
 
 /**
  * Follow advice for one frame: turn toward its position, and drive there once facing it. At that
- * position, turn to its yaw. If its state is FORESIM_MAPPER_FOUND or _EXHAUSTED, the robot stops and
- * the search is judged.
+ * position, turn to its yaw. If its state is FORESIM_MAPPER_FOUND or _EXHAUSTED, the robot stops
+ * and the search is judged.
  *
  * @param outcome Gets FORESIM_RUNNING, or how the search ended.
  */

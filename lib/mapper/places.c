@@ -1,6 +1,7 @@
 #include "mapper/places.h"
 
 #include "base/invariant.h"
+#include "mapper/ray.h"
 
 /* In metres. */
 #define REACH 1.25F /* Short of where searches succeed, since a landmark's position is a guess. */
@@ -20,128 +21,131 @@
 /* A target's belief rises from 0 toward 2, and is 1 at this evidence. */
 #define UNIT_BELIEF_EVIDENCE 1.5F
 
-/* The kinds of cell that are counted. */
-enum {
-    FRONTIER,
-    UNVIEWED,
-    OPEN,
-    BLOCKED,
-    WALKED
-};
+/* An object's nearness is a half at these distances, in ticks. */
+#define ROOM_SCALE (4.0F * FS_TICKS_A_BLOCK)
+#define TABLE_SCALE (1.5F * FS_TICKS_A_BLOCK)
+#define NEARNESS_GAIN 0.75F
+
+#define SHORT_RANGE 1.5 /* Metres: the detector's range at which FS_SHORT_RANGE is 1. */
 
 enum {
-    FRONTIER_NOVELTY = 3,  /* A frontier cell is worth this many unviewed cells. */
+    LINE_NOVELTY = 3,      /* A cell of a frontier or an edge is worth this many of open floor. */
     LEAST_NOVELTY = 3,     /* What a block needs to hold a place, away from targets. */
     BLOCKED_REPULSION = 3, /* In choosing a heading, a blocked cell counts as this many viewed. */
+    SIGHT_RAYS = 12,       /* That measure the unseen ground in sight of a frontier. */
+    SIGHT_BLOCKS = 8,      /* Their length. */
     MOST_TARGETS = 8,
     SPARE_PLACES = 1024 /* Around targets every cell is a place, and elsewhere one in a block. */
 };
 
-typedef struct tallies {
-    int32_t of[FS_TALLIES];
-} tallies;
-
 typedef struct place_finder {
     fs_places *places;
     const fs_occupancy_grid *grid;
-    fs_box blocks;
+    fs_inspection inspection;
     const fs_landmark *targets[MOST_TARGETS];
     size_t target_count;
     float cell_size;
+
+    /* These scale a count of cells to a grid whose blocks are 2x2: of a line, and of an area. */
+    real line, area;
 } place_finder;
 
-void fs_places_lay_out(fs_places *places, fs_arena *arena, size_t side, size_t classes)
+void fs_places_lay_out(fs_places *places, fs_arena *arena, const fs_occupancy_shape *shape,
+                       size_t classes)
 {
-    const size_t corners = side / 2 + 2;
-    *places = (fs_places){.capacity = corners * corners + SPARE_PLACES, .classes = classes};
-    FS_TAKE(arena, places->goals, places->capacity, 1);
-    FS_TAKE(arena, places->positions, places->capacity, 1);
-    FS_TAKE(arena, places->features, places->capacity, fs_place_size(classes));
-    FS_TAKE(arena, places->sums, corners, corners);
+    const size_t across = fs_blocks_across(shape);
+    *places = (fs_places){.capacity = across * across + SPARE_PLACES, .classes = classes};
+    FS_TAKE(arena, places->list, places->capacity, 1);
+    fs_tallies_lay_out(&places->tallies, arena, shape);
+    fs_block_graph_lay_out(&places->graph, arena, shape, classes);
 }
 
-static fs_cell cell_of_block(fs_cell block, int32_t which)
+static fs_tally tally_around(const place_finder *finder, fs_cell block, int32_t radius)
 {
-    return (fs_cell){2 * block.x + which % 2, 2 * block.y + which / 2};
+    return fs_tally_in(&finder->places->tallies, fs_box_grown(fs_box_of(block), radius));
 }
 
-static int32_t *sums_at(const place_finder *finder, int32_t x, int32_t y)
+static real unseen_share(const place_finder *finder, fs_tally t, int32_t radius)
 {
-    return finder->places
-        ->sums[(size_t)(y - finder->blocks.top) * (fs_box_width(finder->blocks) + 1) +
-               (size_t)(x - finder->blocks.left)];
+    const real seen = finder->area * (real)(t.of[FS_TALLY_OPEN] + t.of[FS_TALLY_BLOCKED]);
+    return 1 - seen / (real)(4 * (2 * radius + 1) * (2 * radius + 1));
 }
 
-/* Fill the summed-area table, which counts the cells in any box of blocks with four reads. */
-static void sum_blocks(const place_finder *finder)
+/* The share of a disc that rays from a frontier cover before they meet a cell that has been seen.
+ */
+static real unseen_in_sight(const fs_occupancy_grid *grid, fs_point from)
 {
-    memset(finder->places->sums, 0,
-           (fs_box_width(finder->blocks) + 1) * sizeof *finder->places->sums);
-    for (fs_cell block = {0, finder->blocks.top}; block.y < finder->blocks.bottom; block.y++) {
-        tallies row = {{0}};
-        memcpy(sums_at(finder, finder->blocks.left, block.y + 1), row.of, sizeof row.of);
-        for (block.x = finder->blocks.left; block.x < finder->blocks.right; block.x++) {
-            for (int32_t which = 0; which < 4; which++) {
-                const fs_occupancy_cell *cell =
-                    &finder->grid
-                         ->cells[fs_occupancy_index(finder->grid, cell_of_block(block, which))];
-                row.of[FRONTIER] += (cell->bits & FS_FRONTIER) != 0;
-                row.of[UNVIEWED] += (cell->bits & (FS_OPEN | FS_VIEWED)) == FS_OPEN;
-                row.of[OPEN] += cell->bits & FS_OPEN;
-                row.of[BLOCKED] += (cell->bits & FS_BLOCKED) != 0;
-                row.of[WALKED] += cell->faced != 0;
-            }
-            const int32_t *above = sums_at(finder, block.x + 1, block.y);
-            int32_t *sums = sums_at(finder, block.x + 1, block.y + 1);
-            for (size_t i = 0; i < FS_TALLIES; i++)
-                sums[i] = above[i] + row.of[i];
-        }
+    static const double sines[SIGHT_RAYS] = {0.258819,  0.707107,  0.965926,  0.965926,
+                                             0.707107,  0.258819,  -0.258819, -0.707107,
+                                             -0.965926, -0.965926, -0.707107, -0.258819};
+    const float full = (float)(SIGHT_BLOCKS * grid->shape->block);
+    const float to_edge = (float)(fs_occupancy_middle(grid) - fmax(fabs(from.x), fabs(from.y)) - 2);
+    float sum = 0;
+    for (size_t i = 0; i < SIGHT_RAYS; i++) {
+        fs_ray ray =
+            fs_ray_from(grid, from, (fs_point){sines[i], sines[(i + SIGHT_RAYS / 4) % SIGHT_RAYS]});
+        /* A frontier is ragged, so the first open cells do not stop a ray. */
+        while (fs_ray_advance(&ray, fminf(full, to_edge)))
+            if (ray.cell->bits & (ray.distance < 1 ? FS_BLOCKED : FS_BLOCKED | FS_OPEN))
+                break;
+        sum += ray.distance * ray.distance;
     }
-}
-
-static inline tallies tally(const place_finder *finder, fs_box box)
-{
-    box = fs_box_overlap(box, finder->blocks);
-    const int32_t *corners[4] = {
-        sums_at(finder, box.left, box.top), sums_at(finder, box.right, box.top),
-        sums_at(finder, box.left, box.bottom), sums_at(finder, box.right, box.bottom)};
-    tallies t;
-    for (size_t i = 0; i < FS_TALLIES; i++)
-        t.of[i] = corners[0][i] - corners[1][i] - corners[2][i] + corners[3][i];
-    return t;
-}
-
-static real unseen_share(tallies t, int32_t radius)
-{
-    return 1 - (real)(t.of[OPEN] + t.of[BLOCKED]) / (real)(4 * (2 * radius + 1) * (2 * radius + 1));
+    return (real)(sum / (SIGHT_RAYS * full * full));
 }
 
 /* Each divisor brings its count to the order of 1. Trained models depend on them. */
-static void describe_ground(const place_finder *finder, fs_cell block, real *f)
+static void describe_ground(const place_finder *finder, fs_cell block, fs_place *place)
 {
-    const fs_box own = fs_box_of(block);
-    const tallies one = tally(finder, fs_box_grown(own, 1));
-    const tallies three = tally(finder, fs_box_grown(own, 3));
-    const tallies seven = tally(finder, fs_box_grown(own, 7));
-    f[FS_FRONTIER_HERE] = (real)tally(finder, own).of[FRONTIER] / 2;
-    f[FS_FRONTIER_1] = (real)one.of[FRONTIER] / 6;
-    f[FS_FRONTIER_3] = (real)three.of[FRONTIER] / 16;
-    f[FS_UNVIEWED_1] = (real)one.of[UNVIEWED] / 24;
-    f[FS_UNVIEWED_3] = (real)three.of[UNVIEWED] / 64;
-    f[FS_UNSEEN_1] = 2 * unseen_share(one, 1);
-    f[FS_UNSEEN_3] = 2 * unseen_share(three, 3);
-    f[FS_UNSEEN_7] = 2 * unseen_share(seven, 7);
-    f[FS_BLOCKED_1] = (real)one.of[BLOCKED] / 8;
-    f[FS_BLOCKED_3] = (real)three.of[BLOCKED] / 24;
-    f[FS_OPEN_7] = (real)seven.of[OPEN] / 300;
-    f[FS_WALKED_1] = (real)(one.of[WALKED] > 0);
-    f[FS_WALKED_7] = (real)seven.of[WALKED] / 20;
+    const fs_tally own = tally_around(finder, block, 0);
+    const fs_tally one = tally_around(finder, block, 1);
+    const fs_tally three = tally_around(finder, block, 3);
+    const fs_tally seven = tally_around(finder, block, 7);
+    const real line = finder->line;
+    const real area = finder->area;
+    real *f = place->ground;
+    fs_zero(f, FS_PLACE_FEATURES);
+    f[FS_FRONTIER_HERE] = line * (real)own.of[FS_TALLY_FRONTIER] / 2;
+    f[FS_FRONTIER_1] = line * (real)one.of[FS_TALLY_FRONTIER] / 6;
+    f[FS_FRONTIER_3] = line * (real)three.of[FS_TALLY_FRONTIER] / 16;
+    f[FS_UNVIEWED_HERE] = area * (real)own.of[FS_TALLY_UNVIEWED] / 4;
+    f[FS_UNVIEWED_1] = area * (real)one.of[FS_TALLY_UNVIEWED] / 24;
+    f[FS_UNVIEWED_3] = area * (real)three.of[FS_TALLY_UNVIEWED] / 64;
+    f[FS_UNVIEWED_EDGE_HERE] = line * (real)own.of[FS_TALLY_UNVIEWED_EDGE] / 2;
+    f[FS_UNVIEWED_EDGE_1] = line * (real)one.of[FS_TALLY_UNVIEWED_EDGE] / 6;
+    f[FS_UNVIEWED_EDGE_3] = line * (real)three.of[FS_TALLY_UNVIEWED_EDGE] / 16;
+    f[FS_GLIMPSED_1] = area * (real)one.of[FS_TALLY_GLIMPSED] / 24;
+    f[FS_GLIMPSED_EDGE_HERE] = line * (real)own.of[FS_TALLY_GLIMPSED_EDGE] / 2;
+    f[FS_GLIMPSED_EDGE_1] = line * (real)one.of[FS_TALLY_GLIMPSED_EDGE] / 6;
+    f[FS_BLOCKED_1] = line * (real)one.of[FS_TALLY_BLOCKED] / 8;
+    f[FS_BLOCKED_3] = line * (real)three.of[FS_TALLY_BLOCKED] / 24;
+    f[FS_OPEN_7] = area * (real)seven.of[FS_TALLY_OPEN] / 300;
+    f[FS_WALKED_1] = (real)(one.of[FS_TALLY_WALKED] > 0);
+    f[FS_WALKED_7] = (real)seven.of[FS_TALLY_WALKED] / 20;
+    f[FS_UNSEEN_1] = 2 * unseen_share(finder, one, 1);
+    f[FS_UNSEEN_3] = 2 * unseen_share(finder, three, 3);
+    f[FS_UNSEEN_7] = 2 * unseen_share(finder, seven, 7);
+    if (place->kinds & 1U << FS_TALLY_FRONTIER)
+        f[FS_UNSEEN_IN_SIGHT] = 3 * fs_sqrt(unseen_in_sight(finder->grid, place->position));
 }
 
-static int32_t novelty(const place_finder *finder, fs_box box)
+static bool is_new_ground(const place_finder *finder, fs_tally t)
 {
-    const tallies t = tally(finder, box);
-    return FRONTIER_NOVELTY * t.of[FRONTIER] + t.of[UNVIEWED];
+    const int32_t lines =
+        t.of[FS_TALLY_FRONTIER] + t.of[FS_TALLY_UNVIEWED_EDGE] + t.of[FS_TALLY_GLIMPSED_EDGE];
+    return LINE_NOVELTY * finder->line * (real)lines +
+               finder->area * (real)t.of[FS_TALLY_UNVIEWED] >=
+           LEAST_NOVELTY;
+}
+
+/* Which cell of a block stands for it: the one that most needs a look. 0 for no need. */
+static int need_of(unsigned kinds)
+{
+    static const uint8_t rising[] = {FS_TALLY_GLIMPSED_EDGE, FS_TALLY_UNVIEWED,
+                                     FS_TALLY_UNVIEWED_EDGE, FS_TALLY_FRONTIER};
+    int need = FS_COUNT(rising);
+    while (need > 0 && !(kinds & 1U << rising[need - 1]))
+        need--;
+    return need;
 }
 
 /* The bit of the heading nearest to (x, y); all eight bits for (0, 0). */
@@ -164,23 +168,22 @@ static unsigned toward_the_new(const place_finder *finder, fs_cell block)
                               {b.left, block.y, b.right, b.bottom}};
     float pull[4];
     for (size_t i = 0; i < 4; i++) {
-        const tallies t = tally(finder, halves[i]);
-        pull[i] = (float)(t.of[UNVIEWED] - t.of[OPEN] - BLOCKED_REPULSION * t.of[BLOCKED]);
+        const fs_tally t = fs_tally_in(&finder->places->tallies, halves[i]);
+        pull[i] = (float)(t.of[FS_TALLY_UNVIEWED] - t.of[FS_TALLY_OPEN] -
+                          BLOCKED_REPULSION * t.of[FS_TALLY_BLOCKED]);
     }
     return toward(pull[1] - pull[0], pull[3] - pull[2]);
 }
 
-static float metres_between(const place_finder *finder, const float position[2],
-                            const fs_landmark *l)
+static float metres_between(const place_finder *finder, fs_point position, const fs_landmark *l)
 {
-    const float x = l->x - position[0];
-    const float y = l->y - position[1];
+    const float x = l->x - (float)position.x;
+    const float y = l->y - (float)position.y;
     return finder->cell_size * fmaxf(sqrtf(x * x + y * y) - l->radius, 0);
 }
 
 /* The surest target within `metres`, or NULL. */
-static const fs_landmark *target_within(const place_finder *finder, const float position[2],
-                                        float metres)
+static const fs_landmark *target_within(const place_finder *finder, fs_point position, float metres)
 {
     const fs_landmark *best = NULL;
     for (size_t i = 0; i < finder->target_count; i++)
@@ -190,43 +193,51 @@ static const fs_landmark *target_within(const place_finder *finder, const float 
     return best;
 }
 
-/* Returns whether the cell became a place. */
-static bool add_place(const place_finder *finder, fs_cell block, int32_t which, bool is_new_ground)
+static void add_place(const place_finder *finder, fs_cell block, fs_cell at, unsigned headings)
 {
     fs_places *places = finder->places;
-    const fs_cell at = cell_of_block(block, which);
-    const size_t index = fs_occupancy_index(finder->grid, at);
-    const fs_occupancy_cell *cell = &finder->grid->cells[index];
-    if (!(cell->bits & FS_OPEN) || places->count == places->capacity)
-        return false;
-    const int32_t middle = (int32_t)finder->grid->sensors->side / 2;
-    const float position[2] = {(float)(at.x - middle), (float)(at.y - middle)};
-    const fs_landmark *target = target_within(finder, position, NEIGHBOURHOOD);
-    if (!target && !is_new_ground)
-        return false;
-    const unsigned headings = (target ? toward(target->x - position[0], target->y - position[1])
-                                      : toward_the_new(finder, block)) &
-                              ~(unsigned)cell->faced;
-    if (!headings)
-        return false;
-    places->goals[places->count] = (fs_pose_goal){(uint32_t)index, (uint8_t)headings, 0};
-    memcpy(places->positions[places->count], position, sizeof position);
-    describe_ground(finder, block,
-                    places->features + places->count++ * fs_place_size(places->classes));
-    return true;
+    const fs_occupancy_cell *cell = fs_occupancy_at(finder->grid, at);
+    headings &= ~(unsigned)cell->faced;
+    if (!headings || places->count == places->capacity)
+        return;
+    fs_place *place = &places->list[places->count++];
+    place->cell = (uint32_t)fs_occupancy_index(finder->grid, at);
+    place->headings = (uint8_t)headings;
+    place->kinds = (uint8_t)fs_kinds_of(cell, finder->inspection);
+    place->position = fs_occupancy_centre(finder->grid, at);
+    describe_ground(finder, block, place);
 }
 
-static void add_places(const place_finder *finder)
+/* Every cell near a target is a place. Without one, a block of new ground has a single place. */
+static void add_places_in(const place_finder *finder, fs_cell block)
 {
-    for (fs_cell block = {0, finder->blocks.top}; block.y < finder->blocks.bottom; block.y++)
-        for (block.x = finder->blocks.left; block.x < finder->blocks.right; block.x++) {
-            if (tally(finder, fs_box_of(block)).of[OPEN] == 0)
+    const fs_tally own = tally_around(finder, block, 0);
+    const bool is_new = is_new_ground(finder, own);
+    if (own.of[FS_TALLY_OPEN] == 0 || (!is_new && finder->target_count == 0))
+        return;
+    const size_t before = finder->places->count;
+    const unsigned headings = is_new ? toward_the_new(finder, block) : 0;
+    const fs_box box = fs_block_cells(finder->grid, block);
+    fs_cell neediest = FS_NO_CELL;
+    int most_need = -1;
+    for (fs_cell at = {0, box.top}; at.y < box.bottom; at.y++)
+        for (at.x = box.left; at.x < box.right; at.x++) {
+            const fs_occupancy_cell *cell = fs_occupancy_at(finder->grid, at);
+            if (!(cell->bits & FS_OPEN))
                 continue;
-            bool is_new_ground = novelty(finder, fs_box_of(block)) >= LEAST_NOVELTY;
-            for (int32_t which = 0; which < 4; which++)
-                if (add_place(finder, block, which, is_new_ground))
-                    is_new_ground = false;
+            const fs_point position = fs_occupancy_centre(finder->grid, at);
+            const fs_landmark *target = target_within(finder, position, NEIGHBOURHOOD);
+            const int need = need_of(fs_kinds_of(cell, finder->inspection));
+            if (target) {
+                add_place(finder, block, at,
+                          toward(target->x - (float)position.x, target->y - (float)position.y));
+            } else if (need > most_need && headings & ~(unsigned)cell->faced) {
+                most_need = need;
+                neediest = at;
+            }
         }
+    if (most_need >= 0 && finder->places->count == before)
+        add_place(finder, block, neediest, headings);
 }
 
 /* 1 while `excess` is at most 0, a half at `width`, and toward 0 beyond. */
@@ -246,13 +257,14 @@ static void describe_target(const place_finder *finder, const fs_landmark *targe
     const fs_places *places = finder->places;
     const real belief = (real)(2 * target->evidence / (UNIT_BELIEF_EVIDENCE + target->evidence));
     const real localised = belief * falling(target->range_error - LOCALISED_ERROR, LOCALISED_ERROR);
-    const float tried = metres_between(finder, target->seen_from, target);
+    const float tried = metres_between(
+        finder, (fs_point){(double)target->seen_from[0], (double)target->seen_from[1]}, target);
     float nearest = INFINITY;
     for (size_t i = 0; i < places->count; i++)
-        nearest = fminf(nearest, metres_between(finder, places->positions[i], target));
+        nearest = fminf(nearest, metres_between(finder, places->list[i].position, target));
     for (size_t i = 0; i < places->count; i++) {
-        real *f = places->features + i * fs_place_size(places->classes);
-        const float metres = metres_between(finder, places->positions[i], target);
+        real *f = places->list[i].ground;
+        const float metres = metres_between(finder, places->list[i].position, target);
         const real nearness = falling(metres - fmaxf(nearest, REACH), NEAREST_WIDTH);
         keep_larger(&f[FS_TARGET_BELIEF], belief);
         keep_larger(&f[FS_TARGET_IN_REACH], belief * falling(metres - REACH / 2, REACH / 2));
@@ -267,39 +279,10 @@ static void describe_target(const place_finder *finder, const fs_landmark *targe
     }
 }
 
-static void describe_objects(const place_finder *finder, const fs_landmarks *landmarks)
+static void list_targets(place_finder *finder, const fs_landmarks *landmarks, int32_t target)
 {
-    const fs_places *places = finder->places;
-    const size_t size = fs_place_size(places->classes);
-    const tallies all = tally(finder, finder->blocks);
-    const real all_open = fs_log(1 + (real)all.of[OPEN] / 100);
-    const real all_frontier = fs_log(1 + (real)all.of[FRONTIER] / 20);
-    for (real *f = places->features; f < places->features + places->count * size; f += size) {
-        f[FS_ALL_OPEN] = all_open;
-        f[FS_ALL_FRONTIER] = all_frontier;
-        fs_zero(f + FS_TARGET_BELIEF, size - FS_TARGET_BELIEF);
-        f[size - 1] = 1;
-    }
-    for (size_t i = 0; i < finder->target_count; i++)
-        describe_target(finder, finder->targets[i]);
-
-    const float per_cell = finder->cell_size * finder->cell_size / (NEIGHBOURHOOD * NEIGHBOURHOOD);
-    for (const fs_landmark *l = landmarks->list; l < landmarks->list + landmarks->count; l++) {
-        FS_ASSERT(l->class_index < places->classes);
-        const float belief = l->evidence / (1 + l->evidence);
-        real *nearness = places->features + FS_PLACE_FEATURES + l->class_index;
-        for (size_t i = 0; i < places->count; i++) {
-            const float x = l->x - places->positions[i][0];
-            const float y = l->y - places->positions[i][1];
-            keep_larger(nearness + i * size, (real)(belief / (1 + per_cell * (x * x + y * y))));
-        }
-    }
-}
-
-static void list_targets(place_finder *finder, const fs_landmarks *landmarks, size_t target)
-{
-    for (const fs_landmark *l = landmarks->list; l < landmarks->list + landmarks->count; l++) {
-        if (l->class_index != target)
+    for (const fs_landmark *l = landmarks->list; l < fs_landmarks_end(landmarks); l++) {
+        if ((int32_t)l->class_index != target)
             continue;
         size_t weakest = 0;
         for (size_t i = 0; i < finder->target_count; i++)
@@ -312,20 +295,80 @@ static void list_targets(place_finder *finder, const fs_landmarks *landmarks, si
     }
 }
 
-void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_landmarks *landmarks,
-                    size_t target, double cell_size)
+/* The features that are the same in every place. */
+static void describe_search(const place_finder *finder, const fs_quarry *quarry)
 {
-    const fs_box known = grid->state->known;
+    const fs_places *places = finder->places;
+    const fs_tally all = fs_tally_in(&places->tallies, places->tallies.blocks);
+    const real all_open = fs_log(1 + finder->area * (real)all.of[FS_TALLY_OPEN] / 100);
+    const real all_frontier = fs_log(1 + finder->line * (real)all.of[FS_TALLY_FRONTIER] / 20);
+    for (fs_place *place = places->list; place < places->list + places->count; place++) {
+        place->ground[FS_ALL_OPEN] = all_open;
+        place->ground[FS_ALL_FRONTIER] = all_frontier;
+        place->ground[FS_SHORT_RANGE] = (real)(SHORT_RANGE / (quarry->range * quarry->cell_size));
+    }
+}
+
+void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_quarry *quarry)
+{
+    const real line = 2 / (real)grid->shape->block;
     place_finder finder = {
         .places = places,
         .grid = grid,
-        .blocks = {known.left / 2, known.top / 2, (known.right + 1) / 2, (known.bottom + 1) / 2},
-        .cell_size = (float)cell_size,
+        .inspection = fs_inspection_for(grid->shape, quarry->range),
+        .cell_size = (float)quarry->cell_size,
+        .line = line,
+        .area = line * line,
     };
-    FS_ASSERT(target < places->classes);
+    fs_occupancy_find_frontiers(grid);
+    fs_block_graph_begin(&places->graph, grid);
+    fs_tallies_count(&places->tallies, grid, &places->graph, finder.inspection);
+    list_targets(&finder, quarry->landmarks, quarry->target);
+
     places->count = 0;
-    list_targets(&finder, landmarks, target);
-    sum_blocks(&finder);
-    add_places(&finder);
-    describe_objects(&finder, landmarks);
+    const fs_box blocks = places->graph.blocks;
+    for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++)
+        for (block.x = blocks.left; block.x < blocks.right; block.x++)
+            add_places_in(&finder, block);
+    describe_search(&finder, quarry);
+    for (size_t i = 0; i < finder.target_count; i++)
+        describe_target(&finder, finder.targets[i]);
+}
+
+void fs_places_find_objects(fs_places *places, const fs_occupancy_grid *grid,
+                            const fs_quarry *quarry)
+{
+    const fs_block_graph *graph = &places->graph;
+    /* A wall may cross a block, so its node must be on the same side as its place. */
+    for (const fs_place *place = places->list; place < places->list + places->count; place++) {
+        const fs_cell block = fs_block_of(grid, fs_occupancy_cell_of(grid, place->cell));
+        graph->nodes[fs_block_index(graph, block)] = place->cell;
+    }
+    fs_block_graph_link(graph, grid);
+    fs_block_graph_clear(graph);
+    const fs_landmarks *landmarks = quarry->landmarks;
+    for (const fs_landmark *l = landmarks->list; l < fs_landmarks_end(landmarks); l++) {
+        const int32_t lane =
+            quarry->class_of ? quarry->class_of[l->class_index] : (int32_t)l->class_index;
+        FS_ASSERT(lane < (int32_t)places->classes);
+        if (lane >= 0)
+            fs_block_graph_seed(graph, grid, l, (size_t)lane);
+    }
+    fs_block_graph_spread(graph, 1);
+}
+
+void fs_place_describe(const real *ground, const uint8_t *closeness, size_t classes, real *features)
+{
+    real *restrict in_room = features + FS_PLACE_FEATURES;
+    real *restrict at_hand = in_room + classes + 1;
+    fs_copy(features, ground, FS_PLACE_FEATURES);
+    in_room[classes] = 1;
+    for (size_t i = 0; i < classes; i++) {
+        const float ticks = (float)(UINT8_MAX - closeness[i]);
+        const float square = ticks * ticks;
+        const float room = NEARNESS_GAIN / (1 + square * (1 / (ROOM_SCALE * ROOM_SCALE)));
+        const float table = 1 - square * (0.5F / (TABLE_SCALE * TABLE_SCALE));
+        in_room[i] = (real)(room * (float)(closeness[i] > 0));
+        at_hand[i] = (real)(table > 0 ? table : 0);
+    }
 }

@@ -2,12 +2,11 @@
 #ifndef FS_MAPPER_PLACES_H
 #define FS_MAPPER_PLACES_H
 
-#include "mapper/landmarks.h"
-#include "mapper/pose_field.h"
+#include "mapper/tallies.h"
 
 /*
- * A place's features. The grid is divided into blocks of 2x2 cells. A feature whose name ends in 1,
- * 3 or 7 counts the cells of its kind within that many blocks of the place.
+ * The features of the ground at a place. One whose name ends in 1, 3 or 7 counts the cells of its
+ * kind within that many blocks of the place.
  */
 enum {
     FS_FRONTIER_HERE,
@@ -33,31 +32,68 @@ enum {
     FS_TARGET_LOCALISED,      /* In reach of a target whose distance is well known. */
     FS_TARGET_LOCALISED_AFAR, /* Nearest to such a target, when no place is in its reach. */
     FS_TARGET_SURE,           /* As FS_TARGET_NEAREST, for confirmed targets only. */
+    FS_UNVIEWED_HERE,
+    FS_UNVIEWED_EDGE_HERE,
+    FS_UNVIEWED_EDGE_1,
+    FS_UNVIEWED_EDGE_3,
+    FS_GLIMPSED_1,
+    FS_GLIMPSED_EDGE_HERE,
+    FS_GLIMPSED_EDGE_1,
+    FS_UNSEEN_IN_SIGHT, /* The unseen ground that a frontier would show, if all of it were open. */
+    FS_SHORT_RANGE,     /* Rises from 0 as the detector's range falls. */
     FS_PLACE_FEATURES
-    /* After these come the nearness of an object of each class, and a constant 1. */
 };
 
-enum {
-    FS_TALLIES = 8 /* Room for the kinds of cell that are counted, as a whole vector. */
-};
+/* A place is a cell, and the headings with which to look from it. */
+typedef struct fs_place {
+    uint32_t cell;
+    uint8_t headings; /* A bit for each. */
+    uint8_t kinds;    /* Of its cell, as from fs_kinds_of. */
+    fs_point position;
+    real ground[FS_PLACE_FEATURES];
+} fs_place;
 
 typedef struct fs_places {
     size_t capacity, classes, count;
-    fs_pose_goal *goals;
-    float (*positions)[2];
-    real *features;              /* [capacity][fs_place_size] */
-    int32_t (*sums)[FS_TALLIES]; /* A summed-area table over the blocks. */
+    fs_place *list;
+    fs_tallies tallies;
+    fs_block_graph graph; /* A lane for each class. */
 } fs_places;
 
+/* What is searched for. */
+typedef struct fs_quarry {
+    double range;     /* In cells: how far away the detector finds it. It may be infinite. */
+    double cell_size; /* In metres. */
+    const fs_landmarks *landmarks;
+
+    /* For each class of landmark, its index among the places' classes, or -1. NULL keeps them. */
+    const int32_t *class_of;
+
+    /* The class of landmark around which every cell is a place, or -1. */
+    int32_t target;
+} fs_quarry;
+
+/*
+ * What the predictor reads of a place: its ground; how near an object of each class is, on the
+ * scale of a room; a constant 1; and the same on the scale of a table.
+ */
 static inline size_t fs_place_size(size_t classes)
 {
-    return FS_PLACE_FEATURES + classes + 1;
+    return FS_PLACE_FEATURES + 2 * classes + 1;
 }
 
-void fs_places_lay_out(fs_places *places, fs_arena *arena, size_t side, size_t classes);
+void fs_places_lay_out(fs_places *places, fs_arena *arena, const fs_occupancy_shape *shape,
+                       size_t classes);
 
-/* List the places, all but their goals' delays. No goal is a pose that the agent has been in. */
-void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_landmarks *landmarks,
-                    size_t target, double cell_size);
+/* List the places, with their ground. None has a heading that the agent has already had there. */
+void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_quarry *quarry);
+
+/* Then find how close each class is to each block. Only the predictor needs this. */
+void fs_places_find_objects(fs_places *places, const fs_occupancy_grid *grid,
+                            const fs_quarry *quarry);
+
+/* Write `features`, [fs_place_size], from a place's ground and each class's closeness to it. */
+void fs_place_describe(const real *ground, const uint8_t *closeness, size_t classes,
+                       real *features);
 
 #endif
