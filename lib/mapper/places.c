@@ -56,16 +56,16 @@ void fs_places_lay_out(fs_places *places, fs_arena *arena, const fs_occupancy_sh
     const size_t across = fs_blocks_across(shape);
     *places = (fs_places){.capacity = across * across + SPARE_PLACES, .classes = classes};
     FS_TAKE(arena, places->list, places->capacity, 1);
-    fs_tallies_lay_out(&places->tallies, arena, shape);
+    fs_cell_tallies_lay_out(&places->tallies, arena, shape);
     fs_block_graph_lay_out(&places->graph, arena, shape, classes);
 }
 
-static fs_tally tally_around(const place_finder *finder, fs_cell block, int32_t radius)
+static fs_cell_tally tally_around(const place_finder *finder, fs_cell block, int32_t radius)
 {
     return fs_tally_in(&finder->places->tallies, fs_box_grown(fs_box_of(block), radius));
 }
 
-static real unseen_share(const place_finder *finder, fs_tally t, int32_t radius)
+static real unseen_share(const place_finder *finder, fs_cell_tally t, int32_t radius)
 {
     const real seen = finder->area * (real)(t.of[FS_TALLY_OPEN] + t.of[FS_TALLY_BLOCKED]);
     return 1 - seen / (real)(4 * (2 * radius + 1) * (2 * radius + 1));
@@ -96,10 +96,10 @@ static real unseen_in_sight(const fs_occupancy_grid *grid, fs_point from)
 /* Each divisor brings its count to the order of 1. Trained models depend on them. */
 static void describe_ground(const place_finder *finder, fs_cell block, fs_place *place)
 {
-    const fs_tally own = tally_around(finder, block, 0);
-    const fs_tally one = tally_around(finder, block, 1);
-    const fs_tally three = tally_around(finder, block, 3);
-    const fs_tally seven = tally_around(finder, block, 7);
+    const fs_cell_tally own = tally_around(finder, block, 0);
+    const fs_cell_tally one = tally_around(finder, block, 1);
+    const fs_cell_tally three = tally_around(finder, block, 3);
+    const fs_cell_tally seven = tally_around(finder, block, 7);
     const real line = finder->line;
     const real area = finder->area;
     real *f = place->ground;
@@ -128,7 +128,7 @@ static void describe_ground(const place_finder *finder, fs_cell block, fs_place 
         f[FS_UNSEEN_IN_SIGHT] = 3 * fs_sqrt(unseen_in_sight(finder->grid, place->position));
 }
 
-static bool is_new_ground(const place_finder *finder, fs_tally t)
+static bool is_new_ground(const place_finder *finder, fs_cell_tally t)
 {
     const int32_t lines =
         t.of[FS_TALLY_FRONTIER] + t.of[FS_TALLY_UNVIEWED_EDGE] + t.of[FS_TALLY_GLIMPSED_EDGE];
@@ -168,7 +168,7 @@ static unsigned toward_the_new(const place_finder *finder, fs_cell block)
                               {b.left, block.y, b.right, b.bottom}};
     float pull[4];
     for (size_t i = 0; i < 4; i++) {
-        const fs_tally t = fs_tally_in(&finder->places->tallies, halves[i]);
+        const fs_cell_tally t = fs_tally_in(&finder->places->tallies, halves[i]);
         pull[i] = (float)(t.of[FS_TALLY_UNVIEWED] - t.of[FS_TALLY_OPEN] -
                           BLOCKED_REPULSION * t.of[FS_TALLY_BLOCKED]);
     }
@@ -211,7 +211,7 @@ static void add_place(const place_finder *finder, fs_cell block, fs_cell at, uns
 /* Every cell near a target is a place. Without one, a block of new ground has a single place. */
 static void add_places_in(const place_finder *finder, fs_cell block)
 {
-    const fs_tally own = tally_around(finder, block, 0);
+    const fs_cell_tally own = tally_around(finder, block, 0);
     const bool is_new = is_new_ground(finder, own);
     if (own.of[FS_TALLY_OPEN] == 0 || (!is_new && finder->target_count == 0))
         return;
@@ -299,7 +299,7 @@ static void list_targets(place_finder *finder, const fs_landmarks *landmarks, in
 static void describe_search(const place_finder *finder, const fs_quarry *quarry)
 {
     const fs_places *places = finder->places;
-    const fs_tally all = fs_tally_in(&places->tallies, places->tallies.blocks);
+    const fs_cell_tally all = fs_tally_in(&places->tallies, places->tallies.blocks);
     const real all_open = fs_log(1 + finder->area * (real)all.of[FS_TALLY_OPEN] / 100);
     const real all_frontier = fs_log(1 + finder->line * (real)all.of[FS_TALLY_FRONTIER] / 20);
     for (fs_place *place = places->list; place < places->list + places->count; place++) {
@@ -322,7 +322,7 @@ void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_q
     };
     fs_occupancy_find_frontiers(grid);
     fs_block_graph_begin(&places->graph, grid);
-    fs_tallies_count(&places->tallies, grid, &places->graph, finder.inspection);
+    fs_cell_tallies_count(&places->tallies, grid, &places->graph, finder.inspection);
     list_targets(&finder, quarry->landmarks, quarry->target);
 
     places->count = 0;
@@ -370,5 +370,27 @@ void fs_place_describe(const real *ground, const uint8_t *closeness, size_t clas
         const float table = 1 - square * (0.5F / (TABLE_SCALE * TABLE_SCALE));
         in_room[i] = (real)(room * (float)(closeness[i] > 0));
         at_hand[i] = (real)(table > 0 ? table : 0);
+    }
+}
+
+void fs_places_judge(const fs_places *places, const fs_occupancy_grid *grid,
+                     const fs_spatial_head *head, const fs_pass *pass, fs_spatial_scratch *scratch,
+                     size_t target, int32_t hidden_class, real *log_chances)
+{
+    const size_t classes = places->classes;
+    fs_spatial_head_aim(head, pass, scratch, target);
+    for (size_t first = 0; first < places->count; first += FS_SPATIAL_BATCH) {
+        const size_t count = fs_min(FS_SPATIAL_BATCH, places->count - first);
+        for (size_t i = 0; i < count; i++) {
+            const fs_place *place = &places->list[first + i];
+            real *features = scratch->places + i * fs_place_size(classes);
+            fs_place_describe(place->ground, fs_block_closeness(&places->graph, grid, place->cell),
+                              classes, features);
+            if (hidden_class >= 0) {
+                real *in_room = features + FS_PLACE_FEATURES + hidden_class;
+                in_room[0] = in_room[classes + 1] = 0;
+            }
+        }
+        fs_spatial_head_forward(head, pass, scratch, count, log_chances + first);
     }
 }

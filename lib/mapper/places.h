@@ -2,6 +2,7 @@
 #ifndef FS_MAPPER_PLACES_H
 #define FS_MAPPER_PLACES_H
 
+#include "mapper/spatial_head.h"
 #include "mapper/tallies.h"
 
 /*
@@ -56,7 +57,7 @@ typedef struct fs_place {
 typedef struct fs_places {
     size_t capacity, classes, count;
     fs_place *list;
-    fs_tallies tallies;
+    fs_cell_tallies tallies;
     fs_block_graph graph; /* A lane for each class. */
 } fs_places;
 
@@ -95,5 +96,13 @@ void fs_places_find_objects(fs_places *places, const fs_occupancy_grid *grid,
 /* Write `features`, [fs_place_size], from a place's ground and each class's closeness to it. */
 void fs_place_describe(const real *ground, const uint8_t *closeness, size_t classes,
                        real *features);
+
+/*
+ * Write `log_chances`, [count]: the head's judgement of each place, after fs_places_find_objects.
+ * The head is told of no object of `hidden_class`, which may be -1.
+ */
+void fs_places_judge(const fs_places *places, const fs_occupancy_grid *grid,
+                     const fs_spatial_head *head, const fs_pass *pass, fs_spatial_scratch *scratch,
+                     size_t target, int32_t hidden_class, real *log_chances);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "base/invariant.h"
 
-void fs_tallies_lay_out(fs_tallies *tallies, fs_arena *arena, const fs_occupancy_shape *shape)
+void fs_cell_tallies_lay_out(fs_cell_tallies *tallies, fs_arena *arena,
+                             const fs_occupancy_shape *shape)
 {
     const size_t corners = fs_blocks_across(shape) + 1;
     FS_TAKE(arena, tallies->sums, corners, corners);
@@ -16,7 +17,7 @@ static uint64_t bytes_of(unsigned kinds)
 }
 
 static void add_block(const fs_occupancy_grid *grid, fs_cell block, fs_inspection inspection,
-                      fs_tally *tally)
+                      fs_cell_tally *tally)
 {
     const fs_box box = fs_block_cells(grid, block);
     FS_ASSERT(fs_box_area(box) <= UINT8_MAX);
@@ -31,18 +32,18 @@ static void add_block(const fs_occupancy_grid *grid, fs_cell block, fs_inspectio
         tally->of[i] += (uint8_t)(counts >> 8 * i);
 }
 
-void fs_tallies_count(fs_tallies *tallies, const fs_occupancy_grid *grid,
-                      const fs_block_graph *graph, fs_inspection inspection)
+void fs_cell_tallies_count(fs_cell_tallies *tallies, const fs_occupancy_grid *grid,
+                           const fs_block_graph *graph, fs_inspection inspection)
 {
     const fs_box blocks = tallies->blocks = graph->blocks;
     memset(tallies->sums, 0, (fs_box_width(blocks) + 1) * sizeof *tallies->sums);
     for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++) {
-        fs_tally row = {{0}};
+        fs_cell_tally row = {{0}};
         *fs_tally_corner(tallies, blocks.left, block.y + 1) = row;
         for (block.x = blocks.left; block.x < blocks.right; block.x++) {
             add_block(grid, block, inspection, &row);
-            const fs_tally *above = fs_tally_corner(tallies, block.x + 1, block.y);
-            fs_tally *sums = fs_tally_corner(tallies, block.x + 1, block.y + 1);
+            const fs_cell_tally *above = fs_tally_corner(tallies, block.x + 1, block.y);
+            fs_cell_tally *sums = fs_tally_corner(tallies, block.x + 1, block.y + 1);
             for (size_t i = 0; i < FS_TALLY_KINDS; i++)
                 sums->of[i] = above->of[i] + row.of[i];
         }

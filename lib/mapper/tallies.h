@@ -50,22 +50,23 @@ static inline unsigned fs_kinds_of(const fs_occupancy_cell *cell, fs_inspection 
     return kinds | (cell->bits & FS_FRONTIER ? 1U << FS_TALLY_FRONTIER : 0);
 }
 
-typedef struct fs_tally {
+typedef struct fs_cell_tally {
     int32_t of[FS_TALLY_KINDS];
-} fs_tally;
+} fs_cell_tally;
 
-typedef struct fs_tallies {
+typedef struct fs_cell_tallies {
     fs_box blocks;
-    fs_tally *sums; /* At each corner of a block: the cells above it and to its left. */
-} fs_tallies;
+    fs_cell_tally *sums; /* At each corner of a block: the cells above it and to its left. */
+} fs_cell_tallies;
 
-void fs_tallies_lay_out(fs_tallies *tallies, fs_arena *arena, const fs_occupancy_shape *shape);
+void fs_cell_tallies_lay_out(fs_cell_tallies *tallies, fs_arena *arena,
+                             const fs_occupancy_shape *shape);
 
 /* Count the cells in the blocks of `graph`. */
-void fs_tallies_count(fs_tallies *tallies, const fs_occupancy_grid *grid,
-                      const fs_block_graph *graph, fs_inspection inspection);
+void fs_cell_tallies_count(fs_cell_tallies *tallies, const fs_occupancy_grid *grid,
+                           const fs_block_graph *graph, fs_inspection inspection);
 
-static inline fs_tally *fs_tally_corner(const fs_tallies *tallies, int32_t x, int32_t y)
+static inline fs_cell_tally *fs_tally_corner(const fs_cell_tallies *tallies, int32_t x, int32_t y)
 {
     const fs_box blocks = tallies->blocks;
     return &tallies->sums[(size_t)(y - blocks.top) * (fs_box_width(blocks) + 1) +
@@ -73,14 +74,14 @@ static inline fs_tally *fs_tally_corner(const fs_tallies *tallies, int32_t x, in
 }
 
 /* `box` is in blocks, and overlaps those that were counted. */
-static inline fs_tally fs_tally_in(const fs_tallies *tallies, fs_box box)
+static inline fs_cell_tally fs_tally_in(const fs_cell_tallies *tallies, fs_box box)
 {
     box = fs_box_overlap(box, tallies->blocks);
-    const fs_tally *corners[4] = {fs_tally_corner(tallies, box.left, box.top),
-                                  fs_tally_corner(tallies, box.right, box.top),
-                                  fs_tally_corner(tallies, box.left, box.bottom),
-                                  fs_tally_corner(tallies, box.right, box.bottom)};
-    fs_tally t;
+    const fs_cell_tally *corners[4] = {fs_tally_corner(tallies, box.left, box.top),
+                                       fs_tally_corner(tallies, box.right, box.top),
+                                       fs_tally_corner(tallies, box.left, box.bottom),
+                                       fs_tally_corner(tallies, box.right, box.bottom)};
+    fs_cell_tally t;
     for (size_t i = 0; i < FS_TALLY_KINDS; i++)
         t.of[i] = corners[0]->of[i] - corners[1]->of[i] - corners[2]->of[i] + corners[3]->of[i];
     return t;

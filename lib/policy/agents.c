@@ -32,10 +32,10 @@ static uint64_t revision_of(const foresim_policy *policy)
     return 1 + policy->revision + (policy->imagination ? policy->imagination->revision : 0);
 }
 
-static fs_mapper_memory *map_of(const foresim_agents *agents, size_t slot)
+static fs_adviser_memory *map_of(const foresim_agents *agents, size_t slot)
 {
-    return (fs_mapper_memory *)(agents->maps +
-                                slot * fs_mapper_memory_size(&agents->policy->mapper));
+    return (fs_adviser_memory *)(agents->maps +
+                                 slot * fs_adviser_memory_size(&agents->policy->adviser));
 }
 
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size)
@@ -54,7 +54,7 @@ static void lay_out(void *handle, fs_arena *arena)
         FS_TAKE(arena, agents->first_states, agents->config.slots, policy->config.state_size);
     FS_TAKE(arena, agents->memories, agents->config.slots, agents->memory_length);
     FS_TAKE(arena, agents->maps, (size_t)agents->config.slots + 1,
-            fs_mapper_memory_size(&policy->mapper));
+            fs_adviser_memory_size(&policy->adviser));
     FS_TAKE(arena, agents->workers, agents->worker_count, 1);
     for (size_t i = 0; i < agents->worker_count; i++) {
         fs_agent_worker worker;
@@ -102,7 +102,7 @@ static void forget_episode(foresim_agents *agents, size_t slot)
     agents->slots[slot].steps = agents->slots[slot].has_given_subgoal = 0;
     agents->origins[slot] = (fs_agent_origin){0};
     if (agents->policy->kind.is_mapper)
-        fs_mapper_reset(&agents->policy->mapper, map_of(agents, slot));
+        fs_adviser_reset(&agents->policy->adviser, map_of(agents, slot));
     fs_zero(memory_of(agents, slot).hidden, agents->memory_length);
 }
 
@@ -294,7 +294,7 @@ foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, u
         FS_REQUIRE_BUFFER(values, length,
                           what == FORESIM_AGENT_POSE ? POSE_SIZE
                                                      : (size_t)config->map_size * config->map_size);
-        fs_mapper_show(&agents->policy->mapper, map_of(agents, (size_t)slot), what, values);
+        fs_adviser_show(&agents->policy->adviser, map_of(agents, (size_t)slot), what, values);
         return FORESIM_OK;
     }
     FS_REQUIRE_BUFFER(values, length,
@@ -331,14 +331,14 @@ static size_t map_offset(const foresim_agents *agents)
 /* Returns false, and changes nothing, if no mapper could have made this map. */
 static bool restore_map(const foresim_agents *agents, size_t slot, const void *bytes)
 {
-    const fs_mapper *mapper = &agents->policy->mapper;
-    const size_t size = fs_mapper_memory_size(mapper);
+    const fs_adviser *adviser = &agents->policy->adviser;
+    const size_t size = fs_adviser_memory_size(adviser);
     if (size == 0)
         return true;
-    fs_mapper_memory *spare = memcpy(map_of(agents, agents->config.slots), bytes, size);
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, spare);
-    if (!fs_occupancy_is_sound(&grid) ||
-        !fs_landmarks_are_sound(&spare->landmarks, mapper->classes))
+    fs_adviser_memory *spare = memcpy(map_of(agents, agents->config.slots), bytes, size);
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, spare);
+    const fs_landmarks landmarks = fs_adviser_landmarks(spare);
+    if (!fs_occupancy_is_sound(&grid) || !fs_landmarks_are_sound(&landmarks, adviser->classes))
         return false;
     memcpy(map_of(agents, slot), spare, size);
     return true;
@@ -346,7 +346,7 @@ static bool restore_map(const foresim_agents *agents, size_t slot, const void *b
 
 size_t foresim_agents_snapshot_size(const foresim_agents *agents)
 {
-    return agents ? map_offset(agents) + fs_mapper_memory_size(&agents->policy->mapper) : 0;
+    return agents ? map_offset(agents) + fs_adviser_memory_size(&agents->policy->adviser) : 0;
 }
 
 foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t slot, void *bytes,

@@ -43,7 +43,7 @@ struct foresim_agents {
     real *first_states;       /* [slots][state_size], with ForeSIM. */
     size_t memory_length;
     real *memories;      /* [slots][memory_length] */
-    unsigned char *maps; /* [slots][fs_mapper_memory_size], and a spare to check a snapshot in. */
+    unsigned char *maps; /* [slots][fs_adviser_memory_size], and a spare to check a snapshot in. */
     size_t chunk_count, worker_count;
     fs_agent_worker *workers;
 };

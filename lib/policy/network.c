@@ -1,6 +1,6 @@
 #include "policy/network.h"
 
-#include "mapper/mapper.h"
+#include "mapper/discrete/adviser.h"
 
 /* Added to the logit of each move that begins a mapper's plan, so that a new policy follows it. */
 #define PLAN_LOGIT_BONUS 3

@@ -82,7 +82,7 @@ static foresim_status settle_parts(const fs_policy_kind *kind, foresim_policy_co
         FS_TRY(fs_relation_graph_config_check(config));
     if (kind->has_vin)
         FS_TRY(fs_planning_check(config, is_trained));
-    return fs_mapper_check(config);
+    return fs_adviser_check(config);
 }
 
 static foresim_status add_imagination(foresim_policy *policy)
@@ -114,7 +114,7 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     draft.network = fs_network_declare(&draft.tensors, &draft.config, &draft.kind);
     if (draft.kind.adapts)
         fs_adaptation_declare(&draft.adaptation, &draft.tensors, &draft.network, &draft.config);
-    draft.mapper = fs_mapper_declare(&draft.tensors, &draft.config);
+    draft.adviser = fs_adviser_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
     if (source)
         FS_TRY(fs_model_expect_weights(source, draft.tensors.length));
@@ -150,7 +150,7 @@ foresim_status foresim_policy_create(foresim_context *context, const foresim_pol
     if ((*policy)->kind.adapts)
         fs_learned_loss_randomise(&(*policy)->adaptation.loss, (*policy)->weights, &random);
     if ((*policy)->kind.has_success_predictor)
-        fs_spatial_head_randomise(&(*policy)->mapper.head, (*policy)->weights, &random);
+        fs_spatial_head_randomise(&(*policy)->adviser.head, (*policy)->weights, &random);
     return FORESIM_OK;
 }
 
@@ -251,7 +251,7 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_relation_graph_config_describe(config, &model);
     if (policy->kind.has_vin)
         fs_planning_describe(config, &model);
-    fs_mapper_describe(config, &model);
+    fs_adviser_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
     if (policy->kind.adapts)
         fs_adaptation_describe(&policy->adaptation, config, &model);
@@ -291,7 +291,7 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_optional(archive, "reactive", &c->reactive));
     FS_TRY(fs_model_read_optional(archive, "continuous", &c->continuous));
     FS_TRY(fs_planning_read(archive, c));
-    FS_TRY(fs_mapper_read(archive, c));
+    FS_TRY(fs_adviser_read(archive, c));
     FS_TRY(fs_image_config_read(archive, c));
     FS_TRY(fs_relation_graph_config_read(archive, c));
     FS_TRY(fs_adaptation_read(archive, c));

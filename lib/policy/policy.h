@@ -2,7 +2,7 @@
 #define FS_POLICY_POLICY_H
 
 #include "imagine/imagination.h"
-#include "mapper/mapper.h"
+#include "mapper/discrete/adviser.h"
 #include "nn/gaussian.h"
 #include "policy/adaptation.h"
 #include "policy/image_config.h"
@@ -27,7 +27,7 @@ struct foresim_policy {
     real *scale;
 
     fs_adaptation adaptation;
-    fs_mapper mapper;
+    fs_adviser adviser;
 };
 
 fs_model fs_policy_describe(const foresim_policy *policy);

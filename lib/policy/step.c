@@ -16,7 +16,7 @@ void fs_step_lay_out(fs_step_scratch *scratch, const foresim_policy *policy, fs_
 {
     fs_inner_loop_lay_out(&scratch->inner, policy, arena);
     fs_planning_lay_out(&policy->network.planning, &scratch->planning, arena, training);
-    fs_mapper_lay_out(&policy->mapper, &scratch->mapper, arena);
+    fs_adviser_lay_out(&policy->adviser, &scratch->adviser, arena);
 }
 
 static const real *observation_of(const fs_step *step, size_t row)
@@ -81,15 +81,19 @@ static void attend_to_plans(const fs_step *step, const fs_pass *pass)
                            step->agents[row].memory.plan, attended_of(step, row));
 }
 
-/* The scratch holds one agent's places at a time, so this must follow its fs_mapper_step. */
+/* The scratch holds one agent's places at a time, so this must follow its fs_adviser_step. */
 static void sample_places(const fs_step *step, size_t row)
 {
-    const fs_places *places = &step->scratch->mapper.places;
-    const size_t size = fs_place_size(places->classes);
+    const fs_places *places = &step->scratch->adviser.places;
+    const fs_occupancy_grid grid = fs_adviser_grid(&step->policy->adviser, step->agents[row].map);
     for (size_t i = row * FS_SAMPLED_PLACES; i < (row + 1) * FS_SAMPLED_PLACES; i++) {
-        const size_t place = fs_random_below(step->agents[row].random, places->count);
-        step->sampled_cells[i] = places->count ? places->goals[place].cell : 0;
-        fs_copy(step->sampled_places + i * size, places->features + place * size, size);
+        const fs_place *place =
+            &places->list[fs_random_below(step->agents[row].random, places->count)];
+        step->sampled_cells[i] = places->count ? place->cell : 0;
+        if (places->count)
+            fs_place_describe(place->ground, fs_block_closeness(&places->graph, &grid, place->cell),
+                              places->classes,
+                              step->sampled_places + i * fs_place_size(places->classes));
     }
 }
 
@@ -97,8 +101,8 @@ static void update_maps(const fs_step *step, const fs_pass *pass)
 {
     for (size_t row = 0; row < step->count; row++) {
         const fs_step_agent *agent = &step->agents[row];
-        fs_mapper_step(&step->policy->mapper, pass, agent->map, &step->scratch->mapper,
-                       observation_of(step, row), agent->shuffle, attended_of(step, row));
+        fs_adviser_step(&step->policy->adviser, pass, agent->map, &step->scratch->adviser,
+                        observation_of(step, row), agent->shuffle, attended_of(step, row));
         if (step->sampled_places)
             sample_places(step, row);
     }

@@ -38,7 +38,7 @@ static inline fs_agent_memory fs_agent_memory_at(const foresim_policy *policy, r
 /* One agent's part in one step. */
 typedef struct fs_step_agent {
     fs_agent_memory memory;
-    fs_mapper_memory *map;
+    fs_adviser_memory *map;
     fs_random *random;
     const uint8_t *allowed; /* [action_count], or NULL to allow every action. */
     uint64_t steps;         /* How many it has taken in this episode. */
@@ -61,7 +61,7 @@ typedef struct fs_step_agent {
 typedef struct fs_step_scratch {
     fs_inner_loop inner;
     fs_level_memory planning;
-    fs_mapper_scratch mapper;
+    fs_adviser_scratch adviser;
 } fs_step_scratch;
 
 /* With `training`, the VIN also gets room for a backward pass. */

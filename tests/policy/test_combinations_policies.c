@@ -25,7 +25,7 @@ typedef enum world {
 } world;
 
 typedef struct kind {
-    uint32_t imagine, reactive, continuous, graph, mapper, adaptation;
+    uint32_t imagine, reactive, continuous, graph, adviser, adaptation;
     enum {
         NO_VIN,
         VIN_CELL,
@@ -54,7 +54,7 @@ static bool can_be_made(kind k, world w)
         return false;
     if (k.vin && (!has_image(w) || k.graph || (k.vin == VIN_CELL && k.imagine)))
         return false;
-    if (k.mapper && (has_image(w) || k.graph || k.adaptation || k.continuous))
+    if (k.adviser && (has_image(w) || k.graph || k.adaptation || k.continuous))
         return false;
     return !k.graph || !has_image(w) || w == HOST;
 }
@@ -64,7 +64,7 @@ static bool can_play(kind k, world w)
     if (w == HOST)
         return true;
     return k.continuous == (w == POINT_MASS) && !(k.graph && has_odometry(w)) &&
-           !(k.mapper && !has_odometry(w)) && !(k.vin && w == PIXELS);
+           !(k.adviser && !has_odometry(w)) && !(k.vin && w == PIXELS);
 }
 
 static foresim_env *env_in(foresim_room *room, world w)
@@ -126,7 +126,7 @@ static foresim_policy_config config_of(kind k, const foresim_env *env)
     config.detection_count = k.graph * CLASSES;
     config.detection_size = k.graph * 5;
     config.appearance_size = k.graph * shape.appearance_size;
-    config.map_size = k.mapper * 64;
+    config.map_size = k.adviser * 64;
     config.adaptation = k.adaptation;
     config.adaptation_steps = 2;
     config.adaptation_rate = 0.05F;
@@ -382,7 +382,7 @@ END_TEST
 START_TEST(a_mappers_cell_is_one_move_long)
 {
     foresim_env *env = env_of(DETECTOR_WITH_ODOMETRY);
-    foresim_policy_config config = config_of((kind){.mapper = 1}, env);
+    foresim_policy_config config = config_of((kind){.adviser = 1}, env);
     config.cell_millimetres = _i ? 1000 : 240;
     expect_a_misfit_of(&config, env, "room 0 of env has a grid_step of 0.25 m");
 }

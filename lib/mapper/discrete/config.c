@@ -1,10 +1,11 @@
 /* The mapper's fields of a policy's config: their checks, their metadata and their tensors. */
 #include "base/status.h"
-#include "mapper/mapper.h"
+#include "mapper/discrete/adviser.h"
 
 #include <inttypes.h>
 
 enum {
+    BLOCK_SIDE = 2, /* Cells. */
     FIELD_COUNT = 7
 };
 
@@ -27,7 +28,7 @@ static uint32_t field_of(const foresim_policy_config *config, size_t index)
     return *(const uint32_t *)((const char *)config + fields[index].offset);
 }
 
-foresim_status fs_mapper_check(const foresim_policy_config *config)
+foresim_status fs_adviser_check(const foresim_policy_config *config)
 {
     if (config->map_size == 0)
         return FORESIM_OK;
@@ -48,13 +49,13 @@ foresim_status fs_mapper_check(const foresim_policy_config *config)
     return FORESIM_OK;
 }
 
-void fs_mapper_describe(const foresim_policy_config *config, fs_model *model)
+void fs_adviser_describe(const foresim_policy_config *config, fs_model *model)
 {
     for (size_t i = 0; config->map_size > 0 && i < FIELD_COUNT; i++)
         fs_model_add_number(model, fields[i].name, field_of(config, i));
 }
 
-foresim_status fs_mapper_read(const foresim_archive *archive, foresim_policy_config *config)
+foresim_status fs_adviser_read(const foresim_archive *archive, foresim_policy_config *config)
 {
     for (size_t i = 0; i < FIELD_COUNT; i++)
         FS_TRY(fs_model_read_optional(archive, fields[i].name,
@@ -62,20 +63,16 @@ foresim_status fs_mapper_read(const foresim_archive *archive, foresim_policy_con
     return FORESIM_OK;
 }
 
-fs_mapper fs_mapper_declare(fs_tensors *tensors, const foresim_policy_config *config)
+fs_adviser fs_adviser_declare(fs_tensors *tensors, const foresim_policy_config *config)
 {
     if (config->map_size == 0)
-        return (fs_mapper){0};
+        return (fs_adviser){0};
     const double degree = FS_EIGHTH_TURN / 45;
-    fs_mapper mapper = {
-        .sensors =
-            {
-                .side = config->map_size,
-                .ray_count = config->ray_count,
-                .ray_spread = config->ray_degrees * degree,
-                .view = config->view_degrees * degree,
-                .range = (double)config->range_millimetres / config->cell_millimetres,
-            },
+    fs_adviser adviser = {
+        .shape = {.side = config->map_size,
+                  .block = BLOCK_SIDE,
+                  .range = (double)config->range_millimetres / config->cell_millimetres},
+        .sensor = {config->ray_count, config->ray_degrees * degree, config->view_degrees * degree},
         .classes = config->goal_size,
         .observation_size = config->observation_size,
         .cell_size = config->cell_millimetres / 1000.0,
@@ -84,8 +81,9 @@ fs_mapper fs_mapper_declare(fs_tensors *tensors, const foresim_policy_config *co
             fs_tensors_add(tensors, "map", ".log_sizes", (size_t[4]){config->goal_size})->offset,
         .imagines = config->imagine,
     };
-    if (mapper.imagines)
-        mapper.head =
-            fs_spatial_head_declare(tensors, FS_PLACE_FEATURES, mapper.classes + 1, mapper.classes);
-    return mapper;
+    if (adviser.imagines)
+        adviser.head = fs_spatial_head_declare(tensors, FS_PLACE_FEATURES,
+                                               fs_place_size(adviser.classes) - FS_PLACE_FEATURES,
+                                               adviser.classes, 0);
+    return adviser;
 }

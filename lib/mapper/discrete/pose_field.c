@@ -1,4 +1,4 @@
-#include "mapper/pose_field.h"
+#include "mapper/discrete/pose_field.h"
 
 #include "base/invariant.h"
 

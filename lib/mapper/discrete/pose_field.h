@@ -5,8 +5,8 @@
  * breadth-first search back from the goals, each of which joins in after its own delay. A cell's
  * eight headings are the bits of one byte.
  */
-#ifndef FS_MAPPER_POSE_FIELD_H
-#define FS_MAPPER_POSE_FIELD_H
+#ifndef FS_MAPPER_DISCRETE_POSE_FIELD_H
+#define FS_MAPPER_DISCRETE_POSE_FIELD_H
 
 #include "base/object.h"
 #include "mapper/occupancy_grid.h"

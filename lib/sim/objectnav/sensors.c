@@ -81,6 +81,9 @@ static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *obser
     odometry[0] = own->moved * (1 + drift.length);
     odometry[1] = own->moved * drift.sideways;
     odometry[2] = own->turned * (1 + drift.turn) + own->moved * drift.heading;
+    /* The first turn lines the map up with the room's tiles. */
+    if (self->env.slots[slot].steps == 0)
+        odometry[2] = own->pose.heading % 2 ? (float)FS_HEADING_ANGLE : 0;
     observation[MAP_PITCH] = own->pose.pitch ? DOWNWARD_PITCH : 0;
 }
 

@@ -88,7 +88,7 @@ static void lay_out(void *handle, fs_arena *arena)
             self->shards[i] = shard;
     }
     if (self->policy->kind.has_success_predictor)
-        fs_hindsight_lay_out(&self->hindsight, &self->policy->mapper, arena,
+        fs_hindsight_lay_out(&self->hindsight, &self->policy->adviser, arena,
                              self->config.max_steps);
     if (self->policy->kind.has_foresim) {
         const size_t rows = self->config.replay_batch;
@@ -133,12 +133,12 @@ foresim_status foresim_trainer_create_actor_critic(foresim_policy *policy,
     fs_adam *adam = &draft.trainer.adam;
     adam->groups[adam->group_count++] = (fs_weight_group){policy->weights, policy->tensors.length};
     draft.shard_gradient_length = policy->tensors.length;
-    const fs_mapper *mapper = &policy->mapper;
+    const fs_adviser *adviser = &policy->adviser;
     if (policy->kind.is_mapper) {
-        adam->groups[0].count = draft.shard_gradient_length = mapper->log_sizes;
+        adam->groups[0].count = draft.shard_gradient_length = adviser->log_sizes;
         adam->groups[adam->group_count++] = (fs_weight_group){
-            policy->weights + mapper->log_sizes, policy->tensors.length - mapper->log_sizes};
-        fs_hindsight_declare(&draft.hindsight, mapper,
+            policy->weights + adviser->log_sizes, policy->tensors.length - adviser->log_sizes};
+        fs_hindsight_declare(&draft.hindsight, adviser,
                              (size_t)FS_PLACES_PER_SUCCESS * draft.config.replay_size);
     }
     const foresim_imagination *imagination = policy->imagination;

@@ -20,18 +20,23 @@ typedef struct fs_hindsight {
     uint32_t *distances; /* [cells]: from where the search succeeded. */
     uint32_t *queue;     /* [cells] */
     uint32_t *nearest;   /* [steps]: the least distance among the cells known by each step. */
+
+    /* Draws from the replay wait here, by target, until there is a batch of them. */
+    uint32_t (*drawn)[FS_SPATIAL_BATCH]; /* [classes] */
+    uint32_t *drawn_counts;              /* [classes] */
+    fs_spatial_scratch spatial;
 } fs_hindsight;
 
-void fs_hindsight_declare(fs_hindsight *hindsight, const fs_mapper *mapper, size_t capacity);
-void fs_hindsight_lay_out(fs_hindsight *hindsight, const fs_mapper *mapper, fs_arena *arena,
+void fs_hindsight_declare(fs_hindsight *hindsight, const fs_adviser *adviser, size_t capacity);
+void fs_hindsight_lay_out(fs_hindsight *hindsight, const fs_adviser *adviser, fs_arena *arena,
                           size_t max_steps);
 
 /* Label and store the places of each success. `stored` counts all the entries ever stored. */
 void fs_hindsight_label(const fs_hindsight *hindsight, const fs_rollout *rollout, uint64_t *stored);
 
 /* Add the success predictor's gradient on `count` entries. Returns their mean loss. */
-double fs_hindsight_learn(const fs_hindsight *hindsight, const fs_mapper *mapper,
-                          const fs_pass *pass, uint64_t stored, size_t count, fs_random *random);
+double fs_hindsight_learn(fs_hindsight *hindsight, const fs_adviser *adviser, const fs_pass *pass,
+                          uint64_t stored, size_t count, fs_random *random);
 
 /* Add `scale` times the gradient of the classes' sizes, from each step straight ahead. */
 void fs_learn_sizes(const fs_rollout *rollout, const fs_pass *pass, real scale);

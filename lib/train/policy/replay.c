@@ -33,7 +33,7 @@ void fs_learn_from_replay(fs_actor_critic *self)
     const size_t rows = self->config.replay_batch;
     const fs_policy_passes passes = fs_actor_critic_passes(self, trainer->gradient);
     const size_t first =
-        policy->kind.has_foresim ? self->shard_gradient_length : policy->mapper.head.ground.offset;
+        policy->kind.has_foresim ? self->shard_gradient_length : policy->adviser.head.ground.offset;
     fs_zero(trainer->gradient + first, trainer->weight_count - first);
     if (policy->kind.has_foresim) {
         fs_replay_draw(&self->replay, trainer->successes, &random, rows, self->imaginer.values[0],
@@ -43,7 +43,7 @@ void fs_learn_from_replay(fs_actor_critic *self)
                              self->subgoals, rows);
     } else {
         trainer->progress.imagination_loss =
-            fs_hindsight_learn(&self->hindsight, &policy->mapper, &passes.network,
+            fs_hindsight_learn(&self->hindsight, &policy->adviser, &passes.network,
                                trainer->successes, FS_PLACES_PER_SUCCESS * rows, &random);
     }
 }

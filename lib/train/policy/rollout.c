@@ -19,12 +19,12 @@ void fs_rollout_lay_out(fs_rollout *rollout, fs_arena *arena)
         FS_TAKE(arena, rollout->accepted, capacity, policy->config.action_count);
     if (policy->kind.has_success_predictor) {
         FS_TAKE(arena, rollout->sampled_places, capacity,
-                FS_SAMPLED_PLACES * fs_place_size(policy->mapper.classes));
+                FS_SAMPLED_PLACES * fs_place_size(policy->adviser.classes));
         FS_TAKE(arena, rollout->sampled_cells, capacity, FS_SAMPLED_PLACES);
     }
     rollout->memory_length = fs_agent_memory_length(policy);
     FS_TAKE(arena, rollout->memories, episodes, rollout->memory_length);
-    FS_TAKE(arena, rollout->maps, episodes, fs_mapper_memory_size(&policy->mapper));
+    FS_TAKE(arena, rollout->maps, episodes, fs_adviser_memory_size(&policy->adviser));
     FS_TAKE(arena, rollout->agents, episodes, 1);
     fs_step_lay_out(&rollout->scratch, policy, arena, true);
 }
@@ -48,7 +48,7 @@ void fs_rollout_begin(fs_rollout *rollout, uint64_t seed, size_t first_stream)
         rollout->episodes[i] = (fs_rollout_episode){
             .phase = FS_EPISODE_ACTING, .random = fs_random_stream(seed, first_stream + i)};
         if (rollout->policy->kind.is_mapper)
-            fs_mapper_reset(&rollout->policy->mapper, fs_rollout_map(rollout, i));
+            fs_adviser_reset(&rollout->policy->adviser, fs_rollout_map(rollout, i));
     }
 }
 
@@ -96,7 +96,7 @@ static void run_step(fs_rollout *rollout, size_t number, bool is_rerun)
     if (policy->kind.has_success_predictor) {
         const size_t sample = first * FS_SAMPLED_PLACES;
         step.sampled_places =
-            rollout->sampled_places + sample * fs_place_size(policy->mapper.classes);
+            rollout->sampled_places + sample * fs_place_size(policy->adviser.classes);
         step.sampled_cells = rollout->sampled_cells + sample;
     }
     const bool imagines = policy->kind.has_foresim && number == 0 && !is_rerun;

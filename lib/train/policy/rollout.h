@@ -57,7 +57,7 @@ typedef struct fs_rollout {
     /* Each episode's agent, as its latest step left it. */
     size_t memory_length;
     real *memories;      /* [episodes][memory_length] */
-    unsigned char *maps; /* [episodes][fs_mapper_memory_size] */
+    unsigned char *maps; /* [episodes][fs_adviser_memory_size] */
 
     fs_step_agent *agents; /* [episodes]: those of the latest step, in the order of its rows. */
     fs_step_scratch scratch;
@@ -80,10 +80,10 @@ static inline fs_agent_memory fs_rollout_memory(const fs_rollout *rollout, size_
                               rollout->memories + episode * rollout->memory_length);
 }
 
-static inline fs_mapper_memory *fs_rollout_map(const fs_rollout *rollout, size_t episode)
+static inline fs_adviser_memory *fs_rollout_map(const fs_rollout *rollout, size_t episode)
 {
-    return (fs_mapper_memory *)(rollout->maps +
-                                episode * fs_mapper_memory_size(&rollout->policy->mapper));
+    return (fs_adviser_memory *)(rollout->maps +
+                                 episode * fs_adviser_memory_size(&rollout->policy->adviser));
 }
 
 /* The policy, episode count and step limit must be set. */

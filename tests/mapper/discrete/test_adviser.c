@@ -1,5 +1,5 @@
-/* The mapper: its landmarks, its map, its memory, and its training. */
-#include "mapper/mapper.h"
+/* The six-action mapper: its landmarks, its map, its memory, and its training. */
+#include "mapper/discrete/adviser.h"
 #include "models.h"
 
 #include <math.h>
@@ -55,34 +55,42 @@ static foresim_env *env_on(foresim_context *owner, uint32_t kind, uint32_t slots
     return env;
 }
 
+static fs_landmarks no_landmarks(void)
+{
+    return fs_adviser_landmarks(scratch(1, sizeof(fs_adviser_memory)));
+}
+
 /* Of a thing 0.6 m below the camera, whose box's diagonal is `size` metres. */
-static void detect_at(fs_landmarks *landmarks, double ahead, double right, double size,
-                      const fs_occupancy_state *pose)
+static void detect_at(const fs_landmarks *landmarks, double ahead, double right, double size,
+                      fs_occupancy_state *pose)
 {
     const real side = (real)(size / sqrt(8) / ahead);
     const real table[FS_BOX_SIZE] = {(real)(size > 0), (real)(right / ahead), (real)(-0.6 / ahead),
                                      side, side};
-    fs_landmarks_update(landmarks, pose,
-                        &(fs_detections){
-                            .table = table,
-                            .classes = 1,
-                            .pitch = 0,
-                            .half_view = 1,
-                            .log_sizes = &(real){0},
-                            .cell_size = 0.25,
-                        });
+    static uint32_t step;
+    pose->step = ++step;
+    const fs_occupancy_grid grid = {.shape = &(fs_occupancy_shape){.block = 2}, .state = pose};
+    fs_boxes_observe(landmarks, &grid,
+                     &(fs_detections){
+                         .table = table,
+                         .classes = 1,
+                         .pitch = 0,
+                         .half_view = 1,
+                         .log_sizes = &(real){0},
+                         .cell_size = 0.25,
+                     });
 }
 
 START_TEST(walking_up_to_a_thing_shows_its_distance_whatever_its_size)
 {
     const double size = _i ? 0.35 : 0.7; /* The first guess is 0.5. */
-    fs_landmarks landmarks = {0};
+    const fs_landmarks landmarks = no_landmarks();
     detect_at(&landmarks, 3, 0, size, &(fs_occupancy_state){0});
     EXPECT_NEAR(landmarks.list[0].y, 12 * 0.5 / size, 1e-4);
     const float first_doubt = landmarks.list[0].range_error;
     for (int step = 1; step <= 6; step++)
         detect_at(&landmarks, 3 - 0.25 * step, 0, size, &(fs_occupancy_state){.y = step});
-    ck_assert_uint_eq(landmarks.count, 1);
+    ck_assert_uint_eq(*landmarks.count, 1);
     ck_assert_double_eq_tol(landmarks.list[0].y, 12, 1);
     ck_assert_float_lt(landmarks.list[0].range_error, 0.7F * first_doubt);
 }
@@ -90,16 +98,16 @@ END_TEST
 
 START_TEST(things_apart_are_told_apart_and_phantoms_fade)
 {
-    fs_landmarks landmarks = {0};
+    const fs_landmarks landmarks = no_landmarks();
     for (int step = 0; step < 3; step++)
         detect_at(&landmarks, 1.5, -1, 0.5, &(fs_occupancy_state){0});
     ck_assert_float_eq(landmarks.list[0].evidence, 1);
     for (int step = 0; step < 3; step++)
         detect_at(&landmarks, 2 - 0.25 * step, 1, 0.5, &(fs_occupancy_state){.y = step - 2});
-    ck_assert_uint_eq(landmarks.count, 2);
+    ck_assert_uint_eq(*landmarks.count, 2);
     for (int step = 0; step < 5; step++)
         detect_at(&landmarks, 1, 0, 0, &(fs_occupancy_state){0});
-    ck_assert_uint_eq(landmarks.count, 1);
+    ck_assert_uint_eq(*landmarks.count, 1);
     EXPECT_NEAR(landmarks.list[0].x, 4, 1e-3);
 }
 END_TEST

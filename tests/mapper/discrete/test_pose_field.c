@@ -1,5 +1,6 @@
-/* A mapper's grid, and the values of its poses. */
-#include "mapper/pose_field.h"
+/* A six-action mapper's rays, and the values of its poses. */
+#include "mapper/discrete/pose_field.h"
+#include "mapper/discrete/ranges.h"
 #include "support.h"
 
 enum {
@@ -9,17 +10,17 @@ enum {
     GOALS = 6
 };
 
-static const fs_occupancy_sensors sensors = {
-    .side = SIDE,
-    .ray_count = RAYS,
-    .ray_spread = 4 * FS_EIGHTH_TURN,
-    .view = 2 * FS_EIGHTH_TURN,
-    .range = 8,
-};
+static const fs_occupancy_shape shape = {.side = SIDE, .block = 2, .range = 8};
+
+static void scan(const fs_occupancy_grid *grid, const real *ranges, double scale)
+{
+    fs_ranges_observe(grid, &(fs_range_sensor){RAYS, FS_HALF_TURN, FS_QUARTER_TURN}, ranges, scale);
+    fs_occupancy_find_frontiers(grid);
+}
 
 static fs_occupancy_grid empty_grid(void)
 {
-    return (fs_occupancy_grid){&sensors, scratch(1, sizeof(fs_occupancy_state)),
+    return (fs_occupancy_grid){&shape, scratch(1, sizeof(fs_occupancy_state)),
                                scratch((size_t)SIDE * SIDE, sizeof(fs_occupancy_cell))};
 }
 
@@ -32,11 +33,12 @@ START_TEST(a_scan_opens_the_rays_and_blocks_their_ends)
 {
     const fs_occupancy_grid grid = empty_grid();
     grid.state->heading = 2 * FS_EIGHTH_TURN; /* Toward +x, so its left is +y. */
-    fs_occupancy_scan(&grid, (real[RAYS]){2, 0, 0, 0, 3, 0, 0, 0, 8}, 1);
-    ck_assert_uint_eq(bits_at(&grid, 3, 0) & ~(unsigned)FS_FRONTIER,
-                      FS_OPEN | FS_MEASURED | FS_VIEWED);
-    ck_assert_uint_eq(bits_at(&grid, 4, 0), FS_BLOCKED | FS_MEASURED);
-    ck_assert_uint_eq(bits_at(&grid, 0, 2) & (FS_OPEN | FS_VIEWED), FS_OPEN);
+    scan(&grid, (real[RAYS]){2, 0, 0, 0, 3, 0, 0, 0, 8}, 1);
+    ck_assert_uint_eq(bits_at(&grid, 3, 0) & ~(unsigned)FS_FRONTIER, FS_OPEN | FS_EDGE);
+    ck_assert_uint_eq(bits_at(&grid, 4, 0), FS_BLOCKED);
+    ck_assert(bits_at(&grid, 0, 2) & FS_OPEN);
+    ck_assert_uint_gt(fs_occupancy_at(&grid, (fs_cell){MIDDLE + 3, MIDDLE})->closeness, 0);
+    ck_assert_uint_eq(fs_occupancy_at(&grid, (fs_cell){MIDDLE, MIDDLE + 2})->closeness, 0);
     ck_assert(bits_at(&grid, 0, 3) & FS_BLOCKED);
 
     /* A ray at its full reach has met nothing. */
@@ -44,7 +46,7 @@ START_TEST(a_scan_opens_the_rays_and_blocks_their_ends)
     ck_assert_uint_eq(bits_at(&grid, 0, -9), 0);
     ck_assert_uint_eq(bits_at(&grid, -1, 0), 0);
 
-    fs_occupancy_scan(&grid, (real[RAYS]){2, 0, 0, 0, 5, 0, 0, 0, 1}, 1);
+    scan(&grid, (real[RAYS]){2, 0, 0, 0, 5, 0, 0, 0, 1}, 1);
     ck_assert(bits_at(&grid, 4, 0) & FS_OPEN && bits_at(&grid, 0, -2) & FS_BLOCKED);
     ck_assert(fs_occupancy_is_sound(&grid));
     fs_occupancy_wipe(&grid);
@@ -55,13 +57,14 @@ END_TEST
 START_TEST(a_gap_in_a_wall_is_a_frontier_only_to_the_thorough)
 {
     const fs_occupancy_grid grid = empty_grid();
-    fs_occupancy_scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
+    scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
     for (int32_t x = -1; x <= 1; x++)
         grid.cells[fs_occupancy_index(&grid, (fs_cell){MIDDLE + x, MIDDLE - 1})].bits =
             x ? FS_BLOCKED : 0;
-    fs_occupancy_scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
+    scan(&grid, (real[RAYS]){1, 1, 1, 1, 1, 1, 1, 1, 1}, 8);
     ck_assert(!(bits_at(&grid, 0, 0) & FS_FRONTIER));
-    fs_occupancy_be_thorough(&grid);
+    fs_occupancy_be_thorough(&grid, true);
+    fs_occupancy_find_frontiers(&grid);
     ck_assert(bits_at(&grid, 0, 0) & FS_FRONTIER);
 }
 END_TEST

@@ -1,4 +1,4 @@
-#include "mapper/mapper.h"
+#include "mapper/discrete/adviser.h"
 
 #include "base/invariant.h"
 
@@ -31,86 +31,80 @@ enum {
 #define VIEW_SLOPE 5
 #define EVIDENCE_SLOPE 3
 
-void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena)
+void fs_adviser_lay_out(const fs_adviser *adviser, fs_adviser_scratch *scratch, fs_arena *arena)
 {
-    const size_t side = mapper->sensors.side;
-    *scratch = (fs_mapper_scratch){0};
+    const size_t side = adviser->shape.side;
+    *scratch = (fs_adviser_scratch){0};
     if (side == 0)
         return;
-    fs_places_lay_out(&scratch->places, arena, side, mapper->classes);
+    fs_places_lay_out(&scratch->places, arena, &adviser->shape, adviser->classes);
+    fs_spatial_head_lay_out(&adviser->head, &scratch->spatial, arena);
+    FS_TAKE(arena, scratch->goals, scratch->places.capacity, 1);
     FS_TAKE(arena, scratch->log_chances, scratch->places.capacity, 1);
     fs_pose_field_lay_out(&scratch->field, arena, side * side, scratch->places.capacity);
 }
 
-fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
-                                   const real *observation)
+fs_detections fs_adviser_detections(const fs_adviser *adviser, const real *weights,
+                                    const real *observation)
 {
     return (fs_detections){
         .table = observation,
-        .classes = mapper->classes,
-        .pitch = (double)fs_odometry_in(mapper, observation)[FS_PITCH],
-        .half_view = tan(mapper->sensors.view / 2),
-        .log_sizes = weights + mapper->log_sizes,
-        .cell_size = mapper->cell_size,
+        .classes = adviser->classes,
+        .pitch = (double)fs_odometry_in(adviser, observation)[FS_PITCH],
+        .half_view = tan(adviser->sensor.view / 2),
+        .log_sizes = weights + adviser->log_sizes,
+        .cell_size = adviser->cell_size,
     };
 }
 
-void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory)
+void fs_adviser_reset(const fs_adviser *adviser, fs_adviser_memory *memory)
 {
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, memory);
     fs_occupancy_wipe(&grid);
     memset(memory, 0, sizeof *memory);
 }
 
-/* An agent that walks off its grid begins a new one. */
-static void move(const fs_mapper *mapper, fs_mapper_memory *memory, const real *odometry)
+static void move(const fs_adviser *adviser, fs_adviser_memory *memory, const real *odometry)
 {
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, memory);
     fs_occupancy_state *state = grid.state;
-    const double ahead = (double)odometry[FS_MOVED_AHEAD] / mapper->cell_size;
-    const double right = (double)odometry[FS_MOVED_RIGHT] / mapper->cell_size;
+    const double ahead = (double)odometry[FS_MOVED_AHEAD] / adviser->cell_size;
+    const double right = (double)odometry[FS_MOVED_RIGHT] / adviser->cell_size;
     state->x += ahead * sin(state->heading) + right * cos(state->heading);
     state->y += ahead * cos(state->heading) - right * sin(state->heading);
-    state->heading = remainder(state->heading + (double)odometry[FS_TURNED], 8 * FS_EIGHTH_TURN);
+    state->heading = fs_wrapped(state->heading + (double)odometry[FS_TURNED]);
     if (fs_occupancy_has_room(&grid))
         return;
-    fs_occupancy_wipe(&grid);
-    state->x = state->y = 0;
-    memory->landmarks.count = 0;
+    const fs_landmarks landmarks = fs_adviser_landmarks(memory);
+    fs_landmarks_shift(&landmarks, &grid, fs_occupancy_scroll(&grid));
 }
 
-static const real *features_of(const fs_places *places, size_t index)
+static bool is_frontier(const fs_place *place)
 {
-    return places->features + index * fs_place_size(places->classes);
-}
-
-static bool is_frontier(const real *place)
-{
-    return place[FS_FRONTIER_1] >= FRONTIER_THRESHOLD;
+    return place->ground[FS_FRONTIER_1] >= FRONTIER_THRESHOLD;
 }
 
 /* Without imagination, a confirmed target comes first, then any frontier, then anything else. */
-static real log_chance_by_rule(const real *place)
+static real log_chance_by_rule(const fs_place *place)
 {
-    if (place[FS_TARGET_SURE] > TARGET_THRESHOLD)
+    if (place->ground[FS_TARGET_SURE] > TARGET_THRESHOLD)
         return 0;
     return is_frontier(place) ? FRONTIER_LOG_CHANCE : OTHER_LOG_CHANCE;
 }
 
-/* The head gives log-odds z, and log(chance) = log(sigmoid(z)) = min(z, 0) - log(1 + e^-|z|). */
-static void judge_places(const fs_mapper *mapper, const fs_pass *pass,
-                         const fs_mapper_scratch *scratch, size_t target)
+static void judge_places(const fs_adviser *adviser, const fs_pass *pass,
+                         const fs_occupancy_grid *grid, const fs_quarry *quarry,
+                         fs_adviser_scratch *scratch)
 {
-    const fs_places *places = &scratch->places;
-    real *chances = scratch->log_chances;
-    if (mapper->imagines)
-        fs_spatial_head_forward(&mapper->head, pass, target, places->features, places->count,
-                                chances);
-    for (size_t i = 0; i < places->count; i++) {
-        const real z = chances[i];
-        chances[i] = mapper->imagines ? (z < 0 ? z : 0) - fs_log(1 + fs_exp(-fs_abs(z)))
-                                      : log_chance_by_rule(features_of(places, i));
+    fs_places *places = &scratch->places;
+    if (adviser->imagines) {
+        fs_places_find_objects(places, grid, quarry);
+        fs_places_judge(places, grid, &adviser->head, pass, &scratch->spatial,
+                        (size_t)quarry->target, -1, scratch->log_chances);
+        return;
     }
+    for (size_t i = 0; i < places->count; i++)
+        scratch->log_chances[i] = log_chance_by_rule(&places->list[i]);
 }
 
 static size_t level_of(real log_chance)
@@ -122,23 +116,23 @@ static size_t level_of(real log_chance)
  * Give each frontier the chance of a random other, until a target is seen. A square of the grid
  * keeps its rank from step to step, so that the ablation measures ignorance and not dithering.
  */
-static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *scratch,
+static void shuffle_chances(const fs_adviser *adviser, const fs_adviser_scratch *scratch,
                             uint64_t seed)
 {
     const fs_places *places = &scratch->places;
     uint32_t at_most[LEVELS] = {0};
     for (size_t i = 0; i < places->count; i++) {
-        if (features_of(places, i)[FS_TARGET_SURE] > 0)
+        if (places->list[i].ground[FS_TARGET_SURE] > 0)
             return;
-        at_most[level_of(scratch->log_chances[i])] += is_frontier(features_of(places, i));
+        at_most[level_of(scratch->log_chances[i])] += is_frontier(&places->list[i]);
     }
     for (size_t level = 1; level < LEVELS; level++)
         at_most[level] += at_most[level - 1];
-    const size_t side = mapper->sensors.side;
+    const size_t side = adviser->shape.side;
     for (size_t i = 0; i < places->count; i++) {
-        if (!is_frontier(features_of(places, i)))
+        if (!is_frontier(&places->list[i]))
             continue;
-        const size_t cell = places->goals[i].cell;
+        const size_t cell = places->list[i].cell;
         fs_random random = fs_random_stream(seed, cell / side / SHUFFLED_SIDE * side +
                                                       cell % side / SHUFFLED_SIDE);
         const size_t rank = fs_random_below(&random, at_most[LEVELS - 1]);
@@ -150,17 +144,20 @@ static void shuffle_chances(const fs_mapper *mapper, const fs_mapper_scratch *sc
 }
 
 /* delay = patience (log(best chance) - log(chance)), rounded to whole steps. */
-static void set_delays(const fs_mapper *mapper, const fs_mapper_scratch *scratch)
+static void set_goals(const fs_adviser *adviser, const fs_adviser_scratch *scratch)
 {
     const real *chances = scratch->log_chances;
     const size_t count = scratch->places.count;
     const real best = count > 0 ? chances[fs_argmax(chances, count)] : 0;
-    for (size_t i = 0; i < count; i++)
-        scratch->places.goals[i].delay =
-            (uint8_t)fmin(mapper->patience * (double)(best - chances[i]) + 0.5, FS_DELAYS - 1);
+    for (size_t i = 0; i < count; i++) {
+        const fs_place *place = &scratch->places.list[i];
+        const double delay = adviser->patience * (double)(best - chances[i]);
+        scratch->goals[i] =
+            (fs_pose_goal){place->cell, place->headings, (uint8_t)fmin(delay + 0.5, FS_DELAYS - 1)};
+    }
 }
 
-static void show_heat(const fs_occupancy_grid *grid, const fs_mapper_scratch *scratch)
+static void show_heat(const fs_occupancy_grid *grid, const fs_adviser_scratch *scratch)
 {
     const fs_box known = grid->state->known;
     for (int32_t y = known.top; y < known.bottom; y++) {
@@ -171,32 +168,37 @@ static void show_heat(const fs_occupancy_grid *grid, const fs_mapper_scratch *sc
         }
     }
     for (size_t i = 0; i < scratch->places.count; i++)
-        grid->cells[scratch->places.goals[i].cell].heat =
+        grid->cells[scratch->goals[i].cell].heat =
             (uint8_t)fmin(1 + (UINT8_MAX - 1) * (double)fs_exp(scratch->log_chances[i]), UINT8_MAX);
 }
 
 static fs_cell_pose pose_on(const fs_occupancy_grid *grid)
 {
-    const fs_occupancy_state *state = grid->state;
-    return (fs_cell_pose){
-        (uint32_t)fs_occupancy_index(grid, fs_occupancy_cell_at(grid, state->x, state->y)),
-        (uint8_t)fs_nearest_heading(state->heading)};
+    return (fs_cell_pose){(uint32_t)fs_occupancy_index(grid, fs_occupancy_here(grid)),
+                          (uint8_t)fs_nearest_heading(grid->state->heading)};
 }
 
 /* Returns whether any place can be reached. */
-static bool plan(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
-                 fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle)
+static bool plan(const fs_adviser *adviser, const fs_pass *pass, fs_adviser_memory *memory,
+                 fs_adviser_scratch *scratch, const real *observation, uint64_t shuffle)
 {
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
-    const size_t target = fs_target_in(mapper, observation);
-    fs_occupancy_scan(&grid, observation + mapper->classes * FS_BOX_SIZE, 1 / mapper->cell_size);
-    fs_places_find(&scratch->places, &grid, &memory->landmarks, target, mapper->cell_size);
-    judge_places(mapper, pass, scratch, target);
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, memory);
+    const fs_landmarks landmarks = fs_adviser_landmarks(memory);
+    const fs_quarry quarry = {
+        .range = (double)INFINITY,
+        .cell_size = adviser->cell_size,
+        .landmarks = &landmarks,
+        .target = (int32_t)fs_target_in(adviser, observation),
+    };
+    fs_ranges_observe(&grid, &adviser->sensor, observation + adviser->classes * FS_BOX_SIZE,
+                      1 / adviser->cell_size);
+    fs_places_find(&scratch->places, &grid, &quarry);
+    judge_places(adviser, pass, &grid, &quarry, scratch);
     if (shuffle)
-        shuffle_chances(mapper, scratch, shuffle);
-    set_delays(mapper, scratch);
+        shuffle_chances(adviser, scratch, shuffle);
+    set_goals(adviser, scratch);
     show_heat(&grid, scratch);
-    fs_pose_field_solve(&scratch->field, &grid, scratch->places.goals, scratch->places.count,
+    fs_pose_field_solve(&scratch->field, &grid, scratch->goals, scratch->places.count,
                         pose_on(&grid));
     return fs_pose_cost(&scratch->field, pose_on(&grid)) != FS_POSE_UNREACHED;
 }
@@ -228,17 +230,17 @@ static void advise_route(const fs_occupancy_grid *grid, const fs_pose_field *fie
 }
 
 /* The target with the most evidence for its distance, or NULL. */
-static const fs_landmark *likeliest_target(const fs_mapper *mapper, const fs_mapper_memory *memory,
-                                           size_t target)
+static const fs_landmark *likeliest_target(const fs_adviser *adviser,
+                                           const fs_adviser_memory *memory, size_t target)
 {
-    const fs_landmarks *landmarks = &memory->landmarks;
     const fs_landmark *best = NULL;
     double best_merit = 0;
-    for (const fs_landmark *l = landmarks->list; l < landmarks->list + landmarks->count; l++) {
+    for (const fs_landmark *l = memory->landmarks; l < memory->landmarks + memory->landmark_count;
+         l++) {
         if (l->class_index != target)
             continue;
         const double cells = hypot((double)l->x - memory->grid.x, (double)l->y - memory->grid.y);
-        const double merit = (double)l->evidence / (1 + mapper->cell_size * cells);
+        const double merit = (double)l->evidence / (1 + adviser->cell_size * cells);
         best = merit > best_merit ? l : best;
         best_merit = fmax(merit, best_merit);
     }
@@ -276,41 +278,39 @@ static void advise_landmark(const fs_landmark *l, const fs_occupancy_state *pose
         advice[i] = (real)inputs[i];
 }
 
-void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
-                    fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
-                    real *advice)
+void fs_adviser_step(const fs_adviser *adviser, const fs_pass *pass, fs_adviser_memory *memory,
+                     fs_adviser_scratch *scratch, const real *observation, uint64_t shuffle,
+                     real *advice)
 {
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
-    const fs_detections detections = fs_mapper_detections(mapper, pass->weights, observation);
-    const size_t target = fs_target_in(mapper, observation);
-    move(mapper, memory, fs_odometry_in(mapper, observation));
-    if (grid.state->step == 0 && grid.state->heading == 0)
-        fs_occupancy_align(&grid, observation + mapper->classes * FS_BOX_SIZE,
-                           1 / mapper->cell_size);
-    fs_landmarks_update(&memory->landmarks, grid.state, &detections);
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, memory);
+    const fs_detections detections = fs_adviser_detections(adviser, pass->weights, observation);
+    const size_t target = fs_target_in(adviser, observation);
+    move(adviser, memory, fs_odometry_in(adviser, observation));
+    const fs_landmarks landmarks = fs_adviser_landmarks(memory);
+    fs_boxes_observe(&landmarks, &grid, &detections);
 
     /* With nowhere left to go, the search has overlooked something or the grid is wrong. */
-    bool has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+    bool has_route = plan(adviser, pass, memory, scratch, observation, shuffle);
     if (!has_route && !grid.state->is_thorough) {
-        fs_occupancy_be_thorough(&grid);
-        has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+        fs_occupancy_be_thorough(&grid, true);
+        has_route = plan(adviser, pass, memory, scratch, observation, shuffle);
     }
     if (!has_route) {
         fs_occupancy_wipe(&grid);
-        has_route = plan(mapper, pass, memory, scratch, observation, shuffle);
+        has_route = plan(adviser, pass, memory, scratch, observation, shuffle);
     }
 
     fs_zero(advice, FS_ADVICE_SIZE);
     if (has_route)
         advise_route(&grid, &scratch->field, advice);
     advice[FS_ADVICE_TIME] = fs_log(1 + (real)grid.state->step++) / 3;
-    const fs_landmark *likeliest = likeliest_target(mapper, memory, target);
+    const fs_landmark *likeliest = likeliest_target(adviser, memory, target);
     if (likeliest)
         advise_landmark(likeliest, grid.state, &detections, advice + FS_ADVICE_LANDMARK);
     for (size_t i = 0; i < FS_BOX_SIZE; i++)
         advice[FS_ADVICE_TARGET + i] =
             (real)(i ? TARGET_GAIN : 1) * observation[target * FS_BOX_SIZE + i];
-    for (size_t i = 0; i < mapper->classes * FS_BOX_SIZE; i++)
+    for (size_t i = 0; i < adviser->classes * FS_BOX_SIZE; i++)
         advice[FS_ADVICE_SIZE + i] = CONTEXT_GAIN * observation[i];
 }
 
@@ -325,11 +325,12 @@ static float shown(const fs_occupancy_cell *cell, uint32_t what)
     return -1;
 }
 
-void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t what, float *values)
+void fs_adviser_show(const fs_adviser *adviser, fs_adviser_memory *memory, uint32_t what,
+                     float *values)
 {
-    const fs_occupancy_grid grid = fs_mapper_grid(mapper, memory);
-    const size_t side = mapper->sensors.side;
-    const double middle = fs_occupancy_cell_at(&grid, 0, 0).x;
+    const fs_occupancy_grid grid = fs_adviser_grid(adviser, memory);
+    const size_t side = adviser->shape.side;
+    const double middle = fs_occupancy_middle(&grid);
     if (what == FORESIM_AGENT_POSE) {
         values[0] = (float)(middle + grid.state->x);
         values[1] = (float)(middle + grid.state->y);
@@ -338,9 +339,8 @@ void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t 
     }
     for (size_t i = 0; i < side * side; i++)
         values[i] = shown(&grid.cells[i], what);
-    const fs_landmarks *landmarks = &memory->landmarks;
-    for (const fs_landmark *l = landmarks->list;
-         what == FORESIM_AGENT_OBJECTS && l < landmarks->list + landmarks->count; l++)
+    for (const fs_landmark *l = memory->landmarks;
+         what == FORESIM_AGENT_OBJECTS && l < memory->landmarks + memory->landmark_count; l++)
         if (l->evidence >= FS_CONFIRMED &&
             fmax(fabs((double)l->x), fabs((double)l->y)) < middle - 1)
             values[fs_occupancy_index(&grid,

@@ -1,5 +1,6 @@
 /*
- * The mapper, which runs before a policy's network at each step:
+ * The adviser, which makes a policy a six-action mapper. It runs before a policy's network at each
+ * step:
  *
  *     ranges, detections, odometry -> an occupancy grid and landmarks -> candidate places
  *         -> the chance of success at each place -> the cost-to-go of each pose -> advice
@@ -7,14 +8,20 @@
  * A route's cost is its steps plus a delay for the place where it ends. That delay is
  * -patience log(chance), so the cheapest route maximises chance exp(-steps / patience).
  */
-#ifndef FS_MAPPER_MAPPER_H
-#define FS_MAPPER_MAPPER_H
+#ifndef FS_MAPPER_DISCRETE_ADVISER_H
+#define FS_MAPPER_DISCRETE_ADVISER_H
 
+#include "mapper/discrete/boxes.h"
+#include "mapper/discrete/pose_field.h"
+#include "mapper/discrete/ranges.h"
 #include "mapper/places.h"
-#include "mapper/spatial_head.h"
 #include "store/model.h"
 
 #include <foresim/policy.h>
+
+enum {
+    FS_ADVISER_LANDMARKS = 128
+};
 
 /* The odometry, which follows the detections and the ranges in an observation. */
 enum {
@@ -45,7 +52,7 @@ enum {
     FS_LANDMARK_INPUTS
 };
 
-/* The advice: what the mapper adds to the network's input. The table of detections follows it. */
+/* The advice: what the adviser adds to the network's input. The table of detections follows it. */
 enum {
     /* [moves]: 1 if a best route begins with the move. */
     FS_ADVICE_BEST = 0,
@@ -63,72 +70,82 @@ enum {
 };
 
 /* All zero for a policy that makes no map. */
-typedef struct fs_mapper {
-    fs_occupancy_sensors sensors;
+typedef struct fs_adviser {
+    fs_occupancy_shape shape;
+    fs_range_sensor sensor;
     size_t classes, observation_size;
     double cell_size, patience;
-    size_t log_sizes; /* An offset into the policy's weights, where the mapper's begin. */
+    size_t log_sizes; /* An offset into the policy's weights, where the adviser's begin. */
     bool imagines;
     fs_spatial_head head;
-} fs_mapper;
+} fs_adviser;
 
 /* What an agent remembers. The grid's cells follow it. All zero at the start. */
-typedef struct fs_mapper_memory {
+typedef struct fs_adviser_memory {
     fs_occupancy_state grid;
-    fs_landmarks landmarks;
-} fs_mapper_memory;
+    uint32_t landmark_count;
+    fs_landmark landmarks[FS_ADVISER_LANDMARKS];
+} fs_adviser_memory;
 
 /* One thread's space. After a step it holds that step's places. */
-typedef struct fs_mapper_scratch {
+typedef struct fs_adviser_scratch {
     fs_places places;
-    real *log_chances; /* [places] */
+    fs_spatial_scratch spatial;
+    real *log_chances;   /* [places] */
+    fs_pose_goal *goals; /* [places] */
     fs_pose_field field;
-} fs_mapper_scratch;
+} fs_adviser_scratch;
 
-foresim_status fs_mapper_check(const foresim_policy_config *config);
-void fs_mapper_describe(const foresim_policy_config *config, fs_model *model);
-foresim_status fs_mapper_read(const foresim_archive *archive, foresim_policy_config *config);
-fs_mapper fs_mapper_declare(fs_tensors *tensors, const foresim_policy_config *config);
+foresim_status fs_adviser_check(const foresim_policy_config *config);
+void fs_adviser_describe(const foresim_policy_config *config, fs_model *model);
+foresim_status fs_adviser_read(const foresim_archive *archive, foresim_policy_config *config);
+fs_adviser fs_adviser_declare(fs_tensors *tensors, const foresim_policy_config *config);
 
-void fs_mapper_lay_out(const fs_mapper *mapper, fs_mapper_scratch *scratch, fs_arena *arena);
+void fs_adviser_lay_out(const fs_adviser *adviser, fs_adviser_scratch *scratch, fs_arena *arena);
 
 /* The bytes of one agent's memory, with its grid's cells. */
-static inline size_t fs_mapper_memory_size(const fs_mapper *mapper)
+static inline size_t fs_adviser_memory_size(const fs_adviser *adviser)
 {
-    const size_t side = mapper->sensors.side;
-    return side ? sizeof(fs_mapper_memory) + side * side * sizeof(fs_occupancy_cell) : 0;
+    const size_t side = adviser->shape.side;
+    return side ? sizeof(fs_adviser_memory) + side * side * sizeof(fs_occupancy_cell) : 0;
 }
 
-static inline fs_occupancy_grid fs_mapper_grid(const fs_mapper *mapper, fs_mapper_memory *memory)
+static inline fs_occupancy_grid fs_adviser_grid(const fs_adviser *adviser,
+                                                fs_adviser_memory *memory)
 {
-    return (fs_occupancy_grid){&mapper->sensors, &memory->grid, (fs_occupancy_cell *)(memory + 1)};
+    return (fs_occupancy_grid){&adviser->shape, &memory->grid, (fs_occupancy_cell *)(memory + 1)};
 }
 
-static inline const real *fs_odometry_in(const fs_mapper *mapper, const real *observation)
+static inline fs_landmarks fs_adviser_landmarks(fs_adviser_memory *memory)
 {
-    return observation + mapper->classes * FS_BOX_SIZE + mapper->sensors.ray_count;
+    return (fs_landmarks){memory->landmarks, &memory->landmark_count, FS_ADVISER_LANDMARKS};
 }
 
-static inline size_t fs_target_in(const fs_mapper *mapper, const real *observation)
+static inline const real *fs_odometry_in(const fs_adviser *adviser, const real *observation)
 {
-    return fs_argmax(observation + mapper->observation_size - mapper->classes, mapper->classes);
+    return observation + adviser->classes * FS_BOX_SIZE + adviser->sensor.ray_count;
 }
 
-fs_detections fs_mapper_detections(const fs_mapper *mapper, const real *weights,
-                                   const real *observation);
+static inline size_t fs_target_in(const fs_adviser *adviser, const real *observation)
+{
+    return fs_argmax(observation + adviser->observation_size - adviser->classes, adviser->classes);
+}
 
-void fs_mapper_reset(const fs_mapper *mapper, fs_mapper_memory *memory);
+fs_detections fs_adviser_detections(const fs_adviser *adviser, const real *weights,
+                                    const real *observation);
+
+void fs_adviser_reset(const fs_adviser *adviser, fs_adviser_memory *memory);
 
 /*
  * Update `memory` from one observation, plan, and write the advice. A `shuffle` other than 0 is the
  * seed of an ablation, which reassigns the frontiers' chances at random.
  */
-void fs_mapper_step(const fs_mapper *mapper, const fs_pass *pass, fs_mapper_memory *memory,
-                    fs_mapper_scratch *scratch, const real *observation, uint64_t shuffle,
-                    real *advice);
+void fs_adviser_step(const fs_adviser *adviser, const fs_pass *pass, fs_adviser_memory *memory,
+                     fs_adviser_scratch *scratch, const real *observation, uint64_t shuffle,
+                     real *advice);
 
 /* Answer foresim_agents_read, for a `what` from FORESIM_AGENT_GROUND to FORESIM_AGENT_POSE. */
-void fs_mapper_show(const fs_mapper *mapper, fs_mapper_memory *memory, uint32_t what,
-                    float *values);
+void fs_adviser_show(const fs_adviser *adviser, fs_adviser_memory *memory, uint32_t what,
+                     float *values);
 
 #endif
