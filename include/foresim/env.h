@@ -127,7 +127,10 @@ FORESIM_API foresim_status foresim_room_create(foresim_context *context,
                                                const foresim_room_contents *contents,
                                                foresim_room **room);
 
-/** Build and furnish a room of any kind from `seed`. A house is joined from generated rooms. */
+/**
+ * Build and furnish a room of any kind from `seed`. A house is joined from generated rooms, and has
+ * small things where people usually keep them.
+ */
 FORESIM_API foresim_status foresim_room_generate(foresim_context *context, uint32_t kind,
                                                  uint64_t seed, foresim_room **room);
 

@@ -7,13 +7,12 @@
 /* In metres. */
 #define HIGHEST_FOOT 0.15 /* An object whose box begins lower stands on the floor. */
 #define EXPLAINED 0.3     /* An obstacle this near is why a cell is not walkable. */
-#define MARGIN 4.0        /* How far beyond the cells to look for the walls that enclose them. */
 
 /* The plans of small homes have walkable cells 0.15 m from their walls and furniture alike. */
 #define LEAST_CLEARANCE_INDOORS 0.14
 
 enum {
-    MOST_MARGIN_CELLS = 64
+    MOST_MARGIN = 256 /* Cells. Walls further from the walkable ones enclose nothing. */
 };
 
 /* What is known of a cell. */
@@ -256,10 +255,20 @@ static void mark_border(fs_survey *survey)
     }
 }
 
+/* How many cells the survey needs around the walkable ones, to go all round the walls. */
+static size_t margin_of(const foresim_room *room)
+{
+    double beyond = 0;
+    for (size_t i = 0; i < (size_t)4 * room->contents.wall_count; i++) {
+        const double index = room->walls[i] / room->contents.grid_step - room->lowest[i % 2];
+        beyond = fmax(beyond, fmax(-index, index + 1 - (double)room->extent[i % 2]));
+    }
+    return fs_min((size_t)beyond + 3, MOST_MARGIN);
+}
+
 fs_survey *fs_survey_create(foresim_context *context, const foresim_room *room)
 {
-    const double wanted = room->contents.wall_count ? MARGIN / room->contents.grid_step : 0;
-    const size_t margin = 2 + fs_min((size_t)wanted, MOST_MARGIN_CELLS);
+    const size_t margin = margin_of(room);
     const fs_survey draft = {
         .room = room,
         .margin = margin,

@@ -1,5 +1,6 @@
 /* Houses: rooms joined by doors, as one room of the kind FORESIM_ROOM_HOUSE. */
 #include "base/status.h"
+#include "sim/rooms/clutter.h"
 #include "sim/rooms/house_plan.h"
 
 #include <inttypes.h>
@@ -66,12 +67,19 @@ static bool stays(const fs_placed_room *placed, size_t index, bool is_wall)
     return !in_the_way;
 }
 
-static void add_contents(house_builder *builder, const fs_placed_room *placed)
+static bool keeps_support(const fs_placed_room *placed, size_t index)
+{
+    const foresim_room *room = placed->room;
+    const size_t support = fs_support_of(room->object_boxes, index);
+    return support == index || stays(placed, support, false);
+}
+
+static void add_contents(house_builder *builder, const fs_placed_room *placed, bool lived_in)
 {
     const foresim_room *room = placed->room;
     const double unit = 1 / builder->contents.grid_step;
     for (size_t i = 0; i < room->contents.object_count; i++) {
-        if (!stays(placed, i, false))
+        if (!stays(placed, i, false) || (lived_in && !keeps_support(placed, i)))
             continue;
         const size_t index = builder->contents.object_count++;
         const double *given = room->object_boxes + 6 * i;
@@ -123,7 +131,8 @@ static void add_side(house_builder *builder, const fs_placed_room *placed, size_
 }
 
 static foresim_status build(foresim_context *context, const fs_house_plan *plan,
-                            const foresim_room_contents *like, uint64_t seed, foresim_room **house)
+                            const foresim_room_contents *like, uint64_t seed, fs_random *random,
+                            foresim_room **house)
 {
     char name[48];
     (void)snprintf(name, sizeof name, "house-%" PRIu64, seed);
@@ -134,7 +143,7 @@ static foresim_status build(foresim_context *context, const fs_house_plan *plan,
                                           placed->walls.high[1] - placed->walls.low[1]);
         sizes.most_cells += own->cell_count +
                             placed->passage_count * (2 * FS_DOOR_HALF_WIDTH + 1) * (perimeter + 1);
-        sizes.most_objects += own->object_count;
+        sizes.most_objects += own->object_count + (plan->lived_in ? FS_MOST_CLUTTER : 0);
         sizes.most_walls += own->wall_count + FS_SIDES + placed->passage_count;
     }
     house_builder *builder = fs_object_create(context, &sizes, sizeof sizes, lay_out);
@@ -145,14 +154,20 @@ static foresim_status build(foresim_context *context, const fs_house_plan *plan,
     builder->contents.kind = FORESIM_ROOM_HOUSE;
     builder->contents.cell_count = builder->contents.object_count = builder->contents.wall_count =
         0;
+    fs_household household = {
+        .types = builder->types, .boxes = builder->boxes, .flags = builder->flags};
     for (const fs_placed_room *placed = plan->rooms; placed < plan->rooms + plan->count; placed++) {
         add_cells(builder, placed);
-        add_contents(builder, placed);
+        add_contents(builder, placed, plan->lived_in);
+        household.kinds[household.room_count] = placed->room->contents.kind;
+        household.starts[++household.room_count] = builder->contents.object_count;
         for (size_t along = 0; along < 2; along++) {
             add_side(builder, placed, along, placed->walls.low[1 - along]);
             add_side(builder, placed, along, placed->walls.high[1 - along]);
         }
     }
+    if (plan->lived_in)
+        builder->contents.object_count = (uint32_t)fs_add_clutter(&household, random);
     const foresim_status status = foresim_room_create(context, &builder->contents, house);
     fs_object_release(builder);
     return status;
@@ -165,14 +180,14 @@ static size_t draw_wing_count(fs_random *random)
 }
 
 static foresim_status join(foresim_context *context, foresim_room *const *rooms, size_t count,
-                           uint64_t seed, fs_random *random, foresim_room **house)
+                           bool lived_in, uint64_t seed, fs_random *random, foresim_room **house)
 {
-    fs_house_plan plan = {0};
+    fs_house_plan plan = {.lived_in = lived_in};
     for (size_t i = 0; i < count; i++)
         if (!fs_house_plan_add(&plan, rooms[i], random) && plan.count < FEWEST_WINGS)
             return FS_FAIL(FORESIM_ERROR_UNSOLVABLE, "no door could be made to room '%s'",
                            rooms[i]->contents.name);
-    return build(context, &plan, &rooms[0]->contents, seed, house);
+    return build(context, &plan, &rooms[0]->contents, seed, random, house);
 }
 
 /* Of this kind if there is one, and not yet in the house if there is one. */
@@ -225,7 +240,7 @@ foresim_status foresim_room_assemble_house(foresim_context *context, foresim_roo
     const size_t count = draw_wing_count(&random);
     for (size_t i = 0; i < count; i++)
         taken[i] = draw_room(rooms, room_count, taken, i, &random);
-    return join(context, taken, count, seed, &random, house);
+    return join(context, taken, count, false, seed, &random, house);
 }
 
 static foresim_status generate_house(foresim_context *context, uint64_t seed, foresim_room **house)
@@ -237,9 +252,9 @@ static foresim_status generate_house(foresim_context *context, uint64_t seed, fo
     /* Hosts train on even seeds and test on odd ones, so rooms keep the parity of the house. */
     for (size_t i = 0; status == FORESIM_OK && i < count; i++)
         status = fs_generate_room(context, kinds[i], fs_random_bits(&random) << 1 | (seed & 1),
-                                  &rooms[i]);
+                                  true, &rooms[i]);
     if (status == FORESIM_OK)
-        status = join(context, rooms, count, seed, &random, house);
+        status = join(context, rooms, count, true, seed, &random, house);
     for (size_t i = 0; i < count; i++)
         foresim_room_destroy(rooms[i]);
     return status;
@@ -250,5 +265,5 @@ foresim_status foresim_room_generate(foresim_context *context, uint32_t kind, ui
 {
     FS_TRY(fs_check_range("kind", kind, FORESIM_ROOM_KITCHEN, FORESIM_ROOM_HOUSE));
     return kind == FORESIM_ROOM_HOUSE ? generate_house(context, seed, room)
-                                      : fs_generate_room(context, kind, seed, room);
+                                      : fs_generate_room(context, kind, seed, false, room);
 }

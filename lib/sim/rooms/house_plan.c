@@ -5,11 +5,23 @@
 #define HEAD_HEIGHT 1.8 /* Metres; what hangs higher is in no one's way. */
 #define OUTER_BAND 0.7  /* Metres. */
 
+/* In cells. A house that is lived in leaves a robot as much room in doorways as elsewhere. */
+#define CLEARANCE 0.5
+#define LIVED_IN_CLEARANCE 0.8
+
 enum {
     TRIES = 300,
     GOOD_ENOUGH = 16, /* Cells of passage, on both sides of a door together. */
     COST_OF_REMOVAL = 40,
     NO_DOOR = 1 << 20
+};
+
+/* What it costs to enter a kind of room from each kind: kitchen, living room, bedroom, bathroom. */
+static const int32_t oddness[FORESIM_ROOM_HOUSE][FORESIM_ROOM_HOUSE] = {
+    [FORESIM_ROOM_KITCHEN] = {0, 0, 100, 400},
+    [FORESIM_ROOM_LIVING_ROOM] = {0, 0, 100, 400},
+    [FORESIM_ROOM_BEDROOM] = {30, 0, 60, 400},
+    [FORESIM_ROOM_BATHROOM] = {100, 10, 0, 400},
 };
 
 void fs_room_to_house(const fs_placed_room *placed, double unit, double *x, double *z)
@@ -41,16 +53,14 @@ static void bounds_of(const fs_placed_room *placed, const double ends[4], double
     }
 }
 
-/* Around the room's outline, and clear of its cells. */
-static void place_walls(fs_placed_room *placed)
+/* Around the room's outline, and clear of its cells. A generated house keeps its rooms' own. */
+static void place_walls(const fs_house_plan *plan, fs_placed_room *placed)
 {
-    const foresim_room *room = placed->room;
+    const double *first = plan->lived_in ? placed->room->walls : placed->room->outline[0];
+    const double *second = plan->lived_in ? placed->room->walls + 4 : placed->room->outline[1];
     double low[2];
     double high[2];
-    bounds_of(placed,
-              (double[4]){room->outline[0][0], room->outline[0][1], room->outline[1][2],
-                          room->outline[1][3]},
-              low, high);
+    bounds_of(placed, (double[4]){first[0], first[1], second[2], second[3]}, low, high);
     for (size_t axis = 0; axis < 2; axis++) {
         placed->walls.low[axis] = (int32_t)floor(low[axis] + 1e-6);
         placed->walls.high[axis] = (int32_t)ceil(high[axis] - 1e-6);
@@ -84,8 +94,9 @@ bool fs_placed_room_is_in_the_way(const fs_placed_room *placed, const fs_rectang
                               box[FS_X] + size[FS_X] / 2, box[FS_Z] + size[FS_Z] / 2},
                   low, high);
     }
-    return high[0] > passage->low[0] - 0.5 && low[0] < passage->high[0] + 0.5 &&
-           high[1] > passage->low[1] - 0.5 && low[1] < passage->high[1] + 0.5;
+    const double margin = placed->clearance;
+    return high[0] > passage->low[0] - margin && low[0] < passage->high[0] + margin &&
+           high[1] > passage->low[1] - margin && low[1] < passage->high[1] + margin;
 }
 
 static bool is_walkable(const fs_placed_room *placed, const int32_t cell[2])
@@ -164,17 +175,25 @@ typedef struct joint {
     int32_t cost;
 } joint;
 
+static fs_placed_room unplaced(const fs_house_plan *plan, const foresim_room *room)
+{
+    return (fs_placed_room){.room = room,
+                            .clearance = plan->lived_in ? LIVED_IN_CLEARANCE : CLEARANCE};
+}
+
 static joint propose_joint(const fs_house_plan *plan, const foresim_room *room, fs_random *random)
 {
-    joint j = {.placed = {.room = room,
-                          .turns = (uint32_t)fs_random_below(random, FS_SIDES),
-                          .passage_count = 1}};
+    joint j = {.placed = unplaced(plan, room)};
+    j.placed.turns = (uint32_t)fs_random_below(random, FS_SIDES);
+    j.placed.passage_count = 1;
     j.neighbour = fs_random_below(random, plan->count);
     const size_t side = fs_random_below(random, FS_SIDES);
     fs_rectangle *own = j.placed.passages;
-    place_walls(&j.placed);
+    place_walls(plan, &j.placed);
     j.cost = propose_door(&plan->rooms[j.neighbour], side, random, &j.neighbours_passage) +
              propose_door(&j.placed, (side + 2) % FS_SIDES, random, own);
+    if (plan->lived_in)
+        j.cost += oddness[room->contents.kind][plan->rooms[j.neighbour].room->contents.kind];
 
     const fs_rectangle *other = &j.neighbours_passage;
     for (size_t axis = 0; axis < 2; axis++) {
@@ -194,8 +213,8 @@ static joint propose_joint(const fs_house_plan *plan, const foresim_room *room, 
 bool fs_house_plan_add(fs_house_plan *plan, const foresim_room *room, fs_random *random)
 {
     if (plan->count == 0) {
-        plan->rooms[plan->count++] = (fs_placed_room){.room = room};
-        place_walls(plan->rooms);
+        plan->rooms[plan->count++] = unplaced(plan, room);
+        place_walls(plan, plan->rooms);
         return true;
     }
     joint best = {.cost = NO_DOOR};

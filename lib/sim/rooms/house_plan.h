@@ -19,6 +19,7 @@ typedef struct fs_rectangle {
 /* A room in a house. Its frame is turned clockwise by `turns` right angles, and then shifted. */
 typedef struct fs_placed_room {
     const foresim_room *room;
+    double clearance; /* What comes this near to a passage's cells is in its way. */
     uint32_t turns;
     int32_t shift[2];
     fs_rectangle walls; /* In the house's frame, as is the rest. */
@@ -31,6 +32,7 @@ typedef struct fs_placed_room {
 typedef struct fs_house_plan {
     fs_placed_room rooms[FS_MOST_HOUSE_ROOMS];
     size_t count;
+    bool lived_in; /* Its rooms were generated for it, adjoin as in a home, and get belongings. */
 } fs_house_plan;
 
 /* Add a room, with a door to one that is there. Returns false if it found no place. */

@@ -97,9 +97,12 @@ static inline double fs_wall_crossing(const double wall[4], double x, double z, 
 /* What share of the way from (x, z) to (x + dx, z + dz) the first wall stands; 1 if none does. */
 double fs_room_first_wall(const foresim_room *room, double x, double z, double dx, double dz);
 
-/* `kind` is any but FORESIM_ROOM_HOUSE. */
+/*
+ * `kind` is any but FORESIM_ROOM_HOUSE. A room `for_house` has its walls on the grid, where a house
+ * needs them, and its floor runs under what hangs high on them.
+ */
 foresim_status fs_generate_room(foresim_context *context, uint32_t kind, uint64_t seed,
-                                foresim_room **room);
+                                bool for_house, foresim_room **room);
 
 /* Fill the tables from the contents. */
 void fs_room_build_tables(foresim_room *room);

@@ -18,6 +18,7 @@ enum {
 
 #define GRID_STEP 0.25
 #define BODY_RADIUS 0.2
+#define OVERHEAD 1.5    /* In a house one can walk under what hangs this high. */
 #define AISLE 0.7       /* Kept clear round what stands free. */
 #define BESIDE_GAP 0.05 /* Between a piece and the piece that it stands beside. */
 
@@ -33,6 +34,7 @@ typedef struct floor_plan {
     int32_t cells[MAX_SIDE * MAX_SIDE][2];
     size_t cell_count;
     fs_random random;
+    bool for_house;
 } floor_plan;
 
 static size_t other_floor_axis(size_t axis)
@@ -161,7 +163,8 @@ static bool is_clear(const floor_plan *plan, int32_t i, int32_t j)
         if (body.centre[axis] < BODY_RADIUS || body.centre[axis] > plan->extent[axis] - BODY_RADIUS)
             return false;
     for (const piece *p = plan->pieces; p < plan->pieces + plan->piece_count; p++)
-        if (gap(&body, p, FS_X) < BODY_RADIUS && gap(&body, p, FS_Z) < BODY_RADIUS)
+        if (gap(&body, p, FS_X) < BODY_RADIUS && gap(&body, p, FS_Z) < BODY_RADIUS &&
+            !(plan->for_house && p->furnishing->elevation >= OVERHEAD))
             return false;
     return true;
 }
@@ -235,15 +238,17 @@ static foresim_status build(foresim_context *context, const floor_plan *plan, ui
 }
 
 foresim_status fs_generate_room(foresim_context *context, uint32_t kind, uint64_t seed,
-                                foresim_room **room)
+                                bool for_house, foresim_room **room)
 {
     const fs_room_style *style = fs_room_style_of(kind);
-    floor_plan plan = {.random = fs_random_stream(seed, kind)};
+    floor_plan plan = {.random = fs_random_stream(seed, kind), .for_house = for_house};
     while (plan.cell_count < FEWEST_CELLS) {
         plan.piece_count = plan.cell_count = 0;
-        for (size_t axis = FS_X; axis <= FS_Z; axis += 2)
-            plan.extent[axis] =
+        for (size_t axis = FS_X; axis <= FS_Z; axis += 2) {
+            const double side =
                 fs_random_between(&plan.random, style->shortest_side, style->longest_side);
+            plan.extent[axis] = for_house ? ceil(side / GRID_STEP) * GRID_STEP : side;
+        }
         for (size_t i = 0; i < style->furnishing_count; i++)
             furnish(&plan, &style->furnishings[i]);
         find_cells(&plan);
