@@ -1,5 +1,5 @@
 /* Houses, and what a mapper senses in them. */
-#include "sim/rooms/room.h"
+#include "sim/rooms/clutter.h"
 #include "support.h"
 
 #include <math.h>
@@ -67,6 +67,66 @@ START_TEST(a_house_is_connected_by_doors_and_parted_by_walls)
     ck_assert_uint_gt(hidden, 60);
     foresim_room_destroy(house);
     foresim_room_destroy(again);
+}
+END_TEST
+
+static bool is_a(const foresim_room *house, size_t index, const char *type)
+{
+    return strcmp(house->object_types[index], type) == 0;
+}
+
+static double distance_to_nearest(const foresim_room *house, size_t index, const char *type)
+{
+    const double *from = house->object_boxes + 6 * index;
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < house->contents.object_count; i++) {
+        const double *to = house->object_boxes + 6 * i;
+        if (is_a(house, i, type))
+            least = fmin(least, hypot(to[FS_X] - from[FS_X], to[FS_Z] - from[FS_Z]));
+    }
+    return least;
+}
+
+START_TEST(belongings_rest_on_furniture_and_mostly_in_their_usual_places)
+{
+    size_t counts[FS_BELONGING_TYPES] = {0};
+    size_t toiletries = 0;
+    size_t by_a_sink = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        foresim_room *house = generated(FORESIM_ROOM_HOUSE, seed);
+        for (size_t i = 0; i < house->contents.object_count; i++) {
+            EXPECT(!(house->object_flags[i] & FORESIM_OBJECT_MOVABLE) ||
+                   fs_support_of(house->object_boxes, i) != i);
+            for (size_t type = 0; type < FS_BELONGING_TYPES; type++)
+                counts[type] += is_a(house, i, fs_belonging_at(type)->type);
+            if (is_a(house, i, "Toothbrush") || is_a(house, i, "Toothpaste")) {
+                toiletries++;
+                by_a_sink += distance_to_nearest(house, i, "Sink") < 0.75;
+            }
+        }
+        foresim_room_destroy(house);
+    }
+    for (size_t type = 0; type < FS_BELONGING_TYPES; type++)
+        ck_assert_msg(counts[type] >= 5, "%s is rare", fs_belonging_at(type)->type);
+    ck_assert_uint_lt(by_a_sink, toiletries);
+    ck_assert_uint_gt(by_a_sink, toiletries * 85 / 100);
+}
+END_TEST
+
+START_TEST(in_a_lived_in_plan_no_room_opens_off_a_bathroom)
+{
+    static const uint32_t kinds[] = {FORESIM_ROOM_LIVING_ROOM, FORESIM_ROOM_BATHROOM,
+                                     FORESIM_ROOM_KITCHEN, FORESIM_ROOM_BEDROOM};
+    foresim_room *rooms[COUNT(kinds)];
+    fs_house_plan plan = {.lived_in = true};
+    fs_random random = {(uint64_t)_i};
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        OK(fs_generate_room(context, kinds[i], (uint64_t)_i, true, &rooms[i]));
+        ck_assert(fs_house_plan_add(&plan, rooms[i], &random));
+    }
+    ck_assert_uint_eq(plan.rooms[1].passage_count, 1);
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        foresim_room_destroy(rooms[i]);
 }
 END_TEST
 
@@ -174,6 +234,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_house_is_connected_by_doors_and_parted_by_walls, 0, 12);
+    tcase_add_test(tests, belongings_rest_on_furniture_and_mostly_in_their_usual_places);
+    tcase_add_loop_test(tests, in_a_lived_in_plan_no_room_opens_off_a_bathroom, 0, seeds(8));
     tcase_add_test(tests, a_house_keeps_to_one_split);
     tcase_add_loop_test(tests, odometry_adds_up_to_the_walk_unless_it_drifts, 0, 2);
     tcase_add_test(tests, resizing_scales_only_small_things_and_keeps_their_shape);
