@@ -9,9 +9,10 @@
 #define SPARE_ROOM 0.05 /* So that no search that is drawn hangs on a gap of millimetres. */
 #define FURTHEST_START 1e4
 
+#define MOST_EFFORT (INT64_C(1) << 32) /* A few seconds at most; a house takes a millisecond. */
+
 enum {
-    MOST_DRAWS = 1000,
-    MOST_EFFORT = 1 << 29 /* A few seconds' worth. A house takes a thousandth of it. */
+    MOST_DRAWS = 1000
 };
 
 static const foresim_errand defaults = {0};

@@ -183,20 +183,22 @@ static void mark_obstacles(fs_survey *survey)
     }
 }
 
-/* Those of a cell's four neighbours that no wall parts it from. Returns their count. */
+/*
+ * Those of a cell's four neighbours that no wall parts it from. Returns their count. The end of one
+ * row adjoins the start of the next, which does no harm, as both are outside.
+ */
 static size_t open_neighbours(const fs_survey *survey, size_t cell, size_t neighbours[4])
 {
     const uint8_t *marks = survey->marks;
     const size_t columns = survey->columns;
-    const size_t column = cell % columns;
     size_t count = 0;
     if (cell >= columns && !(marks[cell - columns] & WALL_IN_X))
         neighbours[count++] = cell - columns;
     if (cell + columns < survey->rows * columns && !(marks[cell] & WALL_IN_X))
         neighbours[count++] = cell + columns;
-    if (column > 0 && !(marks[cell - 1] & WALL_IN_Y))
+    if (cell > 0 && !(marks[cell - 1] & WALL_IN_Y))
         neighbours[count++] = cell - 1;
-    if (column + 1 < columns && !(marks[cell] & WALL_IN_Y))
+    if (cell + 1 < survey->rows * columns && !(marks[cell] & WALL_IN_Y))
         neighbours[count++] = cell + 1;
     return count;
 }

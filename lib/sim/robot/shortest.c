@@ -3,8 +3,8 @@
 #include "sim/robot/rules.h"
 #include "sim/robot/sight.h"
 
-#define LATTICE_STEP 0.0625 /* Metres; wider for a target that the lattice could not span. */
-#define SLACK 1e-6          /* Metres, so that rounding does not block a leg that only grazes. */
+#define LATTICE_STEP 0.04 /* Metres; wider for a target that the lattice could not span. */
+#define SLACK 1e-6        /* Metres, so that rounding does not block a leg that only grazes. */
 
 /* The bends of a corner are 30 degrees apart, on a polygon that just holds its arc. */
 #define COS_15 0.9659258262890683
@@ -151,14 +151,14 @@ static bool is_clear(attempt *a, fs_xy from, fs_xy leg, double length)
                                                             a->query->radius - SLACK, &a->suspect);
 }
 
-/* A leg that ends where the target is seen may have come in sight of it a little earlier. */
-static void try_last_leg(attempt *a, const fs_bend *from, fs_xy to)
+/* A leg that ends where the target is seen may have come in sight of it up to `early` before. */
+static void try_last_leg(attempt *a, const fs_bend *from, fs_xy to, double early)
 {
     const fs_xy leg = fs_xy_between(from->place, to);
     if (!is_taut(from, leg))
         return;
     double length = fs_xy_length(leg);
-    double too_short = fmax(length - 2 * LATTICE_STEP, from->estimate);
+    double too_short = fmax(length - early, from->estimate);
     if (from->driven + too_short >= a->best || !is_clear(a, from->place, leg, length))
         return;
     const double whole = length;
@@ -184,7 +184,7 @@ static void try_to_finish(attempt *a, const fs_bend *from)
         return;
     }
     for (size_t i = 0; i < a->rim_count; i++)
-        try_last_leg(a, from, a->search->rim[i]);
+        try_last_leg(a, from, a->search->rim[i], 2 * LATTICE_STEP);
 }
 
 /* Relax the legs from a settled bend. Returns the open bend that promises most. */
@@ -195,9 +195,11 @@ static size_t relax(attempt *a, const fs_bend *from)
     for (size_t i = 0; i < a->open_count; i++) {
         fs_bend *to = &a->search->bends[i];
         const fs_xy leg = fs_xy_between(from->place, to->place);
-        if (is_taut(from, leg) & is_taut(to, leg)) {
+        if (is_taut(from, leg) && is_taut(to, leg)) {
             const double length = fs_xy_length(leg);
             const double driven = from->driven + length;
+            if (to->estimate == 0 && sees_target(a, to->place))
+                try_last_leg(a, from, to->place, length);
             if (driven < to->driven && driven + to->estimate < a->best &&
                 is_clear(a, from->place, leg, length))
                 to->driven = driven;
