@@ -174,7 +174,8 @@ static double reckoning_error(foresim_env *env, uint64_t seed)
     OK(foresim_env_get_pose(env, 0, &start, sizeof start));
     double x = start.x;
     double z = start.z;
-    double heading = start.rotation * acos(-1) / 180;
+    /* From a diagonal start, the first odometry holds the turn from the tiles' own axes. */
+    double heading = (start.rotation - fmod(start.rotation, 90)) * acos(-1) / 180;
     for (size_t step = 0;; step++) {
         float observation[SIZE];
         OK(foresim_env_observe(env, observation, SIZE, NULL, 0));
