@@ -19,6 +19,9 @@ HEADERS = [
     "train",
     "demos",
     "recipe",
+    "mapper",
+    "robot",
+    "hindsight",
     "formats",
 ]
 

@@ -6,10 +6,13 @@
 #include <foresim/demos.h>
 #include <foresim/env.h>
 #include <foresim/graph.h>
+#include <foresim/hindsight.h>
 #include <foresim/imagination.h>
+#include <foresim/mapper.h>
 #include <foresim/planner.h>
 #include <foresim/policy.h>
 #include <foresim/recipe.h>
+#include <foresim/robot.h>
 #include <foresim/terrain.h>
 #include <foresim/train.h>
 

@@ -23,7 +23,7 @@ extern "C" {
 
 typedef struct foresim_hindsight_config {
     uint32_t struct_size;
-    uint32_t replay_size; /**< The labelled places that are kept, 1 to 2^24. Default 262,144. */
+    uint32_t replay_size; /**< The labelled places that are kept, 1 to 2^24. Default 131,072. */
     uint64_t seed;        /**< For what is drawn from the replay. Default 0. */
 } foresim_hindsight_config;
 

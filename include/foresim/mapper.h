@@ -106,8 +106,8 @@ typedef struct foresim_mapper_config {
     double cell_size;        /**< Of the map, 0.02 to 1. Default 0.125. */
 
     /**
-     * The side of the square map, 64 to 4096 cells. Default 80. The map follows the robot, and
-     * forgets only what no longer fits.
+     * The side of the square map, 128 to 4096 cells. Default 80. The map follows the robot, and
+     * forgets only what no longer fits. A laser is trusted up to a sixth of this.
      */
     double size;
 } foresim_mapper_config;

@@ -21,14 +21,31 @@ static int32_t crowding_reach(const fs_occupancy_shape *shape)
     return (int32_t)(shape->radius + 0.5);
 }
 
-void fs_occupancy_expect(const fs_occupancy_grid *grid, double distance)
+static fs_box inner_box(const fs_occupancy_grid *grid)
 {
-    FS_ASSERT(distance <= grid->shape->range && fs_occupancy_has_room(grid));
+    const int32_t side = (int32_t)grid->shape->side;
+    return fs_box_grown((fs_box){0, 0, side, side}, -FS_OCCUPANCY_BORDER);
+}
+
+static void expect(const fs_occupancy_grid *grid, fs_box readings)
+{
     fs_occupancy_state *state = grid->state;
-    const int32_t reach = (int32_t)distance + OVERREACH + crowding_reach(grid->shape);
-    const fs_box reached = fs_box_grown(fs_box_of(fs_occupancy_here(grid)), reach);
+    const fs_box reached = fs_box_grown(readings, OVERREACH + crowding_reach(grid->shape));
+    FS_ASSERT(fs_occupancy_has_room(grid));
+    FS_ASSERT(fs_box_area(fs_box_overlap(reached, inner_box(grid))) == fs_box_area(reached));
     state->known = fs_box_union(state->known, reached);
     state->changed = fs_box_union(state->changed, reached);
+}
+
+void fs_occupancy_expect(const fs_occupancy_grid *grid, double distance)
+{
+    expect(grid, fs_box_grown(fs_box_of(fs_occupancy_here(grid)), (int32_t)distance));
+}
+
+void fs_occupancy_expect_box(const fs_occupancy_grid *grid, fs_point low, fs_point high)
+{
+    expect(grid, fs_box_union(fs_box_of(fs_occupancy_cell_at(grid, low.x, low.y)),
+                              fs_box_of(fs_occupancy_cell_at(grid, high.x, high.y))));
 }
 
 static void add_crowding(const fs_occupancy_grid *grid, fs_cell blocked, int change)
@@ -156,12 +173,6 @@ bool fs_occupancy_has_room(const fs_occupancy_grid *grid)
 {
     const double room = room_of(grid->shape);
     return fabs(grid->state->x) < room && fabs(grid->state->y) < room;
-}
-
-static fs_box inner_box(const fs_occupancy_grid *grid)
-{
-    const int32_t side = (int32_t)grid->shape->side;
-    return fs_box_grown((fs_box){0, 0, side, side}, -FS_OCCUPANCY_BORDER);
 }
 
 /* The shift along one axis that comes nearest to centring the known cells, from `low` to `high`. */

@@ -137,6 +137,9 @@ static inline uint8_t fs_closeness(const fs_occupancy_shape *shape, double dista
 /* Make room in `known` for readings up to this far from the agent. */
 void fs_occupancy_expect(const fs_occupancy_grid *grid, double distance);
 
+/* The same for readings between two corners, which lie within the shape's range of the agent. */
+void fs_occupancy_expect_box(const fs_occupancy_grid *grid, fs_point low, fs_point high);
+
 /* Mark a cell that is not blocked as open. */
 static inline void fs_occupancy_open(const fs_occupancy_grid *grid, fs_occupancy_cell *cell)
 {

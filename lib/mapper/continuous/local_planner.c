@@ -1,0 +1,159 @@
+#include "mapper/continuous/local_planner.h"
+
+#include "mapper/ray.h"
+
+/* In blocks. */
+#define LOOK_AHEAD 6    /* How far along the route to aim, if the way there is straight. */
+#define HORIZON 1.5     /* The longest move that is advised. */
+#define DETOUR 0.5      /* The length of a move that swerves round an obstacle. */
+#define LEAST_GAIN 0.06 /* A move that gains less than this gets nowhere. */
+
+/* In cells. */
+#define ARRIVED 0.75
+#define OFF_ROUTE 2 /* With a block's side added, since a straight line cuts the route's corners.  \
+                     */
+
+#define SWERVE_STEP 0.1 /* Radians. */
+
+enum {
+    SWERVES = 14, /* To each side. */
+    MOST_OBSTACLES = 512
+};
+
+static double distance_to(const fs_occupancy_grid *grid, fs_point point)
+{
+    const double x = point.x - grid->state->x;
+    const double y = point.y - grid->state->y;
+    return sqrt(x * x + y * y);
+}
+
+static size_t stretch_end(const fs_travel *travel, const fs_occupancy_grid *grid)
+{
+    return fs_min(travel->passed + LOOK_AHEAD * (size_t)grid->shape->block,
+                  travel->route_length - 1);
+}
+
+bool fs_route_catch_up(fs_travel *travel, const fs_occupancy_grid *grid)
+{
+    const fs_point here = {grid->state->x, grid->state->y};
+    double least = distance_to(grid, fs_route_point(travel, grid, travel->passed));
+    for (size_t i = travel->passed + 1, last = stretch_end(travel, grid); i <= last; i++) {
+        const fs_point point = fs_route_point(travel, grid, i);
+        /* Beyond a thin wall, a later part of the route can be nearer. */
+        if (distance_to(grid, point) < least && fs_is_in_sight(grid, here, point)) {
+            least = distance_to(grid, point);
+            travel->passed = i;
+        }
+    }
+    return travel->passed + 1 == travel->route_length && least < ARRIVED;
+}
+
+bool fs_route_holds(const fs_travel *travel, const fs_occupancy_grid *grid)
+{
+    const double offset = distance_to(grid, fs_route_point(travel, grid, travel->passed));
+    for (size_t i = travel->passed + 1, last = stretch_end(travel, grid); i <= last; i++)
+        if (!fs_is_clear(&grid->cells[travel->route[i]]) && travel->tails[travel->route[i]] == 0)
+            return false;
+    return offset < OFF_ROUTE + grid->shape->block;
+}
+
+static bool is_straight_to(const fs_occupancy_grid *grid, fs_point point)
+{
+    float length;
+    fs_ray ray = fs_ray_between(grid, (fs_point){grid->state->x, grid->state->y}, point, &length);
+    /* The robot skirts crowded cells, so its line may begin among them. */
+    while (fs_ray_advance(&ray, length))
+        if (ray.distance > 1 ? !fs_is_clear(ray.cell) : !(ray.cell->bits & FS_OPEN))
+            return false;
+    return true;
+}
+
+static fs_point choose_aim(const fs_travel *travel, const fs_occupancy_grid *grid)
+{
+    size_t index = stretch_end(travel, grid);
+    while (index > travel->passed + 1 && !is_straight_to(grid, fs_route_point(travel, grid, index)))
+        index--;
+    return fs_route_point(travel, grid, index);
+}
+
+/* The scan's hits that the next move could touch, from the robot and along the grid's axes. */
+typedef struct obstacles {
+    fs_point points[MOST_OBSTACLES];
+    size_t count;
+    double radius;
+} obstacles;
+
+static void gather(const fs_scan *scan, const fs_occupancy_grid *grid, obstacles *near)
+{
+    const fs_transform robot = fs_robot_frame(grid->state);
+    const double reach = grid->shape->radius + HORIZON * grid->shape->block;
+    double least = grid->shape->radius * grid->shape->radius;
+    near->count = 0;
+    /* Of a very fine scan, the nearest hit of each few beams is enough. */
+    const size_t group = (scan->count + MOST_OBSTACLES - 1) / MOST_OBSTACLES;
+    for (size_t first = 0; first < scan->count; first += group) {
+        const fs_beam *nearest = NULL;
+        for (size_t i = first; i < fs_min(first + group, scan->count); i++)
+            if (scan->beams[i].is_hit && (!nearest || scan->beams[i].length < nearest->length))
+                nearest = &scan->beams[i];
+        if (!nearest)
+            continue;
+        const fs_point point = fs_beam_end(scan, nearest);
+        const double square = point.x * point.x + point.y * point.y;
+        if (square < reach * reach) {
+            near->points[near->count++] = fs_turned(&robot, point);
+            least = square < least ? square : least;
+        }
+    }
+    /* A robot that is already too near an obstacle may move, so long as it gets no nearer. */
+    near->radius = sqrt(least) * (1 - 1e-3);
+}
+
+/* How far the body can go in a direction, up to `limit`. */
+static double free_distance(const obstacles *near, fs_point direction, double limit)
+{
+    for (const fs_point *p = near->points; p < near->points + near->count; p++) {
+        const double along = p->x * direction.x + p->y * direction.y;
+        const double aside = p->x * direction.y - p->y * direction.x;
+        const double chord = near->radius * near->radius - aside * aside;
+        if (along > 0 && chord > 0)
+            limit = fmin(limit, along - sqrt(chord));
+    }
+    return limit;
+}
+
+bool fs_route_steer(const fs_travel *travel, const fs_occupancy_grid *grid, const fs_scan *scan,
+                    fs_point *waypoint)
+{
+    const double block = grid->shape->block;
+    const fs_point here = {grid->state->x, grid->state->y};
+    const fs_point aim = choose_aim(travel, grid);
+    const double angle = atan2(aim.y - here.y, aim.x - here.x);
+    const double wanted = fmin(distance_to(grid, aim), HORIZON * block);
+    const double detour = fmin(wanted, DETOUR * block);
+    obstacles near;
+    gather(scan, grid, &near);
+
+    /* Swerve as little as will leave room for a whole detour, or else so as to gain the most. */
+    double most_gain = 0;
+    for (int i = 0; i <= 2 * SWERVES; i++) {
+        const int steps = i % 2 ? (i + 1) / 2 : -i / 2;
+        const double swerve = SWERVE_STEP * steps;
+        const fs_point direction = {cos(angle + swerve), sin(angle + swerve)};
+        const double length = free_distance(&near, direction, i == 0 ? wanted : detour);
+        if (length * cos(swerve) > most_gain) {
+            most_gain = length * cos(swerve);
+            *waypoint = (fs_point){here.x + length * direction.x, here.y + length * direction.y};
+        }
+        if (length >= detour)
+            break;
+    }
+    return most_gain > fmin(LEAST_GAIN * block, wanted / 2);
+}
+
+void fs_route_condemn(const fs_travel *travel, const fs_occupancy_grid *grid)
+{
+    const size_t last = travel->route_length - 1;
+    for (size_t i = fs_min(travel->passed + 1, last); i <= fs_min(travel->passed + 2, last); i++)
+        grid->cells[travel->route[i]].bits |= FS_IMPASSABLE;
+}

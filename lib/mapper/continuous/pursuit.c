@@ -1,0 +1,163 @@
+#include "mapper/continuous/pursuit.h"
+
+#include "mapper/continuous/approach.h"
+#include "mapper/continuous/decision.h"
+#include "mapper/continuous/local_planner.h"
+#include "mapper/continuous/tune.h"
+#include "mapper/ray.h"
+
+/* In blocks. The robot decides again after driving this far, or once a goal this near is met. */
+#define DECISION_DISTANCE K(DECIDE, 1.4)
+#define NEAR_GOAL 3
+
+/* The robot is stuck if it spends this effort, in radians and blocks, within a block of one spot.
+ */
+#define MOST_EFFORT (3 * FS_FULL_TURN)
+
+#define FACING_SHARE 0.35 /* Of the view: a goal within this angle is being faced. */
+
+enum {
+    DECISIONS_A_STEP = 2,
+    LAST_ROUND = 2
+};
+
+static bool is_met(const foresim_mapper *mapper, const fs_goal *goal)
+{
+    const fs_occupancy_cell *cell = &mapper->grid.cells[goal->cell];
+    if (!(cell->bits & FS_OPEN))
+        return true;
+    if (goal->kind == FS_GOAL_VIEW)
+        return cell->closeness >= fs_closeness(&mapper->shape, goal->sight);
+    /* A frontier recedes as the robot drives at it, which is no reason to think again. */
+    return goal->kind == FS_GOAL_FRONTIER && !fs_occupancy_is_frontier(&mapper->grid, cell) &&
+           fs_mapper_distance(mapper, goal->point) < NEAR_GOAL * mapper->shape.block;
+}
+
+static bool needs_decision(foresim_mapper *mapper, fs_target_sighting sighting)
+{
+    const fs_search_state *search = &mapper->state.search;
+    if (search->goal.kind == FS_GOAL_NONE || is_met(mapper, &search->goal) ||
+        fs_approach_is_stale(mapper, sighting) ||
+        fs_mapper_distance(mapper, search->decided_at) > DECISION_DISTANCE * mapper->shape.block)
+        return true;
+    fs_route_catch_up(&mapper->travel, &mapper->grid);
+    return !fs_route_holds(&mapper->travel, &mapper->grid);
+}
+
+static void dismiss(const foresim_mapper *mapper, uint32_t cell)
+{
+    const fs_occupancy_grid *grid = &mapper->grid;
+    const fs_box box = fs_block_cells(grid, fs_block_of(grid, fs_occupancy_cell_of(grid, cell)));
+    for (fs_cell at = {0, box.top}; at.y < box.bottom; at.y++)
+        for (at.x = box.left; at.x < box.right; at.x++)
+            if (fs_occupancy_at(grid, at)->bits & FS_OPEN)
+                fs_occupancy_at(grid, at)->bits |= FS_DISMISSED;
+}
+
+/* Each of the next three fills in the move, or returns false if the goal is over. */
+
+static bool look(foresim_mapper *mapper, bool is_in_sight, bool has_image, fs_next_move *move)
+{
+    const fs_goal *goal = &mapper->state.search.goal;
+    const bool is_on_it = fs_mapper_distance(mapper, goal->point) < 1.5;
+    move->yaw = goal->kind == FS_GOAL_FRONTIER && is_on_it ? goal->facing
+                                                           : fs_mapper_yaw_to(mapper, goal->point);
+    const double tolerance = FACING_SHARE * fmin(mapper->config.view, FS_QUARTER_TURN);
+    if (fabs(fs_mapper_turn_to(mapper, move->yaw)) > tolerance || !has_image)
+        return true;
+    if (is_in_sight) /* The camera's rays passed on both sides of it. */
+        fs_occupancy_view(&mapper->grid.cells[goal->cell],
+                          fs_closeness(&mapper->shape, fs_mapper_distance(mapper, goal->point)));
+    else
+        dismiss(mapper, goal->cell);
+    return false;
+}
+
+static bool drive(foresim_mapper *mapper, fs_next_move *move)
+{
+    fs_search_state *search = &mapper->state.search;
+    if (fs_mapper_distance(mapper, search->headway_at) > mapper->shape.block) {
+        search->headway_at = fs_mapper_position(mapper);
+        search->effort = 0;
+    }
+    fs_point waypoint;
+    if (search->effort > MOST_EFFORT ||
+        !fs_route_steer(&mapper->travel, &mapper->grid, &mapper->scan, &waypoint)) {
+        fs_route_condemn(&mapper->travel, &mapper->grid);
+        if (search->effort > MOST_EFFORT && search->goal.kind != FS_GOAL_TARGET)
+            dismiss(mapper, search->goal.cell);
+        search->effort = 0;
+        return false;
+    }
+    move->waypoint = waypoint;
+    move->yaw = fs_mapper_yaw_to(mapper, waypoint);
+    return true;
+}
+
+static bool act(foresim_mapper *mapper, bool has_image, fs_next_move *move)
+{
+    const fs_goal *goal = &mapper->state.search.goal;
+    const bool has_arrived = fs_route_catch_up(&mapper->travel, &mapper->grid);
+    if (goal->kind == FS_GOAL_TARGET)
+        return has_arrived ? fs_approach_look(mapper, has_image, &move->yaw) : drive(mapper, move);
+    const bool is_in_sight = goal->kind == FS_GOAL_VIEW &&
+                             fs_mapper_distance(mapper, goal->point) <= goal->sight &&
+                             fs_is_in_sight(&mapper->grid, fs_mapper_position(mapper), goal->point);
+    return has_arrived || is_in_sight ? look(mapper, is_in_sight, has_image, move)
+                                      : drive(mapper, move);
+}
+
+/* With nowhere left to go, the search has overlooked something, or the map is wrong. */
+static void begin_round(foresim_mapper *mapper)
+{
+    fs_search_state *search = &mapper->state.search;
+    search->is_exhausted = search->round == LAST_ROUND;
+    if (search->is_exhausted)
+        return;
+    search->round++;
+    fs_mapper_reconsider(mapper);
+    fs_occupancy_be_thorough(&mapper->grid, true);
+}
+
+static fs_next_move standing(const foresim_mapper *mapper, uint32_t state)
+{
+    return (fs_next_move){state, fs_mapper_position(mapper), fs_yaw_of(&mapper->state.grid)};
+}
+
+fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sighting sighting)
+{
+    fs_search_state *search = &mapper->state.search;
+    if (mapper->target < 0)
+        return standing(mapper, FORESIM_MAPPER_IDLE);
+    if (search->is_found || fs_approach_succeeds(mapper, sighting)) {
+        if (!search->is_found)
+            search->goal = (fs_goal){.kind = FS_GOAL_TARGET,
+                                     .point = fs_landmark_position(sighting.landmark),
+                                     .chance = 1};
+        search->is_found = true;
+        mapper->travel.route_length = 0;
+        return standing(mapper, FORESIM_MAPPER_FOUND);
+    }
+    search->is_exhausted &= !fs_approach_is_stale(mapper, sighting);
+
+    /* The work of a step is bounded. If it ends with no move, the next step goes on. */
+    bool must_decide = needs_decision(mapper, sighting);
+    for (size_t decisions = 0; !search->is_exhausted && decisions < DECISIONS_A_STEP;) {
+        if (must_decide) {
+            fs_decide(mapper);
+            decisions++;
+        }
+        const bool approaches = search->goal.kind == FS_GOAL_TARGET;
+        fs_next_move move =
+            standing(mapper, approaches ? FORESIM_MAPPER_APPROACHING : FORESIM_MAPPER_SEARCHING);
+        if (search->goal.kind == FS_GOAL_NONE)
+            begin_round(mapper);
+        else if (act(mapper, has_image, &move))
+            return move;
+        search->goal.kind = FS_GOAL_NONE;
+        must_decide = true;
+    }
+    mapper->travel.route_length = 0;
+    return standing(mapper,
+                    search->is_exhausted ? FORESIM_MAPPER_EXHAUSTED : FORESIM_MAPPER_SEARCHING);
+}
