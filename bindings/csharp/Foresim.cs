@@ -89,6 +89,18 @@ namespace Foresim
         public const int TrainerFollowing = 3;
         public const int TrainerForesight = 4;
         public const int TrainingRooms = 1000;
+        public const int SearchImagine = 0;
+        public const int SearchBlind = 1;
+        public const int SearchNearest = 2;
+        public const int SearchUtility = 3;
+        public const int MapperIdle = 0;
+        public const int MapperSearching = 1;
+        public const int MapperApproaching = 2;
+        public const int MapperFound = 3;
+        public const int MapperExhausted = 4;
+        public const int LayerOccupancy = 0;
+        public const int LayerInspected = 1;
+        public const int LayerChance = 2;
         public static string Version() { var answer = Marshal.PtrToStringUTF8(foresim_version()); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_version();
         public static string StatusName(int status) { var answer = Marshal.PtrToStringUTF8(foresim_status_name(status)); return answer; }
@@ -549,6 +561,16 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_held_out(Trainer trainer, out HeldOut heldOut, UIntPtr size);
         public static Trainer CreateFromRecipe(Policy policy, ref Recipe recipe) { Trainer made; Checks.Status(foresim_trainer_create_from_recipe(policy, ref recipe, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_from_recipe(Policy policy, ref Recipe recipe, out Trainer made);
+        public static Trainer CreateHindsight(Predictor predictor, ref HindsightConfig config) { Trainer made; Checks.Status(foresim_trainer_create_hindsight(predictor, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_hindsight(Predictor predictor, ref HindsightConfig config, out Trainer made);
+        public int LookBack(Mapper mapper) { return Checks.Status(foresim_trainer_look_back(this, mapper)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_look_back(Trainer trainer, Mapper mapper);
+        public int Rehearse() { return Checks.Status(foresim_trainer_rehearse(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_rehearse(Trainer trainer);
+        public static Trainer CreatePractice(Predictor predictor, ref PracticeConfig config, Room[] rooms) { Trainer made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_trainer_create_practice(predictor, ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_practice(Predictor predictor, ref PracticeConfig config, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Trainer made);
+        public int Practise(out double done) { return Checks.Status(foresim_trainer_practise(this, out done)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_practise(Trainer trainer, out double done);
     }
 
     public sealed class Demos : Handle
@@ -577,6 +599,86 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_collect(Curriculum curriculum, Trainer trainer);
         public Env Env(ulong steps) { Env made; Checks.Status(foresim_curriculum_env(this, steps, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_env(Curriculum curriculum, ulong steps, out Env made);
+    }
+
+    public sealed class Predictor : Handle
+    {
+        public static Predictor Create(Context context, ref PredictorConfig config) { Predictor made; Checks.Status(foresim_predictor_create(context, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_create(Context context, ref PredictorConfig config, out Predictor made);
+        public static Predictor Load(Context context, ReadOnlySpan<byte> bytes) { Predictor made; Checks.Status(foresim_predictor_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_load(Context context, ref byte bytes, UIntPtr size, out Predictor made);
+        public static Predictor LoadFile(Context context, string path) { Predictor made; Checks.Status(foresim_predictor_load_file(context, Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_load_file(Context context, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, out Predictor made);
+        public int Save(Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_predictor_save(this, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_save(Predictor predictor, ref byte bytes, UIntPtr capacity, out UIntPtr size);
+        public int SaveFile(string path) { return Checks.Status(foresim_predictor_save_file(this, Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_save_file(Predictor predictor, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        protected override bool ReleaseHandle() { foresim_predictor_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_predictor_destroy(IntPtr handle);
+        public int GetConfig(out PredictorConfig config) { var answer = Checks.Status(foresim_predictor_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PredictorConfig>())); config.ClassNames = config.ClassNames; GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_get_config(Predictor predictor, out PredictorConfig config, UIntPtr size);
+        public int WeightCount() { return checked((int)foresim_predictor_weight_count(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_predictor_weight_count(Predictor predictor);
+        public int GetWeights(Span<float> weights) { return Checks.Status(foresim_predictor_get_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_get_weights(Predictor predictor, ref float weights, UIntPtr length);
+        public int SetWeights(ReadOnlySpan<float> weights) { return Checks.Status(foresim_predictor_set_weights(this, ref MemoryMarshal.GetReference(weights), Checks.Length(weights.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_set_weights(Predictor predictor, ref float weights, UIntPtr length);
+    }
+
+    public sealed class Mapper : Handle
+    {
+        public static Mapper Create(Predictor predictor, ref MapperConfig config) { Mapper made; Checks.Status(foresim_mapper_create(predictor, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_create(Predictor predictor, ref MapperConfig config, out Mapper made);
+        protected override bool ReleaseHandle() { foresim_mapper_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_mapper_destroy(IntPtr handle);
+        public int ClassIndex(string name) { return foresim_mapper_class_index(this, Checks.Text(name)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_class_index(Mapper mapper, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+        public int Reset() { return Checks.Status(foresim_mapper_reset(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_reset(Mapper mapper);
+        public int Search(int target) { return Checks.Status(foresim_mapper_search(this, target)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_search(Mapper mapper, int target);
+        public int Step(ref Senses senses, out Advice advice) { return Checks.Status(foresim_mapper_step(this, ref senses, out advice, (UIntPtr)Marshal.SizeOf<Advice>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_step(Mapper mapper, ref Senses senses, out Advice advice, UIntPtr size);
+        public int Route(Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_mapper_route(this, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_route(Mapper mapper, ref double points, UIntPtr capacity, out UIntPtr count);
+        public int GetExtent(out MapperExtent extent) { return Checks.Status(foresim_mapper_get_extent(this, out extent, (UIntPtr)Marshal.SizeOf<MapperExtent>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_get_extent(Mapper mapper, out MapperExtent extent, UIntPtr size);
+        public int Read(uint layer, Span<float> values) { return Checks.Status(foresim_mapper_read(this, layer, ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_read(Mapper mapper, uint layer, ref float values, UIntPtr length);
+        public int Objects(Span<int> classes, Span<double> positions) { return Checks.Status(foresim_mapper_objects(this, ref MemoryMarshal.GetReference(classes), Checks.Length(classes.Length), ref MemoryMarshal.GetReference(positions), Checks.Length(positions.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_objects(Mapper mapper, ref int classes, UIntPtr count, ref double positions, UIntPtr positionsLength);
+        public int SetMap(ReadOnlySpan<sbyte> cells, uint width, double resolution, double[] origin) { return Checks.Status(foresim_mapper_set_map(this, ref MemoryMarshal.GetReference(cells), Checks.Length(cells.Length), width, resolution, Checks.Sized(origin, 3))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_set_map(Mapper mapper, ref sbyte cells, UIntPtr length, uint width, double resolution, [In, Out] double[] origin);
+        public int Save(Span<byte> bytes, out int size) { UIntPtr counted; var answer = Checks.Status(foresim_mapper_save(this, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out counted)); size = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_save(Mapper mapper, ref byte bytes, UIntPtr capacity, out UIntPtr size);
+        public int SaveFile(string path) { return Checks.Status(foresim_mapper_save_file(this, Checks.Text(path))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_save_file(Mapper mapper, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+        public int Restore(Archive map) { return Checks.Status(foresim_mapper_restore(this, map)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_restore(Mapper mapper, Archive map);
+    }
+
+    public sealed class Robot : Handle
+    {
+        public static Robot Create(Context context, ref RobotConfig config, Room[] rooms) { Robot made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_robot_create(context, ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_create(Context context, ref RobotConfig config, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Robot made);
+        protected override bool ReleaseHandle() { foresim_robot_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_robot_destroy(IntPtr handle);
+        public int MapperConfig(out MapperConfig config) { var answer = Checks.Status(foresim_robot_mapper_config(this, out config, (UIntPtr)Marshal.SizeOf<MapperConfig>())); config.ClassNames = config.ClassNames; GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_mapper_config(Robot robot, out MapperConfig config, UIntPtr size);
+        public int Reset(ulong seed) { return Checks.Status(foresim_robot_reset(this, seed)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_reset(Robot robot, ulong seed);
+        public int Start(ref Errand errand) { return Checks.Status(foresim_robot_start(this, ref errand)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_start(Robot robot, ref Errand errand);
+        public int Sense(out Senses senses) { return Checks.Status(foresim_robot_sense(this, out senses, (UIntPtr)Marshal.SizeOf<Senses>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_sense(Robot robot, out Senses senses, UIntPtr size);
+        public int Drive(ref Advice advice, out uint outcome) { return Checks.Status(foresim_robot_drive(this, ref advice, out outcome)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_drive(Robot robot, ref Advice advice, out uint outcome);
+        public int Run(Mapper mapper) { return Checks.Status(foresim_robot_run(this, mapper)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_run(Robot robot, Mapper mapper);
+        public int GetErrand(out Errand errand) { return Checks.Status(foresim_robot_get_errand(this, out errand, (UIntPtr)Marshal.SizeOf<Errand>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_get_errand(Robot robot, out Errand errand, UIntPtr size);
+        public int GetResult(Span<double> poses, out RobotResult result) { return Checks.Status(foresim_robot_get_result(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), out result, (UIntPtr)Marshal.SizeOf<RobotResult>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_get_result(Robot robot, ref double poses, UIntPtr capacity, out RobotResult result, UIntPtr size);
     }
 
     public sealed class Map : Handle
@@ -1100,6 +1202,135 @@ namespace Foresim
         IntPtr agent; public string Agent { get => Marshal.PtrToStringUTF8(agent); set => agent = Texts.Keep(value); }
         public static Recipe Default() { Recipe recipe; Checks.Status(foresim_recipe_init(out recipe, (UIntPtr)Marshal.SizeOf<Recipe>())); return recipe; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_init(out Recipe recipe, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PredictorConfig
+    {
+        public uint StructSize;
+        public uint ClassCount;
+        IntPtr class_names; public string[] ClassNames { get => Texts.Read(class_names, ClassCount); set => class_names = Texts.Keep(value, out ClassCount); }
+        public ulong Seed;
+        public static PredictorConfig Default() { PredictorConfig config; Checks.Status(foresim_predictor_config_init(out config, (UIntPtr)Marshal.SizeOf<PredictorConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_predictor_config_init(out PredictorConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct MapperConfig
+    {
+        public uint StructSize;
+        public uint Strategy;
+        public uint MatchScans;
+        public uint TakeNotes;
+        public uint ClassCount;
+        public uint Reserved;
+        IntPtr class_names; public string[] ClassNames { get => Texts.Read(class_names, ClassCount); set => class_names = Texts.Keep(value, out ClassCount); }
+        public double Radius;
+        public double Reach;
+        public double View;
+        public double LaserX;
+        public double LaserY;
+        public double CellSize;
+        public double Size;
+        public static MapperConfig Default() { MapperConfig config; Checks.Status(foresim_mapper_config_init(out config, (UIntPtr)Marshal.SizeOf<MapperConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_mapper_config_init(out MapperConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Senses
+    {
+        public uint StructSize;
+        public uint BeamCount;
+        public uint DetectionCount;
+        public uint HasImage;
+        public double X;
+        public double Y;
+        public double Yaw;
+        public double AngleMin;
+        public double AngleIncrement;
+        public double RangeMax;
+        public IntPtr Ranges;
+        public IntPtr Classes;
+        public IntPtr Detections;
+        public static Senses Default() { Senses senses; Checks.Status(foresim_senses_init(out senses, (UIntPtr)Marshal.SizeOf<Senses>())); return senses; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_senses_init(out Senses senses, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Advice
+    {
+        public uint StructSize;
+        public uint State;
+        public double X;
+        public double Y;
+        public double Yaw;
+        public double GoalX;
+        public double GoalY;
+        public double Chance;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct MapperExtent
+    {
+        public uint StructSize;
+        public uint Width;
+        public uint Height;
+        public uint ObjectCount;
+        public double CellSize;
+        public double OriginX;
+        public double OriginY;
+        public double X;
+        public double Y;
+        public double Yaw;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct RobotConfig
+    {
+        public uint StructSize;
+        public uint BeamCount;
+        public uint Noisy;
+        public float Drift;
+        public static RobotConfig Default() { RobotConfig config; Checks.Status(foresim_robot_config_init(out config, (UIntPtr)Marshal.SizeOf<RobotConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_robot_config_init(out RobotConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct Errand
+    {
+        public uint StructSize;
+        public uint Room;
+        public int Target;
+        public uint Reserved;
+        public double X;
+        public double Z;
+        public double Yaw;
+        public ulong Seed;
+        public static Errand Default() { Errand errand; Checks.Status(foresim_errand_init(out errand, (UIntPtr)Marshal.SizeOf<Errand>())); return errand; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_errand_init(out Errand errand, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct RobotResult
+    {
+        public uint StructSize;
+        public uint Outcome;
+        public uint Frames;
+        public uint Collisions;
+        public double Travelled;
+        public double Turned;
+        public double Shortest;
+        public double Spl;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct HindsightConfig
+    {
+        public uint StructSize;
+        public uint ReplaySize;
+        public ulong Seed;
+        public static HindsightConfig Default() { HindsightConfig config; Checks.Status(foresim_hindsight_config_init(out config, (UIntPtr)Marshal.SizeOf<HindsightConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_hindsight_config_init(out HindsightConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PracticeConfig
+    {
+        public uint StructSize;
+        public uint Tours;
+        public ulong Seed;
+        public static PracticeConfig Default() { PracticeConfig config; Checks.Status(foresim_practice_config_init(out config, (UIntPtr)Marshal.SizeOf<PracticeConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_practice_config_init(out PracticeConfig config, UIntPtr size);
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct MapContents

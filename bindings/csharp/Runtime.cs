@@ -60,13 +60,71 @@ namespace Foresim
         }
     }
 
-    /// <summary>Nothing frees a struct, so each distinct name in one is kept for good.</summary>
+    /// <summary>Nothing frees a struct, so each distinct name or list in one is kept for good.</summary>
     static class Texts
     {
         static readonly ConcurrentDictionary<string, IntPtr> kept = new ConcurrentDictionary<string, IntPtr>();
+        static readonly ConcurrentDictionary<string, IntPtr> lists = new ConcurrentDictionary<string, IntPtr>();
 
         public static IntPtr Keep(string text) =>
             text == null ? IntPtr.Zero : kept.GetOrAdd(Checks.Text(text), Marshal.StringToCoTaskMemUTF8);
+
+        public static IntPtr Keep(string[] texts, out uint count)
+        {
+            count = (uint)(texts?.Length ?? 0);
+            if (count == 0)
+                return IntPtr.Zero;
+            IntPtr[] pointers = Array.ConvertAll(texts, Keep);
+            return lists.GetOrAdd(string.Join(",", pointers), _ =>
+            {
+                IntPtr list = Marshal.AllocCoTaskMem(IntPtr.Size * pointers.Length);
+                Marshal.Copy(pointers, 0, list, pointers.Length);
+                return list;
+            });
+        }
+
+        public static string[] Read(IntPtr list, uint count)
+        {
+            var texts = new string[list == IntPtr.Zero ? 0 : count];
+            for (int i = 0; i < texts.Length; i++)
+                texts[i] = Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(list, i * IntPtr.Size));
+            return texts;
+        }
+    }
+
+    /// <summary>Keeps an array in place while a struct points at it.</summary>
+    struct Pinned : IDisposable
+    {
+        GCHandle pin;
+
+        public Pinned(Array array) => pin = GCHandle.Alloc(array, GCHandleType.Pinned);
+
+        public IntPtr Address => pin.AddrOfPinnedObject();
+
+        public void Dispose() => pin.Free();
+    }
+
+    public static class MapperExtensions
+    {
+        /// <summary>
+        /// A step with your own arrays in `senses`, which makes no garbage. The first
+        /// `senses.DetectionCount` detections are read, so that their arrays can be used again.
+        /// </summary>
+        public static Advice Step(this Mapper mapper, Senses senses, float[] ranges, int[] classes, float[] detections)
+        {
+            long count = senses.DetectionCount;
+            if ((classes?.Length ?? 0) < count || (detections?.Length ?? 0) < 3 * count)
+                throw new ArgumentException($"DetectionCount is {count}, but the arrays hold fewer detections");
+            using (Pinned beams = new Pinned(ranges), kinds = new Pinned(classes), rows = new Pinned(detections))
+            {
+                senses.BeamCount = (uint)(ranges?.Length ?? 0);
+                senses.Ranges = beams.Address;
+                senses.Classes = kinds.Address;
+                senses.Detections = rows.Address;
+                mapper.Step(ref senses, out Advice advice);
+                return advice;
+            }
+        }
     }
 
     static class Checks

@@ -17,6 +17,7 @@ SCALARS = {
     "float": "float",
     "foresim_status": "int",
     "int32_t": "int",
+    "int8_t": "sbyte",
     "size_t": "UIntPtr",
     "uint32_t": "uint",
     "uint64_t": "ulong",
@@ -91,7 +92,7 @@ def _add_struct(call: Call, p: Variable, fields: list[Variable]) -> None:
         member = f"{name}.{_pascal(f.name)}"
         if p.const and f.length:
             call.before.append(f"Array.Resize(ref {member}, {f.length});")
-        elif not p.const and _is_text(f):
+        elif not p.const and (_is_text(f) or _is_class_names(f)):
             call.after.append(f"{member} = {member};")  # Copies it, so it outlives the handle.
 
 
@@ -111,6 +112,11 @@ def _add_count(call: Call, name: str) -> None:
 
 def _is_text(v: Variable) -> bool:
     return (v.base, v.stars) == ("char", 1)
+
+
+def _is_class_names(f: Variable) -> bool:
+    """A list of texts, whose length is the struct's `class_count`."""
+    return f.name == "class_names"
 
 
 def _is_size(p: Variable) -> bool:
@@ -203,6 +209,10 @@ def _field(f: Variable) -> str:
     if _is_text(f):
         get, put = f"Marshal.PtrToStringUTF8({f.name})", f"{f.name} = Texts.Keep(value)"
         return f"IntPtr {f.name}; public string {name} {{ get => {get}; set => {put}; }}"
+    if _is_class_names(f):
+        get = f"Texts.Read({f.name}, ClassCount)"
+        put = f"{f.name} = Texts.Keep(value, out ClassCount)"
+        return f"IntPtr {f.name}; public string[] {name} {{ get => {get}; set => {put}; }}"
     array = f"[MarshalAs(UnmanagedType.ByValArray, SizeConst = {f.length})] " * (f.length > 0)
     return f"{array}public {kind}{'[]' * (f.length > 0)} {name};"
 

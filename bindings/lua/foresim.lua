@@ -11,7 +11,7 @@ local results = require("foresim_abi")
 local library = ffi.load("libforesim")
 
 local foresim = {}
-local strings_in = setmetatable({}, { __mode = "k" }) -- A struct does not keep its own alive.
+local kept_by = setmetatable({}, { __mode = "k" }) -- A struct does not keep what it points at alive.
 
 -- An error is blamed on the caller of whichever function here made the call.
 local function call(name, ...)
@@ -26,15 +26,25 @@ local function call(name, ...)
     return result
 end
 
--- A foresim_<kind>_config with its defaults, and then `fields`.
-function foresim.config(kind, fields)
-    local config = ffi.new("foresim_" .. kind .. "_config")
-    call(kind .. "_config_init", config, ffi.sizeof(config))
-    strings_in[config] = {}
+-- A foresim_<kind> with its defaults, and then `fields`, whose strings and arrays it keeps alive.
+-- `class_names` may be a table of strings, which also sets `class_count`.
+function foresim.struct(kind, fields)
+    local struct, kept = ffi.new("foresim_" .. kind), {}
+    call(kind .. "_init", struct, ffi.sizeof(struct))
+    kept_by[struct] = kept
     for name, value in pairs(fields or {}) do
-        config[name], strings_in[config][name] = value, value
+        if name == "class_names" and type(value) == "table" then
+            kept.names, struct.class_count = { unpack(value) }, #value
+            value = ffi.new("const char *[?]", #value, value)
+        end
+        struct[name], kept[name] = value, value
     end
-    return config
+    return struct
+end
+
+-- The same for a foresim_<kind>_config.
+function foresim.config(kind, fields)
+    return foresim.struct(kind .. "_config", fields)
 end
 
 -- The handle that foresim_<kind>_<how> makes. The collector destroys it, unless you do so first.

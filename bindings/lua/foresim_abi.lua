@@ -84,6 +84,18 @@ enum { FORESIM_TRAINER_WATCHING = 2 };
 enum { FORESIM_TRAINER_FOLLOWING = 3 };
 enum { FORESIM_TRAINER_FORESIGHT = 4 };
 enum { FORESIM_TRAINING_ROOMS = 1000 };
+enum { FORESIM_SEARCH_IMAGINE = 0 };
+enum { FORESIM_SEARCH_BLIND = 1 };
+enum { FORESIM_SEARCH_NEAREST = 2 };
+enum { FORESIM_SEARCH_UTILITY = 3 };
+enum { FORESIM_MAPPER_IDLE = 0 };
+enum { FORESIM_MAPPER_SEARCHING = 1 };
+enum { FORESIM_MAPPER_APPROACHING = 2 };
+enum { FORESIM_MAPPER_FOUND = 3 };
+enum { FORESIM_MAPPER_EXHAUSTED = 4 };
+enum { FORESIM_LAYER_OCCUPANCY = 0 };
+enum { FORESIM_LAYER_INSPECTED = 1 };
+enum { FORESIM_LAYER_CHANCE = 2 };
 typedef struct foresim_context foresim_context;
 typedef struct foresim_archive foresim_archive;
 typedef struct foresim_gridworld foresim_gridworld;
@@ -100,6 +112,9 @@ typedef struct foresim_agents foresim_agents;
 typedef struct foresim_trainer foresim_trainer;
 typedef struct foresim_demos foresim_demos;
 typedef struct foresim_curriculum foresim_curriculum;
+typedef struct foresim_predictor foresim_predictor;
+typedef struct foresim_mapper foresim_mapper;
+typedef struct foresim_robot foresim_robot;
 typedef struct foresim_map foresim_map;
 typedef struct foresim_scenario foresim_scenario;
 typedef struct foresim_pose_log foresim_pose_log;
@@ -134,6 +149,16 @@ typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t batches; uint
 typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t draws; uint64_t seed; } foresim_study_config;
 typedef struct { uint32_t struct_size; uint32_t trips; double ours; double shortest; } foresim_held_out;
 typedef struct { uint32_t struct_size; uint32_t sensor; uint32_t imagine; uint32_t houses; uint32_t slots; float drift; uint64_t seed; uint64_t steps; double peak_rate; const char *agent; } foresim_recipe;
+typedef struct { uint32_t struct_size; uint32_t class_count; const char **class_names; uint64_t seed; } foresim_predictor_config;
+typedef struct { uint32_t struct_size; uint32_t strategy; uint32_t match_scans; uint32_t take_notes; uint32_t class_count; uint32_t reserved; const char **class_names; double radius; double reach; double view; double laser_x; double laser_y; double cell_size; double size; } foresim_mapper_config;
+typedef struct { uint32_t struct_size; uint32_t beam_count; uint32_t detection_count; uint32_t has_image; double x; double y; double yaw; double angle_min; double angle_increment; double range_max; const float *ranges; const int32_t *classes; const float *detections; } foresim_senses;
+typedef struct { uint32_t struct_size; uint32_t state; double x; double y; double yaw; double goal_x; double goal_y; double chance; } foresim_advice;
+typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t object_count; double cell_size; double origin_x; double origin_y; double x; double y; double yaw; } foresim_mapper_extent;
+typedef struct { uint32_t struct_size; uint32_t beam_count; uint32_t noisy; float drift; } foresim_robot_config;
+typedef struct { uint32_t struct_size; uint32_t room; int32_t target; uint32_t reserved; double x; double z; double yaw; uint64_t seed; } foresim_errand;
+typedef struct { uint32_t struct_size; uint32_t outcome; uint32_t frames; uint32_t collisions; double travelled; double turned; double shortest; double spl; } foresim_robot_result;
+typedef struct { uint32_t struct_size; uint32_t replay_size; uint64_t seed; } foresim_hindsight_config;
+typedef struct { uint32_t struct_size; uint32_t tours; uint64_t seed; } foresim_practice_config;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t in_metres; double resolution; double origin_x; double origin_y; double origin_yaw; uint64_t free; uint64_t occupied; uint64_t unknown; uint64_t graded; const int8_t *occupancy; } foresim_map_contents;
 typedef struct { uint32_t struct_size; uint32_t line; uint32_t width; uint32_t height; int32_t from_x; int32_t from_y; int32_t to_x; int32_t to_y; double length; } foresim_scenario_row;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t moves; uint32_t corners; uint32_t map_count; uint64_t sample_count; const uint8_t *obstacles; const int32_t *goals; const int32_t *starts; const int32_t *sample_maps; const int32_t *sample_cells; const int32_t *sample_actions; } foresim_grid_problems;
@@ -365,6 +390,52 @@ void foresim_curriculum_destroy(foresim_curriculum *curriculum);
 foresim_status foresim_curriculum_policy_config(const foresim_curriculum *curriculum, foresim_policy_config *config, size_t size);
 foresim_status foresim_curriculum_collect(foresim_curriculum *curriculum, foresim_trainer *trainer);
 foresim_status foresim_curriculum_env(foresim_curriculum *curriculum, uint64_t steps, foresim_env **env);
+foresim_status foresim_predictor_config_init(foresim_predictor_config *config, size_t size);
+foresim_status foresim_predictor_create(foresim_context *context, const foresim_predictor_config *config, foresim_predictor **predictor);
+foresim_status foresim_predictor_load(foresim_context *context, const void *bytes, size_t size, foresim_predictor **predictor);
+foresim_status foresim_predictor_load_file(foresim_context *context, const char *path, foresim_predictor **predictor);
+foresim_status foresim_predictor_save(const foresim_predictor *predictor, void *bytes, size_t capacity, size_t *size);
+foresim_status foresim_predictor_save_file(const foresim_predictor *predictor, const char *path);
+void foresim_predictor_destroy(foresim_predictor *predictor);
+foresim_status foresim_predictor_get_config(const foresim_predictor *predictor, foresim_predictor_config *config, size_t size);
+size_t foresim_predictor_weight_count(const foresim_predictor *predictor);
+foresim_status foresim_predictor_get_weights(const foresim_predictor *predictor, float *weights, size_t length);
+foresim_status foresim_predictor_set_weights(foresim_predictor *predictor, const float *weights, size_t length);
+foresim_status foresim_mapper_config_init(foresim_mapper_config *config, size_t size);
+foresim_status foresim_mapper_create(foresim_predictor *predictor, const foresim_mapper_config *config, foresim_mapper **mapper);
+void foresim_mapper_destroy(foresim_mapper *mapper);
+int32_t foresim_mapper_class_index(const foresim_mapper *mapper, const char *name);
+foresim_status foresim_mapper_reset(foresim_mapper *mapper);
+foresim_status foresim_mapper_search(foresim_mapper *mapper, int32_t target);
+foresim_status foresim_senses_init(foresim_senses *senses, size_t size);
+foresim_status foresim_mapper_step(foresim_mapper *mapper, const foresim_senses *senses, foresim_advice *advice, size_t size);
+foresim_status foresim_mapper_route(const foresim_mapper *mapper, double *points, size_t capacity, size_t *count);
+foresim_status foresim_mapper_get_extent(const foresim_mapper *mapper, foresim_mapper_extent *extent, size_t size);
+foresim_status foresim_mapper_read(const foresim_mapper *mapper, uint32_t layer, float *values, size_t length);
+foresim_status foresim_mapper_objects(const foresim_mapper *mapper, int32_t *classes, size_t count, double *positions, size_t positions_length);
+foresim_status foresim_mapper_set_map(foresim_mapper *mapper, const int8_t *cells, size_t length, uint32_t width, double resolution, const double origin[3]);
+foresim_status foresim_mapper_save(const foresim_mapper *mapper, void *bytes, size_t capacity, size_t *size);
+foresim_status foresim_mapper_save_file(const foresim_mapper *mapper, const char *path);
+foresim_status foresim_mapper_restore(foresim_mapper *mapper, const foresim_archive *map);
+foresim_status foresim_robot_config_init(foresim_robot_config *config, size_t size);
+foresim_status foresim_robot_create(foresim_context *context, const foresim_robot_config *config, foresim_room **rooms, size_t room_count, foresim_robot **robot);
+void foresim_robot_destroy(foresim_robot *robot);
+foresim_status foresim_robot_mapper_config(const foresim_robot *robot, foresim_mapper_config *config, size_t size);
+foresim_status foresim_errand_init(foresim_errand *errand, size_t size);
+foresim_status foresim_robot_reset(foresim_robot *robot, uint64_t seed);
+foresim_status foresim_robot_start(foresim_robot *robot, const foresim_errand *errand);
+foresim_status foresim_robot_sense(const foresim_robot *robot, foresim_senses *senses, size_t size);
+foresim_status foresim_robot_drive(foresim_robot *robot, const foresim_advice *advice, uint32_t *outcome);
+foresim_status foresim_robot_run(foresim_robot *robot, foresim_mapper *mapper);
+foresim_status foresim_robot_get_errand(const foresim_robot *robot, foresim_errand *errand, size_t size);
+foresim_status foresim_robot_get_result(const foresim_robot *robot, double *poses, size_t capacity, foresim_robot_result *result, size_t size);
+foresim_status foresim_hindsight_config_init(foresim_hindsight_config *config, size_t size);
+foresim_status foresim_trainer_create_hindsight(foresim_predictor *predictor, const foresim_hindsight_config *config, foresim_trainer **trainer);
+foresim_status foresim_trainer_look_back(foresim_trainer *trainer, foresim_mapper *mapper);
+foresim_status foresim_trainer_rehearse(foresim_trainer *trainer);
+foresim_status foresim_practice_config_init(foresim_practice_config *config, size_t size);
+foresim_status foresim_trainer_create_practice(foresim_predictor *predictor, const foresim_practice_config *config, foresim_room **rooms, size_t room_count, foresim_trainer **trainer);
+foresim_status foresim_trainer_practise(foresim_trainer *trainer, double *done);
 ]])
 
 -- The results that need more than passing on.
@@ -566,4 +637,45 @@ return {
     curriculum_policy_config = "status",
     curriculum_collect = "status",
     curriculum_env = "status",
+    predictor_config_init = "status",
+    predictor_create = "status",
+    predictor_load = "status",
+    predictor_load_file = "status",
+    predictor_save = "status",
+    predictor_save_file = "status",
+    predictor_get_config = "status",
+    predictor_get_weights = "status",
+    predictor_set_weights = "status",
+    mapper_config_init = "status",
+    mapper_create = "status",
+    mapper_reset = "status",
+    mapper_search = "status",
+    senses_init = "status",
+    mapper_step = "status",
+    mapper_route = "status",
+    mapper_get_extent = "status",
+    mapper_read = "status",
+    mapper_objects = "status",
+    mapper_set_map = "status",
+    mapper_save = "status",
+    mapper_save_file = "status",
+    mapper_restore = "status",
+    robot_config_init = "status",
+    robot_create = "status",
+    robot_mapper_config = "status",
+    errand_init = "status",
+    robot_reset = "status",
+    robot_start = "status",
+    robot_sense = "status",
+    robot_drive = "status",
+    robot_run = "status",
+    robot_get_errand = "status",
+    robot_get_result = "status",
+    hindsight_config_init = "status",
+    trainer_create_hindsight = "status",
+    trainer_look_back = "status",
+    trainer_rehearse = "status",
+    practice_config_init = "status",
+    trainer_create_practice = "status",
+    trainer_practise = "status",
 }

@@ -56,6 +56,7 @@ static class Binding
         counted.Release = Marshal.GetFunctionPointerForDelegate(release);
         var context = Context.Create(ref counted);
         UseATerrain(context);
+        UseAMapper(context);
         var planner = Planner.LoadFile(context, Path.Combine(specimens, "costs.safetensors"));
         planner.SaveFile("é地.safetensors");
         Expect(File.Exists("é地.safetensors"), "a path in UTF-8");
@@ -127,6 +128,29 @@ static class Binding
         Expect(plan.Route(3.5, 3.5, 5.5, 3.5, Library.RouteCells, points, out count) == Library.Ok, "a route");
         Expect(count == 5 && points[4] == 4.5 && points[5] == 4.5, "the wall to stay where it was");
         Throws<ForesimException>(() => plan.Route(3.5, 3.5, 5.5, 3.5, Library.RouteCells, new double[2], out _), "points");
+    }
+
+    static void UseAMapper(Context context)
+    {
+        var named = PredictorConfig.Default();
+        named.ClassNames = new[] { "Sofa", "Café table" };
+        var predictor = Predictor.Create(context, ref named);
+        var config = MapperConfig.Default();
+        var mapper = Mapper.Create(predictor, ref config);
+        predictor.GetConfig(out named);
+        Expect(named.ClassNames.SequenceEqual(new[] { "Sofa", "Café table" }), "the predictor's classes");
+
+        mapper.Search(mapper.ClassIndex("café_table"));
+        var senses = Senses.Default();
+        senses.AngleIncrement = Math.PI / 180;
+        float[] ranges = Enumerable.Repeat(3f, 360).ToArray(), detections = { 0.9f, 0, 2.5f };
+        var advice = mapper.Step(senses, ranges, null, null);
+        Expect(advice.State == Library.MapperSearching, "a search");
+        senses.DetectionCount = 1;
+        for (; senses.X < 1; senses.X += 0.25, detections[2] -= 0.25f)
+            advice = mapper.Step(senses, null, new[] { 1 }, detections);
+        Expect(advice.State == Library.MapperApproaching && Math.Abs(advice.GoalX - 2.5) < 0.3, "the table ahead");
+        Throws<ArgumentException>(() => mapper.Step(senses, ranges, new[] { 1 }, new float[2]), "fewer");
     }
 
     static void Main(string[] arguments)

@@ -86,3 +86,30 @@ def test_lua_plans_share_a_terrain_and_keep_it_from_the_collector(tmp_path):
     assert nearest.split() == ["0", "5", "1"]
     assert (sight.split()[0], round(float(sight.split()[1]), 2)) == ("true", 2.5)
     assert counts == ["7", "7"]
+
+
+SEARCH = """
+local named = foresim.config("predictor", { class_names = { "Sofa", ("Mug"):lower() .. 2 } })
+local senses = foresim.struct("senses", {
+    beam_count = 360, angle_increment = math.pi / 180, ranges = ffi.new("float[360]", 3),
+    detection_count = 1, classes = ffi.new("int32_t[1]", 1),
+})
+collectgarbage()
+local predictor = foresim.new("predictor", "create", context, named)
+local mapper = foresim.new("mapper", "create", predictor, nil)
+foresim.mapper_search(mapper, foresim.mapper_class_index(mapper, "Mug 2"))
+local advice, seen = ffi.new("foresim_advice"), ffi.new("float[3]", 0.9, 0, 0)
+senses.detections = seen
+for x = 0, 0.75, 0.25 do
+    senses.x, seen[2] = x, 2.5 - x
+    foresim.mapper_step(mapper, senses, advice, ffi.sizeof(advice))
+    senses.beam_count = 0
+end
+print(advice.state == foresim.MAPPER_APPROACHING, advice.goal_x)
+"""
+
+
+def test_a_lua_mapper_heads_for_what_it_detects(tmp_path):
+    approaches, goal_x = run_after_the_bindings_example(SEARCH, tmp_path)[1].split()
+    assert approaches == "true"
+    assert abs(float(goal_x) - 2.5) < 0.3

@@ -103,6 +103,18 @@ FORESIM_TRAINER_WATCHING = 2
 FORESIM_TRAINER_FOLLOWING = 3
 FORESIM_TRAINER_FORESIGHT = 4
 FORESIM_TRAINING_ROOMS = 1000
+FORESIM_SEARCH_IMAGINE = 0
+FORESIM_SEARCH_BLIND = 1
+FORESIM_SEARCH_NEAREST = 2
+FORESIM_SEARCH_UTILITY = 3
+FORESIM_MAPPER_IDLE = 0
+FORESIM_MAPPER_SEARCHING = 1
+FORESIM_MAPPER_APPROACHING = 2
+FORESIM_MAPPER_FOUND = 3
+FORESIM_MAPPER_EXHAUSTED = 4
+FORESIM_LAYER_OCCUPANCY = 0
+FORESIM_LAYER_INSPECTED = 1
+FORESIM_LAYER_CHANCE = 2
 
 
 class foresim_context(Opaque):
@@ -166,6 +178,18 @@ class foresim_demos(Opaque):
 
 
 class foresim_curriculum(Opaque):
+    pass
+
+
+class foresim_predictor(Opaque):
+    pass
+
+
+class foresim_mapper(Opaque):
+    pass
+
+
+class foresim_robot(Opaque):
     pass
 
 
@@ -605,6 +629,131 @@ class foresim_recipe(c.Structure):
         ("steps", c.c_uint64),
         ("peak_rate", c.c_double),
         ("agent", c.c_char_p),
+    )
+
+
+class foresim_predictor_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("class_count", c.c_uint32),
+        ("class_names", c.POINTER(c.c_char_p)),
+        ("seed", c.c_uint64),
+    )
+
+
+class foresim_mapper_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("strategy", c.c_uint32),
+        ("match_scans", c.c_uint32),
+        ("take_notes", c.c_uint32),
+        ("class_count", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("class_names", c.POINTER(c.c_char_p)),
+        ("radius", c.c_double),
+        ("reach", c.c_double),
+        ("view", c.c_double),
+        ("laser_x", c.c_double),
+        ("laser_y", c.c_double),
+        ("cell_size", c.c_double),
+        ("size", c.c_double),
+    )
+
+
+class foresim_senses(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("beam_count", c.c_uint32),
+        ("detection_count", c.c_uint32),
+        ("has_image", c.c_uint32),
+        ("x", c.c_double),
+        ("y", c.c_double),
+        ("yaw", c.c_double),
+        ("angle_min", c.c_double),
+        ("angle_increment", c.c_double),
+        ("range_max", c.c_double),
+        ("ranges", c.POINTER(c.c_float)),
+        ("classes", c.POINTER(c.c_int32)),
+        ("detections", c.POINTER(c.c_float)),
+    )
+
+
+class foresim_advice(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("state", c.c_uint32),
+        ("x", c.c_double),
+        ("y", c.c_double),
+        ("yaw", c.c_double),
+        ("goal_x", c.c_double),
+        ("goal_y", c.c_double),
+        ("chance", c.c_double),
+    )
+
+
+class foresim_mapper_extent(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("width", c.c_uint32),
+        ("height", c.c_uint32),
+        ("object_count", c.c_uint32),
+        ("cell_size", c.c_double),
+        ("origin_x", c.c_double),
+        ("origin_y", c.c_double),
+        ("x", c.c_double),
+        ("y", c.c_double),
+        ("yaw", c.c_double),
+    )
+
+
+class foresim_robot_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("beam_count", c.c_uint32),
+        ("noisy", c.c_uint32),
+        ("drift", c.c_float),
+    )
+
+
+class foresim_errand(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("room", c.c_uint32),
+        ("target", c.c_int32),
+        ("reserved", c.c_uint32),
+        ("x", c.c_double),
+        ("z", c.c_double),
+        ("yaw", c.c_double),
+        ("seed", c.c_uint64),
+    )
+
+
+class foresim_robot_result(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("outcome", c.c_uint32),
+        ("frames", c.c_uint32),
+        ("collisions", c.c_uint32),
+        ("travelled", c.c_double),
+        ("turned", c.c_double),
+        ("shortest", c.c_double),
+        ("spl", c.c_double),
+    )
+
+
+class foresim_hindsight_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("replay_size", c.c_uint32),
+        ("seed", c.c_uint64),
+    )
+
+
+class foresim_practice_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("tours", c.c_uint32),
+        ("seed", c.c_uint64),
     )
 
 
@@ -1861,6 +2010,224 @@ FUNCTIONS = {
         Parameter("curriculum", c.POINTER(foresim_curriculum)),
         Parameter("steps", c.c_uint64),
         Parameter("env", c.POINTER(c.POINTER(foresim_env))),
+    ]),
+    "foresim_predictor_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_predictor_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_predictor_create": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("config", c.POINTER(foresim_predictor_config), const=True),
+        Parameter("predictor", c.POINTER(c.POINTER(foresim_predictor))),
+    ]),
+    "foresim_predictor_load": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("bytes", c.c_void_p, const=True),
+        Parameter("size", c.c_size_t),
+        Parameter("predictor", c.POINTER(c.POINTER(foresim_predictor))),
+    ]),
+    "foresim_predictor_load_file": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("predictor", c.POINTER(c.POINTER(foresim_predictor))),
+    ]),
+    "foresim_predictor_save": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor), const=True),
+        Parameter("bytes", c.c_void_p),
+        Parameter("capacity", c.c_size_t),
+        Parameter("size", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_predictor_save_file": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor), const=True),
+        Parameter("path", c.c_char_p, const=True),
+    ]),
+    "foresim_predictor_destroy": Prototype("core", None, [
+        Parameter("predictor", c.POINTER(foresim_predictor)),
+    ]),
+    "foresim_predictor_get_config": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor), const=True),
+        Parameter("config", c.POINTER(foresim_predictor_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_predictor_weight_count": Prototype("core", c.c_size_t, [
+        Parameter("predictor", c.POINTER(foresim_predictor), const=True),
+    ]),
+    "foresim_predictor_get_weights": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor), const=True),
+        Parameter("weights", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_predictor_set_weights": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor)),
+        Parameter("weights", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_mapper_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_mapper_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_mapper_create": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor)),
+        Parameter("config", c.POINTER(foresim_mapper_config), const=True),
+        Parameter("mapper", c.POINTER(c.POINTER(foresim_mapper))),
+    ]),
+    "foresim_mapper_destroy": Prototype("core", None, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+    ]),
+    "foresim_mapper_class_index": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("name", c.c_char_p, const=True),
+    ]),
+    "foresim_mapper_reset": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+    ]),
+    "foresim_mapper_search": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+        Parameter("target", c.c_int32),
+    ]),
+    "foresim_senses_init": Prototype("core", c.c_int32, [
+        Parameter("senses", c.POINTER(foresim_senses)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_mapper_step": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+        Parameter("senses", c.POINTER(foresim_senses), const=True),
+        Parameter("advice", c.POINTER(foresim_advice)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_mapper_route": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("points", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_mapper_get_extent": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("extent", c.POINTER(foresim_mapper_extent)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_mapper_read": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("layer", c.c_uint32),
+        Parameter("values", c.POINTER(c.c_float)),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_mapper_objects": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("classes", c.POINTER(c.c_int32)),
+        Parameter("count", c.c_size_t),
+        Parameter("positions", c.POINTER(c.c_double)),
+        Parameter("positions_length", c.c_size_t),
+    ]),
+    "foresim_mapper_set_map": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+        Parameter("cells", c.POINTER(c.c_int8), const=True),
+        Parameter("length", c.c_size_t),
+        Parameter("width", c.c_uint32),
+        Parameter("resolution", c.c_double),
+        Parameter("origin", c.POINTER(c.c_double), const=True),
+    ]),
+    "foresim_mapper_save": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("bytes", c.c_void_p),
+        Parameter("capacity", c.c_size_t),
+        Parameter("size", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_mapper_save_file": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("path", c.c_char_p, const=True),
+    ]),
+    "foresim_mapper_restore": Prototype("core", c.c_int32, [
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+        Parameter("map", c.POINTER(foresim_archive), const=True),
+    ]),
+    "foresim_robot_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_robot_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_robot_create": Prototype("core", c.c_int32, [
+        Parameter("context", c.POINTER(foresim_context)),
+        Parameter("config", c.POINTER(foresim_robot_config), const=True),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("robot", c.POINTER(c.POINTER(foresim_robot))),
+    ]),
+    "foresim_robot_destroy": Prototype("core", None, [
+        Parameter("robot", c.POINTER(foresim_robot)),
+    ]),
+    "foresim_robot_mapper_config": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot), const=True),
+        Parameter("config", c.POINTER(foresim_mapper_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_errand_init": Prototype("core", c.c_int32, [
+        Parameter("errand", c.POINTER(foresim_errand)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_robot_reset": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot)),
+        Parameter("seed", c.c_uint64),
+    ]),
+    "foresim_robot_start": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot)),
+        Parameter("errand", c.POINTER(foresim_errand), const=True),
+    ]),
+    "foresim_robot_sense": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot), const=True),
+        Parameter("senses", c.POINTER(foresim_senses)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_robot_drive": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot)),
+        Parameter("advice", c.POINTER(foresim_advice), const=True),
+        Parameter("outcome", c.POINTER(c.c_uint32)),
+    ]),
+    "foresim_robot_run": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot)),
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+    ]),
+    "foresim_robot_get_errand": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot), const=True),
+        Parameter("errand", c.POINTER(foresim_errand)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_robot_get_result": Prototype("core", c.c_int32, [
+        Parameter("robot", c.POINTER(foresim_robot), const=True),
+        Parameter("poses", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("result", c.POINTER(foresim_robot_result)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_hindsight_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_hindsight_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_trainer_create_hindsight": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor)),
+        Parameter("config", c.POINTER(foresim_hindsight_config), const=True),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_trainer_look_back": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("mapper", c.POINTER(foresim_mapper)),
+    ]),
+    "foresim_trainer_rehearse": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+    ]),
+    "foresim_practice_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_practice_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_trainer_create_practice": Prototype("core", c.c_int32, [
+        Parameter("predictor", c.POINTER(foresim_predictor)),
+        Parameter("config", c.POINTER(foresim_practice_config), const=True),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_trainer_practise": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("done", c.POINTER(c.c_double)),
     ]),
     "foresim_map_read": Prototype("formats", c.c_int32, [
         Parameter("path", c.c_char_p, const=True),
