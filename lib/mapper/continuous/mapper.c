@@ -92,7 +92,8 @@ foresim_status foresim_mapper_create(foresim_predictor *predictor,
                             .config = defaults,
                             .target = -1};
     const foresim_mapper_config *c = &draft.config;
-    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    if (config)
+        FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_TRY(check_config(c));
     const fs_class_names *known = &predictor->names;
     draft.names.count = c->class_count ? c->class_count : known->count;

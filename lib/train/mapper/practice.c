@@ -93,7 +93,8 @@ foresim_status foresim_trainer_create_practice(foresim_predictor *predictor,
 {
     FS_REQUIRE(trainer);
     practice draft = {.config = defaults, .room_count = room_count};
-    FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
+    if (config)
+        FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
     FS_REQUIRE_FIELD(&draft.config, tours, 1, 1 << 24);
     foresim_hindsight_config hindsight;
     FS_TRY(foresim_hindsight_config_init(&hindsight, sizeof hindsight));

@@ -62,7 +62,8 @@ foresim_status fs_rehearsal_draft(fs_rehearsal *draft, const fs_method *own_meth
 {
     FS_REQUIRE(predictor);
     *draft = (fs_rehearsal){.predictor = predictor, .config = defaults};
-    FS_TRY(fs_struct_read("config", &draft->config, sizeof draft->config, config));
+    if (config)
+        FS_TRY(fs_struct_read("config", &draft->config, sizeof draft->config, config));
     FS_REQUIRE_FIELD(&draft->config, replay_size, 1, 1 << 24);
     draft->trainer =
         fs_trainer_draft(own_method, &predictor->object, predictor->tensors.length, CLIP);
