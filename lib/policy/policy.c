@@ -2,6 +2,7 @@
 #include "policy/policy.h"
 
 #include "base/status.h"
+#include "mapper/discrete/migration.h"
 #include "policy/relation_graph_config.h"
 
 #define KIND "policy"
@@ -253,6 +254,8 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_planning_describe(config, &model);
     fs_adviser_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
+    if (policy->kind.has_success_predictor)
+        fs_list_added_weights(&policy->adviser, &model.additions);
     if (policy->kind.adapts)
         fs_adaptation_describe(&policy->adaptation, config, &model);
     if (policy->kind.has_foresim) {

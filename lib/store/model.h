@@ -6,8 +6,7 @@
 #define FS_STORE_MODEL_H
 
 #include "base/invariant.h"
-#include "base/real.h"
-#include "base/tensor.h"
+#include "store/additions.h"
 
 #include <foresim/base.h>
 
@@ -35,6 +34,7 @@ typedef struct fs_model {
     size_t entry_count;
     fs_model_part parts[FS_MAX_MODEL_PARTS];
     size_t part_count;
+    fs_additions additions;
 } fs_model;
 
 static inline void fs_model_add_text(fs_model *model, const char *key, const char *text)
@@ -106,10 +106,13 @@ foresim_status fs_model_match_entries(const foresim_archive *archive, const fs_m
 /* Before memory is taken for them: refuse a file that is far too small to hold so many weights. */
 foresim_status fs_model_expect_weights(const foresim_archive *archive, size_t count);
 
-/* Fill all the model's tensors or none: the archive must hold exactly those, all finite. */
+/*
+ * Fill all the model's tensors or none: the archive must hold exactly those, all finite. It has
+ * all of the model's additions, or else none of them.
+ */
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model);
 
-/* Fill one of the model's tensors from the caller's values, which are in the file's order. */
+/* Fill one tensor from the caller's values, in the file's order, with or without its additions. */
 foresim_status fs_model_set_tensor(const fs_model *model, const char *name, const float *values,
                                    size_t length);
 

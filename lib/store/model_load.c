@@ -161,12 +161,31 @@ static bool describes(const fs_model *model, const char *name)
     return find_tensor(model, name, &part) != NULL;
 }
 
+static const fs_additions no_additions;
+
+/* The additions that the archive lacks. The first tensor that has grown speaks for all. */
+static const fs_additions *lacking_from(const foresim_archive *archive, const fs_model *model)
+{
+    if (model->additions.count == 0)
+        return &no_additions;
+    const fs_model_part *part;
+    const fs_tensor *grown = find_tensor(model, model->additions.list[0].tensor, &part);
+    const foresim_tensor *found = fs_archive_find(archive, model->additions.list[0].tensor);
+    const bool is_earlier =
+        grown && found &&
+        found->bytes == fs_tensor_without(&model->additions, grown).count * sizeof(float);
+    return is_earlier ? &model->additions : &no_additions;
+}
+
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model)
 {
+    const fs_additions *lacking = lacking_from(archive, model);
     const fs_model_part *end = model->parts + model->part_count;
     for (const fs_model_part *part = model->parts; part < end; part++)
-        for (size_t i = 0; i < part->tensors->count; i++)
-            FS_TRY(check_tensor(archive, &part->tensors->entries[i]));
+        for (size_t i = 0; i < part->tensors->count; i++) {
+            const fs_tensor expected = fs_tensor_without(lacking, &part->tensors->entries[i]);
+            FS_TRY(check_tensor(archive, &expected));
+        }
 
     /* To pass over, say, a bias that we lack would give wrong answers without a word. */
     for (size_t i = 0; i < archive->tensor_count; i++)
@@ -177,9 +196,8 @@ foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_mo
     for (const fs_model_part *part = model->parts; part < end; part++)
         for (size_t i = 0; i < part->tensors->count; i++) {
             const fs_tensor *tensor = &part->tensors->entries[i];
-            const foresim_tensor *found = fs_archive_find(archive, tensor->name);
-            for (size_t j = 0; j < tensor->count; j++)
-                part->values[fs_tensor_position(tensor, j)] = (real)element(found, j);
+            fs_tensor_fill(lacking, tensor, fs_archive_find(archive, tensor->name)->data,
+                           part->values);
         }
     return FORESIM_OK;
 }
@@ -193,9 +211,10 @@ foresim_status fs_model_set_tensor(const fs_model *model, const char *name, cons
     const fs_tensor *tensor = find_tensor(model, name, &part);
     if (!tensor)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the model has no tensor '%.200s'", name);
-    FS_TRY(fs_check_length(name, length, tensor->count));
+    const bool is_earlier = length == fs_tensor_without(&model->additions, tensor).count;
+    if (!is_earlier)
+        FS_TRY(fs_check_length(name, length, tensor->count));
     FS_TRY(fs_check_finite(name, values, length));
-    for (size_t i = 0; i < length; i++)
-        part->values[fs_tensor_position(tensor, i)] = (real)values[i];
+    fs_tensor_fill(is_earlier ? &model->additions : &no_additions, tensor, values, part->values);
     return FORESIM_OK;
 }

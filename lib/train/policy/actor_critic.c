@@ -3,6 +3,7 @@
 
 #include "base/invariant.h"
 #include "base/status.h"
+#include "mapper/discrete/migration.h"
 
 #include <float.h>
 
@@ -35,8 +36,13 @@ static fs_model describe(const foresim_trainer *trainer)
         fs_model_add_number(&model, "ranks", self->config.ranks);
     if (self->policy->kind.has_foresim)
         fs_model_add_tensors(&model, &self->replay.tensors, self->replay.entries);
-    if (self->policy->kind.has_success_predictor)
+    if (self->policy->kind.has_success_predictor) {
+        const fs_adviser *adviser = &self->policy->adviser;
         fs_model_add_tensors(&model, &self->hindsight.tensors, self->hindsight.entries);
+        fs_list_added_features(adviser, self->hindsight.tensors.entries[0].name, &model.additions);
+        for (size_t i = 0; i < trainer->moments.count; i++)
+            fs_list_added_flat(adviser, trainer->moments.entries[i].name, &model.additions);
+    }
     return model;
 }
 
