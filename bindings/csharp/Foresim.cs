@@ -58,6 +58,8 @@ namespace Foresim
         public const int SensorDetector = 0;
         public const int SensorNoisy = 1;
         public const int SensorRgb = 2;
+        public const int SensorDepth = 3;
+        public const int SensorNoisyDepth = 4;
         public const int LabelFloor = -1;
         public const int LabelWall = -2;
         public const int LabelCeiling = -3;
@@ -1082,7 +1084,7 @@ namespace Foresim
         public uint Patience;
         public uint Reserved;
         public uint GraphDepth;
-        public uint Reserved2;
+        public uint HasDistances;
         public static PolicyConfig Default() { PolicyConfig config; Checks.Status(foresim_policy_config_init(out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); return config; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_config_init(out PolicyConfig config, UIntPtr size);
     }

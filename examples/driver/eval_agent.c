@@ -32,10 +32,10 @@ static void check_episodes(const agent_test *test)
     }
 }
 
-/* A built-in layout's name begins with its sensor's. */
+/* A built-in layout's name begins with its sensor's. The longer names come later. */
 static uint32_t sensor_of(const foresim_policy_config *policy)
 {
-    for (uint32_t sensor = 0; sensor < SENSOR_COUNT; sensor++)
+    for (uint32_t sensor = SENSOR_COUNT; sensor-- > 0;)
         if (strncmp(policy->layout, sensor_names[sensor], strlen(sensor_names[sensor])) == 0)
             return sensor;
     return FORESIM_SENSOR_DETECTOR;

@@ -33,7 +33,8 @@ static const char usage[] =
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
     "  foresim train agent [--rooms DIR] [--agent lstm|savn|org|mapper] [--houses on|off]\n"
-    "                      [--sensor detector|noisy|rgb] [--imagine on|off] [--drift SHARE]\n"
+    "                      [--sensor detector|noisy|rgb|depth|noisy-depth]\n"
+    "                      [--imagine on|off] [--drift SHARE]\n"
     "                      [--graph-depth N] [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
     "      --houses also joins the rooms into houses, and is on for a mapper.\n"
@@ -171,7 +172,7 @@ static const struct {
     [OPTION_VERSION] = {"version", ANY},
 };
 
-const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb"};
+const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb", "depth", "noisy-depth"};
 
 static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
                                             "train agent", "eval", "plan"};

@@ -18,7 +18,7 @@ typedef enum command {
 } command;
 
 enum {
-    SENSOR_COUNT = 3
+    SENSOR_COUNT = 5
 };
 
 /* In the order of FORESIM_SENSOR_*. */

@@ -182,7 +182,9 @@ enum {
 enum {
     FORESIM_SENSOR_DETECTOR = 0, /**< "detector/1": a perfect detector, and ranges. */
     FORESIM_SENSOR_NOISY = 1,    /**< "noisy/1": the same, with misses and false positives. */
-    FORESIM_SENSOR_RGB = 2       /**< "rgb/1": the first-person view alone. */
+    FORESIM_SENSOR_RGB = 2,      /**< "rgb/1": the first-person view alone. */
+    FORESIM_SENSOR_DEPTH = 3,    /**< Only `for_mapper`: a perfect detector that gives distances. */
+    FORESIM_SENSOR_NOISY_DEPTH = 4 /**< The same, of the noisy one. Distances err by 10%. */
 };
 
 typedef struct foresim_objectnav_config {

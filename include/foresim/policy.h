@@ -141,8 +141,8 @@ typedef struct foresim_policy_config {
 
     /**
      * Above 0, the agent is a mapper: it builds a square occupancy grid with this many cells a
-     * side, 64 to 1024. Default 0. The agent starts in the middle. It begins a new map when it gets
-     * farther from there than map_size / 2 - 8 cells, less the rays' reach.
+     * side, 64 to 1024. Default 0. The agent starts in the middle. When its rays could reach
+     * within 8 cells of the edge, the map scrolls, and forgets what leaves it.
      *
      * With `imagine` 1, a mapper has a success predictor, the spatial head, that chooses where to
      * search. With 0, it goes to the nearest frontier.
@@ -155,9 +155,11 @@ typedef struct foresim_policy_config {
      *   to 1, rightward and upward. Width and height are fractions of the square view's side;
      * - for each ray, from left to right, how many metres the agent could walk along it;
      * - the odometry since the last step: metres moved ahead, metres moved to the right, and
-     *   radians turned clockwise. At the first step, a turn other than 0 sets the agent's
-     *   heading on the map;
+     *   radians turned clockwise. At the first step, the turn is the agent's heading on the
+     *   map. In a world of tiles, give pi / 4 there if the agent faces along a diagonal;
      * - the camera's pitch, in radians downward;
+     * - with `has_distances`, for each class, the metres along the floor to the near side of its
+     *   box's object, or 0 if that is not known;
      * - any further values, and then the goal.
      */
     uint32_t map_size;
@@ -179,7 +181,9 @@ typedef struct foresim_policy_config {
      * code. A config whose `struct_size` ends before this field has a depth of 1.
      */
     uint32_t graph_depth;
-    uint32_t reserved2;
+
+    /** 1 if a mapper's detections carry distances, as a depth camera's do. Default 0. */
+    uint32_t has_distances;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);

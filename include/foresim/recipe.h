@@ -84,7 +84,8 @@ FORESIM_API foresim_status foresim_recipe_init(foresim_recipe *recipe, size_t si
  * Fill in the preset that three words name. docs/recipes.md has a table of the presets.
  *
  * @param agent "lstm", "savn", "org" or "mapper". NULL means "lstm".
- * @param sensor "detector", "noisy" or "rgb". NULL means "detector".
+ * @param sensor "detector", "noisy" or "rgb"; for a mapper, also "depth" or "noisy-depth". NULL
+ * means "detector".
  * @param world "rooms" or "houses". NULL means "houses" for a mapper, and "rooms" for the others.
  */
 FORESIM_API foresim_status foresim_recipe_preset(const char *agent, const char *sensor,

@@ -3,6 +3,9 @@
 #include "base/invariant.h"
 
 #include <foresim/base.h>
+#include <math.h>
+
+#define MOST_DEVIATIONS 3.0
 
 uint64_t fs_random_bits(fs_random *random)
 {
@@ -35,4 +38,14 @@ size_t fs_random_below(fs_random *random, size_t bound)
 double fs_random_between(fs_random *random, double low, double high)
 {
     return low + (high - low) * (double)(fs_random_bits(random) >> 11) * 0x1p-53;
+}
+
+/* By rejection, which also cuts off the tails. */
+double fs_random_normal(fs_random *random)
+{
+    for (;;) {
+        const double value = fs_random_between(random, -MOST_DEVIATIONS, MOST_DEVIATIONS);
+        if (fs_random_chance(random, exp(-value * value / 2)))
+            return value;
+    }
 }

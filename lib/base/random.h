@@ -17,6 +17,9 @@ size_t fs_random_below(fs_random *random, size_t bound);
 
 double fs_random_between(fs_random *random, double low, double high);
 
+/* From a standard normal distribution, within 3 of 0. */
+double fs_random_normal(fs_random *random);
+
 static inline int fs_random_chance(fs_random *random, double probability)
 {
     return fs_random_between(random, 0, 1) < probability;

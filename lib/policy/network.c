@@ -31,9 +31,8 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
         network.planning = fs_planning_declare(tensors, config);
     if (kind->is_mapper) {
         network.table_size = (size_t)config->goal_size * FS_BOX_SIZE;
-        network.advice =
-            fs_matrix_declare(tensors, "encoder", ".advice", FS_ADVICE_SIZE + network.table_size,
-                              config->encoder_size);
+        network.advice = fs_matrix_declare(tensors, "encoder", ".advice", fs_advice_size(config),
+                                           config->encoder_size);
     }
     network.encoder =
         fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),

@@ -110,6 +110,11 @@ class Model(Handle):
     def _is_fixed(tensor: str) -> bool:
         return False
 
+    @staticmethod
+    def _earlier_shape(tensor: str, shape: tuple[int, ...]) -> tuple[int, ...]:
+        """Its shape in version 1.0, which the library fills out with zeros."""
+        return shape
+
     def load_state_dict(self, tensors: Mapping[str, ArrayLike]) -> None:
         """Set every tensor, or none if one is missing, unknown, misshapen or not finite.
 
@@ -118,7 +123,11 @@ class Model(Handle):
         own = self.state_dict()
         if odd := sorted(own.keys() ^ tensors.keys()):
             raise ArgumentError(f"these tensors are missing or unknown: {', '.join(odd)}")
-        arrays = {name: exact(name, tensors[name], np.float32, own[name].shape) for name in own}
+        arrays = {}
+        for name, held in own.items():
+            earlier = self._earlier_shape(name, held.shape)
+            shape = earlier if np.shape(tensors[name]) == earlier else held.shape
+            arrays[name] = exact(name, tensors[name], np.float32, shape)
         for name, array in arrays.items():
             if not np.isfinite(array).all():
                 raise ArgumentError(f"{name} holds NaN or infinity")

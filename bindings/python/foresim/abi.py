@@ -72,6 +72,8 @@ FORESIM_DONE = 5
 FORESIM_SENSOR_DETECTOR = 0
 FORESIM_SENSOR_NOISY = 1
 FORESIM_SENSOR_RGB = 2
+FORESIM_SENSOR_DEPTH = 3
+FORESIM_SENSOR_NOISY_DEPTH = 4
 FORESIM_LABEL_FLOOR = -1
 FORESIM_LABEL_WALL = -2
 FORESIM_LABEL_CEILING = -3
@@ -516,7 +518,7 @@ class foresim_policy_config(c.Structure):
         ("patience", c.c_uint32),
         ("reserved", c.c_uint32),
         ("graph_depth", c.c_uint32),
-        ("reserved2", c.c_uint32),
+        ("has_distances", c.c_uint32),
     )
 
 

@@ -155,6 +155,7 @@ class Env(Handle):
         max_steps, mirror and rearrange in `config`, as in foresim_objectnav_config.
         `image_size` is the side of the "rgb" sensor's image. A mapper needs `for_mapper`, whose
         odometry errs by `drift`; `training` then also sets the `drift` and `resize` of its recipe.
+        The sensors "depth" and "noisy-depth" are for mappers alone.
         """
         preset = Recipe.preset("mapper" if config.get("for_mapper") else "lstm")._env_config()
         usual = {name: preset[name] for name in _TRAINING_FIELDS if training}

@@ -19,6 +19,7 @@ from .recipe import Recipe
 from .rooms import room_pointers
 
 _LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
+_EARLIER_GROUND_FEATURES = 23
 
 
 def arguments_of(config: abi.foresim_policy_config) -> dict[str, Any]:
@@ -69,6 +70,12 @@ class Policy(Model):
             **config,
         )
         self._create("policy_create", context(), struct)
+
+    @staticmethod
+    def _earlier_shape(tensor: str, shape: tuple[int, ...]) -> tuple[int, ...]:
+        if tensor == "spatial.ground":
+            return shape[0], _EARLIER_GROUND_FEATURES
+        return (shape[0], shape[0] + 1, shape[2]) if tensor == "spatial.context" else shape
 
     @classmethod
     def for_env(cls, env: Batch, agent: str = "lstm", **options: Any) -> "Policy":

@@ -21,8 +21,8 @@ from .errors import ArgumentError, FileError
 KINDS = ("kitchen", "living_room", "bedroom", "bathroom", "house")
 SPLITS = ("train", "val", "test")
 
-Sensor = Literal["detector", "noisy", "rgb"]
-SENSORS = ("detector", "noisy", "rgb")
+Sensor = Literal["detector", "noisy", "rgb", "depth", "noisy-depth"]
+SENSORS = ("detector", "noisy", "rgb", "depth", "noisy-depth")
 
 #: The objects that the detector knows, and that can be asked for.
 CLASSES: tuple[str, ...] = tuple(

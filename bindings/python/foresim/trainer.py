@@ -37,6 +37,8 @@ _SENSOR_OF_LAYOUT: dict[str, Sensor] = {
     "noisy/1": "noisy",
     "noisy-map/1": "noisy",
     "rgb/1": "rgb",
+    "depth-map/1": "depth",
+    "noisy-depth-map/1": "noisy-depth",
 }
 
 

@@ -28,6 +28,7 @@ enum {
 
 /* The slopes of the soft thresholds, each of which is tanh(slope excess). */
 #define REACH_SLOPE 3
+#define MEASURED_REACH_SLOPE 10
 #define VIEW_SLOPE 5
 #define EVIDENCE_SLOPE 3
 
@@ -49,6 +50,8 @@ fs_detections fs_adviser_detections(const fs_adviser *adviser, const real *weigh
 {
     return (fs_detections){
         .table = observation,
+        .distances =
+            adviser->has_distances ? fs_odometry_in(adviser, observation) + FS_ODOMETRY_SIZE : NULL,
         .classes = adviser->classes,
         .pitch = (double)fs_odometry_in(adviser, observation)[FS_PITCH],
         .half_view = tan(adviser->sensor.view / 2),
@@ -278,6 +281,14 @@ static void advise_landmark(const fs_landmark *l, const fs_occupancy_state *pose
         advice[i] = (real)inputs[i];
 }
 
+static void advise_distance(double metres, real *advice)
+{
+    const bool is_known = metres > 0;
+    advice[FS_DISTANCE_CLOSENESS] = is_known ? (real)fmax(2 * USUAL_REACH - metres, 0) : 0;
+    advice[FS_DISTANCE_IN_REACH] =
+        is_known ? (real)(4 * tanh(MEASURED_REACH_SLOPE * (USUAL_REACH - metres))) : 0;
+}
+
 void fs_adviser_step(const fs_adviser *adviser, const fs_pass *pass, fs_adviser_memory *memory,
                      fs_adviser_scratch *scratch, const real *observation, uint64_t shuffle,
                      real *advice)
@@ -312,6 +323,9 @@ void fs_adviser_step(const fs_adviser *adviser, const fs_pass *pass, fs_adviser_
             (real)(i ? TARGET_GAIN : 1) * observation[target * FS_BOX_SIZE + i];
     for (size_t i = 0; i < adviser->classes * FS_BOX_SIZE; i++)
         advice[FS_ADVICE_SIZE + i] = CONTEXT_GAIN * observation[i];
+    if (detections.distances)
+        advise_distance((double)detections.distances[target],
+                        advice + FS_ADVICE_SIZE + adviser->classes * FS_BOX_SIZE);
 }
 
 static float shown(const fs_occupancy_cell *cell, uint32_t what)

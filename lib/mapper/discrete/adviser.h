@@ -69,6 +69,19 @@ enum {
     FS_ADVICE_SIZE = FS_ADVICE_TARGET + FS_BOX_SIZE
 };
 
+/* With distances, these inputs about the target's come last. Both are 0 if it is not detected. */
+enum {
+    FS_DISTANCE_CLOSENESS, /* Rises from 0 as it falls. */
+    FS_DISTANCE_IN_REACH,  /* Positive if it is short enough for most searches to succeed. */
+    FS_DISTANCE_INPUTS
+};
+
+static inline size_t fs_advice_size(const foresim_policy_config *config)
+{
+    return FS_ADVICE_SIZE + (size_t)config->goal_size * FS_BOX_SIZE +
+           (config->has_distances ? FS_DISTANCE_INPUTS : 0);
+}
+
 /* All zero for a policy that makes no map. */
 typedef struct fs_adviser {
     fs_occupancy_shape shape;
@@ -76,7 +89,7 @@ typedef struct fs_adviser {
     size_t classes, observation_size;
     double cell_size, patience;
     size_t log_sizes; /* An offset into the policy's weights, where the adviser's begin. */
-    bool imagines;
+    bool imagines, has_distances;
     fs_spatial_head head;
 } fs_adviser;
 

@@ -3,7 +3,8 @@
 #define FIRST_SIZE 0.25          /* Metres: half of any object's diagonal, before training. */
 #define MOST_LOG_SIZE 10         /* Keeps a learned size finite. */
 #define LEAST_DIAGONAL 1e-9      /* Keeps the depth of an empty box finite. */
-#define FARTHEST 12.0            /* Metres: no sighting is placed farther away. */
+#define FARTHEST 12.0            /* Metres: no guess is farther away. */
+#define FARTHEST_MEASURED 1000.0 /* Metres. Keeps the filter's numbers finite. */
 #define LEAST_RUN 0.1            /* Keeps the slope of a near-vertical ray finite. */
 #define VIEW_EDGE ((real)0.99)   /* A box that reaches this far out is cut by the edge. */
 #define CENTRAL_VIEW ((real)0.5) /* Farther to the side, perspective stretches a box. */
@@ -38,18 +39,22 @@ static fs_sighting sighting_of(const fs_occupancy_state *pose, const fs_detectio
     const double rise = detections->half_view * (double)box[FS_BOX_Y] * cos(detections->pitch) -
                         sin(detections->pitch);
     const double bearing = pose->heading + atan2(right, ahead);
-    const double metres = fmin(depth_of(detections, class_index) * hypot(right, ahead), FARTHEST);
+    const bool is_measured = detections->distances && detections->distances[class_index] > 0;
+    const double metres = is_measured ? (double)detections->distances[class_index]
+                                      : depth_of(detections, class_index) * hypot(right, ahead);
     return (fs_sighting){
         .class_index = (uint32_t)class_index,
         .confidence = (float)box[FS_CONFIDENCE],
         .sine = sin(bearing),
         .cosine = cos(bearing),
-        .distance = fmax(metres / detections->cell_size, 1),
+        .distance = fmax(
+            fmin(metres, is_measured ? FARTHEST_MEASURED : FARTHEST) / detections->cell_size, 1),
         .slope = rise / fmax(hypot(right, ahead), LEAST_RUN),
         .width = fmin(fabs(detections->half_view * (double)box[FS_BOX_WIDTH]), 1),
         .height = fmin(fabs(detections->half_view * (double)box[FS_BOX_HEIGHT]), 1),
         .pitch = detections->pitch,
         .is_cut = is_cut(box),
+        .is_measured = is_measured,
     };
 }
 
@@ -90,7 +95,9 @@ void fs_boxes_observe(const fs_landmarks *landmarks, const fs_occupancy_grid *gr
     for (size_t i = 0; i < detections->classes; i++)
         if ((float)detections->table[i * FS_BOX_SIZE + FS_CONFIDENCE] > 0) {
             const fs_sighting sighting = sighting_of(grid->state, detections, i);
-            fs_landmarks_add(landmarks, grid, &sighting);
+            fs_landmark *landmark = fs_landmarks_add(landmarks, grid, &sighting);
+            if (sighting.is_measured)
+                landmark->radius = 0; /* It lies on the object's near side. */
         }
     fs_landmarks_fade(landmarks, grid->state->step, is_expected, &(view){grid->state, detections});
 }

@@ -1,6 +1,6 @@
 /*
- * Sightings from a table of boxes, one for each class. A box has no distance, so the guess at one
- * compares the box's size with the learned size of its class.
+ * Sightings from a table of boxes, one for each class. Where no distance comes with a box, the
+ * guess at one compares the box's size with the learned size of its class.
  */
 #ifndef FS_MAPPER_DISCRETE_BOXES_H
 #define FS_MAPPER_DISCRETE_BOXES_H
@@ -19,7 +19,8 @@ enum {
 
 /* One step's detections. */
 typedef struct fs_detections {
-    const real *table; /* [classes][FS_BOX_SIZE] */
+    const real *table;     /* [classes][FS_BOX_SIZE] */
+    const real *distances; /* [classes]: metres to the near side, or 0 if unknown. May be NULL. */
     size_t classes;
     double pitch;          /* The camera's, in radians downward. */
     double half_view;      /* The tangent of half the field of view. */

@@ -30,6 +30,7 @@ static uint32_t field_of(const foresim_policy_config *config, size_t index)
 
 foresim_status fs_adviser_check(const foresim_policy_config *config)
 {
+    FS_REQUIRE_FIELD(config, has_distances, 0, config->map_size > 0);
     if (config->map_size == 0)
         return FORESIM_OK;
     for (size_t i = 0; i < FIELD_COUNT; i++)
@@ -39,8 +40,8 @@ foresim_status fs_adviser_check(const foresim_policy_config *config)
                           (double)config->cell_millimetres * config->map_size / 5));
     FS_REQUIRE_FIELD(config, goal_size, 1, 256);
     FS_REQUIRE_FIELD(config, action_count, FS_POSE_MOVES + 1, 1024);
-    const uint32_t least =
-        (FS_BOX_SIZE + 1) * config->goal_size + config->ray_count + FS_ODOMETRY_SIZE;
+    const uint32_t least = (FS_BOX_SIZE + config->has_distances + 1) * config->goal_size +
+                           config->ray_count + FS_ODOMETRY_SIZE;
     if (config->observation_size < least)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "observation_size is %" PRIu32 ", expected at least %" PRIu32
@@ -53,6 +54,7 @@ void fs_adviser_describe(const foresim_policy_config *config, fs_model *model)
 {
     for (size_t i = 0; config->map_size > 0 && i < FIELD_COUNT; i++)
         fs_model_add_number(model, fields[i].name, field_of(config, i));
+    fs_model_add_unless_zero(model, "has_distances", config->has_distances);
 }
 
 foresim_status fs_adviser_read(const foresim_archive *archive, foresim_policy_config *config)
@@ -60,7 +62,7 @@ foresim_status fs_adviser_read(const foresim_archive *archive, foresim_policy_co
     for (size_t i = 0; i < FIELD_COUNT; i++)
         FS_TRY(fs_model_read_optional(archive, fields[i].name,
                                       (uint32_t *)((char *)config + fields[i].offset)));
-    return FORESIM_OK;
+    return fs_model_read_optional(archive, "has_distances", &config->has_distances);
 }
 
 fs_adviser fs_adviser_declare(fs_tensors *tensors, const foresim_policy_config *config)
@@ -80,6 +82,7 @@ fs_adviser fs_adviser_declare(fs_tensors *tensors, const foresim_policy_config *
         .log_sizes =
             fs_tensors_add(tensors, "map", ".log_sizes", (size_t[4]){config->goal_size})->offset,
         .imagines = config->imagine,
+        .has_distances = config->has_distances,
     };
     if (adviser.imagines)
         adviser.head = fs_spatial_head_declare(tensors, FS_PLACE_FEATURES,

@@ -150,10 +150,13 @@ foresim_status foresim_env_create_objectnav(foresim_context *context,
     FS_REQUIRE_FIELD(&draft.config, max_steps, 0, FS_MAX_EPISODE_STEPS);
     FS_REQUIRE_FIELD(&draft.config, mirror, 0, 1);
     FS_REQUIRE_FIELD(&draft.config, rearrange, 0, 1);
-    FS_REQUIRE_FIELD(&draft.config, sensor, 0, FORESIM_SENSOR_RGB);
+    FS_REQUIRE_FIELD(&draft.config, sensor, 0, FORESIM_SENSOR_NOISY_DEPTH);
     if (draft.config.sensor == FORESIM_SENSOR_RGB)
         FS_REQUIRE_FIELD(&draft.config, image_size, 16, 256);
     FS_REQUIRE_FIELD(&draft.config, for_mapper, 0, draft.config.sensor != FORESIM_SENSOR_RGB);
+    if (fs_sensor_gives_distances(draft.config.sensor) && !draft.config.for_mapper)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "only a mapper reads a depth sensor: set for_mapper");
     FS_REQUIRE_FIELD(&draft.config, drift, 0, 1);
     FS_REQUIRE_FIELD(&draft.config, resize, 0, 1);
     draft.env.worker_count = fs_env_worker_count(context, draft.config.slots);

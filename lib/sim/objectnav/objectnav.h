@@ -62,6 +62,11 @@ typedef struct fs_objectnav {
     fs_objectnav_worker *workers;
 } fs_objectnav;
 
+static inline bool fs_sensor_gives_distances(uint32_t sensor)
+{
+    return sensor == FORESIM_SENSOR_DEPTH || sensor == FORESIM_SENSOR_NOISY_DEPTH;
+}
+
 /* Fails unless `env` is of this task and the slot has an episode. */
 foresim_status fs_objectnav_check_slot(const foresim_env *env, int32_t slot);
 

@@ -15,8 +15,27 @@ enum {
     MAP_RANGES = FS_CLASS_COUNT * FS_DETECTION_SIZE,
     MAP_ODOMETRY = MAP_RANGES + FS_RAYS,
     MAP_PITCH = MAP_ODOMETRY + 3,
-    MAP_OBSERVATION_SIZE = MAP_PITCH + 1 + FS_OBSERVATION_SIZE - FS_LAST_ACTION
+    MAP_DISTANCES = MAP_PITCH + 1, /* Only from a depth sensor. */
+    MAP_OBSERVATION_SIZE = MAP_DISTANCES + FS_OBSERVATION_SIZE - FS_LAST_ACTION
 };
+
+static const char *const map_layouts[] = {
+    [FORESIM_SENSOR_DETECTOR] = "detector-map/1",
+    [FORESIM_SENSOR_NOISY] = "noisy-map/1",
+    [FORESIM_SENSOR_DEPTH] = "depth-map/1",
+    [FORESIM_SENSOR_NOISY_DEPTH] = "noisy-depth-map/1",
+};
+
+bool fs_layout_has_distances(const char *layout)
+{
+    return strcmp(layout, map_layouts[FORESIM_SENSOR_DEPTH]) == 0 ||
+           strcmp(layout, map_layouts[FORESIM_SENSOR_NOISY_DEPTH]) == 0;
+}
+
+static bool is_noisy(uint32_t sensor)
+{
+    return sensor == FORESIM_SENSOR_NOISY || sensor == FORESIM_SENSOR_NOISY_DEPTH;
+}
 
 void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresim_env_shape *shape)
 {
@@ -28,10 +47,11 @@ void fs_objectnav_describe_sensor(const foresim_objectnav_config *config, foresi
                                   (FS_OBSERVATION_SIZE - FS_LAST_ACTION);
         return;
     }
-    const bool noisy = config->sensor == FORESIM_SENSOR_NOISY;
+    const bool noisy = is_noisy(config->sensor);
     if (config->for_mapper) {
-        shape->layout = noisy ? "noisy-map/1" : "detector-map/1";
-        shape->observation_size = MAP_OBSERVATION_SIZE;
+        shape->layout = map_layouts[config->sensor];
+        shape->observation_size =
+            MAP_OBSERVATION_SIZE + (fs_sensor_gives_distances(config->sensor) ? FS_CLASS_COUNT : 0);
         return;
     }
     shape->layout = noisy ? "noisy/1" : "detector/1";
@@ -65,10 +85,13 @@ static void measure_ranges(const fs_objectnav_slot *slot, float *ranges)
 static void sense_for_mapper(const fs_objectnav *self, size_t slot, float *observation)
 {
     const fs_objectnav_slot *own = &self->slots[slot];
-    const bool noisy = self->config.sensor == FORESIM_SENSOR_NOISY;
+    const bool noisy = is_noisy(self->config.sensor);
     const size_t row = FS_DETECTION_SIZE + (noisy ? FS_APPEARANCE_SIZE : 0);
     float table[FS_CLASS_COUNT * (FS_DETECTION_SIZE + FS_APPEARANCE_SIZE)] = {0};
-    (noisy ? fs_detect_noisily : fs_detect)(own, table);
+    float distances[FS_CLASS_COUNT] = {0};
+    (noisy ? fs_detect_noisily : fs_detect)(own, table, distances);
+    if (fs_sensor_gives_distances(self->config.sensor))
+        memcpy(observation + MAP_DISTANCES, distances, sizeof distances);
     for (size_t i = 0; i < MAP_RANGES; i++)
         observation[i] = table[i / FS_DETECTION_SIZE * row + i % FS_DETECTION_SIZE];
     measure_ranges(own, observation + MAP_RANGES);
@@ -123,7 +146,8 @@ void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observatio
                                                .height = shape->image_height,
                                                .centred = observation});
     } else {
-        (shape->appearance_size ? fs_detect_noisily : fs_detect)(own, observation);
+        (shape->appearance_size ? fs_detect_noisily : fs_detect)(own, observation,
+                                                                 (float[FS_CLASS_COUNT]){0});
         single_out_target(own->scene.target, observation,
                           FS_DETECTION_SIZE + shape->appearance_size,
                           end - (FS_OBSERVATION_SIZE - FS_TARGET_DETECTION));

@@ -14,4 +14,7 @@ void fs_objectnav_observe(const foresim_env *env, size_t slot, float *observatio
 /* Draw what the slot's agent sees. */
 void fs_objectnav_render(const fs_objectnav_slot *slot, const fs_picture *picture);
 
+/* Whether this is the layout of a built-in depth sensor. */
+bool fs_layout_has_distances(const char *layout);
+
 #endif

@@ -6,7 +6,6 @@
 
 #define MISS_CHANCE 0.3
 #define DISTANCE_ERROR 0.1 /* The standard deviation, as a share of the distance. */
-#define MOST_DEVIATIONS 3.0
 #define LEAST_CONFIDENCE 0.4
 #define FALSE_REPORT_CHANCE 0.02
 #define NEAREST_FALSE_REPORT 0.5 /* Metres. */
@@ -23,16 +22,6 @@ static uint64_t seed_of_pose(uint64_t seed, fs_robot_pose pose)
     seed = foresim_seed(seed, (uint64_t)lround(pose.place.x / FS_FRAME_MOVE));
     seed = foresim_seed(seed, (uint64_t)lround(pose.place.y / FS_FRAME_MOVE));
     return foresim_seed(seed, (uint64_t)((lround(pose.yaw / FS_FRAME_TURN) + headings) % headings));
-}
-
-/* By rejection, which also cuts off the tails. */
-static double draw_normal(fs_random *random)
-{
-    for (;;) {
-        const double value = fs_random_between(random, -MOST_DEVIATIONS, MOST_DEVIATIONS);
-        if (fs_random_chance(random, exp(-value * value / 2)))
-            return value;
-    }
 }
 
 static void report(fs_object_detector *detector, fs_random *random, int32_t class_index,
@@ -54,7 +43,7 @@ static void look_for(fs_object_detector *detector, fs_eye *eye, const fs_item *i
         return;
     const fs_xy seen = fs_xy_into(eye->facing, offset);
     const double distance = fs_xy_length(seen);
-    const double error = detector->noisy ? DISTANCE_ERROR * draw_normal(&random) : 0;
+    const double error = detector->noisy ? DISTANCE_ERROR * fs_random_normal(&random) : 0;
     report(detector, &random, item->class_index, distance > 0 ? atan2(seen.y, seen.x) : 0,
            distance * (1 + error));
 }

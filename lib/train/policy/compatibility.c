@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 #include "policy/policy.h"
-#include "sim/objectnav/objectnav.h"
+#include "sim/objectnav/sensors.h"
 
 #include <inttypes.h>
 
@@ -60,6 +60,7 @@ static foresim_status check_mapper(const foresim_policy_config *config, const fo
     FS_REQUIRE_FIELD(config, ray_degrees, built_in.ray_degrees, built_in.ray_degrees);
     FS_REQUIRE_FIELD(config, view_degrees, built_in.view_degrees, built_in.view_degrees);
     FS_REQUIRE_FIELD(config, range_millimetres, 0, built_in.range_millimetres);
+    FS_REQUIRE_FIELD(config, has_distances, 0, fs_layout_has_distances(env->shape.layout));
     return check_cell(config->cell_millimetres, (const fs_objectnav *)env);
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/size.h"
 #include "base/status.h"
-#include "sim/env/env.h"
+#include "sim/objectnav/objectnav.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +27,8 @@ static const char *const sensors[] = {
     [FORESIM_SENSOR_DETECTOR] = "detector",
     [FORESIM_SENSOR_NOISY] = "noisy",
     [FORESIM_SENSOR_RGB] = "rgb",
+    [FORESIM_SENSOR_DEPTH] = "depth",
+    [FORESIM_SENSOR_NOISY_DEPTH] = "noisy-depth",
 };
 static const char *const worlds[] = {[WORLD_ROOMS] = "rooms", [WORLD_HOUSES] = "houses"};
 
@@ -36,7 +38,7 @@ typedef struct budget {
     uint32_t slots;
 } budget;
 
-static const budget in_rooms[] = {
+static const budget in_rooms[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_DETECTOR] = {.steps = 3000000, .peak_rate = 0.006, .slots = 128},
     [FORESIM_SENSOR_NOISY] = {.steps = 6000000, .peak_rate = 0.006, .slots = 128},
     [FORESIM_SENSOR_RGB] = {.steps = 8000000, .peak_rate = 0.005, .slots = 64},
@@ -45,6 +47,8 @@ static const budget in_houses = {.steps = 8000000, .peak_rate = 0.004, .slots = 
 static const budget with_a_map[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_DETECTOR] = {.steps = 4000000, .peak_rate = 0.004, .slots = 64},
     [FORESIM_SENSOR_NOISY] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
+    [FORESIM_SENSOR_DEPTH] = {.steps = 2000000, .peak_rate = 0.004, .slots = 64},
+    [FORESIM_SENSOR_NOISY_DEPTH] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
 };
 
 const char *foresim_recipe_agent_name(uint32_t index)
@@ -88,6 +92,9 @@ static foresim_status check_sensor(const fs_agent_preset *agent, uint32_t sensor
                        "the agent %s reasons about detections, so it needs the sensor detector or "
                        "noisy",
                        agent->name);
+    if (fs_sensor_gives_distances(sensor) && !agent->maps)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "only the agent mapper reads the sensor %s",
+                       sensors[sensor]);
     return FORESIM_OK;
 }
 
@@ -136,7 +143,7 @@ foresim_status fs_recipe_read(const foresim_recipe *given, fs_recipe *recipe)
     uint32_t kind = 0;
     FS_TRY(find_word("agent", settings.agent, foresim_recipe_agent_name, &kind));
     const fs_agent_preset *agent = &agents[kind];
-    FS_REQUIRE_FIELD(&settings, sensor, 0, FORESIM_SENSOR_RGB);
+    FS_REQUIRE_FIELD(&settings, sensor, 0, FORESIM_SENSOR_NOISY_DEPTH);
     FS_TRY(check_sensor(agent, settings.sensor));
     FS_REQUIRE_FIELD(&settings, imagine, 0, 1);
     FS_REQUIRE_FIELD(&settings, houses, 0, 1);

@@ -1,5 +1,6 @@
 /* What a recipe means for its environment, its policy and its trainer. */
 #include "base/status.h"
+#include "sim/objectnav/sensors.h"
 #include "train/policy/presets.h"
 
 #include <math.h>
@@ -78,6 +79,7 @@ static foresim_status add_map(foresim_room *const *rooms, size_t room_count,
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "a mapper needs odometry: make the environment with for_mapper set");
     network->map_size = MAP_SIZE;
+    network->has_distances = fs_layout_has_distances(network->layout);
     if (room_count == 0)
         return FORESIM_OK;
 

@@ -148,13 +148,15 @@ START_TEST(a_bad_recipe_is_refused_by_name)
 {
     foresim_recipe recipe;
     FAILS(foresim_recipe_preset(NULL, "sonar", NULL, &recipe, sizeof recipe),
-          FORESIM_ERROR_ARGUMENT, "sensor is 'sonar', expected one of detector, noisy, rgb");
+          FORESIM_ERROR_ARGUMENT,
+          "sensor is 'sonar', expected one of detector, noisy, rgb, depth, noisy-depth");
     FAILS(foresim_recipe_preset(NULL, NULL, "mars", &recipe, sizeof recipe), FORESIM_ERROR_ARGUMENT,
           "world is 'mars'");
     FAILS(foresim_recipe_preset("org", "rgb", NULL, &recipe, sizeof recipe), FORESIM_ERROR_ARGUMENT,
           "detections");
     REFUSED(agent = "a3c", "agent is 'a3c'");
-    REFUSED(sensor = 3, "sensor is 3");
+    REFUSED(sensor = 5, "sensor is 5");
+    REFUSED(sensor = FORESIM_SENSOR_DEPTH, "only the agent mapper reads the sensor depth");
     REFUSED(slots = 0, "slots is 0");
     REFUSED(steps = 0, "steps is 0");
     REFUSED(drift = 0.1F, "only a mapper");
