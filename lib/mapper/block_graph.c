@@ -2,6 +2,8 @@
 
 #include "mapper/ray.h"
 
+#include <stdlib.h>
+
 /* A landmark may lie beyond a wall by this many standard deviations of its distance. */
 #define PULL_BACK 2
 #define MOST_PULL_BACK 0.5 /* As a share of the way to where it was seen from. */
@@ -27,7 +29,7 @@ void fs_block_graph_lay_out(fs_block_graph *graph, fs_arena *arena, const fs_occ
     FS_TAKE(arena, graph->closeness, across * across, graph->lanes);
 }
 
-static uint32_t central_cell(const fs_occupancy_grid *grid, fs_cell block)
+uint32_t fs_central_cell(const fs_occupancy_grid *grid, fs_cell block)
 {
     const fs_box box = fs_block_cells(grid, block);
     const fs_cell middle = {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
@@ -47,17 +49,22 @@ static uint32_t central_cell(const fs_occupancy_grid *grid, fs_cell block)
     return best;
 }
 
-void fs_block_graph_begin(fs_block_graph *graph, const fs_occupancy_grid *grid)
+void fs_block_graph_cover(fs_block_graph *graph, const fs_occupancy_grid *grid)
 {
     const fs_box known = grid->state->known;
     const int32_t side = grid->shape->block;
-    const fs_box blocks = {known.left / side, known.top / side, (known.right + side - 1) / side,
-                           (known.bottom + side - 1) / side};
-    graph->blocks = blocks;
+    graph->blocks = (fs_box){known.left / side, known.top / side, (known.right + side - 1) / side,
+                             (known.bottom + side - 1) / side};
+}
+
+void fs_block_graph_begin(fs_block_graph *graph, const fs_occupancy_grid *grid)
+{
+    fs_block_graph_cover(graph, grid);
+    const fs_box blocks = graph->blocks;
     uint32_t *node = graph->nodes;
     for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++)
         for (block.x = blocks.left; block.x < blocks.right; block.x++)
-            *node++ = central_cell(grid, block);
+            *node++ = fs_central_cell(grid, block);
 }
 
 /* 0 outside the graph too. */
@@ -71,6 +78,24 @@ static fs_point position_of(const fs_occupancy_grid *grid, uint32_t node)
     return fs_occupancy_centre(grid, fs_occupancy_cell_of(grid, node));
 }
 
+/* As fs_is_in_sight between the centres of two cells, in whole numbers, which is faster. */
+static bool can_see(const fs_occupancy_grid *grid, fs_cell from, fs_cell to)
+{
+    const int32_t columns = abs(to.x - from.x);
+    const int32_t rows = abs(to.y - from.y);
+    const ptrdiff_t across = to.x < from.x ? -1 : 1;
+    const ptrdiff_t up = (to.y < from.y ? -1 : 1) * (ptrdiff_t)grid->shape->side;
+    const fs_occupancy_cell *cell = fs_occupancy_at(grid, from);
+    unsigned bits = FS_OPEN;
+    int32_t lead = columns - rows; /* Positive while the next column comes before the next row. */
+    for (int32_t step = 0; step < columns + rows; step++) {
+        cell += lead > 0 ? across : up;
+        lead += lead > 0 ? -2 * rows : 2 * columns;
+        bits &= cell->bits;
+    }
+    return bits;
+}
+
 void fs_block_graph_link(const fs_block_graph *graph, const fs_occupancy_grid *grid)
 {
     size_t index = 0;
@@ -80,8 +105,8 @@ void fs_block_graph_link(const fs_block_graph *graph, const fs_occupancy_grid *g
             for (size_t i = 0; graph->nodes[index] && i < LINKS; i++) {
                 const uint32_t other =
                     node_of(graph, (fs_cell){block.x + earlier[i].x, block.y + earlier[i].y});
-                if (other && fs_is_in_sight(grid, position_of(grid, graph->nodes[index]),
-                                            position_of(grid, other)))
+                if (other && can_see(grid, fs_occupancy_cell_of(grid, graph->nodes[index]),
+                                     fs_occupancy_cell_of(grid, other)))
                     links |= 1U << i;
             }
             graph->links[index] = (uint8_t)links;

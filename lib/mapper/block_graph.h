@@ -59,7 +59,13 @@ static inline const uint8_t *fs_block_closeness(const fs_block_graph *graph,
 void fs_block_graph_lay_out(fs_block_graph *graph, fs_arena *arena, const fs_occupancy_shape *shape,
                             size_t lanes);
 
-/* Cover the known cells. Each node is its block's most central open cell. */
+/* Cover the known cells. The caller then chooses the nodes. */
+void fs_block_graph_cover(fs_block_graph *graph, const fs_occupancy_grid *grid);
+
+/* The usual node of a block: the index of its most central open cell, or 0. */
+uint32_t fs_central_cell(const fs_occupancy_grid *grid, fs_cell block);
+
+/* Cover the known cells, and give each block its usual node. */
 void fs_block_graph_begin(fs_block_graph *graph, const fs_occupancy_grid *grid);
 
 /* Link the nodes, which may have been moved since they were chosen. */

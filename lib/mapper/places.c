@@ -213,7 +213,7 @@ static void add_places_in(const place_finder *finder, fs_cell block)
 {
     const fs_cell_tally own = tally_around(finder, block, 0);
     const bool is_new = is_new_ground(finder, own);
-    if (own.of[FS_TALLY_OPEN] == 0 || (!is_new && finder->target_count == 0))
+    if (!is_new && finder->target_count == 0)
         return;
     const size_t before = finder->places->count;
     const unsigned headings = is_new ? toward_the_new(finder, block) : 0;
@@ -321,7 +321,7 @@ void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_q
         .area = line * line,
     };
     fs_occupancy_find_frontiers(grid);
-    fs_block_graph_begin(&places->graph, grid);
+    fs_block_graph_cover(&places->graph, grid);
     fs_cell_tallies_count(&places->tallies, grid, &places->graph, finder.inspection);
     list_targets(&finder, quarry->landmarks, quarry->target);
 
@@ -329,21 +329,32 @@ void fs_places_find(fs_places *places, const fs_occupancy_grid *grid, const fs_q
     const fs_box blocks = places->graph.blocks;
     for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++)
         for (block.x = blocks.left; block.x < blocks.right; block.x++)
-            add_places_in(&finder, block);
+            if (fs_has_open_cell(&places->tallies, block))
+                add_places_in(&finder, block);
     describe_search(&finder, quarry);
     for (size_t i = 0; i < finder.target_count; i++)
         describe_target(&finder, finder.targets[i]);
+}
+
+static void choose_nodes(const fs_places *places, const fs_occupancy_grid *grid)
+{
+    const fs_block_graph *graph = &places->graph;
+    uint32_t *node = graph->nodes;
+    for (fs_cell block = {0, graph->blocks.top}; block.y < graph->blocks.bottom; block.y++)
+        for (block.x = graph->blocks.left; block.x < graph->blocks.right; block.x++)
+            *node++ = fs_has_open_cell(&places->tallies, block) ? fs_central_cell(grid, block) : 0;
+    /* A wall may cross a block, so its node must be on the same side as its place. */
+    for (const fs_place *place = places->list; place < places->list + places->count; place++) {
+        const fs_cell block = fs_block_of(grid, fs_occupancy_cell_of(grid, place->cell));
+        graph->nodes[fs_block_index(graph, block)] = place->cell;
+    }
 }
 
 void fs_places_find_objects(fs_places *places, const fs_occupancy_grid *grid,
                             const fs_quarry *quarry)
 {
     const fs_block_graph *graph = &places->graph;
-    /* A wall may cross a block, so its node must be on the same side as its place. */
-    for (const fs_place *place = places->list; place < places->list + places->count; place++) {
-        const fs_cell block = fs_block_of(grid, fs_occupancy_cell_of(grid, place->cell));
-        graph->nodes[fs_block_index(graph, block)] = place->cell;
-    }
+    choose_nodes(places, grid);
     fs_block_graph_link(graph, grid);
     fs_block_graph_clear(graph);
     const fs_landmarks *landmarks = quarry->landmarks;

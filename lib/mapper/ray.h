@@ -15,7 +15,7 @@ typedef struct fs_ray {
     ptrdiff_t step[2];
 } fs_ray;
 
-/* `direction` has a length of 1. */
+/* The ray's distances are multiples of the length of `direction`. */
 static inline fs_ray fs_ray_from(const fs_occupancy_grid *grid, fs_point from, fs_point direction)
 {
     const fs_cell at = fs_occupancy_cell_at(grid, from.x, from.y);
@@ -60,9 +60,8 @@ static inline fs_ray fs_ray_between(const fs_occupancy_grid *grid, fs_point from
 /* Whether every cell after the first, on the line between two points, is open. */
 static inline bool fs_is_in_sight(const fs_occupancy_grid *grid, fs_point from, fs_point to)
 {
-    float length;
-    fs_ray ray = fs_ray_between(grid, from, to, &length);
-    while (fs_ray_advance(&ray, length))
+    fs_ray ray = fs_ray_from(grid, from, (fs_point){to.x - from.x, to.y - from.y});
+    while (fs_ray_advance(&ray, 1))
         if (!(ray.cell->bits & FS_OPEN))
             return false;
     return true;

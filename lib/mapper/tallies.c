@@ -28,6 +28,8 @@ static void add_block(const fs_occupancy_grid *grid, fs_cell block, fs_inspectio
             if (row[x].bits)
                 counts += bytes_of(fs_kinds_of(&row[x], inspection));
     }
+    if (counts == 0)
+        return;
     for (size_t i = 0; i < FS_TALLY_KINDS; i++)
         tally->of[i] += (uint8_t)(counts >> 8 * i);
 }

@@ -87,4 +87,13 @@ static inline fs_cell_tally fs_tally_in(const fs_cell_tallies *tallies, fs_box b
     return t;
 }
 
+/* Most blocks have none, so this is worth asking first. */
+static inline bool fs_has_open_cell(const fs_cell_tallies *tallies, fs_cell block)
+{
+    const fs_cell_tally *top = fs_tally_corner(tallies, block.x, block.y);
+    const fs_cell_tally *bottom = fs_tally_corner(tallies, block.x, block.y + 1);
+    return bottom[1].of[FS_TALLY_OPEN] - bottom[0].of[FS_TALLY_OPEN] >
+           top[1].of[FS_TALLY_OPEN] - top[0].of[FS_TALLY_OPEN];
+}
+
 #endif
