@@ -60,6 +60,7 @@ portable_sources = files(
   'mapper/landmarks.c',
   'mapper/occupancy_grid.c',
   'mapper/places.c',
+  'mapper/sight_lines.c',
   'mapper/spatial_head.c',
   'mapper/tallies.c',
   'nn/adam.c',

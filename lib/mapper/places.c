@@ -1,7 +1,6 @@
 #include "mapper/places.h"
 
 #include "base/invariant.h"
-#include "mapper/ray.h"
 
 /* In metres. */
 #define REACH 1.25F /* Short of where searches succeed, since a landmark's position is a guess. */
@@ -32,8 +31,6 @@ enum {
     LINE_NOVELTY = 3,      /* A cell of a frontier or an edge is worth this many of open floor. */
     LEAST_NOVELTY = 3,     /* What a block needs to hold a place, away from targets. */
     BLOCKED_REPULSION = 3, /* In choosing a heading, a blocked cell counts as this many viewed. */
-    SIGHT_RAYS = 12,       /* That measure the unseen ground in sight of a frontier. */
-    SIGHT_BLOCKS = 8,      /* Their length. */
     MOST_TARGETS = 8,
     SPARE_PLACES = 1024 /* Around targets every cell is a place, and elsewhere one in a block. */
 };
@@ -57,6 +54,7 @@ void fs_places_lay_out(fs_places *places, fs_arena *arena, const fs_occupancy_sh
     *places = (fs_places){.capacity = across * across + SPARE_PLACES, .classes = classes};
     FS_TAKE(arena, places->list, places->capacity, 1);
     fs_cell_tallies_lay_out(&places->tallies, arena, shape);
+    fs_sight_lines_lay_out(&places->sight_lines, arena, shape);
     fs_block_graph_lay_out(&places->graph, arena, shape, classes);
 }
 
@@ -69,28 +67,6 @@ static real unseen_share(const place_finder *finder, fs_cell_tally t, int32_t ra
 {
     const real seen = finder->area * (real)(t.of[FS_TALLY_OPEN] + t.of[FS_TALLY_BLOCKED]);
     return 1 - seen / (real)(4 * (2 * radius + 1) * (2 * radius + 1));
-}
-
-/* The share of a disc that rays from a frontier cover before they meet a cell that has been seen.
- */
-static real unseen_in_sight(const fs_occupancy_grid *grid, fs_point from)
-{
-    static const double sines[SIGHT_RAYS] = {0.258819,  0.707107,  0.965926,  0.965926,
-                                             0.707107,  0.258819,  -0.258819, -0.707107,
-                                             -0.965926, -0.965926, -0.707107, -0.258819};
-    const float full = (float)(SIGHT_BLOCKS * grid->shape->block);
-    const float to_edge = (float)(fs_occupancy_middle(grid) - fmax(fabs(from.x), fabs(from.y)) - 2);
-    float sum = 0;
-    for (size_t i = 0; i < SIGHT_RAYS; i++) {
-        fs_ray ray =
-            fs_ray_from(grid, from, (fs_point){sines[i], sines[(i + SIGHT_RAYS / 4) % SIGHT_RAYS]});
-        /* A frontier is ragged, so the first open cells do not stop a ray. */
-        while (fs_ray_advance(&ray, fminf(full, to_edge)))
-            if (ray.cell->bits & (ray.distance < 1 ? FS_BLOCKED : FS_BLOCKED | FS_OPEN))
-                break;
-        sum += ray.distance * ray.distance;
-    }
-    return (real)(sum / (SIGHT_RAYS * full * full));
 }
 
 /* Each divisor brings its count to the order of 1. Trained models depend on them. */
@@ -125,7 +101,9 @@ static void describe_ground(const place_finder *finder, fs_cell block, fs_place 
     f[FS_UNSEEN_3] = 2 * unseen_share(finder, three, 3);
     f[FS_UNSEEN_7] = 2 * unseen_share(finder, seven, 7);
     if (place->kinds & 1U << FS_TALLY_FRONTIER)
-        f[FS_UNSEEN_IN_SIGHT] = 3 * fs_sqrt(unseen_in_sight(finder->grid, place->position));
+        f[FS_UNSEEN_IN_SIGHT] =
+            3 * fs_sqrt((real)fs_unseen_in_sight(&finder->places->sight_lines, finder->grid,
+                                                 fs_occupancy_cell_of(finder->grid, place->cell)));
 }
 
 static bool is_new_ground(const place_finder *finder, fs_cell_tally t)

@@ -2,6 +2,7 @@
 #ifndef FS_MAPPER_PLACES_H
 #define FS_MAPPER_PLACES_H
 
+#include "mapper/sight_lines.h"
 #include "mapper/spatial_head.h"
 #include "mapper/tallies.h"
 
@@ -58,6 +59,7 @@ typedef struct fs_places {
     size_t capacity, classes, count;
     fs_place *list;
     fs_cell_tallies tallies;
+    fs_sight_lines sight_lines;
     fs_block_graph graph; /* A lane for each class. */
 } fs_places;
 
