@@ -33,7 +33,7 @@ static const double known_answers[SPECIMEN_COUNT][SPECIMEN_ANSWERS] = {
     {0.1486466, -0.1390649, -0.09113243, -0.09273778, 0.1341006, -0.1439935, -0.05359466,
      -0.1375077},
     {0.3444844, -0.2304044, -0.06819981, -0.1855625, 0.3366458, -0.2342569, -0.06216933, -0.184423},
-    {3.064947, -0.2336412, 0.2748499, 0.06761257, 3.121896, -0.3270123, 0.1075577, 0.0237685},
+    {3.064947, -0.2336412, 0.2748499, 0.06761255, 3.120332, -0.3263203, 0.1103591, 0.02830866},
 };
 
 static void expect_known_answers(const specimen *s, size_t index)
@@ -62,6 +62,21 @@ START_TEST(a_model_gives_its_answers_on_every_tier)
 }
 END_TEST
 
+/* Whether `after` has the same bits, with zeros put among them if it may have grown. */
+static bool is_kept(foresim_tensor before, foresim_tensor after, bool may_grow)
+{
+    size_t matched = 0;
+    for (size_t i = 0; i < after.bytes; i += sizeof(float)) {
+        const char *value = (const char *)after.data + i;
+        if (matched < before.bytes &&
+            same_bits(value, (const char *)before.data + matched, sizeof(float)))
+            matched += sizeof(float);
+        else if (!may_grow || !same_bits(value, &(float){0}, sizeof(float)))
+            return false;
+    }
+    return matched == before.bytes;
+}
+
 START_TEST(a_checkpoint_is_restored_whole)
 {
     specimen s;
@@ -87,7 +102,7 @@ START_TEST(a_checkpoint_is_restored_whole)
         foresim_tensor after;
         OK(foresim_archive_tensor(stored, foresim_archive_name(stored, i), &before, sizeof before));
         OK(foresim_archive_tensor(again, foresim_archive_name(stored, i), &after, sizeof after));
-        EXPECT(before.bytes == after.bytes && same_bits(before.data, after.data, before.bytes));
+        EXPECT(is_kept(before, after, strcmp(specimen_name((size_t)_i), "mapper") == 0));
     }
     foresim_archive_destroy(again);
     foresim_archive_destroy(stored);

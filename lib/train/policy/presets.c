@@ -47,7 +47,7 @@ static const budget in_houses = {.steps = 8000000, .peak_rate = 0.004, .slots = 
 static const budget with_a_map[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_DETECTOR] = {.steps = 4000000, .peak_rate = 0.004, .slots = 64},
     [FORESIM_SENSOR_NOISY] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
-    [FORESIM_SENSOR_DEPTH] = {.steps = 2000000, .peak_rate = 0.004, .slots = 64},
+    [FORESIM_SENSOR_DEPTH] = {.steps = 4000000, .peak_rate = 0.004, .slots = 64},
     [FORESIM_SENSOR_NOISY_DEPTH] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
 };
 

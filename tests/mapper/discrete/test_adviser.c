@@ -9,7 +9,8 @@ enum {
     AREA = MAP_SIZE * MAP_SIZE,
     SIZE = 153,
     ACTIONS = 6,
-    SLOTS = 16
+    SLOTS = 16,
+    BATCHES = 600
 };
 
 static foresim_policy_config mapper_config(uint32_t imagine)
@@ -109,6 +110,31 @@ START_TEST(things_apart_are_told_apart_and_phantoms_fade)
         detect_at(&landmarks, 1, 0, 0, &(fs_occupancy_state){0});
     ck_assert_uint_eq(*landmarks.count, 1);
     EXPECT_NEAR(landmarks.list[0].x, 4, 1e-3);
+}
+END_TEST
+
+START_TEST(a_distance_places_a_thing_at_first_sight_unless_it_is_unknown)
+{
+    const fs_landmarks landmarks = no_landmarks();
+    const fs_occupancy_grid grid = {.shape = &(fs_occupancy_shape){.block = 2},
+                                    .state = &(fs_occupancy_state){0}};
+    const real table[2 * FS_BOX_SIZE] = {1, 0.75F, 0, 0.03F, 0.04F, 1, 0, 0, 0.03F, 0.04F};
+    fs_boxes_observe(&landmarks, &grid,
+                     &(fs_detections){
+                         .table = table,
+                         .distances = (real[2]){2.5F, 0},
+                         .classes = 2,
+                         .half_view = 1,
+                         .log_sizes = (real[2]){0},
+                         .cell_size = 0.25,
+                     });
+    const fs_landmark *measured = &landmarks.list[0];
+    const fs_landmark *guessed = &landmarks.list[1];
+    EXPECT_NEAR(measured->x, 6, 1e-5);
+    EXPECT_NEAR(measured->y, 8, 1e-5);
+    EXPECT_NEAR(measured->radius, 0, 0);
+    EXPECT_NEAR(guessed->y, 20, 1e-5);
+    ck_assert_float_lt(measured->range_error, guessed->range_error / 3);
 }
 END_TEST
 
@@ -227,10 +253,48 @@ START_TEST(a_snapshot_carries_the_map_to_a_loaded_policy)
 }
 END_TEST
 
+/* Down a corridor that is longer than the map, past one thing. */
+START_TEST(the_map_scrolls_with_its_things_on_a_long_walk)
+{
+    enum {
+        RANGES = 110,
+        ODOMETRY = RANGES + 9,
+        STEPS = 90,
+        SEEN_AT = 40
+    };
+    foresim_policy *policy = mapper_on(context, 1);
+    foresim_agents *agents = agents_of(policy, 1);
+    for (size_t step = 0; step <= STEPS; step++) {
+        float observation[SIZE] = {[RANGES + 4] = 2.5F, [ODOMETRY] = 0.25F, [SIZE - 1] = 1};
+        if (step == SEEN_AT) /* Two metres ahead. */
+            memcpy(observation, (float[]){1, 0, 0, 0.075F, 0.1F}, FS_BOX_SIZE * sizeof(float));
+        if (step > SEEN_AT) /* It looks away, so that the thing is not missed. */
+            observation[ODOMETRY + FS_PITCH] = 1.5F;
+        OK(foresim_agents_act(agents, observation, SIZE, NULL, 0, &(int32_t){0}, 1));
+    }
+    float pose[3];
+    OK(foresim_agents_read(agents, 0, FORESIM_AGENT_POSE, pose, 3));
+    const size_t here = (size_t)pose[1] * MAP_SIZE + (size_t)pose[0];
+    const float *ground = layer_of(agents, FORESIM_AGENT_GROUND);
+    for (size_t back = 0; back < STEPS; back++)
+        EXPECT(ground[here - back * MAP_SIZE] == 0);
+    ck_assert_float_eq(
+        layer_of(agents, FORESIM_AGENT_OBJECTS)[here - (size_t)(STEPS - SEEN_AT - 8) * MAP_SIZE],
+        0);
+    foresim_agents_destroy(agents);
+    foresim_policy_destroy(policy);
+}
+END_TEST
+
 /* Far off the map, with boxes that no camera gives. */
 START_TEST(wild_readings_still_give_an_action_and_a_snapshot)
 {
-    foresim_policy *policy = mapper_on(context, 1);
+    foresim_policy_config config = mapper_config(1);
+    config.has_distances = (uint32_t)_i % 2;
+    config.goal_size -= 2 * config.has_distances;
+    const int exponent = _i / 2 - 1;
+    foresim_policy *policy;
+    OK(foresim_policy_create(context, &config, &policy));
     foresim_agents *agents = agents_of(policy, 1);
     const size_t size = foresim_agents_snapshot_size(agents);
     void *bytes = scratch(size, 1);
@@ -239,7 +303,7 @@ START_TEST(wild_readings_still_give_an_action_and_a_snapshot)
         int32_t action;
         for (size_t i = 0; i < SIZE; i++)
             observation[i] =
-                (float)(noise() * pow(10, below(30) ? (double)_i : (double)below(12) - 8));
+                (float)(noise() * pow(10, below(30) ? (double)exponent : (double)below(12) - 8));
         OK(foresim_agents_act(agents, observation, SIZE, NULL, 0, &action, 1));
         EXPECT(action >= 0 && action < ACTIONS);
         if (step % 10)
@@ -271,7 +335,7 @@ static void train(foresim_trainer *trainer, foresim_env *env, uint64_t from, uin
         OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, batch));
         OK(foresim_trainer_collect(trainer, env));
         OK(foresim_trainer_backward(trainer));
-        OK(foresim_trainer_apply(trainer, 0.008F));
+        OK(foresim_trainer_apply(trainer, foresim_learning_rate(0.008, batch, batch, BATCHES)));
     }
 }
 
@@ -282,11 +346,11 @@ START_TEST(a_mapper_learns_to_search_and_to_imagine)
     foresim_env *env = env_on(context, FORESIM_ROOM_KITCHEN, SLOTS);
     double success[2] = {0};
     double loss[2] = {0};
-    for (uint64_t batch = 0; batch < 600; batch++) {
+    for (uint64_t batch = 0; batch < BATCHES; batch++) {
         foresim_progress progress;
         train(trainer, env, batch, batch + 1);
         OK(foresim_trainer_get_progress(trainer, &progress, sizeof progress));
-        if (batch < 20 || batch >= 580) {
+        if (batch < 20 || batch >= BATCHES - 20) {
             success[batch >= 20] += progress.success / 20;
             loss[batch >= 20] += progress.imagination_loss / 20;
         }
@@ -342,6 +406,10 @@ START_TEST(mistakes_are_named)
     FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
           "expected at least 226");
     config = mapper_config(1);
+    config.has_distances = 1;
+    FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
+          "expected at least 167");
+    config = mapper_config(1);
     config.continuous = 1;
     FAILS(foresim_policy_create(context, &config, &policy), FORESIM_ERROR_ARGUMENT,
           "a mapper takes no");
@@ -370,8 +438,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, walking_up_to_a_thing_shows_its_distance_whatever_its_size, 0, 2);
     tcase_add_test(tests, things_apart_are_told_apart_and_phantoms_fade);
     tcase_add_loop_test(tests, the_map_agrees_with_the_house_and_takes_no_memory, 0, 4);
+    tcase_add_test(tests, a_distance_places_a_thing_at_first_sight_unless_it_is_unknown);
+    tcase_add_test(tests, the_map_scrolls_with_its_things_on_a_long_walk);
     tcase_add_test(tests, a_snapshot_carries_the_map_to_a_loaded_policy);
-    tcase_add_loop_test(tests, wild_readings_still_give_an_action_and_a_snapshot, -1, 3);
+    tcase_add_loop_test(tests, wild_readings_still_give_an_action_and_a_snapshot, 0, 8);
     tcase_add_test(tests, a_mapper_learns_to_search_and_to_imagine);
     tcase_add_test(tests, a_run_resumed_on_other_threads_ends_with_the_same_bits);
     tcase_add_test(tests, mistakes_are_named);

@@ -2,6 +2,8 @@
 #include "sim/objectnav/objectnav.h"
 #include "support.h"
 
+#include <math.h>
+
 enum {
     SLOTS = 64,
     SIDE = 70, /* More than a tile, and no whole number of vectors. */
@@ -118,10 +120,98 @@ START_TEST(a_mirror_flips_the_image)
 }
 END_TEST
 
+enum {
+    MAP_TURNED = 121,
+    MAP_DISTANCES = 123
+};
+
+static foresim_env *mapper_env(uint32_t sensor)
+{
+    foresim_room *room;
+    foresim_env *env = NULL;
+    CONFIG(objectnav_config, config);
+    config.slots = SLOTS;
+    config.for_mapper = config.mirror = 1;
+    config.sensor = sensor;
+    config.drift = 0.1F;
+    OK(foresim_room_generate(context, FORESIM_ROOM_KITCHEN, 1, &room));
+    OK(foresim_env_create_objectnav(context, &config, &room, 1, &env));
+    OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, 3));
+    foresim_room_destroy(room);
+    return env;
+}
+
+START_TEST(the_first_turn_tells_a_mapper_that_it_faces_a_diagonal)
+{
+    foresim_env *env = mapper_env(FORESIM_SENSOR_DETECTOR);
+    const float *seen = observe(env);
+    for (int32_t slot = 0; slot < SLOTS; slot++, seen += env->shape.observation_size) {
+        foresim_episode pose;
+        OK(foresim_env_get_pose(env, slot, &pose, sizeof pose));
+        EXPECT_NEAR(seen[MAP_TURNED], fmod(pose.rotation, 90) * acos(-1) / 180, 1e-7);
+    }
+    foresim_env_destroy(env);
+}
+END_TEST
+
+/* Whether some object of the class has its footprint's nearest point at this distance. */
+static bool lies_at(const fs_objectnav_slot *slot, size_t class_index, double metres)
+{
+    const foresim_room *room = slot->scene.room;
+    const double eye[FS_AXES] = {fs_room_x(room, slot->pose.cell), 0,
+                                 fs_room_z(room, slot->pose.cell)};
+    bool found = false;
+    for (const fs_thing *t = slot->scene.things; t < slot->scene.things + room->thing_count; t++) {
+        double nearest[FS_AXES];
+        for (size_t i = 0; i < FS_AXES; i++)
+            nearest[i] =
+                fmin(fmax(eye[i], t->centre[i] - t->size[i] / 2), t->centre[i] + t->size[i] / 2);
+        const double distance = hypot(nearest[FS_X] - eye[FS_X], nearest[FS_Z] - eye[FS_Z]);
+        found |= t->class_index == class_index && fabs(fmax(distance, 0.05) - metres) < 1e-5;
+    }
+    return found;
+}
+
+START_TEST(a_depth_sensor_adds_the_distance_of_each_box)
+{
+    foresim_env *envs[3] = {mapper_env(FORESIM_SENSOR_DEPTH),
+                            mapper_env(FORESIM_SENSOR_NOISY_DEPTH),
+                            mapper_env(FORESIM_SENSOR_NOISY)};
+    const float *exact = observe(envs[0]);
+    const float *noisy = observe(envs[1]);
+    const float *boxes_alone = observe(envs[2]);
+    double squares = 0;
+    double count = 0;
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        EXPECT(same_bits(noisy, boxes_alone, MAP_DISTANCES * sizeof *noisy));
+        for (size_t i = 0; i < FS_CLASS_COUNT; i++) {
+            const float metres = exact[MAP_DISTANCES + i];
+            const float measured = noisy[MAP_DISTANCES + i];
+            EXPECT(exact[i * FS_DETECTION_SIZE] > 0
+                       ? lies_at(&((fs_objectnav *)envs[0])->slots[slot], i, metres)
+                       : metres == 0);
+            EXPECT((noisy[i * FS_DETECTION_SIZE] > 0) == (measured > 0));
+            if (metres > 0 && measured > 0) {
+                squares += pow(measured / metres - 1, 2);
+                count++;
+            }
+        }
+        exact += envs[0]->shape.observation_size;
+        noisy += envs[1]->shape.observation_size;
+        boxes_alone += envs[2]->shape.observation_size;
+    }
+    ck_assert_double_eq_tol(sqrt(squares / count), 0.1, 0.025);
+    for (size_t i = 0; i < COUNT(envs); i++)
+        foresim_env_destroy(envs[i]);
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused)
 {
     foresim_env *env = NULL;
-    FAILS(try_create(context, 3, 64, &env), FORESIM_ERROR_ARGUMENT, "sensor");
+    FAILS(try_create(context, 5, 64, &env), FORESIM_ERROR_ARGUMENT, "sensor");
+    FAILS(try_create(context, FORESIM_SENSOR_DEPTH, 64, &env), FORESIM_ERROR_ARGUMENT,
+          "for_mapper");
     FAILS(try_create(context, 2, 15, &env), FORESIM_ERROR_ARGUMENT, "image_size");
     FAILS(try_create(context, 2, 257, &env), FORESIM_ERROR_ARGUMENT, "image_size");
     FAILS(foresim_env_render(NULL, 0, 0, 0, NULL, 0, NULL, 0, NULL, 0), FORESIM_ERROR_ARGUMENT,
@@ -155,5 +245,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, threads_change_no_bit_and_nothing_is_allocated, 0, 3);
     tcase_add_loop_test(tests, a_snapshot_keeps_materials_and_noise_and_fits_no_other_sensor, 0, 3);
     tcase_add_test(tests, a_mirror_flips_the_image);
+    tcase_add_test(tests, the_first_turn_tells_a_mapper_that_it_faces_a_diagonal);
+    tcase_add_test(tests, a_depth_sensor_adds_the_distance_of_each_box);
     tcase_add_test(tests, bad_arguments_are_refused);
 }
