@@ -28,6 +28,14 @@ typedef struct fs_model_part {
     real *values;
 } fs_model_part;
 
+/* A tensor of any type, whose elements are worked out one by one as they are saved. */
+typedef struct fs_computed_tensor {
+    const char *name, *dtype;
+    size_t element_size;
+    size_t rank, shape[2];
+    void (*compute)(const void *source, size_t index, void *element);
+} fs_computed_tensor;
+
 typedef struct fs_model {
     const char *kind;
     fs_model_entry entries[FS_MAX_MODEL_ENTRIES];
@@ -35,6 +43,10 @@ typedef struct fs_model {
     fs_model_part parts[FS_MAX_MODEL_PARTS];
     size_t part_count;
     fs_additions additions;
+
+    const fs_computed_tensor *computed;
+    size_t computed_count;
+    const void *source; /* What they are computed from. */
 } fs_model;
 
 static inline void fs_model_add_text(fs_model *model, const char *key, const char *text)
@@ -108,7 +120,8 @@ foresim_status fs_model_expect_weights(const foresim_archive *archive, size_t co
 
 /*
  * Fill all the model's tensors or none: the archive must hold exactly those, all finite. It has
- * all of the model's additions, or else none of them.
+ * all of the model's additions, or else none of them. Of a computed tensor, only the type and shape
+ * are checked, and the caller reads it.
  */
 foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_model *model);
 

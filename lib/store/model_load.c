@@ -122,23 +122,32 @@ static float element(const foresim_tensor *tensor, size_t index)
     return value;
 }
 
+static foresim_status check_form(const foresim_archive *archive, const char *name,
+                                 const char *dtype, size_t rank, const size_t *shape)
+{
+    foresim_tensor found;
+    FS_TRY(foresim_archive_tensor(archive, name, &found, sizeof found));
+    if (strcmp(found.dtype, dtype) != 0)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is %s, expected %s", name, found.dtype,
+                       dtype);
+    if (found.rank != rank)
+        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' has %" PRIu32 " axes, expected %zu", name,
+                       found.rank, rank);
+    for (size_t axis = 0; axis < rank; axis++)
+        if (found.shape[axis] != shape[axis])
+            return FS_FAIL(FORESIM_ERROR_FORMAT,
+                           "tensor '%s' is %" PRIu64 " long on axis %zu, expected %zu", name,
+                           found.shape[axis], axis, shape[axis]);
+    return FORESIM_OK;
+}
+
 static foresim_status check_tensor(const foresim_archive *archive, const fs_tensor *expected)
 {
     const char *name = expected->name;
-    foresim_tensor found;
-    FS_TRY(foresim_archive_tensor(archive, name, &found, sizeof found));
-    if (strcmp(found.dtype, "F32") != 0)
-        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is %s, expected F32", name, found.dtype);
-    if (found.rank != expected->rank)
-        return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' has %" PRIu32 " axes, expected %zu", name,
-                       found.rank, expected->rank);
-    for (size_t axis = 0; axis < expected->rank; axis++)
-        if (found.shape[axis] != expected->shape[axis])
-            return FS_FAIL(FORESIM_ERROR_FORMAT,
-                           "tensor '%s' is %" PRIu64 " long on axis %zu, expected %zu", name,
-                           found.shape[axis], axis, expected->shape[axis]);
+    FS_TRY(check_form(archive, name, "F32", expected->rank, expected->shape));
+    const foresim_tensor *found = fs_archive_find(archive, name);
     for (size_t i = 0; i < expected->count; i++)
-        if (!isfinite(element(&found, i)))
+        if (!isfinite(element(found, i)))
             return FS_FAIL(FORESIM_ERROR_FORMAT, "tensor '%s' is NaN or infinite at element %zu",
                            name, i);
     return FORESIM_OK;
@@ -157,6 +166,9 @@ static const fs_tensor *find_tensor(const fs_model *model, const char *name,
 
 static bool describes(const fs_model *model, const char *name)
 {
+    for (size_t i = 0; i < model->computed_count; i++)
+        if (strcmp(model->computed[i].name, name) == 0)
+            return true;
     const fs_model_part *part;
     return find_tensor(model, name, &part) != NULL;
 }
@@ -186,6 +198,10 @@ foresim_status fs_model_read_tensors(const foresim_archive *archive, const fs_mo
             const fs_tensor expected = fs_tensor_without(lacking, &part->tensors->entries[i]);
             FS_TRY(check_tensor(archive, &expected));
         }
+    for (size_t i = 0; i < model->computed_count; i++) {
+        const fs_computed_tensor *tensor = &model->computed[i];
+        FS_TRY(check_form(archive, tensor->name, tensor->dtype, tensor->rank, tensor->shape));
+    }
 
     /* To pass over, say, a bias that we lack would give wrong answers without a word. */
     for (size_t i = 0; i < archive->tensor_count; i++)

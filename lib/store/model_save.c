@@ -10,7 +10,8 @@
 
 enum {
     NUMBER_SIZE = 21,
-    ALIGNMENT = 8
+    ALIGNMENT = 8,
+    CHUNK_SIZE = 1024
 };
 
 /* Bytes go to whichever destination is set; with none, they are only counted. */
@@ -64,9 +65,50 @@ static void put_string(sink *out, const char *before, const char *text)
     put_raw(out, "\"");
 }
 
-static void put_data(sink *out, const fs_tensor *tensor, const real *values)
+/* One of a model's tensors. It is either held, in `values`, or computed. */
+typedef struct saved_tensor {
+    const char *name;
+    foresim_tensor form;
+    const fs_tensor *held;
+    const real *values;
+    const fs_computed_tensor *computed;
+} saved_tensor;
+
+static foresim_tensor form_of(const char *dtype, size_t element_size, size_t rank,
+                              const size_t *shape)
 {
-    float chunk[256];
+    foresim_tensor form = {.rank = (uint32_t)rank, .bytes = element_size, .dtype = dtype};
+    for (size_t axis = 0; axis < rank; axis++) {
+        form.shape[axis] = shape[axis];
+        form.bytes *= shape[axis];
+    }
+    return form;
+}
+
+/* Get the `index`th tensor of the file. False past the last. */
+static bool find_saved(const fs_model *model, size_t index, saved_tensor *saved)
+{
+    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count;
+         part++) {
+        if (index < part->tensors->count) {
+            const fs_tensor *t = &part->tensors->entries[index];
+            *saved = (saved_tensor){t->name, form_of("F32", sizeof(float), t->rank, t->shape),
+                                    .held = t, .values = part->values};
+            return true;
+        }
+        index -= part->tensors->count;
+    }
+    if (index >= model->computed_count)
+        return false;
+    const fs_computed_tensor *t = &model->computed[index];
+    *saved = (saved_tensor){t->name, form_of(t->dtype, t->element_size, t->rank, t->shape),
+                            .computed = t};
+    return true;
+}
+
+static void put_held(sink *out, const fs_tensor *tensor, const real *values)
+{
+    float chunk[CHUNK_SIZE / sizeof(float)];
     for (size_t first = 0; first < tensor->count; first += FS_COUNT(chunk)) {
         const size_t count = fs_min(FS_COUNT(chunk), tensor->count - first);
         for (size_t i = 0; i < count; i++)
@@ -75,19 +117,32 @@ static void put_data(sink *out, const fs_tensor *tensor, const real *values)
     }
 }
 
+static void put_data(sink *out, const fs_model *model, const saved_tensor *saved)
+{
+    if (!saved->computed) {
+        put_held(out, saved->held, saved->values);
+        return;
+    }
+    char chunk[CHUNK_SIZE];
+    size_t index = 0;
+    for (size_t done = 0; done < saved->form.bytes; done += sizeof chunk) {
+        const size_t size = fs_min(sizeof chunk, (size_t)saved->form.bytes - done);
+        for (size_t at = 0; at < size; at += saved->computed->element_size)
+            saved->computed->compute(model->source, index++, chunk + at);
+        put(out, chunk, size);
+    }
+}
+
 static const char *entry_text(const fs_model_entry *entry, char buffer[NUMBER_SIZE])
 {
     return entry->text ? entry->text : decimal(entry->number, buffer);
 }
 
-static uint64_t hash_tensor(const fs_tensor *tensor, const real *values)
+static uint64_t hash_tensor(const fs_model *model, const saved_tensor *saved)
 {
-    foresim_tensor described = {.rank = (uint32_t)tensor->rank, .dtype = "F32"};
-    for (size_t i = 0; i < tensor->rank; i++)
-        described.shape[i] = tensor->shape[i];
     XXH3_state_t state;
-    fs_hash_tensor_start(&state, tensor->name, &described);
-    put_data(&(sink){.hash = &state}, tensor, values);
+    fs_hash_tensor_start(&state, saved->name, &saved->form);
+    put_data(&(sink){.hash = &state}, model, saved);
     return XXH3_64bits_digest(&state);
 }
 
@@ -98,9 +153,9 @@ static uint64_t checksum_of(const fs_model *model)
         char buffer[NUMBER_SIZE];
         sum += fs_hash_text(model->entries[i].key, entry_text(&model->entries[i], buffer));
     }
-    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count; part++)
-        for (size_t i = 0; i < part->tensors->count; i++)
-            sum += hash_tensor(&part->tensors->entries[i], part->values);
+    saved_tensor saved;
+    for (size_t i = 0; find_saved(model, i, &saved); i++)
+        sum += hash_tensor(model, &saved);
     return sum;
 }
 
@@ -119,18 +174,18 @@ static size_t put_header(sink *out, const fs_model *model, uint64_t checksum)
     put_raw(out, "}");
 
     size_t offset = 0;
-    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count; part++)
-        for (size_t i = 0; i < part->tensors->count; i++) {
-            const fs_tensor *tensor = &part->tensors->entries[i];
-            put_string(out, ",", tensor->name);
-            put_raw(out, ":{\"dtype\":\"F32\",\"shape\":[");
-            for (size_t axis = 0; axis < tensor->rank; axis++)
-                put_number(out, axis ? "," : "", tensor->shape[axis]);
-            put_number(out, "],\"data_offsets\":[", offset);
-            offset += tensor->count * sizeof(float);
-            put_number(out, ",", offset);
-            put_raw(out, "]}");
-        }
+    saved_tensor saved;
+    for (size_t i = 0; find_saved(model, i, &saved); i++) {
+        put_string(out, ",", saved.name);
+        put_string(out, ":{\"dtype\":", saved.form.dtype);
+        put_raw(out, ",\"shape\":[");
+        for (size_t axis = 0; axis < saved.form.rank; axis++)
+            put_number(out, axis ? "," : "", saved.form.shape[axis]);
+        put_number(out, "],\"data_offsets\":[", offset);
+        offset += (size_t)saved.form.bytes;
+        put_number(out, ",", offset);
+        put_raw(out, "]}");
+    }
     put_raw(out, "}");
     while (out->written % ALIGNMENT != 0)
         put_raw(out, " ");
@@ -144,9 +199,9 @@ static void put_model(sink *out, const fs_model *model)
     const uint64_t header_size = header.written;
     put(out, &header_size, sizeof header_size);
     put_header(out, model, checksum_of(model));
-    for (const fs_model_part *part = model->parts; part < model->parts + model->part_count; part++)
-        for (size_t i = 0; i < part->tensors->count; i++)
-            put_data(out, &part->tensors->entries[i], part->values);
+    saved_tensor saved;
+    for (size_t i = 0; find_saved(model, i, &saved); i++)
+        put_data(out, model, &saved);
 }
 
 foresim_status fs_model_save(const fs_model *model, void *bytes, size_t capacity, size_t *size)
