@@ -70,6 +70,7 @@ suites = {
   'imagine/imagine': single,
   'kernels/kernels': single,
   'mapper/blocks': single,
+  'mapper/continuous/map_files': single,
   'mapper/discrete/adviser': single,
   'mapper/discrete/migration': single,
   'mapper/discrete/pose_field': single,

@@ -13,6 +13,12 @@ enum {
     FS_MAX_GRID_SIDE = 4096
 };
 
+/* The cells of a ROS OccupancyGrid hold the chance of an obstacle, in percent. */
+enum {
+    FS_USUALLY_OCCUPIED = 65, /* The threshold of ROS's map savers. */
+    FS_MOST_OCCUPIED = 100
+};
+
 typedef struct fs_cell {
     int32_t x, y;
 } fs_cell;

@@ -48,6 +48,17 @@ void fs_occupancy_expect_box(const fs_occupancy_grid *grid, fs_point low, fs_poi
                               fs_box_of(fs_occupancy_cell_at(grid, high.x, high.y))));
 }
 
+fs_box fs_occupancy_expect_map(const fs_occupancy_grid *grid, int32_t width, int32_t height)
+{
+    const int32_t side = (int32_t)grid->shape->side;
+    const fs_cell first = {(side - width) / 2, (side - height) / 2};
+    const fs_box box = {first.x, first.y, first.x + width, first.y + height};
+    const fs_box reached = fs_box_grown(box, OVERREACH + crowding_reach(grid->shape));
+    if (!fs_box_is_empty(box))
+        grid->state->known = grid->state->changed = fs_box_overlap(reached, inner_box(grid));
+    return box;
+}
+
 static void add_crowding(const fs_occupancy_grid *grid, fs_cell blocked, int change)
 {
     const double radius = grid->shape->radius;

@@ -140,6 +140,9 @@ void fs_occupancy_expect(const fs_occupancy_grid *grid, double distance);
 /* The same for readings between two corners, which lie within the shape's range of the agent. */
 void fs_occupancy_expect_box(const fs_occupancy_grid *grid, fs_point low, fs_point high);
 
+/* The same for a whole map, which fits within the border. Returns its box, in the middle. */
+fs_box fs_occupancy_expect_map(const fs_occupancy_grid *grid, int32_t width, int32_t height);
+
 /* Mark a cell that is not blocked as open. */
 static inline void fs_occupancy_open(const fs_occupancy_grid *grid, fs_occupancy_cell *cell)
 {

@@ -9,8 +9,6 @@
 enum {
     MAX_SIDE = 65536,
     MAX_CELLS = 1 << 28,
-    MOST_OCCUPIED = 100,
-    USUALLY_OCCUPIED = 65,        /* The threshold of ROS's map savers. */
     KEPT_CLEARANCE = 16,          /* In cells, unless the radius is larger. */
     CELLS_A_TELLING_CHANGE = 500, /* One cell in this many. */
 
@@ -20,7 +18,7 @@ enum {
 };
 
 static const foresim_plan_config defaults = {
-    .occupied_from = USUALLY_OCCUPIED,
+    .occupied_from = FS_USUALLY_OCCUPIED,
     .corners = FORESIM_CORNERS_OF_PLANNER,
     .graded_weight = 2,
 };
@@ -52,7 +50,7 @@ static foresim_status check_config(const foresim_plan_config *config,
     FS_TRY(
         fs_check_range("width times height", (double)config->width * config->height, 1, MAX_CELLS));
     FS_REQUIRE_FIELD(config, encoding, FORESIM_MAP_BINARY, FORESIM_MAP_COSTMAP);
-    FS_REQUIRE_FIELD(config, occupied_from, 1, MOST_OCCUPIED);
+    FS_REQUIRE_FIELD(config, occupied_from, 1, FS_MOST_OCCUPIED);
     FS_REQUIRE_FIELD(config, enter_unknown, 0, 1);
     FS_REQUIRE_FIELD(config, corners, FORESIM_CORNERS_FORBID, FORESIM_CORNERS_OF_PLANNER);
     FS_REQUIRE_FIELD(config, one_way, 0, 1);
@@ -81,7 +79,7 @@ static uint8_t code_of(const foresim_plan_config *config, uint32_t value)
         return (uint8_t)value;
     if (value >= config->occupied_from)
         return FS_WALL;
-    return (uint8_t)((value * FS_MOST_GRADED + MOST_OCCUPIED / 2) / MOST_OCCUPIED);
+    return (uint8_t)((value * FS_MOST_GRADED + FS_MOST_OCCUPIED / 2) / FS_MOST_OCCUPIED);
 }
 
 static fs_layers describe_layers(const foresim_plan_config *config, const foresim_planner *planner)

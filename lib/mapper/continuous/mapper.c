@@ -172,6 +172,25 @@ void fs_mapper_forget(foresim_mapper *mapper)
     drop_plans(mapper);
 }
 
+foresim_status fs_mapper_begin_map(foresim_mapper *mapper, fs_point corner, double width,
+                                   double height, fs_box *box)
+{
+    const double cell_size = mapper->config.cell_size;
+    const double side = fmax(width, height) + 2 * FS_OCCUPANCY_BORDER;
+    if (side > (double)mapper->shape.side)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "the map's seen part is %s by %s metres, and needs a mapper whose size is "
+                       "at least %s, not %s",
+                       FS_DECIMAL(width * cell_size), FS_DECIMAL(height * cell_size),
+                       FS_DECIMAL(side * cell_size), FS_DECIMAL(mapper->config.size));
+    fs_mapper_forget(mapper);
+    *box = fs_occupancy_expect_map(&mapper->grid, (int32_t)width, (int32_t)height);
+    const fs_point first = fs_occupancy_centre(&mapper->grid, (fs_cell){box->left, box->top});
+    mapper->state.offset =
+        (fs_point){corner.x - cell_size * (first.x - 0.5), corner.y - cell_size * (first.y - 0.5)};
+    return FORESIM_OK;
+}
+
 void fs_mapper_make_room(foresim_mapper *mapper)
 {
     if (fs_occupancy_has_room(&mapper->grid))

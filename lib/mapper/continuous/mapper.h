@@ -16,6 +16,8 @@
 #include "mapper/continuous/scan.h"
 #include "mapper/continuous/travel.h"
 
+#define FS_FARTHEST_POSE 1e9 /* Metres or radians. */
+
 enum {
     FS_GOAL_NONE,
     FS_GOAL_VIEW,     /* Get a cell into the camera's view, from near enough. */
@@ -133,6 +135,14 @@ void fs_mapper_reconsider(foresim_mapper *mapper);
 
 /* Forget the map and all that is on it, but not the target. */
 void fs_mapper_forget(foresim_mapper *mapper);
+
+/*
+ * Forget the map, and make room in the middle of the grid for one of `width` by `height` cells,
+ * whose corner of least x and y is `corner`, in metres. `box` gets its cells. If it does not fit,
+ * nothing changes.
+ */
+foresim_status fs_mapper_begin_map(foresim_mapper *mapper, fs_point corner, double width,
+                                   double height, fs_box *box);
 
 /* Scroll the map if the robot is near its edge. */
 void fs_mapper_make_room(foresim_mapper *mapper);

@@ -2,13 +2,10 @@
 
 #include "mapper/ray.h"
 
-#define RAY_SPACING 0.9  /* Cells between neighbouring rays at their ends: none is missed. */
-#define SEEN_THROUGH 1.5 /* Cells by which beams must pass an obstacle to show that it has gone.   \
-                          */
-
-enum {
-    MOST_HITS = 3
-};
+#define RAY_SPACING 0.9 /* Cells between neighbouring rays at their ends: none is missed. */
+#define SEEN_THROUGH                                                                               \
+    1.5 /* Cells by which beams must pass an obstacle to show that it has gone.                    \
+         */
 
 void fs_scan_read(fs_scan *scan, const foresim_senses *senses, double cell_size, double longest)
 {
@@ -87,7 +84,7 @@ static void mark_hits(const drawing *d)
             continue;
         fs_occupancy_cell *cell =
             fs_occupancy_block(d->grid, fs_placed(&d->robot, fs_beam_end(d->scan, beam)));
-        if (cell->hits == 0 || (cell->touched != d->stamp && cell->hits < MOST_HITS))
+        if (cell->hits == 0 || (cell->touched != d->stamp && cell->hits < FS_MOST_HITS))
             cell->hits++;
         cell->touched = d->stamp;
     }

@@ -7,7 +7,8 @@
 #include <foresim/mapper.h>
 
 enum {
-    FS_MOST_BEAMS = 65536
+    FS_MOST_BEAMS = 65536,
+    FS_MOST_HITS = 3 /* Of a cell: so many scans must see through a lasting obstacle to clear it. */
 };
 
 /* In the robot's frame: x is ahead, and y is to the left. */

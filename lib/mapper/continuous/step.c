@@ -3,7 +3,6 @@
 #include "mapper/continuous/pursuit.h"
 #include "mapper/continuous/scan_matching.h"
 
-#define FARTHEST_POSE 1e9     /* Metres or radians. */
 #define LASER_SHARE (1.0 / 6) /* Of the map's side: the farthest that the laser is trusted. */
 
 enum {
@@ -43,9 +42,9 @@ static foresim_status check_detections(const foresim_mapper *mapper, const fores
 
 static foresim_status check_senses(const foresim_mapper *mapper, const foresim_senses *senses)
 {
-    FS_REQUIRE_FIELD(senses, x, -FARTHEST_POSE, FARTHEST_POSE);
-    FS_REQUIRE_FIELD(senses, y, -FARTHEST_POSE, FARTHEST_POSE);
-    FS_REQUIRE_FIELD(senses, yaw, -FARTHEST_POSE, FARTHEST_POSE);
+    FS_REQUIRE_FIELD(senses, x, -FS_FARTHEST_POSE, FS_FARTHEST_POSE);
+    FS_REQUIRE_FIELD(senses, y, -FS_FARTHEST_POSE, FS_FARTHEST_POSE);
+    FS_REQUIRE_FIELD(senses, yaw, -FS_FARTHEST_POSE, FS_FARTHEST_POSE);
     FS_REQUIRE_FIELD(senses, has_image, 0, 1);
     FS_REQUIRE_FIELD(senses, beam_count, 0, FS_MOST_BEAMS);
     if (senses->beam_count > 0) {
