@@ -90,6 +90,7 @@ namespace Foresim
         public const int TrainerWatching = 2;
         public const int TrainerFollowing = 3;
         public const int TrainerForesight = 4;
+        public const int TrainerHindsight = 5;
         public const int TrainingRooms = 1000;
         public const int SearchImagine = 0;
         public const int SearchBlind = 1;

@@ -35,7 +35,8 @@ enum {
     FORESIM_TRAINER_IMITATION = 1,
     FORESIM_TRAINER_WATCHING = 2,
     FORESIM_TRAINER_FOLLOWING = 3,
-    FORESIM_TRAINER_FORESIGHT = 4
+    FORESIM_TRAINER_FORESIGHT = 4,
+    FORESIM_TRAINER_HINDSIGHT = 5
 };
 
 /** The peak learning rate that suits a kind of trainer with its default config; 0 if unknown. */

@@ -228,7 +228,10 @@ def test_info_keeps_a_files_text_as_text(driver, tmp_path):
         ("demo --seed -1", "--seed is '-1'"),
         ("train agent --out m --steps 3M", "--steps is '3M'"),
         ("train agent --out m --imagine maybe", "expected on or off"),
-        ("train agent --out m --sensor sonar", "expected detector, noisy, rgb, depth or noisy-depth"),
+        (
+            "train agent --out m --sensor sonar",
+            "expected detector, noisy, rgb, depth or noisy-depth",
+        ),
         ("train agent --out m --agent org --sensor rgb", "needs the sensor detector or noisy"),
         ("train vin --out m --size 8 --data d", "do not go together"),
         ("train vin --size 8 --out absent/m", "absent/m: cannot write"),

@@ -37,6 +37,11 @@ def test_training_an_agent(python, tmp_path):
     assert imread(tmp_path / "training.png").std() > 0.05
 
 
+def test_learning_at_work(python, tmp_path):
+    assert int(python(EXAMPLES / "learn_at_work.py", 8).split()[1]) >= 6
+    assert imread(tmp_path / "map.png").std() > 0.05
+
+
 def test_training_on_cartpole(python):
     assert float(python(EXAMPLES / "own_environment.py").split()[-1].rstrip("%")) > 80
 

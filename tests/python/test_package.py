@@ -129,13 +129,16 @@ def everything():
     plan.route((0, 0), (1, 1))
     terrain = Planner.costs().terrain(WALLS, resolution=1)
     imagination = Imagination(3, 2)
+    robot = foresim.Robot(env.rooms)
+    predictor = foresim.Predictor(robot.classes[:2])
     trainers = [
         trainer,
         Trainer.imitation(Planner.vin(), 4, 3),
         Trainer.following(Planner.costs()),
         Trainer.foresight(imagination),
+        Trainer.hindsight(predictor, replay_size=8),
     ]
-    maps = [plan, terrain, terrain.plan()]
+    maps = [plan, terrain, terrain.plan(), predictor, robot, robot.mapper(predictor, size=16)]
     return [env, policy, policy.agents(2), *maps, imagination, foresim.GridWorld(4), *trainers]
 
 
@@ -190,6 +193,7 @@ def test_a_closed_handle_says_so_and_its_children_live_on():
         Planner.costs,
         Planner.vin,
         lambda: Imagination(5, 2),
+        lambda: foresim.Predictor(["Sofa", "Mug"]),
         lambda: Policy(80, 3, image=(5, 5, 3), goal_size=2),
     ],
 )

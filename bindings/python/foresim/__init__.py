@@ -26,16 +26,28 @@ from .errors import (
 from .graph import Graph, GraphPlan
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
-from .learning import learn_costs
+from .learning import learn_costs, learn_search
 from .logs import PoseLog, read_poses
+from .mapper import Advice, Mapper, Survey
 from .maps import Map, read_scenario
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
+from .predictor import Predictor
 from .recipe import Recipe, learning_rate
-from .rooms import CLASSES, Episode, Room, generate_rooms, read_episodes, read_rooms
+from .robot import Errand, Robot, RobotResult
+from .rooms import (
+    CLASSES,
+    Episode,
+    Room,
+    generate_houses,
+    generate_rooms,
+    read_episodes,
+    read_rooms,
+)
 from .route import Route
 from .run import Run
+from .senses import Detection, Scan, Senses
 from .terrain import LineOfSight, Terrain
 from .trainer import Progress, Trainer
 
@@ -45,14 +57,17 @@ __all__ = [
     "CLASSES",
     "MOVES",
     "NO_ACTION",
+    "Advice",
     "Agents",
     "ArgumentError",
     "Batch",
     "Chart",
     "Curriculum",
     "Demos",
+    "Detection",
     "Env",
     "Episode",
+    "Errand",
     "Error",
     "FileError",
     "FormatError",
@@ -63,6 +78,7 @@ __all__ = [
     "Imagination",
     "LineOfSight",
     "Map",
+    "Mapper",
     "NumericError",
     "OutOfMemoryError",
     "Outcome",
@@ -70,24 +86,32 @@ __all__ = [
     "Planner",
     "Policy",
     "PoseLog",
+    "Predictor",
     "Problems",
     "Progress",
     "Recipe",
     "Result",
+    "Robot",
+    "RobotResult",
     "Room",
     "Route",
     "Run",
+    "Scan",
     "Score",
+    "Senses",
     "Shape",
     "StateError",
+    "Survey",
     "Terrain",
     "Trainer",
     "UnsolvableError",
     "UnsupportedError",
     "View",
     "configure",
+    "generate_houses",
     "generate_rooms",
     "learn_costs",
+    "learn_search",
     "learning_rate",
     "read_episodes",
     "read_poses",

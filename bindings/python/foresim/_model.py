@@ -134,6 +134,9 @@ class Model(Handle):
         for name in filter(self._is_fixed, own):
             if not np.array_equal(arrays.pop(name), own[name]):
                 raise ArgumentError(f"{name} differs from the model's own, which cannot change")
+        self._set_tensors(arrays)
+
+    def _set_tensors(self, arrays: Mapping[str, Array]) -> None:
         with self._changing_weights():
             for name, array in arrays.items():
                 call(f"{self._kind}_set_tensor", self, name, array, array.size)

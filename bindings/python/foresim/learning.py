@@ -1,10 +1,13 @@
-"""The whole job of learning costs from logs, in one call."""
+"""Whole jobs of training, each in one call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .demos import Demos, HeldOut, listed
 from .planner import Planner
+from .predictor import Predictor
+from .robot import Robot
+from .rooms import Room
 from .trainer import Trainer
 
 
@@ -22,3 +25,16 @@ def learn_costs(
         while not trainer.study():
             pass
         return planner, trainer.held_out
+
+
+def learn_search(rooms: Sequence[Room], *, tours: int | None = None, seed: int = 0) -> Predictor:
+    """Train a predictor for every type of object in these houses.
+
+    `tours` and `seed` are as in foresim_practice_config. To show progress or save checkpoints, take
+    the steps of `Trainer.practising` yourself.
+    """
+    predictor = Predictor(Robot(rooms).classes, seed)
+    with Trainer.practising(predictor, rooms, tours=tours, seed=seed) as trainer:
+        while not trainer.practise():
+            pass
+    return predictor

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, PowerNorm
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
+from .mapper import Survey
 from .maps import Map
 from .plan import Plan
 from .policy import Chart
@@ -112,4 +113,26 @@ def chart(mind: Chart, axes: Axes | None = None, heat: bool = True) -> Axes:
         (bottom, left), (top, right) = known.min(0) - 3, known.max(0) + 3
         axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.set(xticks=[], yticks=[])
+    return axes
+
+
+def survey(known: Survey, axes: Axes | None = None, heat: bool = True) -> Axes:
+    """A `Mapper`'s map, objects and route, with the chances that it imagines if `heat` is set.
+
+    Ground that has been inspected is white, and the rest of the free ground is pale blue.
+    """
+    axes, grid = _axes(axes), known.map
+    if not grid.occupancy.size:
+        return axes
+    ground = np.select([grid.occupancy < 0, grid.occupancy > 0, known.inspected], [0, 1, 2], 3)
+    shades = ListedColormap(["#dfe2e8", "#4a5160", "white", "#e3effc"])
+    _show(axes, ground, grid, True, cmap=shades, vmin=0, vmax=3)
+    if heat and known.chances.any():
+        chances = np.ma.masked_where(known.chances == 0, known.chances)
+        _show(axes, chances, grid, True, cmap="YlOrRd", norm=PowerNorm(0.5, vmin=0))
+    places = np.reshape([place for _, place in known.objects], (-1, 2))
+    axes.plot(*places.T, "s", color="#2a9d8f", markersize=3)
+    axes.plot(*known.route.T, color="#2f6fde")
+    x, y, yaw = known.pose
+    axes.plot(x, y, marker=(3, 0, np.degrees(yaw) - 90), markersize=9, color="#2f6fde")
     return axes

@@ -150,6 +150,14 @@ def generate_rooms(
     ]
 
 
+def generate_houses(
+    count: int, split: Literal["train", "test"] = "train", seed: int = 0
+) -> list[Room]:
+    """The first of the houses in which the foresim command trains a search, or tests it."""
+    held_out, folded = choice("split", split, ("train", "test")), fold_seed(seed)
+    return [Room.generate("house", query("world_seed", folded, i, held_out)) for i in range(count)]
+
+
 def read_rooms(folder: FilePath, split: str | None = None) -> list[Room]:
     """Each .json file of a folder, in order of name; or only those of one split."""
     paths = sorted(path for path in Path(folder).iterdir() if path.suffix.lower() == ".json")

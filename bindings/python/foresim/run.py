@@ -68,6 +68,8 @@ class Run:
         expect("trainer", trainer, Trainer)
         if trainer.method == "study":
             raise ArgumentError("a study has a schedule of its own: call study() until it is True")
+        if trainer.method == "practice":
+            raise ArgumentError("a practice has its own schedule: call practise() until it is True")
         if not steps > 0:
             raise ArgumentError(f"steps is {steps}, expected 1 or more")
         self.trainer, self.steps, self.seed = trainer, int(steps), fold_seed(seed)

@@ -19,11 +19,15 @@ from .demos import Demos, HeldOut, listed, pointers_to
 from .env import Batch, Env, Outcome
 from .errors import ArgumentError
 from .imagination import Imagination
+from .mapper import Mapper
 from .plan import Plan
 from .planner import Planner
 from .policy import Policy, check_fit, for_actions, step_arrays
+from .predictor import Predictor
 from .recipe import Recipe
-from .rooms import Sensor
+from .rooms import Room, Sensor, room_pointers
+
+Trained = Policy | Planner | Imagination | Predictor
 
 # The library learns from an episode with no verdict as from any that did not succeed.
 _LEARNED_AS: dict[int, int] = {
@@ -72,9 +76,10 @@ class Progress:
 class Trainer(Handle):
     """Trains one model.
 
-    Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `studying`, `following`
-    or `foresight`. Each takes the fields of its C config as further arguments. All but a study
-    pickle, with their model, between an `apply` and the next batch.
+    Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `studying`, `following`,
+    `foresight`, `hindsight` or `practising`. Each takes the fields of its C config as further
+    arguments. All but a study and a practice pickle, with their model, between an `apply` and the
+    next batch.
     """
 
     _kind = "trainer"
@@ -86,7 +91,7 @@ class Trainer(Handle):
     _network: dict[str, Any]
     #: How many slots got an action from the latest `act`. At 0 the batch is complete.
     running = 0
-    #: The share of a study that was done at the latest `study`, 0 to 1.
+    #: The share of the work that was done at the latest `study` or `practise`, 0 to 1.
     done = 0.0
     _demos: Sequence[Demos] = ()
     _stores = 0  # They change the replay, which no count of `progress` shows.
@@ -96,14 +101,14 @@ class Trainer(Handle):
     def __init__(self) -> None:
         raise TypeError(
             "make a Trainer with .actor_critic(), .from_recipe(), .imitation(), .watching(),"
-            " .studying(), .following() or .foresight()"
+            " .studying(), .following(), .foresight(), .hindsight() or .practising()"
         )
 
     @classmethod
     def _make(
         cls,
         method: str,
-        model: Policy | Planner | Imagination,
+        model: Trained,
         config: dict[str, Any],
         peak_rate: float | None = None,
     ) -> "Trainer":
@@ -115,9 +120,7 @@ class Trainer(Handle):
         return self
 
     @classmethod
-    def _of(
-        cls, method: str, model: Policy | Planner | Imagination, struct: Any, *data: Any
-    ) -> "Trainer":
+    def _of(cls, method: str, model: Trained, struct: Any, *data: Any) -> "Trainer":
         self = cls.__new__(cls)
         self._create(f"trainer_create_{method}", model, struct, *data, model=model)
         self.model, self.method, self.config = model, method, fields_of(struct)
@@ -300,9 +303,13 @@ class Trainer(Handle):
 
     def study(self) -> bool:
         """Take one step, which needs no `apply`. Returns whether the planner is ready."""
+        with locked(self._demos):
+            return self._advance("trainer_study")
+
+    def _advance(self, function: str) -> bool:
         done = ctypes.c_double()
-        with locked(self._demos), self._changing_weights():
-            status = call("trainer_study", self, done)
+        with self._changing_weights():
+            status = call(function, self, done)
         self.done = done.value
         return status == abi.FORESIM_OK
 
@@ -355,6 +362,38 @@ class Trainer(Handle):
         reached = exact("subgoal", subgoal, np.float32, [None])
         self._stores += 1
         call("trainer_store", self, first, first.size, wanted, wanted.size, reached, reached.size)
+
+    # ---- A mapper's predictor ----
+
+    @classmethod
+    def hindsight(cls, predictor: Predictor, **config: int) -> "Trainer":
+        """Teaches a predictor from what its mappers went on to see. They need `take_notes`."""
+        expect("predictor", predictor, Predictor)
+        return cls._make("hindsight", predictor, config)
+
+    def look_back(self, mapper: Mapper) -> None:
+        """After a search: label the mapper's notes, and move them into the replay."""
+        expect("mapper", mapper, Mapper)
+        self._stores += 1
+        call("trainer_look_back", self, mapper)
+
+    def rehearse(self) -> None:
+        """Compute the gradient for a batch from the replay."""
+        call("trainer_rehearse", self)
+
+    @classmethod
+    def practising(
+        cls, predictor: Predictor, rooms: Sequence[Room], **config: int | None
+    ) -> "Trainer":
+        """Teaches a predictor in hindsight, with simulated robots that tour `rooms`."""
+        expect("predictor", predictor, Predictor)
+        struct = settings(abi.foresim_practice_config, **config)
+        with locked([predictor, *rooms]), room_pointers(rooms) as pointers:
+            return cls._of("practice", predictor, struct, pointers, len(pointers))
+
+    def practise(self) -> bool:
+        """Take one step, which needs no `apply`. Returns whether the predictor is ready."""
+        return self._advance("trainer_practise")
 
     # ---- Every trainer ----
 
@@ -418,6 +457,8 @@ class Trainer(Handle):
     def __reduce__(self) -> tuple[Any, ...]:
         if self.method == "study":
             raise TypeError("a study cannot be pickled, since its demos cannot; use save()")
+        if self.method == "practice":
+            raise TypeError("a practice cannot be pickled; use save()")
         return (
             type(self)._make,
             (self.method, self.model, self.config, self.peak_rate),
