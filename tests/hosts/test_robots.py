@@ -39,6 +39,13 @@ def test_a_differential_drive_reaches_its_goals_in_irsim(python, model):
     assert re.search("reached 4 of 4 goals .* no collision", printed)
 
 
+def test_a_differential_drive_finds_one_thing_after_another_in_irsim(python):
+    printed = python(ROOT / "examples/hosts/irsim/find_things.py")
+    assert re.search("found 6 of 6 things .* no collision", printed)
+    # It has passed the sofa by then, so it drives straight there from the far bedroom.
+    assert float(re.search(r"Sofa: found after ([\d.]+) m", printed)[1]) < 11
+
+
 @contextlib.contextmanager
 def running(*command, env):
     with subprocess.Popen(command, env=env) as process:
