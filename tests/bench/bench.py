@@ -58,6 +58,7 @@ def bench_pixels(_: Namespace) -> None:
 
 
 def bench_mapper(settings: Namespace) -> None:
+    print(search_times.report_steps())
     print(search_times.report_decisions(settings.driver))
 
 

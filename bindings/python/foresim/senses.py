@@ -101,7 +101,7 @@ class SensesWriter:
         ranges = exact("ranges", scan.ranges, np.float32, [None])
         if len(ranges) != len(self._ranges):
             struct.ranges = memory = (ctypes.c_float * len(ranges))()
-            self._ranges = np.frombuffer(memory, np.float32)
+            self._ranges = np.ctypeslib.as_array(memory)
         self._ranges[:] = ranges
         if scan.range_min > 0:
             self._ranges[ranges < scan.range_min] = math.nan
