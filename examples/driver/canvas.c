@@ -5,9 +5,11 @@
 #include <foresim/formats.h>
 #include <math.h>
 #include <stb_easy_font.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     CHANNELS = 3,
@@ -28,6 +30,27 @@ void canvas_save(canvas *c, const char *path)
     must(foresim_image_write_png(path, c->rgb, (size_t)c->width * (size_t)c->height * CHANNELS,
                                  (uint32_t)c->width, (uint32_t)c->height));
     free(c->rgb);
+}
+
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+picture_size check_may_draw_to(const char *path)
+{
+    struct stat held;
+    if (!path || stat(path, &held) != 0 || !S_ISREG(held.st_mode) || held.st_size == 0)
+        return (picture_size){0};
+    uint8_t header[24]; /* It ends with the width and the height. */
+    FILE *file = fopen(path, "rb");
+    const bool is_png =
+        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header, "\x89PNG", 4) == 0;
+    if (file)
+        (void)fclose(file);
+    if (!is_png)
+        fail("%s: is not a PNG, so it will not be replaced; choose another name", path);
+    return (picture_size){big_endian(header + 16), big_endian(header + 20)};
 }
 
 colour mix_colours(colour from, colour to, double share)

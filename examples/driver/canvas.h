@@ -26,6 +26,14 @@ canvas canvas_create(int width, int height);
 /* Write the picture as a PNG file, and free it. */
 void canvas_save(canvas *c, const char *path);
 
+typedef struct picture_size {
+    uint32_t width, height;
+} picture_size;
+
+/* Refuse a path that holds anything but a PNG. Returns that PNG's size, or zeros. NULL is allowed.
+ */
+picture_size check_may_draw_to(const char *path);
+
 colour mix_colours(colour from, colour to, double share);
 
 void draw_box(const canvas *c, point corner, point opposite, colour fill);

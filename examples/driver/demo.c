@@ -2,6 +2,7 @@
  * others. */
 #include "commands.h"
 #include "demo_lanes.h"
+#include "demo_search.h"
 #include "output.h"
 #include "pictures.h"
 
@@ -12,8 +13,7 @@
 #include <sys/stat.h>
 
 enum {
-    MAPPER_STEPS = 600000,
-    MAPPER_EPISODES = 250
+    MAPPER_STEPS = 10000
 };
 
 static void make_folders(const char *folder)
@@ -75,47 +75,15 @@ static json_t *show_agent(foresim_context *context, options o, const char *folde
     return json_of_agent_score(&score);
 }
 
-static agent_score try_mapper(foresim_context *context, options o, const char *model)
-{
-    o.out = model;
-    run_train_agent(context, &o);
-    agent_test test = agent_test_open(context, &o, model, TEST_SLOTS);
-    test.episode_count = MAPPER_EPISODES;
-    const agent_score score = agent_test_score(&test, false);
-    agent_test_close(&test);
-    return score;
-}
-
-static json_t *show_mapper(foresim_context *context, options o, const char *folder)
+/* The manual's example of the six-action mapper needs a model, but not a good one. */
+static void write_mapper(foresim_context *context, options o, const char *folder)
 {
     char *model = text_of("%s/mapper.safetensors", folder);
-    char *rival = text_of("%s/frontier.safetensors", folder);
-    char *picture = text_of("%s/mapper.png", folder);
-    o.houses = true;
+    o.out = model;
     o.steps = o.steps && o.steps < MAPPER_STEPS ? o.steps : MAPPER_STEPS;
-    o.recipe = recipe_of(&o, "mapper", NULL, NULL);
-    const agent_score score = try_mapper(context, o, model);
-    agent_test test = agent_test_open(context, &o, model, 1);
-    test.episode_count = MAPPER_EPISODES;
-    draw_mapping(&test, picture);
-    agent_test_close(&test);
-
-    o.recipe.imagine = 0;
-    const agent_score frontier = try_mapper(context, o, rival);
-    if (!o.json) {
-        printf("\nThe mapper, on %d searches in unseen houses\n", MAPPER_EPISODES);
-        print_score_header();
-        print_score_row("with imagination", &score.agent);
-        print_score_row("nearest frontier", &frontier.agent);
-        print_score_row("random actions", &score.random);
-        printf("  Wrote %s and %s\n", model, picture);
-    }
+    o.recipe = recipe_of(&o, "mapper", NULL, "rooms");
+    run_train_agent(context, &o);
     free(model);
-    free(rival);
-    free(picture);
-    json_t *summary = json_of_agent_score(&score);
-    json_object_set_new(summary, "frontier", json_of_agent_score(&frontier));
-    return summary;
 }
 
 int run_demo(foresim_context *context, const options *o)
@@ -129,7 +97,8 @@ int run_demo(foresim_context *context, const options *o)
     json_t *costs = show_lanes(context, *o, folder);
     json_t *planner = show_planner(context, *o, folder);
     json_t *agent = show_agent(context, *o, folder);
-    json_t *mapper = show_mapper(context, *o, folder);
+    write_mapper(context, *o, folder);
+    json_t *mapper = show_search(context, *o, folder);
     json_t *summary = json_pack("{s:{s:o,s:o,s:o,s:o}}", "summary", "costs", costs, "planner",
                                 planner, "agent", agent, "mapper", mapper);
     if (o->json)

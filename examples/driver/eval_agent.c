@@ -1,6 +1,7 @@
 #include "eval_agent.h"
 
 #include "commands.h"
+#include "estimates.h"
 #include "output.h"
 
 #include <inttypes.h>
@@ -179,7 +180,7 @@ agent_score agent_test_score(const agent_test *test, bool print)
     return score;
 }
 
-void print_score_row(const char *name, const foresim_score *s)
+static void print_score_row(const char *name, const foresim_score *s)
 {
     printf("  %-22s %7.1f%%  %-13s %6.1f", name, 100 * s->success,
            interval_of(s->success, (size_t)s->episodes).text, 100 * s->spl);
@@ -188,7 +189,7 @@ void print_score_row(const char *name, const foresim_score *s)
     printf("\n");
 }
 
-void print_score_header(void)
+static void print_score_header(void)
 {
     printf("  %-22s %8s  %-13s %6s %14s %9s\n", "", "success", "95% interval", "SPL",
            "long: success", "SPL");

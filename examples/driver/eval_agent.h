@@ -33,8 +33,6 @@ void agent_test_start(const agent_test *test, size_t episode, int32_t slot);
 /* Play all episodes, with a line of JSON for each if `print` is set. */
 agent_score agent_test_score(const agent_test *test, bool print);
 
-void print_score_header(void);
-void print_score_row(const char *name, const foresim_score *s);
 void print_agent_score(const agent_score *score);
 json_t *json_of_agent_score(const agent_score *score);
 

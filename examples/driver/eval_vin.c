@@ -1,6 +1,7 @@
 #include "eval_vin.h"
 
 #include "commands.h"
+#include "estimates.h"
 #include "output.h"
 
 #include <inttypes.h>

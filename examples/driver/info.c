@@ -143,6 +143,30 @@ static json_t *describe_policy(foresim_context *context, const char *path)
     return facts;
 }
 
+/* The weights end with the logarithm of each class's range, and then that for any other class. */
+static json_t *describe_predictor(foresim_context *context, const char *path)
+{
+    foresim_predictor *predictor;
+    foresim_predictor_config config;
+    must(foresim_predictor_load_file(context, path, &predictor));
+    must(foresim_predictor_get_config(predictor, &config, sizeof config));
+    const size_t count = foresim_predictor_weight_count(predictor);
+    float *weights = allocate(count, sizeof *weights);
+    must(foresim_predictor_get_weights(predictor, weights, count));
+    const float *log_ranges = weights + count - 1 - config.class_count;
+    json_t *classes = json_array();
+    json_t *ranges = json_object();
+    for (size_t i = 0; i < config.class_count; i++) {
+        const double centimetres = round(100 * exp((double)log_ranges[i]));
+        json_array_append_new(classes, json_string(config.class_names[i]));
+        json_object_set_new(ranges, config.class_names[i], json_real(centimetres / 100));
+    }
+    free(weights);
+    foresim_predictor_destroy(predictor);
+    return json_pack("{s:s,s:I,s:o,s:o}", "kind", "predictor", "weights", (json_int_t)count,
+                     "classes", classes, "ranges", ranges);
+}
+
 static json_t *list_tensors(const foresim_archive *archive)
 {
     json_t *tensors = json_object();
@@ -175,6 +199,8 @@ static json_t *describe_archive(foresim_context *context, const char *path)
         facts = describe_data(context, path);
     else if (kind && strcmp(kind, "policy") == 0)
         facts = describe_policy(context, path);
+    else if (kind && strcmp(kind, "predictor") == 0)
+        facts = describe_predictor(context, path);
     else if (kind ? strcmp(kind, "vin") == 0 || strcmp(kind, "costs") == 0
                   : json_object_get(tensors, "q.weight") != NULL)
         facts = describe_planner(context, path, kind ? kind : "vin");

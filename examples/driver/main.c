@@ -6,6 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void check_options_of_search(const options *o)
+{
+    if (o->episodes)
+        fail("%s: is a search model, and --episodes holds only an agent's 22 classes and 8 "
+             "headings; "
+             "choose the searches with --split, --searches and --seed",
+             o->file);
+    if (o->data || o->size || o->greedy || o->houses || o->has_sensor)
+        fail("%s: is a search model, so it takes no --data, --size, --greedy, --houses or --sensor",
+             o->file);
+}
+
 static int run_eval(foresim_context *context, const options *o)
 {
     foresim_archive *archive;
@@ -13,6 +25,7 @@ static int run_eval(foresim_context *context, const options *o)
     const char *kind = foresim_archive_value(archive, "kind");
     const bool is_policy = kind && strcmp(kind, "policy") == 0;
     const bool is_costs = kind && strcmp(kind, "costs") == 0;
+    const bool is_predictor = kind && strcmp(kind, "predictor") == 0;
     foresim_tensor tensor;
     if (kind && strcmp(kind, "checkpoint") == 0)
         fail("%s: is a checkpoint; finish its run with --resume to get a model", o->file);
@@ -25,6 +38,15 @@ static int run_eval(foresim_context *context, const options *o)
              o->file);
     if (!is_costs && o->map)
         fail("%s: is not a cost planner, so it takes no --map or --demos", o->file);
+    if (is_predictor) {
+        check_options_of_search(o);
+        return run_eval_search(context, o);
+    }
+    if (o->search_option)
+        fail("%s: is not a search model, so it takes no --%s; foresim train search makes one",
+             o->file, o->search_option);
+    if (!is_costs && o->png)
+        fail("%s: is neither a cost planner nor a search model, so it takes no --png", o->file);
     if (is_policy && (o->data || o->size))
         fail("%s: is an agent, which takes --rooms and --episodes, not --data or --size", o->file);
     if (!is_policy && (o->rooms || o->greedy || o->houses || o->drift > 0))
@@ -42,6 +64,7 @@ int main(int argc, char **argv)
         [COMMAND_TRAIN_VIN] = run_train_vin,
         [COMMAND_TRAIN_AGENT] = run_train_agent,
         [COMMAND_TRAIN_COSTS] = run_train_costs,
+        [COMMAND_TRAIN_SEARCH] = run_train_search,
         [COMMAND_EVAL] = run_eval,
         [COMMAND_PLAN] = run_plan,
     };

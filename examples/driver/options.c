@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <foresim/foresim.h>
+#include <foresim/formats.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -17,7 +18,7 @@ static const char usage[] =
     "Plan routes, and train and run navigation agents.\n"
     "\n"
     "  foresim demo [--out DIR] [--epochs N] [--steps N]\n"
-    "      Train two planners and two agents on generated worlds, test them, and draw pictures.\n"
+    "      Train each kind of model on generated worlds, test them, and draw pictures.\n"
     "  foresim info FILE [--occupied-from N] [--columns X,Y[,T[,RUN]]]\n"
     "      Describe a model, a checkpoint, a data set, a room, a map or a pose log.\n"
     "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
@@ -38,12 +39,19 @@ static const char usage[] =
     "                      [--graph-depth N] [--steps N] [--resume] --out MODEL\n"
     "      Train an agent to find objects, in generated rooms unless told otherwise.\n"
     "      --houses also joins the rooms into houses, and is on for a mapper.\n"
+    "  foresim train search [--rooms DIR] [--tours N] [--resume] --out MODEL\n"
+    "      Learn where a robot finds each kind of object, in generated houses unless told "
+    "otherwise.\n"
     "  foresim eval MODEL --map MAP --demos CSV... [--columns X,Y[,T[,RUN]]] [--png FILE]\n"
     "                     [MAP OPTIONS]\n"
     "      Measure how near a cost planner's routes lie to logged trips, and draw both.\n"
     "  foresim eval MODEL [--data FILE | --size N]\n"
     "  foresim eval MODEL [--rooms DIR [--episodes CSV]] [--houses on] [--drift SHARE] [--greedy]\n"
     "      Score a VIN or an agent, on unseen generated worlds unless told otherwise.\n"
+    "  foresim eval MODEL [--rooms DIR [--split train|val|test]] [--searches N] [--png FILE]\n"
+    "                     [--search imagine|blind|nearest|utility] [--drift SHARE] [--noise "
+    "on|off]\n"
+    "      Score a search model, or a baseline on the same searches, and draw the last of them.\n"
     "\n"
     "Map options. Lengths are metres on a ROS map, and else cells from the top left.\n"
     "  --radius R                keep this far from walls (default 0)\n"
@@ -68,12 +76,15 @@ static const char usage[] =
 
 enum {
     MAX_THREADS = 1024,
+    MAX_TOURS = 1 << 24,
+    MAX_SEARCHES = 100000,
     MAX_WORDS = 3,    /* One more than any command takes. */
     FIRST_CODE = 256, /* Of getopt's, past every character. */
     DEMO = 1 << COMMAND_DEMO,
     INFO = 1 << COMMAND_INFO,
     VIN = 1 << COMMAND_TRAIN_VIN,
     AGENT = 1 << COMMAND_TRAIN_AGENT,
+    SEARCH = 1 << COMMAND_TRAIN_SEARCH,
     EVAL = 1 << COMMAND_EVAL,
     COSTS = 1 << COMMAND_TRAIN_COSTS,
     PLAN = 1 << COMMAND_PLAN,
@@ -98,6 +109,11 @@ typedef enum option_id {
     OPTION_HOUSES,
     OPTION_DRIFT,
     OPTION_GRAPH_DEPTH,
+    OPTION_TOURS,
+    OPTION_SEARCH,
+    OPTION_SEARCHES,
+    OPTION_SPLIT,
+    OPTION_NOISE,
     OPTION_MAP,
     OPTION_DEMOS,
     OPTION_COLUMNS,
@@ -129,9 +145,9 @@ static const struct {
     const char *name;
     unsigned commands;
 } known[OPTION_COUNT] = {
-    [OPTION_OUT] = {"out", DEMO | VIN | COSTS | AGENT},
+    [OPTION_OUT] = {"out", DEMO | VIN | COSTS | AGENT | SEARCH},
     [OPTION_DATA] = {"data", VIN | EVAL},
-    [OPTION_ROOMS] = {"rooms", AGENT | EVAL},
+    [OPTION_ROOMS] = {"rooms", AGENT | SEARCH | EVAL},
     [OPTION_EPISODES] = {"episodes", EVAL},
     [OPTION_SEED] = {"seed", ANY},
     [OPTION_THREADS] = {"threads", ANY},
@@ -146,6 +162,11 @@ static const struct {
     [OPTION_HOUSES] = {"houses", AGENT | EVAL},
     [OPTION_DRIFT] = {"drift", AGENT | EVAL},
     [OPTION_GRAPH_DEPTH] = {"graph-depth", AGENT},
+    [OPTION_TOURS] = {"tours", SEARCH},
+    [OPTION_SEARCH] = {"search", EVAL},
+    [OPTION_SEARCHES] = {"searches", EVAL},
+    [OPTION_SPLIT] = {"split", EVAL},
+    [OPTION_NOISE] = {"noise", EVAL},
     [OPTION_MAP] = {"map", COSTS | EVAL},
     [OPTION_DEMOS] = {"demos", COSTS | EVAL},
     [OPTION_COLUMNS] = {"columns", INFO | COSTS | EVAL},
@@ -165,7 +186,7 @@ static const struct {
     [OPTION_LANES] = {"lanes", COSTS | PLAN},
     [OPTION_COSTMAP] = {"costmap", COSTS | PLAN},
     [OPTION_JSON] = {"json", ANY},
-    [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT},
+    [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT | SEARCH},
     [OPTION_GREEDY] = {"greedy", EVAL},
     [OPTION_SMOOTH] = {"smooth", PLAN},
     [OPTION_HELP] = {"help", ANY},
@@ -174,8 +195,10 @@ static const struct {
 
 const char *const sensor_names[SENSOR_COUNT] = {"detector", "noisy", "rgb", "depth", "noisy-depth"};
 
-static const char *const command_names[] = {"demo",        "info", "train vin", "train costs",
-                                            "train agent", "eval", "plan"};
+static const char *const command_names[] = {
+    "demo", "info", "train vin", "train costs", "train agent", "train search", "eval", "plan"};
+
+const char *const strategy_names[STRATEGY_COUNT] = {"imagine", "blind", "nearest", "utility"};
 
 /* One value of an option: "" for a switch. */
 typedef struct argument {
@@ -288,7 +311,7 @@ static void read_command(options *o, const char *const *words, int count)
     while (strcmp(name, command_names[o->command]) != 0) {
         if (o->command == COMMAND_PLAN)
             fail("unknown command '%s'; expected demo, info, plan, train costs, train vin, "
-                 "train agent or eval",
+                 "train agent, train search or eval",
                  name);
         o->command++;
     }
@@ -422,12 +445,34 @@ static void read_agent_options(const given *g, options *o)
         fail("--episodes and --houses do not go together: the episodes name their own rooms");
 }
 
+static void read_search_options(const given *g, options *o)
+{
+    static const option_id own[] = {OPTION_SEARCH, OPTION_SEARCHES, OPTION_SPLIT, OPTION_NOISE};
+    for (size_t i = 0; i < sizeof own / sizeof *own && !o->search_option; i++)
+        if (g->values[own[i]])
+            o->search_option = known[own[i]].name;
+    o->tours = number(g, OPTION_TOURS, 1, MAX_TOURS);
+    o->searches = number(g, OPTION_SEARCHES, 1, MAX_SEARCHES);
+    o->strategy = place_among(g, OPTION_SEARCH, strategy_names, STRATEGY_COUNT);
+    o->noise = !is_word(g, OPTION_NOISE, "on", "off");
+    o->has_drift = g->values[OPTION_DRIFT];
+
+    const char *const splits[] = {foresim_room_split_name(FORESIM_SPLIT_TRAIN),
+                                  foresim_room_split_name(FORESIM_SPLIT_VAL),
+                                  foresim_room_split_name(FORESIM_SPLIT_TEST)};
+    o->split = g->values[OPTION_SPLIT]
+                   ? place_among(g, OPTION_SPLIT, splits, sizeof splits / sizeof *splits)
+                   : FORESIM_SPLIT_TEST;
+    if (g->values[OPTION_SPLIT] && !o->rooms)
+        fail("--split needs --rooms, the folder that it chooses from");
+}
+
 /* These are for a cost planner, which is scored on a map and its logs. */
 static void check_eval_of_costs(const given *g, const options *o)
 {
-    static const option_id own[] = {
-        OPTION_MAP,     OPTION_DEMOS,   OPTION_COLUMNS,       OPTION_PNG,    OPTION_RADIUS,
-        OPTION_CORNERS, OPTION_UNKNOWN, OPTION_OCCUPIED_FROM, OPTION_LABELS, OPTION_IMAGE};
+    static const option_id own[] = {OPTION_MAP,           OPTION_DEMOS,   OPTION_COLUMNS,
+                                    OPTION_RADIUS,        OPTION_CORNERS, OPTION_UNKNOWN,
+                                    OPTION_OCCUPIED_FROM, OPTION_LABELS,  OPTION_IMAGE};
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         if (g->values[own[i]] && (!o->map || o->demo_count == 0))
             fail("eval with --%s needs both --map MAP and --demos CSV...", known[own[i]].name);
@@ -437,7 +482,7 @@ static void check_combination(const given *g, const options *o)
 {
     if (o->command == COMMAND_EVAL)
         check_eval_of_costs(g, o);
-    if (!o->out && (VIN | COSTS | AGENT) & 1U << o->command)
+    if (!o->out && (VIN | COSTS | AGENT | SEARCH) & 1U << o->command)
         fail("%s needs --out MODEL", command_names[o->command]);
     if (o->command == COMMAND_TRAIN_COSTS && (!o->map || o->demo_count == 0))
         fail("train costs needs --map MAP and --demos CSV...%s%s", o->map ? "; none is for " : "",
@@ -501,6 +546,7 @@ static options options_for_map(const command_line *line, size_t map)
         if (g.values[id] && !(known[id].commands & 1U << o.command))
             fail("%s has no option --%s", command_names[o.command], known[id].name);
     read_agent_options(&g, &o);
+    read_search_options(&g, &o);
     read_map_options(&g, &o);
     check_combination(&g, &o);
     return o;

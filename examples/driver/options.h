@@ -13,6 +13,7 @@ typedef enum command {
     COMMAND_TRAIN_VIN,
     COMMAND_TRAIN_COSTS,
     COMMAND_TRAIN_AGENT,
+    COMMAND_TRAIN_SEARCH,
     COMMAND_EVAL,
     COMMAND_PLAN
 } command;
@@ -23,6 +24,13 @@ enum {
 
 /* In the order of FORESIM_SENSOR_*. */
 extern const char *const sensor_names[SENSOR_COUNT];
+
+enum {
+    STRATEGY_COUNT = 4
+};
+
+/* In the order of FORESIM_SEARCH_*. */
+extern const char *const strategy_names[STRATEGY_COUNT];
 
 /* Text that was not given is NULL, and a count that was not given is 0. */
 typedef struct options {
@@ -39,7 +47,12 @@ typedef struct options {
     foresim_recipe recipe; /* What `train agent` follows. */
     uint32_t sensor, graph_depth;
     bool has_sensor;
-    uint32_t corners; /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
+    uint32_t strategy, split;
+    uint64_t tours, searches;
+    bool noise, has_drift;
+    const char
+        *search_option; /* The name of one that was given, and that only a predictor takes. */
+    uint32_t corners;   /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach, occupied_from;
     bool json, resume, houses, move_prior, greedy, enter_unknown, smooth;
 } options;

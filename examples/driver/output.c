@@ -1,6 +1,5 @@
 #include "output.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,16 +63,4 @@ void print_json(json_t *value)
     (void)json_dumpf(value, stdout, JSON_REAL_PRECISION(12)); /* main checks the stream. */
     (void)putchar('\n');
     json_decref(value);
-}
-
-interval_text interval_of(double share, size_t count)
-{
-    const double z = 1.96;
-    const double n = (double)count;
-    const double middle = (share * n + z * z / 2) / (n + z * z);
-    const double half = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z);
-    interval_text interval;
-    (void)snprintf(interval.text, sizeof interval.text, "%.1f to %.1f",
-                   100 * fmax(0, middle - half), 100 * (middle + half));
-    return interval;
 }

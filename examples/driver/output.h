@@ -25,11 +25,4 @@ __attribute__((format(printf, 1, 2))) char *text_of(const char *format, ...);
 /* Print `value` as one line, and free it. */
 void print_json(json_t *value);
 
-/* The 95% Wilson interval of a share of `count` trials, as "low to high" in percent. */
-typedef struct interval_text {
-    char text[32];
-} interval_text;
-
-interval_text interval_of(double share, size_t count);
-
 #endif

@@ -1,179 +1,222 @@
-/* A mapper's occupancy grid, imagined chances and route at four moments of one search. */
+/* A robot's map, drive and imagined chances at three moments of a search: a row for a strategy. */
 #include "canvas.h"
 #include "output.h"
 #include "pictures.h"
 
-#include <foresim/train.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    PANELS = 4,
-    PANEL_SIDE = 300,
-    MARGIN = 16,
-    PANEL_TOP = 48,
-    LONG_SEARCH = 50,
+#define BORDER_METRES 0.75
 
-    UNSEEN = 0xdfe2e8,
+enum {
+    PANELS = 3,
+    PANEL_SIDE = 380,
+    MARGIN = 16,
+    LINE = TEXT_HEIGHT + 10,
+    ROW_HEIGHT = 2 * LINE + PANEL_SIDE + MARGIN,
+    LAYERS = FORESIM_LAYER_CHANCE + 1,
+
+    UNSEEN = 0xd3d7df,
+    UNINSPECTED = 0xeceef2,
     BLOCKED = 0x4a5160,
-    THING = 0x2a9d8f,
-    ROUTE = 0x2f6fde,
-    UNLIKELY = 0xffeda0,
+    TRUE_WALL = 0xa9afbc,
+    TARGET = 0x2a9d8f,
+    DRIVE = 0x2f6fde,
+    UNLIKELY = 0xfff3c4,
     LIKELY = 0xd7301f
 };
 
-/* Each is [side][side], but for the pose. */
-typedef struct mapper_state {
-    float *ground, *objects, *heat, *route;
-    float pose[3];
-} mapper_state;
+/* Where a panel lies on the canvas, and the square of the house that it shows, with z upward. */
+typedef struct panel {
+    const canvas *canvas;
+    point corner;
+    double left, top; /* Metres. */
+    double scale;     /* Pixels a metre. */
+} panel;
 
-/* The square of the map that the panels show. */
-typedef struct viewport {
-    size_t side;
-    double left, bottom, scale;
-} viewport;
+/* A copy of a mapper's map. */
+typedef struct chart {
+    foresim_mapper_extent extent;
+    float *layers[LAYERS];
+    float best_chance;
+} chart;
 
-static mapper_state empty_state(size_t area)
-{
-    float *layers = allocate(4 * area, sizeof *layers);
-    return (mapper_state){
-        .ground = layers,
-        .objects = layers + area,
-        .heat = layers + 2 * area,
-        .route = layers + 3 * area,
-        .pose = {0},
-    };
-}
-
-static void read_state(const agent_test *test, size_t area, mapper_state *m)
-{
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_GROUND, m->ground, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_OBJECTS, m->objects, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_HEAT, m->heat, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_ROUTE, m->route, area));
-    must(foresim_agents_read(test->agents, 0, FORESIM_AGENT_POSE, m->pose, 3));
-}
-
-static void replay(const agent_test *test, size_t episode, uint32_t steps, size_t area,
-                   mapper_state *states)
-{
-    float *observation = allocate(test->shape.observation_size, sizeof *observation);
-    uint8_t *mask = allocate(test->shape.action_count, sizeof *mask);
-    agent_test_start(test, episode, 0);
-    for (uint32_t step = 1, panel = 0; step <= steps; step++) {
-        int32_t action;
-        float reward;
-        uint8_t outcome;
-        must(foresim_env_observe(test->env, observation, test->shape.observation_size, mask,
-                                 test->shape.action_count));
-        must(foresim_agents_act(test->agents, observation, test->shape.observation_size, mask,
-                                test->shape.action_count, &action, 1));
-        must(foresim_env_step(test->env, &action, &reward, &outcome, 1));
-        while (panel < PANELS && step * PANELS >= (panel + 1) * steps)
-            read_state(test, area, &states[panel++]);
-    }
-    free(observation);
-    free(mask);
-}
-
-static viewport viewport_on(const mapper_state *m, size_t side)
+static panel panel_on(const canvas *c, const foresim_room_contents *house)
 {
     point low = {HUGE_VAL, HUGE_VAL};
     point high = {-HUGE_VAL, -HUGE_VAL};
-    for (size_t row = 0; row < side; row++)
-        for (size_t column = 0; column < side; column++)
-            if (m->ground[row * side + column] >= 0) {
-                low = (point){fmin(low.x, (double)column), fmin(low.y, (double)row)};
-                high = (point){fmax(high.x, (double)column), fmax(high.y, (double)row)};
-            }
-    const double cells = fmax(high.x - low.x, high.y - low.y) + 8;
-    return (viewport){
-        .side = side,
-        .left = (low.x + high.x - cells) / 2,
-        .bottom = (low.y + high.y - cells) / 2,
-        .scale = PANEL_SIDE / cells,
-    };
+    for (size_t i = 0; i < house->cell_count; i++) {
+        const point at = {house->grid_step * house->cells[2 * i],
+                          house->grid_step * house->cells[2 * i + 1]};
+        low = (point){fmin(low.x, at.x), fmin(low.y, at.y)};
+        high = (point){fmax(high.x, at.x), fmax(high.y, at.y)};
+    }
+    const double side = fmax(high.x - low.x, high.y - low.y) + 2 * BORDER_METRES;
+    return (panel){.canvas = c,
+                   .left = (low.x + high.x - side) / 2,
+                   .top = (low.y + high.y + side) / 2,
+                   .scale = PANEL_SIDE / side};
 }
 
-static point place(const viewport *w, double panel_left, double column, double row)
+/* What lies beyond the panel is drawn at its edge. */
+static point place(const panel *p, double x, double z)
 {
-    return (point){panel_left + (column - w->left) * w->scale,
-                   PANEL_TOP + PANEL_SIDE - (row - w->bottom) * w->scale};
+    return (point){p->corner.x + fmin(fmax((x - p->left) * p->scale, 0), PANEL_SIDE),
+                   p->corner.y + fmin(fmax((p->top - z) * p->scale, 0), PANEL_SIDE)};
 }
 
-static colour colour_of_cell(const mapper_state *m, size_t index, float hottest)
+/* A rule imagines nothing, so its chances are left at 0. */
+static chart chart_of(const foresim_mapper *mapper, bool imagines)
 {
-    if (m->objects[index] >= 0)
-        return THING;
-    if (m->route[index] > 0)
-        return ROUTE;
-    if (m->heat[index] > 0)
-        return mix_colours(UNLIKELY, LIKELY, (double)(m->heat[index] / hottest));
-    if (m->ground[index] < 0)
+    chart m = {0};
+    must(foresim_mapper_get_extent(mapper, &m.extent, sizeof m.extent));
+    const size_t area = (size_t)m.extent.width * m.extent.height;
+    for (uint32_t layer = 0; layer < LAYERS; layer++) {
+        m.layers[layer] = allocate(area, sizeof(float));
+        if (layer != FORESIM_LAYER_CHANCE || imagines)
+            must(foresim_mapper_read(mapper, layer, m.layers[layer], area));
+    }
+    for (size_t i = 0; i < area; i++)
+        m.best_chance = fmaxf(m.best_chance, m.layers[FORESIM_LAYER_CHANCE][i]);
+    return m;
+}
+
+static colour colour_at(const chart *m, double x, double y)
+{
+    const double column = floor((x - m->extent.origin_x) / m->extent.cell_size);
+    const double row = floor((y - m->extent.origin_y) / m->extent.cell_size);
+    if (column < 0 || row < 0 || column >= m->extent.width || row >= m->extent.height)
         return UNSEEN;
-    return m->ground[index] > 0 ? BLOCKED : PAPER;
+    const size_t cell = (size_t)row * m->extent.width + (size_t)column;
+    const float occupancy = m->layers[FORESIM_LAYER_OCCUPANCY][cell];
+    const float chance = m->layers[FORESIM_LAYER_CHANCE][cell];
+    if (occupancy != 0)
+        return occupancy > 0 ? BLOCKED : UNSEEN;
+    if (chance > 0)
+        return mix_colours(UNLIKELY, LIKELY, (double)(chance / m->best_chance));
+    return m->layers[FORESIM_LAYER_INSPECTED][cell] > 0 ? PAPER : UNINSPECTED;
 }
 
-static void draw_panel(const canvas *c, const viewport *w, const mapper_state *m, double left)
+/* The map's frame is that of the robot's start. */
+static void draw_chart(const panel *p, const chart *m, const foresim_errand *start)
 {
-    float hottest = 0;
-    for (size_t i = 0; i < w->side * w->side; i++)
-        hottest = fmaxf(hottest, m->heat[i]);
-    draw_box(c, (point){left, PANEL_TOP}, (point){left + PANEL_SIDE, PANEL_TOP + PANEL_SIDE},
-             UNSEEN);
-    for (size_t row = 0; row < w->side; row++)
-        for (size_t column = 0; column < w->side; column++) {
-            const point a = place(w, left, (double)column - 0.5, (double)row - 0.5);
-            const point b = place(w, left, (double)column + 0.5, (double)row + 0.5);
-            if (a.x >= left && b.x <= left + PANEL_SIDE && b.y >= PANEL_TOP &&
-                a.y <= PANEL_TOP + PANEL_SIDE)
-                draw_box(c, a, b, colour_of_cell(m, row * w->side + column, hottest));
+    const point ahead = {cos(start->yaw), sin(start->yaw)};
+    for (int row = 0; row < PANEL_SIDE; row++)
+        for (int column = 0; column < PANEL_SIDE; column++) {
+            const double x = p->left + (column + 0.5) / p->scale - start->x;
+            const double z = p->top - (row + 0.5) / p->scale - start->z;
+            const point pixel = {p->corner.x + column, p->corner.y + row};
+            draw_box(p->canvas, pixel, (point){pixel.x + 1, pixel.y + 1},
+                     colour_at(m, ahead.x * x + ahead.y * z, ahead.x * z - ahead.y * x));
         }
-    const point at = place(w, left, (double)m->pose[0], (double)m->pose[1]);
-    draw_line(c, at,
-              (point){at.x + 14 * sin((double)m->pose[2]), at.y - 14 * cos((double)m->pose[2])}, 3,
-              INK);
-    draw_dot(c, at, 4, PAPER);
 }
 
-void draw_mapping(const agent_test *test, const char *path)
+/* The walls and the targets, which the robot may not have seen. */
+static void draw_truth(const panel *p, const foresim_room_contents *house,
+                       const foresim_mapper *mapper, int32_t target)
 {
-    foresim_result result;
-    size_t episode = 0;
-    for (;; episode++) {
-        agent_test_start(test, episode, 0);
-        must(foresim_evaluate(test->agents, test->env));
-        must(foresim_env_get_result(test->env, 0, NULL, 0, &result, sizeof result));
-        if ((result.spl > 0.5 && result.shortest >= LONG_SEARCH) ||
-            episode + 1 == test->episode_count)
-            break;
+    for (size_t i = 0; i < house->wall_count; i++) {
+        const double *wall = house->walls + 4 * i;
+        draw_line(p->canvas, place(p, wall[0], wall[1]), place(p, wall[2], wall[3]), 1, TRUE_WALL);
     }
-    foresim_policy_config config;
-    must(foresim_policy_get_config(test->policy, &config, sizeof config));
-    const size_t area = (size_t)config.map_size * config.map_size;
-    mapper_state states[PANELS];
-    for (size_t panel = 0; panel < PANELS; panel++)
-        states[panel] = empty_state(area);
-    replay(test, episode, result.steps, area, states);
-    foresim_episode end;
-    must(foresim_env_get_pose(test->env, 0, &end, sizeof end));
+    for (size_t i = 0; i < house->object_count; i++) {
+        const double *box = house->object_boxes + 6 * i;
+        if (foresim_mapper_class_index(mapper, house->object_types[i]) == target)
+            draw_dot(p->canvas, place(p, box[0], box[2]), 6, TARGET);
+    }
+}
 
-    canvas c =
-        canvas_create(PANELS * (PANEL_SIDE + MARGIN) + MARGIN, PANEL_TOP + PANEL_SIDE + 3 * MARGIN);
-    char *title = text_of("%s: %s in %u actions; the best takes %u", foresim_class_name(end.target),
-                          result.outcome == FORESIM_SUCCESS ? "found" : "not found",
-                          (unsigned)result.steps, (unsigned)result.shortest);
-    draw_text(&c, (point){MARGIN, MARGIN}, title, INK);
-    const viewport w = viewport_on(&states[PANELS - 1], config.map_size);
-    for (size_t panel = 0; panel < PANELS; panel++) {
-        draw_panel(&c, &w, &states[panel], (double)(MARGIN + panel * (PANEL_SIDE + MARGIN)));
-        free(states[panel].ground);
+static void draw_drive(const panel *p, const search_record *r)
+{
+    point at = place(p, r->errand.x, r->errand.z);
+    draw_dot(p->canvas, at, 3, DRIVE);
+    for (size_t frame = 1; frame <= r->result.frames; frame++) {
+        const point next = place(p, r->poses[frame][0], r->poses[frame][1]);
+        draw_line(p->canvas, at, next, 2.5, DRIVE);
+        at = next;
     }
-    point at = draw_key(&c, (point){MARGIN, PANEL_TOP + PANEL_SIDE + MARGIN}, PAPER, "agent");
-    at = draw_key(&c, at, LIKELY, "imagined chance of success");
-    at = draw_key(&c, at, ROUTE, "plan");
-    draw_key(&c, at, THING, "objects");
-    canvas_save(&c, path);
+    const double yaw = r->poses[r->result.frames][2];
+    draw_line(p->canvas, at, (point){at.x + 13 * cos(yaw), at.y - 13 * sin(yaw)}, 3, INK);
+    draw_dot(p->canvas, at, 4, PAPER);
+}
+
+static void draw_moment(const panel *p, const search_test *test, const foresim_mapper *mapper,
+                        bool imagines)
+{
+    const search_record r = record_of(test->robots[0]);
+    const foresim_room_contents house = contents_of(test->houses->list[r.errand.room]);
+    const chart m = chart_of(mapper, imagines && r.result.outcome == FORESIM_RUNNING);
+    draw_chart(p, &m, &r.errand);
+    draw_truth(p, &house, mapper, r.errand.target);
+    draw_drive(p, &r);
+    const char *ending = r.result.outcome == FORESIM_SUCCESS ? "found " : "not found ";
+    char *caption = text_of("%safter %.1f m", r.result.outcome == FORESIM_RUNNING ? "" : ending,
+                            r.result.travelled);
+    draw_text(p->canvas, (point){p->corner.x, p->corner.y - LINE}, caption, INK);
+    free(caption);
+    for (size_t layer = 0; layer < LAYERS; layer++)
+        free(m.layers[layer]);
+    free(r.poses);
+}
+
+static void drive_one_frame(foresim_robot *robot, foresim_mapper *mapper)
+{
+    foresim_senses senses;
+    foresim_advice advice;
+    uint32_t outcome;
+    must(foresim_robot_sense(robot, &senses, sizeof senses));
+    must(foresim_mapper_step(mapper, &senses, &advice, sizeof advice));
+    must(foresim_robot_drive(robot, &advice, &outcome));
+}
+
+/* The search is run once to learn its length, and again to stop at each moment. */
+static void draw_row(const canvas *c, double top, const search_test *test, size_t index,
+                     uint32_t strategy)
+{
+    static const char *const titles[STRATEGY_COUNT] = {
+        "Imagination", "Imagination, blind to the target", "Frontier search, nearest first",
+        "Frontier search, by utility"};
+    static const double moments[PANELS] = {0.2, 0.55, 1}; /* Shares of the frames. */
+    foresim_robot *robot = test->robots[0];
+    foresim_mapper *mapper = search_test_mapper(test, strategy);
+    search_test_start(test, robot, index);
+    must(foresim_robot_run(robot, mapper));
+    const search_record whole = record_of(robot);
+    char *title = text_of("%s. Target: %s. The shortest drive is %.1f m.", titles[strategy],
+                          test->config.class_names[whole.errand.target], whole.result.shortest);
+    draw_text(c, (point){MARGIN, top}, title, INK);
     free(title);
+
+    const foresim_room_contents house = contents_of(test->houses->list[whole.errand.room]);
+    panel p = panel_on(c, &house);
+    search_test_start(test, robot, index);
+    must(foresim_mapper_reset(mapper));
+    must(foresim_mapper_search(mapper, whole.errand.target));
+    foresim_robot_result now = {0};
+    for (int i = 0; i < PANELS; i++) {
+        while (now.outcome == FORESIM_RUNNING && now.frames <= moments[i] * whole.result.frames) {
+            drive_one_frame(robot, mapper);
+            must(foresim_robot_get_result(robot, NULL, 0, &now, sizeof now));
+        }
+        p.corner = (point){MARGIN + i * (PANEL_SIDE + MARGIN), top + 2 * LINE};
+        draw_moment(&p, test, mapper, strategy <= FORESIM_SEARCH_BLIND);
+    }
+    free(whole.poses);
+    foresim_mapper_destroy(mapper);
+}
+
+void draw_mapping(const search_test *test, size_t index, const uint32_t *strategies, int count,
+                  const char *path)
+{
+    const int legend_top = MARGIN + count * ROW_HEIGHT;
+    canvas c = canvas_create(MARGIN + PANELS * (PANEL_SIDE + MARGIN), legend_top + 2 * MARGIN);
+    for (int row = 0; row < count; row++)
+        draw_row(&c, MARGIN + row * ROW_HEIGHT, test, index, strategies[row]);
+    point at = draw_key(&c, (point){MARGIN, legend_top}, DRIVE, "drive");
+    at = draw_key(&c, at, TARGET, "target");
+    at = draw_key(&c, at, PAPER, "inspected");
+    at = draw_key(&c, at, UNSEEN, "unmapped");
+    at = draw_key(&c, at, UNLIKELY, "imagined chance: low");
+    draw_key(&c, at, LIKELY, "high");
+    canvas_save(&c, path);
 }

@@ -1,5 +1,6 @@
 #include "site.h"
 
+#include "canvas.h"
 #include "ground.h"
 #include "output.h"
 
@@ -13,11 +14,6 @@ enum {
     MOST_GRADED = SITE_WALL - 1
 };
 
-static uint32_t big_endian(const uint8_t *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
 static bool is_same_file(const char *path, const char *other)
 {
     struct stat a;
@@ -29,22 +25,11 @@ static bool is_same_file(const char *path, const char *other)
 /* map.png is a natural name for a picture, and often that of the map's own image. */
 static void check_picture_path(const site *s, const char *path)
 {
-    struct stat held;
-    if (!path || stat(path, &held) != 0 || !S_ISREG(held.st_mode) || held.st_size == 0)
-        return;
     if (is_same_file(path, s->options->labels) || is_same_file(path, s->options->image))
         fail("%s: shows the ground of %s, so it will not be replaced; choose another name", path,
              s->path);
-    uint8_t header[24]; /* It ends with the width and the height. */
-    FILE *file = fopen(path, "rb");
-    const bool is_png =
-        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header, "\x89PNG", 4) == 0;
-    if (file)
-        (void)fclose(file);
-    if (!is_png)
-        fail("%s: is not a PNG, so it will not be replaced; choose another name", path);
-    if (big_endian(header + 16) == s->contents->width &&
-        big_endian(header + 20) == s->contents->height)
+    const picture_size held = check_may_draw_to(path);
+    if (held.width == s->contents->width && held.height == s->contents->height)
         fail("%s: looks like the image of %s, so it will not be replaced; choose another name",
              path, s->path);
 }

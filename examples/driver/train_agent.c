@@ -8,30 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t digest_of_rooms(const rooms *r)
-{
-    uint64_t digest = 0;
-    for (size_t i = 0; i < r->count; i++) {
-        const foresim_room_contents c = contents_of(r->list[i]);
-        digest = digest_of(digest, c.cells, sizeof *c.cells * 2 * c.cell_count);
-        digest = digest_of(digest, c.object_boxes, sizeof *c.object_boxes * 6 * c.object_count);
-        digest = digest_of(digest, c.object_flags, sizeof *c.object_flags * c.object_count);
-        digest = digest_of(digest, c.walls, sizeof *c.walls * 4 * c.wall_count);
-        const double settings[] = {c.kind, c.grid_step, c.camera_height};
-        digest = digest_of(digest, settings, sizeof settings);
-        for (size_t object = 0; object < c.object_count; object++)
-            digest = digest_of(digest, c.object_types[object], strlen(c.object_types[object]) + 1);
-    }
-    return digest;
-}
-
 static foresim_curriculum *create_curriculum(foresim_context *context, const options *o,
                                              const rooms *r)
 {
     foresim_curriculum *curriculum;
-    if (foresim_curriculum_create(context, &o->recipe, r->list, r->count, &curriculum) !=
-        FORESIM_OK)
-        fail("%s: %s", o->rooms ? o->rooms : "generated rooms", foresim_last_error());
+    must_suit_rooms(o,
+                    foresim_curriculum_create(context, &o->recipe, r->list, r->count, &curriculum));
     return curriculum;
 }
 

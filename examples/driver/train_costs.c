@@ -112,7 +112,7 @@ static foresim_planner *study(foresim_context *context, const options *o, const 
 
     training_begin(&t, context, o);
     while (training_continues(&t))
-        training_study(&t);
+        training_step(&t, foresim_trainer_study);
     must(foresim_planner_save_file(planner, o->out));
     training_end(&t);
     foresim_held_out found;

@@ -41,6 +41,23 @@ uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)
     return digest;
 }
 
+uint64_t digest_of_rooms(const rooms *r)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < r->count; i++) {
+        const foresim_room_contents c = contents_of(r->list[i]);
+        digest = digest_of(digest, c.cells, sizeof *c.cells * 2 * c.cell_count);
+        digest = digest_of(digest, c.object_boxes, sizeof *c.object_boxes * 6 * c.object_count);
+        digest = digest_of(digest, c.object_flags, sizeof *c.object_flags * c.object_count);
+        digest = digest_of(digest, c.walls, sizeof *c.walls * 4 * c.wall_count);
+        const double settings[] = {c.kind, c.grid_step, c.camera_height};
+        digest = digest_of(digest, settings, sizeof settings);
+        for (size_t object = 0; object < c.object_count; object++)
+            digest = digest_of(digest, c.object_types[object], strlen(c.object_types[object]) + 1);
+    }
+    return digest;
+}
+
 static bool is_model(foresim_context *context, const char *path)
 {
     foresim_archive *archive = NULL;
@@ -185,9 +202,9 @@ void training_update(training *t)
     show_progress(t);
 }
 
-void training_study(training *t)
+void training_step(training *t, foresim_status (*step)(foresim_trainer *trainer, double *done))
 {
-    must(foresim_trainer_study(t->trainer, &t->done));
+    must(step(t->trainer, &t->done));
     training_refresh(t);
     show_progress(t);
 }

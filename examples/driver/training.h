@@ -4,6 +4,7 @@
 
 #include "options.h"
 #include "output.h"
+#include "worlds.h"
 
 #include <foresim/demos.h>
 #include <foresim/recipe.h>
@@ -11,7 +12,7 @@
 typedef struct training {
     const char *title;
     foresim_trainer *trainer;
-    uint64_t total_steps; /* 0 for a study, which keeps its own schedule. */
+    uint64_t total_steps; /* 0 for a trainer that keeps its own schedule. */
     double peak_rate;
     const char *settings; /* A resumed run must have the same. */
     bool is_unscored;     /* Its batches have no accuracy or success to show. */
@@ -41,8 +42,8 @@ void training_update(training *t);
 /* Read the trainer's progress, after a batch that gave no gradient. */
 void training_refresh(training *t);
 
-/* Take the next step of a study. */
-void training_study(training *t);
+/* Take the next step of a trainer that keeps its own schedule: a study, or practice. */
+void training_step(training *t, foresim_status (*step)(foresim_trainer *trainer, double *done));
 
 /* Call once the model is saved: it removes the checkpoint. */
 void training_end(training *t);
@@ -52,5 +53,6 @@ void training_report(const training *t, const options *o, const char *key, json_
 
 /* Fold bytes into a digest, by which `settings` can tell one data set from another. */
 uint64_t digest_of(uint64_t digest, const void *bytes, size_t size);
+uint64_t digest_of_rooms(const rooms *r);
 
 #endif

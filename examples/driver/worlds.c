@@ -7,8 +7,7 @@
 enum {
     DEFAULT_SIZE = 16,
     TRAINING_MAPS = 5000, /* As in the VIN paper. */
-    TEST_ROOMS = 100,
-    TEST_HOUSES = 100
+    TEST_ROOMS = 100
 };
 
 static void create_world(foresim_context *context, maps *m)
@@ -78,7 +77,7 @@ static rooms read_rooms(foresim_context *context, const options *o, purpose use)
     rooms r = {0};
     must(foresim_room_set_read(context, o->rooms, &r.folder));
     const size_t total = foresim_room_set_count(r.folder);
-    const uint32_t split = use == FOR_TRAINING ? FORESIM_SPLIT_TRAIN : FORESIM_SPLIT_TEST;
+    const uint32_t split = use == FOR_TRAINING ? FORESIM_SPLIT_TRAIN : o->split;
     r.list = allocate(total, sizeof(foresim_room *));
     for (size_t i = 0; i < total; i++) {
         foresim_room *room = foresim_room_set_rooms(r.folder)[i];
@@ -87,7 +86,7 @@ static rooms read_rooms(foresim_context *context, const options *o, purpose use)
     }
     if (r.count == 0)
         fail("%s: none of its %zu rooms has the split '%s'", o->rooms, total,
-             use == FOR_TRAINING ? "train" : "test");
+             foresim_room_split_name(split));
     return r;
 }
 
@@ -100,6 +99,28 @@ rooms rooms_open(foresim_context *context, const options *o, purpose use)
     for (size_t i = 0; i < r.count; i++)
         must(foresim_room_generate_nth(context, o->seed, i, use == FOR_TESTING, &r.list[i]));
     return r;
+}
+
+rooms houses_open(foresim_context *context, const options *o, purpose use, size_t count)
+{
+    if (o->rooms)
+        return read_rooms(context, o, use);
+    const rooms r = {.list = allocate(count, sizeof(foresim_room *)), .count = count};
+    for (size_t i = 0; i < count; i++)
+        must(foresim_room_generate(context, FORESIM_ROOM_HOUSE,
+                                   foresim_world_seed(o->seed, i, use == FOR_TESTING), &r.list[i]));
+    return r;
+}
+
+const char *rooms_name(const options *o)
+{
+    return o->rooms ? o->rooms : "generated rooms";
+}
+
+void must_suit_rooms(const options *o, foresim_status status)
+{
+    if (status < 0)
+        fail("%s: %s", rooms_name(o), foresim_last_error());
 }
 
 rooms rooms_join(foresim_context *context, const rooms *parts)

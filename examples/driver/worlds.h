@@ -14,7 +14,9 @@ typedef enum purpose {
 } purpose;
 
 enum {
-    TEST_PROBLEMS = 1000
+    TEST_PROBLEMS = 1000,
+    TRAINING_HOUSES = 300,
+    TEST_HOUSES = 100
 };
 
 typedef struct maps {
@@ -41,8 +43,17 @@ typedef struct rooms {
     foresim_room_set *folder; /* Owns the rooms, unless they were generated. */
 } rooms;
 
-/* From --rooms, those of the split "train" or "test", or all for --episodes; or generated. */
+/* From --rooms: those of the split "train" or of --split, or all for --episodes. Else generated. */
 rooms rooms_open(foresim_context *context, const options *o, purpose use);
+
+/* The same, but what it generates is `count` houses. */
+rooms houses_open(foresim_context *context, const options *o, purpose use, size_t count);
+
+/* For messages: the folder of --rooms, or "generated rooms". */
+const char *rooms_name(const options *o);
+
+/* As `must`, for a call that fails if the rooms do not suit it. */
+void must_suit_rooms(const options *o, foresim_status status);
 
 /* Houses to test in, made of those of `parts` that are single rooms. There may be none. */
 rooms rooms_join(foresim_context *context, const rooms *parts);

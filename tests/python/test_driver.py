@@ -61,8 +61,16 @@ def test_demo_writes_models_and_pictures(driver, tmp_path):
         pixels = imread(out / name)
         assert pixels.shape[1] == 688
         assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
-    assert line["summary"]["mapper"]["frontier"]["episodes"] == 250
-    assert imread(out / "mapper.png").std() > 0.05
+    mapper = line["summary"]["mapper"]
+    assert mapper["episodes"] == mapper["frontier"]["episodes"] == 13
+    assert mapper["frontier"]["search"] in ["nearest", "utility"]
+    for baseline in ["frontier", "blind"]:
+        low, high = mapper[f"gain_over_{baseline}_interval"]
+        gain = mapper["spl"] - mapper[baseline]["spl"]
+        assert low < mapper[f"gain_over_{baseline}"] == pytest.approx(gain)
+        assert high - gain == pytest.approx(gain - low)
+    assert driver.json("info", out / "search.safetensors")[0]["kind"] == "predictor"
+    assert imread(out / "search.png").std() > 0.05
 
 
 def test_short_training_beats_the_baselines(driver, planner, agent):
