@@ -10,8 +10,9 @@
 
 /* In cells. */
 #define ARRIVED 0.75
-#define OFF_ROUTE 2 /* With a block's side added, since a straight line cuts the route's corners.  \
-                     */
+#define OFF_ROUTE                                                                                  \
+    2 /* With a block's side added, since a straight line cuts the route's corners.                \
+       */
 
 #define SWERVE_STEP 0.1 /* Radians. */
 
@@ -76,18 +77,45 @@ static fs_point choose_aim(const fs_travel *travel, const fs_occupancy_grid *gri
     return fs_route_point(travel, grid, index);
 }
 
-/* The scan's hits that the next move could touch, from the robot and along the grid's axes. */
+/* The points that the next move could touch, from the robot and along the grid's axes. */
 typedef struct obstacles {
-    fs_point points[MOST_OBSTACLES];
+    fs_point points[2 * MOST_OBSTACLES]; /* Of the scan, and of the map. */
     size_t count;
     double radius;
 } obstacles;
+
+static void add_obstacle(obstacles *near, fs_point point)
+{
+    if (near->count < FS_COUNT(near->points))
+        near->points[near->count++] = point;
+    /* A robot that is already too near an obstacle may move, so long as it gets no nearer. */
+    near->radius = fmin(near->radius, sqrt(point.x * point.x + point.y * point.y));
+}
+
+/* The map stands in for the laser where its beams are missing, or more than a cell apart. */
+static void gather_unscanned(const fs_scan *scan, const fs_occupancy_grid *grid, double reach,
+                             obstacles *near)
+{
+    const fs_box box = fs_box_overlap(
+        fs_box_grown(fs_box_of(fs_occupancy_here(grid)), (int32_t)reach + 1), grid->state->known);
+    const bool is_coarse = fabs(scan->angle_increment) * reach > 1;
+    for (fs_cell at = {0, box.top}; at.y < box.bottom; at.y++)
+        for (at.x = box.left; at.x < box.right; at.x++) {
+            if (!(fs_occupancy_at(grid, at)->bits & FS_BLOCKED))
+                continue;
+            const fs_point point = fs_occupancy_point(grid, at);
+            const fs_point offset = {point.x - grid->state->x, point.y - grid->state->y};
+            if (is_coarse ||
+                fs_scan_length_at(scan, atan2(offset.y, offset.x) - fs_yaw_of(grid->state)) == 0)
+                add_obstacle(near, offset);
+        }
+}
 
 static void gather(const fs_scan *scan, const fs_occupancy_grid *grid, obstacles *near)
 {
     const fs_transform robot = fs_robot_frame(grid->state);
     const double reach = grid->shape->radius + HORIZON * grid->shape->block;
-    double least = grid->shape->radius * grid->shape->radius;
+    near->radius = grid->shape->radius;
     near->count = 0;
     /* Of a very fine scan, the nearest hit of each few beams is enough. */
     const size_t group = (scan->count + MOST_OBSTACLES - 1) / MOST_OBSTACLES;
@@ -99,14 +127,11 @@ static void gather(const fs_scan *scan, const fs_occupancy_grid *grid, obstacles
         if (!nearest)
             continue;
         const fs_point point = fs_beam_end(scan, nearest);
-        const double square = point.x * point.x + point.y * point.y;
-        if (square < reach * reach) {
-            near->points[near->count++] = fs_turned(&robot, point);
-            least = square < least ? square : least;
-        }
+        if (point.x * point.x + point.y * point.y < reach * reach)
+            add_obstacle(near, fs_turned(&robot, point));
     }
-    /* A robot that is already too near an obstacle may move, so long as it gets no nearer. */
-    near->radius = sqrt(least) * (1 - 1e-3);
+    gather_unscanned(scan, grid, reach, near);
+    near->radius *= 1 - 1e-3;
 }
 
 /* How far the body can go in a direction, up to `limit`. */
