@@ -1,6 +1,7 @@
 #include "mapper/continuous/approach.h"
 
 #include "mapper/continuous/tune.h"
+#include "mapper/ray.h"
 
 /* As shares of the reach. */
 #define AIM_SHARE K(AIM, 0.85)   /* The robot plans to get this near. */
@@ -20,6 +21,7 @@
 #define COST_OF_SHORTFALL 4 /* For each metre by which it stays too far from the target. */
 #define COST_OF_DOUBT 1.0   /* Metres, for a tentative landmark. */
 #define COST_OF_NO_PARALLAX 3.0
+#define COST_OF_HIDING 20.0
 
 #define WINDOW 3.0     /* Metres beyond the reach: how far from a target its goal may lie. */
 #define PULL_WIDTH 1.5 /* Metres. */
@@ -58,6 +60,15 @@ static bool has_parallax(const fs_landmark *l, fs_point point)
                      fs_distance_between(latest, position);
 }
 
+/* Whether an obstacle hides a landmark from `point`, on a side that it has not been seen from. */
+static bool is_hidden(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point point)
+{
+    const fs_point position = fs_landmark_position(l);
+    const double dot = (point.x - position.x) * (double)(l->seen_from[0] - l->x) +
+                       (point.y - position.y) * (double)(l->seen_from[1] - l->y);
+    return dot < 0 && !fs_is_in_sight(grid, point, position);
+}
+
 static fs_box window_around(const foresim_mapper *mapper, fs_point position)
 {
     const double radius = reach_of(mapper) + fs_mapper_cells(mapper, WINDOW);
@@ -93,6 +104,8 @@ static void weigh(const foresim_mapper *mapper, const fs_landmark *l, offer *bes
             cost += COST_OF_SHORTFALL * fmax(distance - AIM_SHARE * reach, 0);
             if (!is_localised(l) && !has_parallax(l, point))
                 cost += fs_mapper_cells(mapper, COST_OF_NO_PARALLAX);
+            if (cost < best->cost && is_hidden(&mapper->grid, l, point))
+                cost += fs_mapper_cells(mapper, COST_OF_HIDING);
             if (cost < best->cost && distance < limit)
                 *best = (offer){cost, (uint32_t)cell, l};
         }
