@@ -187,6 +187,14 @@ def test_the_mapper_refuses_what_it_cannot_use(driver, agent, mapper):
     driver.refuses("eval", mapper, "--sensor", "noisy", saying="noisy-map/1")
 
 
+def test_a_host_searches_houses_and_learns_at_work():
+    done = subprocess.run(
+        [BUILD / "examples/search_house"], capture_output=True, text=True, check=True
+    )
+    _, found, _, searches, _ = done.stdout.split()
+    assert int(found) >= 0.8 * int(searches)
+
+
 def test_a_host_trains_a_mapper_through_arrays_alone():
     done = subprocess.run(
         [BUILD / "examples/own_search"], capture_output=True, text=True, check=True
