@@ -1,5 +1,6 @@
 specimen_args = '-DSPECIMEN_FOLDER="@0@"'.format(meson.current_source_dir() / 'abi/v1/files')
-fuzz_sources = files('fuzz/core.c', 'fuzz/formats.c', 'fuzz/main.c', 'support/specimens.c')
+fuzz_sources = files('fuzz/core.c', 'fuzz/formats.c', 'fuzz/main.c', 'fuzz/mapper.c',
+                     'support/specimens.c')
 if get_option('fuzzer')
   executable(
     'fuzz',
@@ -70,7 +71,12 @@ suites = {
   'imagine/imagine': single,
   'kernels/kernels': single,
   'mapper/blocks': single,
+  'mapper/continuous/floor_plans': single,
   'mapper/continuous/map_files': single,
+  'mapper/continuous/mapper_arguments': single,
+  'mapper/continuous/mapper_senses': single,
+  'mapper/continuous/predictor': single,
+  'mapper/continuous/searches': single,
   'mapper/discrete/adviser': single,
   'mapper/discrete/migration': single,
   'mapper/discrete/pose_field': single,
@@ -110,6 +116,8 @@ suites = {
   'terrain/clearance': single,
   'terrain/curves': single,
   'terrain/terrain': single,
+  'train/mapper/hindsight': single,
+  'train/mapper/practice': single,
   'train/planner/demos': single,
   'train/planner/front_end': single,
   'train/planner/inverse_rl': single,

@@ -99,16 +99,6 @@ static foresim_env *const *envs(void)
     return all;
 }
 
-/* Each four bytes of the input give a place, a number of bytes, and what to put there. */
-static void spoil(uint8_t *snapshot, size_t length, const uint8_t *bytes, size_t size)
-{
-    for (const uint8_t *edit = bytes; edit + 4 <= bytes + size; edit += 4) {
-        const size_t at = (size_t)(edit[0] | edit[1] << 8) % length;
-        const size_t count = 1 + (size_t)edit[2] % 4;
-        memset(snapshot + at, edit[3], count < length - at ? count : length - at);
-    }
-}
-
 static void spoil_env(foresim_env *env, uint64_t seed, const uint8_t *bytes, size_t size)
 {
     const size_t length = foresim_env_snapshot_size(env);

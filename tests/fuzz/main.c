@@ -13,9 +13,16 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
-    {"episodes", fuzz_episodes},         {"image", fuzz_image},       {"models", fuzz_models},
-    {"movingai_map", fuzz_movingai_map}, {"pose_log", fuzz_pose_log}, {"room", fuzz_room},
-    {"ros_map", fuzz_ros_map},           {"scenario", fuzz_scenario}, {"snapshots", fuzz_snapshots},
+    {"episodes", fuzz_episodes},
+    {"image", fuzz_image},
+    {"mapper", fuzz_mapper},
+    {"models", fuzz_models},
+    {"movingai_map", fuzz_movingai_map},
+    {"pose_log", fuzz_pose_log},
+    {"room", fuzz_room},
+    {"ros_map", fuzz_ros_map},
+    {"scenario", fuzz_scenario},
+    {"snapshots", fuzz_snapshots},
 };
 
 foresim_context *context;
@@ -43,6 +50,15 @@ const char *write_input(const char *name, const void *bytes, size_t size)
     FILE *file = fopen(path, "wb");
     require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
     return path;
+}
+
+void spoil(uint8_t *target, size_t length, const uint8_t *bytes, size_t size)
+{
+    for (const uint8_t *edit = bytes; edit + 4 <= bytes + size; edit += 4) {
+        const size_t at = (size_t)(edit[0] | edit[1] << 8) % length;
+        const size_t count = 1 + (size_t)edit[2] % 4;
+        memset(target + at, edit[3], count < length - at ? count : length - at);
+    }
 }
 
 static void *allocate(void *user, size_t size)

@@ -21,9 +21,12 @@ static inline void require(int condition)
 /* Whether an input was accepted. A refusal must have left a message. */
 int accepted(foresim_status status);
 
+/* Each four bytes of the input give a place, a number of bytes, and what to put there. */
+void spoil(uint8_t *target, size_t length, const uint8_t *bytes, size_t size);
+
 typedef void fuzz_target(const uint8_t *bytes, size_t size);
 
-fuzz_target fuzz_models, fuzz_snapshots;
+fuzz_target fuzz_mapper, fuzz_models, fuzz_snapshots;
 fuzz_target fuzz_ros_map, fuzz_image, fuzz_movingai_map, fuzz_scenario, fuzz_pose_log,
     fuzz_episodes, fuzz_room;
 

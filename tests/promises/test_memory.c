@@ -22,6 +22,10 @@ typedef struct handles {
     foresim_env *point_mass, *gridnav;
     foresim_room *assembled;
     foresim_demos *demos;
+    foresim_predictor *predictors[2];
+    foresim_robot *robot;
+    foresim_mapper *mapper;
+    foresim_archive *map;
 } handles;
 
 #define TRY(call)                                                                                  \
@@ -101,6 +105,32 @@ static foresim_status create_study(handles *h)
     return foresim_trainer_create_study(h->cost_planners[1], NULL, twice, 2, &h->trainers[0]);
 }
 
+static foresim_status create_search(handles *h)
+{
+    CONFIG(predictor_config, predictor);
+    CONFIG(hindsight_config, hindsight);
+    CONFIG(practice_config, practice);
+    foresim_mapper_config mapper;
+    const char *path = temporary_path("model");
+    hindsight.replay_size = practice.tours = 1;
+    TRY(foresim_room_generate(context, FORESIM_ROOM_BATHROOM, 0, &h->room));
+    TRY(foresim_robot_create(context, NULL, &h->room, 1, &h->robot));
+    TRY(foresim_robot_mapper_config(h->robot, &mapper, sizeof mapper));
+    predictor.class_count = mapper.class_count;
+    predictor.class_names = mapper.class_names;
+    mapper.size = 16;
+    TRY(foresim_predictor_create(context, &predictor, &h->predictors[0]));
+    TRY(foresim_predictor_save_file(h->predictors[0], path));
+    TRY(foresim_predictor_load_file(context, path, &h->predictors[1]));
+    TRY(foresim_mapper_create(h->predictors[1], &mapper, &h->mapper));
+    TRY(foresim_mapper_save_file(h->mapper, path));
+    TRY(foresim_archive_load_file(context, path, &h->map));
+    TRY(foresim_mapper_restore(h->mapper, h->map));
+    TRY(foresim_trainer_create_hindsight(h->predictors[1], &hindsight, &h->trainers[0]));
+    return foresim_trainer_create_practice(h->predictors[0], &practice, &h->room, 1,
+                                           &h->trainers[1]);
+}
+
 static void destroy_everything(const handles *h)
 {
     foresim_context_destroy(h->context);
@@ -114,8 +144,12 @@ static void destroy_everything(const handles *h)
         foresim_planner_destroy(h->seeing[i]);
         foresim_plan_destroy(h->plans[i]);
         foresim_policy_destroy(h->policies[i]);
+        foresim_predictor_destroy(h->predictors[i]);
         foresim_trainer_destroy(h->trainers[i]);
     }
+    foresim_robot_destroy(h->robot);
+    foresim_mapper_destroy(h->mapper);
+    foresim_archive_destroy(h->map);
     foresim_demos_destroy(h->demos);
     foresim_terrain_destroy(h->terrain);
     foresim_plan_destroy(h->sharing);
@@ -131,14 +165,14 @@ static void destroy_everything(const handles *h)
     foresim_agents_destroy(h->agents);
 }
 
-/* Each of the specimens, then a study, and then everything else. */
+/* Each of the specimens, then a study, a search, and then everything else. */
 static foresim_status make_and_destroy(size_t job)
 {
     specimen s = {0};
     handles h = {0};
-    const foresim_status status = job < SPECIMEN_COUNT    ? specimen_open(context, job, &s)
-                                  : job == SPECIMEN_COUNT ? create_study(&h)
-                                                          : create_everything(&h);
+    foresim_status (*const jobs[])(handles *) = {create_study, create_search, create_everything};
+    const foresim_status status =
+        job < SPECIMEN_COUNT ? specimen_open(context, job, &s) : jobs[job - SPECIMEN_COUNT](&h);
     specimen_close(&s);
     destroy_everything(&h);
     return status;
@@ -165,5 +199,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_refused_allocation_gives_a_status_and_no_leak, 0,
-                        SPECIMEN_COUNT + 2);
+                        SPECIMEN_COUNT + 3);
 }

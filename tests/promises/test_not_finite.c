@@ -346,6 +346,60 @@ START_TEST(by_an_env)
 }
 END_TEST
 
+static foresim_status step(foresim_mapper *mapper, foresim_senses senses)
+{
+    foresim_advice advice;
+    senses.beam_count = 1;
+    senses.ranges = (float[]){1};
+    return foresim_mapper_step(mapper, &senses, &advice, sizeof advice);
+}
+
+/* The header gives these values a meaning in a range, a distance and `range_max`. */
+START_TEST(by_a_mapper_and_its_predictor)
+{
+    const foresim_predictor_config classes = {sizeof classes, 1, (const char *[]){"Mug"}, 0};
+    foresim_predictor *predictor;
+    foresim_mapper *mapper;
+    OK(foresim_predictor_create(context, &classes, &predictor));
+    REFUSED(
+        foresim_predictor_set_weights(predictor, SPOILT(foresim_predictor_weight_count(predictor))),
+        "weights");
+    FIELD_REFUSED(mapper_config, radius, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, reach, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, view, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, laser_x, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, laser_y, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, cell_size, foresim_mapper_create(predictor, &config, &mapper));
+    FIELD_REFUSED(mapper_config, size, foresim_mapper_create(predictor, &config, &mapper));
+
+    OK(foresim_mapper_create(predictor, NULL, &mapper));
+    FIELD_REFUSED(senses, x, step(mapper, config));
+    FIELD_REFUSED(senses, y, step(mapper, config));
+    FIELD_REFUSED(senses, yaw, step(mapper, config));
+    FIELD_REFUSED(senses, angle_min, step(mapper, config));
+    FIELD_REFUSED(senses, angle_increment, step(mapper, config));
+    if (!(BAD > 0))
+        FIELD_REFUSED(senses, range_max, step(mapper, config));
+    CONFIG(senses, senses);
+    senses.detection_count = 1;
+    senses.classes = (int32_t[]){0};
+    senses.detections = (float[]){BAD, 0, 1};
+    REFUSED(step(mapper, senses), "confidence");
+    senses.detections = (float[]){1, BAD, 1};
+    REFUSED(step(mapper, senses), "bearing");
+
+    const int8_t cell = 0;
+    REFUSED(foresim_mapper_set_map(mapper, &cell, 1, 1, (double)BAD, (double[3]){0}), "resolution");
+    for (size_t i = 0; i < 3; i++) {
+        double origin[3] = {0};
+        origin[i] = (double)BAD;
+        REFUSED(foresim_mapper_set_map(mapper, &cell, 1, 1, 1, origin), "origin");
+    }
+    foresim_mapper_destroy(mapper);
+    foresim_predictor_destroy(predictor);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const int count = COUNT(bad_values);
@@ -358,4 +412,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, by_an_imagination_and_its_trainer, 0, count);
     tcase_add_loop_test(tests, by_a_room, 0, count);
     tcase_add_loop_test(tests, by_an_env, 0, count);
+    tcase_add_loop_test(tests, by_a_mapper_and_its_predictor, 0, count);
 }

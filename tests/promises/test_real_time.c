@@ -256,6 +256,58 @@ START_TEST(a_crowd_of_the_default_size_plays_steadily)
 }
 END_TEST
 
+typedef struct search {
+    foresim_robot *robot;
+    foresim_mapper *mapper;
+    uint8_t *file;
+} search;
+
+enum {
+    FILE_SIZE = 1 << 20
+};
+
+/* The map is smaller than the house, so it scrolls. */
+static bool search_and_save(void *argument)
+{
+    const search *s = argument;
+    foresim_robot_result result;
+    size_t size;
+    foresim_status any = FORESIM_OK;
+    uint32_t frames = 0;
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        any |= foresim_robot_reset(s->robot, seed);
+        any |= foresim_robot_run(s->robot, s->mapper);
+        any |= foresim_robot_get_result(s->robot, NULL, 0, &result, sizeof result);
+        frames += result.frames;
+    }
+    any |= foresim_mapper_save(s->mapper, s->file, FILE_SIZE, &size);
+    any |= foresim_mapper_set_map(s->mapper, (int8_t[]){0, 100}, 2, 2, 1, (double[3]){0});
+    return any == FORESIM_OK && frames > 50;
+}
+
+START_TEST(a_mapper_searches_steadily)
+{
+    foresim_room *house;
+    foresim_predictor *predictor;
+    foresim_mapper_config config;
+    search s = {.file = scratch(FILE_SIZE, 1)};
+    OK(foresim_room_generate(context, FORESIM_ROOM_HOUSE, 0, &house));
+    OK(foresim_robot_create(context, NULL, &house, 1, &s.robot));
+    OK(foresim_robot_mapper_config(s.robot, &config, sizeof config));
+    config.take_notes = 1;
+    config.size = 16;
+    const foresim_predictor_config classes = {sizeof classes, config.class_count,
+                                              config.class_names, 0};
+    OK(foresim_predictor_create(context, &classes, &predictor));
+    OK(foresim_mapper_create(predictor, &config, &s.mapper));
+    ck_assert_int_eq(watch(search_and_save, &s), STEADY);
+    foresim_mapper_destroy(s.mapper);
+    foresim_predictor_destroy(predictor);
+    foresim_robot_destroy(s.robot);
+    foresim_room_destroy(house);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_watch_catches_each_offence);
@@ -264,4 +316,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_shared_terrain_rolls_and_is_searched_steadily);
     tcase_add_test(tests, a_graph_is_planned_steadily);
     tcase_add_test(tests, a_crowd_of_the_default_size_plays_steadily);
+    tcase_add_test(tests, a_mapper_searches_steadily);
 }

@@ -1,4 +1,4 @@
-/* Threads that share a policy, a field or a terrain. `./run hosts` adds ThreadSanitizer. */
+/* Threads that share a model, a field or a terrain. `./run hosts` adds ThreadSanitizer. */
 #include "base/threads.h"
 #include "models.h"
 #include "plans.h"
@@ -236,10 +236,61 @@ START_TEST(the_pool_trains)
 }
 END_TEST
 
+typedef struct errand {
+    foresim_context *owner;
+    foresim_predictor *predictor;
+    foresim_room *house;
+    uint64_t seed;
+    foresim_robot_result result;
+    bool failed;
+} errand;
+
+static void run_errand(void *argument)
+{
+    errand *job = argument;
+    foresim_robot *robot = NULL;
+    foresim_mapper *mapper = NULL;
+    foresim_mapper_config config = {0};
+    foresim_status any = foresim_robot_create(job->owner, NULL, &job->house, 1, &robot);
+    any |= foresim_robot_mapper_config(robot, &config, sizeof config);
+    config.size = 32;
+    any |= foresim_mapper_create(job->predictor, &config, &mapper);
+    any |= foresim_robot_reset(robot, job->seed);
+    any |= foresim_robot_run(robot, mapper);
+    any |= foresim_robot_get_result(robot, NULL, 0, &job->result, sizeof job->result);
+    foresim_mapper_destroy(mapper);
+    foresim_robot_destroy(robot);
+    job->failed = any != FORESIM_OK;
+}
+
+START_TEST(mappers_that_share_a_predictor_search_as_they_do_alone)
+{
+    const foresim_predictor_config classes = {sizeof classes, 2, (const char *[]){"Sofa", "Bed"},
+                                              0};
+    errand alone = {.owner = uncounted_context(1)};
+    OK(foresim_predictor_create(alone.owner, &classes, &alone.predictor));
+    OK(foresim_room_generate(alone.owner, FORESIM_ROOM_HOUSE, 0, &alone.house));
+    errand jobs[THREADS];
+    for (alone.seed = 0; alone.seed < THREADS; alone.seed++)
+        jobs[alone.seed] = alone;
+    run_together(run_errand, jobs, sizeof jobs[0]);
+    for (alone.seed = 0; alone.seed < THREADS; alone.seed++) {
+        run_errand(&alone);
+        EXPECT(!alone.failed && !jobs[alone.seed].failed);
+        EXPECT(same_bits(&alone.result, &jobs[alone.seed].result, sizeof alone.result));
+    }
+    ck_assert_double_ne(jobs[0].result.travelled, jobs[1].result.travelled);
+    foresim_room_destroy(alone.house);
+    foresim_predictor_destroy(alone.predictor);
+    foresim_context_destroy(alone.owner);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_thousand_agents_act_as_single_calls_on_a_shared_policy_do);
     tcase_add_test(tests, threads_read_one_field_and_plan_with_one_planner);
     tcase_add_test(tests, threads_search_one_terrain);
     tcase_add_test(tests, the_pool_trains);
+    tcase_add_test(tests, mappers_that_share_a_predictor_search_as_they_do_alone);
 }

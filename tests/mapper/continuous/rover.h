@@ -30,6 +30,7 @@ typedef struct rover {
     uint32_t beams;
     double angle_min, angle_increment;
     double stride, turn; /* The most in one frame. */
+    double margin;       /* How much of its radius is only for safety. */
     bool lacks_distances;
 
     float *ranges;
@@ -46,6 +47,20 @@ static inline foresim_predictor *predictor_of(foresim_context *owner, const char
     foresim_predictor *predictor = NULL;
     OK(foresim_predictor_create(owner, &config, &predictor));
     return predictor;
+}
+
+static inline float *predictor_weights(const foresim_predictor *predictor)
+{
+    const size_t count = foresim_predictor_weight_count(predictor);
+    float *weights = scratch(count, sizeof *weights);
+    OK(foresim_predictor_get_weights(predictor, weights, count));
+    return weights;
+}
+
+static inline bool have_same_weights(const foresim_predictor *a, const foresim_predictor *b)
+{
+    return same_bits(predictor_weights(a), predictor_weights(b),
+                     foresim_predictor_weight_count(a) * sizeof(float));
 }
 
 static inline foresim_mapper_config small_map(void)
@@ -93,6 +108,7 @@ static inline rover rover_for(sketch world, foresim_mapper *mapper, foresim_mapp
                config,
                .x = 1,
                .y = 1.5,
+               .margin = 0.02,
                .stride = 0.25,
                .turn = 30 * DEGREES,
                .least_clearance = HUGE_VAL};
@@ -221,7 +237,7 @@ static inline void expect_to_find(rover *r, const char *name)
         if (strcmp(r->world.types[i], name) == 0)
             least = fmin(least, hypot(r->world.boxes[i][0] - r->x, r->world.boxes[i][2] - r->y));
     ck_assert_double_le(least, r->config.reach);
-    ck_assert_double_ge(r->least_clearance, 0.9 * r->config.radius);
+    ck_assert_double_ge(r->least_clearance, r->config.radius - r->margin);
 }
 
 /* Whatever the advice. */
