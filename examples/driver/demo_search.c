@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    TOURS = 304,
-    SEARCHES = 400,      /* By each strategy. */
+    TOURS = 240,
+    SEARCHES = 300,      /* By each strategy. */
     FULL_STEPS = 600000, /* A smaller --steps cuts the tours, searches and houses in proportion. */
     LEAST_COUNT = 4,
     LONG_DRIVE_METRES = 6

@@ -62,7 +62,7 @@ def test_demo_writes_models_and_pictures(driver, tmp_path):
         assert pixels.shape[1] == 688
         assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 50
     mapper = line["summary"]["mapper"]
-    assert mapper["episodes"] == mapper["frontier"]["episodes"] == 13
+    assert mapper["episodes"] == mapper["frontier"]["episodes"] == 10
     assert mapper["frontier"]["search"] in ["nearest", "utility"]
     for baseline in ["frontier", "blind"]:
         low, high = mapper[f"gain_over_{baseline}_interval"]
