@@ -42,8 +42,9 @@ def test_a_differential_drive_reaches_its_goals_in_irsim(python, model):
 def test_a_differential_drive_finds_one_thing_after_another_in_irsim(python):
     printed = python(ROOT / "examples/hosts/irsim/find_things.py")
     assert re.search("found 6 of 6 things .* no collision", printed)
-    # It has passed the sofa by then, so it drives straight there from the far bedroom.
-    assert float(re.search(r"Sofa: found after ([\d.]+) m", printed)[1]) < 11
+    # The map is kept, so the second time it drives straight there from the far bedroom.
+    _, again = re.findall(r"Laptop: found after ([\d.]+) m", printed)
+    assert float(again) < 11.5
 
 
 @contextlib.contextmanager

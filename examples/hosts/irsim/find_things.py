@@ -14,7 +14,7 @@ import shapely
 
 import foresim
 
-TARGETS = ["Laptop", "Mug", "Toilet", "RemoteControl", "AlarmClock", "Sofa"]
+TARGETS = ["Laptop", "Mug", "Toilet", "RemoteControl", "AlarmClock", "Laptop"]
 RADIUS = 0.22  # The robot's is 0.17 m.
 VIEW = math.radians(80)
 TICKS_A_FRAME = 3
