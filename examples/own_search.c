@@ -213,6 +213,7 @@ static foresim_policy *train(foresim_context *context)
     settings.slots = SLOTS;
     settings.max_steps = MAX_STEPS;
     settings.discount = 0.99F;
+    settings.trace_decay = 0.9F;
     settings.entropy_weight = 0.01F;
     settings.haste = 0.12F;
     must(foresim_trainer_create_actor_critic(policy, &settings, &trainer));
