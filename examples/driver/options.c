@@ -417,8 +417,9 @@ foresim_recipe recipe_of(const options *o, const char *agent, const char *sensor
 static void read_recipe(const given *g, options *o)
 {
     const char *world = o->houses ? "houses" : "rooms";
-    o->recipe =
-        recipe_of(o, agent_of(g), sensor_names[o->sensor], g->values[OPTION_HOUSES] ? world : NULL);
+    /* In an evaluation it is the model that the sensor must suit, and not the default agent. */
+    const char *sensor = o->command == COMMAND_TRAIN_AGENT ? sensor_names[o->sensor] : NULL;
+    o->recipe = recipe_of(o, agent_of(g), sensor, g->values[OPTION_HOUSES] ? world : NULL);
     if (g->values[OPTION_IMAGINE])
         o->recipe.imagine = !is_word(g, OPTION_IMAGINE, "on", "off");
     if (g->values[OPTION_DRIFT])

@@ -7,7 +7,8 @@ import subprocess
 import numpy as np
 import pytest
 from matplotlib.path import Path
-from paths import BUILD
+from paths import BUILD, ROOT
+from safetensors.numpy import load_file
 
 import foresim
 
@@ -178,6 +179,31 @@ def test_a_mappers_mind_can_be_read_shuffled_and_pickled(mapper):
         crowd.play(world)
         taken.append([world.result(slot).actions.tolist() for slot in range(8)])
     assert taken[0] == taken[1] != taken[3] != taken[2]
+
+
+@pytest.mark.parametrize("sensor", ["depth", "noisy-depth"])
+def test_a_mapper_with_distances_is_scored_with_its_own_sensor(driver, tmp_path, sensor):
+    model = tmp_path / "depth.safetensors"
+    env = foresim.Env.objectnav(foresim.generate_rooms(1), sensor=sensor, for_mapper=True)
+    policy = foresim.Policy.for_env(env, "mapper")
+    policy.load_state_dict(policy.state_dict() | {"actor.bias": [0, 0, 0, 0, 0, 50]})  # It stops.
+    policy.save(model)
+    config = foresim.Policy.load(model).config
+    assert (config["layout"], config["has_distances"]) == (f"{sensor}-map/1", 1)
+    write_flat(tmp_path)
+    command = ["eval", model, "--rooms", tmp_path]
+    assert driver(*command).stdout == driver(*command, "--sensor", sensor).stdout
+    driver.refuses(*command, "--sensor", "noisy", saying=f"{sensor}-map/1")
+    driver.refuses("train", "agent", "--sensor", sensor, "--out", model, saying="only the agent")
+
+
+def test_a_mapper_takes_the_tensors_of_version_1_0():
+    path = ROOT / "tests/abi/v1/files/mapper.safetensors"
+    loaded = foresim.Policy.load(path)
+    policy, earlier = foresim.Policy(**loaded.config), load_file(path)
+    assert earlier["spatial.ground"].shape != policy.state_dict()["spatial.ground"].shape
+    policy.load_state_dict(earlier)
+    assert np.array_equal(policy.weights, loaded.weights)
 
 
 def test_the_mapper_refuses_what_it_cannot_use(driver, agent, mapper):
