@@ -12,8 +12,8 @@ import gridworld
 import gridworld_rl
 import learned_habit
 import learned_walls
+import mapper
 import mars
-import search
 import trips
 import webnav
 from table import Bench, Table
@@ -30,7 +30,7 @@ EXPERIMENTS: dict[str, Callable[[Bench], Table | trips.Report]] = {
     "learned-costs": learned_costs,
     "trips": trips.measure,
     "foresim": foresim_table.measure,
-    "search": search.measure,
+    "mapper": mapper.measure,
     "gridworld": gridworld.measure,
     "gridworld-rl": gridworld_rl.measure,
     "mars": mars.measure,
@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at trips, foresim, search or a VIN domain, with less training",
+        help="a first look at trips, foresim, mapper or a VIN domain, with less training",
     )
     parser.add_argument(
         "--only",

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 from paths import ROOT
-from PIL import Image
 
 
 @pytest.fixture
@@ -72,14 +71,13 @@ def test_the_foresim_table_is_drawn_again_from_its_kept_runs(run, tmp_path):
     assert (run("foresim", "--only", "noisy"), lost.read_bytes()) == (summary, record)
 
 
-def test_the_search_experiment_films_a_mapper_that_beats_the_recurrent_agent(run, tmp_path):
-    summary = run("search")
+def test_the_six_action_mapper_beats_the_recurrent_agent_and_gains_from_distances(run):
+    summary = run("mapper")
     mapper, recurrent = (
         summary[f"houses, detector, success, {agent}"]["ours"] for agent in ("mapper", "recurrent")
     )
     assert mapper > recurrent + 0.2
-    with Image.open(tmp_path / "search.gif") as film:
-        assert film.n_frames > 10
+    assert summary["rooms, detector, SPL gained by distances"]["ours"] > 0.02
 
 
 def test_learned_trips_beat_the_shortest_routes_and_keep_the_depots_rules(run, tmp_path):

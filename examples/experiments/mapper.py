@@ -1,4 +1,4 @@
-"""The mapper beside recurrent agents and frontier search, in rooms and in houses."""
+"""The six-action mapper beside recurrent agents and frontier search, in rooms and in houses."""
 
 import itertools
 import json
@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-import search_film
 from agent_runs import episodes_of
 from table import DATA, Bench, Row, Table, side_by_side
 
 import foresim
 
-KEPT = Path(__file__).parent / "results/search"
+KEPT = Path(__file__).parent / "results/mapper"
 SEEDS = range(3)
 SLOTS = 125
 EPISODES = 1000
 HOUSES = 100
-DRIFTS = (0, 0.02, 0.05)
 
 AGENTS = {
     "recurrent": ["--agent", "lstm", "--imagine", "off"],
@@ -28,9 +26,11 @@ AGENTS = {
 }
 SHUFFLED = "mapper, shuffled"
 BLIND = "mapper, blind to the target"
+WITH_DISTANCES = "mapper, with distances"
 SHORT_STEPS = 60_000
 
-Sensor = Literal["detector", "noisy"]
+Sensor = Literal["detector", "noisy", "depth"]
+DRIFTS: dict[Sensor, list[float]] = {"detector": [0.02, 0.05], "noisy": [0.05], "depth": []}
 
 # For each condition and agent, the success and the SPL in percent.
 Record = dict[str, list[float]]
@@ -79,7 +79,7 @@ def play(
 
 def model_of(bench: Bench, agent: str, sensor: Sensor, seed: int) -> foresim.Policy:
     name = (
-        f"search-{'short-' * bench.short}{'real-' * bool(DATA)}{agent.replace(' ', '-')}-{sensor}"
+        f"mapper-{'short-' * bench.short}{'real-' * bool(DATA)}{agent.replace(' ', '-')}-{sensor}"
     )
     path = bench.out / f"{name}-{seed}.safetensors"
     if not path.exists():
@@ -106,15 +106,18 @@ def run_once(bench: Bench, agent: str, sensor: Sensor, seed: int) -> Record:
         return dict(json.loads(kept.read_text()))
 
     policy, record = model_of(bench, agent, sensor, seed), {}
-    crowds = {agent: policy.agents(SLOTS)}
-    if agent == "mapper":
-        crowds[SHUFFLED] = policy.agents(SLOTS, shuffle=True)
-        crowds[BLIND] = blind_to_the_target(policy).agents(SLOTS)
+    # The depth sensor is the perfect detector with distances, so its scores go beside that one's.
+    own, detector = (WITH_DISTANCES, "detector") if sensor == "depth" else (agent, sensor)
+    agents = policy.agents(SLOTS)
+    drifts = DRIFTS[sensor] if policy.config["map_size"] else []
+    trials = [(own, agents, drift) for drift in [0, *drifts]]
+    if own == "mapper":
+        trials += [(SHUFFLED, policy.agents(SLOTS, shuffle=True), 0)]
+        trials += [(BLIND, blind_to_the_target(policy).agents(SLOTS), 0)]
     for place, world in worlds("test", SLOTS if bench.short else EPISODES).items():
-        for (name, agents), drift in itertools.product(crowds.items(), DRIFTS):
-            if drift == 0 or (name == agent and policy.config["map_size"]):
-                condition = f"{place}, {sensor}" + f", drift {drift:.0%}" * (drift > 0)
-                record[f"{condition}: {name}"] = play(agents, world, seed, sensor, drift)
+        for name, crowd, drift in trials:
+            condition = f"{place}, {detector}" + f", drift {drift:.0%}" * (drift > 0)
+            record[f"{condition}: {name}"] = play(crowd, world, seed, sensor, drift)
     if is_kept:
         kept.with_suffix(".part").write_text(json.dumps(record, indent=0) + "\n")
         kept.with_suffix(".part").replace(kept)
@@ -129,28 +132,25 @@ def rows_of(condition: str, runs: dict[str, list[list[float]]]) -> list[Row]:
         for measure, scores in (("success", success), ("SPL", spl))
         for name, own in scores.items()
     ]
-    gains = {name: spl["mapper"] - own for name, own in spl.items() if name != "mapper"}
+    others = [name for name in spl if name not in ("mapper", WITH_DISTANCES)]
+    gains = {f"over {name}": spl["mapper"] - spl[name] for name in others}
+    if WITH_DISTANCES in spl:
+        gains["gained by distances"] = spl[WITH_DISTANCES] - spl["mapper"]
     return rows + [
-        Row(f"{condition}, SPL over {name}", gain.tolist(), 0, is_difference=True)
+        Row(f"{condition}, SPL {name}", gain.tolist(), 0, is_difference=True)
         for name, gain in gains.items()
     ]
 
 
 def measure(bench: Bench) -> Table:
     jobs = list(itertools.product(AGENTS, ["detector", "noisy"], SEEDS))
+    jobs += [("mapper", "depth", seed) for seed in SEEDS]
     conditions: dict[str, dict[str, list[list[float]]]] = {}
     for record in side_by_side(run_once, [(bench, *job) for job in jobs]):
         for key, scores in record.items():
             condition, name = key.split(": ")
             conditions.setdefault(condition, {}).setdefault(name, []).append(scores)
 
-    houses = worlds("test", SLOTS)["houses"]
-    search_film.write(
-        model_of(bench, "mapper", "detector", 0),
-        houses.rooms,
-        houses.episodes,
-        bench.out / "search.gif",
-    )
     rows = [
         row for condition in sorted(conditions) for row in rows_of(condition, conditions[condition])
     ]
