@@ -105,7 +105,8 @@ END_TEST
 START_TEST(landmarks_follow_a_scroll_or_leave_the_map)
 {
     const fs_occupancy_grid grid = empty_grid();
-    fs_landmark list[2] = {{.x = -25}, {.x = 3, .y = 4, .seen_from = {1, 2}, .latest = {5, 6}}};
+    fs_landmark list[2] = {{.x = -25},
+                           {.x = 3, .y = 4, .seen_from = {1, 2}, .latest = {.x = 5, .y = 6}}};
     uint32_t count = COUNT(list);
     fs_landmarks_shift(&(fs_landmarks){list, &count, COUNT(list)}, &grid, (fs_point){-9, 3});
     ck_assert_uint_eq(count, 1);

@@ -82,7 +82,7 @@ def test_the_manuals_table_holds_the_presets():
     assert len(rows) == 7
     for agents, sensors, worlds, steps, slots, rate in rows:
         for agent in re.findall(r"\w+", agents):
-            for sensor in re.findall(r"\w+", sensors):
+            for sensor in re.findall(r"[\w-]+", sensors):
                 for world in re.findall(r"\w+", worlds):
                     r = Recipe.preset(agent, sensor, world == "houses")
                     assert (f"{r.steps:,}", r.slots, r.peak_rate) == (
