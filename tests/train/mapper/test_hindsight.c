@@ -145,7 +145,8 @@ START_TEST(the_range_of_each_class_is_learned_from_where_it_was_seen)
     rover *r = &l.rover;
     for (int i = 0; i < 100; i++) {
         OK(foresim_mapper_reset(r->mapper));
-        for (r->yaw = 0; r->yaw < 1; r->yaw += 0.5) {
+        for (int look = 0; look < 2; look++) {
+            r->yaw = 0.5 * look;
             foresim_senses senses = {sizeof senses, .has_image = 1, .yaw = r->yaw,
                                      .classes = r->classes,
                                      .detections = (const float *)r->detections};
