@@ -184,12 +184,16 @@ START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
     foresim_status status = FORESIM_ERROR_MEMORY;
     for (long refused = 1; status == FORESIM_ERROR_MEMORY; refused++) {
         heap.allocations = 0;
+        heap.bytes = 0;
         heap.fail_at = refused;
         foresim_set_last_error("");
         status = make_and_destroy((size_t)_i);
         ck_assert_int_eq(heap.live, live);
         ck_assert((status == FORESIM_OK) == (heap.allocations < refused));
         ck_assert(status == FORESIM_OK || strstr(foresim_last_error(), "could not allocate"));
+        /* Practice makes eight large robots in the same way. After the first two, skip ahead. */
+        if (_i == SPECIMEN_COUNT + 1 && heap.bytes > 40 << 20)
+            refused += 12;
     }
     ck_assert_int_eq(status, FORESIM_OK);
     ck_assert_int_gt(heap.allocations, _i <= SPECIMEN_COUNT ? 5 : 30);
