@@ -14,6 +14,8 @@ import learned_habit
 import learned_walls
 import mapper
 import mars
+import search
+import search_runs
 import trips
 import webnav
 from table import Bench, Table
@@ -24,12 +26,13 @@ def learned_costs(bench: Bench) -> Table:
     return Table(rows, "for walls, the untrained planner; for habits, wall inflation")
 
 
-EXPERIMENTS: dict[str, Callable[[Bench], Table | trips.Report]] = {
+EXPERIMENTS: dict[str, Callable[[Bench], Table | search.Report | trips.Report]] = {
     "vin": defaults.vin,
     "agent": defaults.agent,
     "learned-costs": learned_costs,
     "trips": trips.measure,
     "foresim": foresim_table.measure,
+    "search": search.measure,
     "mapper": mapper.measure,
     "gridworld": gridworld.measure,
     "gridworld-rl": gridworld_rl.measure,
@@ -46,15 +49,16 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at trips, foresim, mapper or a VIN domain, with less training",
+        help="a first look at trips, foresim, search, mapper or a VIN domain, with less training",
     )
     parser.add_argument(
         "--only",
         metavar="PART",
-        help=f"for foresim: noisy or rgb; for trips: one of {', '.join(trips.PARTS)}",
+        help=f"for foresim: noisy or rgb; for trips: one of {', '.join(trips.PARTS)};"
+        f" for search: one of {', '.join(search_runs.CONDITIONS)}",
     )
     parser.add_argument(
-        "--validate", action="store_true", help="for trips: score validation trips, not test trips"
+        "--validate", action="store_true", help="for trips and search: score validation data"
     )
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 from paths import ROOT
+from PIL import Image
 
 
 @pytest.fixture
@@ -78,6 +79,30 @@ def test_the_six_action_mapper_beats_the_recurrent_agent_and_gains_from_distance
     )
     assert mapper > recurrent + 0.2
     assert summary["rooms, detector, SPL gained by distances"]["ours"] > 0.02
+
+
+def test_the_search_experiment_pairs_its_searches_and_films_one(run, tmp_path):
+    summary = run("search")
+    spl = {row.removeprefix("generated, "): scores["SPL"][0] for row, scores in summary.items()}
+    better = max(spl["nearest"], spl["utility"])
+    assert spl["imagine less the better baseline"] == pytest.approx(spl["imagine"] - better)
+    assert spl["imagine less blind"] == pytest.approx(spl["imagine"] - spl["blind"])
+    for searcher in ("imagine", "blind", "nearest", "utility", "untrained"):
+        assert summary[f"generated, {searcher}"]["success"][0] > 60
+    with Image.open(tmp_path / "search.gif") as film:
+        assert film.n_frames > 5
+
+
+def test_a_searchs_interval_covers_houses_and_seeds(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples/experiments")
+    estimate = importlib.import_module("search").estimate
+    houses = np.arange(1000) // 10
+    by_house = np.tile(houses % 2 * 2.0 - 1, (3, 1))  # 100 houses, with a deviation of 1.
+    by_seed = np.tile([[-1.0], [0], [1]], 1000)
+    assert estimate(by_house, houses).margin == pytest.approx(1.984 / 100**0.5, rel=0.05)
+    assert estimate(by_seed, houses).margin == pytest.approx(4.303 / 3**0.5, rel=0.001)
+    odd_houses = estimate(np.where(by_house > 0, by_house, np.nan), houses)
+    assert (odd_houses.mean, odd_houses.margin) == (1, 0)
 
 
 def test_learned_trips_beat_the_shortest_routes_and_keep_the_depots_rules(run, tmp_path):

@@ -89,7 +89,7 @@ class Mapper(Handle):
         put_names(struct, classes)
         self._create("mapper_create", predictor, struct, model=predictor)
         self.predictor, self.classes = predictor, tuple(classes)
-        self.config = fields_of(struct) | {"strategy": strategy}
+        self.config: dict[str, Any] = fields_of(struct) | {"strategy": strategy}
         del self.config["class_count"]
         self._indexes: dict[str, int] = {}
         self._senses, self._advice = SensesWriter(), abi.foresim_advice()
