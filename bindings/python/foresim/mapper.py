@@ -94,7 +94,7 @@ class Mapper(Handle):
         self._indexes: dict[str, int] = {}
         self._senses, self._advice = SensesWriter(), abi.foresim_advice()
         self._step_arguments = ctypes.byref(self._senses.struct), ctypes.byref(self._advice)
-        self._pose: Pose = (0, 0, 0)
+        self._pose: Pose | None = None  # That of the latest step, if it came through `step`.
 
     def _index_of(self, label: Any) -> int:
         if not isinstance(label, str):
@@ -153,7 +153,8 @@ class Mapper(Handle):
                 call("mapper_read", self, layer, values, values.size)
             classes, places = np.empty(e.object_count, np.int32), np.empty((e.object_count, 2))
             call("mapper_objects", self, classes, classes.size, places, places.size)
-            route = _reframed(self.route(), self._pose, (e.x, e.y, e.yaw))
+            pose = e.x, e.y, e.yaw
+            route = _reframed(self.route(), self._pose, pose) if self._pose else np.empty((0, 2))
         blocked = layers[abi.FORESIM_LAYER_OCCUPANCY]
         occupancy = np.where(blocked > 0, 100, blocked).astype(np.int8)
         found = zip(classes, places.tolist(), strict=True)
@@ -162,7 +163,7 @@ class Mapper(Handle):
             inspected=layers[abi.FORESIM_LAYER_INSPECTED] > 0,
             chances=layers[abi.FORESIM_LAYER_CHANCE],
             objects=[(self.classes[index], (x, y)) for index, (x, y) in found],
-            pose=(e.x, e.y, e.yaw),
+            pose=pose,
             route=route,
         )
 

@@ -117,6 +117,7 @@ class Robot(Handle):
         """Reset the mapper, give it the target, and follow its advice until the search ends."""
         expect("mapper", mapper, Mapper)
         with locked([self, mapper]):
+            mapper._pose = None
             call("robot_run", self, mapper)
             return self.result()
 
