@@ -764,6 +764,10 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_episode_list_get(EpisodeList list, UIntPtr index);
         public int Line(ulong index) { return checked((int)foresim_episode_list_line(this, (UIntPtr)index)); }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_episode_list_line(EpisodeList list, UIntPtr index);
+        public static EpisodeList ReadErrands(string path, Room[] rooms, Mapper mapper) { EpisodeList made; using (var borrowed = new Borrowed(rooms)) Checks.Status(foresim_episode_list_read_errands(Checks.Text(path), borrowed.Pointers, Checks.Length(borrowed.Length), mapper, out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_episode_list_read_errands([MarshalAs(UnmanagedType.LPUTF8Str)] string path, [In, Out] IntPtr[] rooms, UIntPtr roomCount, Mapper mapper, out EpisodeList made);
+        public Errand? GetErrand(ulong index) { var answer = Checks.Read<Errand>(foresim_episode_list_get_errand(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_episode_list_get_errand(EpisodeList list, UIntPtr index);
     }
 
     public sealed class GridData : Handle

@@ -21,16 +21,9 @@ typedef enum player {
 
 static void check_episodes(const agent_test *test)
 {
-    const char *path = test->options->episodes;
-    for (size_t i = 0; i < foresim_episode_list_count(test->list); i++) {
-        const size_t line = foresim_episode_list_line(test->list, i);
-        const foresim_status status =
-            foresim_env_start(test->env, 0, foresim_episode_list_get(test->list, i));
-        if (status == FORESIM_ERROR_UNSOLVABLE)
-            note("%s: line %zu: %s; it counts as a failure", path, line, foresim_last_error());
-        else if (status != FORESIM_OK)
-            fail("%s: line %zu: %s", path, line, foresim_last_error());
-    }
+    for (size_t i = 0; i < foresim_episode_list_count(test->list); i++)
+        check_row(test->options, test->list, i,
+                  foresim_env_start(test->env, 0, foresim_episode_list_get(test->list, i)));
 }
 
 /* A built-in layout's name begins with its sensor's. The longer names come later. */

@@ -8,11 +8,6 @@
 
 static void check_options_of_search(const options *o)
 {
-    if (o->episodes)
-        fail("%s: is a search model, and --episodes holds only an agent's 22 classes and 8 "
-             "headings; "
-             "choose the searches with --split, --searches and --seed",
-             o->file);
     if (o->data || o->size || o->greedy || o->houses || o->has_sensor)
         fail("%s: is a search model, so it takes no --data, --size, --greedy, --houses or --sensor",
              o->file);

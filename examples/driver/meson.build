@@ -14,6 +14,7 @@ driver = executable(
     'eval_vin.c',
     'ground.c',
     'info.c',
+    'listed_searches.c',
     'logs.c',
     'main.c',
     'options.c',

@@ -48,9 +48,10 @@ static const char usage[] =
     "  foresim eval MODEL [--data FILE | --size N]\n"
     "  foresim eval MODEL [--rooms DIR [--episodes CSV]] [--houses on] [--drift SHARE] [--greedy]\n"
     "      Score a VIN or an agent, on unseen generated worlds unless told otherwise.\n"
-    "  foresim eval MODEL [--rooms DIR [--split train|val|test]] [--searches N] [--png FILE]\n"
+    "  foresim eval MODEL [--rooms DIR [--split train|val|test | --episodes CSV]] [--searches N]\n"
     "                     [--search imagine|blind|nearest|utility] [--drift SHARE] [--noise "
     "on|off]\n"
+    "                     [--png FILE]\n"
     "      Score a search model, or a baseline on the same searches, and draw the last of them.\n"
     "\n"
     "Map options. Lengths are metres on a ROS map, and else cells from the top left.\n"
@@ -466,6 +467,8 @@ static void read_search_options(const given *g, options *o)
                    : FORESIM_SPLIT_TEST;
     if (g->values[OPTION_SPLIT] && !o->rooms)
         fail("--split needs --rooms, the folder that it chooses from");
+    if (g->values[OPTION_SPLIT] && o->episodes)
+        fail("--episodes and --split do not go together: the episodes name their own rooms");
 }
 
 /* These are for a cost planner, which is scored on a map and its logs. */

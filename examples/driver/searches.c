@@ -41,8 +41,14 @@ search_test search_test_open(foresim_context *context, const options *o, const c
     create_robots(context, &test);
     must(foresim_robot_mapper_config(test.robots[0], &test.config, sizeof test.config));
     test.is_unknown = find_unknown_classes(&test);
-    /* If the houses allow no search, say so once, and not from every thread. */
-    search_test_start(&test, test.robots[0], 0);
+    if (o->episodes) {
+        foresim_mapper *mapper = search_test_mapper(&test, o->strategy);
+        test.listed = read_listed_searches(o, houses, test.robots[0], mapper, &test.count);
+        foresim_mapper_destroy(mapper);
+    } else {
+        /* If the houses allow no search, say so once, and not from every thread. */
+        search_test_start(&test, test.robots[0], 0);
+    }
     return test;
 }
 
@@ -52,6 +58,7 @@ void search_test_close(search_test *test)
         foresim_robot_destroy(test->robots[i]);
     free((void *)test->robots);
     free(test->is_unknown);
+    free(test->listed);
     foresim_predictor_destroy(test->predictor);
 }
 
@@ -64,10 +71,17 @@ foresim_mapper *search_test_mapper(const search_test *test, uint32_t strategy)
     return mapper;
 }
 
+bool search_test_is_solvable(const search_test *test, size_t index)
+{
+    return !test->listed || test->listed[index].solvable;
+}
+
 void search_test_start(const search_test *test, foresim_robot *robot, size_t index)
 {
     must_suit_rooms(test->options,
-                    foresim_robot_reset(robot, foresim_seed(test->options->seed, index)));
+                    test->listed
+                        ? foresim_robot_start(robot, &test->listed[index].errand)
+                        : foresim_robot_reset(robot, foresim_seed(test->options->seed, index)));
 }
 
 search_record record_of(const foresim_robot *robot)
@@ -81,6 +95,15 @@ search_record record_of(const foresim_robot *robot)
     return r;
 }
 
+static search_record failure_at_start(const foresim_errand *errand)
+{
+    const search_record r = {*errand, {.outcome = FORESIM_FAILURE}, allocate(1, sizeof *r.poses)};
+    r.poses[0][0] = errand->x;
+    r.poses[0][1] = errand->z;
+    r.poses[0][2] = errand->yaw;
+    return r;
+}
+
 typedef struct search_job {
     const search_test *test;
     foresim_mapper **mappers; /* One for each robot. */
@@ -90,6 +113,10 @@ typedef struct search_job {
 static void run_search(const void *argument, size_t worker, size_t index)
 {
     const search_job *job = argument;
+    if (!search_test_is_solvable(job->test, index)) {
+        job->records[index] = failure_at_start(&job->test->listed[index].errand);
+        return;
+    }
     foresim_robot *robot = job->test->robots[worker];
     search_test_start(job->test, robot, index);
     must(foresim_robot_run(robot, job->mappers[worker]));

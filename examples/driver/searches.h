@@ -2,6 +2,7 @@
 #ifndef DRIVER_SEARCHES_H
 #define DRIVER_SEARCHES_H
 
+#include "listed_searches.h"
 #include "worlds.h"
 
 #include <foresim/robot.h>
@@ -9,7 +10,8 @@
 typedef struct search_test {
     const options *options;
     const rooms *houses;
-    size_t count; /* Of searches. */
+    size_t count;          /* Of searches. */
+    listed_search *listed; /* NULL if they are drawn. */
     foresim_predictor *predictor;
     foresim_robot **robots; /* One for each thread. */
     size_t robot_count;
@@ -24,7 +26,10 @@ void search_test_close(search_test *test);
 /* A mapper for any of the robots. The caller destroys it. */
 foresim_mapper *search_test_mapper(const search_test *test, uint32_t strategy);
 
-/* Put a robot at the start of search number `index`. */
+/* Whether search number `index` can succeed. Every one that is drawn can. */
+bool search_test_is_solvable(const search_test *test, size_t index);
+
+/* Put a robot at the start of a solvable search. */
 void search_test_start(const search_test *test, foresim_robot *robot, size_t index);
 
 typedef struct search_record {

@@ -123,6 +123,17 @@ void must_suit_rooms(const options *o, foresim_status status)
         fail("%s: %s", rooms_name(o), foresim_last_error());
 }
 
+bool check_row(const options *o, const foresim_episode_list *list, size_t row,
+               foresim_status started)
+{
+    const size_t line = foresim_episode_list_line(list, row);
+    if (started == FORESIM_ERROR_UNSOLVABLE)
+        note("%s: line %zu: %s; it counts as a failure", o->episodes, line, foresim_last_error());
+    else if (started != FORESIM_OK)
+        fail("%s: line %zu: %s", o->episodes, line, foresim_last_error());
+    return started == FORESIM_OK;
+}
+
 rooms rooms_join(foresim_context *context, const rooms *parts)
 {
     foresim_room **singles = allocate(parts->count, sizeof(foresim_room *));

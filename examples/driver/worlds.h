@@ -55,6 +55,10 @@ const char *rooms_name(const options *o);
 /* As `must`, for a call that fails if the rooms do not suit it. */
 void must_suit_rooms(const options *o, foresim_status status);
 
+/* Whether a row of --episodes started. An unsolvable one gets a notice; other errors exit. */
+bool check_row(const options *o, const foresim_episode_list *list, size_t row,
+               foresim_status started);
+
 /* Houses to test in, made of those of `parts` that are single rooms. There may be none. */
 rooms rooms_join(foresim_context *context, const rooms *parts);
 

@@ -11,6 +11,7 @@
 #include <foresim/base.h>
 #include <foresim/env.h>
 #include <foresim/planner.h>
+#include <foresim/robot.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -199,6 +200,20 @@ FORESIM_API size_t foresim_episode_list_count(const foresim_episode_list *list);
 FORESIM_API const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list,
                                                             size_t index);
 FORESIM_API size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index);
+
+/**
+ * Read the same file as searches for a foresim_robot. Targets are looked up among the classes of
+ * `mapper`, a rotation may be any angle, and no horizon is needed. Each errand's seed is 0.
+ */
+FORESIM_API foresim_status foresim_episode_list_read_errands(const char *path,
+                                                             foresim_room *const *rooms,
+                                                             size_t room_count,
+                                                             const foresim_mapper *mapper,
+                                                             foresim_episode_list **list);
+
+/** The `index`th errand, or NULL past the last. A list holds errands or episodes, never both. */
+FORESIM_API const foresim_errand *foresim_episode_list_get_errand(const foresim_episode_list *list,
+                                                                  size_t index);
 
 /* ---- Grid-world data ---- */
 

@@ -61,7 +61,8 @@ FORESIM_API foresim_status foresim_robot_reset(foresim_robot *robot, uint64_t se
 /**
  * Start exactly this search.
  *
- * @return FORESIM_ERROR_UNSOLVABLE if no target can be reached from that start.
+ * @return FORESIM_ERROR_ARGUMENT if the robot's body does not fit at that start, and
+ * FORESIM_ERROR_UNSOLVABLE if no target can be reached from it.
  */
 FORESIM_API foresim_status foresim_robot_start(foresim_robot *robot, const foresim_errand *errand);
 

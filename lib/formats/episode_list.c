@@ -1,11 +1,14 @@
-/* Episodes from a CSV file. */
+/* An agent's episodes, or a robot's errands, from a CSV file. */
 #include "formats/array.h"
 #include "formats/csv.h"
 #include "formats/report.h"
 #include "formats/text.h"
 
 #include <foresim/formats.h>
+#include <math.h>
 #include <stdlib.h>
+
+#define RADIANS_PER_DEGREE (3.141592653589793 / 180)
 
 enum {
     ROOM,
@@ -14,16 +17,22 @@ enum {
     ROTATION,
     HORIZON,
     TARGET,
-    COLUMNS
+    COLUMNS,
+    ERRAND_TARGET = HORIZON, /* An errand has no horizon. */
+    ERRAND_COLUMNS
 };
 
 typedef struct listed_episode {
-    foresim_episode episode;
+    union {
+        foresim_episode episode;
+        foresim_errand errand;
+    };
     size_t line;
 } listed_episode;
 
 struct foresim_episode_list {
     ff_array entries; /* Of listed_episode. */
+    bool holds_errands;
 };
 
 typedef struct named_room {
@@ -65,12 +74,18 @@ static foresim_status find_room(const ff_csv *csv, const room_index *index, uint
     return FORESIM_OK;
 }
 
+static foresim_status read_place(ff_csv *csv, const room_index *index, uint32_t *room, double *x,
+                                 double *z)
+{
+    FF_TRY(find_room(csv, index, room));
+    FF_TRY(ff_csv_number(csv, X, x));
+    return ff_csv_number(csv, Z, z);
+}
+
 static foresim_status read_episode(ff_csv *csv, const room_index *index, foresim_episode *episode)
 {
     FF_TRY(foresim_episode_init(episode, sizeof *episode));
-    FF_TRY(find_room(csv, index, &episode->room));
-    FF_TRY(ff_csv_number(csv, X, &episode->x));
-    FF_TRY(ff_csv_number(csv, Z, &episode->z));
+    FF_TRY(read_place(csv, index, &episode->room, &episode->x, &episode->z));
     FF_TRY(ff_csv_integer(csv, ROTATION, &episode->rotation));
     FF_TRY(ff_csv_integer(csv, HORIZON, &episode->horizon));
     const int32_t target = foresim_class_index(csv->fields[TARGET]);
@@ -81,12 +96,32 @@ static foresim_status read_episode(ff_csv *csv, const room_index *index, foresim
     return FORESIM_OK;
 }
 
+static foresim_status read_errand(ff_csv *csv, const room_index *index,
+                                  const foresim_mapper *mapper, foresim_errand *errand)
+{
+    FF_TRY(foresim_errand_init(errand, sizeof *errand));
+    FF_TRY(read_place(csv, index, &errand->room, &errand->x, &errand->z));
+    double rotation;
+    FF_TRY(ff_csv_number(csv, ROTATION, &rotation));
+    /* A rotation runs from +z toward +x, and a yaw from +x toward +z. */
+    errand->yaw = remainder(90 - rotation, 360) * RADIANS_PER_DEGREE;
+    errand->target = foresim_mapper_class_index(mapper, csv->fields[ERRAND_TARGET]);
+    if (errand->target < 0)
+        return FF_MALFORMED("line %zu: target is '%s', which is not a known type of object",
+                            csv->line, csv->fields[ERRAND_TARGET]);
+    return FORESIM_OK;
+}
+
 static foresim_status read_rows(const char *text, const room_index *index,
-                                foresim_episode_list *list)
+                                const foresim_mapper *mapper, foresim_episode_list *list)
 {
     static const char *const names[COLUMNS] = {"room", "x", "z", "rotation", "horizon", "target"};
+    static const char *const errand_names[ERRAND_COLUMNS] = {"room", "x", "z", "rotation",
+                                                             "target"};
+    list->holds_errands = mapper != NULL;
     ff_csv csv;
-    FF_TRY(ff_csv_open(&csv, text, names, COLUMNS));
+    FF_TRY(mapper ? ff_csv_open(&csv, text, errand_names, ERRAND_COLUMNS)
+                  : ff_csv_open(&csv, text, names, COLUMNS));
     for (;;) {
         bool found;
         FF_TRY(ff_csv_next(&csv, &found));
@@ -96,22 +131,24 @@ static foresim_status read_rows(const char *text, const room_index *index,
         if (!entry)
             return FF_OUT_OF_MEMORY();
         entry->line = csv.line;
-        FF_TRY(read_episode(&csv, index, &entry->episode));
+        FF_TRY(mapper ? read_errand(&csv, index, mapper, &entry->errand)
+                      : read_episode(&csv, index, &entry->episode));
     }
 }
 
 static foresim_status read_file(const char *path, const room_index *index,
-                                foresim_episode_list *list)
+                                const foresim_mapper *mapper, foresim_episode_list *list)
 {
     char *text;
     FF_TRY(ff_text_read(path, &text));
-    const foresim_status status = read_rows(text, index, list);
+    const foresim_status status = read_rows(text, index, mapper, list);
     free(text);
     return status;
 }
 
-foresim_status foresim_episode_list_read(const char *path, foresim_room *const *rooms,
-                                         size_t room_count, foresim_episode_list **list)
+/* Errands if there is a mapper, and otherwise episodes. */
+static foresim_status read_list(const char *path, foresim_room *const *rooms, size_t room_count,
+                                const foresim_mapper *mapper, foresim_episode_list **list)
 {
     FF_REQUIRE(path);
     FF_REQUIRE(rooms);
@@ -121,13 +158,27 @@ foresim_status foresim_episode_list_read(const char *path, foresim_room *const *
     foresim_status status =
         index.rooms && created ? index_rooms(&index, rooms) : FF_OUT_OF_MEMORY();
     if (status == FORESIM_OK)
-        status = ff_blame_file(read_file(path, &index, created), path);
+        status = ff_blame_file(read_file(path, &index, mapper, created), path);
     free(index.rooms);
     if (status == FORESIM_OK)
         *list = created;
     else
         foresim_episode_list_destroy(created);
     return status;
+}
+
+foresim_status foresim_episode_list_read(const char *path, foresim_room *const *rooms,
+                                         size_t room_count, foresim_episode_list **list)
+{
+    return read_list(path, rooms, room_count, NULL, list);
+}
+
+foresim_status foresim_episode_list_read_errands(const char *path, foresim_room *const *rooms,
+                                                 size_t room_count, const foresim_mapper *mapper,
+                                                 foresim_episode_list **list)
+{
+    FF_REQUIRE(mapper);
+    return read_list(path, rooms, room_count, mapper, list);
 }
 
 void foresim_episode_list_destroy(foresim_episode_list *list)
@@ -152,7 +203,14 @@ static const listed_episode *entry_at(const foresim_episode_list *list, size_t i
 const foresim_episode *foresim_episode_list_get(const foresim_episode_list *list, size_t index)
 {
     const listed_episode *entry = entry_at(list, index);
-    return entry ? &entry->episode : NULL;
+    return entry && !list->holds_errands ? &entry->episode : NULL;
+}
+
+const foresim_errand *foresim_episode_list_get_errand(const foresim_episode_list *list,
+                                                      size_t index)
+{
+    const listed_episode *entry = entry_at(list, index);
+    return entry && list->holds_errands ? &entry->errand : NULL;
 }
 
 size_t foresim_episode_list_line(const foresim_episode_list *list, size_t index)

@@ -124,6 +124,7 @@ START_TEST(episodes_read_the_same_however_they_were_saved)
     ck_assert_uint_eq(foresim_episode_list_get(list, 1)->room, 0);
     ck_assert_uint_eq(foresim_episode_list_line(list, 1), spellings[_i].last_line);
     ck_assert_ptr_null(foresim_episode_list_get(list, 2));
+    ck_assert_ptr_null(foresim_episode_list_get_errand(list, 0));
     foresim_episode_list_destroy(list);
     foresim_room_set_destroy(set);
 }
@@ -158,6 +159,35 @@ START_TEST(a_bad_episode_file_is_explained)
 }
 END_TEST
 
+START_TEST(errands_take_any_class_and_angle_and_need_no_horizon)
+{
+    CONFIG(predictor_config, config);
+    config.class_count = 2;
+    config.class_names = (const char *[]){"Anvil", "RubberDuck"};
+    foresim_predictor *predictor;
+    foresim_mapper *mapper;
+    OK(foresim_predictor_create(context, &config, &predictor));
+    OK(foresim_mapper_create(predictor, NULL, &mapper));
+    foresim_room_set *set = read_folder();
+    foresim_room *const *rooms = foresim_room_set_rooms(set);
+    const char *path =
+        write_text("errands.csv", "room;x;z;rotation;target\n\nden;0,1;-2;382,5;rubber duck");
+    foresim_episode_list *list;
+    FAILS(foresim_episode_list_read_errands(path, rooms, 2, NULL, &list), FORESIM_ERROR_ARGUMENT,
+          "mapper");
+    OK(foresim_episode_list_read_errands(path, rooms, 2, mapper, &list));
+    const foresim_errand *errand = foresim_episode_list_get_errand(list, 0);
+    ck_assert(errand->room == 1 && errand->target == 1 && errand->x == 0.1 && errand->z == -2);
+    ck_assert_double_eq_tol(errand->yaw, 1.178097245, 1e-9); /* 67.5 degrees. */
+    ck_assert_uint_eq(foresim_episode_list_line(list, 0), 3);
+    ck_assert(!foresim_episode_list_get_errand(list, 1) && !foresim_episode_list_get(list, 0));
+    foresim_episode_list_destroy(list);
+    foresim_room_set_destroy(set);
+    foresim_mapper_destroy(mapper);
+    foresim_predictor_destroy(predictor);
+}
+END_TEST
+
 START_TEST(ambiguous_names_other_encodings_and_empty_folders_are_refused)
 {
     foresim_room_set *set;
@@ -184,5 +214,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_room_file_is_explained, 0, COUNT(bad_rooms));
     tcase_add_loop_test(tests, episodes_read_the_same_however_they_were_saved, 0, COUNT(spellings));
     tcase_add_loop_test(tests, a_bad_episode_file_is_explained, 0, COUNT(bad_episodes));
+    tcase_add_test(tests, errands_take_any_class_and_angle_and_need_no_horizon);
     tcase_add_test(tests, ambiguous_names_other_encodings_and_empty_folders_are_refused);
 }

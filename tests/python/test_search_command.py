@@ -10,6 +10,8 @@ from matplotlib.image import imread
 from paths import ROOT
 from safetensors.numpy import load_file
 
+import foresim
+
 STRATEGIES = ["imagine", "blind", "nearest", "utility"]
 RELEASED = ROOT / "tests/abi/v1/files"
 PLACES = [(1, 3.5), (7, 0.5), (7.5, 3.5)]
@@ -181,6 +183,89 @@ def test_a_picture_shows_the_drive_and_changes_no_result(driver, houses, model, 
     driver.refuses("eval", model, "--png", houses / "flat.json", saying="is not a PNG")
 
 
+@pytest.fixture
+def listing(houses, model, tmp_path):
+    def command(*rows, header="room,x,z,rotation,target"):
+        (tmp_path / "episodes.csv").write_text("\n".join([header, *rows]))
+        return ["eval", model, "--rooms", houses, "--episodes", tmp_path / "episodes.csv"]
+
+    return command
+
+
+def test_listed_searches_start_as_written_in_houses_of_any_split(driver, listing):
+    rows = ["home,2.13,1.07,0,rubber_duck", "flat,5,2,90,ANVIL", "home,6,1,-202.5,Sofa"]
+    *lines, last = driver.json(*listing(*rows))
+    assert [(s["room"], s["path"][0], s["success"]) for s in lines] == [
+        ("home", [2.13, 1.07], True),
+        ("flat", [5, 2], True),
+        ("home", [6, 1], True),
+    ]
+    assert [s["target"].lower()[:4] for s in lines] == ["rubb", "anvi", "sofa"]
+    assert np.degrees([s["yaw"] for s in lines]) == pytest.approx([90, 0, -67.5])
+    assert [last["summary"][key] for key in ["episodes", "rooms", "unsolvable"]] == [3, 2, 0]
+    with_horizons = listing(
+        *(f"\n,{row}" for row in rows), header="horizon,room,x,z,rotation,target"
+    )
+    assert driver.json(*with_horizons, "--searches", 2, "--threads", 1)[:-1] == lines[:2]
+
+
+def test_a_listed_search_errs_by_the_seed_and_its_row(driver, listing):
+    command = listing(*["home,2,1,0,Kettle"] * 2)
+    first, second, _ = driver.json(*command)
+    assert first["path"] != second["path"]
+    assert first["path"] != driver.json(*command, "--seed", 1)[0]["path"]
+    assert driver.json(*listing("flat,5,2,0,Anvil", "home,2,1,0,Kettle"))[1] == second
+
+
+def test_a_start_too_near_a_wall_moves_away_from_it(driver, listing):
+    command = listing("home,3.952,0.75,0,Sofa", "home,4.048,0.75,0,Sofa")
+    west, east, _ = driver.json(*command)
+    for line, given, clear in [(west, 3.952, 3.81), (east, 4.048, 4.19)]:
+        assert line["path"][0] == [given, 0.75]
+        assert line["path"][1][0] == pytest.approx(clear, abs=0.005)
+        assert np.hypot(*np.subtract(*line["path"][:2])) == pytest.approx(0.142, abs=0.005)
+        assert line["success"]
+    assert "moved 2 of the 2 starts" in driver(*command).stderr
+
+
+def test_an_unsolvable_row_is_a_failure_and_is_counted(driver, listing, tmp_path):
+    command = listing("home,2,1,0,Sofa", "home,2,1,0,Anvil", "home,-3,1,0,Sofa")
+    _, absent, outside, last = driver.json(*command, "--png", tmp_path / "search.png")
+    for line, start in [(absent, [2, 1]), (outside, [-3, 1])]:
+        assert [line[key] for key in ["solvable", "success", "spl"]] == [False, False, 0]
+        assert line["path"] == [start]
+    assert (last["summary"]["unsolvable"], last["summary"]["success"]) == (2, pytest.approx(1 / 3))
+    done = driver(*command)
+    assert "line 3: the robot cannot get to a target" in done.stderr
+    assert "counted as failures: 2" in done.stdout
+    done = driver(*listing("home,2,1,0,Anvil"), "--png", tmp_path / "search.png", status=2)
+    assert "no solvable search" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("castle,2,1,0,Sofa", "no room is named 'castle'"),
+        ("home,2,1,0,Piano", "target is 'Piano'"),
+        ("home,2,1,north,Sofa", "rotation is 'north'"),
+        ("home,2,1,0", "target is missing"),
+        ("home,4,1,0,Sofa", "the robot would start touching an obstacle"),
+    ],
+)
+def test_a_bad_row_is_named(driver, listing, row, words):
+    driver.refuses(*listing("home,2,1,0,Sofa", row), saying=f"episodes.csv: line 3: {words}")
+
+
+def test_python_reads_the_errands_that_the_command_runs(driver, houses, model, listing):
+    command = listing("home,2.13,1.07,45,KETTLE")
+    robot = foresim.Robot([foresim.Room.read(houses / f"{n}.json") for n in ["cottage", "home"]])
+    mapper = robot.mapper(foresim.Predictor.load(model))
+    [errand] = foresim.read_errands(command[-1], robot.rooms, mapper)
+    assert errand == foresim.Errand(1, "Kettle", 2.13, 1.07, pytest.approx(np.pi / 4), 0)
+    robot.start(errand)
+    assert robot.result().shortest == pytest.approx(driver.json(*command)[0]["shortest"])
+
+
 @pytest.mark.parametrize(
     ("house", "words"),
     [
@@ -210,7 +295,7 @@ def test_houses_that_allow_no_search_are_explained(driver, model, tmp_path, hous
         ("eval MODEL --searches 0", "--searches is '0'"),
         ("eval MODEL --split val", "--split needs --rooms"),
         ("eval MODEL --rooms r --split all", "expected train, val or test"),
-        ("eval MODEL --rooms r --episodes e", "choose the searches with --split"),
+        ("eval MODEL --rooms r --episodes e --split val", "do not go together"),
         ("eval MODEL --greedy", "is a search model, so it takes no"),
         ("eval MODEL --sensor rgb", "is a search model, so it takes no"),
         ("eval MODEL --size 8", "is a search model, so it takes no"),

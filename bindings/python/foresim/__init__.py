@@ -35,7 +35,7 @@ from .planner import Planner
 from .policy import Agents, Chart, Policy
 from .predictor import Predictor
 from .recipe import Recipe, learning_rate
-from .robot import Errand, Robot, RobotResult
+from .robot import Errand, Robot, RobotResult, read_errands
 from .rooms import (
     CLASSES,
     Episode,
@@ -114,6 +114,7 @@ __all__ = [
     "learn_search",
     "learning_rate",
     "read_episodes",
+    "read_errands",
     "read_poses",
     "read_rooms",
     "read_scenario",

@@ -2359,6 +2359,17 @@ FUNCTIONS = {
         Parameter("list", c.POINTER(foresim_episode_list), const=True),
         Parameter("index", c.c_size_t),
     ]),
+    "foresim_episode_list_read_errands": Prototype("formats", c.c_int32, [
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("rooms", c.POINTER(c.POINTER(foresim_room))),
+        Parameter("room_count", c.c_size_t),
+        Parameter("mapper", c.POINTER(foresim_mapper), const=True),
+        Parameter("list", c.POINTER(c.POINTER(foresim_episode_list))),
+    ]),
+    "foresim_episode_list_get_errand": Prototype("formats", c.POINTER(foresim_errand), [
+        Parameter("list", c.POINTER(foresim_episode_list), const=True),
+        Parameter("index", c.c_size_t),
+    ]),
     "foresim_grid_data_read": Prototype("formats", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),
         Parameter("path", c.c_char_p, const=True),

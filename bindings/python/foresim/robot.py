@@ -10,12 +10,13 @@ import numpy as np
 from . import abi
 from ._arrays import Array, choice
 from ._class_names import names_in, unknown_class
-from ._handle import Handle, call, context, expect, locked, read
+from ._handle import Handle, ask, call, context, expect, locked, read
 from ._library import fields_of, fold_seed, settings
+from ._model import FilePath
 from .env import Outcome
 from .mapper import STATES, Advice, Mapper
 from .predictor import Predictor
-from .rooms import Room, room_pointers
+from .rooms import Room, _EpisodeList, room_pointers
 from .senses import Detection, Scan, Senses
 
 
@@ -32,6 +33,23 @@ class Errand:
     z: float
     yaw: float = 0
     seed: int = 0
+
+    @classmethod
+    def _of(cls, struct: abi.foresim_errand, classes: Sequence[str]) -> "Errand":
+        return cls(**fields_of(struct) | {"target": classes[struct.target]})
+
+
+def read_errands(path: FilePath, rooms: Sequence[Room], mapper: Mapper) -> list[Errand]:
+    """Read a CSV file of episodes whose targets are among the mapper's classes. Each seed is 0."""
+    expect("mapper", mapper, Mapper)
+    with locked([mapper, *rooms]), room_pointers(rooms) as pointers:
+        file = _EpisodeList()._create(
+            "episode_list_read_errands", path, pointers, len(pointers), mapper
+        )
+    with file:
+        count = ask("episode_list_count", file)
+        structs = (ask("episode_list_get_errand", file, i).contents for i in range(count))
+        return [Errand._of(struct, mapper.classes) for struct in structs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +94,7 @@ class Robot(Handle):
         """Start a search drawn from `seed`: a room, a pose, and one of the classes in that room."""
         with self._lock:
             call("robot_reset", self, fold_seed(seed))
-            fields = fields_of(read("robot_get_errand", abi.foresim_errand, self))
-        return Errand(**fields | {"target": self.classes[fields["target"]]})
+            return Errand._of(read("robot_get_errand", abi.foresim_errand, self), self.classes)
 
     def start(self, errand: Errand) -> None:
         """Start exactly this search."""

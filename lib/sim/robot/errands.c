@@ -103,7 +103,7 @@ foresim_status foresim_robot_start(foresim_robot *robot, const foresim_errand *e
     if (!isfinite(given.yaw))
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "yaw is not finite");
     if (!fits(robot, &given, 0))
-        return FS_FAIL(FORESIM_ERROR_UNSOLVABLE, "the robot would start touching an obstacle");
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the robot would start touching an obstacle");
 
     robot->search.effort_left = MOST_EFFORT;
     const double shortest = find_drive(robot, &given, 0);

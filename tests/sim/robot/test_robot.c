@@ -292,7 +292,7 @@ START_TEST(bad_errands_and_advice_change_nothing)
     OK(try_start(robot, 0, 3, 3, 0));
     head_for(robot, 1, 0, 0);
     FAILS(try_start(robot, 1, 2, 2, 0), FORESIM_ERROR_ARGUMENT, "target");
-    FAILS(try_start(robot, 0, 0.18, 2, 0), FORESIM_ERROR_UNSOLVABLE, "touching");
+    FAILS(try_start(robot, 0, 0.18, 2, 0), FORESIM_ERROR_ARGUMENT, "touching");
     FAILS(fs_robot_begin_tour(robot, 1, 0), FORESIM_ERROR_ARGUMENT, "room");
     for (size_t i = 0; i < 6; i++) {
         double values[3] = {2, 2, 0};
