@@ -38,9 +38,9 @@
 #define CENTRE_ERROR 0.1   /* Of a box's centre from its object's, as a share of the box's size. */
 #define CUT_CENTRE_ERROR 0.7
 
-/* How far the filter may move a landmark from a sighting, in the sighting's standard deviations. */
-#define MOST_NEARER 1.7
-#define MOST_FARTHER 4.3
+/* How far the filter may move a landmark from a sighting, as shares of the distance. */
+#define MOST_NEARER 0.6
+#define MOST_FARTHER 1.5
 
 /* The share of its information that a landmark keeps at each sighting, since errors repeat. */
 #define FORGETTING_FACTOR 0.8
@@ -161,16 +161,19 @@ static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const fs_sighti
     const double secant = sqrt(1 + s->slope * s->slope);
     const double range = secant * s->distance;
     const double ray[3] = {s->sine / secant, s->cosine / secant, s->slope / secant};
+    /* To weigh a measurement by its own length would favour those that fall short. */
+    const double scale =
+        s->is_measured ? fmax(hypot((double)l->x - pose->x, (double)l->y - pose->y), 1) : range;
     const double error = s->is_measured ? MEASURED_ERROR : GUESSED_ERROR;
     /* A misjudged size errs alike in every sighting, so all of them together count as one. */
     const double share = l->evidence > 0 && !s->is_measured ? 1 - FORGETTING_FACTOR : 1;
     const double along =
         share *
-        inverse_square((s->is_cut && !s->is_measured ? CUT_DEPTH_FACTOR : 1) * error * range);
+        inverse_square((s->is_cut && !s->is_measured ? CUT_DEPTH_FACTOR : 1) * error * scale);
     /* A measured point slides over a large object as the camera moves, so rays to it do not cross.
      */
     const double across = inverse_square(
-        range * ((s->is_measured ? MEASURED_ERROR : BEARING_ERROR) +
+        scale * ((s->is_measured ? MEASURED_ERROR : BEARING_ERROR) +
                  fmax(s->width, s->height) * (s->is_cut ? CUT_CENTRE_ERROR : CENTRE_ERROR)));
     const double innovation[3] = {pose->x + range * ray[0] - (double)l->x,
                                   pose->y + range * ray[1] - (double)l->y,
@@ -191,8 +194,7 @@ static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const fs_sighti
 
     /* Limit the shift along the ray: rays to two objects of one class cross where neither is. */
     const double farther = fs_dot3(shift, ray) - fs_dot3(innovation, ray);
-    const double allowed =
-        fmin(fmax(farther, -MOST_NEARER * error * range), MOST_FARTHER * error * range);
+    const double allowed = fmin(fmax(farther, -MOST_NEARER * range), MOST_FARTHER * range);
     l->x += (float)(shift[0] - (farther - allowed) * ray[0]);
     l->y += (float)(shift[1] - (farther - allowed) * ray[1]);
     l->rise += (float)(shift[2] - (farther - allowed) * ray[2]);
@@ -201,7 +203,7 @@ static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const fs_sighti
 
     double variances[3] = {0};
     fs_solve3(information, ray, variances);
-    l->range_error = (float)fmin(sqrt(fabs(fs_dot3(variances, ray))) / range, 1);
+    l->range_error = (float)fmin(sqrt(fabs(fs_dot3(variances, ray))) / scale, 1);
 }
 
 fs_landmark *fs_landmarks_add(const fs_landmarks *landmarks, const fs_occupancy_grid *grid,

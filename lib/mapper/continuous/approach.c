@@ -4,9 +4,9 @@
 #include "mapper/ray.h"
 
 /* As shares of the reach. */
-#define AIM_SHARE K(AIM, 0.85)   /* The robot plans to get this near. */
+#define AIM_SHARE K(AIM, 0.75)   /* The robot plans to get this near. */
 #define SURE_SHARE K(SURE, 0.76) /* One measured distance this short is enough by itself. */
-#define LAST_SHARE K(LAST, 0.99) /* Enough where the robot can get no nearer. */
+#define LAST_SHARE K(LAST, 0.92) /* Enough where the robot can get no nearer. */
 #define RETRY_SHARE 1.05         /* After one try, another is made only from within this. */
 
 #define DEVIATIONS                                                                                 \
@@ -187,7 +187,7 @@ bool fs_approach_succeeds(const foresim_mapper *mapper, fs_target_sighting sight
     return sighting.measured <= SURE_SHARE * reach ||
            (is_localised(l) && distance <= (1 - DEVIATIONS * (double)l->range_error) * reach) ||
            (is_looking(mapper) && mapper->state.search.looks >= K(NLOOK, 2) &&
-            distance <= LAST_SHARE * reach);
+            distance <= (mapper->state.search.round ? 1 : LAST_SHARE) * reach);
 }
 
 bool fs_approach_look(foresim_mapper *mapper, bool has_image, double *yaw)

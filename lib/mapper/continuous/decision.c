@@ -9,6 +9,7 @@
 
 #include "mapper/continuous/approach.h"
 #include "mapper/continuous/tune.h"
+#include "mapper/ray.h"
 
 /* In metres. */
 #define TURN_COST K(TURN, 0.1) /* Of a radian. */
@@ -41,7 +42,7 @@ static trade trade_of(uint32_t strategy)
         return (trade){0.5, 1, K(NLOYAL, 0.2)};
     if (strategy == FORESIM_SEARCH_UTILITY)
         return (trade){K(UOVER, 0.5), K(UHASTE, 1.5), K(ULOYAL, 0.2)};
-    return (trade){K(OVER, 0.5), K(HASTE, 1.5), K(LOYAL, 0.2)};
+    return (trade){K(OVER, 0.4), K(HASTE, 1.2), K(LOYAL, 0.2)};
 }
 
 static bool is_of(const fs_place *place, unsigned kind)
@@ -89,7 +90,7 @@ static void take_notes(foresim_mapper *mapper)
         fs_random_stream(mapper->state.decisions, (uint64_t)(int64_t)(1e6 * pose->x));
     const size_t class_index = fs_random_below(&random, places->classes);
     const double metres = fs_predictor_range(mapper->predictor, class_index);
-    find_places(mapper, fs_mapper_cells(mapper, K(RELIABLE, 0.9) * metres), true);
+    find_places(mapper, fs_mapper_cells(mapper, K(RELIABLE, 1) * metres), true);
     /* Frontiers are few, and much depends on them. So they are drawn more often. */
     for (size_t i = 0; i < fs_min(PLACES_A_NOTE, places->count); i++) {
         const fs_place *place = &places->list[fs_random_below(&random, places->count)];
@@ -203,19 +204,53 @@ static void choose_place(foresim_mapper *mapper, const fs_goal *last)
     }
 }
 
-void fs_decide(foresim_mapper *mapper)
+/*
+ * Furniture shows from afar, and tells what a room is. So before it drives anywhere, the robot turns
+ * to any large part of its surroundings that the camera has never faced.
+ */
+static void prefer_a_glance(foresim_mapper *mapper)
+{
+    fs_goal *goal = &mapper->state.search.goal;
+    if (goal->kind == FS_GOAL_NONE ||
+        (goal->kind == FS_GOAL_VIEW && fs_mapper_distance(mapper, goal->point) <= goal->sight))
+        return;
+    const double sight = fs_mapper_cells(mapper, K(GRANGE, 6));
+    const double ahead = fs_mapper_yaw_to(mapper, goal->point);
+    const fs_place *nearest = NULL;
+    double least_turn = HUGE_VAL;
+    size_t count = 0;
+    for (const fs_place *p = mapper->places.list; p < mapper->places.list + mapper->places.count; p++) {
+        if (mapper->grid.cells[p->cell].closeness > 0 || !is_of(p, FS_TALLY_UNVIEWED_EDGE) ||
+            fs_mapper_distance(mapper, p->position) > sight ||
+            !fs_is_in_sight(&mapper->grid, fs_mapper_position(mapper), p->position))
+            continue;
+        (void)ahead;
+        const double turn = fabs(fs_mapper_turn_to(mapper, fs_mapper_yaw_to(mapper, p->position)));
+        nearest = turn < least_turn ? p : nearest;
+        least_turn = fmin(turn, least_turn);
+        count++;
+    }
+    if ((double)count >= K(GLANCE, 3))
+        *goal = (fs_goal){.kind = FS_GOAL_VIEW, .cell = nearest->cell, .point = nearest->position, .sight = sight};
+}
+
+void fs_decide(foresim_mapper *mapper, bool keeps_costs)
 {
     fs_search_state *search = &mapper->state.search;
     const fs_goal last = search->goal;
     search->goal.kind = FS_GOAL_NONE;
-    search->decided_at = fs_mapper_position(mapper);
     mapper->travel.route_length = 0;
-    fs_travel_solve(&mapper->travel, &mapper->grid);
+    if (!keeps_costs) {
+        search->decided_at = fs_mapper_position(mapper);
+        search->decided_on = mapper->state.grid.known;
+        fs_travel_solve(&mapper->travel, &mapper->grid);
+    }
     if (!fs_approach_choose(mapper)) {
         if (mapper->config.take_notes && mapper->state.decisions++ % DECISIONS_A_NOTE == 0)
             take_notes(mapper);
         judge_places(mapper);
         choose_place(mapper, &last);
+        prefer_a_glance(mapper);
     }
     if (search->goal.kind != FS_GOAL_NONE)
         fs_travel_trace(&mapper->travel, &mapper->grid, search->goal.cell);

@@ -4,7 +4,10 @@
 
 #include "mapper/continuous/mapper.h"
 
-/* The goal's kind is FS_GOAL_NONE if there is nowhere to go in this round of the search. */
-void fs_decide(foresim_mapper *mapper);
+/*
+ * The goal's kind is FS_GOAL_NONE if there is nowhere to go in this round of the search. With
+ * `keeps_costs`, the costs of travel are still those of the last decision.
+ */
+void fs_decide(foresim_mapper *mapper, bool keeps_costs);
 
 #endif

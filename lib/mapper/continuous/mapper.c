@@ -7,7 +7,7 @@
 #define BLOCK_METRES 0.5
 
 /* The share of its learned range within which the detector is relied on. */
-#define RELIABLE_SHARE K(RELIABLE, 0.9)
+#define RELIABLE_SHARE K(RELIABLE, 1)
 #define ROUND_SHARE 0.6 /* Each further round of a search shrinks that by this factor. */
 
 enum {

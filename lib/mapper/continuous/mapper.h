@@ -37,7 +37,8 @@ typedef struct fs_goal {
 /* What belongs to one search. All zero at its start. */
 typedef struct fs_search_state {
     fs_goal goal;
-    fs_point decided_at; /* Where the robot was at the last decision. */
+    fs_point decided_at; /* Where the robot was when the costs of travel were found. */
+    fs_box decided_on;   /* The cells that were known then. */
     uint32_t round;      /* How often it has run out of places, and begun to look more closely. */
     bool is_found, is_exhausted;
 

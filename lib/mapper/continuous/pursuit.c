@@ -44,6 +44,15 @@ static bool needs_decision(foresim_mapper *mapper, fs_target_sighting sighting)
     return !fs_route_holds(&mapper->travel, &mapper->grid);
 }
 
+/* A robot that has only turned to look at a place has the same costs of travel. */
+static bool has_only_looked(const foresim_mapper *mapper)
+{
+    const fs_search_state *search = &mapper->state.search;
+    return search->goal.kind == FS_GOAL_VIEW && mapper->travel.route_length > 0 &&
+           is_met(mapper, &search->goal) && fs_mapper_distance(mapper, search->decided_at) < 0.5 &&
+           fs_box_area(search->decided_on) == fs_box_area(mapper->state.grid.known);
+}
+
 static void dismiss(const foresim_mapper *mapper, uint32_t cell)
 {
     const fs_occupancy_grid *grid = &mapper->grid;
@@ -143,16 +152,17 @@ fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sightin
     /* The work of a step is bounded. If it ends with no move, the next step goes on. */
     bool must_decide = needs_decision(mapper, sighting);
     for (size_t decisions = 0; !search->is_exhausted && decisions < DECISIONS_A_STEP;) {
+        const bool keeps_costs = must_decide && has_only_looked(mapper);
         if (must_decide) {
-            fs_decide(mapper);
+            fs_decide(mapper, keeps_costs);
             decisions++;
         }
         const bool approaches = search->goal.kind == FS_GOAL_TARGET;
         fs_next_move move =
             standing(mapper, approaches ? FORESIM_MAPPER_APPROACHING : FORESIM_MAPPER_SEARCHING);
-        if (search->goal.kind == FS_GOAL_NONE)
+        if (search->goal.kind == FS_GOAL_NONE && !keeps_costs)
             begin_round(mapper);
-        else if (act(mapper, has_image, &move))
+        else if (search->goal.kind != FS_GOAL_NONE && act(mapper, has_image, &move))
             return move;
         search->goal.kind = FS_GOAL_NONE;
         must_decide = true;
