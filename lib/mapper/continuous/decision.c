@@ -41,7 +41,7 @@ static trade trade_of(uint32_t strategy)
     if (strategy == FORESIM_SEARCH_NEAREST)
         return (trade){0.5, 1, K(NLOYAL, 0.2)};
     if (strategy == FORESIM_SEARCH_UTILITY)
-        return (trade){K(UOVER, 0.5), K(UHASTE, 1.5), K(ULOYAL, 0.2)};
+        return (trade){K(UOVER, 0.5), K(UHASTE, 1), K(ULOYAL, 0.2)};
     return (trade){K(OVER, 0.4), K(HASTE, 1.2), K(LOYAL, 0.2)};
 }
 
@@ -115,10 +115,10 @@ static real log_chance_by_utility(const fs_place *place)
 {
     const real *f = place->ground;
     const double gain =
-        K(UEDGE, 1) * (double)f[FS_UNVIEWED_EDGE_1] + K(UFLOOR, 0.3) * (double)f[FS_UNVIEWED_1] +
-        K(UWIDE, 0) * (double)f[FS_UNVIEWED_3] + K(UGLIMPSE, 0.02) * (double)f[FS_GLIMPSED_EDGE_1] +
+        K(UEDGE, 1) * (double)f[FS_UNVIEWED_EDGE_1] + K(UFLOOR, 0.05) * (double)f[FS_UNVIEWED_1] +
+        K(UWIDE, 0) * (double)f[FS_UNVIEWED_3] + K(UGLIMPSE, 0) * (double)f[FS_GLIMPSED_EDGE_1] +
         (K(UFRONT, 1) * (double)f[FS_FRONTIER_1] +
-         K(UUNSEEN, 1) * (double)(f[FS_UNSEEN_IN_SIGHT] * f[FS_UNSEEN_IN_SIGHT])) /
+         K(UUNSEEN, 0.5) * (double)(f[FS_UNSEEN_IN_SIGHT] * f[FS_UNSEEN_IN_SIGHT])) /
             pow((double)f[FS_SHORT_RANGE], K(URANGE, 0));
     return (real)log(gain / (gain + 100) + 1e-9);
 }
