@@ -38,6 +38,7 @@ portable_sources = files(
   'kernels/planes.c',
   'mapper/block_graph.c',
   'mapper/continuous/approach.c',
+  'mapper/continuous/baselines.c',
   'mapper/continuous/camera.c',
   'mapper/continuous/class_names.c',
   'mapper/continuous/decision.c',

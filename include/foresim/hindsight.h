@@ -53,7 +53,7 @@ FORESIM_API foresim_status foresim_trainer_rehearse(foresim_trainer *trainer);
 
 typedef struct foresim_practice_config {
     uint32_t struct_size;
-    uint32_t tours; /**< Each searches one house for one class after another. Default 1200. */
+    uint32_t tours; /**< Each searches one house for one class after another. Default 800. */
     uint64_t seed;  /**< Default 0. */
 } foresim_practice_config;
 

@@ -125,8 +125,7 @@ static bool is_open_at(const fs_occupancy_grid *grid, fs_point point)
     return fs_occupancy_at(grid, fs_occupancy_cell_at(grid, point.x, point.y))->bits & FS_OPEN;
 }
 
-/* The open ground in front of a landmark, which itself often lies on furniture. */
-static bool find_anchor(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point *anchor)
+bool fs_find_anchor(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point *anchor)
 {
     const fs_point back = {(double)(l->seen_from[0] - l->x), (double)(l->seen_from[1] - l->y)};
     const int steps = (int)fmin(fmax(fabs(back.x), fabs(back.y)), (double)grid->shape->side) + 1;
@@ -144,7 +143,7 @@ void fs_block_graph_seed(const fs_block_graph *graph, const fs_occupancy_grid *g
                          const fs_landmark *landmark, size_t lane)
 {
     fs_point anchor;
-    if (!find_anchor(grid, landmark, &anchor))
+    if (!fs_find_anchor(grid, landmark, &anchor))
         return;
     const fs_cell own = fs_block_of(grid, fs_occupancy_cell_at(grid, anchor.x, anchor.y));
     for (fs_cell block = {0, own.y - 1}; block.y <= own.y + 1; block.y++)

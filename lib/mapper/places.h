@@ -55,6 +55,11 @@ typedef struct fs_place {
     real ground[FS_PLACE_FEATURES];
 } fs_place;
 
+static inline bool fs_place_is(const fs_place *place, unsigned kind)
+{
+    return place->kinds >> kind & 1;
+}
+
 typedef struct fs_places {
     size_t capacity, classes, count;
     fs_place *list;

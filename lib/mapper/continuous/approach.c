@@ -1,19 +1,20 @@
 #include "mapper/continuous/approach.h"
 
-#include "mapper/continuous/tune.h"
 #include "mapper/ray.h"
 
 /* As shares of the reach. */
-#define AIM_SHARE K(AIM, 0.75)   /* The robot plans to get this near. */
-#define SURE_SHARE K(SURE, 0.76) /* One measured distance this short is enough by itself. */
-#define LAST_SHARE K(LAST, 0.92) /* Enough where the robot can get no nearer. */
-#define RETRY_SHARE 1.05         /* After one try, another is made only from within this. */
+#define AIM_SHARE 0.75   /* The robot plans to get this near. */
+#define SURE_SHARE 0.76  /* One measured distance this short is enough by itself. */
+#define LAST_SHARE 0.92  /* Enough in the first round, where the robot can get no nearer. */
+#define RETRY_SHARE 1.05 /* After one try, another is made only from within this. */
 
-#define DEVIATIONS                                                                                 \
-    K(DEV, 2) /* Otherwise the estimate must be within reach by so many standard deviations. */
+/* Otherwise the estimate must be within reach by so many standard deviations. */
+#define DEVIATIONS 2
 
-/* A landmark with a larger range error has not been triangulated, and needs a view from the side.
- */
+/* More than one false report gives, even if it is repeated while the robot turns a little. */
+#define EVIDENCE_TO_STOP 1.5F
+
+/* With a larger range error, a landmark still needs a view from the side. */
 #define LOCALISED_ERROR 0.15
 #define PARALLAX_COSINE 0.87
 
@@ -31,7 +32,8 @@
 
 enum {
     LOOKS = 4,
-    MOST_TARGETS = 8 /* That one decision weighs. */
+    LOOKS_TO_SETTLE = 2, /* After these, a distance that is nearly out of reach will do. */
+    MOST_TARGETS = 8     /* That one decision weighs. */
 };
 
 static double reach_of(const foresim_mapper *mapper)
@@ -56,17 +58,16 @@ static bool has_parallax(const fs_landmark *l, fs_point point)
     const fs_point latest = {(double)l->seen_from[0], (double)l->seen_from[1]};
     const double dot = (point.x - position.x) * (latest.x - position.x) +
                        (point.y - position.y) * (latest.y - position.y);
-    return dot < PARALLAX_COSINE * fs_distance_between(point, position) *
-                     fs_distance_between(latest, position);
+    return dot < PARALLAX_COSINE * fs_distance(point, position) * fs_distance(latest, position);
 }
 
-/* Whether an obstacle hides a landmark from `point`, on a side that it has not been seen from. */
-static bool is_hidden(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point point)
+/* A wall and a table look alike on the map. So only the side that a target was seen from is sure.
+ */
+static bool may_be_hidden(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point anchor,
+                          fs_point point)
 {
-    const fs_point position = fs_landmark_position(l);
-    const double dot = (point.x - position.x) * (double)(l->seen_from[0] - l->x) +
-                       (point.y - position.y) * (double)(l->seen_from[1] - l->y);
-    return dot < 0 && !fs_is_in_sight(grid, point, position);
+    const fs_point seen_from = {(double)l->seen_from[0], (double)l->seen_from[1]};
+    return !fs_is_in_sight(grid, point, anchor) && !fs_is_in_sight(grid, point, seen_from);
 }
 
 static fs_box window_around(const foresim_mapper *mapper, fs_point position)
@@ -92,6 +93,8 @@ static void weigh(const foresim_mapper *mapper, const fs_landmark *l, offer *bes
     const double reach = reach_of(mapper);
     const double limit = l->tried > 0 ? fmin((double)l->tried - 1, RETRY_SHARE * reach) : HUGE_VAL;
     const double doubt = l->evidence < FS_CONFIRMED ? fs_mapper_cells(mapper, COST_OF_DOUBT) : 0;
+    fs_point anchor;
+    const bool has_anchor = fs_find_anchor(&mapper->grid, l, &anchor);
     const fs_box box = window_around(mapper, position);
     for (fs_cell at = {0, box.top}; at.y < box.bottom; at.y++)
         for (at.x = box.left; at.x < box.right; at.x++) {
@@ -100,11 +103,11 @@ static void weigh(const foresim_mapper *mapper, const fs_landmark *l, offer *bes
             if (cost >= best->cost || travel->costs[cell] == FS_NOT_REACHED || travel->tails[cell])
                 continue;
             const fs_point point = fs_occupancy_centre(&mapper->grid, at);
-            const double distance = fs_distance_between(point, position);
+            const double distance = fs_distance(point, position);
             cost += COST_OF_SHORTFALL * fmax(distance - AIM_SHARE * reach, 0);
             if (!is_localised(l) && !has_parallax(l, point))
                 cost += fs_mapper_cells(mapper, COST_OF_NO_PARALLAX);
-            if (cost < best->cost && is_hidden(&mapper->grid, l, point))
+            if (cost < best->cost && has_anchor && may_be_hidden(&mapper->grid, l, anchor, point))
                 cost += fs_mapper_cells(mapper, COST_OF_HIDING);
             if (cost < best->cost && distance < limit)
                 *best = (offer){cost, (uint32_t)cell, l};
@@ -154,9 +157,8 @@ static fs_landmark *goal_landmark(const foresim_mapper *mapper)
     fs_landmark *nearest = NULL;
     double least = 0.5;
     for (fs_landmark *l = mapper->landmarks.list; l < fs_landmarks_end(&mapper->landmarks); l++)
-        if (is_target(mapper, l) &&
-            fs_distance_between(fs_landmark_position(l), goal->point) < least) {
-            least = fs_distance_between(fs_landmark_position(l), goal->point);
+        if (is_target(mapper, l) && fs_distance(fs_landmark_position(l), goal->point) < least) {
+            least = fs_distance(fs_landmark_position(l), goal->point);
             nearest = l;
         }
     return nearest;
@@ -179,15 +181,18 @@ static bool is_looking(const foresim_mapper *mapper)
 
 bool fs_approach_succeeds(const foresim_mapper *mapper, fs_target_sighting sighting)
 {
+    const fs_search_state *search = &mapper->state.search;
     const fs_landmark *l = sighting.landmark;
-    if (!l || l->evidence < FS_CONFIRMED)
+    if (!l || l->evidence < EVIDENCE_TO_STOP)
         return false;
     const double reach = reach_of(mapper);
-    const double distance = fs_mapper_distance(mapper, fs_landmark_position(l));
-    return sighting.measured <= SURE_SHARE * reach ||
-           (is_localised(l) && distance <= (1 - DEVIATIONS * (double)l->range_error) * reach) ||
-           (is_looking(mapper) && mapper->state.search.looks >= K(NLOOK, 2) &&
-            distance <= (mapper->state.search.round ? 1 : LAST_SHARE) * reach);
+    const double share = fs_mapper_distance(mapper, fs_landmark_position(l)) / reach;
+    if (sighting.measured <= SURE_SHARE * reach ||
+        (is_localised(l) && share <= 1 - DEVIATIONS * (double)l->range_error))
+        return true;
+    if (!is_looking(mapper) || search->looks < LOOKS_TO_SETTLE)
+        return false;
+    return search->round > 0 ? share <= 1 : is_localised(l) && share <= LAST_SHARE;
 }
 
 bool fs_approach_look(foresim_mapper *mapper, bool has_image, double *yaw)
@@ -208,9 +213,9 @@ bool fs_approach_look(foresim_mapper *mapper, bool has_image, double *yaw)
         return true;
     }
     fs_landmark *l = goal_landmark(mapper);
-    const double end = fs_distance_between(
-        fs_route_point(&mapper->travel, &mapper->grid, mapper->travel.route_length - 1),
-        search->goal.point);
+    const double end =
+        fs_distance(fs_route_point(&mapper->travel, &mapper->grid, mapper->travel.route_length - 1),
+                    search->goal.point);
     if (l)
         l->tried = (float)fmax(end, 0.5);
     search->looks = 0;
@@ -223,6 +228,6 @@ double fs_approach_pull(const foresim_mapper *mapper, fs_point point)
     for (const fs_landmark *l = mapper->landmarks.list; l < fs_landmarks_end(&mapper->landmarks);
          l++)
         if (is_target(mapper, l) && l->evidence >= FS_CONFIRMED)
-            least = fmin(least, fs_distance_between(point, fs_landmark_position(l)));
+            least = fmin(least, fs_distance(point, fs_landmark_position(l)));
     return least < HUGE_VAL ? exp(-least / fs_mapper_cells(mapper, PULL_WIDTH)) : 0;
 }

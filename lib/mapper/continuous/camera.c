@@ -8,8 +8,11 @@
 #define FARTHEST_OBJECT 50.0
 #define UNKNOWN_DISTANCE 3.0 /* The guess at a detection that the laser says nothing about. */
 #define FURNITURE_DEPTH 0.8  /* An object may be in sight this far beyond the laser's hit. */
+#define USUAL_DEPTH 0.15     /* And it is guessed to lie this far beyond. */
+#define BEARING_GATE 0.5     /* A landmark this near to a bearing's line may be the object. */
 
-#define MISS_SHARE 0.8 /* A landmark can be missed only within this share of the view. */
+#define NEAREST_SHARE 0.9 /* Of the laser's range: an object is hardly nearer than that. */
+#define MISS_SHARE 0.8    /* A landmark can be missed only within this share of the view. */
 
 /* The laser's height hides the tops of furniture, so the edge before it stands for them. */
 static void mark_viewed(const foresim_mapper *mapper)
@@ -29,13 +32,37 @@ static void mark_viewed(const foresim_mapper *mapper)
     }
 }
 
-/* Without a distance, the object is guessed to stand on whatever the laser meets that way. */
+/*
+ * Without a distance, an object is guessed to be where a landmark of its class lies along that
+ * heading, or else to stand on whatever the laser meets there.
+ */
+static double guess_distance(const foresim_mapper *mapper, int32_t class_index, double bearing)
+{
+    const fs_occupancy_state *pose = &mapper->state.grid;
+    const double laser = fs_scan_length_at(&mapper->scan, bearing);
+    const double sine = sin(pose->heading - bearing);
+    const double cosine = cos(pose->heading - bearing);
+    double guess = laser > 0 ? laser + fs_mapper_cells(mapper, USUAL_DEPTH)
+                             : fs_mapper_cells(mapper, UNKNOWN_DISTANCE);
+    double least_aside = fs_mapper_cells(mapper, BEARING_GATE);
+    const fs_landmarks *landmarks = &mapper->landmarks;
+    for (const fs_landmark *l = landmarks->list; l < fs_landmarks_end(landmarks); l++) {
+        const fs_point offset = {(double)l->x - pose->x, (double)l->y - pose->y};
+        const double along = offset.x * sine + offset.y * cosine;
+        const double aside = fabs(offset.x * cosine - offset.y * sine);
+        if ((int32_t)l->class_index == class_index && along > NEAREST_SHARE * laser &&
+            aside < least_aside) {
+            least_aside = aside;
+            guess = along;
+        }
+    }
+    return guess;
+}
+
 static fs_sighting sighting_of(const foresim_mapper *mapper, int32_t class_index, const float *row)
 {
     const double bearing = (double)row[FS_DETECTED_BEARING];
     const bool is_measured = row[FS_DETECTED_DISTANCE] > 0 && isfinite(row[FS_DETECTED_DISTANCE]);
-    const double laser = fs_scan_length_at(&mapper->scan, bearing);
-    const double guess = laser > 0 ? laser : fs_mapper_cells(mapper, UNKNOWN_DISTANCE);
     const double metres = fmin((double)row[FS_DETECTED_DISTANCE], FARTHEST_OBJECT);
     const double heading = mapper->state.grid.heading - bearing;
     return (fs_sighting){
@@ -43,7 +70,9 @@ static fs_sighting sighting_of(const foresim_mapper *mapper, int32_t class_index
         .confidence = row[FS_DETECTED_CONFIDENCE],
         .sine = sin(heading),
         .cosine = cos(heading),
-        .distance = fmax(is_measured ? fs_mapper_cells(mapper, metres) : guess, 1),
+        .distance = fmax(is_measured ? fs_mapper_cells(mapper, metres)
+                                     : guess_distance(mapper, class_index, bearing),
+                         1),
         .is_measured = is_measured,
     };
 }

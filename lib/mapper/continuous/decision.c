@@ -8,15 +8,17 @@
 #include "mapper/continuous/decision.h"
 
 #include "mapper/continuous/approach.h"
-#include "mapper/continuous/tune.h"
+#include "mapper/continuous/baselines.h"
 #include "mapper/ray.h"
 
 /* In metres. */
-#define TURN_COST K(TURN, 0.1) /* Of a radian. */
-#define FRONTIER_SIGHT                                                                             \
-    K(FSIGHT, 0.5) /* A frontier opens up about this far before the robot gets there. */
-#define CORNER_SIGHT                                                                               \
-    K(CSIGHT, 1.0) /* A place round a corner comes into view about this far before. */
+#define TURN_COST 0.1      /* Of a radian. */
+#define FRONTIER_SIGHT 0.5 /* A frontier opens up about this far before the robot gets there. */
+#define CORNER_SIGHT 1.0   /* A place round a corner comes into view about this far before. */
+#define GLANCE_RANGE 6.0
+
+/* Against dithering, the logarithm of a score gains this within so many metres of the last goal. */
+#define LOYALTY 0.2
 #define LOYALTY_RADIUS 1.0
 
 /* A route up to this much longer than the straight line is taken to have a clear view along it. */
@@ -28,27 +30,21 @@
 enum {
     DECISIONS_A_NOTE = 3,
     PLACES_A_NOTE = 12,
-    TRIES_A_PLACE = 4
+    TRIES_A_PLACE = 4,
+    GLANCE_PLACES = 3 /* So many places that were never faced are worth a turn. */
 };
 
 typedef struct trade {
     double overhead, haste;
-    double loyalty; /* Added to the score's logarithm near the last goal, against dithering. */
 } trade;
 
-static trade trade_of(uint32_t strategy)
-{
-    if (strategy == FORESIM_SEARCH_NEAREST)
-        return (trade){0.5, 1, K(NLOYAL, 0.2)};
-    if (strategy == FORESIM_SEARCH_UTILITY)
-        return (trade){K(UOVER, 0.5), K(UHASTE, 1), K(ULOYAL, 0.2)};
-    return (trade){K(OVER, 0.4), K(HASTE, 1.2), K(LOYAL, 0.2)};
-}
-
-static bool is_of(const fs_place *place, unsigned kind)
-{
-    return place->kinds >> kind & 1;
-}
+/* Each was tuned on validation houses. */
+static const trade trades[] = {
+    [FORESIM_SEARCH_IMAGINE] = {0.4, 1.2},
+    [FORESIM_SEARCH_BLIND] = {0.4, 1.2},
+    [FORESIM_SEARCH_NEAREST] = {0.5, 1},
+    [FORESIM_SEARCH_UTILITY] = {0.2, 0.7},
+};
 
 static fs_quarry quarry_for(const foresim_mapper *mapper, double range)
 {
@@ -90,37 +86,14 @@ static void take_notes(foresim_mapper *mapper)
         fs_random_stream(mapper->state.decisions, (uint64_t)(int64_t)(1e6 * pose->x));
     const size_t class_index = fs_random_below(&random, places->classes);
     const double metres = fs_predictor_range(mapper->predictor, class_index);
-    find_places(mapper, fs_mapper_cells(mapper, K(RELIABLE, 1) * metres), true);
+    find_places(mapper, fs_mapper_cells(mapper, metres), true);
     /* Frontiers are few, and much depends on them. So they are drawn more often. */
     for (size_t i = 0; i < fs_min(PLACES_A_NOTE, places->count); i++) {
         const fs_place *place = &places->list[fs_random_below(&random, places->count)];
-        for (size_t try = 1; try < TRIES_A_PLACE && !is_of(place, FS_TALLY_FRONTIER); try++)
+        for (size_t try = 1; try < TRIES_A_PLACE && !fs_place_is(place, FS_TALLY_FRONTIER); try++)
             place = &places->list[fs_random_below(&random, places->count)];
         fs_notes_add(&mapper->notes, &mapper->grid, places, place, metres);
     }
-}
-
-/* Ground that was only glimpsed waits until nothing else is left. */
-static real log_chance_by_nearness(const fs_place *place)
-{
-    if (is_of(place, FS_TALLY_FRONTIER))
-        return (real)K(NFRONT, 0);
-    if (is_of(place, FS_TALLY_UNVIEWED))
-        return is_of(place, FS_TALLY_UNVIEWED_EDGE) ? 0 : (real)K(NFLOOR, 0);
-    return (real)K(NGLIMPSE, -20);
-}
-
-/* The new ground that a place would show, with a weight for each kind of it. */
-static real log_chance_by_utility(const fs_place *place)
-{
-    const real *f = place->ground;
-    const double gain =
-        K(UEDGE, 1) * (double)f[FS_UNVIEWED_EDGE_1] + K(UFLOOR, 0.05) * (double)f[FS_UNVIEWED_1] +
-        K(UWIDE, 0) * (double)f[FS_UNVIEWED_3] + K(UGLIMPSE, 0) * (double)f[FS_GLIMPSED_EDGE_1] +
-        (K(UFRONT, 1) * (double)f[FS_FRONTIER_1] +
-         K(UUNSEEN, 0.5) * (double)(f[FS_UNSEEN_IN_SIGHT] * f[FS_UNSEEN_IN_SIGHT])) /
-            pow((double)f[FS_SHORT_RANGE], K(URANGE, 0));
-    return (real)log(gain / (gain + 100) + 1e-9);
 }
 
 static void judge_places(foresim_mapper *mapper)
@@ -142,13 +115,13 @@ static void judge_places(foresim_mapper *mapper)
         const fs_place *place = &places->list[i];
         real *log_chance = &mapper->log_chances[i];
         if (!imagines)
-            *log_chance = strategy == FORESIM_SEARCH_NEAREST ? log_chance_by_nearness(place)
-                                                             : log_chance_by_utility(place);
+            *log_chance = strategy == FORESIM_SEARCH_NEAREST ? fs_log_chance_of_nearest(place)
+                                                             : fs_log_chance_of_utility(place);
         /* This also holds if the weights are so large that the network overflows. */
         if (!(*log_chance > NEGLIGIBLE_LOG_CHANCE))
             *log_chance = NEGLIGIBLE_LOG_CHANCE;
         const double pull =
-            is_of(place, FS_TALLY_FRONTIER) ? fs_approach_pull(mapper, place->position) : 0;
+            fs_place_is(place, FS_TALLY_FRONTIER) ? fs_approach_pull(mapper, place->position) : 0;
         if (pull > 0)
             *log_chance = (real)fmax((double)*log_chance, log(pull));
     }
@@ -157,8 +130,8 @@ static void judge_places(foresim_mapper *mapper)
 static fs_goal goal_at(const fs_place *place, double range)
 {
     fs_goal goal = {.kind = FS_GOAL_VIEW, .cell = place->cell, .point = place->position};
-    goal.sight = is_of(place, FS_TALLY_UNVIEWED) ? range : FS_THOROUGH_SHARE * range;
-    if (is_of(place, FS_TALLY_FRONTIER)) {
+    goal.sight = fs_place_is(place, FS_TALLY_UNVIEWED) ? range : FS_THOROUGH_SHARE * range;
+    if (fs_place_is(place, FS_TALLY_FRONTIER)) {
         goal.kind = FS_GOAL_FRONTIER;
         goal.facing = FS_QUARTER_TURN - FS_EIGHTH_TURN * __builtin_ctz(place->headings);
     }
@@ -183,16 +156,15 @@ static double cost_of(const foresim_mapper *mapper, const fs_goal *goal)
 
 static void choose_place(foresim_mapper *mapper, const fs_goal *last)
 {
-    const trade t = trade_of(mapper->config.strategy);
+    const trade t = trades[mapper->config.strategy];
     const double range = fs_mapper_range(mapper);
     const double loyalty_radius = fs_mapper_cells(mapper, LOYALTY_RADIUS);
     double best = -HUGE_VAL;
     for (size_t i = 0; i < mapper->places.count; i++) {
         fs_goal goal = goal_at(&mapper->places.list[i], range);
         double score = (double)mapper->log_chances[i];
-        if (last->kind != FS_GOAL_NONE &&
-            fs_distance_between(goal.point, last->point) < loyalty_radius)
-            score += t.loyalty;
+        if (last->kind != FS_GOAL_NONE && fs_distance(goal.point, last->point) < loyalty_radius)
+            score += LOYALTY;
         if (score - t.haste * log(t.overhead) <= best)
             continue;
         score -= t.haste * log(cost_of(mapper, &goal) + t.overhead);
@@ -205,8 +177,8 @@ static void choose_place(foresim_mapper *mapper, const fs_goal *last)
 }
 
 /*
- * Furniture shows from afar, and tells what a room is. So before it drives anywhere, the robot turns
- * to any large part of its surroundings that the camera has never faced.
+ * Furniture shows from afar, and tells what a room is. So before it drives anywhere, the robot
+ * turns to any large part of its surroundings that the camera has never faced.
  */
 static void prefer_a_glance(foresim_mapper *mapper)
 {
@@ -214,24 +186,26 @@ static void prefer_a_glance(foresim_mapper *mapper)
     if (goal->kind == FS_GOAL_NONE ||
         (goal->kind == FS_GOAL_VIEW && fs_mapper_distance(mapper, goal->point) <= goal->sight))
         return;
-    const double sight = fs_mapper_cells(mapper, K(GRANGE, 6));
-    const double ahead = fs_mapper_yaw_to(mapper, goal->point);
+    const double sight = fs_mapper_cells(mapper, GLANCE_RANGE);
     const fs_place *nearest = NULL;
     double least_turn = HUGE_VAL;
     size_t count = 0;
-    for (const fs_place *p = mapper->places.list; p < mapper->places.list + mapper->places.count; p++) {
-        if (mapper->grid.cells[p->cell].closeness > 0 || !is_of(p, FS_TALLY_UNVIEWED_EDGE) ||
+    for (const fs_place *p = mapper->places.list; p < mapper->places.list + mapper->places.count;
+         p++) {
+        if (mapper->grid.cells[p->cell].closeness > 0 || !fs_place_is(p, FS_TALLY_UNVIEWED_EDGE) ||
             fs_mapper_distance(mapper, p->position) > sight ||
             !fs_is_in_sight(&mapper->grid, fs_mapper_position(mapper), p->position))
             continue;
-        (void)ahead;
         const double turn = fabs(fs_mapper_turn_to(mapper, fs_mapper_yaw_to(mapper, p->position)));
         nearest = turn < least_turn ? p : nearest;
         least_turn = fmin(turn, least_turn);
         count++;
     }
-    if ((double)count >= K(GLANCE, 3))
-        *goal = (fs_goal){.kind = FS_GOAL_VIEW, .cell = nearest->cell, .point = nearest->position, .sight = sight};
+    if (count >= GLANCE_PLACES)
+        *goal = (fs_goal){.kind = FS_GOAL_VIEW,
+                          .cell = nearest->cell,
+                          .point = nearest->position,
+                          .sight = sight};
 }
 
 void fs_decide(foresim_mapper *mapper, bool keeps_costs)

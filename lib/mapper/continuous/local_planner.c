@@ -23,9 +23,7 @@ enum {
 
 static double distance_to(const fs_occupancy_grid *grid, fs_point point)
 {
-    const double x = point.x - grid->state->x;
-    const double y = point.y - grid->state->y;
-    return sqrt(x * x + y * y);
+    return fs_distance((fs_point){grid->state->x, grid->state->y}, point);
 }
 
 static size_t stretch_end(const fs_travel *travel, const fs_occupancy_grid *grid)

@@ -2,13 +2,11 @@
 #include "mapper/continuous/mapper.h"
 
 #include "base/status.h"
-#include "mapper/continuous/tune.h"
 
 #define BLOCK_METRES 0.5
 
-/* The share of its learned range within which the detector is relied on. */
-#define RELIABLE_SHARE K(RELIABLE, 1)
-#define ROUND_SHARE 0.6 /* Each further round of a search shrinks that by this factor. */
+/* Each further round of a search trusts the detector to this share of the last round's range. */
+#define ROUND_SHARE 0.6
 
 enum {
     MOST_CLASSES = 4096,
@@ -133,7 +131,7 @@ double fs_mapper_range(const foresim_mapper *mapper)
 {
     const double learned =
         fs_predictor_range(mapper->predictor, fs_mapper_head_target(mapper, mapper->target));
-    const double metres = RELIABLE_SHARE * pow(ROUND_SHARE, mapper->state.search.round) * learned;
+    const double metres = pow(ROUND_SHARE, mapper->state.search.round) * learned;
     return fmax(fs_mapper_cells(mapper, metres), mapper->shape.radius + 2);
 }
 

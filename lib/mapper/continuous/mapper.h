@@ -90,11 +90,6 @@ static inline fs_point fs_mapper_position(const foresim_mapper *mapper)
     return (fs_point){mapper->state.grid.x, mapper->state.grid.y};
 }
 
-static inline double fs_distance_between(fs_point a, fs_point b)
-{
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
-
 static inline fs_point fs_landmark_position(const fs_landmark *landmark)
 {
     return (fs_point){(double)landmark->x, (double)landmark->y};
@@ -102,7 +97,7 @@ static inline fs_point fs_landmark_position(const fs_landmark *landmark)
 
 static inline double fs_mapper_distance(const foresim_mapper *mapper, fs_point point)
 {
-    return fs_distance_between(fs_mapper_position(mapper), point);
+    return fs_distance(fs_mapper_position(mapper), point);
 }
 
 /* The yaw that faces a point. */

@@ -1,7 +1,6 @@
 #include "mapper/continuous/predictor.h"
 
 #include "base/status.h"
-#include "mapper/continuous/tune.h"
 #include "mapper/places.h"
 
 #define KIND "predictor"
@@ -11,9 +10,9 @@
 
 enum {
     MOST_CLASSES = 1024,
+    WEIGHT_SETS = 12,
     WEIGHTS_STREAM = 1
 };
-#define WEIGHT_SETS (size_t) K(SETS, 12)
 
 foresim_status foresim_predictor_config_init(foresim_predictor_config *config, size_t size)
 {

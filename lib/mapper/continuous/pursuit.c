@@ -3,11 +3,10 @@
 #include "mapper/continuous/approach.h"
 #include "mapper/continuous/decision.h"
 #include "mapper/continuous/local_planner.h"
-#include "mapper/continuous/tune.h"
 #include "mapper/ray.h"
 
 /* In blocks. The robot decides again after driving this far, or once a goal this near is met. */
-#define DECISION_DISTANCE K(DECIDE, 1.4)
+#define DECISION_DISTANCE 1.4
 #define NEAR_GOAL 3
 
 /* The robot is stuck if it spends this effort, in radians and blocks, within a block of one spot.

@@ -20,7 +20,8 @@
 #define LEAST_YAW_ERROR 0.01
 #define YAW_ERROR_PER_CELL 0.01
 
-#define SETTLED 0.02 /* Cells: the iteration ends once no point moves farther. */
+#define SETTLED 0.1      /* Cells: the iteration ends once a typical point moves less. */
+#define TYPICAL_RANGE 20 /* Cells. */
 
 enum {
     MOST_SURFACES = 96,
@@ -142,9 +143,8 @@ void fs_match_scan(const fs_scan *scan, const fs_occupancy_grid *grid, double mo
         pose->x += change[0];
         pose->y += change[1];
         fs_set_yaw(pose, fs_yaw_of(pose) + change[2]);
-        /* A typical point lies some 20 cells from the robot. */
         if (iteration >= WIDE_ITERATIONS &&
-            fabs(change[0]) + fabs(change[1]) + 20 * fabs(change[2]) < 5 * SETTLED)
+            fabs(change[0]) + fabs(change[1]) + TYPICAL_RANGE * fabs(change[2]) < SETTLED)
             return;
     }
 }

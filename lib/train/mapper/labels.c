@@ -1,19 +1,17 @@
 #include "train/mapper/labels.h"
 
-#include "mapper/continuous/tune.h"
-
-/* A place is on the way if it is no farther than the best by this, plus a share of the range. */
-#define SLACK K(SLACK, 0.7) /* Metres. */
-#define SLACK_SHARE K(SLACKR, 0.15)
-
-#define HORIZON K(HORIZON, 5) /* Metres beyond the known ground, at which an object counts 1 / e.  \
-                               */
+/* In metres. */
+#define SLACK 0.7   /* A place is on the way if it is at most this much farther than the nearest. */
+#define HORIZON 5.0 /* An object this far beyond the known ground counts 1 / e. */
 
 /* A search has not met its target yet, so notes this near to an object of the class are no guide.
  */
 #define SAME_CLASS_DISTANCE 3.0 /* Metres. */
 
+#define LEAST_EVIDENCE 0.4F /* One sighting will do, unless it has been missed since. */
+
 enum {
+    MOST_LANES = 4 * FS_LANE_GROUP,
     SPREAD_ROUNDS = 3
 };
 
@@ -87,12 +85,12 @@ static void credit(const foresim_mapper *mapper, const fs_landmark *const *objec
 {
     const fs_notes *notes = &mapper->notes;
     const uint8_t *at_last = notes->closest_known + notes->count * notes->lanes;
+    const int slack = (int)ticks_of(mapper, SLACK);
     const double horizon = ticks_of(mapper, HORIZON);
     for (size_t i = 0; i < notes->count; i++) {
         const fs_note *note = &notes->list[i];
         const uint8_t *own = fs_block_closeness(&mapper->places.graph, &mapper->grid, note->cell);
         const uint8_t *known = notes->closest_known + i * notes->lanes;
-        const int slack = (int)ticks_of(mapper, SLACK + SLACK_SHARE * (double)note->range);
         for (size_t lane = 0; lane < count; lane++) {
             if (own[lane] == 0 || own[lane] + slack < known[lane] ||
                 objects[lane]->first_step <= note->step)
@@ -108,9 +106,6 @@ static void credit(const foresim_mapper *mapper, const fs_landmark *const *objec
 
 void fs_label_notes(foresim_mapper *mapper)
 {
-    enum {
-        MOST_LANES = 4 * FS_LANE_GROUP
-    };
     if (mapper->notes.count == 0)
         return;
     fs_block_graph *graph = &mapper->places.graph;
@@ -126,7 +121,7 @@ void fs_label_notes(foresim_mapper *mapper)
         fs_block_graph_clear(graph);
         for (; l < fs_landmarks_end(&mapper->landmarks) && count < fs_min(graph->lanes, MOST_LANES);
              l++)
-            if ((double)l->evidence >= K(EVID, 0.4) && mapper->class_of[l->class_index] >= 0) {
+            if (l->evidence >= LEAST_EVIDENCE && mapper->class_of[l->class_index] >= 0) {
                 fs_block_graph_seed(graph, &mapper->grid, l, count);
                 objects[count++] = l;
             }

@@ -3,18 +3,20 @@
  * has inspected the whole house, so that hindsight can label nearly every note.
  */
 #include "base/status.h"
-#include "mapper/continuous/tune.h"
 #include "sim/robot/robot.h"
 #include "train/mapper/rehearsal.h"
 
 #include <foresim/recipe.h>
 
-#define PEAK_RATE K(RATE, 0.005)
-#define UPDATES_A_TOUR (size_t) K(UPDATES, 16)
+/* Once a house has been searched for one class, the next has at most this share of its range. */
+#define CLOSER_SHARE 0.8
+
 #define MAP_SIZE 60 /* Metres: enough for any house, and less to allocate. */
 
 enum {
     TOURISTS = 8, /* The tours in a step, and so the most threads that can share it. */
+    UPDATES_A_TOUR = 64,
+    NOTES_A_TOUR = 1024, /* About as many as a tour stores. */
     TARGET_TRIES = 16
 };
 
@@ -35,7 +37,7 @@ typedef struct practice {
     real *tours_done;
 } practice;
 
-static const foresim_practice_config defaults = {.tours = 1200};
+static const foresim_practice_config defaults = {.tours = 800};
 
 foresim_status foresim_practice_config_init(foresim_practice_config *config, size_t size)
 {
@@ -99,7 +101,8 @@ foresim_status foresim_trainer_create_practice(foresim_predictor *predictor,
     foresim_hindsight_config hindsight;
     FS_TRY(foresim_hindsight_config_init(&hindsight, sizeof hindsight));
     hindsight.seed = draft.config.seed;
-    hindsight.replay_size = (uint32_t)fmin(K(REPLAY, 1 << 17), 1024.0 * draft.config.tours);
+    hindsight.replay_size =
+        (uint32_t)fmin(hindsight.replay_size, (double)NOTES_A_TOUR * draft.config.tours);
     FS_TRY(fs_rehearsal_draft(&draft.rehearsal, &method, predictor, &hindsight));
     fs_tensors_add(&draft.counter, "tours_done", "", (size_t[4]){1});
 
@@ -168,7 +171,7 @@ static foresim_status tour(const practice *self, const tourist *t, uint64_t numb
         /* Once a target is seen, or is nowhere to be seen, the rest of its search teaches nothing.
          */
         if (mapper->state.search.round > 0)
-            limit = 0.8 * range_of(mapper, mapper->target);
+            limit = CLOSER_SHARE * range_of(mapper, mapper->target);
         if (advice.state != FORESIM_MAPPER_SEARCHING || mapper->state.search.round > 0)
             goes_on = search_anew(mapper, limit, &random);
         else
@@ -207,7 +210,9 @@ static foresim_status take_step(practice *self)
     const uint64_t total = (uint64_t)UPDATES_A_TOUR * self->config.tours;
     for (uint64_t done = UPDATES_A_TOUR * first;
          trainer->successes > 0 && done < UPDATES_A_TOUR * (first + count); done++) {
-        const float rate = foresim_learning_rate(PEAK_RATE, trainer->adam.updates, done, total);
+        const float rate =
+            foresim_learning_rate(foresim_default_peak_rate(FORESIM_TRAINER_HINDSIGHT),
+                                  trainer->adam.updates, done, total);
         fs_rehearse(&self->rehearsal);
         FS_TRY(foresim_trainer_apply(trainer, rate));
     }

@@ -1,7 +1,6 @@
 #include "train/mapper/rehearsal.h"
 
 #include "base/status.h"
-#include "mapper/continuous/tune.h"
 
 #define CLIP 1
 
@@ -10,23 +9,19 @@
 #define RANGE_STEP 0.06
 
 /* A note serves the classes whose range is within this factor of its own. */
-#define RANGE_TOLERANCE K(RTOL, 1.25)
-
-/* Most labels are 0. Only one in so many of those is learned from, and it counts for all of them.
- */
-#define ZEROS_A_ZERO (size_t) K(ZEROS, 4)
+#define RANGE_TOLERANCE 1.25
 
 /*
  * Other homes and other detectors lack many of the objects. So some draws hide a part of the
  * classes, and the predictor learns to fall back on what is left, or on geometry alone.
  */
-#define HIDING_CHANCE K(HIDE, 0.4)
+#define HIDING_CHANCE 0.4
 
-#define DECAY K(DECAY, 1e-5) /* Of the weights that depend on the target. */
-#define CLASS_DRAWS                                                                                \
-    (size_t) K(DRAWS, 8) /* In a batch. One more trains the target that stands for any class. */
+#define DECAY 1e-5 /* Of the weights that depend on the target. */
 
 enum {
+    CLASS_DRAWS = 8,  /* In a batch. One more trains the target that stands for any class. */
+    ZEROS_A_ZERO = 4, /* Most labels are 0. One in so many is drawn, and counts for them all. */
     TRIES_A_PLACE = 32
 };
 
