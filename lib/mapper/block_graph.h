@@ -76,8 +76,7 @@ void fs_block_graph_clear(const fs_block_graph *graph);
 /* Find the open ground in front of a landmark, which itself often lies on furniture. */
 bool fs_find_anchor(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point *anchor);
 
-/* Set one lane's closeness to a landmark at the nodes around it, on the side that it was seen from.
- */
+/* Set one lane's closeness to a landmark at the nodes around its anchor. */
 void fs_block_graph_seed(const fs_block_graph *graph, const fs_occupancy_grid *grid,
                          const fs_landmark *landmark, size_t lane);
 

@@ -170,8 +170,7 @@ static void fuse(fs_landmark *l, const fs_occupancy_state *pose, const fs_sighti
     const double along =
         share *
         inverse_square((s->is_cut && !s->is_measured ? CUT_DEPTH_FACTOR : 1) * error * scale);
-    /* A measured point slides over a large object as the camera moves, so rays to it do not cross.
-     */
+    /* A measured point slides over a large object as the camera moves, so rays do not cross. */
     const double across = inverse_square(
         scale * ((s->is_measured ? MEASURED_ERROR : BEARING_ERROR) +
                  fmax(s->width, s->height) * (s->is_cut ? CUT_CENTRE_ERROR : CENTRE_ERROR)));

@@ -61,8 +61,7 @@ typedef struct fs_sighting {
 fs_landmark *fs_landmarks_add(const fs_landmarks *landmarks, const fs_occupancy_grid *grid,
                               const fs_sighting *sighting);
 
-/* How much of a new view the camera has, from 0 at `earlier` to 1. A detector repeats its errors.
- */
+/* How new a view is, from 0 at `earlier` to 1. From one view, a detector repeats its errors. */
 double fs_view_novelty(const fs_occupancy_grid *grid, double pitch, fs_vantage earlier);
 
 /* Whether the detector should have seen a landmark in this step. */

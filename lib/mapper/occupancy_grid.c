@@ -2,8 +2,7 @@
 
 #include "base/invariant.h"
 
-/* After a scroll the agent is at most this share of its room from the middle, so scrolls are rare.
- */
+/* A scroll leaves the agent within this share of its room from the middle, so few are needed. */
 #define SCROLLED_SHARE 0.75
 
 enum {

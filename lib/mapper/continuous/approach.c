@@ -61,8 +61,7 @@ static bool has_parallax(const fs_landmark *l, fs_point point)
     return dot < PARALLAX_COSINE * fs_distance(point, position) * fs_distance(latest, position);
 }
 
-/* A wall and a table look alike on the map. So only the side that a target was seen from is sure.
- */
+/* A wall and a table look alike on the map, so only the side that was seen is sure. */
 static bool may_be_hidden(const fs_occupancy_grid *grid, const fs_landmark *l, fs_point anchor,
                           fs_point point)
 {

@@ -11,8 +11,7 @@
 #define USUAL_DEPTH 0.15     /* And it is guessed to lie this far beyond. */
 #define BEARING_GATE 0.5     /* A landmark this near to a bearing's line may be the object. */
 
-#define NEAREST_SHARE 0.9 /* Of the laser's range: an object is hardly nearer than that. */
-#define MISS_SHARE 0.8    /* A landmark can be missed only within this share of the view. */
+#define MISS_SHARE 0.8 /* A landmark can be missed only within this share of the view. */
 
 /* The laser's height hides the tops of furniture, so the edge before it stands for them. */
 static void mark_viewed(const foresim_mapper *mapper)
@@ -50,8 +49,7 @@ static double guess_distance(const foresim_mapper *mapper, int32_t class_index, 
         const fs_point offset = {(double)l->x - pose->x, (double)l->y - pose->y};
         const double along = offset.x * sine + offset.y * cosine;
         const double aside = fabs(offset.x * cosine - offset.y * sine);
-        if ((int32_t)l->class_index == class_index && along > NEAREST_SHARE * laser &&
-            aside < least_aside) {
+        if ((int32_t)l->class_index == class_index && along > 0 && aside < least_aside) {
             least_aside = aside;
             guess = along;
         }
@@ -90,8 +88,7 @@ static bool shows_class(const foresim_senses *senses, uint32_t class_index)
     return false;
 }
 
-/* A landmark is expected in the view, on the side that it was seen from, and no farther than then.
- */
+/* A landmark is expected in the view, from the side and the distances that it was seen from. */
 static bool is_expected(const fs_landmark *l, const void *camera)
 {
     const image *view = camera;

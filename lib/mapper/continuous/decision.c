@@ -43,7 +43,7 @@ static const trade trades[] = {
     [FORESIM_SEARCH_IMAGINE] = {0.4, 1.2},
     [FORESIM_SEARCH_BLIND] = {0.4, 1.2},
     [FORESIM_SEARCH_NEAREST] = {0.5, 1},
-    [FORESIM_SEARCH_UTILITY] = {0.2, 0.7},
+    [FORESIM_SEARCH_UTILITY] = {0.1, 0.5},
 };
 
 static fs_quarry quarry_for(const foresim_mapper *mapper, double range)

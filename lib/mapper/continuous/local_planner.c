@@ -10,9 +10,8 @@
 
 /* In cells. */
 #define ARRIVED 0.75
-#define OFF_ROUTE                                                                                  \
-    2 /* With a block's side added, since a straight line cuts the route's corners.                \
-       */
+#define MAP_MARGIN 0.4 /* An obstacle may reach this much nearer than its point on the map. */
+#define OFF_ROUTE 2    /* And a block's side, since a straight line cuts the route's corners. */
 
 #define SWERVE_STEP 0.1 /* Radians. */
 
@@ -90,7 +89,7 @@ static void add_obstacle(obstacles *near, fs_point point)
     near->radius = fmin(near->radius, sqrt(point.x * point.x + point.y * point.y));
 }
 
-/* The map stands in for the laser where its beams are missing, or more than a cell apart. */
+/* The map stands in for the laser where its beams are missing or coarse, or pass a thin thing. */
 static void gather_unscanned(const fs_scan *scan, const fs_occupancy_grid *grid, double reach,
                              obstacles *near)
 {
@@ -103,9 +102,14 @@ static void gather_unscanned(const fs_scan *scan, const fs_occupancy_grid *grid,
                 continue;
             const fs_point point = fs_occupancy_point(grid, at);
             const fs_point offset = {point.x - grid->state->x, point.y - grid->state->y};
-            if (is_coarse ||
-                fs_scan_length_at(scan, atan2(offset.y, offset.x) - fs_yaw_of(grid->state)) == 0)
-                add_obstacle(near, offset);
+            const double distance = sqrt(offset.x * offset.x + offset.y * offset.y);
+            if (distance >= reach)
+                continue;
+            const double beam =
+                fs_scan_length_at(scan, atan2(offset.y, offset.x) - fs_yaw_of(grid->state));
+            const double share = distance > 2 * MAP_MARGIN ? 1 - MAP_MARGIN / distance : 1;
+            if (is_coarse || beam == 0 || beam > distance + 1)
+                add_obstacle(near, (fs_point){share * offset.x, share * offset.y});
         }
 }
 

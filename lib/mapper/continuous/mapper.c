@@ -5,8 +5,8 @@
 
 #define BLOCK_METRES 0.5
 
-/* Each further round of a search trusts the detector to this share of the last round's range. */
-#define ROUND_SHARE 0.6
+/* A search's second round trusts the detector only within this share of its range. */
+#define ROUND_SHARE 0.5
 
 enum {
     MOST_CLASSES = 4096,

@@ -9,15 +9,14 @@
 #define DECISION_DISTANCE 1.4
 #define NEAR_GOAL 3
 
-/* The robot is stuck if it spends this effort, in radians and blocks, within a block of one spot.
- */
+/* The robot is stuck if it spends this effort, in radians and blocks, around one spot. */
 #define MOST_EFFORT (3 * FS_FULL_TURN)
 
 #define FACING_SHARE 0.35 /* Of the view: a goal within this angle is being faced. */
 
 enum {
     DECISIONS_A_STEP = 2,
-    LAST_ROUND = 2
+    LAST_ROUND = 1
 };
 
 static bool is_met(const foresim_mapper *mapper, const fs_goal *goal)

@@ -2,10 +2,13 @@
 
 #include "mapper/ray.h"
 
-#define RAY_SPACING 0.9 /* Cells between neighbouring rays at their ends: none is missed. */
-#define SEEN_THROUGH                                                                               \
-    1.5 /* Cells by which beams must pass an obstacle to show that it has gone.                    \
-         */
+/* In cells. */
+#define RAY_SPACING 0.9  /* Between neighbouring rays at their ends, so that no cell is missed. */
+#define SEEN_THROUGH 1.5 /* Beams must pass an obstacle by this to show that it has gone. */
+#define POINT_ERROR 0.25 /* Of an obstacle's place on the map. */
+
+/* Beams whose lengths differ by more than SEEN_THROUGH and this share meet different surfaces. */
+#define SAME_SURFACE_SHARE 0.2
 
 void fs_scan_read(fs_scan *scan, const foresim_senses *senses, double cell_size, double longest)
 {
@@ -32,19 +35,30 @@ static bool sees_all_round(const fs_scan *scan)
     return fabs(scan->angle_increment) * ((double)scan->count + 0.5) >= FS_FULL_TURN;
 }
 
-double fs_scan_length_at(const fs_scan *scan, double bearing)
+typedef struct span {
+    double shortest, longest;
+} span;
+
+/* Of the beams on both sides of a bearing. */
+static span lengths_at(const fs_scan *scan, double bearing)
 {
     if (scan->count < 2)
-        return 0;
+        return (span){0, 0};
     const double sign = scan->angle_increment < 0 ? -1 : 1;
     const double turns = sign * (bearing - scan->angle_min) / FS_FULL_TURN;
     const double index = (turns - floor(turns)) * FS_FULL_TURN / fabs(scan->angle_increment);
     const double last = (double)(scan->count - 1);
     if (!(index < last) && !sees_all_round(scan))
-        return 0;
+        return (span){0, 0};
     const size_t before = (size_t)fmin(index, last);
-    return (double)fminf(scan->beams[before].length,
-                         scan->beams[(before + 1) % scan->count].length);
+    const double one = (double)scan->beams[before].length;
+    const double other = (double)scan->beams[(before + 1) % scan->count].length;
+    return one < other ? (span){one, other} : (span){other, one};
+}
+
+double fs_scan_length_at(const fs_scan *scan, double bearing)
+{
+    return lengths_at(scan, bearing).shortest;
 }
 
 typedef struct drawing {
@@ -90,9 +104,19 @@ static void mark_hits(const drawing *d)
     }
 }
 
+/* A thin wall that points straight at the laser falls between its beams. */
+static bool is_end_of_wall(const fs_occupancy_grid *grid, fs_point point, fs_point away)
+{
+    const double scale = SEEN_THROUGH / (fmax(fabs(away.x), fabs(away.y)) + 1e-9);
+    const fs_cell behind =
+        fs_occupancy_cell_at(grid, point.x + scale * away.x, point.y + scale * away.y);
+    return fs_occupancy_at(grid, behind)->bits & FS_BLOCKED;
+}
+
 /*
  * A ray that grazes a wall crosses the wall's cells too. So a blocked cell is worn down only if the
- * beams on both sides of its obstacle pass well beyond it.
+ * beams on both sides of its obstacle pass well beyond it, to one surface. The tip of a wall that
+ * is seen nearly edge-on has two behind it: the wall's own side, and whatever is farther.
  */
 static void doubt(const drawing *d, fs_occupancy_cell *cell)
 {
@@ -101,12 +125,19 @@ static void doubt(const drawing *d, fs_occupancy_cell *cell)
     const fs_point point = fs_occupancy_point(d->grid, at);
     const fs_point offset = {point.x - d->laser.x, point.y - d->laser.y};
     const double distance = sqrt(offset.x * offset.x + offset.y * offset.y);
+    if (is_end_of_wall(d->grid, point, offset))
+        return;
     const double bearing = atan2(offset.y, offset.x) - fs_yaw_of(d->grid->state);
-    /* The obstacle's place is known to about a quarter of a cell. */
-    const double spread = 0.25 / (distance + 0.25);
-    for (int side = -1; side <= 1; side++)
-        if (fs_scan_length_at(d->scan, bearing + side * spread) < distance + SEEN_THROUGH)
+    const double spread = POINT_ERROR / (distance + POINT_ERROR);
+    span all = {HUGE_VAL, 0};
+    for (int side = -1; side <= 1; side++) {
+        const span beams = lengths_at(d->scan, bearing + side * spread);
+        if (beams.shortest < distance + SEEN_THROUGH)
             return;
+        all = (span){fmin(all.shortest, beams.shortest), fmax(all.longest, beams.longest)};
+    }
+    if (all.longest > (1 + SAME_SURFACE_SHARE) * all.shortest + SEEN_THROUGH)
+        return;
     if (cell->hits <= 1)
         fs_occupancy_clear(d->grid, at);
     else

@@ -4,8 +4,7 @@
 #define SLACK 0.7   /* A place is on the way if it is at most this much farther than the nearest. */
 #define HORIZON 5.0 /* An object this far beyond the known ground counts 1 / e. */
 
-/* A search has not met its target yet, so notes this near to an object of the class are no guide.
- */
+/* A search has not met its target yet, so a note this near to one of its class is no guide. */
 #define SAME_CLASS_DISTANCE 3.0 /* Metres. */
 
 #define LEAST_EVIDENCE 0.4F /* One sighting will do, unless it has been missed since. */

@@ -168,8 +168,7 @@ static foresim_status tour(const practice *self, const tourist *t, uint64_t numb
         foresim_advice advice;
         FS_TRY(foresim_robot_sense(t->robot, &senses, sizeof senses));
         FS_TRY(foresim_mapper_step(mapper, &senses, &advice, sizeof advice));
-        /* Once a target is seen, or is nowhere to be seen, the rest of its search teaches nothing.
-         */
+        /* Once a target is seen, or is nowhere, the rest of its search teaches nothing. */
         if (mapper->state.search.round > 0)
             limit = CLOSER_SHARE * range_of(mapper, mapper->target);
         if (advice.state != FORESIM_MAPPER_SEARCHING || mapper->state.search.round > 0)
