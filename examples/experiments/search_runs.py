@@ -23,6 +23,7 @@ FEWER_SEARCHES = 300  # For a run with a handicap.
 GENERATED_HOUSES = 100
 SHORT_SEARCHES = 8
 SHORT_TOURS = 2
+DEMO_TOURS = 240  # Generated houses are trained on as briefly as in the demo.
 TRAINING_THREADS = 2
 SCANNED_SIDE = 0.5  # Metres. A scan of a home lacks the objects that are smaller.
 
@@ -145,8 +146,10 @@ def train(bench: Bench, source: str, seed: int) -> Record:
 
     def timed() -> Record:
         say(f"Training on {source}, seed {seed}")
-        options = ["--rooms", str(unpacked(bench, source))] if source != "generated" else []
-        options += ["--tours", str(SHORT_TOURS)] if bench.short else []
+        if source == "generated":
+            options = ["--tours", str(SHORT_TOURS if bench.short else DEMO_TOURS)]
+        else:
+            options = ["--rooms", str(unpacked(bench, source))]
         options += ["--threads", str(TRAINING_THREADS), "--seed", str(seed)]
         Path(f"{path}.checkpoint").unlink(missing_ok=True)  # A resumed run would seem faster.
         began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
