@@ -18,6 +18,7 @@ Episodes = tuple[list[foresim.Room], list[foresim.Episode]]
 CURVE_POINTS = 10
 SLOTS = 250
 GRAPH_DEPTH = 1  # Of the ORG agents whose runs are kept.
+DEFAULT_SCALE = 0.1
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"imagine": False},
@@ -33,11 +34,12 @@ class Job:
     variant: str
     seed: int
     steps: int
+    scale: float = DEFAULT_SCALE  # Of the imagined state.
 
     @property
     def name(self) -> str:
         words = [self.sensor, self.agent, self.variant.split()[0].lower(), self.steps, self.seed]
-        return "-".join(map(str, words))
+        return "-".join(map(str, words)) + f"-scale-{self.scale:g}" * (self.scale != DEFAULT_SCALE)
 
 
 def episodes_of(split: str) -> Episodes:
@@ -80,7 +82,8 @@ def learn(job: Job, work: Path) -> tuple[foresim.Policy, list[list[float]]]:
     rooms = foresim.read_rooms(DATA / "ithor/rooms", "train") if DATA else None
     recipe = foresim.Recipe.preset(job.agent, job.sensor, seed=job.seed, steps=job.steps)
     curriculum = foresim.Curriculum(recipe, rooms)
-    policy = curriculum.policy(graph_depth=GRAPH_DEPTH, **VARIANTS[job.variant])
+    network = {"graph_depth": GRAPH_DEPTH, "imagination_scale": job.scale} | VARIANTS[job.variant]
+    policy = curriculum.policy(**network)
     trainer = foresim.Trainer.from_recipe(policy, recipe)
     checkpoint, log = work / f"{job.name}.checkpoint", work / f"{job.name}.curve"
     curve = json.loads(log.read_text()) if log.exists() and checkpoint.exists() else []

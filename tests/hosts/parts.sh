@@ -1,7 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of `./run hosts`. That script includes this one, and lends it its helpers.
 
-host_parts=(examples experiments abi threads fuzz old-x86 aarch64 windows)
+native_parts=(examples experiments abi threads fuzz windows)
+emulated_parts=(aarch64 old-x86)
+host_parts=("${native_parts[@]}" "${emulated_parts[@]}")
 
 # Emulators are some thirty times as slow, so each seeded test gets only its first few seeds there.
 emulated_seeds=${FORESIM_TEST_SEEDS:-2}
@@ -55,12 +57,17 @@ check_fuzz() {
     fuzz 10
 }
 
+need_emulators() {
+    need_build_tools check gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+}
+
 check_old-x86() {
     if [ "$(uname -m)" != x86_64 ]; then return; fi
     need_build_tools check qemu-user
     compile_with_gcc
     FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=sse2 meson test -C "$build/gcc" \
-        --no-rebuild --print-errorlogs --no-suite native --wrapper 'qemu-x86_64 -cpu qemu64'
+        --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native \
+        --wrapper 'qemu-x86_64 -cpu qemu64'
 }
 
 # cross_compile NAME [MESON OPTION...]: for tests/machines/NAME.ini, on the libraries in NAME-root.
@@ -87,13 +94,13 @@ unpack_arm64_packages() {
 }
 
 check_aarch64() {
-    need_build_tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    need_emulators
     [ -d "$build/aarch64-root" ] || unpack_arm64_packages check libjansson-dev libjansson4 \
         libjpeg62-turbo libjpeg62-turbo-dev libpng-dev libpng16-16 libstb-dev libsubunit-dev \
         libsubunit0 libyaml-0-2 libyaml-dev zlib1g zlib1g-dev
     cross_compile aarch64 -Dformats=enabled
     FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=neon \
-        meson test -C "$build/aarch64" --no-rebuild --print-errorlogs
+        meson test -C "$build/aarch64" --no-rebuild --print-errorlogs --timeout-multiplier 3
 }
 
 # Debian has Check for MinGW only as source, which lies beside its package.
@@ -126,4 +133,18 @@ check_windows() {
     [ "$imports" = "KERNEL32.dll msvcrt.dll" ]
     FORESIM_TEST_SEEDS=$emulated_seeds meson test -C "$build/windows" --no-rebuild --print-errorlogs
     wineserver --wait
+}
+
+# Most native parts keep only one core busy, so the emulators run beside them on what is left.
+check_all_hosts() {
+    local emulators status=0 log=$build/emulators.log
+    need_emulators # First, since two installations cannot run at once.
+    mkdir -p "$build"
+    nice -n 19 "$root/run" hosts "${emulated_parts[@]}" >"$log" 2>&1 &
+    emulators=$!
+    "$root/run" hosts "${native_parts[@]}" || status=$?
+    say "The emulators, run alongside"
+    wait "$emulators" || status=$?
+    cat "$log"
+    return "$status"
 }
