@@ -13,13 +13,12 @@ enum {
     UPDATES = 10 /* After each search. */
 };
 
-static foresim_status must(foresim_status status)
+static void must(foresim_status status)
 {
     if (status < 0) {
         (void)fprintf(stderr, "%s\n", foresim_last_error());
         exit(EXIT_FAILURE);
     }
-    return status;
 }
 
 /* On a real robot, the senses come from its drivers, and the advice goes to its wheels. */
@@ -37,13 +36,11 @@ static void search(foresim_robot *robot, foresim_mapper *mapper, int32_t target)
 
 static void learn(foresim_trainer *trainer, foresim_mapper *mapper)
 {
+    const float rate = (float)foresim_default_peak_rate(FORESIM_TRAINER_HINDSIGHT);
     must(foresim_trainer_look_back(trainer, mapper));
     for (int i = 0; i < UPDATES; i++) {
-        const foresim_status status = foresim_trainer_rehearse(trainer);
-        if (status == FORESIM_ERROR_STATE) /* No search has left anything to learn from yet. */
-            return;
-        must(status);
-        must(foresim_trainer_apply(trainer, 0.003F));
+        must(foresim_trainer_rehearse(trainer));
+        must(foresim_trainer_apply(trainer, rate));
     }
 }
 

@@ -28,7 +28,7 @@ for seed in range(SEARCHES):
     trainer.look_back(mapper)
     for _ in range(UPDATES_A_SEARCH):
         trainer.rehearse()
-        trainer.apply(trainer.peak_rate)
+        trainer.apply(10 * trainer.peak_rate)  # For a trained predictor, peak_rate itself.
 
 print(f"found {found} of {SEARCHES}")
 predictor.save("predictor.safetensors")

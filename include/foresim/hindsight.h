@@ -43,9 +43,10 @@ FORESIM_API foresim_status foresim_trainer_look_back(foresim_trainer *trainer,
                                                      foresim_mapper *mapper);
 
 /**
- * Compute the gradient of the predictor's loss on a batch from the replay.
+ * Compute the gradient of the predictor's loss on a batch from the replay. An empty replay gives 0.
  *
- * @return FORESIM_ERROR_STATE if the replay is empty.
+ * Apply it at foresim_default_peak_rate(FORESIM_TRAINER_HINDSIGHT). An untrained predictor can take
+ * ten times that, but a trained one would forget what it knew.
  */
 FORESIM_API foresim_status foresim_trainer_rehearse(foresim_trainer *trainer);
 

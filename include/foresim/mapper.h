@@ -128,7 +128,8 @@ FORESIM_API foresim_status foresim_mapper_reset(foresim_mapper *mapper);
 
 /**
  * Begin to search for an object of this class. The map is kept, with the objects on it and what has
- * been inspected, so a target that was passed earlier is approached at once.
+ * been inspected, so a target that was passed earlier is approached at once. If the target
+ * is nowhere else, the search then inspects everything again.
  */
 FORESIM_API foresim_status foresim_mapper_search(foresim_mapper *mapper, int32_t target);
 
@@ -169,8 +170,8 @@ enum {
     FORESIM_MAPPER_IDLE = 0,        /**< It has no target, and only maps. */
     FORESIM_MAPPER_SEARCHING = 1,   /**< It is going to look at a likely place. */
     FORESIM_MAPPER_APPROACHING = 2, /**< It has seen a target, and is going there. */
-    FORESIM_MAPPER_FOUND = 3,       /**< The target is in sight and within reach. Stop. */
-    FORESIM_MAPPER_EXHAUSTED = 4    /**< Nowhere is left to look. Stop. */
+    FORESIM_MAPPER_FOUND = 3,    /**< It saw the target within reach. So until the next search. */
+    FORESIM_MAPPER_EXHAUSTED = 4 /**< Nowhere is left to look, unless the map changes. */
 };
 
 /** Where to go next. Positions are in the frame of the latest pose. */
@@ -180,7 +181,7 @@ typedef struct foresim_advice {
 
     /**
      * Turn to `yaw`, and drive straight to (x, y). When the robot should only turn, or should stop,
-     * (x, y) is where it stands.
+     * (x, y) is where it stands. Keep going until you are within half a cell and 0.1 radians.
      */
     double x, y, yaw;
 

@@ -218,8 +218,7 @@ fs_landmark *fs_landmarks_add(const fs_landmarks *landmarks, const fs_occupancy_
         *l = landmark_at(pose, sighting);
     }
     fuse(l, pose, sighting, novelty);
-    l->latest =
-        (fs_vantage){(float)pose->x, (float)pose->y, (float)pose->heading, (float)sighting->pitch};
+    l->latest = fs_vantage_of(pose, sighting->pitch);
     l->latest_step = pose->step;
     const float distance = hypotf(l->x - l->latest.x, l->y - l->latest.y);
     l->farthest = fmaxf(l->farthest, distance);

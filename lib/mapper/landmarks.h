@@ -18,6 +18,11 @@ typedef struct fs_vantage {
     float x, y, heading, pitch;
 } fs_vantage;
 
+static inline fs_vantage fs_vantage_of(const fs_occupancy_state *pose, double pitch)
+{
+    return (fs_vantage){(float)pose->x, (float)pose->y, (float)pose->heading, (float)pitch};
+}
+
 typedef struct fs_landmark {
     float x, y, rise;        /* x and y are in the grid's frame; rise is above the camera. */
     float information[3][3]; /* The inverse of that position's covariance. */

@@ -156,7 +156,6 @@ def test_a_surveys_route_stays_on_the_map_as_odometry_drifts(houses):
         (lambda m: m.predictor.mapper(radios=1), TypeError, "no setting 'radios'"),
         (lambda m: m.predictor.mapper([]), ValueError, "classes is empty"),
         (lambda m: Predictor("Sofa"), TypeError, "a list of names"),
-        (lambda m: Trainer.hindsight(m.predictor).rehearse(), foresim.StateError, "replay"),
         (lambda m: pickle.dumps(m), TypeError, "cannot be pickled"),
     ],
 )
@@ -197,7 +196,7 @@ def test_hindsight_lowers_its_loss_and_pickles(houses):
 
     def update(trainer):
         trainer.rehearse()
-        trainer.apply(trainer.peak_rate)
+        trainer.apply(10 * trainer.peak_rate)
         return trainer.progress.loss
 
     losses = [update(trainer) for _ in range(300)]

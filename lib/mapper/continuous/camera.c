@@ -114,7 +114,7 @@ static void fade(foresim_mapper *mapper, const foresim_senses *senses)
     const fs_occupancy_state *pose = &mapper->state.grid;
     if (fs_view_novelty(&mapper->grid, 0, mapper->state.faded_at) < 1)
         return;
-    mapper->state.faded_at = (fs_vantage){(float)pose->x, (float)pose->y, (float)pose->heading, 0};
+    mapper->state.faded_at = fs_vantage_of(pose, 0);
     fs_landmarks_fade(&mapper->landmarks, pose->step, is_expected, &(image){mapper, senses});
 }
 

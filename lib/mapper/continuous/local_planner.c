@@ -10,6 +10,7 @@
 
 /* In cells. */
 #define ARRIVED 0.75
+#define SAMPLING_ERROR 0.1
 #define MAP_MARGIN 0.4 /* An obstacle may reach this much nearer than its point on the map. */
 #define OFF_ROUTE 2    /* And a block's side, since a straight line cuts the route's corners. */
 
@@ -176,6 +177,18 @@ bool fs_route_steer(const fs_travel *travel, const fs_occupancy_grid *grid, cons
             break;
     }
     return most_gain > fmin(LEAST_GAIN * block, wanted / 2);
+}
+
+bool fs_way_is_free(const fs_occupancy_grid *grid, const fs_scan *scan, fs_point waypoint)
+{
+    const double distance = distance_to(grid, waypoint);
+    const fs_point direction = {(waypoint.x - grid->state->x) / distance,
+                                (waypoint.y - grid->state->y) / distance};
+    obstacles near;
+    gather(scan, grid, &near);
+    /* The way was chosen to graze an obstacle, and each scan meets that at other points. */
+    near.radius = fmax(near.radius - SAMPLING_ERROR, 0);
+    return free_distance(&near, direction, distance) >= distance;
 }
 
 void fs_route_condemn(const fs_travel *travel, const fs_occupancy_grid *grid)

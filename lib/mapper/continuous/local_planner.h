@@ -15,6 +15,9 @@ bool fs_route_holds(const fs_travel *travel, const fs_occupancy_grid *grid);
 bool fs_route_steer(const fs_travel *travel, const fs_occupancy_grid *grid, const fs_scan *scan,
                     fs_point *waypoint);
 
+/* Whether the robot can still drive straight to a waypoint. */
+bool fs_way_is_free(const fs_occupancy_grid *grid, const fs_scan *scan, fs_point waypoint);
+
 /* Mark the next stretch of the route as impassable, so that the next plan goes another way. */
 void fs_route_condemn(const fs_travel *travel, const fs_occupancy_grid *grid);
 

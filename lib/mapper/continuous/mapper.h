@@ -40,7 +40,14 @@ typedef struct fs_search_state {
     fs_point decided_at; /* Where the robot was when the costs of travel were found. */
     fs_box decided_on;   /* The cells that were known then. */
     uint32_t round;      /* How often it has run out of places, and begun to look more closely. */
-    bool is_found, is_exhausted;
+    uint32_t steps;
+    bool is_found;
+    bool inherits_views; /* It began on a map whose views may be out of date. */
+
+    /* The latest waypoint, and the pose from which it was chosen. */
+    bool has_waypoint;
+    fs_point waypoint;
+    fs_vantage steered_from;
 
     uint32_t looks; /* At the target, from `looked_from`. */
     fs_point looked_from;

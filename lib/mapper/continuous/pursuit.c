@@ -12,6 +12,10 @@
 /* The robot is stuck if it spends this effort, in radians and blocks, around one spot. */
 #define MOST_EFFORT (3 * FS_FULL_TURN)
 
+/* A waypoint is kept until the robot has turned or driven this far, or is this near to it. */
+#define STEADY_ANGLE 0.45 /* Radians. */
+#define STEADY_DISTANCE 1 /* Cells. */
+
 #define FACING_SHARE 0.35 /* Of the view: a goal within this angle is being faced. */
 
 enum {
@@ -61,8 +65,7 @@ static void dismiss(const foresim_mapper *mapper, uint32_t cell)
                 fs_occupancy_at(grid, at)->bits |= FS_DISMISSED;
 }
 
-/* Each of the next three fills in the move, or returns false if the goal is over. */
-
+/* This, `drive` and `act` fill in the move, or return false if the goal is over. */
 static bool look(foresim_mapper *mapper, bool is_in_sight, bool has_image, fs_next_move *move)
 {
     const fs_goal *goal = &mapper->state.search.goal;
@@ -80,6 +83,30 @@ static bool look(foresim_mapper *mapper, bool is_in_sight, bool has_image, fs_ne
     return false;
 }
 
+/* A slow robot that was steered afresh at every step could turn to and fro for ever. */
+static bool keeps_waypoint(const foresim_mapper *mapper)
+{
+    const fs_search_state *search = &mapper->state.search;
+    const fs_vantage from = search->steered_from;
+    return search->has_waypoint &&
+           fabs(fs_wrapped(mapper->state.grid.heading - (double)from.heading)) < STEADY_ANGLE &&
+           fs_mapper_distance(mapper, (fs_point){(double)from.x, (double)from.y}) <
+               STEADY_DISTANCE &&
+           fs_mapper_distance(mapper, search->waypoint) > STEADY_DISTANCE &&
+           fs_way_is_free(&mapper->grid, &mapper->scan, search->waypoint);
+}
+
+static bool steer(foresim_mapper *mapper)
+{
+    fs_search_state *search = &mapper->state.search;
+    if (keeps_waypoint(mapper))
+        return true;
+    search->steered_from = fs_vantage_of(&mapper->state.grid, 0);
+    search->has_waypoint =
+        fs_route_steer(&mapper->travel, &mapper->grid, &mapper->scan, &search->waypoint);
+    return search->has_waypoint;
+}
+
 static bool drive(foresim_mapper *mapper, fs_next_move *move)
 {
     fs_search_state *search = &mapper->state.search;
@@ -87,17 +114,15 @@ static bool drive(foresim_mapper *mapper, fs_next_move *move)
         search->headway_at = fs_mapper_position(mapper);
         search->effort = 0;
     }
-    fs_point waypoint;
-    if (search->effort > MOST_EFFORT ||
-        !fs_route_steer(&mapper->travel, &mapper->grid, &mapper->scan, &waypoint)) {
+    if (search->effort > MOST_EFFORT || !steer(mapper)) {
         fs_route_condemn(&mapper->travel, &mapper->grid);
         if (search->effort > MOST_EFFORT && search->goal.kind != FS_GOAL_TARGET)
             dismiss(mapper, search->goal.cell);
         search->effort = 0;
         return false;
     }
-    move->waypoint = waypoint;
-    move->yaw = fs_mapper_yaw_to(mapper, waypoint);
+    move->waypoint = search->waypoint;
+    move->yaw = fs_mapper_yaw_to(mapper, search->waypoint);
     return true;
 }
 
@@ -115,15 +140,35 @@ static bool act(foresim_mapper *mapper, bool has_image, fs_next_move *move)
 }
 
 /* With nowhere left to go, the search has overlooked something, or the map is wrong. */
-static void begin_round(foresim_mapper *mapper)
+static void begin_round(foresim_mapper *mapper, uint32_t round)
 {
-    fs_search_state *search = &mapper->state.search;
-    search->is_exhausted = search->round == LAST_ROUND;
-    if (search->is_exhausted)
-        return;
-    search->round++;
+    mapper->state.search.round = round;
+    mapper->state.search.goal.kind = FS_GOAL_NONE;
     fs_mapper_reconsider(mapper);
-    fs_occupancy_be_thorough(&mapper->grid, true);
+    fs_occupancy_be_thorough(&mapper->grid, round > 0);
+}
+
+/* The target may have been put down since an earlier search looked, so look everywhere again. */
+static void forget_views(foresim_mapper *mapper)
+{
+    const fs_box known = mapper->state.grid.known;
+    for (fs_cell at = {0, known.top}; at.y < known.bottom; at.y++)
+        for (at.x = known.left; at.x < known.right; at.x++) {
+            fs_occupancy_cell *cell = fs_occupancy_at(&mapper->grid, at);
+            cell->closeness = cell->faced = 0;
+        }
+    mapper->state.search.inherits_views = false;
+    begin_round(mapper, 0);
+}
+
+/* Until its laser has given a scan, a robot knows no ground but its own cell. */
+static bool knows_ground(const foresim_mapper *mapper)
+{
+    const fs_occupancy_cell *own = fs_occupancy_at(&mapper->grid, fs_occupancy_here(&mapper->grid));
+    unsigned bits = 0;
+    for (size_t heading = 0; heading < FS_OCCUPANCY_HEADINGS; heading++)
+        bits |= own[fs_occupancy_step(&mapper->grid, heading)].bits;
+    return bits;
 }
 
 static fs_next_move standing(const foresim_mapper *mapper, uint32_t state)
@@ -145,27 +190,33 @@ fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sightin
         mapper->travel.route_length = 0;
         return standing(mapper, FORESIM_MAPPER_FOUND);
     }
-    search->is_exhausted &= !fs_approach_is_stale(mapper, sighting);
+    if (!knows_ground(mapper))
+        return standing(mapper, FORESIM_MAPPER_SEARCHING);
+    if (search->inherits_views && search->round > 0)
+        forget_views(mapper);
 
     /* The work of a step is bounded. If it ends with no move, the next step goes on. */
     bool must_decide = needs_decision(mapper, sighting);
-    for (size_t decisions = 0; !search->is_exhausted && decisions < DECISIONS_A_STEP;) {
+    for (size_t decisions = 0; decisions < DECISIONS_A_STEP; must_decide = true) {
         const bool keeps_costs = must_decide && has_only_looked(mapper);
         if (must_decide) {
             fs_decide(mapper, keeps_costs);
+            search->has_waypoint = false;
             decisions++;
         }
-        const bool approaches = search->goal.kind == FS_GOAL_TARGET;
-        fs_next_move move =
-            standing(mapper, approaches ? FORESIM_MAPPER_APPROACHING : FORESIM_MAPPER_SEARCHING);
-        if (search->goal.kind == FS_GOAL_NONE && !keeps_costs)
-            begin_round(mapper);
-        else if (search->goal.kind != FS_GOAL_NONE && act(mapper, has_image, &move))
-            return move;
-        search->goal.kind = FS_GOAL_NONE;
-        must_decide = true;
+        if (search->goal.kind != FS_GOAL_NONE) {
+            const bool approaches = search->goal.kind == FS_GOAL_TARGET;
+            fs_next_move move = standing(mapper, approaches ? FORESIM_MAPPER_APPROACHING
+                                                            : FORESIM_MAPPER_SEARCHING);
+            if (act(mapper, has_image, &move))
+                return move;
+            search->goal.kind = FS_GOAL_NONE;
+        } else if (!keeps_costs && search->round < LAST_ROUND) {
+            begin_round(mapper, search->round + 1);
+        } else if (!keeps_costs && !search->inherits_views) {
+            return standing(mapper, FORESIM_MAPPER_EXHAUSTED);
+        }
     }
     mapper->travel.route_length = 0;
-    return standing(mapper,
-                    search->is_exhausted ? FORESIM_MAPPER_EXHAUSTED : FORESIM_MAPPER_SEARCHING);
+    return standing(mapper, FORESIM_MAPPER_SEARCHING);
 }

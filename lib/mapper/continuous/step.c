@@ -131,6 +131,9 @@ foresim_status foresim_mapper_step(foresim_mapper *mapper, const foresim_senses 
     FS_TRY(check_senses(mapper, &own));
     FS_TRY(fs_struct_write("advice", advice, size, &(foresim_advice){0}, sizeof *advice));
 
+    fs_search_state *search = &mapper->state.search;
+    if (search->steps++ == 0)
+        search->inherits_views = !fs_box_is_empty(mapper->state.grid.known);
     mapper->state.grid.step++;
     fs_scan_read(&mapper->scan, &own, mapper->config.cell_size,
                  LASER_SHARE * (double)mapper->shape.side);

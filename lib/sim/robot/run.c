@@ -19,9 +19,24 @@ foresim_status foresim_robot_mapper_config(const foresim_robot *robot,
     return fs_struct_write("config", config, size, &suited, sizeof suited);
 }
 
-foresim_status foresim_robot_run(foresim_robot *robot, foresim_mapper *mapper)
+static foresim_status check_can_run(const foresim_robot *robot, const foresim_mapper *mapper)
 {
     FS_TRY(fs_robot_check_started(robot));
+    FS_REQUIRE(mapper);
+    if (robot->result.outcome != FORESIM_RUNNING)
+        return FS_FAIL(FORESIM_ERROR_STATE, "the search has ended: reset or start the robot");
+    for (size_t i = 0; i < robot->catalogue->count; i++)
+        if (foresim_mapper_class_index(mapper, robot->catalogue->names[i]) != (int32_t)i)
+            return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                           "the mapper's class %zu is not the robot's, '%s': make the mapper from "
+                           "foresim_robot_mapper_config",
+                           i, robot->catalogue->names[i]);
+    return FORESIM_OK;
+}
+
+foresim_status foresim_robot_run(foresim_robot *robot, foresim_mapper *mapper)
+{
+    FS_TRY(check_can_run(robot, mapper));
     FS_TRY(foresim_mapper_reset(mapper));
     if (robot->errand.target != FS_NO_ERRAND_TARGET)
         FS_TRY(foresim_mapper_search(mapper, robot->errand.target));

@@ -8,6 +8,9 @@
 
 #include <foresim/recipe.h>
 
+#define PEAK_RATE 0.005
+#define DECAY 1e-5
+
 /* Once a house has been searched for one class, the next has at most this share of its range. */
 #define CLOSER_SHARE 0.8
 
@@ -104,6 +107,7 @@ foresim_status foresim_trainer_create_practice(foresim_predictor *predictor,
     hindsight.replay_size =
         (uint32_t)fmin(hindsight.replay_size, (double)NOTES_A_TOUR * draft.config.tours);
     FS_TRY(fs_rehearsal_draft(&draft.rehearsal, &method, predictor, &hindsight));
+    draft.rehearsal.decay = (real)DECAY;
     fs_tensors_add(&draft.counter, "tours_done", "", (size_t[4]){1});
 
     practice *created = fs_object_create(predictor->object.context, &draft, sizeof draft, lay_out);
@@ -209,9 +213,7 @@ static foresim_status take_step(practice *self)
     const uint64_t total = (uint64_t)UPDATES_A_TOUR * self->config.tours;
     for (uint64_t done = UPDATES_A_TOUR * first;
          trainer->successes > 0 && done < UPDATES_A_TOUR * (first + count); done++) {
-        const float rate =
-            foresim_learning_rate(foresim_default_peak_rate(FORESIM_TRAINER_HINDSIGHT),
-                                  trainer->adam.updates, done, total);
+        const float rate = foresim_learning_rate(PEAK_RATE, trainer->adam.updates, done, total);
         fs_rehearse(&self->rehearsal);
         FS_TRY(foresim_trainer_apply(trainer, rate));
     }

@@ -17,8 +17,6 @@
  */
 #define HIDING_CHANCE 0.4
 
-#define DECAY 1e-5 /* Of the weights that depend on the target. */
-
 enum {
     CLASS_DRAWS = 8,  /* In a batch. One more trains the target that stands for any class. */
     ZEROS_A_ZERO = 4, /* Most labels are 0. One in so many is drawn, and counts for them all. */
@@ -209,12 +207,12 @@ void fs_rehearse(fs_rehearsal *self)
     fs_random random = fs_random_stream(self->config.seed, ~trainer->progress.batches);
     fs_zero(trainer->gradient, trainer->weight_count);
     double loss = 0;
-    for (size_t draw = 0; draw <= CLASS_DRAWS; draw++) {
+    for (size_t draw = 0; trainer->successes > 0 && draw <= CLASS_DRAWS; draw++) {
         const size_t class_index = fs_random_below(&random, self->replay.classes);
         const size_t target = draw < CLASS_DRAWS ? class_index : fs_any_target(predictor);
         loss += learn_class(self, &pass, target, class_index, &random);
     }
-    pass.kernels->add_scaled(trainer->gradient + head->context, (real)DECAY,
+    pass.kernels->add_scaled(trainer->gradient + head->context, self->decay,
                              predictor->weights + head->context,
                              head->sets * head->context_size * FS_SPATIAL_UNITS);
     for (size_t i = 0; i < head->targets; i++)
@@ -228,9 +226,6 @@ void fs_rehearse(fs_rehearsal *self)
 foresim_status foresim_trainer_rehearse(foresim_trainer *trainer)
 {
     FS_TRY(fs_trainer_check_method(trainer, &method));
-    if (trainer->successes == 0)
-        return FS_FAIL(FORESIM_ERROR_STATE,
-                       "the replay is empty: search, and then call foresim_trainer_look_back");
     fs_rehearse((fs_rehearsal *)trainer);
     return FORESIM_OK;
 }

@@ -13,6 +13,9 @@ typedef struct fs_rehearsal {
     foresim_hindsight_config config;
     fs_place_replay replay;
 
+    /* Of the weights that depend on the target. At work it is 0, or absent classes would fade. */
+    real decay;
+
     fs_tensors range_tensors;
     real
         *seen_ranges; /* [targets]: a running quantile of log(metres) at which objects were seen. */
@@ -35,7 +38,7 @@ void fs_rehearsal_begin(fs_rehearsal *self);
 /* Move a mapper's labelled notes into the replay, and learn how far its detector sees. */
 void fs_rehearsal_store(fs_rehearsal *self, foresim_mapper *mapper);
 
-/* Compute the gradient. The replay must not be empty. */
+/* Compute the gradient. */
 void fs_rehearse(fs_rehearsal *self);
 
 #endif

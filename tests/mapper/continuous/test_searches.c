@@ -188,6 +188,43 @@ START_TEST(a_search_for_what_is_not_there_ends_once_all_is_inspected)
 }
 END_TEST
 
+START_TEST(a_thing_put_down_after_a_fruitless_search_is_found)
+{
+    rover r = rover_in(two_rooms(), small_map());
+    ck_assert_uint_eq(search_for(&r, "Bed"), FORESIM_MAPPER_EXHAUSTED);
+    add_thing(&r.world, "Bed", r.x < 4 ? 6 : 1, 1, 0.1);
+    expect_to_find(&r, "Bed");
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
+START_TEST(a_laser_that_starts_late_does_not_end_the_search)
+{
+    rover r = rover_in(two_rooms(), small_map());
+    OK(foresim_mapper_search(r.mapper, MUG));
+    for (int step = 0; step < 5; step++) {
+        foresim_senses senses = sense(&r);
+        senses.beam_count = 0;
+        ck_assert_uint_eq(tell(&r, senses), FORESIM_MAPPER_SEARCHING);
+    }
+    ck_assert_uint_eq(go_on(&r), FORESIM_MAPPER_FOUND);
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
+START_TEST(a_door_that_opens_revives_an_exhausted_search)
+{
+    sketch shut = two_rooms();
+    add_wall(&shut, 4, 5, 4, 6);
+    rover r = rover_in(shut, small_map());
+    ck_assert_uint_eq(search_for(&r, "Mug"), FORESIM_MAPPER_EXHAUSTED);
+    r.world.wall_count--;
+    drive_straight_to(&r, 3, 5.5);
+    ck_assert_uint_eq(go_on(&r), FORESIM_MAPPER_FOUND);
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
 START_TEST(the_imagined_map_shows_the_chance_of_the_goal)
 {
     rover r = rover_in(two_rooms(), small_map());
@@ -261,6 +298,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_second_search_goes_straight_to_what_was_passed);
     tcase_add_loop_test(tests, a_search_for_what_is_not_there_ends_once_all_is_inspected, 0,
                         strategies);
+    tcase_add_test(tests, a_thing_put_down_after_a_fruitless_search_is_found);
+    tcase_add_test(tests, a_laser_that_starts_late_does_not_end_the_search);
+    tcase_add_test(tests, a_door_that_opens_revives_an_exhausted_search);
     tcase_add_test(tests, the_imagined_map_shows_the_chance_of_the_goal);
     tcase_add_test(tests, a_hosts_classes_are_matched_by_name);
     tcase_add_test(tests, a_class_that_the_predictor_lacks_is_found);

@@ -212,7 +212,11 @@ START_TEST(bad_arguments_are_refused)
     REFUSED(foresim_trainer_look_back(l.trainer, NULL), "mapper");
     REFUSED(foresim_trainer_rehearse(NULL), "trainer");
     OK(foresim_trainer_look_back(l.trainer, l.rover.mapper));
-    FAILS(foresim_trainer_rehearse(l.trainer), FORESIM_ERROR_STATE, "the replay is empty");
+    const float *untouched = predictor_weights(l.predictor);
+    OK(foresim_trainer_rehearse(l.trainer)); /* With an empty replay. */
+    OK(foresim_trainer_apply(l.trainer, 0.01F));
+    EXPECT(same_bits(untouched, predictor_weights(l.predictor),
+                     foresim_predictor_weight_count(l.predictor) * sizeof(float)));
     ck_assert_int_lt(foresim_trainer_practise(l.trainer, NULL), 0);
 
     foresim_mapper *mapper = mapper_with(l.rover.config);
