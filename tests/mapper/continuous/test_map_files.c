@@ -150,14 +150,16 @@ START_TEST(another_robot_goes_straight_to_what_the_first_one_passed)
 }
 END_TEST
 
-START_TEST(what_was_inspected_is_not_inspected_again)
+START_TEST(what_was_inspected_is_kept)
 {
     rover r = rover_in(two_rooms(), small_map());
-    ck_assert_uint_eq(search_for(&r, "Bed"), FORESIM_MAPPER_EXHAUSTED);
-    const double first = r.travelled;
-    OK(restore(r.mapper, save_map(r.mapper)));
-    ck_assert_uint_eq(search_for(&r, "Bed"), FORESIM_MAPPER_EXHAUSTED);
-    ck_assert_double_lt(r.travelled, first / 2);
+    look_around(&r);
+    foresim_mapper *other = mapper_with(small_map());
+    OK(restore(other, save_map(r.mapper)));
+    const layer inspected = layer_of(other, FORESIM_LAYER_INSPECTED);
+    ck_assert(value_at(&inspected, 2, 2.5) == 1 && value_at(&inspected, 1, 6) == 0);
+    ck_assert(occupancy_at(other, 1, 6) == 0); /* The laser reached it, and the camera did not. */
+    foresim_mapper_destroy(other);
     foresim_mapper_destroy(r.mapper);
 }
 END_TEST
@@ -268,7 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_restored_map_has_the_cells_the_views_and_the_objects, 0, 2);
     tcase_add_test(tests, the_file_is_as_the_manual_says);
     tcase_add_test(tests, another_robot_goes_straight_to_what_the_first_one_passed);
-    tcase_add_test(tests, what_was_inspected_is_not_inspected_again);
+    tcase_add_test(tests, what_was_inspected_is_kept);
     tcase_add_test(tests, an_empty_map_is_saved_and_restored);
     tcase_add_test(tests, a_map_that_fills_the_grid_fits_the_same_size_and_no_less);
     tcase_add_test(tests, a_damaged_map_changes_nothing);

@@ -23,6 +23,8 @@ START_TEST(each_strategy_finds_targets_in_a_house_and_hits_nothing)
         ck_assert_uint_eq(robot->result.outcome, FORESIM_SUCCESS);
         ck_assert_uint_eq(robot->result.collisions, 0);
         travelled += robot->result.travelled;
+        FAILS(foresim_robot_run(robot, mapper), FORESIM_ERROR_STATE, "has ended");
+        ck_assert_uint_gt(extent_of(mapper).object_count, 0);
     }
     ck_assert_double_gt(travelled, 10);
     foresim_mapper_destroy(mapper);
