@@ -20,7 +20,6 @@ static foresim_archive *released(const char *extension)
     return archive;
 }
 
-
 static foresim_tensor tensor_in(const foresim_archive *archive, const char *name)
 {
     foresim_tensor tensor = {0};
