@@ -77,6 +77,8 @@ namespace Foresim
         public const int AdaptNone = 0;
         public const int AdaptHead = 1;
         public const int AdaptAll = 2;
+        public const int ActivationRelu = 0;
+        public const int ActivationTanh = 1;
         public const int AgentState = 0;
         public const int AgentImagined = 1;
         public const int AgentLogits = 2;
@@ -91,6 +93,7 @@ namespace Foresim
         public const int TrainerFollowing = 3;
         public const int TrainerForesight = 4;
         public const int TrainerHindsight = 5;
+        public const int TrainerPpo = 6;
         public const int TrainingRooms = 1000;
         public const int SearchImagine = 0;
         public const int SearchBlind = 1;
@@ -120,6 +123,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_class_index([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
         public static int Evaluate(Agents agents, Env env) { return Checks.Status(foresim_evaluate(agents, env)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_evaluate(Agents agents, Env env);
+        public static int PpoPolicyConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_ppo_policy_config(out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; config.Spaces = config.Spaces; return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_ppo_policy_config(out PolicyConfig config, UIntPtr size);
         public static float LearningRate(double peakRate, ulong batch, ulong done, ulong total) { return foresim_learning_rate(peakRate, batch, done, total); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern float foresim_learning_rate(double peakRate, ulong batch, ulong done, ulong total);
         public static double DefaultPeakRate(uint kind) { return foresim_default_peak_rate(kind); }
@@ -132,7 +137,7 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_recipe_agent_name(uint index);
         public static int RecipeEnvConfig(ref Recipe recipe, out ObjectnavConfig config) { return Checks.Status(foresim_recipe_env_config(ref recipe, out config, (UIntPtr)Marshal.SizeOf<ObjectnavConfig>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_env_config(ref Recipe recipe, out ObjectnavConfig config, UIntPtr size);
-        public static int RecipePolicyConfig(ref Recipe recipe, ref EnvShape shape, Room[] rooms, out PolicyConfig config) { using (var borrowed = new Borrowed(rooms)) { var answer = Checks.Status(foresim_recipe_policy_config(ref recipe, ref shape, borrowed.Pointers, Checks.Length(borrowed.Length), out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; return answer; } }
+        public static int RecipePolicyConfig(ref Recipe recipe, ref EnvShape shape, Room[] rooms, out PolicyConfig config) { using (var borrowed = new Borrowed(rooms)) { var answer = Checks.Status(foresim_recipe_policy_config(ref recipe, ref shape, borrowed.Pointers, Checks.Length(borrowed.Length), out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; config.Spaces = config.Spaces; return answer; } }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_policy_config(ref Recipe recipe, ref EnvShape shape, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out PolicyConfig config, UIntPtr size);
         public static int RecipeActorCriticConfig(ref Recipe recipe, out ActorCriticConfig config) { return Checks.Status(foresim_recipe_actor_critic_config(ref recipe, out config, (UIntPtr)Marshal.SizeOf<ActorCriticConfig>())); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_recipe_actor_critic_config(ref Recipe recipe, out ActorCriticConfig config, UIntPtr size);
@@ -436,7 +441,7 @@ namespace Foresim
 
     public sealed class Policy : Handle
     {
-        public static Policy Create(Context context, ref PolicyConfig config) { Array.Resize(ref config.Filters, 8); Array.Resize(ref config.Kernels, 8); Array.Resize(ref config.Strides, 8); Array.Resize(ref config.Pools, 8); Policy made; Checks.Status(foresim_policy_create(context, ref config, out made)); return made; }
+        public static Policy Create(Context context, ref PolicyConfig config) { Array.Resize(ref config.Filters, 8); Array.Resize(ref config.Kernels, 8); Array.Resize(ref config.Strides, 8); Array.Resize(ref config.Pools, 8); Array.Resize(ref config.BranchSizes, 32); Policy made; Checks.Status(foresim_policy_create(context, ref config, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_create(Context context, ref PolicyConfig config, out Policy made);
         public static Policy Load(Context context, ReadOnlySpan<byte> bytes) { Policy made; Checks.Status(foresim_policy_load(context, ref MemoryMarshal.GetReference(bytes), Checks.Length(bytes.Length), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_load(Context context, ref byte bytes, UIntPtr size, out Policy made);
@@ -448,7 +453,7 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_save_file(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
         protected override bool ReleaseHandle() { foresim_policy_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_policy_destroy(IntPtr handle);
-        public int GetConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_policy_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; GC.KeepAlive(this); return answer; }
+        public int GetConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_policy_get_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; config.Spaces = config.Spaces; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_get_config(Policy policy, out PolicyConfig config, UIntPtr size);
         public Imagination Imagination() { Imagination made; Checks.Status(foresim_policy_imagination(this, out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_imagination(Policy policy, out Imagination made);
@@ -460,6 +465,8 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_weights(Policy policy, ref float weights, UIntPtr length);
         public int SetTensor(string name, ReadOnlySpan<float> values) { return Checks.Status(foresim_policy_set_tensor(this, Checks.Text(name), ref MemoryMarshal.GetReference(values), Checks.Length(values.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_tensor(Policy policy, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, ref float values, UIntPtr length);
+        public int SetActionBounds(ReadOnlySpan<float> low, ReadOnlySpan<float> high) { return Checks.Status(foresim_policy_set_action_bounds(this, ref MemoryMarshal.GetReference(low), ref MemoryMarshal.GetReference(high), Checks.Length(low.Length, high.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_set_action_bounds(Policy policy, ref float low, ref float high, UIntPtr length);
     }
 
     public sealed class Agents : Handle
@@ -556,6 +563,18 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_save(Trainer trainer, [MarshalAs(UnmanagedType.LPUTF8Str)] string note, ref byte bytes, UIntPtr capacity, out UIntPtr size);
         public int Restore(Archive checkpoint) { return Checks.Status(foresim_trainer_restore(this, checkpoint)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restore(Trainer trainer, Archive checkpoint);
+        public static Trainer CreatePpo(Policy policy, ref PpoConfig config) { Trainer made; Checks.Status(foresim_trainer_create_ppo(policy, ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_ppo(Policy policy, ref PpoConfig config, out Trainer made);
+        public int Restart(int slot, ReadOnlySpan<float> lastObservation) { return Checks.Status(foresim_trainer_restart(this, slot, ref MemoryMarshal.GetReference(lastObservation), Checks.Length(lastObservation.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_restart(Trainer trainer, int slot, ref float lastObservation, UIntPtr length);
+        public int Learn(float learningRate) { return Checks.Status(foresim_trainer_learn(this, learningRate)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_learn(Trainer trainer, float learningRate);
+        public int StatisticsLength() { return checked((int)foresim_trainer_statistics_length(this)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trainer_statistics_length(Trainer trainer);
+        public int GetStatistics(Span<double> statistics) { return Checks.Status(foresim_trainer_get_statistics(this, ref MemoryMarshal.GetReference(statistics), Checks.Length(statistics.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_get_statistics(Trainer trainer, ref double statistics, UIntPtr length);
+        public int Estimate(ReadOnlySpan<double> statistics, out uint updates) { return Checks.Status(foresim_trainer_estimate(this, ref MemoryMarshal.GetReference(statistics), Checks.Length(statistics.Length), out updates)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_estimate(Trainer trainer, ref double statistics, UIntPtr length, out uint updates);
         public static Trainer CreateStudy(Planner planner, ref StudyConfig config, Demos[] demos) { Trainer made; using (var borrowed = new Borrowed(demos)) Checks.Status(foresim_trainer_create_study(planner, ref config, borrowed.Pointers, Checks.Length(borrowed.Length), out made)); return made; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trainer_create_study(Planner planner, ref StudyConfig config, [In, Out] IntPtr[] demos, UIntPtr count, out Trainer made);
         public int Study(out double done) { return Checks.Status(foresim_trainer_study(this, out done)); }
@@ -596,7 +615,7 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_create(Context context, ref Recipe recipe, [In, Out] IntPtr[] rooms, UIntPtr roomCount, out Curriculum made);
         protected override bool ReleaseHandle() { foresim_curriculum_destroy(handle); return true; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_curriculum_destroy(IntPtr handle);
-        public int PolicyConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_curriculum_policy_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; GC.KeepAlive(this); return answer; }
+        public int PolicyConfig(out PolicyConfig config) { var answer = Checks.Status(foresim_curriculum_policy_config(this, out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); config.Layout = config.Layout; config.Spaces = config.Spaces; GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_policy_config(Curriculum curriculum, out PolicyConfig config, UIntPtr size);
         public int Collect(Trainer trainer) { return Checks.Status(foresim_curriculum_collect(this, trainer)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_curriculum_collect(Curriculum curriculum, Trainer trainer);
@@ -1090,6 +1109,12 @@ namespace Foresim
         public uint Reserved;
         public uint GraphDepth;
         public uint HasDistances;
+        public uint Activation;
+        public uint CriticSize;
+        public uint Scaling;
+        public uint BranchCount;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 32)] public uint[] BranchSizes;
+        IntPtr spaces; public string Spaces { get => Marshal.PtrToStringUTF8(spaces); set => spaces = Texts.Keep(value); }
         public static PolicyConfig Default() { PolicyConfig config; Checks.Status(foresim_policy_config_init(out config, (UIntPtr)Marshal.SizeOf<PolicyConfig>())); return config; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_policy_config_init(out PolicyConfig config, UIntPtr size);
     }
@@ -1175,6 +1200,32 @@ namespace Foresim
         public double Reward;
         public double Entropy;
         public double ImaginationLoss;
+        public double Divergence;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PpoConfig
+    {
+        public uint StructSize;
+        public uint Slots;
+        public uint RolloutSteps;
+        public uint Epochs;
+        public uint Minibatches;
+        public uint Window;
+        public uint Shards;
+        public uint ReplaySize;
+        public uint ReplayBatch;
+        public float Discount;
+        public float TraceDecay;
+        public float ClipRange;
+        public float EntropyWeight;
+        public float ValueWeight;
+        public float Clip;
+        public uint Reserved;
+        public ulong Seed;
+        public uint Rank;
+        public uint Ranks;
+        public static PpoConfig Default() { PpoConfig config; Checks.Status(foresim_ppo_config_init(out config, (UIntPtr)Marshal.SizeOf<PpoConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_ppo_config_init(out PpoConfig config, UIntPtr size);
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct StudyConfig

@@ -17,6 +17,7 @@ HEADERS = [
     "imagination",
     "policy",
     "train",
+    "ppo",
     "demos",
     "recipe",
     "mapper",

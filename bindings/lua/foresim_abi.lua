@@ -72,6 +72,8 @@ enum { FORESIM_NO_SITE = -1 };
 enum { FORESIM_ADAPT_NONE = 0 };
 enum { FORESIM_ADAPT_HEAD = 1 };
 enum { FORESIM_ADAPT_ALL = 2 };
+enum { FORESIM_ACTIVATION_RELU = 0 };
+enum { FORESIM_ACTIVATION_TANH = 1 };
 enum { FORESIM_AGENT_STATE = 0 };
 enum { FORESIM_AGENT_IMAGINED = 1 };
 enum { FORESIM_AGENT_LOGITS = 2 };
@@ -86,6 +88,7 @@ enum { FORESIM_TRAINER_WATCHING = 2 };
 enum { FORESIM_TRAINER_FOLLOWING = 3 };
 enum { FORESIM_TRAINER_FORESIGHT = 4 };
 enum { FORESIM_TRAINER_HINDSIGHT = 5 };
+enum { FORESIM_TRAINER_PPO = 6 };
 enum { FORESIM_TRAINING_ROOMS = 1000 };
 enum { FORESIM_SEARCH_IMAGINE = 0 };
 enum { FORESIM_SEARCH_BLIND = 1 };
@@ -142,13 +145,14 @@ typedef struct { uint32_t struct_size; uint32_t image_channels; uint32_t convolu
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t encoding; uint32_t occupied_from; uint32_t enter_unknown; uint32_t corners; uint32_t rows; uint32_t cost_planes; uint32_t one_way; double resolution; double origin_x; double origin_y; double origin_yaw; double radius; double graded_weight; } foresim_plan_config;
 typedef struct { uint32_t struct_size; uint32_t iterations; float discount; float temperature; } foresim_graph_plan_config;
 typedef struct { uint32_t struct_size; uint32_t state_size; uint32_t goal_size; uint32_t key_size; uint32_t layer_size; uint32_t bottleneck_size; uint64_t seed; } foresim_imagination_config;
-typedef struct { uint32_t struct_size; uint32_t observation_size; uint32_t goal_size; uint32_t action_count; uint32_t encoder_size; uint32_t state_size; uint32_t head_size; uint32_t imagine; uint32_t key_size; uint32_t layer_size; uint32_t bottleneck_size; float imagination_scale; uint64_t seed; const char *layout; uint32_t image_width; uint32_t image_height; uint32_t image_channels; uint32_t convolution_count; uint32_t filters[8]; uint32_t kernels[8]; uint32_t strides[8]; uint32_t pools[8]; uint32_t padded; uint32_t context_size; uint32_t detection_count; uint32_t detection_size; uint32_t appearance_size; uint32_t node_hidden_size; uint32_t node_size; uint32_t adaptation; uint32_t adaptation_steps; uint32_t adaptation_count; float adaptation_rate; uint32_t reactive; uint32_t continuous; uint32_t vin_iterations; uint32_t vin_channels; uint32_t patch_size; uint32_t map_size; uint32_t cell_millimetres; uint32_t ray_count; uint32_t ray_degrees; uint32_t range_millimetres; uint32_t view_degrees; uint32_t patience; uint32_t reserved; uint32_t graph_depth; uint32_t has_distances; } foresim_policy_config;
+typedef struct { uint32_t struct_size; uint32_t observation_size; uint32_t goal_size; uint32_t action_count; uint32_t encoder_size; uint32_t state_size; uint32_t head_size; uint32_t imagine; uint32_t key_size; uint32_t layer_size; uint32_t bottleneck_size; float imagination_scale; uint64_t seed; const char *layout; uint32_t image_width; uint32_t image_height; uint32_t image_channels; uint32_t convolution_count; uint32_t filters[8]; uint32_t kernels[8]; uint32_t strides[8]; uint32_t pools[8]; uint32_t padded; uint32_t context_size; uint32_t detection_count; uint32_t detection_size; uint32_t appearance_size; uint32_t node_hidden_size; uint32_t node_size; uint32_t adaptation; uint32_t adaptation_steps; uint32_t adaptation_count; float adaptation_rate; uint32_t reactive; uint32_t continuous; uint32_t vin_iterations; uint32_t vin_channels; uint32_t patch_size; uint32_t map_size; uint32_t cell_millimetres; uint32_t ray_count; uint32_t ray_degrees; uint32_t range_millimetres; uint32_t view_degrees; uint32_t patience; uint32_t reserved; uint32_t graph_depth; uint32_t has_distances; uint32_t activation; uint32_t critic_size; uint32_t scaling; uint32_t branch_count; uint32_t branch_sizes[32]; const char *spaces; } foresim_policy_config;
 typedef struct { uint32_t struct_size; uint32_t slots; float temperature; uint32_t shuffle; } foresim_agents_config;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t shards; float clip; } foresim_imitation_config;
 typedef struct { uint32_t struct_size; uint32_t shards; uint32_t window; float clip; float caution; uint32_t reserved; uint64_t seed; } foresim_following_config;
 typedef struct { uint32_t struct_size; uint32_t slots; uint32_t max_steps; uint32_t shards; uint32_t replay_size; uint32_t replay_batch; float discount; float trace_decay; float entropy_weight; float value_weight; float clip; float haste; uint64_t seed; uint32_t rank; uint32_t ranks; } foresim_actor_critic_config;
 typedef struct { uint32_t struct_size; uint32_t max_steps; uint32_t replay_size; uint32_t replay_batch; float discount; float clip; uint64_t seed; } foresim_foresight_config;
-typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t batches; uint64_t updates; uint64_t steps; double loss; double accuracy; double success; double reward; double entropy; double imagination_loss; } foresim_progress;
+typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t batches; uint64_t updates; uint64_t steps; double loss; double accuracy; double success; double reward; double entropy; double imagination_loss; double divergence; } foresim_progress;
+typedef struct { uint32_t struct_size; uint32_t slots; uint32_t rollout_steps; uint32_t epochs; uint32_t minibatches; uint32_t window; uint32_t shards; uint32_t replay_size; uint32_t replay_batch; float discount; float trace_decay; float clip_range; float entropy_weight; float value_weight; float clip; uint32_t reserved; uint64_t seed; uint32_t rank; uint32_t ranks; } foresim_ppo_config;
 typedef struct { uint32_t struct_size; uint32_t reserved; uint64_t draws; uint64_t seed; } foresim_study_config;
 typedef struct { uint32_t struct_size; uint32_t trips; double ours; double shortest; } foresim_held_out;
 typedef struct { uint32_t struct_size; uint32_t sensor; uint32_t imagine; uint32_t houses; uint32_t slots; float drift; uint64_t seed; uint64_t steps; double peak_rate; const char *agent; } foresim_recipe;
@@ -316,6 +320,7 @@ size_t foresim_policy_weight_count(const foresim_policy *policy);
 foresim_status foresim_policy_get_weights(const foresim_policy *policy, float *weights, size_t length);
 foresim_status foresim_policy_set_weights(foresim_policy *policy, const float *weights, size_t length);
 foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *name, const float *values, size_t length);
+foresim_status foresim_policy_set_action_bounds(foresim_policy *policy, const float *low, const float *high, size_t length);
 foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t size);
 foresim_status foresim_agents_create(foresim_policy *policy, const foresim_agents_config *config, foresim_agents **agents);
 void foresim_agents_destroy(foresim_agents *agents);
@@ -366,6 +371,14 @@ foresim_status foresim_trainer_save_file(const foresim_trainer *trainer, const c
 foresim_status foresim_trainer_save(const foresim_trainer *trainer, const char *note, void *bytes, size_t capacity, size_t *size);
 foresim_status foresim_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint);
 foresim_status foresim_evaluate(foresim_agents *agents, foresim_env *env);
+foresim_status foresim_ppo_policy_config(foresim_policy_config *config, size_t size);
+foresim_status foresim_ppo_config_init(foresim_ppo_config *config, size_t size);
+foresim_status foresim_trainer_create_ppo(foresim_policy *policy, const foresim_ppo_config *config, foresim_trainer **trainer);
+foresim_status foresim_trainer_restart(foresim_trainer *trainer, int32_t slot, const float *last_observation, size_t length);
+foresim_status foresim_trainer_learn(foresim_trainer *trainer, float learning_rate);
+size_t foresim_trainer_statistics_length(const foresim_trainer *trainer);
+foresim_status foresim_trainer_get_statistics(const foresim_trainer *trainer, double *statistics, size_t length);
+foresim_status foresim_trainer_estimate(foresim_trainer *trainer, const double *statistics, size_t length, uint32_t *updates);
 foresim_status foresim_demos_create(const foresim_plan *plan, const double *poses, size_t poses_length, const double *times, size_t times_length, const size_t *run_sizes, size_t runs, foresim_demos **demos);
 void foresim_demos_destroy(foresim_demos *demos);
 size_t foresim_demos_count(const foresim_demos *demos);
@@ -574,6 +587,7 @@ return {
     policy_get_weights = "status",
     policy_set_weights = "status",
     policy_set_tensor = "status",
+    policy_set_action_bounds = "status",
     agents_config_init = "status",
     agents_create = "status",
     agents_reset = "status",
@@ -619,6 +633,13 @@ return {
     trainer_save = "status",
     trainer_restore = "status",
     evaluate = "status",
+    ppo_policy_config = "status",
+    ppo_config_init = "status",
+    trainer_create_ppo = "status",
+    trainer_restart = "status",
+    trainer_learn = "status",
+    trainer_get_statistics = "status",
+    trainer_estimate = "status",
     demos_create = "status",
     demos_trip = "status",
     demos_measure = "status",

@@ -6,8 +6,8 @@
  *
  * An observation is a vector of floats. Its last `goal_size` values say what to look for, and must
  * stay the same through an episode. It may begin with an image, which the policy reads through
- * convolutions. A policy learns best from values between -1 and 1, and refuses any value whose
- * magnitude is over a million.
+ * convolutions. A policy with a `scaling` takes observations in any units. One without learns best
+ * from values between -1 and 1, and refuses any value whose magnitude is over a million.
  */
 #ifndef FORESIM_POLICY_H
 #define FORESIM_POLICY_H
@@ -29,6 +29,12 @@ enum {
     FORESIM_ADAPT_ALL = 2   /**< The encoder and the LSTM too. */
 };
 
+/** What follows each of a policy's dense layers. */
+enum {
+    FORESIM_ACTIVATION_RELU = 0,
+    FORESIM_ACTIVATION_TANH = 1
+};
+
 /** The defaults fit the built-in object-goal environment. */
 typedef struct foresim_policy_config {
     uint32_t struct_size;
@@ -37,7 +43,7 @@ typedef struct foresim_policy_config {
     uint32_t action_count;     /**< 1 to 1024. Default 6. */
     uint32_t encoder_size;     /**< 1 to 4096. Default 128. */
     uint32_t state_size;       /**< Of the LSTM, 1 to 1024. Default 96. */
-    uint32_t head_size;        /**< Of the layer before the actions, 1 to 1024. Default 64. */
+    uint32_t head_size;        /**< Of the last hidden layer, to 1024; 0 for none. Default 64. */
     uint32_t imagine;          /**< 1 for ForeSIM, 0 for a plain actor-critic. Default 1. */
     uint32_t key_size;         /**< These three are as in foresim_imagination_config. */
     uint32_t layer_size;
@@ -184,6 +190,42 @@ typedef struct foresim_policy_config {
 
     /** 1 if a mapper's detections carry distances, as a depth camera's do. Default 0. */
     uint32_t has_distances;
+
+    uint32_t activation; /**< A FORESIM_ACTIVATION_ constant. Default ReLU. */
+
+    /**
+     * Above 0, the critic is a network apart from the actor's. It reads the observation through two
+     * layers of this size, up to 4096. That needs a plain vector, and `imagine` 0. At 0, the
+     * default, the critic reads the actor's state.
+     */
+    uint32_t critic_size;
+
+    /**
+     * With 1, the policy takes observations and gives continuous actions in the host's own units:
+     *
+     *     input = clamp((observation - observation.mean) observation.scale, +-observation.clip)
+     *     control = clamp(action.centre + action.unit output, action.low, action.high)
+     *
+     * Those are tensors of the model, saved with it. The scale begins at 0. PPO sets it and the
+     * mean from what it observes, and counts that in `observation.count`.
+     * foresim_policy_set_action_bounds sets the other four. Observations may be up to 1e37 in size.
+     * Not for a mapper, a VIN or a relation graph. Default 0.
+     */
+    uint32_t scaling;
+
+    /**
+     * Above 0, an action is multi-discrete: it is this many choices, up to 32, each among its own
+     * branch of the logits. The branches' sizes must add up to `action_count`. Default 0: one
+     * choice among all the logits.
+     */
+    uint32_t branch_count;
+    uint32_t branch_sizes[32];
+
+    /**
+     * The host's own description of the observations and actions, in at most 1 MiB, or NULL. It is
+     * saved with the model, and the library does not read it. Default NULL.
+     */
+    const char *spaces;
 } foresim_policy_config;
 
 FORESIM_API foresim_status foresim_policy_config_init(foresim_policy_config *config, size_t size);
@@ -203,7 +245,7 @@ FORESIM_API foresim_status foresim_policy_save_file(const foresim_policy *policy
 
 FORESIM_API void foresim_policy_destroy(foresim_policy *policy);
 
-/** Get the architecture. `layout` lives as long as the policy. A loaded policy's `seed` is 0. */
+/** Get the architecture. Its text lives as long as the policy. A loaded policy's `seed` is 0. */
 FORESIM_API foresim_status foresim_policy_get_config(const foresim_policy *policy,
                                                      foresim_policy_config *config, size_t size);
 
@@ -225,6 +267,16 @@ FORESIM_API foresim_status foresim_policy_set_weights(foresim_policy *policy, co
 /** Set one tensor by its name in the model's file, from finite values in PyTorch's layout. */
 FORESIM_API foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *name,
                                                      const float *values, size_t length);
+
+/**
+ * Set the bounds of a continuous policy that has a `scaling`; each is [action_count].
+ *
+ * The network's outputs of -1 and 1 become the two bounds. A bound of 1e18 or more in size counts
+ * as none. A control with only one bound, b, which excludes 0, gets the centre 2b and the unit |b|.
+ */
+FORESIM_API foresim_status foresim_policy_set_action_bounds(foresim_policy *policy,
+                                                            const float *low, const float *high,
+                                                            size_t length);
 
 /* ---- Agents ---- */
 
@@ -274,7 +326,8 @@ FORESIM_API foresim_status foresim_agents_reset(foresim_agents *agents, int32_t 
  * @param observations [slots][observation_size]
  * @param masks [slots][action_count], nonzero where allowed; NULL and 0 allow everything. A slot
  *        with nothing allowed skips the step, stays unchanged, and gets FORESIM_NO_ACTION.
- * @param actions [slots]
+ * @param actions [slots], or [slots][branch_count] if they are multi-discrete. A mask must then
+ *        allow something in every branch, or the slot skips the step.
  * @return FORESIM_ERROR_NUMERIC if any agent overflowed. The message names the first such slot.
  */
 FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const float *observations,
@@ -284,7 +337,7 @@ FORESIM_API foresim_status foresim_agents_act(foresim_agents *agents, const floa
 
 /**
  * As foresim_agents_act, for a continuous policy. `controls` is [slots][action_count]. An agent
- * that overflows gets controls of 0.
+ * that overflows gets controls of 0, or the centres of their bounds.
  */
 FORESIM_API foresim_status foresim_agents_act_continuous(foresim_agents *agents,
                                                          const float *observations,

@@ -22,7 +22,7 @@ extern "C" {
  * The learning rate for one batch: a linear warm-up over the first 50 batches, times a linear decay
  * that reaches 0 when `done` reaches `total`.
  *
- * @param batch How many batches came before this one.
+ * @param batch How many batches came before this one; for PPO, how many updates.
  * @param done The work before this batch, in any unit, such as steps or batches.
  * @param total The work of the whole run, in the same unit.
  */
@@ -36,7 +36,8 @@ enum {
     FORESIM_TRAINER_WATCHING = 2,
     FORESIM_TRAINER_FOLLOWING = 3,
     FORESIM_TRAINER_FORESIGHT = 4,
-    FORESIM_TRAINER_HINDSIGHT = 5
+    FORESIM_TRAINER_HINDSIGHT = 5,
+    FORESIM_TRAINER_PPO = 6
 };
 
 /** The peak learning rate that suits a kind of trainer with its default config; 0 if unknown. */

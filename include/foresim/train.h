@@ -6,8 +6,10 @@
  * foresim_trainer_follow. For a policy or an imagination, it comes from a batch of episodes and
  * foresim_trainer_backward.
  *
- * Nothing else may use the model during an apply. If a policy's weights change while a batch is
- * under way, the trainer gives FORESIM_ERROR_STATE until that batch is discarded.
+ * Nothing else may use the model during an apply. If a policy's weights change while an
+ * actor-critic's batch is under way, it gives FORESIM_ERROR_STATE until that batch is discarded.
+ *
+ * For a policy on the host's own task, see ppo.h, which uses the actor-critic's calls too.
  */
 #ifndef FORESIM_TRAIN_H
 #define FORESIM_TRAIN_H
@@ -379,7 +381,12 @@ FORESIM_API foresim_status foresim_trainer_set_gradient(foresim_trainer *trainer
  */
 FORESIM_API foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate);
 
-/** Totals since training began, then means over the latest batch; 0 where they do not apply. */
+/**
+ * Totals since training began, then means over the latest batch; 0 where they do not apply.
+ *
+ * For PPO a batch is a rollout. `success` and `reward` are of the latest one in which an episode
+ * ended, and the other means are of the latest minibatch.
+ */
 typedef struct foresim_progress {
     uint32_t struct_size;
     uint32_t reserved;
@@ -392,6 +399,7 @@ typedef struct foresim_progress {
     double reward;  /**< Of an episode, undiscounted. */
     double entropy; /**< Of a step. */
     double imagination_loss;
+    double divergence; /**< PPO's estimate of KL(the policy that acted, the present one). */
 } foresim_progress;
 
 FORESIM_API foresim_status foresim_trainer_get_progress(const foresim_trainer *trainer,

@@ -117,6 +117,9 @@ typedef struct fs_kernels {
     void (*add_rectified)(real *sum, const real *rows, const real *shifts, const real *scales,
                           size_t height, size_t count);
     void (*exp)(real *values, size_t count);
+    /* A tanh in place, and its gradient: d_values *= 1 - outputs^2. */
+    void (*tanh)(real *values, size_t count);
+    void (*tanh_backward)(const real *outputs, real *d_values, size_t count);
     void (*adam)(const fs_adam_step *step, const real *gradient, real *mean, real *variance,
                  real *weights, size_t count);
 

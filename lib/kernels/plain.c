@@ -88,6 +88,18 @@ static void exponentiate(real *values, size_t count)
         values[i] = fs_exp(values[i]);
 }
 
+static void squash(real *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = fs_tanh(values[i]);
+}
+
+static void squash_backward(const real *outputs, real *d_values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        d_values[i] *= 1 - outputs[i] * outputs[i];
+}
+
 static real flush(real value)
 {
     return fs_abs(value) < (real)FS_NEGLIGIBLE ? 0 : value;
@@ -265,6 +277,8 @@ const fs_kernels fs_kernels_plain = {
     .add_scaled = add_scaled,
     .add_rectified = add_rectified,
     .exp = exponentiate,
+    .tanh = squash,
+    .tanh_backward = squash_backward,
     .adam = adam,
     .lstm_forward = lstm_forward,
     .lstm_backward = lstm_backward,

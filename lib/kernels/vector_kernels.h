@@ -14,6 +14,8 @@
 #define vector_add_scaled TIERED(add_scaled)
 #define vector_add_rectified TIERED(add_rectified)
 #define vector_exp TIERED(exp)
+#define vector_tanh TIERED(tanh)
+#define vector_tanh_backward TIERED(tanh_backward)
 #define vector_adam TIERED(adam)
 #define vector_lstm_forward TIERED(lstm_forward)
 #define vector_lstm_backward TIERED(lstm_backward)
@@ -40,6 +42,8 @@ void vector_add_scaled(float *sum, float scale, const float *values, size_t coun
 void vector_add_rectified(float *sum, const float *rows, const float *shifts, const float *scales,
                           size_t height, size_t count);
 void vector_exp(float *values, size_t count);
+void vector_tanh(float *values, size_t count);
+void vector_tanh_backward(const float *outputs, float *d_values, size_t count);
 void vector_adam(const fs_adam_step *step, const float *gradient, float *mean, float *variance,
                  float *weights, size_t count);
 void vector_lstm_forward(float *gates, const float *previous_cell, float *cell, float *hidden,

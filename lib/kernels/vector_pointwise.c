@@ -72,6 +72,22 @@ void vector_exp(float *values, size_t count)
         vec_store_first(values + i, exponential(vec_load_first(values + i, count - i)), count - i);
 }
 
+void vector_tanh(float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES)
+        vec_store_first(values + i, hyperbolic_tangent(vec_load_first(values + i, count - i)),
+                        count - i);
+}
+
+void vector_tanh_backward(const float *outputs, float *d_values, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        const size_t left = count - i;
+        const vec y = vec_load_first(outputs + i, left);
+        vec_store_first(d_values + i, vec_load_first(d_values + i, left) * (1.0F - y * y), left);
+    }
+}
+
 void vector_adam(const fs_adam_step *step, const float *gradient, float *mean, float *variance,
                  float *weights, size_t count)
 {

@@ -132,3 +132,21 @@ void fs_relu_backward(const fs_pass *pass, real *d_values, const uint8_t *active
 {
     pass->kernels->keep_active(d_values, active, count);
 }
+
+void fs_activate(fs_activation activation, const fs_pass *pass, real *values, uint8_t *active,
+                 size_t count)
+{
+    if (activation == FS_TANH)
+        pass->kernels->tanh(values, count);
+    else
+        fs_relu_forward(pass, values, active, count);
+}
+
+void fs_activate_backward(fs_activation activation, const fs_pass *pass, const real *outputs,
+                          const uint8_t *active, real *d_values, size_t count)
+{
+    if (activation == FS_TANH)
+        pass->kernels->tanh_backward(outputs, d_values, count);
+    else
+        fs_relu_backward(pass, d_values, active, count);
+}

@@ -1,4 +1,4 @@
-/* Fully connected layers, and the ReLU between them. Arrays are [rows][features]. */
+/* Fully connected layers, and the activations between them. Arrays are [rows][features]. */
 #ifndef FS_NN_DENSE_H
 #define FS_NN_DENSE_H
 
@@ -56,5 +56,21 @@ void fs_relu_backward(const fs_pass *pass, real *d_values, const uint8_t *active
 
 /* Keeps the variance of a signal that passes through a ReLU: sqrt(2). */
 #define FS_RELU_GAIN 1.4142135623730951
+
+typedef enum fs_activation {
+    FS_RELU,
+    FS_TANH
+} fs_activation;
+
+static inline double fs_activation_gain(fs_activation activation)
+{
+    return activation == FS_TANH ? 1 : FS_RELU_GAIN;
+}
+
+/* Either activation, in place. A ReLU's gradient needs `active`, and a tanh's needs the outputs. */
+void fs_activate(fs_activation activation, const fs_pass *pass, real *values, uint8_t *active,
+                 size_t count);
+void fs_activate_backward(fs_activation activation, const fs_pass *pass, const real *outputs,
+                          const uint8_t *active, real *d_values, size_t count);
 
 #endif

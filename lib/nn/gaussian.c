@@ -8,8 +8,8 @@
 
 static double log_deviation_of(const fs_gaussian *gaussian, size_t axis)
 {
-    return fmax(-LOG_DEVIATION_BOUND,
-                fmin(LOG_DEVIATION_BOUND, (double)gaussian->log_deviations[axis]));
+    const double given = (double)gaussian->log_deviations[axis];
+    return fabs(given) < LOG_DEVIATION_BOUND ? given : copysign(LOG_DEVIATION_BOUND, given);
 }
 
 void fs_gaussian_sample(const fs_gaussian *gaussian, real spread, fs_random *random, real *action)
@@ -21,6 +21,17 @@ void fs_gaussian_sample(const fs_gaussian *gaussian, real spread, fs_random *ran
         action[i] =
             gaussian->means[i] + spread * (real)(noise * exp(log_deviation_of(gaussian, i)));
     }
+}
+
+real fs_gaussian_log_density(const fs_gaussian *gaussian, const real *action)
+{
+    real sum = 0;
+    for (size_t i = 0; i < gaussian->count; i++) {
+        const real log_deviation = (real)log_deviation_of(gaussian, i);
+        const real z = (action[i] - gaussian->means[i]) * fs_exp(-log_deviation);
+        sum -= z * z / 2 + log_deviation;
+    }
+    return sum;
 }
 
 fs_policy_loss fs_gaussian_gradient(const fs_gaussian *gaussian, const real *action, real advantage,

@@ -12,6 +12,9 @@ typedef struct fs_gaussian {
 /* With each deviation multiplied by `spread`. */
 void fs_gaussian_sample(const fs_gaussian *gaussian, real spread, fs_random *random, real *action);
 
+/* The logarithm of the density, less a constant. */
+real fs_gaussian_log_density(const fs_gaussian *gaussian, const real *action);
+
 /* As fs_policy_gradient. Writes `d_means`, and adds to `d_log_deviations`. */
 fs_policy_loss fs_gaussian_gradient(const fs_gaussian *gaussian, const real *action, real advantage,
                                     real entropy_weight, real scale, real *d_means,

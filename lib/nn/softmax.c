@@ -54,7 +54,7 @@ size_t fs_sample(const real *probabilities, const uint8_t *allowed, size_t count
     return chosen;
 }
 
-static real safe_log(real probability)
+real fs_safe_log(real probability)
 {
     return fs_log(probability < SMALLEST_PROBABILITY ? SMALLEST_PROBABILITY : probability);
 }
@@ -66,7 +66,7 @@ fs_policy_loss fs_policy_gradient(const real *probabilities, size_t count, size_
     real *logarithms = d_logits;
     real entropy = 0;
     for (size_t i = 0; i < count; i++) {
-        logarithms[i] = safe_log(probabilities[i]);
+        logarithms[i] = fs_safe_log(probabilities[i]);
         entropy -= probabilities[i] * logarithms[i];
     }
     const real loss = -advantage * logarithms[action] - entropy_weight * entropy;
@@ -86,7 +86,7 @@ fs_policy_loss fs_teaching_gradient(const real *probabilities, size_t count,
     real entropy = 0;
     for (size_t i = 0; i < count; i++) {
         chance += d_logits[i] = accepted[i] ? probabilities[i] + SMALLEST_PROBABILITY : 0;
-        entropy -= probabilities[i] * safe_log(probabilities[i]);
+        entropy -= probabilities[i] * fs_safe_log(probabilities[i]);
     }
     for (size_t i = 0; i < count; i++)
         d_logits[i] = scale * (probabilities[i] - d_logits[i] / chance);

@@ -12,6 +12,9 @@ void fs_softmax(const fs_kernels *kernels, real *values, const uint8_t *allowed,
 size_t fs_sample(const real *probabilities, const uint8_t *allowed, size_t count,
                  fs_random *random);
 
+/* Finite even for a probability of 0. */
+real fs_safe_log(real probability);
+
 typedef struct fs_policy_loss {
     double loss, entropy;
 } fs_policy_loss;

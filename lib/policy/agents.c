@@ -16,16 +16,6 @@ enum {
 
 static const foresim_agents_config defaults = {.slots = 1, .temperature = 0.5F};
 
-static fs_agent_memory memory_of(const foresim_agents *agents, size_t slot)
-{
-    return fs_agent_memory_at(agents->policy, agents->memories + slot * agents->memory_length);
-}
-
-static real *first_state_of(const foresim_agents *agents, size_t slot)
-{
-    return agents->first_states + slot * agents->policy->config.state_size;
-}
-
 /* Changes whenever any weight does, and is never 0. */
 static uint64_t revision_of(const foresim_policy *policy)
 {
@@ -43,11 +33,23 @@ foresim_status foresim_agents_config_init(foresim_agents_config *config, size_t 
     return fs_struct_write("config", config, size, &defaults, sizeof defaults);
 }
 
+void fs_agent_worker_lay_out(fs_agent_worker *worker, const foresim_policy *policy, fs_arena *arena,
+                             size_t slots)
+{
+    const size_t chunk = fs_min(slots, FS_AGENT_CHUNK);
+    *worker = (fs_agent_worker){.overflowed_slot = FS_NO_SLOT};
+    fs_activations_lay_out(&policy->network, &worker->rows, arena, chunk);
+    fs_step_lay_out(&worker->scratch, policy, arena, false);
+    FS_TAKE(arena, worker->agents, chunk, 1);
+    FS_TAKE(arena, worker->controls, chunk, policy->config.action_count);
+    FS_TAKE(arena, worker->observations, chunk, policy->config.observation_size);
+    FS_TAKE(arena, worker->masks, chunk, policy->config.action_count);
+}
+
 static void lay_out(void *handle, fs_arena *arena)
 {
     foresim_agents *agents = handle;
     const foresim_policy *policy = agents->policy;
-    const size_t chunk = fs_min(agents->config.slots, FS_AGENT_CHUNK);
     FS_TAKE(arena, agents->slots, agents->config.slots, 1);
     FS_TAKE(arena, agents->origins, agents->config.slots, 1);
     if (policy->kind.has_foresim)
@@ -58,12 +60,7 @@ static void lay_out(void *handle, fs_arena *arena)
     FS_TAKE(arena, agents->workers, agents->worker_count, 1);
     for (size_t i = 0; i < agents->worker_count; i++) {
         fs_agent_worker worker;
-        fs_activations_lay_out(&policy->network, &worker.rows, arena, chunk);
-        fs_step_lay_out(&worker.scratch, policy, arena, false);
-        FS_TAKE(arena, worker.agents, chunk, 1);
-        FS_TAKE(arena, worker.controls, chunk, policy->config.action_count);
-        FS_TAKE(arena, worker.observations, chunk, policy->config.observation_size);
-        FS_TAKE(arena, worker.masks, chunk, policy->config.action_count);
+        fs_agent_worker_lay_out(&worker, policy, arena, agents->config.slots);
         if (agents->workers)
             agents->workers[i] = worker;
     }
@@ -96,14 +93,13 @@ void foresim_agents_destroy(foresim_agents *agents)
     fs_object_release(agents);
 }
 
-/* All that a reset does, except to seed the agent. */
-static void forget_episode(foresim_agents *agents, size_t slot)
+void fs_agents_forget_episode(foresim_agents *agents, size_t slot)
 {
     agents->slots[slot].steps = agents->slots[slot].has_given_subgoal = 0;
     agents->origins[slot] = (fs_agent_origin){0};
     if (agents->policy->kind.is_mapper)
         fs_adviser_reset(&agents->policy->adviser, map_of(agents, slot));
-    fs_zero(memory_of(agents, slot).hidden, agents->memory_length);
+    fs_zero(fs_agents_memory(agents, slot).hidden, agents->memory_length);
 }
 
 static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
@@ -111,7 +107,7 @@ static void reset_slot(foresim_agents *agents, size_t slot, uint64_t seed)
     fs_agent *agent = &agents->slots[slot];
     agent->random = fs_random_stream(seed, ACTION_STREAM);
     agent->shuffle = agents->config.shuffle ? foresim_seed(seed, SHUFFLE_STREAM) | 1 : 0;
-    forget_episode(agents, slot);
+    fs_agents_forget_episode(agents, slot);
 }
 
 foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot, uint64_t seed)
@@ -129,7 +125,7 @@ foresim_status foresim_agents_reset(foresim_agents *agents, int32_t slot, uint64
 
 /* A slot's part in the coming step. That step will write its new state to `state`. */
 static fs_step_agent begin_step(foresim_agents *agents, size_t slot, const uint8_t *allowed,
-                                const real *state)
+                                const real *state, int32_t *action)
 {
     fs_agent *agent = &agents->slots[slot];
     const fs_agent_origin *origin = &agents->origins[slot];
@@ -138,9 +134,9 @@ static fs_step_agent begin_step(foresim_agents *agents, size_t slot, const uint8
     if (agent->steps == 0 && agents->policy->kind.has_foresim && !agent->has_given_subgoal)
         first_state = state;
     else if (is_stale && origin->has_first_state)
-        first_state = first_state_of(agents, slot);
+        first_state = fs_agents_first_state(agents, slot);
     return (fs_step_agent){
-        .memory = memory_of(agents, slot),
+        .memory = fs_agents_memory(agents, slot),
         .map = map_of(agents, slot),
         .random = &agent->random,
         .allowed = allowed,
@@ -149,6 +145,7 @@ static fs_step_agent begin_step(foresim_agents *agents, size_t slot, const uint8
         .is_stale = is_stale,
         .first_state = first_state,
         .wants_action = true,
+        .action = action,
     };
 }
 
@@ -156,7 +153,7 @@ static void end_step(foresim_agents *agents, size_t slot, const fs_step_agent *s
 {
     fs_agent_origin *origin = &agents->origins[slot];
     if (stepped->steps == 0 && stepped->first_state) {
-        fs_copy(first_state_of(agents, slot), stepped->first_state,
+        fs_copy(fs_agents_first_state(agents, slot), stepped->first_state,
                 agents->policy->config.state_size);
         origin->has_first_state = true;
     }
@@ -175,23 +172,25 @@ bool fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t
     const size_t choices = policy->config.action_count;
 
     /* Only the slots that may act get a row. */
-    size_t index_of_row[FS_AGENT_CHUNK];
-    size_t row_count = 0;
-    for (size_t i = 0; i < count; i++) {
+    const size_t branches = policy->branches.count;
+    worker->row_count = 0;
+    for (size_t i = 0; i < count * branches; i++)
         actions[i] = FORESIM_NO_ACTION;
+    for (size_t i = 0; i < count; i++) {
         if (!fs_policy_can_act(policy, masks, i))
             continue;
-        const size_t row = row_count++;
-        index_of_row[row] = i;
+        const size_t row = worker->row_count++;
+        worker->index_of_row[row] = i;
         fs_from_floats(rows->observations + row * inputs, observations + i * inputs, inputs);
-        worker->agents[row] = begin_step(agents, first + i, masks ? masks + i * choices : NULL,
-                                         rows->lstm.hidden + row * policy->config.state_size);
+        worker->agents[row] =
+            begin_step(agents, first + i, masks ? masks + i * choices : NULL,
+                       rows->lstm.hidden + row * policy->config.state_size, actions + i * branches);
     }
 
     fs_policy_step(&(fs_step){
         .policy = policy,
         .scratch = &worker->scratch,
-        .count = row_count,
+        .count = worker->row_count,
         .agents = worker->agents,
         .rows = rows,
         .temperature = (real)agents->config.temperature,
@@ -199,20 +198,20 @@ bool fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t
     });
 
     bool are_all_finite = true;
-    for (size_t row = 0; row < row_count; row++) {
-        const size_t i = index_of_row[row];
+    for (size_t row = 0; row < worker->row_count; row++) {
+        const size_t i = worker->index_of_row[row];
         const fs_step_agent *stepped = &worker->agents[row];
         if (stepped->overflowed) {
-            forget_episode(agents, first + i);
+            fs_agents_forget_episode(agents, first + i);
             fs_zero(rows->logits + row * choices, choices);
             worker->overflowed_slot = fs_min(worker->overflowed_slot, first + i);
             are_all_finite = false;
         } else {
             end_step(agents, first + i, stepped);
         }
-        actions[i] = stepped->action;
         if (policy->kind.is_continuous)
-            fs_to_floats(controls + i * choices, rows->logits + row * choices, choices);
+            fs_controls_to_host(&policy->scaling, rows->logits + row * choices,
+                                controls + i * choices, choices);
     }
     return are_all_finite;
 }
@@ -249,7 +248,8 @@ static void act_on_chunks(void *argument, size_t worker)
                             fs_min(FS_AGENT_CHUNK, agents->config.slots - first),
                             call->observations + first * config->observation_size,
                             call->masks ? call->masks + first * config->action_count : NULL,
-                            call->actions ? call->actions + first : unread,
+                            call->actions ? call->actions + first * agents->policy->branches.count
+                                          : unread,
                             call->controls ? call->controls + first * config->action_count : NULL);
     }
 }
@@ -299,7 +299,7 @@ foresim_status foresim_agents_read(const foresim_agents *agents, int32_t slot, u
     }
     FS_REQUIRE_BUFFER(values, length,
                       what == FORESIM_AGENT_LOGITS ? config->action_count : config->state_size);
-    const fs_agent_memory own = memory_of(agents, (size_t)slot);
+    const fs_agent_memory own = fs_agents_memory(agents, (size_t)slot);
     if (what == FORESIM_AGENT_LOGITS)
         fs_to_floats(values, own.logits, length);
     else
@@ -317,7 +317,7 @@ foresim_status foresim_agents_set_imagined(foresim_agents *agents, int32_t slot,
         return FS_FAIL(FORESIM_ERROR_STATE, "the policy was made without imagination");
     if (agents->slots[slot].steps > 0)
         return FS_FAIL(FORESIM_ERROR_STATE, "the agent has acted since its last reset");
-    fs_from_floats(memory_of(agents, (size_t)slot).subgoal, imagined, length);
+    fs_from_floats(fs_agents_memory(agents, (size_t)slot).subgoal, imagined, length);
     agents->slots[slot].has_given_subgoal = 1;
     return FORESIM_OK;
 }
@@ -355,7 +355,7 @@ foresim_status foresim_agents_get_snapshot(const foresim_agents *agents, int32_t
     FS_TRY(check_agent(agents, slot));
     FS_REQUIRE_BUFFER(bytes, size, foresim_agents_snapshot_size(agents));
     memcpy(bytes, &agents->slots[slot], sizeof(fs_agent));
-    memcpy((char *)bytes + sizeof(fs_agent), memory_of(agents, (size_t)slot).hidden,
+    memcpy((char *)bytes + sizeof(fs_agent), fs_agents_memory(agents, (size_t)slot).hidden,
            agents->memory_length * sizeof(real));
     memcpy((char *)bytes + map_offset(agents), map_of(agents, (size_t)slot),
            size - map_offset(agents));
@@ -379,6 +379,7 @@ foresim_status foresim_agents_set_snapshot(foresim_agents *agents, int32_t slot,
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "bytes is no snapshot: its map is impossible");
     memcpy(&agents->slots[slot], bytes, sizeof(fs_agent));
     agents->origins[slot] = (fs_agent_origin){0}; /* It may have been taken under other weights. */
-    memcpy(memory_of(agents, (size_t)slot).hidden, memory, agents->memory_length * sizeof(real));
+    memcpy(fs_agents_memory(agents, (size_t)slot).hidden, memory,
+           agents->memory_length * sizeof(real));
     return FORESIM_OK;
 }

@@ -27,6 +27,11 @@ typedef struct fs_agent_worker {
     fs_activations rows;
     fs_step_scratch scratch;
     fs_step_agent *agents;
+
+    /* In the latest step, the slots that could act got a row, and these were their places in the
+     * chunk. */
+    size_t row_count;
+    size_t index_of_row[FS_AGENT_CHUNK];
     size_t overflowed_slot; /* The lowest whose step overflowed in this call, or FS_NO_SLOT. */
 
     /* These three stage an environment's arrays during an evaluation. */
@@ -48,9 +53,28 @@ struct foresim_agents {
     fs_agent_worker *workers;
 };
 
+void fs_agent_worker_lay_out(fs_agent_worker *worker, const foresim_policy *policy, fs_arena *arena,
+                             size_t slots);
+
+static inline fs_agent_memory fs_agents_memory(const foresim_agents *agents, size_t slot)
+{
+    return fs_agent_memory_at(agents->policy, agents->memories + slot * agents->memory_length);
+}
+
+/* The state that a slot's sub-goal was imagined from, [state_size]. */
+static inline real *fs_agents_first_state(const foresim_agents *agents, size_t slot)
+{
+    return agents->first_states + slot * agents->policy->config.state_size;
+}
+
+/* All that a reset does, except to seed the agent. */
+void fs_agents_forget_episode(foresim_agents *agents, size_t slot);
+
 /*
  * Act for the `count` slots from `first`, at most a chunk. The arrays begin at that slot. A
  * continuous policy writes `controls`, and an action of 0. Returns false if any agent overflowed.
+ *
+ * The worker's logits are left as the step left them: probabilities, or else the drawn actions.
  */
 bool fs_agents_act_chunk(foresim_agents *agents, fs_agent_worker *worker, size_t first,
                          size_t count, const float *observations, const uint8_t *masks,

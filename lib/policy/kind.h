@@ -8,6 +8,11 @@
 typedef struct fs_policy_kind {
     bool is_reactive;           /* A dense layer takes the LSTM's place. */
     bool is_continuous;         /* An action is drawn from a Gaussian around the logits. */
+    bool is_multi_discrete;     /* An action is a choice in each of several branches. */
+    bool has_scaling;           /* Observations and actions are in the host's own units. */
+    bool has_tanh;              /* In place of each dense layer's ReLU. */
+    bool has_head;              /* A layer lies between the state and the actor. */
+    bool has_own_critic;        /* The critic reads the observation, and not the state. */
     bool has_image;             /* Each observation begins with one. */
     bool has_graph;             /* ORG's object relation graph reads the detections. */
     bool has_vin;               /* A Value Iteration Network plans on the image. */
@@ -26,7 +31,11 @@ fs_policy_kind fs_policy_kind_of(const foresim_policy_config *config);
  */
 foresim_status fs_policy_kind_check(const fs_policy_kind *kind, bool is_trained);
 
+enum {
+    FS_KIND_NAME_SIZE = 40
+};
+
 /* The value of the metadata `agent` in a model's file. */
-const char *fs_policy_kind_name(const fs_policy_kind *kind);
+void fs_policy_kind_name(const fs_policy_kind *kind, char name[FS_KIND_NAME_SIZE]);
 
 #endif

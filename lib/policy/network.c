@@ -19,7 +19,8 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
 {
     /* The wide matrices come first, which at the usual sizes leaves each on a cache line. */
     const size_t state = config->state_size;
-    fs_network network = {.kind = *kind, .lstm.size = state};
+    fs_network network = {
+        .kind = *kind, .lstm.size = state, .activation = kind->has_tanh ? FS_TANH : FS_RELU};
     if (kind->is_reactive)
         network.core = fs_dense_declare(tensors, "core", config->encoder_size, state);
     else
@@ -38,34 +39,37 @@ fs_network fs_network_declare(fs_tensors *tensors, const foresim_policy_config *
         fs_dense_declare(tensors, "encoder", config->observation_size - vector_start(&network),
                          config->encoder_size);
     network.encoder.matrix.pitch = config->observation_size;
-    const bool has_head = !kind->vin_decides;
-    if (has_head)
+    if (kind->has_head)
         network.head = fs_dense_declare(tensors, "head", state, config->head_size);
     if (kind->has_foresim)
         network.foresight =
             fs_matrix_declare(tensors, "foresight", ".weight", state, config->head_size);
+    const size_t features = kind->has_head ? config->head_size : state;
     network.actor =
-        fs_dense_declare(tensors, "actor", has_head ? config->head_size : config->vin_channels,
+        fs_dense_declare(tensors, "actor", kind->vin_decides ? config->vin_channels : features,
                          config->action_count);
     if (kind->is_continuous)
         network.log_deviations =
             fs_tensors_add(tensors, "actor", ".log_deviation", (size_t[4]){config->action_count})
                 ->offset;
-    network.critic = fs_dense_declare(tensors, "critic", state, 1);
+    network.critic =
+        fs_critic_declare(tensors, kind->has_own_critic ? config->observation_size : state,
+                          config->critic_size, network.activation);
     return network;
 }
 
 /* The foresight starts at zero, so a seed gives the same first policy with and without it. */
 void fs_network_randomise(const fs_network *network, real *weights, fs_random *random)
 {
+    const double gain = fs_activation_gain(network->activation);
     if (network->kind.is_reactive)
-        fs_matrix_randomise(&network->core.matrix, weights, FS_RELU_GAIN, random);
+        fs_matrix_randomise(&network->core.matrix, weights, gain, random);
     else
         fs_lstm_randomise(&network->lstm, weights, random);
-    fs_matrix_randomise(&network->encoder.matrix, weights, FS_RELU_GAIN, random);
-    fs_matrix_randomise(&network->head.matrix, weights, FS_RELU_GAIN, random);
+    fs_matrix_randomise(&network->encoder.matrix, weights, gain, random);
+    fs_matrix_randomise(&network->head.matrix, weights, gain, random);
     fs_matrix_randomise(&network->actor.matrix, weights, FIRST_ACTOR_GAIN, random);
-    fs_matrix_randomise(&network->critic.matrix, weights, 1, random);
+    fs_critic_randomise(&network->critic, weights, random);
     fs_vision_randomise(&network->vision, weights, random);
     fs_relation_graph_randomise(&network->graph, weights, random);
 
@@ -140,14 +144,15 @@ void fs_network_perceive(const fs_network *network, const fs_pass *pass, const f
                           count);
     if (network->kind.is_mapper)
         fs_matrix_forward(&network->advice, pass, rows->attended, rows->encoded, count);
-    fs_relu_forward(pass, rows->encoded, rows->encoded_active,
-                    count * network->encoder.matrix.outputs);
+    fs_activate(network->activation, pass, rows->encoded, rows->encoded_active,
+                count * network->encoder.matrix.outputs);
     if (!network->kind.is_reactive) {
         fs_lstm_forward(&network->lstm, pass, rows->encoded, &rows->lstm, count);
         return;
     }
     fs_dense_forward(&network->core, pass, rows->encoded, rows->lstm.hidden, count);
-    fs_relu_forward(pass, rows->lstm.hidden, rows->core_active, count * network->lstm.size);
+    fs_activate(network->activation, pass, rows->lstm.hidden, rows->core_active,
+                count * network->lstm.size);
 }
 
 void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass,
@@ -157,13 +162,15 @@ void fs_network_perceive_backward(const fs_network *network, const fs_pass *pass
     const size_t length = count * network->encoder.matrix.outputs;
     fs_zero(d_encoded, length);
     if (network->kind.is_reactive) {
-        fs_relu_backward(pass, d_hidden, rows->core_active, count * network->lstm.size);
+        fs_activate_backward(network->activation, pass, rows->lstm.hidden, rows->core_active,
+                             d_hidden, count * network->lstm.size);
         fs_dense_backward(&network->core, pass, rows->encoded, d_hidden, d_encoded, count);
     } else {
         fs_lstm_backward_weights(&network->lstm, pass, rows->encoded, &rows->lstm, d_encoded,
                                  count);
     }
-    fs_relu_backward(pass, d_encoded, rows->encoded_active, length);
+    fs_activate_backward(network->activation, pass, rows->encoded, rows->encoded_active, d_encoded,
+                         length);
     const real *vectors = rows->observations + vector_start(network);
     fs_dense_backward(&network->encoder, pass, vectors, d_encoded, NULL, count);
     if (network->kind.is_mapper)
@@ -189,9 +196,14 @@ void fs_network_decide(const fs_network *network, const fs_pass *pass, const fs_
         fs_dense_forward(&network->actor, pass, rows->attended, rows->logits, count);
         return;
     }
+    if (!network->kind.has_head) {
+        fs_dense_forward(&network->actor, pass, rows->lstm.hidden, rows->logits, count);
+        return;
+    }
     /* head[count][head_size] = relu(primed head + W state); logits = actor head */
     fs_matrix_forward(&network->head.matrix, pass, rows->lstm.hidden, rows->head, count);
-    fs_relu_forward(pass, rows->head, rows->head_active, count * network->head.matrix.outputs);
+    fs_activate(network->activation, pass, rows->head, rows->head_active,
+                count * network->head.matrix.outputs);
     fs_dense_forward(&network->actor, pass, rows->head, rows->logits, count);
     for (size_t row = 0; network->kind.is_mapper && row < count; row++)
         pass->kernels->add_scaled(
@@ -205,10 +217,14 @@ void fs_network_decide_backward(const fs_network *network, const fs_pass *pass,
 {
     if (network->kind.vin_decides)
         return;
+    if (!network->kind.has_head) {
+        fs_dense_backward(&network->actor, pass, rows->lstm.hidden, d_logits, d_hidden, count);
+        return;
+    }
     const size_t length = count * network->head.matrix.outputs;
     fs_zero(d_head, length);
     fs_dense_backward(&network->actor, pass, rows->head, d_logits, d_head, count);
-    fs_relu_backward(pass, d_head, rows->head_active, length);
+    fs_activate_backward(network->activation, pass, rows->head, rows->head_active, d_head, length);
     fs_dense_backward(&network->head, pass, rows->lstm.hidden, d_head, d_hidden, count);
     if (network->kind.has_foresim)
         fs_matrix_weight_gradient(&network->foresight, pass, rows->foresight, d_head, count);

@@ -5,14 +5,16 @@
  *
  * An image at the start of the observation reaches the encoder through fs_vision, and a table of
  * detections after it through fs_relation_graph. What the agent attends to in a plan reaches it
- * too, and may take the head's place. A reactive network has relu(core x) in place of the LSTM. The
- * critic is declared here too, but only a trainer runs it.
+ * too, and may take the head's place. A reactive network has relu(core x) in place of the LSTM.
+ * Each relu may be a tanh, and with no head the actor reads s. The critic is declared here too, but
+ * only a trainer runs it.
  */
 #ifndef FS_POLICY_NETWORK_H
 #define FS_POLICY_NETWORK_H
 
 #include "base/object.h"
 #include "nn/lstm.h"
+#include "policy/critic.h"
 #include "policy/kind.h"
 #include "policy/planning.h"
 #include "policy/relation_graph.h"
@@ -27,7 +29,9 @@ typedef struct fs_network {
     fs_planning planning;
 
     fs_lstm lstm; /* Only its size counts if the network is reactive. */
-    fs_dense encoder, core, head, actor, critic;
+    fs_dense encoder, core, head, actor;
+    fs_activation activation;
+    fs_critic critic;
     fs_matrix foresight; /* With no inputs if the policy does not imagine. */
     size_t log_deviations;
 

@@ -7,6 +7,10 @@
 
 #define KIND "policy"
 
+enum {
+    MAX_SPACES_LENGTH = 1 << 20
+};
+
 static const foresim_policy_config defaults = {
     .observation_size = 154,
     .goal_size = 22,
@@ -46,6 +50,10 @@ static void lay_out(void *handle, fs_arena *arena)
     FS_TAKE(arena, policy->weights, policy->tensors.length, 1);
     FS_TAKE(arena, policy->scale, 1, 1);
     FS_TAKE(arena, policy->adaptation.rate, 1, 1);
+    if (policy->config.spaces)
+        FS_TAKE(arena, policy->spaces, strlen(policy->config.spaces) + 1, 1);
+    if (policy->kind.has_scaling)
+        fs_scaling_lay_out(&policy->scaling, arena);
 }
 
 static void finish(void *handle)
@@ -61,12 +69,17 @@ static foresim_status check_config(const foresim_policy_config *config)
     FS_REQUIRE_FIELD(config, action_count, 1, 1024);
     FS_REQUIRE_FIELD(config, encoder_size, 1, 4096);
     FS_REQUIRE_FIELD(config, state_size, 1, FS_MAX_STATE_SIZE);
-    FS_REQUIRE_FIELD(config, head_size, 1, 1024);
+    FS_REQUIRE_FIELD(config, head_size, 0, 1024);
     FS_REQUIRE_FIELD(config, imagine, 0, 1);
     FS_REQUIRE_FIELD(config, imagination_scale, 0, 100);
     FS_REQUIRE_FIELD(config, reactive, 0, 1);
     FS_REQUIRE_FIELD(config, continuous, 0, 1);
     FS_REQUIRE_FIELD(config, adaptation, FORESIM_ADAPT_NONE, FORESIM_ADAPT_ALL);
+    FS_REQUIRE_FIELD(config, activation, FORESIM_ACTIVATION_RELU, FORESIM_ACTIVATION_TANH);
+    FS_REQUIRE_FIELD(config, critic_size, 0, 4096);
+    FS_REQUIRE_FIELD(config, scaling, 0, 1);
+    if (config->spaces)
+        FS_TRY(fs_check_text("spaces", config->spaces, MAX_SPACES_LENGTH));
     FS_REQUIRE(config->layout);
     return fs_check_text("layout", config->layout, sizeof((foresim_policy *)0)->layout - 1);
 }
@@ -110,6 +123,10 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
         .object.finish = finish, .config = *config, .kind = fs_policy_kind_of(config)};
     memcpy(draft.layout, config->layout, strlen(config->layout) + 1);
     FS_TRY(settle_parts(&draft.kind, &draft.config, source != NULL));
+    FS_TRY(fs_branches_of(config, &draft.branches));
+    fs_policy_kind_name(&draft.kind, draft.kind_name);
+    if (draft.kind.has_scaling)
+        fs_scaling_declare(&draft.scaling, config);
     const fs_convnet_shape layers = fs_image_config_layers(&draft.config);
     fs_convnet_shape_write(&layers, draft.convolutions);
     draft.network = fs_network_declare(&draft.tensors, &draft.config, &draft.kind);
@@ -118,12 +135,17 @@ static foresim_status create(foresim_context *context, const foresim_policy_conf
     draft.adviser = fs_adviser_declare(&draft.tensors, &draft.config);
     fs_tensors_add(&draft.constant_tensors, "foresight", ".scale", (size_t[4]){1});
     if (source)
-        FS_TRY(fs_model_expect_weights(source, draft.tensors.length));
+        FS_TRY(
+            fs_model_expect_weights(source, draft.tensors.length + draft.scaling.tensors.length));
 
     foresim_policy *created = fs_object_create(context, &draft, sizeof draft, lay_out);
     if (!created)
         return FORESIM_ERROR_MEMORY;
     created->config.layout = created->layout;
+    if (config->spaces)
+        created->config.spaces = memcpy(created->spaces, config->spaces, strlen(config->spaces));
+    if (draft.kind.has_scaling)
+        fs_scaling_set_defaults(&created->scaling);
     *created->scale = (real)config->imagination_scale;
     *created->adaptation.rate = (real)config->adaptation_rate;
     const foresim_status status = draft.kind.has_foresim ? add_imagination(created) : FORESIM_OK;
@@ -224,11 +246,23 @@ foresim_status foresim_policy_set_tensor(foresim_policy *policy, const char *nam
     return FORESIM_OK;
 }
 
+foresim_status foresim_policy_set_action_bounds(foresim_policy *policy, const float *low,
+                                                const float *high, size_t length)
+{
+    FS_REQUIRE(policy);
+    if (policy->scaling.control_count == 0)
+        return FS_FAIL(FORESIM_ERROR_UNSUPPORTED,
+                       "only a continuous policy with a scaling has action bounds");
+    FS_REQUIRE_BUFFER(low, length, policy->config.action_count);
+    FS_REQUIRE(high);
+    return fs_scaling_set_bounds(&policy->scaling, low, high);
+}
+
 fs_model fs_policy_describe(const foresim_policy *policy)
 {
     const foresim_policy_config *config = &policy->config;
     fs_model model = {.kind = KIND};
-    fs_model_add_text(&model, "agent", fs_policy_kind_name(&policy->kind));
+    fs_model_add_text(&model, "agent", policy->kind_name);
     fs_model_add_text(&model, "layout", policy->layout);
     fs_model_add_number(&model, "observation_size", config->observation_size);
     fs_model_add_number(&model, "goal_size", config->goal_size);
@@ -239,6 +273,13 @@ fs_model fs_policy_describe(const foresim_policy *policy)
     fs_model_add_number(&model, "imagine", config->imagine);
     fs_model_add_unless_zero(&model, "reactive", config->reactive);
     fs_model_add_unless_zero(&model, "continuous", config->continuous);
+    fs_model_add_unless_zero(&model, "activation", config->activation);
+    fs_model_add_unless_zero(&model, "critic_size", config->critic_size);
+    fs_model_add_unless_zero(&model, "scaling", config->scaling);
+    if (policy->kind.is_multi_discrete)
+        fs_model_add_text(&model, "branches", policy->branches.text);
+    if (config->spaces)
+        fs_model_add_text(&model, "spaces", config->spaces);
     if (policy->kind.has_image) {
         fs_model_add_number(&model, "image_width", config->image_width);
         fs_model_add_number(&model, "image_height", config->image_height);
@@ -254,6 +295,8 @@ fs_model fs_policy_describe(const foresim_policy *policy)
         fs_planning_describe(config, &model);
     fs_adviser_describe(config, &model);
     fs_model_add_tensors(&model, &policy->tensors, policy->weights);
+    if (policy->kind.has_scaling)
+        fs_model_add_tensors(&model, &policy->scaling.tensors, policy->scaling.mean);
     if (policy->kind.has_success_predictor)
         fs_list_added_weights(&policy->adviser, &model.additions);
     if (policy->kind.adapts)
@@ -293,6 +336,11 @@ static foresim_status read_config(const foresim_archive *archive, foresim_policy
     FS_TRY(fs_model_read_size(archive, "imagine", &c->imagine));
     FS_TRY(fs_model_read_optional(archive, "reactive", &c->reactive));
     FS_TRY(fs_model_read_optional(archive, "continuous", &c->continuous));
+    FS_TRY(fs_model_read_optional(archive, "activation", &c->activation));
+    FS_TRY(fs_model_read_optional(archive, "critic_size", &c->critic_size));
+    FS_TRY(fs_model_read_optional(archive, "scaling", &c->scaling));
+    fs_branches_read(archive, c);
+    c->spaces = foresim_archive_value(archive, "spaces");
     FS_TRY(fs_planning_read(archive, c));
     FS_TRY(fs_adviser_read(archive, c));
     FS_TRY(fs_image_config_read(archive, c));

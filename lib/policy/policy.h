@@ -5,15 +5,21 @@
 #include "mapper/discrete/adviser.h"
 #include "nn/gaussian.h"
 #include "policy/adaptation.h"
+#include "policy/branches.h"
 #include "policy/image_config.h"
 #include "policy/network.h"
+#include "policy/scaling.h"
 
 struct foresim_policy {
     fs_object object;
     foresim_policy_config config;
     char layout[64];
     char convolutions[FS_LAYERS_TEXT_SIZE];
+    char *spaces;
     fs_policy_kind kind;
+    char kind_name[FS_KIND_NAME_SIZE];
+    fs_branches branches;
+    fs_scaling scaling; /* All zero if it has none. */
     fs_network network;
     fs_tensors tensors;
     real *weights;

@@ -200,24 +200,26 @@ static size_t best_allowed(const real *logits, const uint8_t *allowed, size_t co
     return best;
 }
 
-/* action ~ softmax(logits / temperature), over the allowed actions. */
-static void draw_discrete(const fs_step *step, const fs_kernels *kernels, size_t row)
+/* action ~ softmax(logits / temperature), over the allowed actions of one branch. */
+static void draw_discrete(const fs_step *step, const fs_kernels *kernels, size_t row, size_t branch)
 {
     fs_step_agent *agent = &step->agents[row];
-    const size_t count = step->policy->config.action_count;
-    real *logits = step->rows->logits + row * count;
-    const size_t best = best_allowed(logits, agent->allowed, count);
+    const size_t first = step->policy->branches.starts[branch];
+    const size_t count = fs_branch_size(&step->policy->branches, branch);
+    const uint8_t *allowed = agent->allowed ? agent->allowed + first : NULL;
+    real *logits = step->rows->logits + row * step->policy->config.action_count + first;
+    const size_t best = best_allowed(logits, allowed, count);
     if (step->temperature > 0) {
         /* Shifted first, so that a tiny temperature cannot overflow the largest. */
         const real largest = logits[best];
         for (size_t i = 0; i < count; i++)
             logits[i] = (logits[i] - largest) / step->temperature;
-        fs_softmax(kernels, logits, agent->allowed, count);
+        fs_softmax(kernels, logits, allowed, count);
     }
     if (agent->wants_action)
-        agent->action = (int32_t)(step->temperature > 0
-                                      ? fs_sample(logits, agent->allowed, count, agent->random)
-                                      : best);
+        agent->action[branch] =
+            (int32_t)(step->temperature > 0 ? fs_sample(logits, allowed, count, agent->random)
+                                            : best);
 }
 
 /* action ~ normal(logits, temperature deviation^2) */
@@ -230,19 +232,21 @@ static void draw_continuous(const fs_step *step, size_t row)
     const fs_gaussian gaussian = fs_policy_gaussian(step->policy, step->rows->logits + row * count);
     fs_gaussian_sample(&gaussian, fs_sqrt(step->temperature), agent->random,
                        step->controls + row * count);
-    agent->action = 0;
+    *agent->action = 0;
 }
 
 static void draw_actions(const fs_step *step, const fs_kernels *kernels)
 {
     for (size_t row = 0; row < step->count; row++) {
-        step->agents[row].action = FORESIM_NO_ACTION;
-        if (step->agents[row].overflowed)
-            continue;
-        if (step->policy->kind.is_continuous)
-            draw_continuous(step, row);
-        else
-            draw_discrete(step, kernels, row);
+        for (size_t branch = 0; branch < step->policy->branches.count; branch++) {
+            step->agents[row].action[branch] = FORESIM_NO_ACTION;
+            if (step->agents[row].overflowed)
+                continue;
+            if (step->policy->kind.is_continuous)
+                draw_continuous(step, row);
+            else
+                draw_discrete(step, kernels, row, branch);
+        }
     }
 }
 
@@ -251,6 +255,10 @@ void fs_policy_step(const fs_step *step)
     const fs_policy_kind *kind = &step->policy->kind;
     fs_pass pass = fs_policy_pass(step->policy);
     pass.replay = step->is_rerun;
+
+    /* From the host's units to the network's. */
+    if (kind->has_scaling && !step->is_rerun)
+        fs_scale_observations(&step->policy->scaling, step->rows->observations, step->count);
 
     /* SAVN: an agent whose window of steps is full takes a gradient step on its own weights. */
     if (kind->adapts)

@@ -53,7 +53,8 @@ typedef struct fs_step_agent {
     bool wants_action;
 
     /* The step's results. An agent that overflowed has no action, and its memory is spoilt. */
-    int32_t action; /* FORESIM_NO_ACTION if none was drawn, and 0 for a continuous action. */
+    int32_t
+        *action; /* One for each branch: FORESIM_NO_ACTION if none was drawn; 0 if continuous. */
     bool overflowed;
 } fs_step_agent;
 
@@ -76,11 +77,12 @@ typedef struct fs_step {
 
     /*
      * A row for each agent. The caller fills in the observations, and the step fills in the rest.
-     * At a temperature above 0, discrete logits are left as probabilities.
+     * A policy with a scaling scales them in place. At a temperature above 0, discrete logits are
+     * left as probabilities.
      */
     const fs_activations *rows;
     real temperature;
-    real *controls; /* [count][action_count]: continuous actions. May be the rows' logits. */
+    real *controls; /* [count][action_count]: in the network's units. May be the rows' logits. */
 
     /* A draw of each mapper's places, for its success predictor to learn from. NULL for none. */
     real *sampled_places;    /* [count][FS_SAMPLED_PLACES][fs_place_size] */

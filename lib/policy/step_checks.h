@@ -9,6 +9,9 @@
 /* Refuse a discrete policy if `continuous` is set, and a continuous policy if it is not. */
 foresim_status fs_policy_check_actions(const foresim_policy *policy, bool continuous);
 
+foresim_status fs_policy_check_observations(const foresim_policy *policy, size_t slots,
+                                            const float *observations, size_t length);
+
 /* Check the arrays of an act call on `slots` slots. */
 foresim_status fs_policy_check_step(const foresim_policy *policy, size_t slots,
                                     const float *observations, size_t observations_length,
@@ -19,7 +22,7 @@ foresim_status fs_policy_check_continuous_step(const foresim_policy *policy, siz
                                                size_t observations_length, const float *controls,
                                                size_t controls_length);
 
-/* Whether a slot's mask allows any action. NULL `masks` allow every action. */
+/* Whether a slot's mask allows an action in each branch. NULL `masks` allow every action. */
 bool fs_policy_can_act(const foresim_policy *policy, const uint8_t *masks, size_t slot);
 
 /* Report that `slot` overflowed, unless it is FS_NO_SLOT. `consequence` ends the message. */

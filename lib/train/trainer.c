@@ -113,10 +113,15 @@ static void weights_changed(foresim_trainer *trainer)
     trainer->method->refresh(trainer);
 }
 
+foresim_status fs_check_learning_rate(float learning_rate)
+{
+    return fs_check_range("learning_rate", (double)learning_rate, 0, MAX_LEARNING_RATE);
+}
+
 foresim_status foresim_trainer_apply(foresim_trainer *trainer, float learning_rate)
 {
     FS_TRY(check_has_gradient(trainer));
-    FS_TRY(fs_check_range("learning_rate", (double)learning_rate, 0, MAX_LEARNING_RATE));
+    FS_TRY(fs_check_learning_rate(learning_rate));
     if (!fs_adam_update(&trainer->adam, &trainer->kernels, trainer->gradient,
                         (double)learning_rate))
         return FS_FAIL(FORESIM_ERROR_NUMERIC,

@@ -30,7 +30,7 @@ struct foresim_trainer {
     size_t weight_count;
     real *gradient;
     bool has_gradient;
-    bool has_successes; /* From an actor-critic's backward pass until its apply. */
+    bool has_successes; /* From a policy's backward pass until its apply. */
     bool batch_under_way;
 
     fs_adam adam;
@@ -47,6 +47,8 @@ foresim_trainer fs_trainer_draft(const fs_method *method, fs_object *held, size_
 void fs_trainer_lay_out(foresim_trainer *trainer, fs_arena *arena);
 
 foresim_status fs_trainer_restore(foresim_trainer *trainer, const foresim_archive *checkpoint);
+
+foresim_status fs_check_learning_rate(float learning_rate);
 
 /* Refuse NULL, or a trainer of another method. */
 foresim_status fs_trainer_check_method(const foresim_trainer *trainer, const fs_method *method);

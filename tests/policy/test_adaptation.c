@@ -93,9 +93,9 @@ START_TEST(the_meta_gradient_holds_in_single_precision)
     const double loss = outer_loss(self);
     size_t wrong = 0; /* A weight can have kinks close by on both sides. */
     for (size_t i = 0; i < policy->tensors.length; i++)
-        wrong += !is_slope(self, policy->weights + i, self->trainer.gradient[i], loss);
+        wrong += !is_slope(self, policy->weights + i, self->learner.trainer.gradient[i], loss);
     ck_assert_uint_le(wrong, policy->tensors.length / 100);
-    foresim_trainer_destroy(&self->trainer);
+    foresim_trainer_destroy(&self->learner.trainer);
     foresim_policy_destroy(policy);
 }
 END_TEST

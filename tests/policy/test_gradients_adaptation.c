@@ -21,8 +21,8 @@ static double checked_slope(const fs_actor_critic *self, real *weight, double gr
 
 static const real *first_order_gradient(const fs_actor_critic *self)
 {
-    real *gradient = scratch(self->trainer.weight_count, sizeof *gradient);
-    const fs_policy_passes passes = fs_actor_critic_passes(self, gradient);
+    real *gradient = scratch(self->learner.trainer.weight_count, sizeof *gradient);
+    const fs_policy_passes passes = fs_learner_passes(&self->learner, gradient);
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
         shard->loss.meta.first_order = true;
         fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);
@@ -35,8 +35,8 @@ START_TEST(the_whole_meta_gradient)
     const uint32_t seed = (uint32_t)_i / TINY_VARIANTS;
     foresim_policy *policy = tiny_policy(_i % TINY_VARIANTS, seed);
     fs_actor_critic *self = tiny_batch(policy, seed);
-    const real *gradient = self->trainer.gradient;
-    EXPECT_NEAR(outer_loss(self), self->trainer.progress.loss, 1e-12);
+    const real *gradient = self->learner.trainer.gradient;
+    EXPECT_NEAR(outer_loss(self), self->learner.trainer.progress.loss, 1e-12);
     const real *first_order = first_order_gradient(self);
 
     const size_t own = policy->tensors.length;
@@ -52,7 +52,7 @@ START_TEST(the_whole_meta_gradient)
     ck_assert_double_gt(missed[1], 10 * TOLERANCE);
     for (size_t i = 0; policy->imagination && i < policy->imagination->imaginer_start; i++)
         checked_slope(self, policy->imagination->weights + i, gradient[own + i]);
-    foresim_trainer_destroy(&self->trainer);
+    foresim_trainer_destroy(&self->learner.trainer);
     foresim_policy_destroy(policy);
 }
 END_TEST
@@ -111,7 +111,7 @@ START_TEST(an_adaptation_descends_the_learned_loss)
         before[i] = original;
         EXPECT_NEAR(after[i], original - *policy->adaptation.rate * slope, 1e-8);
     }
-    foresim_trainer_destroy(&self->trainer);
+    foresim_trainer_destroy(&self->learner.trainer);
     foresim_policy_destroy(policy);
 }
 END_TEST

@@ -89,7 +89,7 @@ static inline double outer_loss(const fs_actor_critic *self)
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
         fs_rollout *rollout = &shard->rollout;
         const fs_actor_critic_loss *critic = &shard->loss;
-        const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        const fs_policy_passes passes = fs_learner_passes(&self->learner, shard->gradient);
         fs_rollout_rerun(rollout);
         fs_loss_estimate_values(critic, rollout, &passes);
         for (size_t row = 0; row < fs_rollout_row_count(rollout); row++) {

@@ -47,7 +47,7 @@ static inline double actor_critic_loss(void *argument)
     fs_actor_critic *self = argument;
     double loss = 0;
     for (fs_shard *shard = self->shards; shard < self->shards + self->config.shards; shard++) {
-        const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
+        const fs_policy_passes passes = fs_learner_passes(&self->learner, shard->gradient);
         fs_rollout_rerun(&shard->rollout);
         fs_loss_estimate_values(&shard->loss, &shard->rollout, &passes);
         fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);

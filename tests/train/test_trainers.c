@@ -217,7 +217,7 @@ START_TEST(the_most_attended_state_of_a_success_is_what_the_imaginer_learns)
 
     const fs_actor_critic *self = (const fs_actor_critic *)r.trainer;
     const real *states = self->shards[0].rollout.activations.lstm.hidden;
-    const real *entry = self->replay.entries;
+    const real *entry = self->learner.replay.entries;
     const float *goal = observations + INPUTS - 22;
     ck_assert(same_bits(entry, states, state * sizeof(real)));
     ck_assert(same_bits(entry + state, goal, 22 * sizeof(real)));

@@ -1,10 +1,13 @@
 """Learned navigation on a CPU: trainable planners, and agents that imagine success.
 
-NumPy is all that this needs. `foresim.gym`, `foresim.sb3`, `foresim.torch` and `foresim.plots` are
-imported apart, and need the library that they are named for; the last needs Matplotlib.
+NumPy is all that this needs. `foresim.gym`, `foresim.onnx`, `foresim.sb3`, `foresim.torch` and
+`foresim.plots` are imported on first use, and need the library that they are named for; the last
+needs Matplotlib.
 """
 
+import importlib as _importlib
 import importlib.util as _importing
+import typing as _typing
 
 from ._handle import configure
 from ._library import query as _query
@@ -33,6 +36,7 @@ from .maps import Map, read_scenario
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
+from .ppo import PPO
 from .predictor import Predictor
 from .recipe import Recipe, learning_rate
 from .robot import Errand, Robot, RobotResult, read_errands
@@ -57,6 +61,7 @@ __all__ = [
     "CLASSES",
     "MOVES",
     "NO_ACTION",
+    "PPO",
     "Advice",
     "Agents",
     "ArgumentError",
@@ -119,6 +124,14 @@ __all__ = [
     "read_rooms",
     "read_scenario",
 ]
+
+if not _typing.TYPE_CHECKING:  # A type checker would take any misspelt name for such a module.
+
+    def __getattr__(name):
+        if name in ("gym", "onnx", "plots", "sb3", "torch"):
+            return _importlib.import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 if _importing.find_spec("gymnasium"):
     try:

@@ -91,6 +91,8 @@ FORESIM_NO_SITE = -1
 FORESIM_ADAPT_NONE = 0
 FORESIM_ADAPT_HEAD = 1
 FORESIM_ADAPT_ALL = 2
+FORESIM_ACTIVATION_RELU = 0
+FORESIM_ACTIVATION_TANH = 1
 FORESIM_AGENT_STATE = 0
 FORESIM_AGENT_IMAGINED = 1
 FORESIM_AGENT_LOGITS = 2
@@ -105,6 +107,7 @@ FORESIM_TRAINER_WATCHING = 2
 FORESIM_TRAINER_FOLLOWING = 3
 FORESIM_TRAINER_FORESIGHT = 4
 FORESIM_TRAINER_HINDSIGHT = 5
+FORESIM_TRAINER_PPO = 6
 FORESIM_TRAINING_ROOMS = 1000
 FORESIM_SEARCH_IMAGINE = 0
 FORESIM_SEARCH_BLIND = 1
@@ -520,6 +523,12 @@ class foresim_policy_config(c.Structure):
         ("reserved", c.c_uint32),
         ("graph_depth", c.c_uint32),
         ("has_distances", c.c_uint32),
+        ("activation", c.c_uint32),
+        ("critic_size", c.c_uint32),
+        ("scaling", c.c_uint32),
+        ("branch_count", c.c_uint32),
+        ("branch_sizes", c.c_uint32 * 32),
+        ("spaces", c.c_char_p),
     )
 
 
@@ -599,6 +608,31 @@ class foresim_progress(c.Structure):
         ("reward", c.c_double),
         ("entropy", c.c_double),
         ("imagination_loss", c.c_double),
+        ("divergence", c.c_double),
+    )
+
+
+class foresim_ppo_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("slots", c.c_uint32),
+        ("rollout_steps", c.c_uint32),
+        ("epochs", c.c_uint32),
+        ("minibatches", c.c_uint32),
+        ("window", c.c_uint32),
+        ("shards", c.c_uint32),
+        ("replay_size", c.c_uint32),
+        ("replay_batch", c.c_uint32),
+        ("discount", c.c_float),
+        ("trace_decay", c.c_float),
+        ("clip_range", c.c_float),
+        ("entropy_weight", c.c_float),
+        ("value_weight", c.c_float),
+        ("clip", c.c_float),
+        ("reserved", c.c_uint32),
+        ("seed", c.c_uint64),
+        ("rank", c.c_uint32),
+        ("ranks", c.c_uint32),
     )
 
 
@@ -1595,6 +1629,12 @@ FUNCTIONS = {
         Parameter("values", c.POINTER(c.c_float), const=True),
         Parameter("length", c.c_size_t),
     ]),
+    "foresim_policy_set_action_bounds": Prototype("core", c.c_int32, [
+        Parameter("policy", c.POINTER(foresim_policy)),
+        Parameter("low", c.POINTER(c.c_float), const=True),
+        Parameter("high", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
     "foresim_agents_config_init": Prototype("core", c.c_int32, [
         Parameter("config", c.POINTER(foresim_agents_config)),
         Parameter("size", c.c_size_t),
@@ -1872,6 +1912,43 @@ FUNCTIONS = {
     "foresim_evaluate": Prototype("core", c.c_int32, [
         Parameter("agents", c.POINTER(foresim_agents)),
         Parameter("env", c.POINTER(foresim_env)),
+    ]),
+    "foresim_ppo_policy_config": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_policy_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_ppo_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_ppo_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_trainer_create_ppo": Prototype("core", c.c_int32, [
+        Parameter("policy", c.POINTER(foresim_policy)),
+        Parameter("config", c.POINTER(foresim_ppo_config), const=True),
+        Parameter("trainer", c.POINTER(c.POINTER(foresim_trainer))),
+    ]),
+    "foresim_trainer_restart": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("slot", c.c_int32),
+        Parameter("last_observation", c.POINTER(c.c_float), const=True),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_trainer_learn": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("learning_rate", c.c_float),
+    ]),
+    "foresim_trainer_statistics_length": Prototype("core", c.c_size_t, [
+        Parameter("trainer", c.POINTER(foresim_trainer), const=True),
+    ]),
+    "foresim_trainer_get_statistics": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer), const=True),
+        Parameter("statistics", c.POINTER(c.c_double)),
+        Parameter("length", c.c_size_t),
+    ]),
+    "foresim_trainer_estimate": Prototype("core", c.c_int32, [
+        Parameter("trainer", c.POINTER(foresim_trainer)),
+        Parameter("statistics", c.POINTER(c.c_double), const=True),
+        Parameter("length", c.c_size_t),
+        Parameter("updates", c.POINTER(c.c_uint32)),
     ]),
     "foresim_demos_create": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import abi
-from ._arrays import Array, exact, flags
+from ._arrays import Array, choice, exact, flags
 from ._handle import Handle, ask, call, context, expect, read
 from ._layers import encoder_fields, layer_fields, take_encoder_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
+from ._spaces import Spaces
 from .env import Batch, Env, Outcome, success_rate
 from .errors import ArgumentError
 from .imagination import Imagination
@@ -19,6 +20,7 @@ from .recipe import Recipe
 from .rooms import room_pointers
 
 _LAYER_ARRAYS = ("filters", "kernels", "strides", "pools")
+_ACTIVATIONS = ("relu", "tanh")
 _EARLIER_GROUND_FEATURES = 23
 
 
@@ -26,7 +28,9 @@ def arguments_of(config: abi.foresim_policy_config) -> dict[str, Any]:
     """The arguments of `Policy` that a C config stands for."""
     fields = take_encoder_fields(fields_of(config))
     convolutions = [n if n[3] > 1 else n[:3] for n in take_layers(fields, _LAYER_ARRAYS)]
-    return fields | {"convolutions": convolutions}
+    branches = fields.pop("branch_sizes")[: fields.pop("branch_count")]
+    activation = _ACTIVATIONS[fields["activation"]]
+    return fields | {"convolutions": convolutions, "branches": branches, "activation": activation}
 
 
 class Policy(Model):
@@ -40,6 +44,8 @@ class Policy(Model):
         detections: The classes, and each one's detection and appearance sizes, of a table that
             follows the image. It goes through ORG's object relation graph.
         layout: A name for what the observation means, by which a mismatch can be refused.
+        activation: What follows each dense layer: relu or tanh.
+        branches: For multi-discrete actions, each choice's size. They add up to `action_count`.
         config: encoder_size, state_size, head_size, seed and more, as in foresim_policy_config.
     """
 
@@ -56,7 +62,9 @@ class Policy(Model):
         detections: tuple[int, int, int] | None = None,
         imagine: bool = True,
         layout: str = "custom",
-        **config: float,
+        activation: str = "relu",
+        branches: Sequence[int] = (),
+        **config: float | str,
     ) -> None:
         struct = settings(
             abi.foresim_policy_config,
@@ -65,6 +73,9 @@ class Policy(Model):
             goal_size=goal_size,
             imagine=imagine,
             layout=layout,
+            activation=choice("activation", activation, _ACTIVATIONS),
+            branch_count=len(branches),
+            branch_sizes=branches,
             **encoder_fields(image, detections),
             **layer_fields(convolutions, _LAYER_ARRAYS),
             **config,
@@ -86,6 +97,20 @@ class Policy(Model):
             arguments = recipe, shape, rooms, len(rooms)
             config = read("recipe_policy_config", abi.foresim_policy_config, *arguments)
         return cls(**arguments_of(config) | options)
+
+    @classmethod
+    def for_ppo(cls, observation_size: int, action_count: int, **options: Any) -> "Policy":
+        """The small network that `PPO`'s defaults suit. It takes observations in any units."""
+        sizes = {"observation_size": observation_size, "action_count": action_count}
+        usual = arguments_of(read("ppo_policy_config", abi.foresim_policy_config))
+        return cls(**usual | sizes | options)
+
+    def set_action_bounds(self, low: ArrayLike, high: ArrayLike) -> None:
+        """Make a continuous policy that has a scaling act from `low` to `high`, [action_count]."""
+        lows = exact("low", low, np.float32, [None])
+        highs = exact("high", high, np.float32, lows.shape)
+        with self._changing_weights():
+            call("policy_set_action_bounds", self, lows, highs, lows.size)
 
     @property
     def config(self) -> dict[str, Any]:
@@ -134,6 +159,11 @@ def for_actions(config: dict[str, Any], function: str) -> str:
     return f"{function}_continuous" if config["continuous"] else function
 
 
+def actions_shape(config: dict[str, Any], slots: int) -> tuple[int, ...]:
+    width = config["action_count"] if config["continuous"] else len(config["branches"])
+    return (slots, width) if width else (slots,)
+
+
 def step_arrays(
     config: dict[str, Any], slots: int, observations: ArrayLike, masks: ArrayLike | None
 ) -> list[Any]:
@@ -145,14 +175,8 @@ def step_arrays(
         controls = np.empty((slots, config["action_count"]), np.float32)
         return [seen, seen.size, controls, controls.size]
     allowed = None if masks is None else flags("masks", masks, [slots, config["action_count"]])
-    return [
-        seen,
-        seen.size,
-        allowed,
-        0 if allowed is None else allowed.size,
-        np.empty(slots, np.int32),
-        slots,
-    ]
+    actions = np.empty(actions_shape(config, slots), np.int32)
+    return [seen, seen.size, allowed, 0 if allowed is None else allowed.size, actions, actions.size]
 
 
 class Chart(NamedTuple):
@@ -188,6 +212,7 @@ class Agents(Handle):
             shuffle,
         )
         self._config = policy.config
+        self._spaces = Spaces.of(self._config)
         struct = settings(
             abi.foresim_agents_config, slots=slots, temperature=temperature, shuffle=shuffle
         )
@@ -197,10 +222,23 @@ class Agents(Handle):
         """Begin an episode in one slot or all: forget everything, and draw actions from `seed`."""
         call("agents_reset", self, abi.FORESIM_ALL_SLOTS if slot is None else slot, fold_seed(seed))
 
-    def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
-        """An action for each slot; `NO_ACTION` where its mask allows none.
+    def act(self, observations: Any, masks: ArrayLike | None = None) -> Array:
+        """As `choose`. A policy from Gymnasium takes and gives its environment's own values.
 
-        Continuous actions are [slots, action_count], and ignore the masks.
+        Those observations are a batch as a vector environment gives it, or a list of single ones.
+        """
+        if (spaces := self._spaces) is None:
+            return self.choose(observations, masks)
+        flat = spaces.flatten(observations, self.slots)
+        return spaces.actions_from(
+            self.choose(flat, spaces.masks_in(observations) if masks is None else masks)
+        )
+
+    def choose(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
+        """An action for each slot's flat observation; `NO_ACTION` where its mask allows none.
+
+        Multi-discrete actions are [slots, branches]. Continuous ones are [slots, action_count], and
+        ignore the masks.
         """
         arrays = step_arrays(self._config, self.slots, observations, masks)
         call(for_actions(self._config, "agents_act"), self, *arrays)

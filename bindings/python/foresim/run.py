@@ -189,11 +189,15 @@ class Run:
             yield query("seed", self.seed, progress.batches)
 
     def apply(self) -> None:
-        """Apply the waiting gradient at the scheduled rate. One that is not finite is skipped."""
+        """Apply the waiting gradient at the scheduled rate. One that is not finite is skipped.
+
+        For `PPO`, learn from the whole rollout.
+        """
         before = (self._between_batches or self._mark()).progress
-        rate = scheduled_rate(self.learning_rate, before.batches, before.steps, self.steps)
+        earlier = max(before.batches, before.updates)  # PPO makes many updates from a batch.
+        rate = scheduled_rate(self.learning_rate, earlier, before.steps, self.steps)
         try:
-            self.trainer.apply(rate)
+            self.trainer._update(rate)
         except NumericError as error:
             warnings.warn(f"batch {before.batches}: {error}", RuntimeWarning, stacklevel=2)
             self.trainer.discard()
@@ -223,7 +227,7 @@ class Run:
     def _report(self, progress: Progress) -> None:
         if self._bar is not None:
             played = "reward" if math.isnan(progress.success) else "success"
-            score = played if self.trainer.method == "actor_critic" else "loss"
+            score = played if self.trainer.method in ("actor_critic", "ppo") else "loss"
             self._bar.set_postfix_str(f"{score} {getattr(progress, score):.3f}", refresh=False)
             self._bar.update(min(progress.steps, self.steps) - self._bar.n)
         if progress.batches % self._stride:

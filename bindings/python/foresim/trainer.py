@@ -30,7 +30,7 @@ from .rooms import Room, Sensor, room_pointers
 Trained = Policy | Planner | Imagination | Predictor
 
 # The library learns from an episode with no verdict as from any that did not succeed.
-_LEARNED_AS: dict[int, int] = {
+LEARNED_AS: dict[int, int] = {
     Outcome.TERMINATED: Outcome.FAILURE,
     Outcome.TRUNCATED: Outcome.TIMEOUT,
 }
@@ -71,6 +71,7 @@ class Progress:
     reward: float
     entropy: float
     imagination_loss: float
+    divergence: float = 0  # PPO's estimate of how far the policy has moved since it acted.
 
 
 class Trainer(Handle):
@@ -79,7 +80,7 @@ class Trainer(Handle):
     Make one with `from_recipe`, `actor_critic`, `imitation`, `watching`, `studying`, `following`,
     `foresight`, `hindsight` or `practising`. Each takes the fields of its C config as further
     arguments. All but a study and a practice pickle, with their model, between an `apply` and the
-    next batch.
+    next batch. For a policy on your own task, see `PPO`.
     """
 
     _kind = "trainer"
@@ -114,14 +115,12 @@ class Trainer(Handle):
     ) -> "Trainer":
         kind = "imitation" if method == "watching" else method
         struct = settings(getattr(abi, f"foresim_{kind}_config"), **config)
-        self = cls._of(method, model, struct)
+        self = cls.__new__(cls)._begin(method, model, struct)
         usual = query("default_peak_rate", getattr(abi, f"FORESIM_TRAINER_{method.upper()}"))
         self.peak_rate = usual if peak_rate is None else peak_rate
         return self
 
-    @classmethod
-    def _of(cls, method: str, model: Trained, struct: Any, *data: Any) -> "Trainer":
-        self = cls.__new__(cls)
+    def _begin(self, method: str, model: Trained, struct: Any, *data: Any) -> "Trainer":
         self._create(f"trainer_create_{method}", model, struct, *data, model=model)
         self.model, self.method, self.config = model, method, fields_of(struct)
         self._network = model.config
@@ -201,14 +200,17 @@ class Trainer(Handle):
         """Tell what the actions led to: a reward and an `Outcome` for each slot."""
         earned = exact("rewards", rewards, np.float32, [None])
         given = exact("outcomes", outcomes, np.uint8, earned.shape).tolist()
-        ends = np.array([_LEARNED_AS.get(outcome, outcome) for outcome in given], np.uint8)
+        ends = np.array([LEARNED_AS.get(outcome, outcome) for outcome in given], np.uint8)
         call("trainer_record", self, earned, ends, earned.size)
         self._endings |= set(given) - {Outcome.RUNNING}
 
     def backward(self) -> None:
         """Compute the gradient of a complete batch, or of what was reviewed and stored."""
         call("trainer_backward", self)
-        self._lacks_verdicts = bool(self._endings) and self._endings <= _LEARNED_AS.keys()
+        self._count_verdicts()
+
+    def _count_verdicts(self) -> None:
+        self._lacks_verdicts = bool(self._endings) and self._endings <= LEARNED_AS.keys()
         self._endings = frozenset()
 
     def attention(self, slot: int = 0) -> Array:
@@ -297,7 +299,7 @@ class Trainer(Handle):
         expect("planner", planner, Planner)
         sites, struct = listed(demos), settings(abi.foresim_study_config, **config)
         with pointers_to(sites) as pointers:
-            self = cls._of("study", planner, struct, *pointers)
+            self = cls.__new__(cls)._begin("study", planner, struct, *pointers)
         self._demos = sites
         return self
 
@@ -350,7 +352,7 @@ class Trainer(Handle):
         seen = exact("states", states, np.float32, [None, self._network["state_size"]])
         earned = exact("rewards", rewards, np.float32, [len(seen)])
         subgoal, given = ctypes.c_size_t(), operator.index(outcome)
-        ending = _LEARNED_AS.get(given, given)
+        ending = LEARNED_AS.get(given, given)
         call("trainer_review", self, seen, seen.size, earned, earned.size, ending, subgoal)
         self._endings |= {given}
         return subgoal.value
@@ -389,7 +391,7 @@ class Trainer(Handle):
         expect("predictor", predictor, Predictor)
         struct = settings(abi.foresim_practice_config, **config)
         with locked([predictor, *rooms]), room_pointers(rooms) as pointers:
-            return cls._of("practice", predictor, struct, pointers, len(pointers))
+            return cls.__new__(cls)._begin("practice", predictor, struct, pointers, len(pointers))
 
     def practise(self) -> bool:
         """Take one step, which needs no `apply`. Returns whether the predictor is ready."""
@@ -427,6 +429,10 @@ class Trainer(Handle):
         """Clip the gradient, and take one step of Adam."""
         with self._changing_weights():
             call("trainer_apply", self, learning_rate)
+
+    def _update(self, learning_rate: float) -> None:
+        """What a `Run` does with each batch."""
+        self.apply(learning_rate)
 
     def discard(self) -> None:
         """Forget the batch under way, or the gradient that waits."""

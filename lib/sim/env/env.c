@@ -77,7 +77,7 @@ foresim_status foresim_env_set_difficulty(foresim_env *env, uint32_t moves)
     return FORESIM_OK;
 }
 
-static void reset_slot(foresim_env *env, size_t worker, size_t slot, uint64_t seed)
+void fs_env_draw(foresim_env *env, size_t worker, size_t slot, uint64_t seed)
 {
     const fs_origin origin = {.kind = FS_DRAWN, .difficulty = env->difficulty, .seed = seed};
     env->task->draw(env, worker, slot, &origin);
@@ -98,7 +98,7 @@ static void reset_share(void *argument, size_t worker)
     const reset *r = argument;
     const size_t end = first_slot_of(r->env, worker + 1);
     for (size_t slot = first_slot_of(r->env, worker); slot < end; slot++)
-        reset_slot(r->env, worker, slot, foresim_seed(r->seed, slot));
+        fs_env_draw(r->env, worker, slot, foresim_seed(r->seed, slot));
 }
 
 foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed)
@@ -110,7 +110,7 @@ foresim_status foresim_env_reset(foresim_env *env, int32_t slot, uint64_t seed)
     if (slot == FORESIM_ALL_SLOTS)
         fs_parallel_for(env->object.context, reset_share, &(reset){env, seed}, env->worker_count);
     else
-        reset_slot(env, 0, (size_t)slot, seed);
+        fs_env_draw(env, 0, (size_t)slot, seed);
     return FORESIM_OK;
 }
 

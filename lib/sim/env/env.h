@@ -99,6 +99,9 @@ foresim_status fs_env_lacks(const foresim_env *env, const char *what);
 void fs_env_begin(fs_env_slot *slot, const fs_origin *origin, uint32_t max_steps,
                   uint32_t shortest);
 
+/* Begin a slot's episode from `seed`, with the scratch of one of the env's workers. */
+void fs_env_draw(foresim_env *env, size_t worker, size_t slot, uint64_t seed);
+
 /* `mask` may be NULL. */
 void fs_env_observe(const foresim_env *env, size_t slot, float *observation, uint8_t *mask);
 

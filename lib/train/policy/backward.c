@@ -1,30 +1,18 @@
 /* A complete batch's gradient: the policy's from its rollouts, the imaginer's from the replay. */
 #include "base/invariant.h"
-#include "base/status.h"
-#include "nn/parameters.h"
 #include "train/policy/actor_critic.h"
-#include "train/policy/foresight.h"
 #include "train/policy/outcome.h"
 #include "train/policy/replay.h"
 
 /* The gradient of the classes' sizes is clipped with the predictor's, and must not drown that. */
 #define SIZE_WEIGHT ((real)0.01)
 
-static void transpose_weights(const fs_actor_critic *self)
-{
-    const foresim_policy *policy = self->policy;
-    fs_parameters_transpose(&policy->tensors, policy->weights, self->transposed);
-    if (policy->kind.has_foresim)
-        fs_parameters_transpose(&policy->imagination->tensors, policy->imagination->weights,
-                                self->transposed + policy->tensors.length);
-}
-
 static void backward_on_shard(void *argument, size_t index)
 {
     const fs_actor_critic *self = argument;
     fs_shard *shard = &self->shards[index];
-    const fs_policy_passes passes = fs_actor_critic_passes(self, shard->gradient);
-    fs_zero(shard->gradient, self->shard_gradient_length);
+    const fs_policy_passes passes = fs_learner_passes(&self->learner, shard->gradient);
+    fs_zero(shard->gradient, self->learner.shard_gradient_length);
     fs_loss_estimate_values(&shard->loss, &shard->rollout, &passes);
     fs_loss_set_targets(&shard->loss, &shard->rollout, &self->config);
     fs_loss_backward(&shard->loss, &shard->rollout, &self->config, &passes);
@@ -32,14 +20,14 @@ static void backward_on_shard(void *argument, size_t index)
 
 static void sum_shards(fs_actor_critic *self)
 {
-    foresim_trainer *trainer = &self->trainer;
+    foresim_trainer *trainer = &self->learner.trainer;
     fs_loss_sums total = {0};
     fs_zero(trainer->gradient, trainer->weight_count);
     for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
          shard++) {
         const fs_loss_sums *sums = &shard->loss.sums;
         trainer->kernels.add_scaled(trainer->gradient, 1, shard->gradient,
-                                    self->shard_gradient_length);
+                                    self->learner.shard_gradient_length);
         total.loss += sums->loss;
         total.entropy += sums->entropy;
         total.reward += sums->reward;
@@ -57,7 +45,7 @@ static void sum_shards(fs_actor_critic *self)
 /* In hindsight, a success's sub-goal is the state that its last step attended to most. */
 static void store_subgoals(fs_actor_critic *self, const fs_shard *shard)
 {
-    const foresim_policy_config *config = &self->policy->config;
+    const foresim_policy_config *config = &self->learner.policy->config;
     const fs_rollout *rollout = &shard->rollout;
     const fs_actor_critic_loss *loss = &shard->loss;
     for (size_t i = 0; i < rollout->episode_count; i++) {
@@ -71,42 +59,42 @@ static void store_subgoals(fs_actor_critic *self, const fs_shard *shard)
         FS_ASSERT(rollout->rows[i].episode == i);
         const real *goal =
             fs_goal_in(config, rollout->activations.observations + i * config->observation_size);
-        fs_replay_store(&self->replay, self->trainer.successes++, states, goal,
+        fs_replay_store(&self->learner.replay, self->learner.trainer.successes++, states, goal,
                         states + subgoal * config->state_size);
     }
 }
 
 static void learn_from_maps(fs_actor_critic *self, const fs_shard *shard)
 {
-    const fs_pass pass = fs_actor_critic_passes(self, self->trainer.gradient).network;
+    const fs_pass pass = fs_learner_passes(&self->learner, self->learner.trainer.gradient).network;
     fs_learn_sizes(&shard->rollout, &pass, SIZE_WEIGHT / (real)self->config.slots);
-    if (self->policy->kind.has_success_predictor)
-        fs_hindsight_label(&self->hindsight, &shard->rollout, &self->trainer.successes);
+    if (self->learner.policy->kind.has_success_predictor)
+        fs_hindsight_label(&self->learner.hindsight, &shard->rollout,
+                           &self->learner.trainer.successes);
 }
 
-foresim_status foresim_trainer_backward(foresim_trainer *trainer)
+void fs_actor_critic_backward(fs_actor_critic *self)
 {
-    if (fs_is_foresight(trainer))
-        return fs_foresight_backward((fs_foresight *)trainer);
-    FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_BACKWARD));
-    fs_actor_critic *self = (fs_actor_critic *)trainer;
-    transpose_weights(self);
+    foresim_trainer *trainer = &self->learner.trainer;
+    fs_learner_transpose(&self->learner);
     fs_parallel_for(trainer->object.context, backward_on_shard, self, self->config.shards);
     sum_shards(self);
-    self->earlier_successes = trainer->successes;
+    self->learner.earlier_successes = trainer->successes;
     for (const fs_shard *shard = self->shards; shard < self->shards + self->config.shards;
          shard++) {
-        if (self->policy->kind.is_mapper)
+        if (self->learner.policy->kind.is_mapper)
             learn_from_maps(self, shard);
-        if (self->policy->kind.has_foresim)
+        if (self->learner.policy->kind.has_foresim)
             store_subgoals(self, shard);
     }
-    self->has_attention = self->policy->kind.has_foresim;
-    self->replay_seed = fs_actor_critic_batch_seed(self);
-    fs_learn_from_replay(self);
+    self->has_attention = self->learner.policy->kind.has_foresim;
+    /* The slots of all ranks draw their actions from the streams below this one. */
+    self->learner.replay_random =
+        fs_random_stream(fs_learner_batch_seed(&self->learner, self->config.seed),
+                         (uint64_t)self->config.ranks * self->config.slots);
+    fs_learn_from_replay(&self->learner);
     trainer->has_successes = true;
     trainer->progress.batches++;
     trainer->has_gradient = true;
     trainer->batch_under_way = false;
-    return FORESIM_OK;
 }

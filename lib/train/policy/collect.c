@@ -2,7 +2,6 @@
 #include "base/status.h"
 #include "sim/env/env.h"
 #include "train/policy/actor_critic.h"
-#include "train/policy/compatibility.h"
 
 typedef struct collection {
     const fs_actor_critic *self;
@@ -14,43 +13,39 @@ static void collect_shard(void *argument, size_t index)
     const collection *c = argument;
     fs_shard *shard = &c->self->shards[index];
     fs_rollout *rollout = &shard->rollout;
+    const fs_staging *staged = &shard->staging;
     const foresim_env_shape *shape = &c->env->shape;
     for (;;) {
         for (size_t i = 0; i < rollout->episode_count; i++)
             if (rollout->episodes[i].phase != FS_EPISODE_OVER)
                 fs_env_observe(c->env, shard->first_slot + i,
-                               shard->observations + i * shape->observation_size,
-                               shard->masks + i * shape->action_count);
-        const size_t acting = fs_rollout_act(rollout, shard->observations, shard->masks,
-                                             shard->actions, shard->controls);
+                               staged->observations + i * shape->observation_size,
+                               staged->masks + i * shape->action_count);
+        const size_t acting = fs_rollout_act(rollout, staged->observations, staged->masks,
+                                             staged->actions, staged->controls);
         if (acting == 0 || rollout->overflowed != FS_NO_SLOT)
             break;
         for (size_t i = 0; i < rollout->episode_count; i++)
-            shard->outcomes[i] =
-                fs_env_step(c->env, shard->first_slot + i, shard->actions[i],
-                            shard->controls + i * shape->action_count, &shard->rewards[i]);
-        fs_rollout_record(rollout, shard->rewards, shard->outcomes);
+            staged->outcomes[i] =
+                fs_env_step(c->env, shard->first_slot + i, staged->actions[i],
+                            staged->controls + i * shape->action_count, &staged->rewards[i]);
+        fs_rollout_record(rollout, staged->rewards, staged->outcomes);
     }
     /* Episodes that met the trainer's limit first would else be missing from the env's score. */
     for (size_t i = 0; i < rollout->episode_count; i++)
         fs_env_time_out(c->env, shard->first_slot + i);
 }
 
-foresim_status foresim_trainer_collect(foresim_trainer *trainer, foresim_env *env)
+foresim_status fs_actor_critic_collect(fs_actor_critic *self, foresim_env *env)
 {
-    FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_ACT));
-    fs_actor_critic *self = (fs_actor_critic *)trainer;
-    FS_TRY(fs_check_compatible(self->policy, self->config.slots, env));
-    if (trainer->batch_under_way)
-        return FS_FAIL(FORESIM_ERROR_STATE, "a batch is under way: finish or discard it");
     for (size_t slot = 0; slot < self->config.slots; slot++)
         if (!fs_env_is_running(env, slot) || env->slots[slot].steps > 0)
             return FS_FAIL(FORESIM_ERROR_STATE,
                            "slot %zu of env is not at the start of an episode: reset it", slot);
 
     fs_actor_critic_begin_batch(self);
-    fs_parallel_for(trainer->object.context, collect_shard, &(collection){self, env},
+    fs_parallel_for(self->learner.trainer.object.context, collect_shard, &(collection){self, env},
                     self->config.shards);
-    self->next_call = FS_CALL_BACKWARD;
+    self->learner.next_call = FS_CALL_BACKWARD;
     return fs_actor_critic_check_overflow(self);
 }

@@ -77,6 +77,9 @@ foresim_status fs_check_compatible(const foresim_policy *policy, size_t slots,
     FS_REQUIRE_FIELD(config, goal_size, shape->goal_size, shape->goal_size);
     FS_REQUIRE_FIELD(config, action_count, shape->action_count, shape->action_count);
     FS_REQUIRE_FIELD(config, continuous, shape->continuous, shape->continuous);
+    if (policy->kind.is_multi_discrete)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "the policy's actions are multi-discrete, but env takes one choice");
     if (shape->slots != slots)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "env has %" PRIu32 " slots, expected %zu",
                        shape->slots, slots);

@@ -1,13 +1,11 @@
 #include "train/policy/loss.h"
 
 #include "base/invariant.h"
-#include "nn/softmax.h"
-#include "train/policy/outcome.h"
 
 void fs_loss_lay_out(fs_actor_critic_loss *loss, const fs_rollout *rollout, fs_arena *arena)
 {
     const foresim_policy *policy = rollout->policy;
-    const size_t rows = fs_rollout_capacity(rollout);
+    const size_t rows = rollout->capacity;
     const size_t state = policy->config.state_size;
     FS_TAKE(arena, loss->starts, rollout->episode_count + 1, 1);
     loss->attended = FS_TAKE(arena, loss->states, rows, state);
@@ -22,6 +20,10 @@ void fs_loss_lay_out(fs_actor_critic_loss *loss, const fs_rollout *rollout, fs_a
         fs_attention_lay_out(&policy->imagination->attention, &loss->attention, arena, rows,
                              rollout->max_steps + 1);
     }
+    if (policy->kind.has_own_critic) {
+        fs_critic_lay_out(&policy->network.critic, &loss->critic, arena, rows);
+        FS_TAKE(arena, loss->by_row, rows, 1);
+    }
     FS_TAKE(arena, loss->d_logits, rows, policy->config.action_count);
     FS_TAKE(arena, loss->d_head, rows, policy->config.head_size);
     FS_TAKE(arena, loss->d_hidden, rows, state);
@@ -30,12 +32,6 @@ void fs_loss_lay_out(fs_actor_critic_loss *loss, const fs_rollout *rollout, fs_a
     FS_TAKE(arena, loss->d_attended, rows, fs_attended_size(&policy->network.planning));
     fs_convnet_lay_out_scratch(&policy->network.vision.net, &loss->vision, arena, FS_CONVNET_GROUP);
     fs_meta_gradient_lay_out(&loss->meta, rollout, arena);
-}
-
-/* A row's index in the critic's arrays, which are in order of episode. */
-static size_t critic_index(const fs_actor_critic_loss *loss, const fs_rollout *rollout, size_t row)
-{
-    return loss->starts[rollout->rows[row].episode] + rollout->rows[row].step;
 }
 
 static fs_sequences sequences_of(const fs_actor_critic_loss *loss, const fs_rollout *rollout)
@@ -52,8 +48,16 @@ void fs_loss_estimate_values(const fs_actor_critic_loss *loss, const fs_rollout 
     for (size_t i = 0; i < rollout->episode_count; i++)
         loss->starts[i + 1] = loss->starts[i] + rollout->episodes[i].rows;
     FS_ASSERT(loss->starts[rollout->episode_count] == rows);
+    if (policy->kind.has_own_critic) {
+        fs_critic_forward(&policy->network.critic, &passes->network,
+                          rollout->activations.observations, &loss->critic, loss->by_row, rows);
+        for (size_t row = 0; row < rows; row++)
+            loss->values[fs_critic_index(loss, rollout, row)] = loss->by_row[row];
+        return;
+    }
+
     for (size_t row = 0; row < rows; row++)
-        fs_copy(loss->states + critic_index(loss, rollout, row) * state,
+        fs_copy(loss->states + fs_critic_index(loss, rollout, row) * state,
                 rollout->activations.lstm.hidden + row * state, state);
 
     if (policy->kind.has_foresim) {
@@ -67,87 +71,8 @@ void fs_loss_estimate_values(const fs_actor_critic_loss *loss, const fs_rollout 
                                  loss->last_attention + i * rollout->max_steps);
     }
     /* values[rows] = critic s*[rows][state_size] */
-    fs_dense_forward(&policy->network.critic, &passes->network, loss->attended, loss->values, rows);
-}
-
-void fs_loss_set_targets(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
-                         const foresim_actor_critic_config *config)
-{
-    const real discount = (real)config->discount;
-    const real decay = discount * (real)config->trace_decay;
-    /*
-     * A_t = r_t + discount V_t+1 - V_t + discount trace_decay A_t+1, and R_t = V_t + A_t.
-     * After an episode's last row, V and A are 0.
-     */
-    for (size_t row = fs_rollout_row_count(rollout); row-- > 0;) {
-        const fs_rollout_row *recorded = &rollout->rows[row];
-        const size_t index = critic_index(loss, rollout, row);
-        const real value = loss->values[index];
-        real advantage = 0;
-        if (recorded->action != FORESIM_NO_ACTION) {
-            advantage = recorded->reward - value;
-            if (recorded->step + 1 < rollout->episodes[recorded->episode].rows)
-                advantage +=
-                    discount * loss->values[index + 1] + decay * loss->advantages[index + 1];
-        }
-        loss->advantages[index] = advantage;
-        loss->returns[index] = value + advantage;
-    }
-}
-
-static fs_policy_loss differentiate_actor(const fs_rollout *rollout, size_t row, real advantage,
-                                          const foresim_actor_critic_config *config, real *gradient,
-                                          real *d_logits)
-{
-    const foresim_policy *policy = rollout->policy;
-    const size_t count = policy->config.action_count;
-    const real *logits = rollout->activations.logits + row * count;
-    const real scale = 1 / (real)config->slots;
-    const bool is_taught = rollout->rows[row].is_taught;
-    const real entropy_weight = is_taught ? 0 : (real)config->entropy_weight;
-    if (policy->kind.is_continuous) {
-        const fs_gaussian gaussian = fs_policy_gaussian(policy, logits);
-        return fs_gaussian_gradient(&gaussian, rollout->controls + row * count,
-                                    is_taught ? 1 : advantage, entropy_weight, scale, d_logits,
-                                    gradient + policy->network.log_deviations);
-    }
-    if (is_taught)
-        return fs_teaching_gradient(logits, count, rollout->accepted + row * count, scale,
-                                    d_logits);
-    return fs_policy_gradient(logits, count, (size_t)rollout->rows[row].action, advantage,
-                              entropy_weight, scale, d_logits);
-}
-
-/* The loss, and its gradient at the logits and the values. */
-static fs_loss_sums differentiate_loss(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
-                                       const foresim_actor_critic_config *config, real *gradient)
-{
-    const size_t choices = rollout->policy->config.action_count;
-    const real scale = 1 / (real)config->slots;
-    const real value_weight = (real)config->value_weight;
-    fs_loss_sums sums = {0};
-    for (size_t row = 0; row < fs_rollout_row_count(rollout); row++) {
-        const fs_rollout_row *recorded = &rollout->rows[row];
-        const size_t index = critic_index(loss, rollout, row);
-        real *d_logits = loss->d_logits + row * choices;
-        if (recorded->action == FORESIM_NO_ACTION) {
-            fs_zero(d_logits, choices);
-            loss->d_values[index] = 0;
-            continue;
-        }
-        const fs_policy_loss actor =
-            differentiate_actor(rollout, row, loss->advantages[index], config, gradient, d_logits);
-        const real error = loss->values[index] - loss->returns[index];
-        loss->d_values[index] = scale * value_weight * error;
-
-        sums.loss += actor.loss + (double)(value_weight * error * error / 2);
-        sums.entropy += actor.entropy;
-        sums.reward += (double)recorded->reward;
-        sums.steps++;
-    }
-    for (size_t i = 0; i < rollout->episode_count; i++)
-        sums.successes += fs_is_success(rollout->episodes[i].outcome);
-    return sums;
+    fs_dense_forward(&policy->network.critic.output, &passes->network, loss->attended, loss->values,
+                     rows);
 }
 
 /* Sets d_hidden. */
@@ -157,9 +82,18 @@ static void critic_backward(const fs_actor_critic_loss *loss, const fs_rollout *
     const foresim_policy *policy = rollout->policy;
     const size_t state = policy->config.state_size;
     const size_t rows = fs_rollout_row_count(rollout);
+    if (policy->kind.has_own_critic) {
+        for (size_t row = 0; row < rows; row++)
+            loss->by_row[row] = loss->d_values[fs_critic_index(loss, rollout, row)];
+        fs_critic_backward(&policy->network.critic, &passes->network,
+                           rollout->activations.observations, &loss->critic, loss->by_row, rows);
+        fs_zero(loss->d_hidden, rows * state);
+        return;
+    }
+
     fs_zero(loss->d_states, rows * state);
-    fs_dense_backward(&policy->network.critic, &passes->network, loss->attended, loss->d_values,
-                      loss->d_states, rows);
+    fs_dense_backward(&policy->network.critic.output, &passes->network, loss->attended,
+                      loss->d_values, loss->d_states, rows);
     if (policy->kind.has_foresim) {
         const fs_sequences sequences = sequences_of(loss, rollout);
         fs_attention_backward(&policy->imagination->attention, &passes->imagination, &sequences,
@@ -167,7 +101,7 @@ static void critic_backward(const fs_actor_critic_loss *loss, const fs_rollout *
     }
     for (size_t row = 0; row < rows; row++)
         fs_copy(loss->d_hidden + row * state,
-                loss->d_states + critic_index(loss, rollout, row) * state, state);
+                loss->d_states + fs_critic_index(loss, rollout, row) * state, state);
 }
 
 static void backward_through_time(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
@@ -229,13 +163,13 @@ static size_t shared_steps(const fs_rollout *rollout, uint32_t scope)
                                       : fs_min(rollout->step_count, config->adaptation_steps);
 }
 
-void fs_loss_backward(fs_actor_critic_loss *loss, const fs_rollout *rollout,
-                      const foresim_actor_critic_config *config, const fs_policy_passes *passes)
+void fs_loss_propagate(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                       const fs_policy_passes *passes)
 {
     const fs_network *network = &rollout->policy->network;
-    loss->sums = differentiate_loss(loss, rollout, config, passes->network.gradient);
     critic_backward(loss, rollout, passes);
-    fs_zero(loss->d_cell, fs_rollout_row_count(rollout) * network->lstm.size);
+    if (!network->kind.is_reactive)
+        fs_zero(loss->d_cell, fs_rollout_row_count(rollout) * network->lstm.size);
     fs_meta_gradient_backward(&loss->meta, rollout,
                               &(fs_rollout_gradients){loss->d_logits, loss->d_hidden, loss->d_cell,
                                                       passes->network.gradient});

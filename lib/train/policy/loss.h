@@ -1,18 +1,12 @@
 /*
- * The actor-critic loss of a rollout, and its gradient (ForeSIM's equations 4 and 5):
- *
- *     sum over steps of  -A log p(a) - entropy_weight H(p) + value_weight (V(s*) - R)^2 / 2
- *
- * s* is the state plus its attention, or the state alone without ForeSIM. The advantage A and the
- * return R come from generalised advantage estimation, and count as constants. In a step that
- * is taught, -log p(the teacher's action) replaces the first two terms.
+ * What every actor-critic loss does with a rollout: run the critic, and carry a gradient from the
+ * logits and the values back to the weights. The losses themselves are in episode_loss.h and
+ * clipped_loss.h.
  */
 #ifndef FS_TRAIN_POLICY_LOSS_H
 #define FS_TRAIN_POLICY_LOSS_H
 
 #include "train/policy/meta_gradient.h"
-
-#include <foresim/train.h>
 
 typedef struct fs_loss_sums {
     double loss, entropy, reward;
@@ -29,6 +23,10 @@ typedef struct fs_actor_critic_loss {
     fs_attention_memory attention;
     real *last_attention; /* [episodes][max_steps]: alpha at each episode's last action. */
 
+    /* A separate critic's. It follows the rollout's order, so its values pass through `by_row`. */
+    fs_critic_rows critic;
+    real *by_row;
+
     real *d_logits, *d_head, *d_hidden, *d_cell, *d_encoded, *d_attended;
     fs_convnet_scratch vision;
     fs_meta_gradient meta;
@@ -42,12 +40,19 @@ typedef struct fs_policy_passes {
 
 void fs_loss_lay_out(fs_actor_critic_loss *loss, const fs_rollout *rollout, fs_arena *arena);
 
-/* The three stages, in order: the critic's values; advantages and returns; the gradient. */
+/* A row's index in the critic's arrays. */
+static inline size_t fs_critic_index(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                                     size_t row)
+{
+    return loss->starts[rollout->rows[row].episode] + rollout->rows[row].step;
+}
+
+/* Sets `values`. */
 void fs_loss_estimate_values(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
                              const fs_policy_passes *passes);
-void fs_loss_set_targets(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
-                         const foresim_actor_critic_config *config);
-void fs_loss_backward(fs_actor_critic_loss *loss, const fs_rollout *rollout,
-                      const foresim_actor_critic_config *config, const fs_policy_passes *passes);
+
+/* From `d_logits` and `d_values`. Adds to the passes' gradient. */
+void fs_loss_propagate(const fs_actor_critic_loss *loss, const fs_rollout *rollout,
+                       const fs_policy_passes *passes);
 
 #endif

@@ -16,4 +16,10 @@ static inline bool fs_is_cut_short(uint32_t outcome)
     return outcome == FORESIM_TIMEOUT || outcome == FORESIM_SUCCESS_AT_LIMIT;
 }
 
+/* The value of the next observation counts. */
+static inline bool fs_has_future(uint32_t outcome)
+{
+    return outcome == FORESIM_RUNNING || fs_is_cut_short(outcome);
+}
+
 #endif

@@ -9,7 +9,7 @@ typedef struct ring {
     size_t capacity, entry_size;
 } ring;
 
-static ring ring_of(const fs_actor_critic *self)
+static ring ring_of(const fs_learner *self)
 {
     const fs_replay *replay = &self->replay;
     if (self->policy->kind.has_foresim)
@@ -20,18 +20,16 @@ static ring ring_of(const fs_actor_critic *self)
                   hindsight->entry_size};
 }
 
-void fs_learn_from_replay(fs_actor_critic *self)
+void fs_learn_from_replay(fs_learner *self)
 {
     foresim_trainer *trainer = &self->trainer;
     const foresim_policy *policy = self->policy;
     if (trainer->successes == 0 || ring_of(self).capacity == 0)
         return;
 
-    /* The slots of all ranks draw their actions from the streams below this one. */
-    fs_random random =
-        fs_random_stream(self->replay_seed, (uint64_t)self->config.ranks * self->config.slots);
-    const size_t rows = self->config.replay_batch;
-    const fs_policy_passes passes = fs_actor_critic_passes(self, trainer->gradient);
+    fs_random random = self->replay_random;
+    const size_t rows = self->replay_batch;
+    const fs_policy_passes passes = fs_learner_passes(self, trainer->gradient);
     const size_t first =
         policy->kind.has_foresim ? self->shard_gradient_length : policy->adviser.head.ground.offset;
     fs_zero(trainer->gradient + first, trainer->weight_count - first);
@@ -50,9 +48,9 @@ void fs_learn_from_replay(fs_actor_critic *self)
 
 size_t foresim_trainer_successes_length(const foresim_trainer *trainer)
 {
-    if (!fs_is_actor_critic(trainer) || !trainer->has_successes)
+    if (!trainer || !trainer->has_successes)
         return 0;
-    const fs_actor_critic *self = (const fs_actor_critic *)trainer;
+    const fs_learner *self = (const fs_learner *)trainer;
     const ring r = ring_of(self);
     return fs_min((size_t)(trainer->successes - self->earlier_successes), r.capacity) *
            r.entry_size;
@@ -61,7 +59,7 @@ size_t foresim_trainer_successes_length(const foresim_trainer *trainer)
 static foresim_status check_has_successes(const foresim_trainer *trainer)
 {
     FS_REQUIRE(trainer);
-    if (!fs_is_actor_critic(trainer) || !trainer->has_successes)
+    if (!trainer->has_successes)
         return FS_FAIL(FORESIM_ERROR_STATE,
                        "successes pass only between an actor-critic's backward pass and its apply");
     return FORESIM_OK;
@@ -74,7 +72,7 @@ foresim_status foresim_trainer_get_successes(const foresim_trainer *trainer, flo
     const size_t expected = foresim_trainer_successes_length(trainer);
     if (length > 0 || expected > 0)
         FS_REQUIRE_BUFFER(successes, length, expected);
-    const ring r = ring_of((const fs_actor_critic *)trainer);
+    const ring r = ring_of((const fs_learner *)trainer);
     if (r.capacity == 0 || r.entry_size == 0)
         return FORESIM_OK;
     const uint64_t first = trainer->successes - length / r.entry_size;
@@ -88,7 +86,7 @@ foresim_status foresim_trainer_set_successes(foresim_trainer *trainer, const flo
                                              size_t length)
 {
     FS_TRY(check_has_successes(trainer));
-    fs_actor_critic *self = (fs_actor_critic *)trainer;
+    fs_learner *self = (fs_learner *)trainer;
     const ring r = ring_of(self);
     const size_t own = foresim_trainer_successes_length(trainer);
     if (length == 0 && own == 0)

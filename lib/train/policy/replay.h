@@ -2,9 +2,9 @@
 #ifndef FS_TRAIN_POLICY_REPLAY_H
 #define FS_TRAIN_POLICY_REPLAY_H
 
-#include "train/policy/actor_critic.h"
+#include "train/policy/learner.h"
 
 /* Set the gradient of ForeSIM's imaginer, or of a mapper's success predictor, from one draw. */
-void fs_learn_from_replay(fs_actor_critic *self);
+void fs_learn_from_replay(fs_learner *self);
 
 #endif

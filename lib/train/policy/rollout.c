@@ -3,15 +3,21 @@
 #include "base/invariant.h"
 #include "train/policy/outcome.h"
 
+void fs_rollout_lay_out_rows(fs_rollout *rollout, fs_arena *arena, size_t capacity)
+{
+    rollout->capacity = capacity;
+    FS_TAKE(arena, rollout->episodes, rollout->episode_count, 1);
+    FS_TAKE(arena, rollout->step_starts, rollout->max_steps + 2, 1);
+    FS_TAKE(arena, rollout->rows, capacity, 1);
+    fs_activations_lay_out(&rollout->policy->network, &rollout->activations, arena, capacity);
+}
+
 void fs_rollout_lay_out(fs_rollout *rollout, fs_arena *arena)
 {
     const foresim_policy *policy = rollout->policy;
-    const size_t capacity = fs_rollout_capacity(rollout);
     const size_t episodes = rollout->episode_count;
-    FS_TAKE(arena, rollout->episodes, episodes, 1);
-    FS_TAKE(arena, rollout->step_starts, rollout->max_steps + 2, 1);
-    FS_TAKE(arena, rollout->rows, capacity, 1);
-    fs_activations_lay_out(&policy->network, &rollout->activations, arena, capacity);
+    const size_t capacity = fs_size_multiply(episodes, rollout->max_steps + 1);
+    fs_rollout_lay_out_rows(rollout, arena, capacity);
     FS_TAKE(arena, rollout->allowed, capacity, policy->config.action_count);
     if (policy->kind.is_continuous)
         FS_TAKE(arena, rollout->controls, capacity, policy->config.action_count);
@@ -99,6 +105,7 @@ static void run_step(fs_rollout *rollout, size_t number, bool is_rerun)
             rollout->sampled_places + sample * fs_place_size(policy->adviser.classes);
         step.sampled_cells = rollout->sampled_cells + sample;
     }
+    int32_t unread;
     const bool imagines = policy->kind.has_foresim && number == 0 && !is_rerun;
     for (size_t i = 0; i < step.count; i++) {
         const size_t episode = rollout->rows[first + i].episode;
@@ -112,6 +119,7 @@ static void run_step(fs_rollout *rollout, size_t number, bool is_rerun)
             .is_stale = number == 0,
             .first_state = imagines ? rows.lstm.hidden + i * policy->config.state_size : NULL,
             .wants_action = !is_rerun && rollout->episodes[episode].phase == FS_EPISODE_ACTING,
+            .action = is_rerun ? &unread : &rollout->rows[first + i].action,
         };
     }
     fs_policy_step(&step);
@@ -127,7 +135,7 @@ static size_t append_rows(fs_rollout *rollout, const float *observations, const 
         fs_rollout_episode *episode = &rollout->episodes[i];
         if (episode->phase == FS_EPISODE_OVER)
             continue;
-        FS_ASSERT(row < fs_rollout_capacity(rollout));
+        FS_ASSERT(row < rollout->capacity);
         rollout->rows[row] = (fs_rollout_row){.episode = i,
                                               .step = episode->rows,
                                               .previous = episode->last_row,
@@ -164,17 +172,17 @@ size_t fs_rollout_act(fs_rollout *rollout, const float *observations, const uint
 
     size_t acting = 0;
     for (size_t row = first; row < end; row++) {
-        const fs_step_agent *agent = &rollout->agents[row - first];
         const size_t i = rollout->rows[row].episode;
-        if (agent->overflowed)
+        if (rollout->agents[row - first].overflowed)
             rollout->overflowed = fs_min(rollout->overflowed, i);
-        if (agent->action == FORESIM_NO_ACTION) {
+        if (rollout->rows[row].action == FORESIM_NO_ACTION) {
             rollout->episodes[i].phase = FS_EPISODE_OVER;
             continue;
         }
-        actions[i] = rollout->rows[row].action = agent->action;
+        actions[i] = rollout->rows[row].action;
         if (is_continuous)
-            fs_to_floats(controls + i * choices, rollout->controls + row * choices, choices);
+            fs_controls_to_host(&rollout->policy->scaling, rollout->controls + row * choices,
+                                controls + i * choices, choices);
         rollout->episodes[i].steps++;
         acting++;
     }

@@ -41,14 +41,14 @@ typedef struct fs_rollout {
     real haste; /* As in foresim_actor_critic_config. */
     fs_rollout_episode *episodes;
 
+    size_t capacity; /* In rows. */
     size_t step_count;
     size_t *step_starts; /* [step_count + 1]: the first row of each step. */
     fs_rollout_row *rows;
     fs_activations activations; /* Discrete logits are turned into probabilities. */
     uint8_t *allowed;           /* [rows][action_count] */
     uint8_t *accepted;          /* [rows][action_count]: a teacher's discrete actions. */
-    real *
-        controls; /* [rows][action_count]: the continuous action, the teacher's or else as drawn. */
+    real *controls; /* [rows][action_count]: the teacher's or as drawn, in the network's units. */
 
     /* If the policy has a success predictor; else NULL. */
     real *sampled_places;    /* [rows][FS_SAMPLED_PLACES][fs_place_size] */
@@ -63,11 +63,6 @@ typedef struct fs_rollout {
     fs_step_scratch scratch;
     size_t overflowed; /* The first episode whose latest step overflowed, or FS_NO_SLOT. */
 } fs_rollout;
-
-static inline size_t fs_rollout_capacity(const fs_rollout *rollout)
-{
-    return fs_size_multiply(rollout->episode_count, rollout->max_steps + 1);
-}
 
 static inline size_t fs_rollout_row_count(const fs_rollout *rollout)
 {
@@ -88,6 +83,9 @@ static inline fs_adviser_memory *fs_rollout_map(const fs_rollout *rollout, size_
 
 /* The policy, episode count and step limit must be set. */
 void fs_rollout_lay_out(fs_rollout *rollout, fs_arena *arena);
+
+/* Only the episodes, the rows and their activations, for a caller that fills those in itself. */
+void fs_rollout_lay_out_rows(fs_rollout *rollout, fs_arena *arena, size_t capacity);
 
 /* Begin new episodes; the `i`th draws its actions from stream `first_stream` + i of `seed`. */
 void fs_rollout_begin(fs_rollout *rollout, uint64_t seed, size_t first_stream);

@@ -10,11 +10,11 @@ static foresim_status check_call(const foresim_trainer *trainer, bool continuous
 {
     FS_TRY(fs_actor_critic_expect(trainer, FS_CALL_RECORD));
     const fs_actor_critic *self = (const fs_actor_critic *)trainer;
-    FS_TRY(fs_policy_check_actions(self->policy, continuous));
+    FS_TRY(fs_policy_check_actions(self->learner.policy, continuous));
     if (!answers)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s is NULL", name);
     return fs_check_length(name, length,
-                           (size_t)self->config.slots * self->policy->config.action_count);
+                           (size_t)self->config.slots * self->learner.policy->config.action_count);
 }
 
 /* Where a slot's latest step was recorded. The rollout is NULL if the slot got no action. */
@@ -36,7 +36,7 @@ foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *ac
 {
     FS_TRY(check_call(trainer, false, "accepted", accepted, length));
     const fs_actor_critic *self = (const fs_actor_critic *)trainer;
-    const size_t count = self->policy->config.action_count;
+    const size_t count = self->learner.policy->config.action_count;
     for (size_t i = 0; i < length; i++) {
         const latest_step latest = latest_step_of(self, i / count);
         if (latest.rollout && accepted[i] &&
@@ -51,7 +51,7 @@ foresim_status foresim_trainer_teach(foresim_trainer *trainer, const uint8_t *ac
             continue;
         memcpy(latest.rollout->accepted + latest.row * count, accepted + slot * count, count);
         latest.rollout->rows[latest.row].is_taught =
-            fs_policy_can_act(self->policy, accepted, slot);
+            fs_policy_can_act(self->learner.policy, accepted, slot);
     }
     return FORESIM_OK;
 }
@@ -62,13 +62,13 @@ foresim_status foresim_trainer_teach_continuous(foresim_trainer *trainer, const 
     FS_TRY(check_call(trainer, true, "controls", controls, length));
     FS_TRY(fs_check_bounded("controls", controls, length, FS_MAX_INPUT));
     const fs_actor_critic *self = (const fs_actor_critic *)trainer;
-    const size_t count = self->policy->config.action_count;
+    const size_t count = self->learner.policy->config.action_count;
     for (size_t slot = 0; slot < self->config.slots; slot++) {
         const latest_step latest = latest_step_of(self, slot);
         if (!latest.rollout)
             continue;
-        fs_from_floats(latest.rollout->controls + latest.row * count, controls + slot * count,
-                       count);
+        fs_controls_from_host(&self->learner.policy->scaling, controls + slot * count,
+                              latest.rollout->controls + latest.row * count, count);
         latest.rollout->rows[latest.row].is_taught = true;
     }
     return FORESIM_OK;

@@ -82,7 +82,7 @@ START_TEST(a_checkpoint_keeps_every_value_in_its_place_and_takes_no_memory)
 {
     specimen s;
     OK(specimen_open(context, MAPPER, &s));
-    const fs_hindsight *replay = &((fs_actor_critic *)s.trainer)->hindsight;
+    const fs_hindsight *replay = &((fs_learner *)s.trainer)->hindsight;
     spoil(s.policy->weights, s.trainer->weight_count);
     spoil(s.trainer->adam.mean, 2 * s.trainer->weight_count);
     spoil(replay->entries, replay->capacity * replay->entry_size);

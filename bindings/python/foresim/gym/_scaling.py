@@ -1,19 +1,17 @@
-"""Between Gymnasium's spaces and a policy's numbers, which it prefers from -1 to 1."""
+"""`GymBatch`'s scaling, between Gymnasium's spaces and numbers from -1 to 1."""
 
 import functools
 import operator
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, exact
-from .env import NO_ACTION
-from .errors import ArgumentError
-
-Keys = tuple[Any, ...]
+from .._arrays import Array, exact
+from ..env import NO_ACTION
+from ..errors import ArgumentError
+from ._describe import image_axes, image_shape, is_image, leaves
 
 _UNBOUNDED = 1e18  # The largest int64 or float32 stands for infinity.
 _WIDEST_LINEAR = 1e6
@@ -24,12 +22,6 @@ def is_numeric(space: spaces.Space[Any]) -> bool:
         return not isinstance(space, spaces.Text) and space.is_np_flattenable
     except NotImplementedError:
         return False
-
-
-def _is_image(space: spaces.Space[Any]) -> bool:
-    if not isinstance(space, spaces.Box | spaces.MultiBinary):
-        return False
-    return len(space.shape) in (3, 4) or (len(space.shape) == 2 and space.dtype == np.uint8)
 
 
 def _bounds(box: spaces.Box) -> tuple[Array, Array]:
@@ -62,47 +54,26 @@ class Scaling:
         return scaled
 
 
-def _leaves(space: spaces.Space[Any], keys: Keys = ()) -> Iterator[tuple[Keys, spaces.Space[Any]]]:
-    """What dictionaries and tuples hold, at any depth, with the keys that lead there."""
-    if isinstance(space, spaces.Dict | spaces.Tuple):
-        for key in space.spaces if isinstance(space, spaces.Dict) else range(len(space)):
-            yield from _leaves(space[key], (*keys, key))  # type: ignore[index]
-    else:
-        yield keys, space
-
-
-def _channels_last(pixels: Array, channels_first: bool | None) -> Array:
-    """[height, width, channels], where a stack of frames becomes further channels."""
-    if pixels.ndim == 2:
-        return pixels[..., None]
-    if pixels.ndim == 4:
-        return np.concatenate([_channels_last(frame, channels_first) for frame in pixels], 2)
-    if channels_first is None:
-        first, middle, last = pixels.shape
-        channels_first = first < middle == last or first <= 4 < min(middle, last)
-    return pixels.transpose(1, 2, 0) if channels_first else pixels
-
-
 class Encoder:
     """Lays an observation out for a policy: an image with its channels last, then numbers."""
 
     def __init__(
         self, space: spaces.Space[Any], skipped: set[str], channels_first: bool | None
     ) -> None:
-        leaves = [leaf for leaf in _leaves(space) if skipped.isdisjoint(leaf[0][:1])]
-        self.unread = [keys for keys, part in leaves if not is_numeric(part)]
-        self.parts = [(keys, part) for keys, part in leaves if is_numeric(part)]
+        kept = [leaf for leaf in leaves(space) if skipped.isdisjoint(leaf[0][:1])]
+        self.unread = [keys for keys, part in kept if not is_numeric(part)]
+        self.parts = [(keys, part) for keys, part in kept if is_numeric(part)]
         if not self.parts:
             raise ArgumentError(f"the observation space {space} holds no numbers")
-        self.parts.sort(key=lambda leaf: not _is_image(leaf[1]))
+        self.parts.sort(key=lambda leaf: not is_image(leaf[1]))
         self.scalings = [(keys, Scaling(part)) for keys, part in self.parts]
         self.order = np.arange(sum(spaces.flatdim(part) for _, part in self.parts))
         self.image: tuple[int, int, int] | None = None
-        if _is_image(first := self.parts[0][1]):
+        if is_image(first := self.parts[0][1]):
             pixels = self.order[: spaces.flatdim(first)].reshape(first.shape or ())
-            pixels = _channels_last(pixels, channels_first)
-            self.image = (pixels.shape[0], pixels.shape[1], pixels.shape[2])
-            self.order[: pixels.size] = pixels.flatten()
+            axes = image_axes(pixels.shape, channels_first)
+            self.image = image_shape(pixels.shape, axes)
+            self.order[: pixels.size] = pixels.transpose(axes).flatten()
 
     def __call__(self, observation: Any) -> Array:
         flat = [

@@ -1,4 +1,4 @@
-"""Training our agent on any Gymnasium environment."""
+"""Gymnasium environments for the paper's actor-critic, which learns from whole episodes."""
 
 import warnings
 from collections.abc import Callable
@@ -9,18 +9,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, exact, flags
-from ._gym_spaces import Actions, Encoder, Scaling, is_numeric
-from ._gym_success import known_success
-from ._library import fold_seed, query
-from .env import Outcome, Shape
-from .errors import ArgumentError
-from .gym_envs import SingleEnv
+from .._arrays import Array, exact, flags
+from .._library import fold_seed, query
+from .._spaces import MASK_KEY
+from ..env import Outcome, Shape
+from ..errors import ArgumentError
+from ..gym_envs import SingleEnv
+from ._scaling import Actions, Encoder, Scaling, is_numeric
+from ._success import Info, Judge, ending, known_success
 
-Info = dict[str, Any]
 Reader = Callable[[Any, Info], ArrayLike]
-
-_MASK_KEY = "action_mask"
 
 
 def _step_limit(env: gymnasium.Env[Any, Any]) -> int | None:
@@ -65,7 +63,7 @@ class GymBatch:
         *,
         goal: str | Reader | None = None,
         mask: Reader | None = None,
-        success: Callable[[float, bool, Info], bool] | None = None,
+        success: Judge | None = None,
         max_steps: int | None = None,
         reward_scale: float = 1,
         channels_first: bool | None = None,
@@ -90,7 +88,7 @@ class GymBatch:
             success,
             reward_scale,
         )
-        skipped = {_MASK_KEY, goal} if isinstance(goal, str) else {_MASK_KEY}
+        skipped = {MASK_KEY, goal} if isinstance(goal, str) else {MASK_KEY}
         self._encode = Encoder(first.observation_space, skipped, channels_first)
         if self._encode.unread and goal is None:
             raise ArgumentError(
@@ -134,8 +132,8 @@ class GymBatch:
         if self._mask:
             return self._mask(observation, info)
         for source in (info, observation):
-            if isinstance(source, dict) and _MASK_KEY in source:
-                return np.asarray(source[_MASK_KEY])
+            if isinstance(source, dict) and MASK_KEY in source:
+                return np.asarray(source[MASK_KEY])
         if env.has_wrapper_attr("action_masks"):
             return np.asarray(env.get_wrapper_attr("action_masks")())
         return np.ones(self.shape.action_count, bool)
@@ -158,18 +156,14 @@ class GymBatch:
             if self._success
             else known_success(self.envs[slot], reward, terminated, info)
         )
-        if succeeded:
-            return Outcome.SUCCESS if terminated else Outcome.SUCCESS_AT_LIMIT
-        if succeeded is not None:
-            return Outcome.FAILURE if terminated else Outcome.TIMEOUT
-        if not self._has_warned:
+        if succeeded is None and not self._has_warned:
             self._has_warned = True
             warnings.warn(
                 "the environment did not say whether an episode succeeded, so there is no success"
                 " rate, and no success for ForeSIM to learn from: pass `success` to GymBatch",
                 stacklevel=3,
             )
-        return Outcome.TERMINATED if terminated else Outcome.TRUNCATED
+        return ending(succeeded, terminated)
 
     def reset(self, seed: int) -> None:
         """Begin an episode in every slot, each with a seed derived from this one."""

@@ -6,7 +6,12 @@ Its rewards and its end do not tell: MountainCar terminates on winning, and Cart
 from collections.abc import Callable
 from typing import Any
 
-import gymnasium
+from ..env import Outcome
+
+Info = dict[str, Any]
+
+#: From an episode's last reward, whether it terminated, and its last `info`.
+Judge = Callable[[float, bool, Info], bool]
 
 #: From the unwrapped environment, the last reward, and whether the episode terminated.
 _Rule = Callable[[Any, float, bool], bool]
@@ -45,11 +50,21 @@ _RULES: dict[str, _Rule] = {
 
 
 def known_success(
-    env: gymnasium.Env[Any, Any], reward: float, terminated: bool, info: dict[str, Any]
+    env: Any, reward: float, terminated: bool, info: Info, is_reset: bool = False
 ) -> bool | None:
     """What the last `info` says, or else the rule of a well-known task, or else None."""
     if (said := info.get("is_success", info.get("success"))) is not None:
         return bool(said)
     module = type(env.unwrapped).__module__
     rule = _RULES.get(module) or _RULES.get(module.partition(".")[0])
+    if is_reset and rule is _stands_on_the_goal:
+        return None
     return bool(rule(env.unwrapped, reward, terminated)) if rule else None
+
+
+def ending(succeeded: bool | None, terminated: bool) -> Outcome:
+    if succeeded is None:
+        return Outcome.TERMINATED if terminated else Outcome.TRUNCATED
+    if succeeded:
+        return Outcome.SUCCESS if terminated else Outcome.SUCCESS_AT_LIMIT
+    return Outcome.FAILURE if terminated else Outcome.TIMEOUT

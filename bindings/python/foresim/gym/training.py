@@ -1,0 +1,119 @@
+"""Training and testing a policy on a Gymnasium environment. Both loops use only public calls."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Array
+from .._model import FilePath
+from .._spaces import Spaces
+from ..env import Outcome, success_rate
+from ..errors import ArgumentError
+from ..policy import Policy
+from ..ppo import PPO
+from ..run import Run
+from ._success import Judge
+from .stream import GymStream, Source
+
+
+def train(
+    env: Source,
+    steps: int,
+    seed: int = 0,
+    *,
+    memory: bool = False,
+    imagine: bool = False,
+    masks: bool = False,
+    success: Judge | None = None,
+    learning_rate: float | None = None,
+    checkpoint: FilePath | None = None,
+    progress: bool | None = None,
+    **config: Any,
+) -> Policy:
+    """Train a new policy by PPO. Its agents take and give the environment's own values.
+
+    Args:
+        env: As for `GymStream`, with `masks` and `success`.
+        steps: How many actions to learn from. Training ends with the rollout that reaches this.
+        memory: Whether the policy has an LSTM, for a task whose observations hide something.
+        imagine: Whether it has ForeSIM, which learns from the episodes that succeed.
+        checkpoint: As for `Run`, with `learning_rate` and `progress`.
+        config: Fields of foresim_ppo_config.
+    """
+    slots = config.pop("slots", 8)
+    with GymStream(env, slots, seed=seed, success=success, masks=masks) as envs:
+        policy = envs.policy(seed=seed, memory=memory, imagine=imagine)
+        trainer = PPO(policy, envs.slots, seed=seed, **config)
+        with Run(
+            trainer, steps, learning_rate=learning_rate, checkpoint=checkpoint, progress=progress
+        ) as run:
+            for _ in run:
+                envs.collect(trainer)
+                run.apply()
+    return policy
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    returns: Array  # Each episode's sum of rewards.
+    success: float | None  # The share that succeeded, or None if the task does not define that.
+
+    @property
+    def mean_return(self) -> float:
+        return float(self.returns.mean())
+
+    def __repr__(self) -> str:
+        success = "" if self.success is None else f", success={self.success:.3g}"
+        return (
+            f"Evaluation(mean_return={self.mean_return:.6g}{success}, episodes={len(self.returns)})"
+        )
+
+
+def evaluate(
+    policy: Policy,
+    env: Source,
+    episodes: int = 100,
+    seed: int = 0,
+    *,
+    temperature: float = 0,
+    masks: bool = False,
+    success: Judge | None = None,
+    max_steps: int = 100_000,
+) -> Evaluation:
+    """Play episodes, on seeds that `train` does not use. By default, agents take the best action.
+
+    Raises `ArgumentError` if an episode outlasts `max_steps`, as one with no time limit may.
+    """
+    if episodes < 1:
+        raise ArgumentError(f"episodes is {episodes}, expected 1 or more")
+    held_out = seed + (1 << 128)
+    with GymStream(env, min(episodes, 8), seed=held_out, success=success, masks=masks) as envs:
+        envs.spaces = Spaces.of(policy.config) or envs.spaces
+        envs.reset(held_out)
+        agents = policy.agents(envs.slots, temperature)
+        agents.reset(held_out)
+        # Each slot plays a fixed number. To stop at a total would favour short episodes.
+        left = (episodes + np.arange(envs.slots)) // envs.slots
+        sums, lengths = np.zeros(envs.slots), np.zeros(envs.slots, int)
+        resetting: list[int] = []
+        finished: list[tuple[float, int]] = []
+        while left.any():
+            rewards, outcomes, restarts = envs.step(agents.choose(envs.observations, envs.masks))
+            sums += rewards
+            lengths += 1
+            ended = np.flatnonzero(outcomes != Outcome.RUNNING).tolist()
+            finished += [(sums[slot], outcomes[slot]) for slot in ended if left[slot]]
+            left[ended] = np.maximum(left[ended] - 1, 0)
+            for slot in [*resetting, *restarts]:
+                agents.reset(held_out + len(finished) * envs.slots + slot, slot)
+                sums[slot] = lengths[slot] = 0
+            resetting = [slot for slot in ended if slot not in restarts]
+            if lengths.max() > max_steps:
+                raise ArgumentError(
+                    f"an episode has outlasted max_steps, {max_steps}: give env a TimeLimit"
+                )
+    returns, endings = zip(*finished, strict=True)
+    rate = success_rate([np.array(endings)])
+    return Evaluation(np.array(returns), None if math.isnan(rate) else rate)
