@@ -40,10 +40,10 @@ typedef struct foresim_ppo_config {
     uint32_t struct_size;
     uint32_t slots; /**< 1 to 65,536. Default 8. */
 
-    /** Each slot's steps in a rollout, up to 65,536. Default 0: 1,024 in all, and 8 or more. */
+    /** Each slot's steps in a rollout, up to 65,536. Default 0: 2,048 in all, and 8 or more. */
     uint32_t rollout_steps;
     uint32_t epochs;      /**< Passes over a rollout, 1 to 1,024. Default 10. */
-    uint32_t minibatches; /**< Updates in an epoch, at most the rollout's steps. Default 8. */
+    uint32_t minibatches; /**< Updates in an epoch, at most the rollout's steps. Default 16. */
 
     /**
      * For a policy that remembers or imagines: episodes are cut into segments of at most this many
@@ -56,10 +56,10 @@ typedef struct foresim_ppo_config {
     uint32_t shards;
     uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
     uint32_t replay_batch; /**< Successes drawn for each update, 1 to 65,536. Default 32. */
-    float discount;        /**< 0 to 1. Default 0.99. */
+    float discount;        /**< 0 to 1. Default 0.995. */
     float trace_decay;     /**< The lambda of GAE, 0 to 1. Default 0.95. */
     float clip_range;      /**< How far an action's probability ratio may leave 1. Default 0.2. */
-    float entropy_weight;  /**< Default 0. */
+    float entropy_weight;  /**< Default 0.003. */
     float value_weight;    /**< Of half the critic's squared error. Default 1. */
     float clip;            /**< The gradient's largest norm; 0 for no limit. Default 0.5. */
     uint32_t reserved;

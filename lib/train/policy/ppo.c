@@ -7,7 +7,7 @@
 #include <float.h>
 
 enum {
-    USUAL_ROLLOUT = 1024,
+    USUAL_ROLLOUT = 2048,
     FEWEST_ROLLOUT_STEPS = 8,
     MOST_ROLLOUT_ROWS = 1 << 26,
     USUAL_SHARDS = 4,
@@ -18,14 +18,14 @@ enum {
 static const foresim_ppo_config defaults = {
     .slots = 8,
     .epochs = 10,
-    .minibatches = 8,
+    .minibatches = 16,
     .window = 16,
     .replay_size = 2048,
     .replay_batch = 32,
-    .discount = 0.99F,
+    .discount = 0.995F,
     .trace_decay = 0.95F,
     .clip_range = 0.2F,
-    .entropy_weight = 0,
+    .entropy_weight = 0.003F,
     .value_weight = 1,
     .clip = 0.5F,
     .ranks = 1,
@@ -186,6 +186,9 @@ foresim_status foresim_trainer_create_ppo(foresim_policy *policy, const foresim_
         .replay_batch = draft.config.replay_batch,
     };
     draft.learner.trainer.object.finish = finish;
+    /* A minibatch runs a few hundred rows at a time, too few to repay BLIS's packing. */
+    if (policy->object.context->config.products == FORESIM_PRODUCTS_AUTO)
+        draft.learner.trainer.kernels.multiply_large = NULL;
     fs_learner_declare(&draft.learner, draft.config.replay_size);
     draft.buffer = (fs_rollout_buffer){
         .policy = policy,

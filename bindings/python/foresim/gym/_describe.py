@@ -81,20 +81,21 @@ def _is_convolved(space: Space) -> bool:
     )
 
 
-def describe(observations: Space, actions: Space, convolve: bool = True) -> Spaces:
+def describe(observations: Space, actions: Space, plainly: bool = False) -> Spaces:
+    """With `plainly`, an image or a mask in the observation is read as any other numbers."""
     readable = spaces.Box | spaces.MultiBinary | spaces.Discrete | spaces.MultiDiscrete
     parts: list[Part] = []
     has_mask = False
     for keys, space in leaves(observations):
         shape = space.shape or ()
-        if keys == (MASK_KEY,):
+        if keys == (MASK_KEY,) and not plainly:
             has_mask = True
         elif not isinstance(space, readable):
             warnings.warn(
                 f"the policy will not see {list(keys)} of the observation, which is not numbers",
                 stacklevel=4,
             )
-        elif convolve and _is_convolved(space) and not (parts and parts[0].axes):
+        elif not plainly and _is_convolved(space) and not (parts and parts[0].axes):
             parts.insert(0, Part(keys, shape, axes=image_axes(shape)))
         else:
             parts.append(Part(keys, shape, *_choices(space)))

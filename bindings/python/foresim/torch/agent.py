@@ -25,9 +25,12 @@ class Agent(nn.Module):
         if self.config["vin_iterations"] or self.config["map_size"]:
             raise UnsupportedError("the policy holds a VIN or a map, which this module lacks")
         weights = {name: torch.from_numpy(array) for name, array in policy.state_dict().items()}
-        self.head, self.actor, self.critic = (
-            _linear(weights, n) for n in ("head", "actor", "critic")
-        )
+        self._activate = torch.tanh if self.config["activation"] == "tanh" else torch.relu
+        if self.config["head_size"]:
+            self.head = _linear(weights, "head")
+        self.actor, self.critic = _linear(weights, "actor"), _linear(weights, "critic")
+        for name in ("first", "second") if self.config["critic_size"] else ():
+            self.critic.add_module(name, _linear(weights, f"critic.{name}"))
         if self.config["continuous"]:
             self.actor.log_deviation = nn.Parameter(weights["actor.log_deviation"])
         if self.config["reactive"]:
@@ -37,10 +40,12 @@ class Agent(nn.Module):
             self.lstm = nn.LSTM(*sizes, batch_first=True)
         for name, tensor in weights.items():
             owner, _, leaf = name.rpartition(".")
-            if owner == "encoder" or owner.startswith("convolution"):
+            is_scaling = owner in ("observation", "action")
+            if is_scaling or owner == "encoder" or owner.startswith("convolution"):
                 if not hasattr(self, owner):
                     self.add_module(owner, nn.Module())
-                self.get_submodule(owner).register_parameter(leaf, nn.Parameter(tensor))
+                parameter = nn.Parameter(tensor, requires_grad=not is_scaling)
+                self.get_submodule(owner).register_parameter(leaf, parameter)
         if self.config["detections"]:
             deeper = [f"adjacency{n}" for n in range(2, self.config["graph_depth"] + 1)]
             parts = ("embed", "adjacency", *deeper, "hidden", "output")
@@ -100,23 +105,34 @@ class Agent(nn.Module):
             encoded = encoded + self._relate(table, self._goals(vectors)) @ self.encoder.graph.T
         if vectors.shape[-1]:
             encoded = encoded + vectors @ self.encoder.weight.T
-        return encoded.relu()
+        return self._activate(encoded)
 
     def imagine(self, first_state: Tensor, goal: Tensor) -> Tensor:
         encode, bottleneck, decode, output = self.imaginer.values()
         return output(decode(bottleneck(encode(torch.cat([first_state, goal], -1)).relu())).relu())
 
+    def _value(self, observations: Tensor, states: Tensor) -> Tensor:
+        if self.config["critic_size"]:
+            first = self._activate(self.critic.first(observations))
+            states = self._activate(self.critic.second(first))
+        return self.critic(states)[..., 0]
+
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """From [episodes, steps, observation_size] to the logits and the critic's values."""
+        if self.config["scaling"]:
+            own = self.observation
+            observations = ((observations - own.mean) * own.scale).clamp(-own.clip, own.clip)
         encoded = self.encode(observations)
-        states = self.core(encoded).relu() if self.config["reactive"] else self.lstm(encoded)[0]
+        is_reactive = self.config["reactive"]
+        states = self._activate(self.core(encoded)) if is_reactive else self.lstm(encoded)[0]
         if not self.config["imagine"]:
-            return self.actor(self.head(states).relu()), self.critic(states)[..., 0]
+            features = self._activate(self.head(states)) if self.config["head_size"] else states
+            return self.actor(features), self._value(observations, states)
         with torch.no_grad():
             imagined = self.foresight.scale * self.imagine(
                 states[:, :1], self._goals(observations[:, :1])
             )
-        logits = self.actor((self.head(states) + self.foresight(imagined)).relu())
+        logits = self.actor(self._activate(self.head(states) + self.foresight(imagined)))
 
         query, key, value = (layer(states) for layer in self.attention.values())
         seen = torch.arange(1, states.shape[1] + 1, device=states.device)[:, None]

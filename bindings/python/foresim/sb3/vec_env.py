@@ -8,9 +8,9 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_util import is_wrapped
 from stable_baselines3.common.vec_env import VecEnv
 
-from ._arrays import Array
-from .errors import ArgumentError
-from .gym_envs import NativeVectorEnv, _present
+from .._arrays import Array
+from ..errors import ArgumentError
+from ..gym_envs import NativeVectorEnv, _present
 
 
 def _info_of(info: dict[str, Any], slot: int) -> dict[str, Any]:
