@@ -10,6 +10,7 @@ import defaults
 import foresim_table
 import gridworld
 import gridworld_rl
+import gym_tasks
 import learned_habit
 import learned_walls
 import mapper
@@ -26,7 +27,9 @@ def learned_costs(bench: Bench) -> Table:
     return Table(rows, "for walls, the untrained planner; for habits, wall inflation")
 
 
-EXPERIMENTS: dict[str, Callable[[Bench], Table | search.Report | trips.Report]] = {
+EXPERIMENTS: dict[
+    str, Callable[[Bench], Table | gym_tasks.Report | search.Report | trips.Report]
+] = {
     "vin": defaults.vin,
     "agent": defaults.agent,
     "learned-costs": learned_costs,
@@ -34,6 +37,7 @@ EXPERIMENTS: dict[str, Callable[[Bench], Table | search.Report | trips.Report]] 
     "foresim": foresim_table.measure,
     "search": search.measure,
     "mapper": mapper.measure,
+    "gym": gym_tasks.measure,
     "gridworld": gridworld.measure,
     "gridworld-rl": gridworld_rl.measure,
     "mars": mars.measure,
@@ -49,13 +53,13 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at trips, foresim, search, mapper or a VIN domain, with less training",
+        help="a first look at trips, foresim, search, mapper, gym or a VIN domain",
     )
     parser.add_argument(
         "--only",
         metavar="PART",
         help=f"for foresim: noisy or rgb; for trips: one of {', '.join(trips.PARTS)};"
-        f" for search: one of {', '.join(search_runs.CONDITIONS)}",
+        f" for search: one of {', '.join(search_runs.CONDITIONS)}; for gym: a task's id",
     )
     parser.add_argument(
         "--validate", action="store_true", help="for trips and search: score validation data"

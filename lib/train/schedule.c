@@ -12,7 +12,7 @@ static const double peak_rates[] = {
     [FORESIM_TRAINER_ACTOR_CRITIC] = 0.006, [FORESIM_TRAINER_IMITATION] = 0.003,
     [FORESIM_TRAINER_WATCHING] = 0.003,     [FORESIM_TRAINER_FOLLOWING] = 0.03,
     [FORESIM_TRAINER_FORESIGHT] = 0.003,    [FORESIM_TRAINER_HINDSIGHT] = 0.0003,
-    [FORESIM_TRAINER_PPO] = 0.001,
+    [FORESIM_TRAINER_PPO] = 0.0015,
 };
 
 float foresim_learning_rate(double peak_rate, uint64_t batch, uint64_t done, uint64_t total)

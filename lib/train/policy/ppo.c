@@ -7,7 +7,7 @@
 #include <float.h>
 
 enum {
-    USUAL_ROLLOUT = 2048,
+    USUAL_ROLLOUT = 1024,
     FEWEST_ROLLOUT_STEPS = 8,
     MOST_ROLLOUT_ROWS = 1 << 26,
     USUAL_SHARDS = 4,
@@ -17,8 +17,8 @@ enum {
 
 static const foresim_ppo_config defaults = {
     .slots = 8,
-    .epochs = 10,
-    .minibatches = 16,
+    .epochs = 5,
+    .minibatches = 8,
     .window = 16,
     .replay_size = 2048,
     .replay_batch = 32,
