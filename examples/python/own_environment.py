@@ -1,23 +1,19 @@
-"""Train our agent on a Gymnasium environment, with our own meaning of success."""
+"""Train a policy on a Gymnasium environment, save it, and act with it."""
+
+import gymnasium
 
 import foresim
-from foresim.gym import GymBatch
+import foresim.gym
 
-# A pole that is still up when the episode is cut has succeeded.
-envs = GymBatch(
-    "CartPole-v1",
-    slots=16,
-    max_steps=200,
-    reward_scale=0.1,
-    success=lambda reward, terminated, info: not terminated,
-)
-policy = foresim.Policy.for_env(envs, encoder_size=32, state_size=32)
-trainer = foresim.Trainer.actor_critic(policy, envs)
+policy = foresim.gym.train("CartPole-v1", steps=50_000)
+policy.save("cartpole.safetensors")
+print(foresim.gym.evaluate(policy, "CartPole-v1", episodes=20))
 
-with foresim.Run(trainer, steps=300_000, learning_rate=0.01) as run:
-    for seed in run:
-        envs.reset(seed)
-        trainer.collect(envs)
-        trainer.backward()
-        run.apply()
-print(f"success: {policy.evaluate(envs, episodes=100):.0%}")
+agents = foresim.Policy.load("cartpole.safetensors").agents(temperature=0)
+env = gymnasium.make("CartPole-v1")
+observation, info = env.reset(seed=0)
+steps, ended = 0, False
+while not ended:
+    observation, reward, terminated, truncated, info = env.step(agents.act(observation[None])[0])
+    steps, ended = steps + 1, terminated or truncated
+print(f"steps balanced: {steps}")

@@ -27,6 +27,17 @@ def test_a_static_host_trains_and_acts(installed, tmp_path):
     assert int(output_of(program, cwd=tmp_path, env=env).split()[1]) >= 95
 
 
+def test_a_host_trains_by_ppo_in_its_own_units(installed, tmp_path):
+    source = ROOT / "examples/swing_pendulum.c"
+    env = build_against(installed, source, tmp_path / "host", static=True)
+    first, *_, last, loaded = (
+        float(line.split()[-1])
+        for line in output_of(tmp_path / "host", cwd=tmp_path, env=env).splitlines()
+    )
+    assert first < -900
+    assert loaded == last > -250
+
+
 def test_a_shared_host_trains_and_plans(installed, tmp_path):
     env = build_against(installed, ROOT / "examples/plan_route.c", tmp_path / "host")
     picture = output_of(tmp_path / "host", cwd=tmp_path, env=env)

@@ -12,6 +12,7 @@ import footprint
 import game_frames
 import learning_race
 import onnxruntime
+import ppo_races
 import scaling
 import scipy
 import search_times
@@ -107,6 +108,21 @@ def bench_learning(settings: Namespace) -> None:
     print(learning_race.report(settings.cpu, settings.products))
 
 
+def bench_ppo(_: Namespace) -> None:
+    for settings in ppo_races.SETTINGS:
+        show(ppo_races.race_learners(settings))
+    print(ppo_races.report_long_episodes())
+
+
+def bench_gym(_: Namespace) -> None:
+    for task in ppo_races.TASKS:
+        print(ppo_races.report_time_to_target(task), flush=True)
+
+
+def bench_pendulum(settings: Namespace) -> None:
+    print(ppo_races.report_native_pendulum(settings.driver.parents[1] / "swing_pendulum"))
+
+
 PARTS = {
     "vin": bench_vin,
     "agent": bench_agent,
@@ -120,6 +136,9 @@ PARTS = {
     "scaling": bench_scaling,
     "footprint": bench_footprint,
     "learning": bench_learning,
+    "ppo": bench_ppo,
+    "gym": bench_gym,
+    "pendulum": bench_pendulum,
 }
 
 
@@ -142,7 +161,7 @@ def main() -> None:
     parts = arguments.only or list(PARTS)
     if (arguments.cpu, arguments.products) != ("best", "auto"):
         parts = [
-            part for part in parts if part not in ("crowd", "game", "python")
+            part for part in parts if part not in ("crowd", "game", "pendulum", "python")
         ]  # Always the best.
     for part in parts:
         PARTS[part](arguments)

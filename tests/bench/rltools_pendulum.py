@@ -1,6 +1,7 @@
 """RLtools' PPO on its own native pendulum. It refuses to share a process with PyTorch.
 
-Prints what swing_pendulum.c does: the steps, the seconds of training and the return, as it learns.
+As it learns, it prints the seconds of training and the return, as swing_pendulum.c does. It is built
+with the system's BLAS, which makes it three to four times as fast.
 """
 
 import sys
@@ -12,27 +13,44 @@ from typing import Any
 import numpy as np
 import rltools
 
-TRIALS, EPISODE_STEPS, STEPS_A_ROLLOUT = 100, 200, 4096
+TRIALS, EPISODE_STEPS = 100, 200
+MOST_STEPS, MOST_SECONDS = 10_000_000, 3
+BETWEEN_CHECKS = 1.04  # A test takes far longer than a rollout, so wait until the time grows so.
 
 ENVIRONMENT = """\
 #include <rl_tools/rl/environments/pendulum/operations_generic.h>
+namespace worlds = rl_tools::rl::environments;
 template <typename T, typename TI>
-using ENVIRONMENT_FACTORY =
-    rl_tools::rl::environments::Pendulum<rl_tools::rl::environments::pendulum::Specification<T, TI>>;
+using ENVIRONMENT_FACTORY = worlds::Pendulum<worlds::pendulum::Specification<T, TI>>;
 """
 
+_FOR_THE_PENDULUM = {
+    "GAMMA": 0.9,
+    "INITIAL_ACTION_STD": 2.0,
+    "ACTION_ENTROPY_COEFFICIENT": 0.0,
+    "NORMALIZE_OBSERVATIONS": True,
+}
+
+# Its authors have tuned it for this task twice: in an example, and in their zoo.
 SETTINGS: dict[str, dict[str, Any]] = {
     "defaults": {},
-    # As in its authors' own program for this task.
-    "tuned": {
+    "example": {
         "N_ENVIRONMENTS": 4,
         "ON_POLICY_RUNNER_STEPS_PER_ENV": 1024,
         "BATCH_SIZE": 256,
         "N_EPOCHS": 2,
-        "GAMMA": 0.9,
-        "INITIAL_ACTION_STD": 2.0,
-        "ACTION_ENTROPY_COEFFICIENT": 0.0,
-        "NORMALIZE_OBSERVATIONS": True,
+        **_FOR_THE_PENDULUM,
+    },
+    "zoo": {
+        "N_ENVIRONMENTS": 8,
+        "ON_POLICY_RUNNER_STEPS_PER_ENV": 128,
+        "BATCH_SIZE": 128,
+        "ACTOR_HIDDEN_DIM": 32,
+        "CRITIC_HIDDEN_DIM": 32,
+        "ACTOR_ACTIVATION_FUNCTION": "FAST_TANH",
+        "CRITIC_ACTIVATION_FUNCTION": "FAST_TANH",
+        "N_EPOCHS": 1,
+        **_FOR_THE_PENDULUM,
     },
 }
 
@@ -49,27 +67,25 @@ def mean_return(state: Any) -> float:
     return -cost
 
 
-def main(settings: str, products: str, seed: str, steps: str, target: str) -> None:
+def main(settings: str, seed: str, target: str) -> None:
     folder = Path(tempfile.gettempdir()) / "rltools-pendulum"  # Fixed, so that its cache is used.
     folder.mkdir(exist_ok=True)
     (folder / "environment.h").write_text(ENVIRONMENT)
     module = rltools.PPO(
         {"path": str(folder)},
         enable_evaluation=False,
-        enable_blas=products == "blas",
-        interface_name=f"{settings}_{products}",
-        TOTAL_STEP_LIMIT=int(steps),
+        interface_name=settings,
+        TOTAL_STEP_LIMIT=MOST_STEPS,
         **SETTINGS[settings],
     )
-    state, spent, score = module.State(int(seed)), 0.0, -np.inf
-    for done in range(STEPS_A_ROLLOUT, int(steps), STEPS_A_ROLLOUT):
+    state, spent, checked, score = module.State(int(seed)), 0.0, 0.1, -np.inf
+    while score < float(target) and spent < MOST_SECONDS:
         start = time.process_time()
         state.step()
         spent += time.process_time() - start
-        score = mean_return(state)
-        print(f"{done} steps, {spent:.3f} s: return {score:.1f}", flush=True)
-        if score >= float(target):
-            break
+        if spent > BETWEEN_CHECKS * checked:
+            checked, score = spent, mean_return(state)
+            print(f"{spent:.3f} s: return {score:.1f}", flush=True)
 
 
 if __name__ == "__main__":

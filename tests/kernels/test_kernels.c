@@ -266,6 +266,10 @@ START_TEST(vector_operations_match)
         plain->add_rectified(expected[2], rows, shifts, scales, 3, n);
         kernels->adam(&step, x, actual[0], actual[1], actual[2], n);
         plain->adam(&step, x, expected[0], expected[1], expected[2], n);
+        kernels->tanh(actual[0], n);
+        plain->tanh(expected[0], n);
+        kernels->tanh_backward(x, actual[2], n);
+        plain->tanh_backward(x, expected[2], n);
         for (size_t i = 0; i < 3; i++)
             expect_all_near(actual[i], expected[i], n, 1e-6);
     }

@@ -1,4 +1,5 @@
 /* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
+#include "cues.h"
 #include "depot.h"
 #include "models.h"
 #include "specimens.h"
@@ -131,6 +132,17 @@ static foresim_status create_search(handles *h)
                                            &h->trainers[1]);
 }
 
+static foresim_status create_ppo(handles *h)
+{
+    cue_task task = cue_task_of(CUE_FORESIM, 0);
+    task.network.spaces = "a cue";
+    const char *path = temporary_path("model");
+    TRY(foresim_policy_create(context, &task.network, &h->policies[0]));
+    TRY(foresim_policy_save_file(h->policies[0], path));
+    TRY(foresim_policy_load_file(context, path, &h->policies[1]));
+    return foresim_trainer_create_ppo(h->policies[1], &task.settings, &h->trainers[0]);
+}
+
 static void destroy_everything(const handles *h)
 {
     foresim_context_destroy(h->context);
@@ -165,12 +177,13 @@ static void destroy_everything(const handles *h)
     foresim_agents_destroy(h->agents);
 }
 
-/* Each of the specimens, then a study, a search, and then everything else. */
+/* Each of the specimens, then a study, a search, PPO, and then everything else. */
 static foresim_status make_and_destroy(size_t job)
 {
     specimen s = {0};
     handles h = {0};
-    foresim_status (*const jobs[])(handles *) = {create_study, create_search, create_everything};
+    foresim_status (*const jobs[])(handles *) = {create_study, create_search, create_ppo,
+                                                 create_everything};
     const foresim_status status =
         job < SPECIMEN_COUNT ? specimen_open(context, job, &s) : jobs[job - SPECIMEN_COUNT](&h);
     specimen_close(&s);
@@ -196,12 +209,12 @@ START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
             refused += 12;
     }
     ck_assert_int_eq(status, FORESIM_OK);
-    ck_assert_int_gt(heap.allocations, _i <= SPECIMEN_COUNT ? 5 : 30);
+    ck_assert_int_gt(heap.allocations, _i <= SPECIMEN_COUNT + 2 ? 5 : 30);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_refused_allocation_gives_a_status_and_no_leak, 0,
-                        SPECIMEN_COUNT + 3);
+                        SPECIMEN_COUNT + 4);
 }

@@ -43,7 +43,7 @@ def test_learning_at_work(python, tmp_path):
 
 
 def test_training_on_cartpole(python):
-    assert float(python(EXAMPLES / "own_environment.py").split()[-1].rstrip("%")) > 80
+    assert int(python(EXAMPLES / "own_environment.py").split()[-1]) > 300
 
 
 def test_raw_ctypes(python):

@@ -85,7 +85,9 @@ def _see(graph: _Graph, config: dict[str, Any], x: str) -> str:
         planes = graph.add("Conv", planes, weight, bias, strides=[stride] * 2, pads=pads)
         if shifts:
             shift = graph.times(graph.columns(x, size - shifts, size), f"convolution{index}.goal")
-            planes = graph.add("Add", planes, graph.add("Unsqueeze", shift, np.int64([2, 3])))
+            planes = graph.add(
+                "Add", planes, graph.add("Unsqueeze", shift, np.array([2, 3], np.int64))
+            )
         planes = graph.add("Relu", planes)
         if pool:
             planes = graph.add("MaxPool", planes, kernel_shape=pool * 2, strides=pool * 2)
@@ -128,7 +130,9 @@ def _foresee(graph: _Graph, config: dict[str, Any], x: str, state: str) -> str:
     code = graph.dense(graph.dense(code, "imaginer.bottleneck"), "imaginer.decode")
     imagined = graph.dense(graph.add("Relu", code), "imaginer.output")
     earlier = graph.input("subgoal", size)
-    is_first = graph.add("Unsqueeze", graph.input("is_first", kind=TensorProto.BOOL), np.int64([1]))
+    is_first = graph.add(
+        "Unsqueeze", graph.input("is_first", kind=TensorProto.BOOL), np.ones(1, np.int64)
+    )
     subgoal = graph.add("Where", is_first, imagined, earlier)
     graph.output("next_subgoal", subgoal, size)
     scaled = graph.add("Mul", subgoal, graph.weights["foresight.scale"])
@@ -138,7 +142,7 @@ def _foresee(graph: _Graph, config: dict[str, Any], x: str, state: str) -> str:
 def _choose(graph: _Graph, config: dict[str, Any], logits: str, masks: bool) -> str:
     if masks:
         mask = graph.input("mask", config["action_count"], kind=TensorProto.BOOL)
-        logits = graph.add("Where", mask, logits, np.float32([-np.inf]))
+        logits = graph.add("Where", mask, logits, np.array([-np.inf], np.float32))
     if not config["branches"]:
         return graph.add("ArgMax", logits, axis=1, keepdims=0)
     ends = itertools.pairwise([0, *itertools.accumulate(config["branches"])])

@@ -101,7 +101,7 @@ class Policy(Model):
     @classmethod
     def for_ppo(cls, observation_size: int, action_count: int, **options: Any) -> "Policy":
         """The small network that `PPO`'s defaults suit. It takes observations in any units."""
-        sizes = {"observation_size": observation_size, "action_count": action_count}
+        sizes: dict[str, Any] = {"observation_size": observation_size, "action_count": action_count}
         usual = arguments_of(read("ppo_policy_config", abi.foresim_policy_config))
         return cls(**usual | sizes | options)
 

@@ -74,9 +74,10 @@ class PPO(Trainer):
         call("trainer_collect", self, env)
 
     def act(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:
-        """Choose the next actions, and then `record`. If none is `running`, the rollout is complete.
+        """Choose the next actions, and then `record`. At 0 `running`, the rollout is complete.
 
-        After an episode's end, its slot shows the last observation, and spends that step on a reset.
+        After an episode's end, its slot shows the last observation, and spends that step on a
+        reset.
         """
         with self._lock:
             step = self._step

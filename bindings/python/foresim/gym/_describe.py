@@ -74,6 +74,10 @@ def _action_choices(space: Space) -> tuple[list[int], list[int]]:
     return _choices(space)
 
 
+def logit_count(actions: Space) -> int:
+    return sum(_action_choices(actions)[0]) or spaces.flatdim(actions)
+
+
 def _is_convolved(space: Space) -> bool:
     shape = space.shape or ()
     return is_image(space) and (
@@ -123,8 +127,7 @@ def policy_for(described: Spaces, actions: Space, **config: Any) -> Policy:
         fitted["continuous"] = True
     elif not isinstance(actions, spaces.Discrete):
         fitted["branches"] = sizes
-    count = sum(sizes) or spaces.flatdim(actions)
-    policy = Policy.for_ppo(described.observation_size, count, **fitted | config)
+    policy = Policy.for_ppo(described.observation_size, logit_count(actions), **fitted | config)
     if isinstance(actions, spaces.Box):
         low, high = actions.low, actions.high
         policy.set_action_bounds(_inward(low, high), _inward(high, low))

@@ -13,7 +13,7 @@ from .._spaces import MASK_KEY
 from ..errors import ArgumentError
 from ..policy import Policy
 from ..ppo import PPO
-from ._describe import describe, policy_for
+from ._describe import describe, logit_count, policy_for
 from ._success import Info, Judge, ending, known_success
 
 if TYPE_CHECKING:
@@ -108,15 +108,27 @@ class GymStream:
 
     def reset(self, seed: int) -> None:
         # Many environments pass their seed on to something that takes only 31 bits.
-        self._show(*self.envs.reset(seed=query("seed", fold_seed(seed), 0) >> 34))
+        observations, infos = self.envs.reset(seed=query("seed", fold_seed(seed), 0) >> 34)
+        self._has_masks_in_info = MASK_KEY in infos
+        self._show(observations, [infos])
         self._trainer = None
 
-    def _show(self, observations: Any, infos: Info) -> None:
+    def _masks_beside(self, infos: list[Info]) -> Any:
+        """From the latest `info` that has each slot's. An episode's last may have none."""
+        if not self._has_masks_in_info:
+            unwrapped: Any = self.envs.unwrapped
+            return unwrapped.call("action_masks")
+        masks = np.zeros((self.slots, logit_count(self.envs.single_action_space)), bool)
+        for info in infos:
+            for slot in np.flatnonzero(info.get(f"_{MASK_KEY}", ())):
+                masks[slot] = np.hstack(info[MASK_KEY][slot])
+        return masks
+
+    def _show(self, observations: Any, infos: list[Info]) -> None:
         self.observations = self.spaces.flatten(observations, self.slots)
         masks = self.spaces.masks_in(observations)
         if masks is None and self._reads_masks:
-            unwrapped: Any = self.envs.unwrapped
-            masks = infos[MASK_KEY] if MASK_KEY in infos else unwrapped.call("action_masks")
+            masks = self._masks_beside(infos)
         self.masks = None if masks is None else np.array(masks).reshape(self.slots, -1)
 
     def _verdict(self, slot: int, reward: float, terminated: bool, info: Info) -> bool | None:
@@ -147,13 +159,12 @@ class GymStream:
             step.outcomes[slot] = ending(verdict, terminated[slot])
             if is_reset:
                 step.restarts[slot] = self.spaces.flatten([infos["final_obs"][slot]], 1)[0]
+        later: list[Any] = []
         if slots and self._mode == AutoresetMode.DISABLED:
             last = self.spaces.flatten(observations, self.slots)
             step.restarts.update({slot: last[slot].copy() for slot in slots})
-            observations, fresh = self.envs.reset(options={"reset_mask": ended})
-            if MASK_KEY in fresh:
-                infos[MASK_KEY][ended] = fresh[MASK_KEY][ended]
-        self._show(observations, infos)
+            observations, *later = self.envs.reset(options={"reset_mask": ended})
+        self._show(observations, [infos, *later])
         return step
 
     def collect(self, trainer: PPO) -> None:
