@@ -1,7 +1,7 @@
 """RLtools' PPO on its own native pendulum. It refuses to share a process with PyTorch.
 
-As it learns, it prints the seconds of training and the return, as swing_pendulum.c does. It is built
-with the system's BLAS, which makes it three to four times as fast.
+As it learns, it prints the seconds of training and the return, as swing_pendulum.c does. It is
+built with the system's BLAS, which makes it three to four times as fast.
 """
 
 import sys

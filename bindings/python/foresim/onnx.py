@@ -1,15 +1,7 @@
 """One step of a policy as an ONNX model, which gives the actions of agents at a temperature of 0.
 
-Every array has a row for each agent. A model has only those that its policy needs.
-
-======================  =========================================================================
-`observation`           Flat, as C takes it.
-`mask`                  True for each allowed action. Only if `export` is asked for `masks`.
-`hidden`, `cell`        The LSTM's state: zeros at an episode's start.
-`subgoal`, `is_first`   ForeSIM's. Where `is_first` is true, the sub-goal is imagined anew.
-======================  =========================================================================
-
-The outputs are `action` and `logits`, and then `next_hidden`, `next_cell` and `next_subgoal`.
+It takes `observation`, and gives `action` and `logits`. A policy with memory also takes `hidden`
+and `cell`, and one with ForeSIM `subgoal` and `is_first`; each state comes back as `next_...`.
 """
 
 import itertools
