@@ -400,6 +400,7 @@ foresim_status foresim_recipe_env_config(const foresim_recipe *recipe, foresim_o
 foresim_status foresim_env_shape_init(foresim_env_shape *shape, size_t size);
 foresim_status foresim_recipe_policy_config(const foresim_recipe *recipe, const foresim_env_shape *shape, foresim_room **rooms, size_t room_count, foresim_policy_config *config, size_t size);
 foresim_status foresim_recipe_actor_critic_config(const foresim_recipe *recipe, foresim_actor_critic_config *config, size_t size);
+foresim_status foresim_recipe_ppo_config(const foresim_recipe *recipe, foresim_ppo_config *config, size_t size);
 foresim_status foresim_trainer_create_from_recipe(foresim_policy *policy, const foresim_recipe *recipe, foresim_trainer **trainer);
 foresim_status foresim_curriculum_create(foresim_context *context, const foresim_recipe *recipe, foresim_room **rooms, size_t room_count, foresim_curriculum **curriculum);
 void foresim_curriculum_destroy(foresim_curriculum *curriculum);
@@ -656,6 +657,7 @@ return {
     env_shape_init = "status",
     recipe_policy_config = "status",
     recipe_actor_critic_config = "status",
+    recipe_ppo_config = "status",
     trainer_create_from_recipe = "status",
     curriculum_create = "status",
     curriculum_policy_config = "status",

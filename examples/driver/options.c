@@ -33,7 +33,7 @@ static const char usage[] =
     "  foresim train vin [--data FILE | --size N] [--epochs N] [--iterations K]\n"
     "                    [--move-prior on|off] [--resume] --out MODEL\n"
     "      Train a Value Iteration Network, on generated 16x16 maps unless told otherwise.\n"
-    "  foresim train agent [--rooms DIR] [--agent lstm|savn|org|mapper] [--houses on|off]\n"
+    "  foresim train agent [--rooms DIR] [--agent lstm|savn|org|mapper|ppo] [--houses on|off]\n"
     "                      [--sensor detector|noisy|rgb|depth|noisy-depth]\n"
     "                      [--imagine on|off] [--drift SHARE]\n"
     "                      [--graph-depth N] [--steps N] [--resume] --out MODEL\n"

@@ -1,4 +1,4 @@
-/* foresim train agent: reinforcement learning on batches of whole episodes. */
+/* foresim train agent: reinforcement learning, by the paper's actor-critic or by PPO. */
 #include "commands.h"
 #include "output.h"
 #include "training.h"
@@ -51,13 +51,15 @@ int run_train_agent(foresim_context *context, const options *o)
     training t = {.title = o->recipe.agent,
                   .total_steps = o->recipe.steps,
                   .peak_rate = o->recipe.peak_rate,
+                  .is_ppo = strcmp(o->recipe.agent, "ppo") == 0,
                   .settings = settings};
     must(foresim_trainer_create_from_recipe(policy, &o->recipe, &t.trainer));
 
     training_begin(&t, context, o);
     while (training_continues(&t)) {
         must(foresim_curriculum_collect(curriculum, t.trainer));
-        must(foresim_trainer_backward(t.trainer));
+        if (!t.is_ppo)
+            must(foresim_trainer_backward(t.trainer));
         training_update(&t);
     }
     must(foresim_policy_save_file(policy, o->out));

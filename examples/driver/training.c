@@ -188,9 +188,11 @@ bool training_continues(training *t)
 
 void training_update(training *t)
 {
+    const uint64_t earlier = t->is_ppo ? t->progress.updates : t->progress.batches;
     const float rate =
-        foresim_learning_rate(t->peak_rate, t->progress.batches, t->progress.steps, t->total_steps);
-    const foresim_status status = foresim_trainer_apply(t->trainer, rate);
+        foresim_learning_rate(t->peak_rate, earlier, t->progress.steps, t->total_steps);
+    const foresim_status status =
+        (t->is_ppo ? foresim_trainer_learn : foresim_trainer_apply)(t->trainer, rate);
     if (status == FORESIM_ERROR_NUMERIC)
         note("batch %" PRIu64 ": %s", t->progress.batches, foresim_last_error());
     must(status == FORESIM_ERROR_NUMERIC ? foresim_trainer_discard(t->trainer) : status);

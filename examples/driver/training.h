@@ -13,6 +13,7 @@ typedef struct training {
     const char *title;
     foresim_trainer *trainer;
     uint64_t total_steps; /* 0 for a trainer that keeps its own schedule. */
+    bool is_ppo;          /* An update learns from a whole rollout. */
     double peak_rate;
     const char *settings; /* A resumed run must have the same. */
     bool is_unscored;     /* Its batches have no accuracy or success to show. */

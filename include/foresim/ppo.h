@@ -40,10 +40,10 @@ typedef struct foresim_ppo_config {
     uint32_t struct_size;
     uint32_t slots; /**< 1 to 65,536. Default 8. */
 
-    /** Each slot's steps in a rollout, up to 65,536. Default 0: 1,024 in all, and 8 or more. */
+    /** Each slot's steps in a rollout, up to 65,536. Default 0: 1,024 in all, and 16 or more. */
     uint32_t rollout_steps;
     uint32_t epochs;      /**< Passes over a rollout, 1 to 1,024. Default 5. */
-    uint32_t minibatches; /**< Updates in an epoch, at most the rollout's steps. Default 8. */
+    uint32_t minibatches; /**< Updates in an epoch. Default 0: one for each 128 steps. */
 
     /**
      * For a policy that remembers or imagines: episodes are cut into segments of at most this many

@@ -10,6 +10,7 @@
 #include <foresim/base.h>
 #include <foresim/env.h>
 #include <foresim/policy.h>
+#include <foresim/ppo.h>
 #include <foresim/train.h>
 
 #ifdef __cplusplus
@@ -85,7 +86,7 @@ FORESIM_API foresim_status foresim_recipe_init(foresim_recipe *recipe, size_t si
 /**
  * Fill in the preset that three words name. docs/recipes.md has a table of the presets.
  *
- * @param agent "lstm", "savn", "org" or "mapper". NULL means "lstm".
+ * @param agent "lstm", "savn", "org", "mapper" or "ppo". NULL means "lstm".
  * @param sensor "detector", "noisy" or "rgb"; for a mapper, also "depth" or "noisy-depth". NULL
  * means "detector".
  * @param world "rooms" or "houses". NULL means "houses" for a mapper, and "rooms" for the others.
@@ -121,6 +122,10 @@ FORESIM_API foresim_status foresim_recipe_policy_config(const foresim_recipe *re
 FORESIM_API foresim_status foresim_recipe_actor_critic_config(const foresim_recipe *recipe,
                                                               foresim_actor_critic_config *config,
                                                               size_t size);
+
+/** The same for the agent "ppo", whose loop calls foresim_trainer_learn after each collect. */
+FORESIM_API foresim_status foresim_recipe_ppo_config(const foresim_recipe *recipe,
+                                                     foresim_ppo_config *config, size_t size);
 
 /** Create the recipe's trainer, with its settings unchanged. */
 FORESIM_API foresim_status foresim_trainer_create_from_recipe(foresim_policy *policy,

@@ -44,8 +44,8 @@ def is_good(score: foresim.Score) -> bool:
     return score.success >= SUCCESS and score.spl >= SPL
 
 
-def train(course: Course, steps: int, seed: int) -> tuple[float, foresim.Score]:
-    began = time.perf_counter()
+def train_as_tuned(course: Course, steps: int, seed: int) -> foresim.Policy:
+    """The paper's actor-critic, with the settings that suit this race best."""
     env = foresim.Env.objectnav(course.rooms, 64, training=True, resize=RESIZE)
     policy = foresim.Policy.for_env(env, seed=seed, encoder_size=96, state_size=STATE_SIZE)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=seed, max_steps=60, shards=2)
@@ -55,15 +55,36 @@ def train(course: Course, steps: int, seed: int) -> tuple[float, foresim.Score]:
             trainer.collect(env)
             trainer.backward()
             run.apply()
-    seconds, exam = time.perf_counter() - began, course.begin_exam()
-    policy.agents(exam.shape.slots).play(exam)
-    return seconds, exam.take_score()
+    return policy
 
 
-def ours(course: Course, seed: int) -> tuple[float, int, foresim.Score]:
-    for steps in SCHEDULES:  # Our rate falls to 0 at the end, so each length is a run of its own.
-        seconds, score = train(course, steps, seed)
-        if is_good(score):
+def train_by_ppo(course: Course, steps: int, seed: int) -> foresim.Policy:
+    recipe = foresim.Recipe.preset("ppo", seed=seed, steps=steps)
+    curriculum = foresim.Curriculum(recipe, course.rooms)
+    policy = curriculum.policy()
+    trainer = foresim.PPO.from_recipe(policy, recipe)
+    with foresim.Run(trainer, steps, progress=False) as run:
+        for _ in run:
+            curriculum.collect(trainer)
+            run.apply()
+    return policy
+
+
+# Each with the lengths of run to try. The first of PPO's is its preset's.
+LEARNERS = {
+    "PPO's preset": (train_by_ppo, [1_000_000, *SCHEDULES]),
+    "The tuned actor-critic": (train_as_tuned, SCHEDULES),
+}
+
+
+def ours(course: Course, learner: str, seed: int) -> tuple[float, int, foresim.Score]:
+    train, schedules = LEARNERS[learner]
+    for steps in schedules:  # Our rate falls to 0 at the end, so each length is a run of its own.
+        began = time.perf_counter()
+        policy = train(course, steps, seed)
+        seconds, exam = time.perf_counter() - began, course.begin_exam()
+        policy.agents(exam.shape.slots).play(exam)
+        if is_good(score := exam.take_score()):
             break
     return seconds, steps, score
 
@@ -115,8 +136,12 @@ def report(cpu: str, products: str) -> str:
     foresim.configure(2, cpu, products)
     torch.set_num_threads(2)
     course = Course()
-    lines = [(f"libforesim, seed {seed}", *ours(course, seed)) for seed in range(SEEDS)]
-    usual = statistics.median(seconds for _, seconds, _, _ in lines)
+    lines = [
+        (f"{learner}, seed {seed}", *ours(course, learner, seed))
+        for seed in range(SEEDS)
+        for learner in LEARNERS
+    ]
+    usual = statistics.median(seconds for _, seconds, _, _ in lines[:: len(LEARNERS)])
     lines.append(("RecurrentPPO", *peer(course, PEER_PATIENCE * usual)))
     foresim.configure(1, cpu, products)
     torch.set_num_threads(1)

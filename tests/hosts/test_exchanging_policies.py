@@ -7,6 +7,7 @@ import onnxruntime
 import pytest
 import torch
 from gymnasium import spaces
+from quizzes import Quiz
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
@@ -131,6 +132,14 @@ def test_onnx_runtime_and_pytorch_act_as_the_library(tmp_path, name):
     theirs = module(torch.from_numpy(steps).transpose(0, 1))[0].detach().transpose(0, 1)
     np.testing.assert_allclose(theirs, logits, atol=1e-3)
     assert module.to_policy().to_bytes() == policy.to_bytes()
+
+
+def test_onnx_keeps_the_first_value_of_a_discrete_space(tmp_path):
+    policy = foresim.gym.train(Quiz, 1200, rollout_steps=32, minibatches=8, learning_rate=0.005)
+    export(policy, tmp_path / "step.onnx")
+    seen = {"observation": np.float32([[0, 1e-9], [1e9, 1e-9]])}
+    runtime = onnxruntime.InferenceSession(tmp_path / "step.onnx")
+    assert runtime.run(["action"], seen)[0].tolist() == [-7, -6]
 
 
 def test_what_onnx_cannot_hold_is_refused(tmp_path):

@@ -12,9 +12,9 @@ from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
 from quizzes import ACTIONS, OBSERVATIONS, Quiz
 
 import foresim
-from foresim.gym import GymStream, evaluate, train
+from foresim.gym import GymBatch, GymStream, evaluate, train
 
-QUICK = {"rollout_steps": 32, "learning_rate": 0.005}
+QUICK = {"rollout_steps": 32, "minibatches": 8, "learning_rate": 0.005}
 
 
 def answers_rightly(policy, env):
@@ -56,14 +56,16 @@ def test_without_memory_that_task_is_a_guess():
 
 def test_environments_in_other_processes():
     envs = AsyncVectorEnv([Quiz] * 2)
-    assert answers_rightly(train(envs, 1200, rollout_steps=64), Quiz())
+    assert answers_rightly(train(envs, 1200, rollout_steps=64, minibatches=8), Quiz())
     envs.close()
 
 
 def test_foresim_learns_from_successes():
     judge = {"success": lambda reward, terminated, info: reward > 0}
     with GymStream(lambda: Quiz(length=3), **judge) as envs:
-        trainer = foresim.PPO(envs.policy(memory=True, imagine=True), rollout_steps=32)
+        trainer = foresim.PPO(
+            envs.policy(memory=True, imagine=True), rollout_steps=32, minibatches=8
+        )
         for _ in range(20):
             envs.collect(trainer)
             trainer.learn(0.003)
@@ -139,7 +141,7 @@ def test_the_same_seed_gives_the_same_file_and_a_run_resumes(tmp_path):
 
 def test_the_gradient_can_be_read_and_a_trainer_pickles():
     with GymStream(Quiz) as envs:
-        first = foresim.PPO(envs.policy(), rollout_steps=16)
+        first = foresim.PPO(envs.policy(), rollout_steps=16, minibatches=8)
         second = pickle.loads(pickle.dumps(first))
         envs.collect(first)
         envs.reset(0)
@@ -188,5 +190,101 @@ def test_bad_input_names_its_cause():
         policy.agents().act([2])
     with pytest.raises(foresim.ArgumentError, match="shape"):
         evaluate(policy, Quiz)
-    with pytest.raises(foresim.ArgumentError, match="TimeLimit"):
-        evaluate(policy, lambda: Quiz("discrete", length=99), max_steps=20)
+    with pytest.raises(foresim.ArgumentError, match="2 choices, but env's actions are Box"):
+        evaluate(policy, lambda: Quiz("discrete", "box"))
+    with pytest.raises(foresim.ArgumentError, match="no action_masks"):
+        train(Quiz, 10, masks=True)
+    for wrong in ('"int64"', '"U3"'), ('"action_shape":[]', '"action_shape":[3]'), ("{", "["):
+        odd = policy.config | {"spaces": policy.config["spaces"].replace(*wrong)}
+        with pytest.raises(foresim.FormatError, match="do not describe"):
+            foresim.Policy(**odd).agents()
+
+
+def test_a_policy_is_not_scored_through_the_wrong_scaling():
+    batch = GymBatch("CartPole-v1", 2)
+    with pytest.raises(foresim.ArgumentError, match=r"policy\.evaluate"):
+        evaluate(foresim.Policy.for_env(batch), "CartPole-v1")
+    with pytest.raises(foresim.ArgumentError, match=r"gym\.evaluate"):
+        train("CartPole-v1", 1).evaluate(batch)
+
+
+def test_an_endless_episode_has_no_verdict_and_is_cut_in_a_test():
+    make = functools.partial(Quiz, length=10**9)
+    with GymStream(make) as envs:
+        trainer = foresim.PPO(envs.policy())
+        envs.collect(trainer)
+        trainer.learn(0)
+    assert math.isnan(trainer.progress.success)
+    with pytest.warns(UserWarning, match="cut after 20 steps"):
+        assert evaluate(trainer.model, make, 3, max_steps=20).returns.tolist() == [0, 0, 0]
+
+
+def test_any_info_will_do():
+    class Chatty(Quiz):
+        def step(self, action):
+            return *super().step(action)[:4], {"note": [0] * self.cue or "none"}
+
+    assert answers_rightly(train(Chatty, 1200, **QUICK), Quiz())
+
+
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_mask_for_each_branch(vector):
+    class Strict(Quiz):
+        def step(self, action):
+            assert action.tolist() == [3, self.cue]
+            return super().step(action)
+
+    def make():
+        mask = spaces.Tuple([spaces.MultiBinary(3), spaces.MultiBinary(2)])
+        return gymnasium.wrappers.TransformObservation(
+            Strict("scalar", "multi-discrete"),
+            lambda c: {"action_mask": (np.int8([0, 0, 1]), np.int8([1 - c, c])), "seen": 0},
+            spaces.Dict(action_mask=mask, seen=spaces.Discrete(1)),
+        )
+
+    assert answers_rightly(train(SyncVectorEnv([make] * 4) if vector else make, 100), make())
+
+
+class Native(gymnasium.vector.VectorEnv):
+    """As people write their own: one step long, and with a plain `info`."""
+
+    num_envs = 2
+    single_observation_space = single_action_space = spaces.Box(1, 2, (1,))
+
+    def reset(self, *, seed=None, options=None):
+        self.ended = np.zeros(2, bool)
+        return np.ones((2, 1), np.float32), {}
+
+    def step(self, actions):
+        assert ((actions >= 1) & (actions <= 2)).all()
+        self.ended = ~self.ended
+        info = {"is_success": np.array([True, False]), "name": "native"}
+        return np.ones((2, 1), np.float32), 1.0 * self.ended, self.ended, np.zeros(2, bool), info
+
+
+def test_a_vector_environment_of_ones_own():
+    result = evaluate(train(Native(), 10), Native(), 6)
+    assert (result.mean_return, result.success) == (1, 0.5)
+
+
+def test_the_network_does_not_depend_on_an_images_units():
+    for box in (spaces.Box(0, 255, (32, 40), np.uint8), spaces.Box(0, 1, (32, 40))):
+        env = gymnasium.wrappers.TransformObservation(Quiz(), lambda _, b=box: b.low, box)
+        assert GymStream(env).policy().config["image"] == (32, 40, 1)
+
+
+def test_the_preset_gives_the_model_of_the_command(driver, tmp_path):
+    driver("train", "agent", "--agent", "ppo", "--steps", 6000, "--out", tmp_path / "model")
+    recipe = foresim.Recipe.preset("ppo", steps=6000)
+    curriculum = foresim.Curriculum(recipe)
+    trainer = foresim.PPO.from_recipe(curriculum.policy(), recipe)
+    with foresim.Run(trainer, recipe.steps) as run:
+        for _ in run:
+            curriculum.collect(trainer)
+            run.apply()
+    assert trainer.model.to_bytes() == (tmp_path / "model").read_bytes()
+    with pytest.raises(foresim.ArgumentError, match="is for PPO"):
+        foresim.Trainer.from_recipe(trainer.model, recipe)
+    driver.refuses(
+        "train", "agent", "--agent", "ppo", "--sensor", "rgb", "--out", "m", saying="only"
+    )

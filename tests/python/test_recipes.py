@@ -79,7 +79,7 @@ def test_the_manuals_table_holds_the_presets():
     rows = re.findall(
         r"^\| (`.*?) \| (.*?) \| (.*?) \| ([\d,]+) \| (\d+) \| ([\d.]+) \|", text, re.M
     )
-    assert len(rows) == 7
+    assert len(rows) == 8
     for agents, sensors, worlds, steps, slots, rate in rows:
         for agent in re.findall(r"\w+", agents):
             for sensor in re.findall(r"[\w-]+", sensors):

@@ -14,10 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from . import abi
 from ._arrays import Array, exact
 from .errors import ArgumentError, FormatError
 
 LAYOUT = "gymnasium/2"  # Of a policy whose `spaces` is such a description.
+BATCH_LAYOUT = "gymnasium/1"  # Of one that reads what a `GymBatch` has scaled.
 MASK_KEY = "action_mask"
 
 
@@ -60,13 +62,18 @@ class Part:
         return one_hot
 
 
+def _joined(parts: Sequence[Part], observations: Any, slots: int) -> Array:
+    flat = [part.flatten(observations, slots) for part in parts]
+    return np.concatenate(flat, axis=1) if flat[1:] else flat[0]
+
+
 @dataclass(frozen=True)
 class Spaces:
     parts: Sequence[Part]
     action_shape: Sequence[int]
     action_dtype: str
     action_starts: Sequence[int] = ()  # If discrete: each choice's first value.
-    has_mask: bool = False  # The observation is a dictionary that holds an action mask.
+    mask_parts: Sequence[Part] = ()  # Of an action mask that lies in the observation.
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), separators=(",", ":"))
@@ -78,8 +85,15 @@ class Spaces:
             return None
         try:
             fields = json.loads(config["spaces"])
-            spaces = cls(**fields | {"parts": [Part(**part) for part in fields["parts"]]})
-            if spaces.observation_size == config["observation_size"]:
+            parts = {key: [Part(**part) for part in fields[key]] for key in ("parts", "mask_parts")}
+            spaces = cls(**fields | parts)
+            width = config["action_count"] if config["continuous"] else len(config["branches"]) or 1
+            if (
+                spaces.observation_size == config["observation_size"]
+                and math.prod(spaces.action_shape) == width
+                and len(spaces.action_starts) in (0, width)
+                and np.dtype(spaces.action_dtype).kind in "biuf"
+            ):
                 return spaces
         except (KeyError, TypeError, ValueError):
             pass
@@ -93,14 +107,16 @@ class Spaces:
         """[slots, observation_size]. An array that has that shape already is left as it is."""
         if getattr(observations, "shape", None) == (slots, self.observation_size):
             return exact("observations", observations, np.float32, [slots, None])
-        return np.concatenate([part.flatten(observations, slots) for part in self.parts], axis=1)
+        return _joined(self.parts, observations, slots)
 
-    def masks_in(self, observations: Any) -> Any:
-        is_flat = isinstance(observations, np.ndarray) and observations.dtype != object
-        return Part([MASK_KEY], []).take(observations) if self.has_mask and not is_flat else None
+    def masks_in(self, observations: Any, slots: int) -> Array | None:
+        if not self.mask_parts or getattr(observations, "dtype", np.dtype(object)).kind != "O":
+            return None
+        return _joined(self.mask_parts, observations, slots)
 
     def actions_from(self, flat: Array) -> Array:
-        """From a policy's controls or choices, to [slots, *action_shape]."""
+        """From a policy's controls or choices, to [slots, *action_shape]. `NO_ACTION` stays."""
         if any(self.action_starts):
-            flat = flat.reshape(len(flat), -1) + self.action_starts
+            flat = flat.reshape(len(flat), -1)
+            flat = np.where(flat == abi.FORESIM_NO_ACTION, flat, flat + self.action_starts)
         return flat.reshape(len(flat), *self.action_shape).astype(self.action_dtype, copy=False)

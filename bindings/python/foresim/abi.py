@@ -2062,6 +2062,11 @@ FUNCTIONS = {
         Parameter("config", c.POINTER(foresim_actor_critic_config)),
         Parameter("size", c.c_size_t),
     ]),
+    "foresim_recipe_ppo_config": Prototype("core", c.c_int32, [
+        Parameter("recipe", c.POINTER(foresim_recipe), const=True),
+        Parameter("config", c.POINTER(foresim_ppo_config)),
+        Parameter("size", c.c_size_t),
+    ]),
     "foresim_trainer_create_from_recipe": Prototype("core", c.c_int32, [
         Parameter("policy", c.POINTER(foresim_policy)),
         Parameter("recipe", c.POINTER(foresim_recipe), const=True),

@@ -14,6 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from ._arrays import Array
 from ._model import FilePath
+from ._spaces import Spaces
 from .errors import ArgumentError, UnsupportedError
 from .policy import Policy, actions_shape
 
@@ -152,10 +153,12 @@ def _steer(graph: _Graph, config: dict[str, Any], logits: str) -> str:
 
 
 def export(policy: Policy, path: FilePath, masks: bool = False) -> None:
-    """Write the model. With `masks`, it takes a mask of the allowed actions too."""
+    """Write the model. It takes a `mask` with `masks`, or if its observations held one."""
     config, graph = policy.config, _Graph(policy.state_dict())
     if any(config[part] for part in ("vin_iterations", "map_size", "adaptation", "detections")):
         raise UnsupportedError("a VIN, a mapper, SAVN and ORG cannot be exported to ONNX")
+    spaces = Spaces.of(config)
+    masks = masks or bool(spaces and spaces.mask_parts)
     if masks and config["continuous"]:
         raise ArgumentError("a continuous policy takes no masks")
     activation = config["activation"].capitalize()
@@ -180,6 +183,8 @@ def export(policy: Policy, path: FilePath, masks: bool = False) -> None:
         graph.output("action", _steer(graph, config, logits), *sizes)
     else:
         choice = _choose(graph, config, logits, masks)
+        if spaces and any(spaces.action_starts):
+            choice = graph.add("Add", choice, np.array(spaces.action_starts, np.int64))
         graph.output("action", choice, *sizes, kind=TensorProto.INT64)
     graph.output("logits", logits, config["action_count"])
 

@@ -12,7 +12,7 @@ from ._handle import Handle, ask, call, context, expect, read
 from ._layers import encoder_fields, layer_fields, take_encoder_fields, take_layers
 from ._library import fields_of, fold_seed, settings
 from ._model import Model
-from ._spaces import Spaces
+from ._spaces import BATCH_LAYOUT, LAYOUT, Spaces
 from .env import Batch, Env, Outcome, success_rate
 from .errors import ArgumentError
 from .imagination import Imagination
@@ -145,6 +145,10 @@ class Policy(Model):
 
 
 def check_fit(config: dict[str, Any], env: Batch) -> None:
+    if (config["layout"], env.shape.layout) == (LAYOUT, BATCH_LAYOUT):
+        raise ArgumentError(
+            "the policy takes raw observations, which a GymBatch scales: use foresim.gym.evaluate"
+        )
     for name in ("observation_size", "goal_size", "action_count", "continuous"):
         if config[name] != getattr(env.shape, name):
             raise ArgumentError(
@@ -231,7 +235,7 @@ class Agents(Handle):
             return self.choose(observations, masks)
         flat = spaces.flatten(observations, self.slots)
         return spaces.actions_from(
-            self.choose(flat, spaces.masks_in(observations) if masks is None else masks)
+            self.choose(flat, spaces.masks_in(observations, self.slots) if masks is None else masks)
         )
 
     def choose(self, observations: ArrayLike, masks: ArrayLike | None = None) -> Array:

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from . import abi
 from ._arrays import Array, exact, flags
-from ._handle import ask, call, expect
-from ._library import check, query, settings, unchecked
+from ._handle import ask, call, expect, read
+from ._library import check, fields_of, query, settings, unchecked
 from .env import Batch, Env
 from .errors import ArgumentError
 from .policy import Policy, actions_shape, for_actions
+from .recipe import Recipe
 from .trainer import LEARNED_AS, Trainer
 
 
@@ -48,7 +49,9 @@ class _Step:
 
 def _fill(name: str, own: Array, values: ArrayLike) -> None:
     is_ready = (
-        type(values) is np.ndarray and values.shape == own.shape and values.dtype == own.dtype
+        type(values) is np.ndarray
+        and values.shape == own.shape
+        and (values.dtype == own.dtype or values.dtype.kind == own.dtype.kind == "f")
     )
     own[...] = values if is_ready else exact(name, values, own.dtype, own.shape)
 
@@ -59,10 +62,22 @@ class PPO(Trainer):
     Play a rollout with `act` and `record`, or with `collect` or `GymStream.collect`; then `learn`.
     """
 
+    _has_met_an_end = False  # In the host's own episodes.
+
     def __init__(self, policy: Policy, slots: int = 8, **config: float) -> None:
         expect("policy", policy, Policy)
         self._begin("ppo", policy, settings(abi.foresim_ppo_config, slots=slots, **config))
         self.peak_rate = query("default_peak_rate", abi.FORESIM_TRAINER_PPO)
+
+    @classmethod
+    def from_recipe(cls, policy: Policy, recipe: Recipe, **config: float) -> "PPO":
+        """The trainer of the preset `ppo`, for a `Curriculum` of the same recipe."""
+        expect("recipe", recipe, Recipe)
+        usual = fields_of(read("recipe_ppo_config", abi.foresim_ppo_config, recipe._struct()))
+        chosen: dict[str, Any] = usual | config
+        self = cls(policy, **chosen)
+        self.peak_rate = recipe.peak_rate
+        return self
 
     @functools.cached_property
     def _step(self) -> _Step:
@@ -103,6 +118,8 @@ class PPO(Trainer):
                 step.outcomes[step.outcomes == ending] = LEARNED_AS[ending]
             check(step.record(self._open_pointer(), *step.recorded))
             self._endings |= endings
+            self._has_met_an_end = self._has_met_an_end or bool(endings)
+            self._lacks_verdicts |= not self._has_met_an_end
 
     def restart(self, slot: int, last_observation: ArrayLike | None = None) -> None:
         """End a slot's episode now, for an environment that is reset in the step that ends it."""

@@ -41,7 +41,7 @@ class Recipe:
         houses: bool | None = None,
         **changes: Any,
     ) -> "Recipe":
-        """The recipe of `foresim train agent`. `agent` is lstm, savn, org or mapper.
+        """The recipe of `foresim train agent`. `agent` is lstm, savn, org, mapper or ppo.
 
         `houses` is on for a mapper unless given. `changes` are other fields, such as `steps`.
         """

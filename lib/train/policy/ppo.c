@@ -8,7 +8,8 @@
 
 enum {
     USUAL_ROLLOUT = 1024,
-    FEWEST_ROLLOUT_STEPS = 8,
+    FEWEST_ROLLOUT_STEPS = 16,
+    USUAL_MINIBATCH = 128,
     MOST_ROLLOUT_ROWS = 1 << 26,
     USUAL_SHARDS = 4,
     WORK_WORTH_A_SHARD = 1 << 22, /* A minibatch's rows times the weights. */
@@ -18,7 +19,6 @@ enum {
 static const foresim_ppo_config defaults = {
     .slots = 8,
     .epochs = 5,
-    .minibatches = 8,
     .window = 16,
     .replay_size = 2048,
     .replay_batch = 32,
@@ -156,6 +156,8 @@ static foresim_status settle_config(foresim_ppo_config *config, size_t weight_co
         config->rollout_steps =
             (uint32_t)fs_max(USUAL_ROLLOUT / config->slots, FEWEST_ROLLOUT_STEPS);
     const size_t rows = (size_t)config->slots * config->rollout_steps;
+    if (config->minibatches == 0)
+        config->minibatches = (uint32_t)fs_max(rows / USUAL_MINIBATCH, 1);
     FS_REQUIRE_FIELD(config, minibatches, 1, (double)fs_min(rows, 1 << 20));
     const size_t work = fs_size_multiply(rows / config->minibatches, weight_count);
     const size_t usual = fs_min(fs_max(work / WORK_WORTH_A_SHARD, 1), USUAL_SHARDS);

@@ -183,7 +183,9 @@ foresim_status foresim_trainer_restart(foresim_trainer *trainer, int32_t slot,
     FS_TRY(fs_check_slot(slot, self->config.slots));
     const bool is_needed =
         trainer->batch_under_way && fs_buffer_awaits_observation(&self->buffer, (size_t)slot);
-    if (is_needed || last_observation || length > 0)
+    if (is_needed)
+        FS_REQUIRE(last_observation);
+    if (last_observation || length > 0)
         FS_TRY(fs_policy_check_observations(self->learner.policy, 1, last_observation, length));
     if (is_needed)
         append(self, (size_t)slot, last_observation);

@@ -22,6 +22,7 @@ static const fs_agent_preset agents[] = {
     {.name = "savn", .imagines = true, .adapts = true},
     {.name = "org", .relates_objects = true}, /* ORG does a little better without imagination. */
     {.name = "mapper", .imagines = true, .maps = true},
+    {.name = "ppo", .uses_ppo = true},
 };
 static const char *const sensors[] = {
     [FORESIM_SENSOR_DETECTOR] = "detector",
@@ -44,6 +45,7 @@ static const budget in_rooms[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_RGB] = {.steps = 8000000, .peak_rate = 0.005, .slots = 64},
 };
 static const budget in_houses = {.steps = 8000000, .peak_rate = 0.004, .slots = 64};
+static const budget by_ppo = {.steps = 1000000, .peak_rate = 0.005, .slots = 64};
 static const budget with_a_map[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_DETECTOR] = {.steps = 4000000, .peak_rate = 0.004, .slots = 64},
     [FORESIM_SENSOR_NOISY] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
@@ -85,8 +87,11 @@ static foresim_status find_word(const char *argument, const char *word,
                    expected);
 }
 
-static foresim_status check_sensor(const fs_agent_preset *agent, uint32_t sensor)
+static foresim_status check_task(const fs_agent_preset *agent, uint32_t sensor, bool houses)
 {
+    if (agent->uses_ppo && (sensor != FORESIM_SENSOR_DETECTOR || houses))
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT,
+                       "the agent ppo has a preset only for the sensor detector, in single rooms");
     if ((agent->relates_objects || agent->maps) && sensor == FORESIM_SENSOR_RGB)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT,
                        "the agent %s reasons about detections, so it needs the sensor detector or "
@@ -100,7 +105,8 @@ static foresim_status check_sensor(const fs_agent_preset *agent, uint32_t sensor
 
 static foresim_recipe preset_of(const fs_agent_preset *agent, uint32_t sensor, bool houses)
 {
-    const budget without_a_map = houses ? in_houses : in_rooms[sensor];
+    const budget in_single_rooms = agent->uses_ppo ? by_ppo : in_rooms[sensor];
+    const budget without_a_map = houses ? in_houses : in_single_rooms;
     const budget chosen = agent->maps ? with_a_map[sensor] : without_a_map;
     return (foresim_recipe){
         .agent = agent->name,
@@ -123,7 +129,7 @@ foresim_status foresim_recipe_preset(const char *agent, const char *sensor, cons
     FS_TRY(find_word("sensor", sensor, sensor_name, &sensor_index));
     uint32_t world_index = agents[kind].maps ? WORLD_HOUSES : WORLD_ROOMS;
     FS_TRY(find_word("world", world, world_name, &world_index));
-    FS_TRY(check_sensor(&agents[kind], sensor_index));
+    FS_TRY(check_task(&agents[kind], sensor_index, world_index == WORLD_HOUSES));
 
     const foresim_recipe preset =
         preset_of(&agents[kind], sensor_index, world_index == WORLD_HOUSES);
@@ -144,7 +150,7 @@ foresim_status fs_recipe_read(const foresim_recipe *given, fs_recipe *recipe)
     FS_TRY(find_word("agent", settings.agent, foresim_recipe_agent_name, &kind));
     const fs_agent_preset *agent = &agents[kind];
     FS_REQUIRE_FIELD(&settings, sensor, 0, FORESIM_SENSOR_NOISY_DEPTH);
-    FS_TRY(check_sensor(agent, settings.sensor));
+    FS_TRY(check_task(agent, settings.sensor, settings.houses));
     FS_REQUIRE_FIELD(&settings, imagine, 0, 1);
     FS_REQUIRE_FIELD(&settings, houses, 0, 1);
     FS_REQUIRE_FIELD(&settings, slots, 1, FS_MAX_ENV_SLOTS);

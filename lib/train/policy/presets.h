@@ -11,6 +11,7 @@ typedef struct fs_agent_preset {
     bool adapts;          /* SAVN. */
     bool relates_objects; /* ORG. */
     bool maps;            /* The mapper. */
+    bool uses_ppo;        /* In place of the paper's actor-critic. */
 } fs_agent_preset;
 
 /* A recipe that has been checked, and the kind of agent that it names. */

@@ -12,6 +12,8 @@
 
 enum {
     MAP_SIZE = 224,
+    PPO_ENCODER_SIZE = 96,
+    PPO_STATE_SIZE = 64,
     SHORT_EPISODE_STEPS = 30,
     LONG_EPISODE_STEPS = 250
 };
@@ -27,7 +29,7 @@ foresim_status foresim_recipe_env_config(const foresim_recipe *recipe,
     task.max_steps = SHORT_EPISODE_STEPS;
     task.mirror = 1;
     task.rearrange = 1;
-    task.resize = fs_recipe_searches_long(&checked) ? OBJECT_RESIZE : 0;
+    task.resize = fs_recipe_searches_long(&checked) || checked.agent->uses_ppo ? OBJECT_RESIZE : 0;
     task.sensor = checked.settings.sensor;
     task.for_mapper = checked.agent->maps;
     task.drift = checked.settings.drift;
@@ -120,6 +122,10 @@ foresim_status foresim_recipe_policy_config(const foresim_recipe *recipe,
         network.adaptation = FORESIM_ADAPT_HEAD;
         network.adaptation_rate = HEAD_ADAPTATION_RATE;
     }
+    if (checked.agent->uses_ppo) {
+        network.encoder_size = PPO_ENCODER_SIZE;
+        network.state_size = PPO_STATE_SIZE;
+    }
     if (checked.agent->relates_objects)
         FS_TRY(add_relation_graph(&sizes, &network));
     if (checked.agent->maps)
@@ -132,6 +138,8 @@ foresim_status foresim_recipe_actor_critic_config(const foresim_recipe *recipe,
 {
     fs_recipe checked;
     FS_TRY(fs_recipe_read(recipe, &checked));
+    if (checked.agent->uses_ppo)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the recipe is for PPO, and not the actor-critic");
     foresim_actor_critic_config training;
     FS_TRY(foresim_actor_critic_config_init(&training, sizeof training));
     training.seed = checked.settings.seed;
@@ -147,10 +155,39 @@ foresim_status foresim_recipe_actor_critic_config(const foresim_recipe *recipe,
     return fs_struct_write("config", config, size, &training, sizeof training);
 }
 
+foresim_status foresim_recipe_ppo_config(const foresim_recipe *recipe, foresim_ppo_config *config,
+                                         size_t size)
+{
+    fs_recipe checked;
+    FS_TRY(fs_recipe_read(recipe, &checked));
+    if (!checked.agent->uses_ppo)
+        return FS_FAIL(FORESIM_ERROR_ARGUMENT, "the recipe is for the actor-critic, and not PPO");
+    foresim_ppo_config training;
+    FS_TRY(foresim_ppo_config_init(&training, sizeof training));
+    training.seed = checked.settings.seed;
+    training.slots = checked.settings.slots;
+
+    /* Steps in the rooms cost little, so each is used less. Episodes are short. */
+    training.rollout_steps = SHORT_EPISODE_STEPS + 2;
+    training.epochs = 2;
+    training.minibatches = 4;
+    training.discount = 0.97F;
+    training.trace_decay = 0.7F;
+    training.entropy_weight = 0.04F;
+    return fs_struct_write("config", config, size, &training, sizeof training);
+}
+
 foresim_status foresim_trainer_create_from_recipe(foresim_policy *policy,
                                                   const foresim_recipe *recipe,
                                                   foresim_trainer **trainer)
 {
+    fs_recipe checked;
+    FS_TRY(fs_recipe_read(recipe, &checked));
+    if (checked.agent->uses_ppo) {
+        foresim_ppo_config config;
+        FS_TRY(foresim_recipe_ppo_config(recipe, &config, sizeof config));
+        return foresim_trainer_create_ppo(policy, &config, trainer);
+    }
     foresim_actor_critic_config config;
     FS_TRY(foresim_recipe_actor_critic_config(recipe, &config, sizeof config));
     return foresim_trainer_create_actor_critic(policy, &config, trainer);

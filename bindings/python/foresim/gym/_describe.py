@@ -16,7 +16,8 @@ from ..policy import Policy
 Keys = tuple[Any, ...]
 Space = spaces.Space[Any]
 
-_SMALLEST_CONVOLVED_SIDE = 16  # A smaller image is learned sooner as a plain vector.
+# By the number of axes. A smaller image is learned sooner as a vector, and two may be a table's.
+_SMALLEST_CONVOLVED_SIDE = {2: 32, 3: 16, 4: 16}
 _IMAGE_NETWORK = {"activation": "relu", "critic_size": 0, "encoder_size": 256, "state_size": 128}
 _IMAGINING_NETWORK = {"critic_size": 0, "head_size": 64}
 
@@ -28,12 +29,6 @@ def leaves(space: Space, keys: Keys = ()) -> Iterator[tuple[Keys, Space]]:
             yield from leaves(space[key], (*keys, key))  # type: ignore[index]
     else:
         yield keys, space
-
-
-def is_image(space: Space) -> bool:
-    if not isinstance(space, spaces.Box | spaces.MultiBinary):
-        return False
-    return len(space.shape) in (3, 4) or (len(space.shape) == 2 and space.dtype == np.uint8)
 
 
 def image_axes(shape: tuple[int, ...], channels_first: bool | None = None) -> list[int]:
@@ -80,23 +75,30 @@ def logit_count(actions: Space) -> int:
 
 def _is_convolved(space: Space) -> bool:
     shape = space.shape or ()
-    return is_image(space) and (
-        min(image_shape(shape, image_axes(shape))[:2]) >= _SMALLEST_CONVOLVED_SIDE
-    )
+    if not isinstance(space, spaces.Box | spaces.MultiBinary) or len(shape) not in (2, 3, 4):
+        return False
+    return min(image_shape(shape, image_axes(shape))[:2]) >= _SMALLEST_CONVOLVED_SIDE[len(shape)]
+
+
+def _plain(keys: Keys) -> list[str | int]:
+    """As JSON can hold them."""
+    if not all(isinstance(key, str | int | np.integer) for key in keys):
+        raise ArgumentError(f"the observation has the keys {keys}, expected text or whole numbers")
+    return [key if isinstance(key, str) else int(key) for key in keys]
 
 
 def describe(observations: Space, actions: Space, plainly: bool = False) -> Spaces:
     """With `plainly`, an image or a mask in the observation is read as any other numbers."""
     readable = spaces.Box | spaces.MultiBinary | spaces.Discrete | spaces.MultiDiscrete
     parts: list[Part] = []
-    has_mask = False
-    for keys, space in leaves(observations):
-        shape = space.shape or ()
-        if keys == (MASK_KEY,) and not plainly:
-            has_mask = True
+    masks: list[Part] = []
+    for way, space in leaves(observations):
+        keys, shape = _plain(way), space.shape or ()
+        if keys[:1] == [MASK_KEY] and not plainly:
+            masks.append(Part(keys, shape))
         elif not isinstance(space, readable):
             warnings.warn(
-                f"the policy will not see {list(keys)} of the observation, which is not numbers",
+                f"the policy will not see {keys} of the observation, which is not numbers",
                 stacklevel=4,
             )
         elif not plainly and _is_convolved(space) and not (parts and parts[0].axes):
@@ -105,8 +107,10 @@ def describe(observations: Space, actions: Space, plainly: bool = False) -> Spac
             parts.append(Part(keys, shape, *_choices(space)))
     if not parts:
         raise ArgumentError(f"the observation space {observations} holds no numbers")
+    if masks and (size := sum(part.size for part in masks)) != logit_count(actions):
+        raise ArgumentError(f"{MASK_KEY} has {size} values, expected {logit_count(actions)}")
     starts = _action_choices(actions)[1]
-    return Spaces(parts, actions.shape or (), str(actions.dtype), starts, has_mask)
+    return Spaces(parts, actions.shape or (), str(actions.dtype), starts, masks)
 
 
 def _inward(bound: Array, other: Array) -> Array:
@@ -115,6 +119,13 @@ def _inward(bound: Array, other: Array) -> Array:
         rounded, toward = bound.astype(np.float32), other.astype(np.float32)
     is_outside = np.where(bound < other, rounded < bound, rounded > bound)
     return np.where(is_outside, np.nextafter(rounded, toward), rounded).ravel()
+
+
+def check_actions(policy: Policy, actions: Space) -> None:
+    own = policy.config["action_count"], bool(policy.config["continuous"])
+    if own != (logit_count(actions), isinstance(actions, spaces.Box)):
+        kind = "controls" if own[1] else "choices"
+        raise ArgumentError(f"the policy has {own[0]} {kind}, but env's actions are {actions}")
 
 
 def policy_for(described: Spaces, actions: Space, **config: Any) -> Policy:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .._arrays import Array, exact
 from ..env import NO_ACTION
 from ..errors import ArgumentError
-from ._describe import image_axes, image_shape, is_image, leaves
+from ._describe import image_axes, image_shape, leaves
 
 _UNBOUNDED = 1e18  # The largest int64 or float32 stands for infinity.
 _WIDEST_LINEAR = 1e6
@@ -22,6 +22,12 @@ def is_numeric(space: spaces.Space[Any]) -> bool:
         return not isinstance(space, spaces.Text) and space.is_np_flattenable
     except NotImplementedError:
         return False
+
+
+def _is_image(space: spaces.Space[Any]) -> bool:
+    if not isinstance(space, spaces.Box | spaces.MultiBinary):
+        return False
+    return len(space.shape) in (3, 4) or (len(space.shape) == 2 and space.dtype == np.uint8)
 
 
 def _bounds(box: spaces.Box) -> tuple[Array, Array]:
@@ -65,11 +71,11 @@ class Encoder:
         self.parts = [(keys, part) for keys, part in kept if is_numeric(part)]
         if not self.parts:
             raise ArgumentError(f"the observation space {space} holds no numbers")
-        self.parts.sort(key=lambda leaf: not is_image(leaf[1]))
+        self.parts.sort(key=lambda leaf: not _is_image(leaf[1]))
         self.scalings = [(keys, Scaling(part)) for keys, part in self.parts]
         self.order = np.arange(sum(spaces.flatdim(part) for _, part in self.parts))
         self.image: tuple[int, int, int] | None = None
-        if is_image(first := self.parts[0][1]):
+        if _is_image(first := self.parts[0][1]):
             pixels = self.order[: spaces.flatdim(first)].reshape(first.shape or ())
             axes = image_axes(pixels.shape, channels_first)
             self.image = image_shape(pixels.shape, axes)

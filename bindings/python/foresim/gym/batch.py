@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._arrays import Array, exact, flags
 from .._library import fold_seed, query
-from .._spaces import MASK_KEY
+from .._spaces import BATCH_LAYOUT, MASK_KEY
 from ..env import Outcome, Shape
 from ..errors import ArgumentError
 from ..gym_envs import SingleEnv
@@ -104,7 +104,7 @@ class GymBatch:
             goal_size,
             self._actions.count,
             max_steps,
-            "gymnasium/1",
+            BATCH_LAYOUT,
             self._encode.image,
             continuous=self._actions.continuous,
         )

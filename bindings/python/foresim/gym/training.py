@@ -1,6 +1,7 @@
 """Training and testing a policy on a Gymnasium environment. Both loops use only public calls."""
 
 import math
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +9,16 @@ import numpy as np
 
 from .._arrays import Array
 from .._model import FilePath
-from .._spaces import Spaces
+from .._spaces import BATCH_LAYOUT, Spaces
 from ..env import Outcome, success_rate
 from ..errors import ArgumentError
 from ..policy import Policy
 from ..ppo import PPO
 from ..run import Run
+from ._describe import check_actions
+from ._envs import Source
 from ._success import Judge
-from .stream import GymStream, Source
+from .stream import SLOTS, GymStream
 
 
 def train(
@@ -42,7 +45,7 @@ def train(
         checkpoint: As for `Run`, with `learning_rate` and `progress`.
         config: Fields of foresim_ppo_config.
     """
-    slots = config.pop("slots", 8)
+    slots = config.pop("slots", SLOTS)
     with GymStream(env, slots, seed=seed, success=success, masks=masks) as envs:
         policy = envs.policy(seed=seed, memory=memory, imagine=imagine)
         trainer = PPO(policy, envs.slots, seed=seed, **config)
@@ -84,14 +87,16 @@ def evaluate(
 ) -> Evaluation:
     """Play episodes, on seeds that `train` does not use. By default, agents take the best action.
 
-    Raises `ArgumentError` if an episode outlasts `max_steps`, as one with no time limit may.
+    An episode that lasts `max_steps`, as one with no time limit may, is cut with a warning. Its
+    environment then plays no more, so fewer episodes may be counted.
     """
     if episodes < 1:
         raise ArgumentError(f"episodes is {episodes}, expected 1 or more")
-    held_out = seed + (1 << 128)
-    with GymStream(env, min(episodes, 8), seed=held_out, success=success, masks=masks) as envs:
-        envs.spaces = Spaces.of(policy.config) or envs.spaces
-        envs.reset(held_out)
+    if policy.config["layout"] == BATCH_LAYOUT:
+        raise ArgumentError("the policy needs its GymBatch's scaling: use policy.evaluate(batch)")
+    held_out, slots, spaces = seed + (1 << 128), min(episodes, SLOTS), Spaces.of(policy.config)
+    with GymStream(env, slots, seed=held_out, success=success, masks=masks, spaces=spaces) as envs:
+        check_actions(policy, envs.action_space)
         agents = policy.agents(envs.slots, temperature)
         agents.reset(held_out)
         # Each slot plays a fixed number. To stop at a total would favour short episodes.
@@ -110,10 +115,10 @@ def evaluate(
                 agents.reset(held_out + len(finished) * envs.slots + slot, slot)
                 sums[slot] = lengths[slot] = 0
             resetting = [slot for slot in ended if slot not in restarts]
-            if lengths.max() > max_steps:
-                raise ArgumentError(
-                    f"an episode has outlasted max_steps, {max_steps}: give env a TimeLimit"
-                )
+            for slot in np.flatnonzero((lengths >= max_steps) & (left > 0)).tolist():
+                warnings.warn(f"an episode was cut after {max_steps} steps", stacklevel=2)
+                finished.append((sums[slot], Outcome.TRUNCATED))
+                left[slot] = 0
     returns, endings = zip(*finished, strict=True)
     rate = success_rate([np.array(endings)])
     return Evaluation(np.array(returns), None if math.isnan(rate) else rate)

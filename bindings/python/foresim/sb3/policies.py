@@ -2,7 +2,7 @@
 
 import pickle
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from gymnasium import spaces
@@ -51,15 +51,21 @@ def _moments_of(part: Part, normaliser: Any) -> Any:
     return normaliser.obs_rms.get(part.keys[0]) if part.keys else normaliser.obs_rms
 
 
-def _scaling(described: Spaces, normaliser: Any) -> dict[str, Array]:
+def _reach(space: Any) -> float:
+    """The largest size of a value that the network reads from it."""
+    box: Any = spaces.flatten_space(space)
+    return float(np.abs([box.low, box.high]).max())
+
+
+def _scaling(described: Spaces, space: Any, normaliser: Any) -> dict[str, Array]:
     means, scales, clip, count = [], [], np.finfo(np.float32).max, _FOR_EVER
     moments = [_moments_of(part, normaliser) for part in described.parts]
     for part, own in zip(described.parts, moments, strict=True):
         means.append(own.mean.ravel() if own else np.zeros(part.size))
         scales.append((own.var.ravel() + normaliser.epsilon) ** -0.5 if own else np.ones(part.size))
         if own:
-            clip, count = normaliser.clip_obs, own.count
-        elif any(moments) and not (part.counts and normaliser.clip_obs >= 1):
+            clip, count = min(normaliser.clip_obs, clip), own.count
+        elif any(moments) and _reach(space[part.keys[0]]) > normaliser.clip_obs:
             raise UnsupportedError(f"VecNormalize clips some keys but not {part.keys[0]!r}")
     values = {"mean": np.concatenate(means), "scale": np.concatenate(scales)}
     return {
@@ -69,6 +75,8 @@ def _scaling(described: Spaces, normaliser: Any) -> dict[str, Array]:
 
 
 def _normaliser_of(model: Any, given: Any) -> Any:
+    if given is False:
+        return None
     if given is None:
         return model.get_vec_normalize_env()
     # As VecNormalize.load does, which would also want an environment.
@@ -78,7 +86,9 @@ def _normaliser_of(model: Any, given: Any) -> Any:
     return loaded
 
 
-def load_ppo(model: Any, vec_normalize: "VecNormalize | FilePath | None" = None) -> Policy:
+def load_ppo(
+    model: Any, vec_normalize: "VecNormalize | FilePath | Literal[False] | None" = None
+) -> Policy:
     """The same policy, whose agents take raw observations and give actions within their bounds.
 
     Stable-Baselines3's files are pickles, which can run any code: load only those that you trust.
@@ -86,16 +96,17 @@ def load_ppo(model: Any, vec_normalize: "VecNormalize | FilePath | None" = None)
     Args:
         model: A PPO model with an `MlpPolicy` or a `MultiInputPolicy`, or the path of its zip file.
         vec_normalize: The `VecNormalize` that it was trained through, or the path of its file. By
-            default, that of the model's environment, if it has one.
+            default, that of the model's environment, if it has one. False says that it normalised
+            only rewards.
     """
     model = model if hasattr(model, "policy") else PPO.load(model, device="cpu")
     network = model.policy
     _check(network)
     normaliser = _normaliser_of(model, vec_normalize)
-    if normaliser is None and model._last_original_obs is not None:
+    if vec_normalize is None and normaliser is None and model._last_original_obs is not None:
         raise ArgumentError(
-            "the model was trained through a VecNormalize, without which it misreads observations:"
-            " pass it, or its file, as vec_normalize"
+            "the model was trained through a VecNormalize: pass that or its file as vec_normalize,"
+            " or False if it normalised only rewards"
         )
 
     hidden = _layers(network.mlp_extractor.policy_net)
@@ -117,7 +128,7 @@ def load_ppo(model: Any, vec_normalize: "VecNormalize | FilePath | None" = None)
         head_size=hidden[2].out_features if hidden[2:] else 0,
         critic_size=critic[0].out_features if has_critic else 0,
     )
-    tensors = policy.state_dict() | _scaling(described, normaliser)
+    tensors = policy.state_dict() | _scaling(described, network.observation_space, normaliser)
     for name, layer in layers.items():
         for kind in ("weight", "bias"):
             tensors[f"{name}.{kind}"] = getattr(layer, kind).detach().cpu().numpy()
