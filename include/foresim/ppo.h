@@ -56,7 +56,7 @@ typedef struct foresim_ppo_config {
     uint32_t shards;
     uint32_t replay_size;  /**< Successes kept for the imaginer, 1 to 1,048,576. Default 2048. */
     uint32_t replay_batch; /**< Successes drawn for each update, 1 to 65,536. Default 32. */
-    float discount;        /**< 0 to 1. Default 0.995. */
+    float discount;        /**< 0 to 1. Default 0.99. */
     float trace_decay;     /**< The lambda of GAE, 0 to 1. Default 0.95. */
     float clip_range;      /**< How far an action's probability ratio may leave 1. Default 0.2. */
     float entropy_weight;  /**< Default 0.003. */
