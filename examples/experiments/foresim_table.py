@@ -15,7 +15,7 @@ from table import DATA, Bench, Row, Table, say
 import foresim
 
 KEPT = Path(__file__).parent / "results/foresim"
-SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 7, ("rgb", "savn"): 3}
+SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 8, ("rgb", "savn"): 3}
 
 # The paper's own pair gets the scale of the imagined state that validates best on its first seeds.
 TUNED = ("rgb", "lstm")
@@ -48,8 +48,9 @@ def rows_of(name: str, records: dict[str, list[Record]]) -> list[Row]:
             rows.append(
                 Row(f"{name}, {measure}, {variant}", table[:, column].tolist(), plain.mean())
             )
-        gains = (runs["ForeSIM"][:, column] - plain).tolist()
-        rows.append(Row(f"{name}, {measure}, gain", gains, 0, is_difference=True))
+        for label, variant in (("gain", "ForeSIM"), ("critic's gain", "attention critic alone")):
+            gains = (runs[variant][:, column] - plain).tolist()
+            rows.append(Row(f"{name}, {measure}, {label}", gains, 0, is_difference=True))
     return rows
 
 

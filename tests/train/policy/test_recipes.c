@@ -37,7 +37,7 @@ START_TEST(the_rate_warms_up_and_then_falls_to_zero)
     ck_assert_float_eq(foresim_learning_rate(1, 0, 0, 0), 0);
     ck_assert_double_eq(foresim_default_peak_rate(FORESIM_TRAINER_ACTOR_CRITIC),
                         preset(NULL, NULL, NULL).peak_rate);
-    ck_assert_double_eq(foresim_default_peak_rate(FORESIM_TRAINER_HINDSIGHT + 1), 0);
+    ck_assert_double_eq(foresim_default_peak_rate(FORESIM_TRAINER_PPO + 1), 0);
 }
 END_TEST
 
