@@ -245,7 +245,7 @@ def test_info_keeps_a_files_text_as_text(driver, tmp_path):
         ("train vin --size 8 --out absent/m", "absent/m: cannot write"),
         ("train vin --size 8 --out .", "is a folder"),
         ("train agent --out m --graph-depth 1", "only --agent org has"),
-        ("train agent --out m --agent a3c", "expected lstm, savn, org or mapper"),
+        ("train agent --out m --agent a3c", "expected lstm, savn, org, mapper or ppo"),
         ("train agent --out m --drift 0.1", "only --agent mapper"),
         ("eval m --map a", "needs both --map MAP and --demos"),
         ("eval m --radius 1", "eval with --radius needs both"),
