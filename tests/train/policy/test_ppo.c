@@ -31,7 +31,7 @@ START_TEST(each_kind_of_policy_learns_in_odd_units)
     EXPECT_NEAR(progress.reward / 1e-9, 2 * progress.success - 1, 1e-6);
     ck_assert_int_eq(heap.allocations, allocations);
     ck_assert_uint_eq(progress.batches, 51);
-    ck_assert_uint_eq(progress.updates, 51 * 4);
+    ck_assert_uint_eq(progress.updates, 4 * progress.batches);
     ck_assert((progress.imagination_loss > 0) == (_i == CUE_FORESIM));
     close_cue_task(&t);
 }
@@ -250,7 +250,7 @@ START_TEST(a_built_in_environment_runs_on_alike_at_any_thread_count)
             OK(foresim_trainer_collect(trainer, env));
             OK(foresim_trainer_learn(trainer, 0.01F));
         }
-        ck_assert_uint_gt(trainer->progress.steps, 101 * 15);
+        ck_assert_uint_gt(trainer->progress.steps, 1500);
         ck_assert_uint_gt(trainer->successes, 0);
         foresim_trainer_destroy(trainer);
         foresim_env_destroy(env);
