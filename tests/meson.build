@@ -159,7 +159,9 @@ foreach suite, under_test : suites + native_suites
     include_directories: test_include,
     dependencies: [under_test, check],
   )
-  test(name, program, suite: suite in native_suites ? 'native' : 'portable', timeout: 1200)
+  groups = [suite in native_suites ? 'native' : 'portable']
+  groups += name.startswith('gradients') ? ['double'] : []
+  test(name, program, suite: groups, timeout: 1200)
 endforeach
 
 released = executable(

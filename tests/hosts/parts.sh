@@ -65,8 +65,9 @@ check_old-x86() {
     if [ "$(uname -m)" != x86_64 ]; then return; fi
     need_build_tools check qemu-user
     compile_with_gcc
+    # The double-precision build has no vector kernels and is never shipped, so it shows nothing here.
     FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=sse2 meson test -C "$build/gcc" \
-        --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native \
+        --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native --no-suite double \
         --wrapper 'qemu-x86_64 -cpu qemu64'
 }
 
