@@ -16,7 +16,7 @@ import foresim
 
 KEPT = Path(__file__).parent / "results/foresim"
 SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 9, ("rgb", "savn"): 3}
-FEWER_SEEDS = {("rgb", "lstm", "attention critic alone"): 5}
+FEWER_SEEDS = {("rgb", "lstm", "attention critic alone"): 7}
 
 # The paper's own pair gets the scale of the imagined state that validates best on its first seeds.
 TUNED = ("rgb", "lstm")

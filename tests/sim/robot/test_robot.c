@@ -109,9 +109,11 @@ static foresim_room *scanned_room(uint32_t wall_count)
 static double distance_to_cells(const foresim_room_contents *room, double x, double z)
 {
     double least = HUGE_VAL;
-    for (size_t i = 0; i < room->cell_count; i++)
-        least = fmin(least, fmax(fabs(x - room->cells[2 * i] / 4.0),
-                                 fabs(z - room->cells[2 * i + 1] / 4.0)));
+    for (size_t i = 0; i < room->cell_count; i++) {
+        const double distance =
+            fmax(fabs(x - room->cells[2 * i] / 4.0), fabs(z - room->cells[2 * i + 1] / 4.0));
+        least = distance < least ? distance : least; /* With fmin, GCC 12 for ARM crashes. */
+    }
     return least;
 }
 

@@ -118,10 +118,10 @@ static double best_chance(learner *l, const char *name)
     OK(foresim_mapper_search(r->mapper, foresim_mapper_class_index(r->mapper, name)));
     tell(r, sense(r));
     const layer chance = layer_of(r->mapper, FORESIM_LAYER_CHANCE);
-    double best = 0;
+    float best = 0; /* With fmax on doubles, GCC 12 for ARM crashes. */
     for (size_t i = 0; i < (size_t)chance.extent.width * chance.extent.height; i++)
-        best = fmax(best, (double)chance.values[i]);
-    return best;
+        best = chance.values[i] > best ? chance.values[i] : best;
+    return (double)best;
 }
 
 START_TEST(rehearsal_lowers_the_loss_and_teaches_what_the_house_holds)
