@@ -48,8 +48,9 @@ static panel panel_on(const canvas *c, const foresim_room_contents *house)
     for (size_t i = 0; i < house->cell_count; i++) {
         const point at = {house->grid_step * house->cells[2 * i],
                           house->grid_step * house->cells[2 * i + 1]};
-        low = (point){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (point){fmax(high.x, at.x), fmax(high.y, at.y)};
+        /* With fmin and fmax, GCC 12 for ARM crashes here. */
+        low = (point){at.x < low.x ? at.x : low.x, at.y < low.y ? at.y : low.y};
+        high = (point){at.x > high.x ? at.x : high.x, at.y > high.y ? at.y : high.y};
     }
     const double side = fmax(high.x - low.x, high.y - low.y) + 2 * BORDER_METRES;
     return (panel){.canvas = c,
