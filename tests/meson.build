@@ -149,6 +149,10 @@ if (not meson.is_cross_build() and get_option('b_sanitize') == 'none' and
   endif
 endif
 
+# Most of their time goes to training, in code that the other suites also run.
+long_suites = ['adaptation', 'adviser', 'combinations_policies', 'gridnav', 'inverse_rl', 'practice',
+               'study', 'vin_policy']
+
 fs = import('fs')
 foreach suite, under_test : suites + native_suites
   name = fs.name(suite)
@@ -160,7 +164,7 @@ foreach suite, under_test : suites + native_suites
     dependencies: [under_test, check],
   )
   groups = [suite in native_suites ? 'native' : 'portable']
-  groups += name.startswith('gradients') ? ['double'] : []
+  groups += name in long_suites or name.startswith('gradients') ? ['long'] : []
   test(name, program, suite: groups, timeout: 1200)
 endforeach
 

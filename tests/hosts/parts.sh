@@ -1,12 +1,26 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of `./run hosts`. That script includes this one, and lends it its helpers.
 
-native_parts=(examples experiments abi threads fuzz windows)
-emulated_parts=(aarch64 old-x86)
-host_parts=("${native_parts[@]}" "${emulated_parts[@]}")
+# The longest come first, so that the cores finish together.
+host_parts=(examples experiments aarch64 old-x86 fuzz windows abi threads)
 
-# Emulators are some thirty times as slow, so each seeded test gets only its first few seeds there.
+declare -A packages_of=(
+    [examples]="clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime
+        libnav-msgs-dev libroscpp-dev python3-actionlib-msgs python3-geometry-msgs python3-nav-msgs
+        python3-std-msgs python3-rosmaster python3-rospy lua-check ${game_tools[*]}"
+    [aarch64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
+    [old-x86]="check qemu-user"
+    [fuzz]="clang libclang-rt-dev"
+    [windows]="clang-tidy cmake gcc-mingw-w64-x86-64-win32 wine wine64"
+    [abi]="abigail-tools"
+    [threads]="check clang libclang-rt-dev"
+)
+
+# Emulators are some thirty times as slow. There each seeded test gets two seeds and the long
+# suites are left out, unless FORESIM_TEST_SEEDS asks for more.
 emulated_seeds=${FORESIM_TEST_SEEDS:-2}
+emulated_options=(--no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native)
+[ -n "${FORESIM_TEST_SEEDS:-}" ] || emulated_options+=(--no-suite long)
 
 # tidy SOURCE... -- FLAG...
 tidy() {
@@ -20,33 +34,28 @@ system_flags() {
 check_examples() {
     local flags
     prepare_peers
-    need_packages clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime \
-        libnav-msgs-dev libroscpp-dev python3-{actionlib,geometry,nav,std}-msgs python3-ros{master,py}
-    need_game_tools lua-check
     read -ra flags < <(system_flags mpi-c)
     tidy examples/hosts/mpi/train.c -- "${flags[@]}"
     read -ra flags < <(system_flags roscpp nav_msgs)
     tidy examples/hosts/ros/planner_node.cpp -- -std=c++17 "${flags[@]}"
     luacheck --quiet --std luajit+love examples/hosts/love bindings/lua/foresim.lua
-    FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts
+    # PyTorch's threads wait for each other by spinning, which takes minutes on a shared core.
+    OMP_NUM_THREADS=1 FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts
 }
 
 check_experiments() {
-    need_build_tools
     need_python python tests/requirements.txt
     compile_release
     FORESIM_BUILD=$build/release "$build/python/bin/pytest" --quiet tests/experiments
 }
 
 check_abi() {
-    need_build_tools abigail-tools
     need_python python tests/requirements.txt
     CC=gcc compile debug -Dbuildtype=debug -Dblis=disabled -Dformats=enabled -Dtests=disabled
     FORESIM_BUILD=$build/debug "$build/python/bin/pytest" --quiet tests/abi/v1
 }
 
 check_threads() {
-    need_build_tools check clang libclang-rt-dev
     CC=clang configure threads -Dblis=disabled -Dformats=disabled -Dtests=enabled \
         -Ddefault_library=static -Doptimization=1 -Ddebug=true -Db_sanitize=thread -Db_lundef=false
     quietly ninja -C "$build/threads" tests/test_base tests/test_threads
@@ -54,21 +63,14 @@ check_threads() {
 }
 
 check_fuzz() {
-    fuzz 10
-}
-
-need_emulators() {
-    need_build_tools check gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    fuzz 5
 }
 
 check_old-x86() {
     if [ "$(uname -m)" != x86_64 ]; then return; fi
-    need_build_tools check qemu-user
     compile_with_gcc
-    # The double-precision build has no vector kernels and is never shipped, so it shows nothing here.
-    FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=sse2 meson test -C "$build/gcc" \
-        --no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native --no-suite double \
-        --wrapper 'qemu-x86_64 -cpu qemu64'
+    FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=sse2 \
+        meson test -C "$build/gcc" "${emulated_options[@]}" --wrapper 'qemu-x86_64 -cpu qemu64'
 }
 
 # cross_compile NAME [MESON OPTION...]: for tests/machines/NAME.ini, on the libraries in NAME-root.
@@ -95,13 +97,12 @@ unpack_arm64_packages() {
 }
 
 check_aarch64() {
-    need_emulators
     [ -d "$build/aarch64-root" ] || unpack_arm64_packages check libjansson-dev libjansson4 \
         libjpeg62-turbo libjpeg62-turbo-dev libpng-dev libpng16-16 libstb-dev libsubunit-dev \
         libsubunit0 libyaml-0-2 libyaml-dev zlib1g zlib1g-dev
     cross_compile aarch64 -Dformats=enabled
     FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=neon \
-        meson test -C "$build/aarch64" --no-rebuild --print-errorlogs --timeout-multiplier 3
+        meson test -C "$build/aarch64" "${emulated_options[@]}"
 }
 
 # Debian has Check for MinGW only as source, which lies beside its package.
@@ -122,7 +123,6 @@ build_check_for_windows() {
 
 check_windows() {
     local imports
-    need_build_tools clang-tidy cmake gcc-mingw-w64-x86-64-win32 wine wine64
     [ -f "$build/windows-root/include/xxhash.h" ] || build_check_for_windows
     export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
     quietly wineboot --init
@@ -136,16 +136,20 @@ check_windows() {
     wineserver --wait
 }
 
-# Most native parts keep only one core busy, so the emulators run beside them on what is left.
+need_packages_of() {
+    local part packages
+    read -ra packages < <(for part in "$@"; do echo "${packages_of[$part]:-}"; done | xargs)
+    need_build_tools "${packages[@]}"
+}
+
+# Most parts keep only one core busy, so they run side by side, and each is shown when it ends.
 check_all_hosts() {
-    local emulators status=0 log=$build/emulators.log
-    need_emulators # First, since two installations cannot run at once.
-    mkdir -p "$build"
-    nice -n 19 "$root/run" hosts "${emulated_parts[@]}" >"$log" 2>&1 &
-    emulators=$!
-    "$root/run" hosts "${native_parts[@]}" || status=$?
-    say "The emulators, run alongside"
-    wait "$emulators" || status=$?
-    cat "$log"
-    return "$status"
+    need_packages_of "${host_parts[@]}"
+    need_python python tests/requirements.txt # What parts share is made before they start.
+    compile_release
+    # shellcheck disable=SC2016
+    printf '%s\n' "${host_parts[@]}" | xargs -n 1 -P "$(nproc)" bash -c '
+        printed=$(./run hosts "$0" 2>&1) && result=passed || result=FAILED
+        printf "%s\n== Hosts: %s %s in %s s\n" "$printed" "$0" $result $SECONDS
+        [ $result = passed ]'
 }

@@ -50,4 +50,4 @@ def test_training_raises_success(data, room, tmp_path):
             run.apply()
     after = scoring.score(policy, searches)
     assert after.success > before.success + 0.2
-    assert after.long_success > before.long_success + 0.1
+    assert after.spl > before.spl + 0.1
