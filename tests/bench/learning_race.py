@@ -72,7 +72,7 @@ def train_by_ppo(course: Course, steps: int, seed: int) -> foresim.Policy:
 
 # Each with the lengths of run to try. The first of PPO's is its preset's.
 LEARNERS = {
-    "PPO's preset": (train_by_ppo, [1_000_000, *SCHEDULES]),
+    "PPO's preset": (train_by_ppo, [1_250_000, *SCHEDULES]),
     "The tuned actor-critic": (train_as_tuned, SCHEDULES),
 }
 

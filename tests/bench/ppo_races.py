@@ -32,6 +32,7 @@ TASKS = {
     "Pendulum-v1": (300_000, -180),
 }
 SEEDS = 3
+PEER_PATIENCE = 20  # It is stopped at this many times our median time.
 STEPS_A_CHECK = 4096
 EPISODES_A_GLANCE, EPISODES = 8, 100
 
@@ -142,10 +143,10 @@ def our_time(task: str, seed: int) -> float:
     return math.inf
 
 
-def peer_time(task: str, seed: int) -> tuple[float, bool]:
-    """The seconds until it reached the target or the end of its run, and which."""
+def peer_time(task: str, seed: int, limit: float) -> tuple[float, bool]:
+    """The seconds until it reached the target or was stopped, and which."""
     model, seconds = PPO("MlpPolicy", task, seed=seed, device="cpu"), 0.0
-    while model.num_timesteps < TASKS[task][0]:
+    while model.num_timesteps < TASKS[task][0] and seconds < limit:
         start = time.perf_counter()
         model.learn(STEPS_A_CHECK, reset_num_timesteps=False)
         seconds += time.perf_counter() - start
@@ -155,13 +156,13 @@ def peer_time(task: str, seed: int) -> tuple[float, bool]:
 
 
 def report_time_to_target(task: str) -> str:
-    runs = [(our_time(task, seed), *peer_time(task, seed)) for seed in range(SEEDS)]
-    ours, theirs = (statistics.median(run[side] for run in runs) for side in range(2))
-    reached = sum(run[2] for run in runs)
+    ours = statistics.median(our_time(task, seed) for seed in range(SEEDS))
+    runs = [peer_time(task, seed, PEER_PATIENCE * ours) for seed in range(SEEDS)]
+    theirs, reached = statistics.median(run[0] for run in runs), sum(run[1] for run in runs)
     return (
         f"{task} to {TASKS[task][1]}: ours {ours:.1f} s, Stable-Baselines3 {theirs:.1f} s, a ratio"
         f" of {theirs / ours:.1f}. It reached that in {reached} of {SEEDS} runs, and the others"
-        " count at their whole length."
+        " count until they were stopped."
     )
 
 

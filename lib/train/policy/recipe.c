@@ -14,6 +14,7 @@ enum {
     MAP_SIZE = 224,
     PPO_ENCODER_SIZE = 96,
     PPO_STATE_SIZE = 64,
+    PPO_ROLLOUT_STEPS = 64,
     SHORT_EPISODE_STEPS = 30,
     LONG_EPISODE_STEPS = 250
 };
@@ -26,7 +27,8 @@ foresim_status foresim_recipe_env_config(const foresim_recipe *recipe,
     foresim_objectnav_config task;
     FS_TRY(foresim_objectnav_config_init(&task, sizeof task));
     task.slots = checked.settings.slots;
-    task.max_steps = SHORT_EPISODE_STEPS;
+    /* Each of PPO's rollouts begins with new episodes, and only its end cuts them short. */
+    task.max_steps = checked.agent->uses_ppo ? LONG_EPISODE_STEPS : SHORT_EPISODE_STEPS;
     task.mirror = 1;
     task.rearrange = 1;
     task.resize = fs_recipe_searches_long(&checked) || checked.agent->uses_ppo ? OBJECT_RESIZE : 0;
@@ -167,12 +169,12 @@ foresim_status foresim_recipe_ppo_config(const foresim_recipe *recipe, foresim_p
     training.seed = checked.settings.seed;
     training.slots = checked.settings.slots;
 
-    /* Steps in the rooms cost little, so each is used less. Episodes are short. */
-    training.rollout_steps = SHORT_EPISODE_STEPS + 2;
+    /* Steps in the rooms cost little, so each is used less. */
+    training.rollout_steps = PPO_ROLLOUT_STEPS;
     training.epochs = 2;
     training.minibatches = 4;
-    training.discount = 0.97F;
-    training.trace_decay = 0.7F;
+    training.discount = 0.983F;
+    training.trace_decay = 0.6F;
     training.entropy_weight = 0.04F;
     return fs_struct_write("config", config, size, &training, sizeof training);
 }
