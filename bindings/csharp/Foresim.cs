@@ -73,6 +73,7 @@ namespace Foresim
         public const int NoMove = 255;
         public const int RouteCells = 0;
         public const int RouteSmooth = 1;
+        public const int RouteTurns = 2;
         public const int NoSite = -1;
         public const int AdaptNone = 0;
         public const int AdaptHead = 1;
@@ -329,6 +330,12 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_goal_status(Plan plan);
         public int Route(double fromX, double fromY, double toX, double toY, uint shape, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_route(this, fromX, fromY, toX, toY, shape, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_route(Plan plan, double fromX, double fromY, double toX, double toY, uint shape, ref double points, UIntPtr capacity, out UIntPtr count);
+        public int Routes(ReadOnlySpan<double> trips, uint shape, Span<double> points, Span<int> outcomes, Span<double> measures, out int served) { UIntPtr counted; var answer = Checks.Status(foresim_plan_routes(this, ref MemoryMarshal.GetReference(trips), Checks.Length(trips.Length), shape, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), ref MemoryMarshal.GetReference(outcomes), Checks.Length(outcomes.Length), ref MemoryMarshal.GetReference(measures), Checks.Length(measures.Length), out counted)); served = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_routes(Plan plan, ref double trips, UIntPtr tripsLength, uint shape, ref double points, UIntPtr capacity, ref int outcomes, UIntPtr outcomesLength, ref double measures, UIntPtr measuresLength, out UIntPtr served);
+        public int CreateIndex(ulong bytes) { return Checks.Status(foresim_plan_create_index(this, (UIntPtr)bytes)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_create_index(Plan plan, UIntPtr bytes);
+        public int UpdateIndex(ulong budget) { return Checks.Status(foresim_plan_update_index(this, budget)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_update_index(Plan plan, ulong budget);
         public int Path(double x, double y, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_path(this, x, y, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_path(Plan plan, double x, double y, ref double points, UIntPtr capacity, out UIntPtr count);
         public int SmoothPath(double x, double y, Span<double> points, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_plan_smooth_path(this, x, y, ref MemoryMarshal.GetReference(points), Checks.Length(points.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
@@ -379,6 +386,10 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_set_origin(NavTerrain terrain, double x, double y);
         public int Update(ulong budget) { return Checks.Status(foresim_terrain_update(this, budget)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_update(NavTerrain terrain, ulong budget);
+        public int CreateIndex(ulong bytes) { return Checks.Status(foresim_terrain_create_index(this, (UIntPtr)bytes)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_create_index(NavTerrain terrain, UIntPtr bytes);
+        public int UpdateIndex(ulong budget) { return Checks.Status(foresim_terrain_update_index(this, budget)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_update_index(NavTerrain terrain, ulong budget);
         public int NearestFree(double x, double y, double range, out double freeX, out double freeY) { return Checks.Status(foresim_terrain_nearest_free(this, x, y, range, out freeX, out freeY)); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_nearest_free(NavTerrain terrain, double x, double y, double range, out double freeX, out double freeY);
         public int LineOfSight(double fromX, double fromY, double toX, double toY, out double distance) { return Checks.Status(foresim_terrain_line_of_sight(this, fromX, fromY, toX, toY, out distance)); }
@@ -409,6 +420,20 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_path(GraphPlan plan, uint start, ref uint nodes, UIntPtr capacity, out UIntPtr count);
         public int Backward(ReadOnlySpan<float> dValues, Span<float> dNodeRewards, Span<float> dEdgeRewards) { return Checks.Status(foresim_graph_plan_backward(this, ref MemoryMarshal.GetReference(dValues), Checks.Length(dValues.Length), ref MemoryMarshal.GetReference(dNodeRewards), Checks.Length(dNodeRewards.Length), ref MemoryMarshal.GetReference(dEdgeRewards), Checks.Length(dEdgeRewards.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_plan_backward(GraphPlan plan, ref float dValues, UIntPtr dValuesLength, ref float dNodeRewards, UIntPtr dNodeRewardsLength, ref float dEdgeRewards, UIntPtr dEdgeRewardsLength);
+    }
+
+    public sealed class GraphTrip : Handle
+    {
+        public static GraphTrip Create(Graph graph) { GraphTrip made; Checks.Status(foresim_graph_trip_create(graph, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_trip_create(Graph graph, out GraphTrip made);
+        protected override bool ReleaseHandle() { foresim_graph_trip_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_graph_trip_destroy(IntPtr handle);
+        public int SetEnds(uint start, uint goal) { return Checks.Status(foresim_graph_trip_set_ends(this, start, goal)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_trip_set_ends(GraphTrip trip, uint start, uint goal);
+        public int Solve(ReadOnlySpan<float> edgeRewards, ulong budget) { return Checks.Status(foresim_graph_trip_solve(this, ref MemoryMarshal.GetReference(edgeRewards), Checks.Length(edgeRewards.Length), budget)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_trip_solve(GraphTrip trip, ref float edgeRewards, UIntPtr edgeRewardsLength, ulong budget);
+        public int Path(Span<uint> nodes, out int count, out double reward) { UIntPtr counted; var answer = Checks.Status(foresim_graph_trip_path(this, ref MemoryMarshal.GetReference(nodes), Checks.Length(nodes.Length), out counted, out reward)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_graph_trip_path(GraphTrip trip, ref uint nodes, UIntPtr capacity, out UIntPtr count, out double reward);
     }
 
     public sealed class Imagination : Handle
@@ -735,6 +760,18 @@ namespace Foresim
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_scenario_count(Scenario scenario);
         public ScenarioRow? Get(ulong index) { var answer = Checks.Read<ScenarioRow>(foresim_scenario_get(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
         [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_scenario_get(Scenario scenario, UIntPtr index);
+    }
+
+    public sealed class TripList : Handle
+    {
+        public static TripList Read(string path) { TripList made; Checks.Status(foresim_trip_list_read(Checks.Text(path), out made)); return made; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_trip_list_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, out TripList made);
+        protected override bool ReleaseHandle() { foresim_trip_list_destroy(handle); return true; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_trip_list_destroy(IntPtr handle);
+        public int Count() { return checked((int)foresim_trip_list_count(this)); }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern UIntPtr foresim_trip_list_count(TripList list);
+        public TripRow? Get(ulong index) { var answer = Checks.Read<TripRow>(foresim_trip_list_get(this, (UIntPtr)index)); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim-formats", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_trip_list_get(TripList list, UIntPtr index);
     }
 
     public sealed class PoseLog : Handle
@@ -1423,6 +1460,18 @@ namespace Foresim
         public int ToX;
         public int ToY;
         public double Length;
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct TripRow
+    {
+        public uint StructSize;
+        public uint Line;
+        public double FromX;
+        public double FromY;
+        public double ToX;
+        public double ToY;
+        public double FromYaw;
+        public double ToYaw;
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct GridProblems

@@ -68,6 +68,7 @@ enum { FORESIM_CORNERS_OF_PLANNER = 2 };
 enum { FORESIM_NO_MOVE = 255 };
 enum { FORESIM_ROUTE_CELLS = 0 };
 enum { FORESIM_ROUTE_SMOOTH = 1 };
+enum { FORESIM_ROUTE_TURNS = 2 };
 enum { FORESIM_NO_SITE = -1 };
 enum { FORESIM_ADAPT_NONE = 0 };
 enum { FORESIM_ADAPT_HEAD = 1 };
@@ -112,6 +113,7 @@ typedef struct foresim_plan foresim_plan;
 typedef struct foresim_terrain foresim_terrain;
 typedef struct foresim_graph foresim_graph;
 typedef struct foresim_graph_plan foresim_graph_plan;
+typedef struct foresim_graph_trip foresim_graph_trip;
 typedef struct foresim_imagination foresim_imagination;
 typedef struct foresim_policy foresim_policy;
 typedef struct foresim_agents foresim_agents;
@@ -123,6 +125,7 @@ typedef struct foresim_mapper foresim_mapper;
 typedef struct foresim_robot foresim_robot;
 typedef struct foresim_map foresim_map;
 typedef struct foresim_scenario foresim_scenario;
+typedef struct foresim_trip_list foresim_trip_list;
 typedef struct foresim_pose_log foresim_pose_log;
 typedef struct foresim_room_set foresim_room_set;
 typedef struct foresim_episode_list foresim_episode_list;
@@ -168,6 +171,7 @@ typedef struct { uint32_t struct_size; uint32_t replay_size; uint64_t seed; } fo
 typedef struct { uint32_t struct_size; uint32_t tours; uint64_t seed; } foresim_practice_config;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t in_metres; double resolution; double origin_x; double origin_y; double origin_yaw; uint64_t free; uint64_t occupied; uint64_t unknown; uint64_t graded; const int8_t *occupancy; } foresim_map_contents;
 typedef struct { uint32_t struct_size; uint32_t line; uint32_t width; uint32_t height; int32_t from_x; int32_t from_y; int32_t to_x; int32_t to_y; double length; } foresim_scenario_row;
+typedef struct { uint32_t struct_size; uint32_t line; double from_x; double from_y; double to_x; double to_y; double from_yaw; double to_yaw; } foresim_trip_row;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t moves; uint32_t corners; uint32_t map_count; uint64_t sample_count; const uint8_t *obstacles; const int32_t *goals; const int32_t *starts; const int32_t *sample_maps; const int32_t *sample_cells; const int32_t *sample_actions; } foresim_grid_problems;
 const char *foresim_version(void);
 const char *foresim_status_name(foresim_status status);
@@ -258,6 +262,9 @@ foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double f
 foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget);
 foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y, double to_x, double to_y, uint32_t shape, double *points, size_t capacity, size_t *count);
+foresim_status foresim_plan_routes(foresim_plan *plan, const double *trips, size_t trips_length, uint32_t shape, double *points, size_t capacity, int32_t *outcomes, size_t outcomes_length, double *measures, size_t measures_length, size_t *served);
+foresim_status foresim_plan_create_index(foresim_plan *plan, size_t bytes);
+foresim_status foresim_plan_update_index(foresim_plan *plan, uint64_t budget);
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y, double *points, size_t capacity, size_t *count);
 foresim_status foresim_plan_values(const foresim_plan *plan, float *values, size_t length);
@@ -281,6 +288,8 @@ foresim_status foresim_terrain_set_features(foresim_terrain *terrain, const uint
 foresim_status foresim_terrain_set_image(foresim_terrain *terrain, const float *image, size_t length);
 foresim_status foresim_terrain_set_origin(foresim_terrain *terrain, double x, double y);
 foresim_status foresim_terrain_update(foresim_terrain *terrain, uint64_t budget);
+foresim_status foresim_terrain_create_index(foresim_terrain *terrain, size_t bytes);
+foresim_status foresim_terrain_update_index(foresim_terrain *terrain, uint64_t budget);
 foresim_status foresim_terrain_nearest_free(const foresim_terrain *terrain, double x, double y, double range, double *free_x, double *free_y);
 foresim_status foresim_terrain_line_of_sight(const foresim_terrain *terrain, double from_x, double from_y, double to_x, double to_y, double *distance);
 foresim_status foresim_terrain_wall_distances(const foresim_terrain *terrain, double range, const double *positions, size_t positions_length, double *distances, size_t distances_length);
@@ -293,6 +302,11 @@ foresim_status foresim_graph_plan_solve(foresim_graph_plan *plan, const float *n
 foresim_status foresim_graph_plan_values(const foresim_graph_plan *plan, float *values, size_t length);
 foresim_status foresim_graph_plan_path(const foresim_graph_plan *plan, uint32_t start, uint32_t *nodes, size_t capacity, size_t *count);
 foresim_status foresim_graph_plan_backward(foresim_graph_plan *plan, const float *d_values, size_t d_values_length, float *d_node_rewards, size_t d_node_rewards_length, float *d_edge_rewards, size_t d_edge_rewards_length);
+foresim_status foresim_graph_trip_create(foresim_graph *graph, foresim_graph_trip **trip);
+void foresim_graph_trip_destroy(foresim_graph_trip *trip);
+foresim_status foresim_graph_trip_set_ends(foresim_graph_trip *trip, uint32_t start, uint32_t goal);
+foresim_status foresim_graph_trip_solve(foresim_graph_trip *trip, const float *edge_rewards, size_t edge_rewards_length, uint64_t budget);
+foresim_status foresim_graph_trip_path(const foresim_graph_trip *trip, uint32_t *nodes, size_t capacity, size_t *count, double *reward);
 foresim_status foresim_imagination_config_init(foresim_imagination_config *config, size_t size);
 foresim_status foresim_imagination_create(foresim_context *context, const foresim_imagination_config *config, foresim_imagination **imagination);
 foresim_status foresim_imagination_load(foresim_context *context, const void *bytes, size_t size, foresim_imagination **imagination);
@@ -533,6 +547,9 @@ return {
     plan_solve = "status",
     plan_goal_status = "status",
     plan_route = "status",
+    plan_routes = "status",
+    plan_create_index = "status",
+    plan_update_index = "status",
     plan_path = "status",
     plan_smooth_path = "status",
     plan_values = "status",
@@ -555,6 +572,8 @@ return {
     terrain_set_image = "status",
     terrain_set_origin = "status",
     terrain_update = "status",
+    terrain_create_index = "status",
+    terrain_update_index = "status",
     terrain_nearest_free = "status",
     terrain_line_of_sight = "status",
     terrain_wall_distances = "status",
@@ -565,6 +584,10 @@ return {
     graph_plan_values = "status",
     graph_plan_path = "status",
     graph_plan_backward = "status",
+    graph_trip_create = "status",
+    graph_trip_set_ends = "status",
+    graph_trip_solve = "status",
+    graph_trip_path = "status",
     imagination_config_init = "status",
     imagination_create = "status",
     imagination_load = "status",

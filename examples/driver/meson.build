@@ -3,6 +3,7 @@ driver = executable(
   files(
     'building.c',
     'canvas.c',
+    'decimal.c',
     'demo.c',
     'demo_aisle.c',
     'demo_lanes.c',
@@ -24,6 +25,10 @@ driver = executable(
     'picture_search.c',
     'picture_values.c',
     'plan.c',
+    'plan_many.c',
+    'route_finder.c',
+    'route_index.c',
+    'route_output.c',
     'search_scores.c',
     'searches.c',
     'site.c',

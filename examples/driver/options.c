@@ -21,9 +21,11 @@ static const char usage[] =
     "      Train each kind of model on generated worlds, test them, and draw pictures.\n"
     "  foresim info FILE [--occupied-from N] [--columns X,Y[,T[,RUN]]]\n"
     "      Describe a model, a checkpoint, a data set, a room, a map or a pose log.\n"
-    "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE) [--model MODEL]\n"
-    "                   [--smooth] [MAP OPTIONS]\n"
+    "  foresim plan MAP (--from X,Y --to X,Y [--png FILE] | --scen FILE | --trips CSV)\n"
+    "                   [--model MODEL] [--smooth] [--no-paths] [MAP OPTIONS]\n"
     "      Find the shortest route on a ROS or Moving AI map, or the cheapest under a model.\n"
+    "      --trips finds one for each row of from_x, from_y, to_x and to_y. --no-paths leaves\n"
+    "      out the points, and prints each route's status, length and cost.\n"
     "  foresim train costs (--map MAP --demos CSV...)... [--reach CELLS] [--steps N] [--resume]\n"
     "                      [--columns X,Y[,T[,RUN]]] [MAP OPTIONS] --out MODEL\n"
     "      Learn to plan as the logged trips went. The logs' columns of position, time and run\n"
@@ -122,6 +124,7 @@ typedef enum option_id {
     OPTION_FROM,
     OPTION_TO,
     OPTION_SCEN,
+    OPTION_TRIPS,
     OPTION_MODEL,
     OPTION_PNG,
     OPTION_RADIUS,
@@ -137,6 +140,7 @@ typedef enum option_id {
     OPTION_RESUME,
     OPTION_GREEDY,
     OPTION_SMOOTH,
+    OPTION_NO_PATHS,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
@@ -175,6 +179,7 @@ static const struct {
     [OPTION_FROM] = {"from", PLAN},
     [OPTION_TO] = {"to", PLAN},
     [OPTION_SCEN] = {"scen", PLAN},
+    [OPTION_TRIPS] = {"trips", PLAN},
     [OPTION_MODEL] = {"model", PLAN},
     [OPTION_PNG] = {"png", PLAN | EVAL},
     [OPTION_RADIUS] = {"radius", COSTS | PLAN | EVAL},
@@ -190,6 +195,7 @@ static const struct {
     [OPTION_RESUME] = {"resume", VIN | COSTS | AGENT | SEARCH},
     [OPTION_GREEDY] = {"greedy", EVAL},
     [OPTION_SMOOTH] = {"smooth", PLAN},
+    [OPTION_NO_PATHS] = {"no-paths", PLAN},
     [OPTION_HELP] = {"help", ANY},
     [OPTION_VERSION] = {"version", ANY},
 };
@@ -492,9 +498,10 @@ static void check_combination(const given *g, const options *o)
         fail("train costs needs --map MAP and --demos CSV...%s%s", o->map ? "; none is for " : "",
              o->map ? o->map : "");
     const int ends = (g->values[OPTION_FROM] != NULL) + (g->values[OPTION_TO] != NULL);
-    if (o->command == COMMAND_PLAN && ends != (o->scenario ? 0 : 2))
-        fail("plan needs either --from X,Y and --to X,Y, or --scen FILE");
-    if (o->scenario && o->png)
+    const int files = (o->scenario != NULL) + (o->trips != NULL);
+    if (o->command == COMMAND_PLAN && (files > 1 || ends != (files ? 0 : 2)))
+        fail("plan needs either --from X,Y and --to X,Y, or --scen FILE, or --trips CSV");
+    if (files && o->png)
         fail("--png draws one route, so it needs --from and --to; --lanes draws many");
     if (o->command == COMMAND_PLAN && !o->model && (o->labels || o->image))
         fail("--labels and --image are for a --model that was trained with them");
@@ -522,6 +529,7 @@ static options options_for_map(const command_line *line, size_t map)
         .episodes = g.values[OPTION_EPISODES],
         .map = g.values[OPTION_MAP],
         .scenario = g.values[OPTION_SCEN],
+        .trips = g.values[OPTION_TRIPS],
         .model = g.values[OPTION_MODEL],
         .png = g.values[OPTION_PNG],
         .labels = g.values[OPTION_LABELS],
@@ -544,6 +552,7 @@ static options options_for_map(const command_line *line, size_t map)
         .greedy = g.values[OPTION_GREEDY],
         .move_prior = !is_word(&g, OPTION_MOVE_PRIOR, "on", "off"),
         .smooth = g.values[OPTION_SMOOTH],
+        .no_paths = g.values[OPTION_NO_PATHS],
     };
     read_command(&o, line->words, line->word_count);
     for (int id = 0; id < OPTION_COUNT; id++)

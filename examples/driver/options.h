@@ -37,7 +37,7 @@ typedef struct options {
     command command;
     const char *file; /* What `info`, `eval` and `plan` are about. */
     const char *out, *data, *rooms, *episodes;
-    const char *map, *scenario, *model, *png, *lanes, *costmap;
+    const char *map, *scenario, *trips, *model, *png, *lanes, *costmap;
     const char *labels, *image; /* Of the ground that the map shows. */
     const char **demos;
     size_t demo_count;
@@ -54,7 +54,7 @@ typedef struct options {
         *search_option; /* The name of one that was given, and that only a predictor takes. */
     uint32_t corners;   /* FORESIM_CORNERS_OF_PLANNER unless it was given. */
     uint64_t seed, threads, size, epochs, iterations, steps, moves, reach, occupied_from;
-    bool json, resume, houses, move_prior, greedy, enter_unknown, smooth;
+    bool json, resume, houses, move_prior, greedy, enter_unknown, smooth, no_paths;
 } options;
 
 /* A preset, as foresim_recipe_preset names it, with the command's --seed and --steps. */

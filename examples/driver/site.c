@@ -168,30 +168,32 @@ void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, dou
 }
 
 /* For a route that has been counted. */
-static void write_points(route *r, const foresim_plan *plan, const double from[2])
+static void reserve_points(route *r)
 {
-    if (!r->points || 2 * r->count > r->capacity) {
-        free(r->points);
-        r->capacity = 4 * r->count;
-        r->points = allocate(r->capacity, sizeof *r->points);
-    }
-    r->status = (r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path)(
-        plan, from[0], from[1], r->points, r->capacity, &r->count);
-    must(r->status);
+    if (r->points && 2 * r->count <= r->capacity)
+        return;
+    free(r->points);
+    r->capacity = 4 * r->count;
+    r->points = allocate(r->capacity, sizeof *r->points);
 }
 
 void route_follow(route *r, const foresim_plan *plan, const double from[2])
 {
-    must((r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path)(plan, from[0], from[1], NULL,
-                                                                       0, &r->count));
-    write_points(r, plan, from);
+    foresim_status (*const follow)(const foresim_plan *, double, double, double *, size_t,
+                                   size_t *) =
+        r->is_smooth ? foresim_plan_smooth_path : foresim_plan_path;
+    must(follow(plan, from[0], from[1], NULL, 0, &r->count));
+    reserve_points(r);
+    must(r->status = follow(plan, from[0], from[1], r->points, r->capacity, &r->count));
 }
 
 void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2])
 {
     const uint32_t shape = r->is_smooth ? FORESIM_ROUTE_SMOOTH : FORESIM_ROUTE_CELLS;
     must(foresim_plan_route(plan, from[0], from[1], to[0], to[1], shape, NULL, 0, &r->count));
-    write_points(r, plan, from);
+    reserve_points(r);
+    must(r->status = foresim_plan_route(plan, from[0], from[1], to[0], to[1], shape, r->points,
+                                        r->capacity, &r->count));
 }
 
 /* A grade prices entering its cell. NaN if no move does. */

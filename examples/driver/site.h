@@ -53,7 +53,7 @@ typedef struct route {
 /* Follow a solved plan. The caller zeroes `r` first, and frees its points last. */
 void route_follow(route *r, const foresim_plan *plan, const double from[2]);
 
-/* Solve the plan for one trip, and follow it. */
+/* Find one route, whose trip replaces the goals. */
 void route_plan(route *r, foresim_plan *plan, const double from[2], const double to[2]);
 
 /* What the planner charges for each cell, whatever the heading, as a ROS map. */

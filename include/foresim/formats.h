@@ -106,6 +106,34 @@ FORESIM_API size_t foresim_scenario_count(const foresim_scenario *scenario);
 FORESIM_API const foresim_scenario_row *foresim_scenario_get(const foresim_scenario *scenario,
                                                              size_t index);
 
+/* ---- Trips ---- */
+
+typedef struct foresim_trip_list foresim_trip_list;
+
+/** A start and a goal, in the map's units. They may lie outside the map. */
+typedef struct foresim_trip_row {
+    uint32_t struct_size;
+    uint32_t line;                     /**< In the file, from 1. */
+    double from_x, from_y, to_x, to_y; /**< All finite. */
+    double from_yaw, to_yaw;           /**< In radians, or NaN where the file gives none. */
+} foresim_trip_row;
+
+/**
+ * Read a CSV file with the columns from_x, from_y, to_x and to_y, and optionally from_yaw and
+ * to_yaw. It has at least one row and at most 64 MiB.
+ *
+ * The file may be as a spreadsheet saves it: with a title, empty rows, other columns, semicolons or
+ * tabs, decimal commas and any letter case.
+ */
+FORESIM_API foresim_status foresim_trip_list_read(const char *path, foresim_trip_list **list);
+FORESIM_API void foresim_trip_list_destroy(foresim_trip_list *list);
+
+FORESIM_API size_t foresim_trip_list_count(const foresim_trip_list *list);
+
+/** The `index`th row, or NULL past the last. Valid as long as `list` exists. */
+FORESIM_API const foresim_trip_row *foresim_trip_list_get(const foresim_trip_list *list,
+                                                          size_t index);
+
 /* ---- Pose logs ---- */
 
 /** The positions that robots or people passed through, as one or more runs. */

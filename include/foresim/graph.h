@@ -12,7 +12,7 @@
  * backward pass gives the model their gradient.
  *
  * A graph is constant, and shared by all threads. A graph plan holds the values for one set of
- * rewards; it allocates nothing once made.
+ * rewards, and a trip holds the search for one route. Neither allocates once made.
  */
 #ifndef FORESIM_GRAPH_H
 #define FORESIM_GRAPH_H
@@ -25,6 +25,7 @@ extern "C" {
 
 typedef struct foresim_graph foresim_graph;
 typedef struct foresim_graph_plan foresim_graph_plan;
+typedef struct foresim_graph_trip foresim_graph_trip;
 
 /**
  * Create a graph from compressed sparse rows, as SciPy's `indptr` and `indices`. It may have loops
@@ -96,6 +97,37 @@ FORESIM_API foresim_status foresim_graph_plan_path(const foresim_graph_plan *pla
 FORESIM_API foresim_status foresim_graph_plan_backward(
     foresim_graph_plan *plan, const float *d_values, size_t d_values_length, float *d_node_rewards,
     size_t d_node_rewards_length, float *d_edge_rewards, size_t d_edge_rewards_length);
+
+/* ---- One route, with work that depends on its length and not on the graph's size ---- */
+
+FORESIM_API foresim_status foresim_graph_trip_create(foresim_graph *graph,
+                                                     foresim_graph_trip **trip);
+FORESIM_API void foresim_graph_trip_destroy(foresim_graph_trip *trip);
+
+/** Begin a search for the best walk from one node to another, in place of any earlier one. */
+FORESIM_API foresim_status foresim_graph_trip_set_ends(foresim_graph_trip *trip, uint32_t start,
+                                                       uint32_t goal);
+
+/**
+ * Search until about `budget` edges have been tried; 0 runs to the end.
+ *
+ * `edge_rewards`, [edges], are each -infinity, or from -1e20 to 0. Only those that the search meets
+ * are read and checked. If they change between calls, each counts as it was when it was read.
+ *
+ * @return FORESIM_OK, FORESIM_NO_ROUTE, or FORESIM_IN_PROGRESS if the budget ran out first.
+ */
+FORESIM_API foresim_status foresim_graph_trip_solve(foresim_graph_trip *trip,
+                                                    const float *edge_rewards,
+                                                    size_t edge_rewards_length, uint64_t budget);
+
+/**
+ * Write the walk's `*count` nodes, both ends included, and the sum of its rewards. If `nodes` is
+ * NULL and `capacity` is 0, it only counts them.
+ *
+ * @return What the solve did. Unless that is FORESIM_OK, the count is 0 and the reward -infinity.
+ */
+FORESIM_API foresim_status foresim_graph_trip_path(const foresim_graph_trip *trip, uint32_t *nodes,
+                                                   size_t capacity, size_t *count, double *reward);
 
 #ifdef __cplusplus
 }

@@ -289,7 +289,10 @@ FORESIM_API foresim_status foresim_plan_hazards(const foresim_plan *plan, float 
 
 /**
  * Ask for a flow field: a route from every cell to the cheapest of `goals`, [goals][2]. Goals that
- * are blocked or off the map are ignored. Changing the goals abandons a solve that is under way.
+ * are blocked or off the map are ignored.
+ *
+ * New goals abandon a budgeted solve that is under way, but not twice in a row. So while goals keep
+ * moving, solves still end, each for the goals that it began with.
  */
 FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const double *goals,
                                                   size_t length);
@@ -297,7 +300,7 @@ FORESIM_API foresim_status foresim_plan_set_goals(foresim_plan *plan, const doub
 /**
  * Ask for one trip instead. Its search, A*, stops as soon as it has the route that a flow field
  * would give. If the goal is blocked or cut off, the plan leads to the nearest cell that can be
- * reached.
+ * reached. A solve that is under way follows a start that moves.
  */
 FORESIM_API foresim_status foresim_plan_set_trip(foresim_plan *plan, double from_x, double from_y,
                                                  double to_x, double to_y);
@@ -323,24 +326,49 @@ FORESIM_API foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budge
  */
 FORESIM_API foresim_status foresim_plan_goal_status(const foresim_plan *plan);
 
-/** The shape of a route. */
+/* ---- Routes in one call ---- */
+
+/** The shape of a route. A Value Iteration Network has only the first. */
 enum {
-    FORESIM_ROUTE_CELLS = 0, /**< The centres of its cells, as foresim_plan_path gives them. */
-    FORESIM_ROUTE_SMOOTH = 1 /**< A curve, as foresim_plan_smooth_path gives it. */
+    FORESIM_ROUTE_CELLS = 0,  /**< The centres of its cells. */
+    FORESIM_ROUTE_SMOOTH = 1, /**< A curve, as foresim_plan_smooth_path describes. */
+    FORESIM_ROUTE_TURNS = 2   /**< The centres of the cells where it begins, turns and ends. */
 };
 
 /**
- * Plan one route in one call: set a trip, solve it, and write its path to `points`, [count][2].
- * `capacity` counts doubles. With NULL and 0, `*count` is how many points need room.
+ * Find a cheapest route by the fastest method that the map allows, and write it to `points`,
+ * [count][2]. `capacity` counts doubles. With NULL and 0, `*count` is how many points need room.
  *
- * A buffer that is too small gives an error. A cost planner's trip stays solved, so asking for the
- * count and then for the points searches once.
+ * A buffer that is too small gives an error. Asking for the same route again takes no search. Of
+ * equally cheap routes, it may give another than a flow field would. It replaces the plan's goals
+ * with this trip, which must be solved before anything else can read the plan.
  *
  * @return As foresim_plan_path.
  */
 FORESIM_API foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y,
                                               double to_x, double to_y, uint32_t shape,
                                               double *points, size_t capacity, size_t *count);
+
+/**
+ * Find many routes as foresim_plan_route does, and write their points one after another.
+ *
+ * It stops before a route that `points` has no room for. That trip's count is then the room that it
+ * needs, and another call can go on from there.
+ *
+ * @param trips [trips][4]: the x and y of the start, and of the goal.
+ * @param outcomes [trips][2]: the route's status, and the count of its points.
+ * @param measures [trips][2]: its length and its cost.
+ * @param served How many routes were written.
+ */
+FORESIM_API foresim_status foresim_plan_routes(foresim_plan *plan, const double *trips,
+                                               size_t trips_length, uint32_t shape, double *points,
+                                               size_t capacity, int32_t *outcomes,
+                                               size_t outcomes_length, double *measures,
+                                               size_t measures_length, size_t *served);
+
+/** As foresim_terrain_create_index and _update_index, for a plan with a terrain of its own. */
+FORESIM_API foresim_status foresim_plan_create_index(foresim_plan *plan, size_t bytes);
+FORESIM_API foresim_status foresim_plan_update_index(foresim_plan *plan, uint64_t budget);
 
 /* ---- Reading a plan ---- */
 
@@ -425,7 +453,7 @@ FORESIM_API foresim_status foresim_plan_to_cells(const foresim_plan *plan, const
 FORESIM_API foresim_status foresim_plan_to_positions(const foresim_plan *plan, const int32_t *cells,
                                                      double *positions, size_t length);
 
-/* ---- For cost planners alone; each fails until a solve has caught up with the map ---- */
+/* ---- For cost planners alone ---- */
 
 enum {
     FORESIM_NO_SITE = -1 /**< In place of a site's index: the map shows none of the planner's. */
@@ -434,7 +462,7 @@ enum {
 /**
  * Which of the planner's sites the map shows. A site is recognised by its walls, most of which must
  * lie where they did. On any other map, only what the planner learned from the ground's look
- * applies.
+ * applies. This and foresim_plan_costs fail until a solve has caught up with the map.
  */
 FORESIM_API foresim_status foresim_plan_site(const foresim_plan *plan, int32_t *site);
 
@@ -445,6 +473,9 @@ FORESIM_API foresim_status foresim_plan_costs(const foresim_plan *plan, float *c
 /**
  * The cost and the length of straight lines through `points`, [count][2]. A line between two
  * centres costs what the moves along it do. For any other, the moves' costs are interpolated.
+ *
+ * This and foresim_plan_smooth need the map to have been priced once. While later changes wait, the
+ * present walls decide what is allowed, and the costs are the latest that there are.
  *
  * @return FORESIM_NO_ROUTE, with an infinite cost, if the path is not allowed.
  */

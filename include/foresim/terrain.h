@@ -76,6 +76,27 @@ FORESIM_API foresim_status foresim_terrain_set_origin(foresim_terrain *terrain, 
  */
 FORESIM_API foresim_status foresim_terrain_update(foresim_terrain *terrain, uint64_t budget);
 
+/* ---- An index, for many routes on a map that seldom changes ---- */
+
+/**
+ * Take `bytes` of memory for an index, in place of any earlier one. With 0 it takes 64 for each
+ * cell, which is enough for most maps on which every move costs its length. Other costs need 500 to
+ * 1,500 for each free cell.
+ */
+FORESIM_API foresim_status foresim_terrain_create_index(foresim_terrain *terrain, size_t bytes);
+
+/**
+ * Update the terrain and then build its index, or stop after about `budget` cell updates; 0 runs to
+ * the end. A call can overrun by one pass over the map.
+ *
+ * foresim_plan_route uses the index once it is built. After any change to the terrain, routes are
+ * found without it until it has been built again.
+ *
+ * @return FORESIM_OK; FORESIM_IN_PROGRESS if the budget ran out first; or FORESIM_ERROR_MEMORY if
+ *         this map's index needs more memory than it has.
+ */
+FORESIM_API foresim_status foresim_terrain_update_index(foresim_terrain *terrain, uint64_t budget);
+
 /* ---- Asking a terrain. The answers are for the present map, updated or not. ---- */
 
 /**

@@ -7,19 +7,24 @@
 #include "costs/site.h"
 #include "terrain/move_graph.h"
 
+/* What one thread prices a tile in. */
+typedef struct fs_pricing_memory {
+    fs_cost_memory network;
+    fs_log_costs *tile;
+} fs_pricing_memory;
+
 typedef struct fs_pricer {
     fs_cost_network network;
     fs_pass pass;
     const fs_site *site; /* The one that the map shows, or NULL. */
 
-    int32_t side;   /* Of a block. With 1, the map is its own model grid. */
-    fs_layers grid; /* Otherwise, this is. */
-    fs_cost_memory memory;
-    fs_log_costs *tile;
+    int32_t side;                /* Of a block. With 1, the map is its own model grid. */
+    fs_layers grid;              /* Otherwise, this is. */
+    fs_pricing_memory *memories; /* [workers] */
 } fs_pricer;
 
 /* The caller sets `network` first, and `pass` afterwards. */
-void fs_pricer_lay_out(fs_pricer *pricer, fs_arena *arena, const fs_layers *map);
+void fs_pricer_lay_out(fs_pricer *pricer, fs_arena *arena, const fs_layers *map, size_t workers);
 
 static inline const fs_layers *fs_pricer_grid(const fs_pricer *pricer, const fs_layers *map)
 {
@@ -34,7 +39,7 @@ int32_t fs_pricer_feature_range(const fs_pricer *pricer);
 void fs_pricer_adopt(fs_pricer *pricer, const fs_layers *map, fs_box box);
 
 /* Multiply the costs of a box of the graph, at most a tile, that has just been prepared. */
-void fs_pricer_apply(fs_pricer *pricer, const fs_layers *map, const fs_move_graph *graph,
-                     fs_box box);
+void fs_pricer_apply(const fs_pricer *pricer, size_t worker, const fs_layers *map,
+                     const fs_move_graph *graph, fs_box box);
 
 #endif

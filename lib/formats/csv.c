@@ -9,6 +9,11 @@
 #define SEPARATORS ",;\t|"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+/* What loggers and spreadsheets write where they have no value. */
+#define MISSING_VALUES                                                                             \
+    "nan -nan +nan .nan -nan(ind) inf -inf +inf .inf -.inf infinity -infinity na n/a #n/a <na> "   \
+    "null none nil -"
+
 static bool is_line_end(char c)
 {
     return c == '\n' || c == '\r';
@@ -83,7 +88,19 @@ void ff_csv_skip_line(ff_csv *csv)
     }
 }
 
-/* Read a line as the header. Returns how many wanted names it has; `twice` is one it repeats. */
+/* People also write from_x as "From X", from-x or FromX. */
+static bool is_spelling_of(const char *field, const char *name)
+{
+    for (; *name; name++) {
+        if (*name == '_')
+            field += *field && strchr("_ -.", *field);
+        else if (ff_compare_words((char[]){*field++, '\0'}, (char[]){*name, '\0'}) != 0)
+            return false;
+    }
+    return !*field;
+}
+
+/* Read a line as the header. Returns how many needed names it has; `twice` is one it repeats. */
 static size_t read_header(ff_csv *csv, const char **twice)
 {
     size_t found = 0;
@@ -97,10 +114,10 @@ static size_t read_header(ff_csv *csv, const char **twice)
         ff_csv_read_field(csv, &f);
         last = f.last;
         for (size_t i = 0; i < csv->name_count; i++) {
-            if (ff_compare_words(f.text, csv->names[i]) != 0)
+            if (!is_spelling_of(f.text, csv->names[i]))
                 continue;
             if (csv->positions[i] == SIZE_MAX)
-                found++;
+                found += i < csv->needed_count;
             else
                 *twice = csv->names[i];
             csv->positions[i] = csv->width;
@@ -123,7 +140,14 @@ static foresim_status missing_column(const ff_csv *closest, size_t found)
 
 foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *names, size_t count)
 {
-    ff_csv cursor = {.next = text, .next_line = 1, .names = names, .name_count = count};
+    return ff_csv_open_with_optional(csv, text, names, count, count);
+}
+
+foresim_status ff_csv_open_with_optional(ff_csv *csv, const char *text, const char *const *names,
+                                         size_t count, size_t needed)
+{
+    ff_csv cursor = {
+        .next = text, .next_line = 1, .names = names, .name_count = count, .needed_count = needed};
     ff_csv closest = cursor;
     size_t most = 0;
     while (*cursor.next && cursor.next_line <= FF_MAX_LINES_ABOVE_HEADER) {
@@ -132,9 +156,9 @@ foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *nam
             csv->separator = *separator;
             const char *twice = NULL;
             const size_t found = read_header(csv, &twice);
-            if (found == count && twice)
+            if (found == needed && twice)
                 return FF_MALFORMED("line %zu: the column '%s' stands twice", csv->line, twice);
-            if (found == count)
+            if (found == needed)
                 return FORESIM_OK;
             if (found > most) {
                 most = found;
@@ -208,7 +232,7 @@ foresim_status ff_csv_next(ff_csv *csv, bool *found)
     *found = false;
     while (!*found && *csv->next)
         FF_TRY(ff_csv_read_row(csv, found));
-    for (size_t i = 0; *found && i < csv->name_count; i++)
+    for (size_t i = 0; *found && i < csv->needed_count; i++)
         if (!csv->fields[i][0])
             return FF_MALFORMED("line %zu: %s is missing", csv->line, csv->names[i]);
     return *found ? FORESIM_OK : ff_csv_check_marks(csv);
@@ -229,6 +253,13 @@ static void note_mark(ff_csv *csv, size_t column)
         use->doubt_column = column;
         (void)snprintf(use->doubt, sizeof use->doubt, "%.15s", text);
     }
+}
+
+bool ff_csv_is_missing(const ff_csv *csv, size_t column)
+{
+    const char *field = csv->fields[column];
+    const char *digit = field + (*field == '-'); /* Nearly every field is settled by this. */
+    return !(*digit >= '0' && *digit <= '9') && (!*field || ff_is_among(field, MISSING_VALUES));
 }
 
 foresim_status ff_csv_number(ff_csv *csv, size_t column, double *number)

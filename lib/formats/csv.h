@@ -32,6 +32,7 @@ typedef struct ff_csv {
     char separator; /* A space stands for any run of spaces and tabs. */
     const char *const *names;
     size_t name_count;
+    size_t needed_count; /* The names after these are optional. */
     size_t positions[FF_MAX_WANTED_COLUMNS];
     size_t width; /* Of the header. */
     ff_mark_use point, comma;
@@ -44,11 +45,18 @@ typedef struct ff_csv {
 
 foresim_status ff_csv_open(ff_csv *csv, const char *text, const char *const *names, size_t count);
 
+/* The header and each row must have the first `needed` names. The other fields may be empty. */
+foresim_status ff_csv_open_with_optional(ff_csv *csv, const char *text, const char *const *names,
+                                         size_t count, size_t needed);
+
 /*
  * Read the next row that is not empty. At the end `found` is false, and it is an error if the file
  * left open whether a number such as 1,234 is above a thousand.
  */
 foresim_status ff_csv_next(ff_csv *csv, bool *found);
+
+/* Whether a field is empty, or holds a word for no value, such as nan or N/A. */
+bool ff_csv_is_missing(const ff_csv *csv, size_t column);
 
 foresim_status ff_csv_number(ff_csv *csv, size_t column, double *number);
 foresim_status ff_csv_integer(const ff_csv *csv, size_t column, int32_t *integer);

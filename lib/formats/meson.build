@@ -44,6 +44,7 @@ libformats = library(
     'scenario.c',
     'temporary_file.c',
     'text.c',
+    'trip_list.c',
   ),
   include_directories: private_include,
   dependencies: [foresim_dep, jansson, jpeg, png, stb, yaml, libm],

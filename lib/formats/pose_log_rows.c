@@ -7,11 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* What loggers and spreadsheets write where they have no value. */
-#define MISSING_VALUES                                                                             \
-    "nan -nan +nan .nan -nan(ind) inf -inf +inf .inf -.inf infinity -infinity na n/a #n/a <na> "   \
-    "null none nil -"
-
 enum {
     ROWS_TO_JUDGE_A_CUT = 5
 };
@@ -49,12 +44,6 @@ static void widen(range *r, double value)
     r->most = fmax(r->most, value);
 }
 
-static bool is_missing(const char *field)
-{
-    const char *digit = field + (*field == '-'); /* Nearly every field is settled by this. */
-    return !(*digit >= '0' && *digit <= '9') && (!*field || ff_is_among(field, MISSING_VALUES));
-}
-
 static double in_metres(const ff_log_table *table, ff_log_role role, double value)
 {
     const double metres = table->columns[role].unit.metres;
@@ -79,7 +68,7 @@ static foresim_status take_row(reader *r)
     ff_log_row row = {.line = (uint32_t)csv->line, .part = (uint32_t)r->headers.count};
     for (ff_log_role axis = FF_LOG_X; axis <= FF_LOG_Y; axis++) {
         double value = (double)NAN;
-        if (!is_missing(csv->fields[axis]))
+        if (!ff_csv_is_missing(csv, axis))
             FF_TRY(ff_csv_number(csv, axis, &value));
         row.position[axis] = in_metres(r->table, axis, value);
     }

@@ -16,7 +16,8 @@
 
 enum {
     MAX_TEXT_MEBIBYTES = 64,
-    MAX_NUMBER_LENGTH = 64
+    MAX_NUMBER_LENGTH = 64,
+    MAX_EXACT_DIGITS = 15
 };
 
 static foresim_status read_into(const char *path, char *bytes, size_t size)
@@ -121,8 +122,36 @@ bool ff_is_among(const char *word, const char *words)
     return false;
 }
 
+/*
+ * Most numbers are a few digits with no exponent. Their digits and their power of ten are both
+ * exact as doubles, so one division gives the same bits as strtod, in a tenth of the time.
+ */
+static bool parse_short_number(const char *text, double *number)
+{
+    const bool is_negative = *text == '-';
+    int64_t digits = 0;
+    int64_t divisor = 1;
+    int count = 0;
+    bool has_mark = false;
+    for (const char *c = text + is_negative; *c; c++) {
+        if (*c >= '0' && *c <= '9' && count++ < MAX_EXACT_DIGITS) {
+            digits = 10 * digits + (*c - '0');
+            divisor *= has_mark ? 10 : 1;
+        } else if ((*c == '.' || *c == ',') && !has_mark) {
+            has_mark = true;
+        } else {
+            return false;
+        }
+    }
+    if (count > 0)
+        *number = (is_negative ? -(double)digits : (double)digits) / (double)divisor;
+    return count > 0;
+}
+
 bool ff_parse_number(const char *text, double *number)
 {
+    if (parse_short_number(text, number))
+        return true;
     double sign = 1;
     if (strncmp(text, TYPOGRAPHIC_MINUS, strlen(TYPOGRAPHIC_MINUS)) == 0) {
         text += strlen(TYPOGRAPHIC_MINUS);

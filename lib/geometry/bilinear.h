@@ -9,21 +9,33 @@ typedef struct fs_bilinear {
     real weights[4]; /* They add up to 1. */
 } fs_bilinear;
 
-/* Beyond the outermost centres of `bounds`, the nearest of those stand in. */
+/* Along one axis: the centres on either side of a position, and its share of the way between. */
+typedef struct fs_between {
+    int32_t low, high;
+    real share;
+} fs_between;
+
+/* For the cells from `first` up to `end`. Beyond the outermost centres, those stand in. */
+static inline fs_between fs_between_at(double position, int32_t first, int32_t end)
+{
+    const double at = fmin(fmax(position - 0.5, first), end - 1);
+    const int32_t low = (int32_t)at;
+    return (fs_between){low, fs_min_int(low + 1, end - 1), (real)(at - low)};
+}
+
+static inline fs_bilinear fs_bilinear_of(fs_between x, fs_between y)
+{
+    return (fs_bilinear){
+        .cells = {{x.low, y.low}, {x.high, y.low}, {x.low, y.high}, {x.high, y.high}},
+        .weights = {(1 - x.share) * (1 - y.share), x.share * (1 - y.share), (1 - x.share) * y.share,
+                    x.share * y.share},
+    };
+}
+
 static inline fs_bilinear fs_bilinear_at(fs_point at, fs_box bounds)
 {
-    const double x = fmin(fmax(at.x - 0.5, bounds.left), bounds.right - 1);
-    const double y = fmin(fmax(at.y - 0.5, bounds.top), bounds.bottom - 1);
-    const fs_cell low = {(int32_t)x, (int32_t)y};
-    const fs_cell high = {fs_min_int(low.x + 1, bounds.right - 1),
-                          fs_min_int(low.y + 1, bounds.bottom - 1)};
-    const real across = (real)(x - low.x);
-    const real down = (real)(y - low.y);
-    return (fs_bilinear){
-        .cells = {low, {high.x, low.y}, {low.x, high.y}, high},
-        .weights = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
-                    across * down},
-    };
+    return fs_bilinear_of(fs_between_at(at.x, bounds.left, bounds.right),
+                          fs_between_at(at.y, bounds.top, bounds.bottom));
 }
 
 #endif

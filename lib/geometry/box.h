@@ -54,6 +54,13 @@ static inline bool fs_box_contains(fs_box box, fs_cell cell)
     return cell.x >= box.left && cell.x < box.right && cell.y >= box.top && cell.y < box.bottom;
 }
 
+/* For a box that is not empty. */
+static inline fs_cell fs_box_nearest_cell(fs_box box, fs_cell to)
+{
+    return (fs_cell){fs_min_int(fs_max_int(to.x, box.left), box.right - 1),
+                     fs_min_int(fs_max_int(to.y, box.top), box.bottom - 1)};
+}
+
 static inline fs_box fs_box_grown(fs_box box, int32_t margin)
 {
     return (fs_box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};

@@ -13,6 +13,14 @@ enum {
     FS_MAX_GRID_SIDE = 4096
 };
 
+/* The straight moves, with row 0 at the top. */
+enum {
+    FS_MOVE_UP,
+    FS_MOVE_DOWN,
+    FS_MOVE_RIGHT,
+    FS_MOVE_LEFT
+};
+
 /* The cells of a ROS OccupancyGrid hold the chance of an obstacle, in percent. */
 enum {
     FS_USUALLY_OCCUPIED = 65, /* The threshold of ROS's map savers. */
@@ -37,6 +45,11 @@ static inline bool fs_same_cell(fs_cell a, fs_cell b)
     return a.x == b.x && a.y == b.y;
 }
 
+static inline int64_t fs_squared_distance(fs_cell a, fs_cell b)
+{
+    return (int64_t)(a.x - b.x) * (a.x - b.x) + (int64_t)(a.y - b.y) * (a.y - b.y);
+}
+
 static inline fs_cell fs_cell_after(fs_cell cell, size_t move)
 {
     static const fs_cell steps[FS_MAX_MOVES] = {{0, -1}, {0, 1},   {1, 0}, {-1, 0},
@@ -48,6 +61,11 @@ static inline fs_cell fs_cell_before(fs_cell cell, size_t move)
 {
     const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
     return (fs_cell){cell.x - step.x, cell.y - step.y};
+}
+
+static inline fs_cell fs_step_toward(fs_cell from, fs_cell to)
+{
+    return (fs_cell){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
 }
 
 /* The move between neighbours, or FS_MAX_MOVES from a cell to itself. */

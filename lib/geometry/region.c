@@ -12,7 +12,7 @@ void fs_region_lay_out(fs_region *region, fs_arena *arena, fs_box bounds)
 void fs_region_add(fs_region *region, fs_box box)
 {
     box = fs_box_overlap(box, region->bounds);
-    if (fs_box_is_empty(box))
+    if (fs_box_is_empty(box) || region->area == fs_box_area(region->bounds))
         return;
     const size_t columns = fs_box_tile_columns(region->bounds);
     for (int32_t row = box.top / FS_TILE; row * FS_TILE < box.bottom; row++)

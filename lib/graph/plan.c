@@ -14,9 +14,6 @@ enum {
     MAX_ITERATIONS = 4096
 };
 
-/* So that the longest walk's sum fits a float. */
-#define MOST_REWARD 1e20F
-
 static foresim_status check_rows(const uint32_t *starts, size_t nodes, const uint32_t *targets,
                                  size_t edges)
 {
@@ -106,8 +103,9 @@ static void lay_out_plan(void *handle, fs_arena *arena)
     }
     FS_TAKE(arena, plan->d_values, nodes, 1);
     FS_TAKE(arena, plan->choices, nodes, 1);
-    FS_TAKE(arena, plan->heap, nodes, 1);
-    FS_TAKE(arena, plan->places, nodes, 1);
+    plan->open.values = plan->values;
+    FS_TAKE(arena, plan->open.nodes, nodes, 1);
+    FS_TAKE(arena, plan->open.places, nodes, 1);
     FS_TAKE(arena, plan->order, nodes, 1);
 }
 
@@ -139,14 +137,18 @@ void foresim_graph_plan_destroy(foresim_graph_plan *plan)
     fs_object_release(plan);
 }
 
+foresim_status fs_refuse_reward(const char *name, size_t index, float reward, float most)
+{
+    return FS_FAIL(FORESIM_ERROR_ARGUMENT, "%s[%zu] is %s, expected -infinity or -1e20 to %s", name,
+                   index, FS_DECIMAL(reward), FS_DECIMAL(most));
+}
+
 static foresim_status check_rewards(const char *name, const float *rewards, size_t count,
                                     float most)
 {
     for (size_t i = 0; i < count; i++)
-        if (!(rewards[i] <= most && (rewards[i] >= -MOST_REWARD || isinf(rewards[i]))))
-            return FS_FAIL(FORESIM_ERROR_ARGUMENT,
-                           "%s[%zu] is %s, expected -infinity or -1e20 to %s", name, i,
-                           FS_DECIMAL(rewards[i]), FS_DECIMAL(most));
+        if (!fs_is_reward(rewards[i], most))
+            return fs_refuse_reward(name, i, rewards[i], most);
     return FORESIM_OK;
 }
 
@@ -160,9 +162,9 @@ foresim_status foresim_graph_plan_solve(foresim_graph_plan *plan, const float *n
     FS_REQUIRE_BUFFER(node_rewards, node_rewards_length, graph->node_count);
     if (edge_rewards || edge_rewards_length != 0)
         FS_REQUIRE_BUFFER(edge_rewards, edge_rewards_length, graph->edge_count);
-    FS_TRY(check_rewards("node_rewards", node_rewards, node_rewards_length, MOST_REWARD));
+    FS_TRY(check_rewards("node_rewards", node_rewards, node_rewards_length, FS_MOST_REWARD));
     FS_TRY(check_rewards("edge_rewards", edge_rewards, edge_rewards_length,
-                         iterates ? MOST_REWARD : 0));
+                         iterates ? FS_MOST_REWARD : 0));
 
     for (size_t node = 0; node < graph->node_count; node++)
         plan->values[node] = (double)node_rewards[node];

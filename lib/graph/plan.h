@@ -3,12 +3,24 @@
 #define FS_GRAPH_PLAN_H
 
 #include "base/object.h"
+#include "graph/heap.h"
 
 #include <foresim/graph.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* In place of an edge: stop here. */
 #define FS_STOP UINT32_MAX
+
+/* So that the longest walk's sum fits a float. */
+#define FS_MOST_REWARD 1e20F
+
+static inline bool fs_is_reward(float reward, float most)
+{
+    return reward <= most && (reward >= -FS_MOST_REWARD || isinf(reward));
+}
+
+foresim_status fs_refuse_reward(const char *name, size_t index, float reward, float most);
 
 typedef struct fs_in_edge {
     uint32_t edge, source;
@@ -35,8 +47,7 @@ struct foresim_graph_plan {
 
     /* For the fixed point; each is [nodes]. */
     uint32_t *choices; /* An edge, or FS_STOP. */
-    uint32_t *heap;    /* Of open nodes, the best first. */
-    uint32_t *places;  /* Each node's place in the heap, or FS_STOP. */
+    fs_node_heap open; /* On `values`. */
     uint32_t *order;   /* The `settled` nodes, in the order in which their values became final. */
     size_t settled;
 };

@@ -87,9 +87,10 @@ static void ask(foresim_plan *plan, const double *goals, size_t count)
     const fs_request request = request_for(plan, goals, count);
     if (plan->is_vin)
         fs_vin_plan_clear_goals(&plan->vin);
-    else if (!fs_search_ask(&plan->search, &request) || request.kind == FS_TRIP_REQUEST)
+    else if (!fs_search_ask(&plan->search, &request))
         return;
-    for (size_t i = 0; i < count; i++) {
+    plan->has_route = false;
+    for (size_t i = 0; i < count && (plan->is_vin || request.kind == FS_FIELD_REQUEST); i++) {
         const fs_cell goal = locate(plan, goals + 2 * i);
         if (goal.x >= 0 && plan->is_vin)
             fs_vin_plan_add_goal(&plan->vin, goal);
@@ -130,6 +131,8 @@ static foresim_status solve_by_search(foresim_plan *plan, uint64_t budget)
     fs_search *search = &plan->search;
     int64_t left = fs_budget_of(budget);
     const bool may_be_interrupted = left < FS_NO_BUDGET;
+    if (!may_be_interrupted)
+        fs_search_drop_outdated_round(search);
     for (;;) {
         if (plan->owns_terrain && search->stage == FS_SEARCH_IDLE &&
             fs_terrain_needs_update(terrain) &&
@@ -148,6 +151,7 @@ static foresim_status solve(foresim_plan *plan, uint64_t budget)
     if (fs_plan_is_displaced(plan))
         ask(plan, (double[]){to->goal.x, to->goal.y}, 1);
     plan->has_begun = true;
+    plan->has_route = false;
     if (!plan->is_vin)
         return solve_by_search(plan, budget);
     const foresim_terrain *terrain = plan->terrain;
@@ -175,13 +179,31 @@ foresim_status foresim_plan_solve(foresim_plan *plan, uint64_t budget)
     return solve(plan, budget);
 }
 
-foresim_status fs_plan_solve_trip(foresim_plan *plan, fs_point from, fs_point to)
+foresim_status fs_plan_check_searchable(const foresim_plan *plan)
 {
     const fs_terrain *map = &plan->terrain->map;
     if (!plan->owns_terrain && !plan->is_vin && !map->is_searchable && !map->is_in_round)
         return refuse_lagging_terrain();
-    FS_TRY(foresim_plan_set_trip(plan, from.x, from.y, to.x, to.y));
-    return solve(plan, 0);
+    return FORESIM_OK;
+}
+
+void fs_plan_find_route(foresim_plan *plan)
+{
+    const fs_terrain *map = &plan->terrain->map;
+    if (plan->owns_terrain)
+        fs_terrain_catch_up(plan->terrain, &(int64_t){FS_NO_BUDGET});
+    if (plan->has_route && plan->route_revision == map->revision && fs_terrain_is_current(map))
+        return;
+    fs_search_forget_answer(&plan->search);
+    if (plan->search.request.from.x < 0)
+        plan->route = (fs_found_route){.status = FORESIM_START_OUTSIDE};
+    else if (!map->is_searchable)
+        plan->route = (fs_found_route){.status = FORESIM_IN_PROGRESS};
+    else
+        plan->route = fs_find_route(&plan->search, &plan->terrain->index);
+    plan->has_begun = false;
+    plan->has_route = fs_terrain_is_current(map);
+    plan->route_revision = map->revision;
 }
 
 foresim_status fs_plan_check_solved(const foresim_plan *plan)

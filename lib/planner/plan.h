@@ -4,6 +4,7 @@
 
 #include "planner/terrain_handle.h"
 #include "planner/vin_plan.h"
+#include "routing/router.h"
 #include "search/route.h"
 
 /* What was asked, as positions, which outlast a move of the terrain's origin. */
@@ -26,6 +27,11 @@ struct foresim_plan {
         fs_vin_plan vin;
         fs_search search;
     };
+
+    /* The latest route in one call, kept so that counting its points first costs no search. */
+    fs_found_route route;
+    bool has_route; /* For the present trip, on the terrain's `route_revision`. */
+    uint64_t route_revision;
 };
 
 static inline const fs_layers *fs_plan_layers(const foresim_plan *plan)
@@ -39,8 +45,11 @@ static inline bool fs_plan_is_displaced(const foresim_plan *plan)
     return plan->placement != plan->terrain->map.placement;
 }
 
-/* Set a trip and solve it, as far as the terrain has been updated. */
-foresim_status fs_plan_solve_trip(foresim_plan *plan, fs_point from, fs_point to);
+/* FORESIM_OK unless the plan shares a terrain that nobody has begun to update. */
+foresim_status fs_plan_check_searchable(const foresim_plan *plan);
+
+/* Find `plan->route` for a cost planner's trip, as far as the terrain has been updated. */
+void fs_plan_find_route(foresim_plan *plan);
 
 /* FORESIM_OK if a cost plan has an answer, or a VIN's plan is solved for its map and goals. */
 foresim_status fs_plan_check_solved(const foresim_plan *plan);

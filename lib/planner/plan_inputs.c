@@ -45,6 +45,18 @@ foresim_status foresim_plan_set_image(foresim_plan *plan, const float *image, si
     return foresim_terrain_set_image(plan->terrain, image, length);
 }
 
+foresim_status foresim_plan_create_index(foresim_plan *plan, size_t bytes)
+{
+    FS_TRY(check_owner(plan));
+    return foresim_terrain_create_index(plan->terrain, bytes);
+}
+
+foresim_status foresim_plan_update_index(foresim_plan *plan, uint64_t budget)
+{
+    FS_TRY(check_owner(plan));
+    return foresim_terrain_update_index(plan->terrain, budget);
+}
+
 foresim_status foresim_plan_hazards(const foresim_plan *plan, float *hazards, size_t length)
 {
     FS_REQUIRE(plan);

@@ -1,14 +1,9 @@
 /* Reading a plan as a path: through the centres of cells, or as a curve. */
+#include "planner/plan_paths.h"
+
 #include "base/status.h"
-#include "planner/plan.h"
 #include "terrain/clearance.h"
 #include "terrain/curve.h"
-
-enum {
-    /* A curve has room for this many points a cell, and these besides for its exact ends. */
-    POINTS_A_CELL = 2,
-    ADDED_POINTS = 32
-};
 
 /* A route that has been found but not yet written. */
 typedef struct walk {
@@ -44,15 +39,19 @@ static foresim_status find_walk(const foresim_plan *plan, fs_point start, walk *
                       : status;
 }
 
-static void write_centres(const foresim_plan *plan, walk w, fs_path *path)
+static void write_centres(const foresim_plan *plan, walk w, bool turns_only, fs_path *path)
 {
     fs_cell cell = w.first;
-    for (size_t i = 0; i < w.cells; i++) {
-        if (i > 0)
-            cell = fs_cell_after(cell, plan->is_vin ? fs_vin_plan_move(&plan->vin, cell)
-                                                    : fs_answer_move(&plan->search.answer, cell));
-        fs_path_append(path, fs_layers_centre(fs_plan_layers(plan), cell));
+    size_t before = FORESIM_NO_MOVE;
+    for (size_t i = 1; i < w.cells; i++) {
+        const size_t move = plan->is_vin ? fs_vin_plan_move(&plan->vin, cell)
+                                         : fs_answer_move(&plan->search.answer, cell);
+        if (!turns_only || move != before)
+            fs_path_append(path, fs_layers_centre(fs_plan_layers(plan), cell));
+        cell = fs_cell_after(cell, before = move);
     }
+    if (w.cells > 0)
+        fs_path_append(path, fs_layers_centre(fs_plan_layers(plan), cell));
 }
 
 foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, double *points,
@@ -66,7 +65,7 @@ foresim_status foresim_plan_path(const foresim_plan *plan, double x, double y, d
         return status;
     if (points) {
         FS_TRY(fs_check_capacity("points", capacity, 2 * w.cells));
-        write_centres(plan, w, &(fs_path){.points = points});
+        write_centres(plan, w, false, &(fs_path){.points = points});
     }
     *count = w.cells;
     return status;
@@ -85,6 +84,29 @@ static foresim_status end_at_goal(const foresim_plan *plan, foresim_status statu
                                                                                  : status;
 }
 
+bool fs_plan_begin_curve(const foresim_plan *plan, fs_point start, fs_cell first, fs_path *path)
+{
+    const fs_layers *layers = fs_plan_layers(plan);
+    fs_path_append(path, start);
+    if (!fs_has_room(layers, fs_frame_on_map(&layers->frame, start)) ||
+        fs_path_extend_in_cell(layers, path, fs_layers_centre(layers, first)))
+        return true;
+    path->count = 0;
+    return false;
+}
+
+foresim_status fs_plan_end_curve(const foresim_plan *plan, foresim_status status, fs_path *path,
+                                 size_t most_points)
+{
+    status = end_at_goal(plan, status, path);
+    const fs_terrain *map = &plan->terrain->map;
+    if (fs_taut_curve_applies(map) && fs_taut_curve_fit(map, path, most_points))
+        return status;
+    path->count = fs_path_straighten(map, path->points, path->count);
+    fs_curve_fit(map, path, most_points);
+    return status;
+}
+
 foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, double y,
                                         double *points, size_t capacity, size_t *count)
 {
@@ -96,50 +118,29 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
     foresim_status status = find_walk(plan, start, &w);
     if (status < 0)
         return status;
-    const size_t most_points = POINTS_A_CELL * w.cells + ADDED_POINTS;
+    const size_t most_points = fs_curve_capacity(w.cells);
     if (w.cells == 0 || !points) {
         *count = w.cells > 0 ? most_points : 0;
         return status;
     }
     FS_TRY(fs_check_capacity("points", capacity, 2 * most_points));
 
-    const fs_layers *layers = fs_plan_layers(plan);
     fs_path path = {.points = points};
-    fs_path_append(&path, start);
-    if (fs_has_room(layers, fs_frame_on_map(&layers->frame, start)) &&
-        !fs_path_extend_in_cell(layers, &path, fs_layers_centre(layers, w.first))) {
-        *count = 0;
-        return FORESIM_START_BLOCKED;
+    if (fs_plan_begin_curve(plan, start, w.first, &path)) {
+        write_centres(plan, w, fs_taut_curve_applies(&plan->terrain->map), &path);
+        status = fs_plan_end_curve(plan, status, &path, most_points);
+    } else {
+        status = FORESIM_START_BLOCKED;
     }
-    write_centres(plan, w, &path);
-    status = end_at_goal(plan, status, &path);
-    path.count = fs_path_straighten(&plan->terrain->map, points, path.count);
-    fs_curve_fit(&plan->terrain->map, &path, most_points);
     *count = path.count;
     return status;
 }
 
-foresim_status foresim_plan_route(foresim_plan *plan, double from_x, double from_y, double to_x,
-                                  double to_y, uint32_t shape, double *points, size_t capacity,
-                                  size_t *count)
-{
-    FS_REQUIRE(plan);
-    FS_TRY(fs_check_range("shape", shape, FORESIM_ROUTE_CELLS, FORESIM_ROUTE_SMOOTH));
-    if (shape == FORESIM_ROUTE_SMOOTH)
-        FS_TRY(fs_planner_check_kind(plan->terrain->planner, false));
-    FS_TRY(check_buffer(points, capacity, count));
-    const foresim_status solved =
-        fs_plan_solve_trip(plan, (fs_point){from_x, from_y}, (fs_point){to_x, to_y});
-    if (solved < 0)
-        return solved;
-    return shape == FORESIM_ROUTE_SMOOTH
-               ? foresim_plan_smooth_path(plan, from_x, from_y, points, capacity, count)
-               : foresim_plan_path(plan, from_x, from_y, points, capacity, count);
-}
-
 static foresim_status check_path(const foresim_plan *plan, const double *points, size_t length)
 {
-    FS_TRY(fs_plan_check_priced(plan));
+    FS_REQUIRE(plan);
+    if (plan->is_vin || !plan->terrain->map.is_searchable)
+        return fs_plan_check_priced(plan);
     FS_TRY(fs_check_points("points", points, length));
     if (length == 0)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "points is empty, expected one or more");

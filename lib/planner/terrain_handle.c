@@ -125,14 +125,15 @@ static void lay_out(void *handle, fs_arena *arena)
             ? fs_max_int(terrain->clearance_range, fs_layers_radius_range(layers))
             : 0;
     fs_terrain_lay_out(&terrain->map, arena,
-                       &(fs_terrain_shape){.one_way = terrain->config.one_way,
+                       &(fs_terrain_shape){.context = planner->object.context,
+                                           .one_way = terrain->config.one_way,
                                            .has_graph = !planner->is_vin,
                                            .per_move = has_network || layers->factor_planes > 1,
                                            .clearance_range = clearance_range});
     if (has_network) {
         FS_TAKE(arena, terrain->weights, planner->tensors.length, 1);
         terrain->pricer.network = planner->network;
-        fs_pricer_lay_out(&terrain->pricer, arena, layers);
+        fs_pricer_lay_out(&terrain->pricer, arena, layers, terrain->map.workers);
         terrain->pricer.pass = (fs_pass){.kernels = fs_kernels_for(planner->object.context),
                                          .weights = terrain->weights};
         widen_wall_range(terrain);
@@ -221,10 +222,10 @@ static bool recognise_site(void *handle)
     return terrain->pricer.site != before;
 }
 
-static void price_box(void *handle, fs_box box)
+static void price_box(void *handle, size_t worker, fs_box box)
 {
     foresim_terrain *terrain = handle;
-    fs_pricer_apply(&terrain->pricer, &terrain->map.adopted, &terrain->map.graph, box);
+    fs_pricer_apply(&terrain->pricer, worker, &terrain->map.adopted, &terrain->map.graph, box);
 }
 
 bool fs_terrain_run_priced_round(foresim_terrain *terrain, int64_t *budget)
@@ -239,12 +240,17 @@ bool fs_terrain_run_priced_round(foresim_terrain *terrain, int64_t *budget)
     return fs_terrain_run_round(&terrain->map, terrain->weights ? &by_model : &by_length, budget);
 }
 
+bool fs_terrain_catch_up(foresim_terrain *terrain, int64_t *budget)
+{
+    while (fs_terrain_needs_update(terrain))
+        if (*budget <= 0 || !fs_terrain_run_priced_round(terrain, budget))
+            return false;
+    return true;
+}
+
 foresim_status foresim_terrain_update(foresim_terrain *terrain, uint64_t budget)
 {
     FS_REQUIRE(terrain);
     int64_t left = fs_budget_of(budget);
-    while (fs_terrain_needs_update(terrain))
-        if (left <= 0 || !fs_terrain_run_priced_round(terrain, &left))
-            return FORESIM_IN_PROGRESS;
-    return FORESIM_OK;
+    return fs_terrain_catch_up(terrain, &left) ? FORESIM_OK : FORESIM_IN_PROGRESS;
 }

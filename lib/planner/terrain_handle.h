@@ -4,7 +4,7 @@
 
 #include "costs/pricing.h"
 #include "planner/planner.h"
-#include "terrain/terrain.h"
+#include "routing/index.h"
 
 #include <foresim/terrain.h>
 
@@ -21,6 +21,7 @@ struct foresim_terrain {
     uint8_t codes[UINT8_MAX + 1]; /* From the host's encoding to that of the layers. */
     int32_t clearance_range;
     fs_terrain map;
+    fs_index index;
 
     /* A copy of the weights, so that training between two steps of a round cannot mix costs. */
     real *weights;
@@ -42,5 +43,8 @@ bool fs_terrain_needs_update(foresim_terrain *terrain);
 
 /* As fs_terrain_run_round, with the planner's costs. */
 bool fs_terrain_run_priced_round(foresim_terrain *terrain, int64_t *budget);
+
+/* Run rounds until `*budget` is spent. Returns whether the terrain is up to date. */
+bool fs_terrain_catch_up(foresim_terrain *terrain, int64_t *budget);
 
 #endif

@@ -57,7 +57,7 @@ static fs_label settled_label(const fs_answer *answer, size_t node)
     if (answer->request.kind != FS_TRIP_REQUEST || !fs_label_is_reached(label))
         return label;
     const double before = fs_heuristic_bound(&answer->heuristic, fs_cell_of(answer->graph, node));
-    return fs_label_cost(label) + before <= answer->trip_cost ? label : FS_UNREACHED;
+    return fs_label_cost(label) + before <= answer->settled_bound ? label : FS_UNREACHED;
 }
 
 double fs_answer_cost_to_go(const fs_answer *answer, size_t node)

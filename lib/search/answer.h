@@ -30,9 +30,10 @@ typedef struct fs_answer {
     fs_labels labels;
     foresim_status verdict; /* What a start that is neither blocked nor cut off is told. */
 
-    /* A trip's search has settled a cell only if its label and its bound add up to `trip_cost`. */
+    /* For a trip. A cell is settled only if its label and its bound are within `settled_bound`. */
+    fs_cell first_open; /* Where the route leaves the inflation zone, or else its start. */
     fs_heuristic heuristic;
-    double trip_cost;
+    double settled_bound;
 } fs_answer;
 
 static inline bool fs_answer_is_escaping(const fs_answer *answer, size_t node)

@@ -45,7 +45,8 @@ void fs_dijkstra_begin_toward(fs_dijkstra *search, double least_rate, fs_cell fr
 {
     FS_ASSERT(search->labels.is_lazy);
     fs_dijkstra_begin(search, least_rate / A_STAR_KEYS_PER_STEP);
-    fs_labels_prepare(&search->labels, search->graph, fs_node_of(search->graph, from));
+    search->target = fs_node_of(search->graph, from);
+    search->discounts = (fs_discounts){0};
     search->has_heuristic = true;
     search->heuristic = fs_heuristic_from(from, least_rate, search->graph->moves);
     search->last_key =
@@ -157,6 +158,7 @@ static void ease_heuristic(fs_dijkstra *search)
 {
     search->heuristic.straight *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
     search->heuristic.diagonal *= 1 - 1.0 / A_STAR_KEYS_PER_STEP;
+    search->discounts.detour = 0; /* It was measured by the old heuristic. */
     search->is_eased = true;
     search->queue.key = 0;
     requeue(search);
@@ -363,17 +365,39 @@ static fs_span span_around(const fs_move_graph *graph, const fs_chunk *chunk)
     return (fs_span){(size_t)first - graph->stride - 1, (size_t)last + graph->stride + 2};
 }
 
-/* Every cell that ties with the best route has been expanded too, so ties break as in a field. */
-static bool has_arrived(const fs_dijkstra *search, const view *v, size_t start)
+static double target_estimate(const fs_dijkstra *search)
 {
-    return search->queue.key > search->last_key ||
-           (fs_label_is_reached(v->labels[start]) && search->queue.key > key_of(v, start));
+    return fs_label_cost(fs_label_at(&search->labels, search->target)) +
+           fs_heuristic_bound(&search->heuristic, fs_cell_of(search->graph, search->target));
+}
+
+/* How far the heuristic may be above the truth, on any route that could still matter. */
+static double margin_of(const fs_dijkstra *search, double estimate)
+{
+    return estimate < search->discounts.detour ? 0 : search->discounts.saving;
+}
+
+double fs_dijkstra_settled_bound(const fs_dijkstra *search)
+{
+    const double estimate = target_estimate(search);
+    return estimate + margin_of(search, estimate);
+}
+
+/* Every cell that ties with the best route has been expanded too, so ties break as in a field. */
+static bool has_arrived(const fs_dijkstra *search)
+{
+    if (search->queue.key > search->last_key)
+        return true;
+    if (!fs_label_is_reached(fs_label_at(&search->labels, search->target)))
+        return false;
+    const double estimate = target_estimate(search);
+    return search->queue.key >
+           (uint64_t)((estimate + 2 * margin_of(search, estimate)) * search->keys_per_cost);
 }
 
 bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget)
 {
     view v = view_of(search);
-    const size_t start = v.has_heuristic ? fs_node_of(&v.graph, v.heuristic.from) : 0;
     while (*budget > 0) {
         if (v.has_heuristic && is_repeating(search)) {
             ease_heuristic(search);
@@ -382,7 +406,7 @@ bool fs_dijkstra_spread(fs_dijkstra *search, int64_t *budget)
         if (search->queue.overflowed)
             requeue(search);
         const size_t bucket = fs_queue_advance(&search->queue);
-        if (bucket == FS_BUCKETS || (v.has_heuristic && has_arrived(search, &v, start)))
+        if (bucket == FS_BUCKETS || (v.has_heuristic && has_arrived(search)))
             return true;
         if (bucket >= FS_NEAR_BUCKETS) {
             *budget -= (int64_t)split_bucket(search, bucket) / MOVES_AN_UPDATE;

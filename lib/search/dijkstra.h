@@ -26,6 +26,12 @@ static inline fs_span fs_span_union(fs_span a, fs_span b)
     return (fs_span){fs_min(a.first, b.first), fs_max(a.end, b.end)};
 }
 
+/* The cells that are cheaper than the heuristic takes them to be. All 0 is none. */
+typedef struct fs_discounts {
+    double saving; /* The most that a route gains from them. */
+    double detour; /* No route by way of one costs less. */
+} fs_discounts;
+
 typedef struct fs_dijkstra {
     const fs_move_graph *graph;
     fs_labels labels;
@@ -41,7 +47,9 @@ typedef struct fs_dijkstra {
     /* For A*. */
     bool has_heuristic;
     fs_heuristic heuristic;
+    size_t target;     /* The node that it is to settle. The owner may move it at any time. */
     uint64_t last_key; /* The search gives up beyond this. */
+    fs_discounts discounts;
     size_t expansions;
     bool is_eased; /* Whether the heuristic has been weakened. */
 } fs_dijkstra;
@@ -58,6 +66,9 @@ void fs_dijkstra_begin(fs_dijkstra *search, double least_rate);
 /* Begin A*, which ends once it knows the route from `from`, or that this costs over `most_cost`. */
 void fs_dijkstra_begin_toward(fs_dijkstra *search, double least_rate, fs_cell from,
                               double most_cost);
+
+/* Once A* has reached its target: a cell is settled if its label and its bound are within this. */
+double fs_dijkstra_settled_bound(const fs_dijkstra *search);
 
 /* Take `label` for the node, and queue the node, if that is better than what it has. */
 void fs_dijkstra_offer(fs_dijkstra *search, size_t node, fs_label label);

@@ -1,5 +1,7 @@
 #include "search/flood.h"
 
+#include "terrain/components.h"
+
 static void visit(fs_dijkstra *search, size_t node)
 {
     fs_labels_prepare(&search->labels, search->graph, node);
@@ -15,20 +17,6 @@ fs_flood fs_flood_begin(fs_dijkstra *search, fs_cell start, fs_cell wanted)
     return (fs_flood){start, wanted, start};
 }
 
-/* Positive if `a` is further from `place` than `b` is. */
-static int64_t further(fs_cell a, fs_cell b, fs_cell place)
-{
-    return (int64_t)(a.x - b.x) * (a.x + b.x - 2 * place.x) +
-           (int64_t)(a.y - b.y) * (a.y + b.y - 2 * place.y);
-}
-
-static void consider(fs_flood *flood, fs_cell cell)
-{
-    const int64_t worse = further(cell, flood->nearest, flood->wanted);
-    if (worse < 0 || (worse == 0 && further(cell, flood->nearest, flood->start) < 0))
-        flood->nearest = cell;
-}
-
 bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget)
 {
     const fs_move_graph *graph = search->graph;
@@ -37,7 +25,9 @@ bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget)
         const fs_chunk chunk = *taken;
         fs_queue_recycle(&search->queue, taken);
         for (size_t i = 0; i < chunk.count; i++) {
-            consider(flood, fs_cell_of(graph, chunk.cells[i]));
+            const fs_cell cell = fs_cell_of(graph, chunk.cells[i]);
+            if (fs_is_better_substitute(cell, flood->nearest, flood->wanted, flood->start))
+                flood->nearest = cell;
             for (size_t move = 0; move < graph->moves; move++) {
                 const size_t next = fs_node_after(graph, chunk.cells[i], move);
                 if (fs_move_is_allowed(graph, chunk.cells[i], move) &&

@@ -1,7 +1,8 @@
 #include "search/flow_field.h"
 
 enum {
-    CHECKS_AN_UPDATE = 4 /* Of the budget. */
+    CHECKS_AN_UPDATE = 4, /* Of the budget. */
+    WORD_BITS = 64
 };
 
 void fs_flow_field_lay_out(fs_flow_field *field, fs_arena *arena, const fs_terrain *terrain,
@@ -9,6 +10,7 @@ void fs_flow_field_lay_out(fs_flow_field *field, fs_arena *arena, const fs_terra
 {
     *field = (fs_flow_field){.terrain = terrain, .search = search, .restart = FS_RESTART_ALL};
     FS_TAKE(arena, field->goals, terrain->graph.node_count, 1);
+    FS_TAKE(arena, field->new_goals, terrain->graph.node_count / WORD_BITS + 1, 1);
     fs_region_lay_out(&field->changed, arena, terrain->layers.bounds);
     fs_repair_lay_out(&field->repair, arena, fs_box_area(terrain->layers.bounds), field->goals);
 }
@@ -26,22 +28,40 @@ static void restart(fs_flow_field *field, fs_restart which)
 
 void fs_flow_field_clear_goals(fs_flow_field *field)
 {
-    const fs_span span = field->goal_span;
-    memset(field->goals + span.first, 0, span.end - span.first);
-    field->goal_span = (fs_span){0};
-    const bool escapes_are_half_repaired = field->changed.count > 0;
-    restart(field, escapes_are_half_repaired ? FS_RESTART_ALL : FS_RESTART_OPEN);
+    const fs_span span = field->new_goal_span;
+    memset(field->new_goals + span.first, 0, (span.end - span.first) * sizeof *field->new_goals);
+    field->new_goal_span = (fs_span){0};
+    field->has_new_goals = true;
 }
 
 void fs_flow_field_add_goal(fs_flow_field *field, fs_cell goal)
 {
     const size_t node = fs_node_of(&field->terrain->graph, goal);
-    field->goals[node] = 1;
-    field->goal_span = fs_span_union(field->goal_span, (fs_span){node, node + 1});
+    const size_t word = node / WORD_BITS;
+    field->new_goals[word] |= UINT64_C(1) << node % WORD_BITS;
+    field->new_goal_span = fs_span_union(field->new_goal_span, (fs_span){word, word + 1});
+}
+
+static void adopt_goals(fs_flow_field *field)
+{
+    const fs_span span = field->goal_span;
+    memset(field->goals + span.first, 0, span.end - span.first);
+    field->goal_span = (fs_span){0};
+    for (size_t word = field->new_goal_span.first; word < field->new_goal_span.end; word++)
+        for (uint64_t bits = field->new_goals[word]; bits; bits &= bits - 1) {
+            const size_t node = word * WORD_BITS + (size_t)__builtin_ctzll(bits);
+            field->goals[node] = 1;
+            field->goal_span = fs_span_union(field->goal_span, (fs_span){node, node + 1});
+        }
+    field->has_new_goals = false;
+    const bool escapes_are_half_repaired = field->changed.count > 0;
+    restart(field, escapes_are_half_repaired ? FS_RESTART_ALL : FS_RESTART_OPEN);
 }
 
 void fs_flow_field_begin(fs_flow_field *field)
 {
+    if (field->has_new_goals)
+        adopt_goals(field);
     fs_terrain_list_changes(field->terrain, field->revision, &field->changed);
     field->revision = field->terrain->revision;
     if (field->changed.area > fs_box_area(field->changed.bounds) / 2)
@@ -76,7 +96,7 @@ static void clear(fs_flow_field *field, int64_t *budget)
             return;
     }
     fs_repair_begin(&field->repair);
-    fs_dijkstra_begin(search, field->terrain->least_rate);
+    fs_dijkstra_begin(search, field->terrain->rates.whole.least);
     enter(field, all ? FS_FIELD_SEEDING : FS_FIELD_CHECKING);
 }
 

@@ -44,6 +44,12 @@ typedef struct fs_flow_field {
     uint8_t *goals; /* [nodes]: 1 on each goal, which counts only while its cell is open. */
     fs_span goal_span;
 
+    /* The goals for the next round, if `has_new_goals`: a bit for each node, and a span of words.
+     */
+    uint64_t *new_goals;
+    fs_span new_goal_span;
+    bool has_new_goals;
+
     uint64_t revision; /* Of the terrain, up to which its changes are in the labels or `changed`. */
     fs_region changed;
     fs_restart restart;
@@ -55,7 +61,7 @@ typedef struct fs_flow_field {
 void fs_flow_field_lay_out(fs_flow_field *field, fs_arena *arena, const fs_terrain *terrain,
                            fs_dijkstra *search);
 
-/* This abandons a round that is under way. */
+/* These count from the next round that begins. */
 void fs_flow_field_clear_goals(fs_flow_field *field);
 void fs_flow_field_add_goal(fs_flow_field *field, fs_cell goal);
 

@@ -4,8 +4,7 @@
 
 void fs_queue_lay_out(fs_queue *queue, fs_arena *arena, size_t cells)
 {
-    /* Each bucket may end in a chunk that is nearly empty. */
-    queue->capacity = (uint32_t)((cells + cells / 4) / FS_CHUNK_CELLS + FS_BUCKETS + 3);
+    queue->capacity = fs_queue_capacity_for(cells + cells / 4);
     if (FS_TAKE(arena, queue->chunks, queue->capacity, 1))
         queue->chunks[0].count = FS_CHUNK_CELLS;
     fs_queue_clear(queue);

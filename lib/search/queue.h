@@ -33,6 +33,12 @@ typedef struct fs_queue {
     bool overflowed;    /* An entry was dropped for want of room. */
 } fs_queue;
 
+/* In chunks. Each bucket may end in one that is nearly empty. */
+static inline uint32_t fs_queue_capacity_for(size_t entries)
+{
+    return (uint32_t)(entries / FS_CHUNK_CELLS + FS_BUCKETS + 3);
+}
+
 /* With room for every cell once, and for a quarter of them again. */
 void fs_queue_lay_out(fs_queue *queue, fs_arena *arena, size_t cells);
 void fs_queue_clear(fs_queue *queue);
@@ -83,6 +89,16 @@ static inline void fs_queue_recycle(fs_queue *queue, fs_chunk *chunk)
 {
     chunk->next = queue->spare;
     queue->spare = (uint32_t)(chunk - queue->chunks);
+}
+
+/* Take the newest entry from a bucket that has one. */
+static inline uint32_t fs_queue_pop(fs_queue *queue, size_t bucket)
+{
+    fs_chunk *chunk = queue->chunks + queue->heads[bucket];
+    const uint32_t entry = chunk->cells[--chunk->count];
+    if (chunk->count == 0)
+        fs_queue_recycle(queue, fs_queue_take(queue, bucket));
+    return entry;
 }
 
 #endif

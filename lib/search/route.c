@@ -45,7 +45,7 @@ foresim_status fs_route_explain(const fs_search *search, fs_cell start)
         return verdict == FORESIM_OK ? FORESIM_IN_PROGRESS : verdict;
     const size_t escaped = fs_answer_escape(answer, fs_node_of(graph, start));
     if (answer->request.kind == FS_TRIP_REQUEST &&
-        !fs_same_cell(fs_cell_of(graph, escaped), answer->heuristic.from))
+        !fs_same_cell(fs_cell_of(graph, escaped), answer->first_open))
         return FORESIM_ERROR_STATE;
     if (!fs_is_open(graph, escaped))
         return FORESIM_START_BLOCKED;
@@ -101,6 +101,9 @@ foresim_status fs_route_walk(const fs_search *search, fs_point start, fs_cell *f
     size_t cells = 1;
     for (size_t move; (move = fs_answer_move(answer, cell)) != FORESIM_NO_MOVE; cells++)
         cell = fs_cell_after(cell, move);
+    /* Near a discount, a cell off the trip's route may be settled though its next is not. */
+    if (!fs_label_is_goal(fs_label_at(&answer->labels, fs_node_of(answer->graph, cell))))
+        return FORESIM_ERROR_STATE;
     *count = cells;
     return verdict;
 }

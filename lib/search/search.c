@@ -29,19 +29,41 @@ bool fs_search_ask(fs_search *search, const fs_request *request)
     search->request = *request;
     if (!is_new)
         return false;
-    search->is_asked_anew = true;
-    search->stage = FS_SEARCH_IDLE;
     if (request->kind == FS_FIELD_REQUEST)
         fs_flow_field_clear_goals(&search->field);
+    const bool is_running = search->stage == FS_SEARCH_RUNNING;
+    if (is_running && request->kind == FS_TRIP_REQUEST &&
+        search->round_request.kind == FS_TRIP_REQUEST &&
+        fs_trip_follow_start(&search->trip, request)) {
+        search->is_asked_anew = false;
+        return true;
+    }
+    search->is_asked_anew = true;
+    if (!is_running || !search->has_abandoned || request->kind != search->round_request.kind)
+        search->stage = FS_SEARCH_IDLE;
+    search->has_abandoned |= is_running;
     return true;
+}
+
+void fs_search_forget_answer(fs_search *search)
+{
+    search->answer.request.kind = FS_NO_REQUEST;
+    search->is_asked_anew = true;
+    search->has_abandoned = false;
+    search->stage = FS_SEARCH_IDLE;
+    fs_flow_field_lose_labels(&search->field);
 }
 
 void fs_search_forget(fs_search *search)
 {
-    search->request.kind = search->answer.request.kind = FS_NO_REQUEST;
-    search->is_asked_anew = true;
-    search->stage = FS_SEARCH_IDLE;
-    fs_flow_field_lose_labels(&search->field);
+    search->request.kind = FS_NO_REQUEST;
+    fs_search_forget_answer(search);
+}
+
+void fs_search_drop_outdated_round(fs_search *search)
+{
+    if (search->is_asked_anew)
+        search->stage = FS_SEARCH_IDLE;
 }
 
 static void spoil_spare(fs_search *search)
@@ -49,16 +71,19 @@ static void spoil_spare(fs_search *search)
     search->dijkstra.written = (fs_span){0, search->terrain->graph.node_count};
 }
 
-double *fs_search_borrow_scratch(fs_search *search)
+void *fs_search_borrow_scratch(fs_search *search)
 {
-    FS_ASSERT(search->answer.labels.values != search->spare.values);
+    FS_ASSERT(!fs_search_has_answer(search) ||
+              search->answer.labels.values != search->spare.values);
     spoil_spare(search);
-    return (double *)(void *)search->spare.values;
+    return search->spare.values;
 }
 
 static void begin_running(fs_search *search)
 {
     search->stage = FS_SEARCH_RUNNING;
+    search->is_asked_anew = false;
+    search->round_request = search->request;
     search->round_revision = search->terrain->revision;
     if (search->request.kind == FS_FIELD_REQUEST) {
         fs_flow_field_begin(&search->field);
@@ -102,7 +127,7 @@ static void copy_answer_aside(fs_search *search, int64_t *budget)
 
 static fs_answer answer_of_field(const fs_search *search)
 {
-    return (fs_answer){.request = search->request,
+    return (fs_answer){.request = search->round_request,
                        .graph = &search->terrain->graph,
                        .labels = search->dijkstra.labels,
                        .verdict = fs_flow_field_verdict(&search->field)};
@@ -118,13 +143,13 @@ bool fs_search_run_round(fs_search *search, int64_t *budget, bool may_be_interru
     if (search->stage == FS_SEARCH_COPYING)
         return false;
 
-    const bool is_field = search->request.kind == FS_FIELD_REQUEST;
+    const bool is_field = search->round_request.kind == FS_FIELD_REQUEST;
     search->dijkstra.is_torn =
         search->round_revision != search->terrain->revision || search->terrain->is_in_round;
     if (is_field ? !fs_flow_field_run(&search->field, budget) : !fs_trip_run(&search->trip, budget))
         return false;
     search->answer = is_field ? answer_of_field(search) : search->trip.answer;
-    search->is_asked_anew = false;
+    search->has_abandoned = false;
     search->stage = FS_SEARCH_IDLE;
     return true;
 }

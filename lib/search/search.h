@@ -10,6 +10,9 @@
  * The terrain may be shared, and so may change between two steps of a round. The round then goes on
  * all the same, because beginning again could starve it. Its answer is not current, and the next
  * round repairs it.
+ *
+ * Nor can requests starve it. A trip follows a start that moves. Any other new request abandons the
+ * round under way, but not twice in a row: the second time, it waits for that round to end.
  */
 #ifndef FS_SEARCH_SEARCH_H
 #define FS_SEARCH_SEARCH_H
@@ -26,9 +29,11 @@ typedef enum fs_search_stage {
 typedef struct fs_search {
     const fs_terrain *terrain;
     fs_request request;
-    bool is_asked_anew; /* Whether the request has changed since the answer was found. */
+    bool is_asked_anew; /* Whether the request has changed since the latest round began. */
+    bool has_abandoned; /* Whether a round has been abandoned since one last ended. */
 
     fs_search_stage stage;
+    fs_request round_request;
     uint64_t round_revision; /* The terrain's, when the latest round began. */
     fs_dijkstra dijkstra;
     fs_labels spare; /* Equal to a field's labels outside `dijkstra.written`. */
@@ -41,19 +46,25 @@ typedef struct fs_search {
 void fs_search_lay_out(fs_search *search, fs_arena *arena, const fs_terrain *terrain);
 
 /*
- * Abandon any round that is under way, for a request whose goals the caller then adds to the field.
- * Returns false, and does nothing, if this is the present request.
+ * Make a request. If that is for a field, the caller then adds its goals to the field. Returns
+ * false, and does nothing, if this is the present request.
  */
 bool fs_search_ask(fs_search *search, const fs_request *request);
+
+/* Drop the answer and any round under way, which frees the labels for other uses. */
+void fs_search_forget_answer(fs_search *search);
 
 /* Drop both the request and the answer, whose cells mean nothing once the terrain has moved. */
 void fs_search_forget(fs_search *search);
 
+/* Abandon a round that is for an earlier request, since a solve with no budget cannot starve. */
+void fs_search_drop_outdated_round(fs_search *search);
+
 /* Begin a round or go on with it, until `*budget` is spent. Returns whether the round has ended. */
 bool fs_search_run_round(fs_search *search, int64_t *budget, bool may_be_interrupted);
 
-/* Memory for [nodes] doubles, which lasts until the next round. The search must be current. */
-double *fs_search_borrow_scratch(fs_search *search);
+/* Memory for [nodes] doubles, which lasts until the next round. No answer may lie aside in it. */
+void *fs_search_borrow_scratch(fs_search *search);
 
 static inline bool fs_search_has_answer(const fs_search *search)
 {

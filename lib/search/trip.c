@@ -1,7 +1,9 @@
 #include "search/trip.h"
 
 enum {
-    FIRST_REACH = 4
+    FIRST_REACH = 4,
+    FURTHEST_FOLLOWED = 256, /* In cells. The heuristic still aims at where the start first was. */
+    WORTHWHILE_SAVINGS = 4   /* What the usual rate must add to a trip's bound, in savings. */
 };
 
 /* The answer so far, with the labels as they are now. */
@@ -19,17 +21,52 @@ static void finish(fs_trip *trip)
 
 static void begin_flood(fs_trip *trip, foresim_status verdict)
 {
-    if (trip->answer.verdict != FORESIM_OK) {
+    if (trip->has_flooded) {
         finish(trip); /* Even the nearest cell costs more than a label can hold. */
         return;
     }
-    trip->answer.verdict = verdict;
-    trip->flood = fs_flood_begin(trip->search, trip->answer.heuristic.from, trip->goal);
+    fs_answer *answer = &trip->answer;
+    answer->verdict = answer->verdict == FORESIM_OK ? verdict : answer->verdict;
+    trip->flood = fs_flood_begin(trip->search, answer->first_open, answer->request.to);
+    trip->has_flooded = true;
     trip->phase = FS_TRIP_FLOODING;
 }
 
+static void replace_goal_out_of_reach(fs_trip *trip, int64_t *budget)
+{
+    const fs_terrain *terrain = trip->terrain;
+    const fs_cell from = trip->answer.first_open;
+    if (terrain->is_in_round || fs_components_connect(&terrain->components, from, trip->goal))
+        return;
+    const bool is_open = fs_is_open(&terrain->graph, fs_node_of(&terrain->graph, trip->goal));
+    trip->answer.verdict = is_open ? FORESIM_NO_ROUTE : FORESIM_GOAL_BLOCKED;
+    trip->goal = fs_components_nearest(&terrain->components, from, trip->goal, budget);
+}
+
+/* Under the usual rate where the discounts can save little, and otherwise under the least. */
+static void aim_search(fs_trip *trip)
+{
+    const fs_rate_bounds *rates = &trip->terrain->rates.whole;
+    const fs_cell from = trip->answer.first_open;
+    const uint32_t moves = trip->terrain->graph.moves;
+    const fs_heuristic usual = fs_heuristic_from(from, rates->usual, moves);
+    const double bound = fs_heuristic_bound(&usual, trip->goal);
+    const double saving = (double)rates->discounts * sqrt(2) * rates->usual;
+    if (rates->discounts == 0 ||
+        bound * (1 - rates->least / rates->usual) <= WORTHWHILE_SAVINGS * saving) {
+        fs_dijkstra_begin_toward(trip->search, rates->least, from, HUGE_VAL);
+        return;
+    }
+    const fs_heuristic onward = fs_heuristic_from(trip->goal, rates->usual, moves);
+    const double by_way_of =
+        fs_heuristic_bound(&usual, fs_box_nearest_cell(rates->discounted, from)) +
+        fs_heuristic_bound(&onward, fs_box_nearest_cell(rates->discounted, trip->goal));
+    fs_dijkstra_begin_toward(trip->search, rates->usual, from, HUGE_VAL);
+    trip->search->discounts = (fs_discounts){saving, by_way_of - saving};
+}
+
 /* The start is open, or its escape is labelled. */
-static void begin_search(fs_trip *trip)
+static void begin_search(fs_trip *trip, int64_t *budget)
 {
     const fs_move_graph *graph = &trip->terrain->graph;
     const fs_answer *answer = answer_of(trip);
@@ -40,17 +77,19 @@ static void begin_search(fs_trip *trip)
         return;
     }
     const size_t open = fs_answer_escape(answer, fs_node_of(graph, first));
-    const fs_cell from = fs_cell_of(graph, open);
-    fs_dijkstra_begin_toward(trip->search, trip->terrain->least_rate, from, HUGE_VAL);
-    trip->answer.heuristic = trip->search->heuristic;
+    trip->answer.first_open = fs_cell_of(graph, open);
     if (!fs_is_open(graph, open)) {
         finish(trip);
-    } else if (!fs_is_open(graph, fs_node_of(graph, trip->goal))) {
-        begin_flood(trip, FORESIM_GOAL_BLOCKED);
-    } else {
-        fs_dijkstra_offer(trip->search, fs_node_of(graph, trip->goal), FS_GOAL_LABEL);
-        trip->phase = FS_TRIP_SEARCHING;
+        return;
     }
+    replace_goal_out_of_reach(trip, budget);
+    if (!fs_is_open(graph, fs_node_of(graph, trip->goal))) {
+        begin_flood(trip, FORESIM_GOAL_BLOCKED);
+        return;
+    }
+    aim_search(trip);
+    fs_dijkstra_offer(trip->search, fs_node_of(graph, trip->goal), FS_GOAL_LABEL);
+    trip->phase = FS_TRIP_SEARCHING;
 }
 
 /* No exit outside the square is this near; with none outside, there is no limit. */
@@ -61,13 +100,13 @@ static double longest_sure_escape(const fs_trip *trip)
     return covers_map ? HUGE_VAL : trip->reach;
 }
 
-static void begin_at_start(fs_trip *trip)
+static void begin_at_start(fs_trip *trip, int64_t *budget)
 {
     const fs_move_graph *graph = &trip->terrain->graph;
     const fs_cell from = trip->answer.request.from;
     fs_labels_clear_lazily(&trip->search->labels);
     if (graph->zones[fs_node_of(graph, from)] != FS_INFLATION_ZONE) {
-        begin_search(trip);
+        begin_search(trip, budget);
         return;
     }
     fs_dijkstra_begin_toward(trip->search, 1, from, longest_sure_escape(trip));
@@ -86,13 +125,11 @@ void fs_trip_begin(fs_trip *trip, const fs_terrain *terrain, fs_dijkstra *search
         .answer = {.request = *request,
                    .graph = &terrain->graph,
                    .verdict = request->to.x < 0 ? FORESIM_GOAL_OUTSIDE : FORESIM_OK,
-                   .heuristic.from = FS_NO_CELL,
-                   .trip_cost = -1},
+                   .first_open = FS_NO_CELL,
+                   .settled_bound = -1},
     };
-    if (request->from.x >= 0 && request->to.x >= 0) {
-        begin_at_start(trip);
+    if (request->from.x >= 0 && request->to.x >= 0)
         return;
-    }
     fs_labels_clear_lazily(&search->labels);
     finish(trip);
 }
@@ -120,24 +157,23 @@ static void escape(fs_trip *trip, int64_t *budget)
         return;
     const size_t start = fs_node_of(&trip->terrain->graph, trip->answer.request.from);
     if (fs_label_cost(fs_label_at(&trip->search->labels, start)) <= longest_sure_escape(trip)) {
-        begin_search(trip);
+        begin_search(trip, budget);
         return;
     }
     trip->reach *= 2;
-    begin_at_start(trip);
+    trip->phase = FS_TRIP_STARTING;
 }
 
 static void search(fs_trip *trip, int64_t *budget)
 {
     if (!fs_dijkstra_spread(trip->search, budget))
         return;
-    const size_t start = fs_node_of(&trip->terrain->graph, trip->answer.heuristic.from);
-    const fs_label label = fs_label_at(&trip->search->labels, start);
-    if (!fs_label_is_reached(label)) {
+    if (!fs_label_is_reached(fs_label_at(&trip->search->labels, trip->search->target))) {
         begin_flood(trip, FORESIM_NO_ROUTE);
         return;
     }
-    trip->answer.trip_cost = fs_label_cost(label);
+    trip->answer.heuristic = trip->search->heuristic;
+    trip->answer.settled_bound = fs_dijkstra_settled_bound(trip->search);
     finish(trip);
 }
 
@@ -146,18 +182,46 @@ static void flood(fs_trip *trip, int64_t *budget)
     if (!fs_flood_spread(&trip->flood, trip->search, budget))
         return;
     trip->goal = trip->flood.nearest;
-    begin_at_start(trip);
+    trip->phase = FS_TRIP_STARTING;
+}
+
+static void run_until(fs_trip *trip, fs_trip_phase end, int64_t *budget)
+{
+    static void (*const phases[])(fs_trip *, int64_t *) = {
+        [FS_TRIP_STARTING] = begin_at_start, [FS_TRIP_SEEDING_EXITS] = seed_exits,
+        [FS_TRIP_ESCAPING] = escape,         [FS_TRIP_SEARCHING] = search,
+        [FS_TRIP_FLOODING] = flood,
+    };
+    while (trip->phase<end && * budget> 0)
+        phases[trip->phase](trip, budget);
+}
+
+bool fs_trip_find_ends(fs_trip *trip)
+{
+    run_until(trip, FS_TRIP_SEARCHING, &(int64_t){FS_NO_BUDGET});
+    return trip->phase == FS_TRIP_SEARCHING;
+}
+
+/* A* runs from the goal, so its labels hold for any start. It need only go on until that is one. */
+bool fs_trip_follow_start(fs_trip *trip, const fs_request *request)
+{
+    const fs_terrain *terrain = trip->terrain;
+    const fs_cell from = request->from;
+    if (trip->phase != FS_TRIP_SEARCHING || trip->has_flooded ||
+        request->goals != trip->answer.request.goals || from.x < 0 ||
+        !fs_is_open(&terrain->graph, fs_node_of(&terrain->graph, from)) ||
+        fs_squared_distance(from, trip->search->heuristic.from) >
+            (int64_t)FURTHEST_FOLLOWED * FURTHEST_FOLLOWED ||
+        (!terrain->is_in_round && !fs_components_connect(&terrain->components, from, trip->goal)))
+        return false;
+    trip->answer.request = *request;
+    trip->answer.first_open = from;
+    trip->search->target = fs_node_of(&terrain->graph, from);
+    return true;
 }
 
 bool fs_trip_run(fs_trip *trip, int64_t *budget)
 {
-    static void (*const phases[])(fs_trip *, int64_t *) = {
-        [FS_TRIP_SEEDING_EXITS] = seed_exits,
-        [FS_TRIP_ESCAPING] = escape,
-        [FS_TRIP_SEARCHING] = search,
-        [FS_TRIP_FLOODING] = flood,
-    };
-    while (trip->phase != FS_TRIP_DONE && *budget > 0)
-        phases[trip->phase](trip, budget);
+    run_until(trip, FS_TRIP_DONE, budget);
     return trip->phase == FS_TRIP_DONE;
 }

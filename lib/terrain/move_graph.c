@@ -124,9 +124,10 @@ static void mark_move(const patch *p, const fs_move_graph *graph, fs_cell start,
     const uint8_t *allowed = &p->allowed[start.y][start.x];
     const uint8_t bit = (uint8_t)(1U << move);
     for (size_t x = 0; x < FS_TILE; x++) {
-        const bool passes = (from[x] != FS_WALL_ZONE) & (to[x] <= from[x]) & (to[x] >= lowest[x]) &
-                            (left[x] <= from[x]) & (right[x] <= from[x]);
-        masks[x] |= allowed[x] & (passes ? bit : 0);
+        const uint8_t sides = left[x] > right[x] ? left[x] : right[x];
+        const uint8_t worst = to[x] > sides ? to[x] : sides;
+        const int passes = (from[x] != FS_WALL_ZONE) & (worst <= from[x]) & (to[x] >= lowest[x]);
+        masks[x] |= allowed[x] & bit & (uint8_t)-passes;
     }
     if (!p->has_radius)
         return;

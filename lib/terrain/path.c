@@ -78,16 +78,23 @@ static fs_line_price measure(const fs_terrain *terrain, const double *from, cons
 }
 
 /*
- * A leg between neighbours is a move, which the graph has judged; so is a leg within one cell.
- * Only the radius is then left to check, and not even that while a start that is too near a wall
- * escapes.
+ * A leg between neighbours is a move, which the graph has judged if it is fresh there; so is a leg
+ * within one cell. Only the radius is then left to check, and not even that while a start that is
+ * too near a wall escapes.
  */
-static bool is_leg_clear(const fs_layers *layers, fs_point from, fs_point to, bool is_escaping)
+static bool is_leg_clear(const fs_terrain *terrain, fs_point from, fs_point to, bool is_escaping)
 {
+    const fs_layers *layers = &terrain->layers;
     const fs_line line =
         fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
     if (line.across > 1 || line.down > 1)
         return fs_line_is_clear(layers, from, to);
+    const size_t move = fs_move_between(line.at, line.end);
+    if (move < FS_MAX_MOVES && !fs_terrain_is_fresh(terrain, line.at) &&
+        !(move < layers->moves ? fs_layers_permits(layers, line.at, move) &&
+                                     (is_escaping || fs_has_room_to_move(layers, line.at, move))
+                               : fs_line_is_clear(layers, from, to)))
+        return false;
     return is_escaping || fs_keeps_radius(layers, from, to);
 }
 
@@ -111,8 +118,7 @@ static double cost_of_leg(const fs_terrain *terrain, const double *leg, bool is_
     const fs_point b = on_map(&terrain->layers, leg + 2);
     const fs_line_price moves = measure(terrain, leg, leg + 2);
     const bool has_moves = isfinite(moves.cost);
-    if (has_moves ? !is_leg_clear(&terrain->layers, a, b, is_escaping)
-                  : !fs_path_allows_leg(terrain, a, b))
+    if (has_moves ? !is_leg_clear(terrain, a, b, is_escaping) : !fs_path_allows_leg(terrain, a, b))
         return HUGE_VAL;
     if (has_moves && moves.length > 0 && (is_escaping || (fs_is_centre(a) && fs_is_centre(b))))
         return moves.cost / moves.length * fs_distance(a, b);
@@ -171,6 +177,15 @@ size_t fs_path_straighten(const fs_terrain *terrain, double *points, size_t coun
         memmove(points + 2 * kept, points + 2 * at, 2 * sizeof *points);
     }
     return kept;
+}
+
+double fs_path_length(const fs_path *path)
+{
+    double length = 0;
+    for (size_t i = 1; i < path->count; i++)
+        length +=
+            fs_distance(fs_point_at(path->points + 2 * i - 2), fs_point_at(path->points + 2 * i));
+    return length;
 }
 
 void fs_path_append(fs_path *path, fs_point position)

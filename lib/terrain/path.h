@@ -20,6 +20,8 @@ typedef struct fs_path {
     size_t count;
 } fs_path;
 
+double fs_path_length(const fs_path *path);
+
 /* A point that repeats the last is left out. */
 void fs_path_append(fs_path *path, fs_point position);
 

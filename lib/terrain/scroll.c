@@ -75,9 +75,11 @@ static void scroll_graph(fs_terrain *terrain, fs_cell by)
     scroll_nodes(graph, graph->costs, sizeof(real) * (graph->per_move ? FS_MAX_MOVES : 1), by);
     if (graph->clearance_range > 0)
         scroll_nodes(graph, graph->clearances, sizeof(fs_clearance), by);
-    for (size_t i = 0; i < fs_box_tile_count(bounds); i++)
-        terrain->tile_rates[i] = fs_move_graph_least_rate(graph, fs_box_tile(bounds, i));
-    terrain->may_raise_least = true;
+    for (size_t i = 0; i < fs_box_tile_count(bounds); i++) {
+        const fs_rate_bounds rates = fs_rates_measure(graph, &terrain->adopted, i);
+        fs_rates_set(&terrain->rates, i, &rates);
+    }
+    fs_region_add(&terrain->unlabelled, bounds);
 
     const fs_box sound = fs_box_grown(kept_part(bounds, by), -terrain->wall_range);
     fs_terrain_invalidate(terrain, (fs_box){0, 0, bounds.right, sound.top});

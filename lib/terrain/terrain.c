@@ -3,11 +3,12 @@
 #include "geometry/nearest.h"
 #include "terrain/clearance.h"
 
-/* Stands in for the least rate of a map on which nothing can move. */
-#define MOST_LEAST_RATE 1e6
-
 enum {
-    SPARE_HISTORY = 256 /* So that even a small map remembers many small changes. */
+    SPARE_HISTORY = 256,  /* So that even a small map remembers many small changes. */
+    LABELS_AN_UPDATE = 4, /* Of the budget. */
+    TILES_WORTH_A_THREAD = 32,
+    LARGEST_BATCH = 256, /* Of boxes that are prepared together. */
+    MOST_WORKERS = LARGEST_BATCH / TILES_WORTH_A_THREAD
 };
 
 static void lay_out_layers(fs_layers *layers, fs_arena *arena, bool one_way)
@@ -40,14 +41,24 @@ void fs_terrain_lay_out(fs_terrain *terrain, fs_arena *arena, const fs_terrain_s
     fs_move_graph_place(&terrain->graph, layers, bounds);
 
     const int32_t range = fs_max_int(shape->clearance_range, fs_layers_radius_range(layers));
-    fs_distance_transform_lay_out(&terrain->transform, arena, range);
+    terrain->context = shape->context;
+    terrain->workers = fs_min(fs_min(shape->context->config.threads, MOST_WORKERS),
+                              fs_max(1, fs_box_tile_count(bounds) / TILES_WORTH_A_THREAD));
+    FS_TAKE(arena, terrain->transforms, terrain->workers, 1);
+    for (size_t i = 0; i < terrain->workers; i++)
+        fs_distance_transform_lay_out(terrain->transforms ? terrain->transforms + i
+                                                          : &(fs_distance_transform){0},
+                                      arena, range);
     terrain->wall_range = range + 1;
     fs_region_lay_out(&terrain->pending, arena, bounds);
     fs_region_lay_out(&terrain->unprepared, arena, bounds);
-    terrain->least_rate = MOST_LEAST_RATE;
+    fs_region_lay_out(&terrain->unlabelled, arena, bounds);
+    fs_rates_lay_out(&terrain->rates, arena, bounds);
+    fs_components_lay_out(&terrain->components, arena, &terrain->graph);
+    if (!shape->per_move && !shape->one_way && layers->moves == FS_MAX_MOVES)
+        fs_jump_points_lay_out(&terrain->jump_points, arena, bounds);
     terrain->history_length = fs_box_tile_count(bounds) + SPARE_HISTORY;
-    FS_TAKE(arena, terrain->history, terrain->history_length, 1);
-    if (FS_TAKE(arena, terrain->tile_rates, fs_box_tile_count(bounds), 1))
+    if (FS_TAKE(arena, terrain->history, terrain->history_length, 1))
         fs_terrain_invalidate(terrain, bounds);
 }
 
@@ -81,50 +92,85 @@ static void adopt_changes(fs_terrain *terrain, const fs_pricing *pricing, int64_
         fs_region_add(&terrain->unprepared, layers->bounds);
 }
 
-static void prepare_box(fs_terrain *terrain, const fs_pricing *pricing, fs_box box)
+/* Each box lies in a tile of its own, so threads can prepare them in any order. */
+typedef struct batch {
+    fs_terrain *terrain;
+    const fs_pricing *pricing;
+    size_t count;
+    atomic_size_t next;
+    fs_box boxes[LARGEST_BATCH];
+    fs_rate_bounds rates[LARGEST_BATCH];
+} batch;
+
+static size_t tile_of(const fs_terrain *terrain, fs_box box)
 {
-    const fs_box bounds = terrain->layers.bounds;
-    fs_move_graph_prepare(&terrain->graph, &terrain->adopted, &terrain->transform, box);
-    if (pricing->apply)
-        pricing->apply(pricing->argument, box);
-
-    terrain->history[++terrain->revision % terrain->history_length] = box;
-
-    const size_t tile = fs_box_tile_of(bounds, (fs_cell){box.left, box.top});
-    const double rate = fs_move_graph_least_rate(&terrain->graph, fs_box_tile(bounds, tile));
-    terrain->may_raise_least |=
-        terrain->tile_rates[tile] <= terrain->least_rate && rate > terrain->tile_rates[tile];
-    terrain->tile_rates[tile] = rate;
-    terrain->least_rate = fmin(terrain->least_rate, rate);
+    return fs_box_tile_of(terrain->layers.bounds, (fs_cell){box.left, box.top});
 }
 
-/* The least rate can rise again, so that a cheap cell which is gone does not weaken A*. */
-static void end_round(fs_terrain *terrain)
+static void prepare_boxes(void *argument, size_t worker)
 {
-    if (terrain->may_raise_least) {
-        terrain->least_rate = MOST_LEAST_RATE;
-        for (size_t i = 0; i < fs_box_tile_count(terrain->layers.bounds); i++)
-            terrain->least_rate = fmin(terrain->least_rate, terrain->tile_rates[i]);
+    batch *b = argument;
+    const fs_terrain *terrain = b->terrain;
+    for (size_t i; (i = atomic_fetch_add(&b->next, 1)) < b->count;) {
+        fs_move_graph_prepare(&terrain->graph, &terrain->adopted, terrain->transforms + worker,
+                              b->boxes[i]);
+        if (b->pricing->apply)
+            b->pricing->apply(b->pricing->argument, worker, b->boxes[i]);
+        b->rates[i] =
+            fs_rates_measure(&terrain->graph, &terrain->adopted, tile_of(terrain, b->boxes[i]));
     }
-    FS_ASSERT(terrain->least_rate >= FS_LEAST_RATE);
-    terrain->may_raise_least = terrain->is_in_round = false;
-    terrain->is_searchable = true;
+}
+
+static void prepare_batch(fs_terrain *terrain, const fs_pricing *pricing, int64_t *budget)
+{
+    batch b;
+    b.terrain = terrain;
+    b.pricing = pricing;
+    atomic_init(&b.next, 0);
+    for (b.count = 0; b.count < LARGEST_BATCH && terrain->unprepared.count > 0 && *budget > 0;
+         b.count++) {
+        b.boxes[b.count] = fs_region_take(&terrain->unprepared);
+        *budget -= (int64_t)fs_box_area(b.boxes[b.count]) * pricing->updates_a_cell;
+    }
+    fs_parallel_for(terrain->context, prepare_boxes, &b,
+                    fs_min(terrain->workers, fs_max(1, b.count / TILES_WORTH_A_THREAD)));
+    for (size_t i = 0; i < b.count; i++) {
+        terrain->history[++terrain->revision % terrain->history_length] = b.boxes[i];
+        fs_rates_set(&terrain->rates, tile_of(terrain, b.boxes[i]), b.rates + i);
+        fs_region_add(&terrain->unlabelled, fs_box_grown(b.boxes[i], 1));
+    }
+}
+
+static void label_tile(fs_terrain *terrain, int64_t *budget)
+{
+    const fs_box bounds = terrain->layers.bounds;
+    const size_t tile = tile_of(terrain, fs_region_take(&terrain->unlabelled));
+    fs_components_label(&terrain->components, tile);
+    if (terrain->jump_points.rows.words)
+        fs_jump_points_mark(&terrain->jump_points, &terrain->graph, fs_box_tile(bounds, tile));
+    *budget -= (int64_t)fs_box_area(fs_box_tile(bounds, tile)) / LABELS_AN_UPDATE;
 }
 
 bool fs_terrain_run_round(fs_terrain *terrain, const fs_pricing *pricing, int64_t *budget)
 {
-    FS_ASSERT(terrain->has_graph && terrain->is_in_round == (terrain->unprepared.count > 0));
+    FS_ASSERT(terrain->has_graph && (terrain->is_in_round || terrain->unprepared.count == 0));
     if (!terrain->is_in_round)
         adopt_changes(terrain, pricing, budget);
     terrain->is_in_round = true;
-    while (terrain->unprepared.count > 0 && *budget > 0) {
-        const fs_box box = fs_region_take(&terrain->unprepared);
-        prepare_box(terrain, pricing, box);
-        *budget -= (int64_t)fs_box_area(box) * pricing->updates_a_cell;
-    }
-    if (terrain->unprepared.count == 0)
-        end_round(terrain);
-    return !terrain->is_in_round;
+    while (terrain->unprepared.count > 0 && *budget > 0)
+        prepare_batch(terrain, pricing, budget);
+    if (terrain->unprepared.count > 0)
+        return false;
+    while (terrain->unlabelled.count > 0 && *budget > 0)
+        label_tile(terrain, budget);
+    if (terrain->unlabelled.count > 0 || !fs_components_join(&terrain->components, budget))
+        return false;
+
+    fs_rates_tighten(&terrain->rates, terrain->layers.bounds);
+    FS_ASSERT(terrain->rates.whole.least >= FS_LEAST_RATE);
+    terrain->is_in_round = false;
+    terrain->is_searchable = true;
+    return true;
 }
 
 void fs_terrain_list_changes(const fs_terrain *terrain, uint64_t revision, fs_region *region)

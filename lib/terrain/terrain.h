@@ -5,16 +5,18 @@
  *
  *     layers  --pending-->  adopted  --unprepared-->  graph
  *
- * The host writes to `layers`. A round of the update first adopts all that is pending, and then
- * prepares the graph tile by tile. Changes that arrive meanwhile wait for the next round, so a map
- * that never rests cannot keep a round from ending. Outside the two regions, the graph is exactly
- * that of the present layers.
+ * The host writes to `layers`. A round of the update first adopts all that is pending, then
+ * prepares the graph tile by tile, and last finds its components and jump points. Changes that
+ * arrive meanwhile wait for the next round, so a map that never rests cannot keep a round from
+ * ending. Outside the two regions, the graph is exactly that of the present layers.
  */
 #ifndef FS_TERRAIN_TERRAIN_H
 #define FS_TERRAIN_TERRAIN_H
 
 #include "geometry/region.h"
-#include "terrain/move_graph.h"
+#include "terrain/components.h"
+#include "terrain/jump_points.h"
+#include "terrain/rates.h"
 
 /* A budget counts the cells that a search expands. Copying or clearing a cell is far less work. */
 enum {
@@ -34,16 +36,21 @@ typedef struct fs_terrain {
     fs_layers adopted; /* Has its own walls and masks. Newer costs may mix with older ones. */
     bool has_graph;    /* A Value Iteration Network reads the layers alone. */
     fs_move_graph graph;
-    fs_distance_transform transform;
+    const foresim_context *context;
+    size_t workers;                    /* How many threads may prepare tiles at once. */
+    fs_distance_transform *transforms; /* [workers] */
     int32_t wall_range; /* How many cells away a wall can affect the graph; pricing may raise it. */
 
     fs_region pending, unprepared;
     bool is_in_round;
     bool is_searchable; /* Whether every tile has been prepared where the map now lies. */
 
-    double *tile_rates;   /* [tiles]: the least cost of a unit of length in each. */
-    double least_rate;    /* None of those is less. */
-    bool may_raise_least; /* Whether a tile that had the least rate has become dearer. */
+    fs_rates rates;
+
+    /* These two are the graph's only between rounds. `unlabelled` is where they lag. */
+    fs_components components;
+    fs_jump_points jump_points;
+    fs_region unlabelled;
 
     /* Revision r prepared history[r % history_length]. From that, searches learn what to repair. */
     uint64_t revision; /* With no graph, it counts changes to the layers. */
@@ -57,12 +64,13 @@ typedef struct fs_terrain {
 typedef struct fs_pricing {
     void (*adopt)(void *argument, fs_box box); /* For each changed box, as a round begins. */
     bool (*begin)(void *argument); /* After those. Returns whether the whole map is to be priced. */
-    void (*apply)(void *argument, fs_box box); /* For each box that has just been prepared. */
+    void (*apply)(void *argument, size_t worker, fs_box box); /* For each box just prepared. */
     void *argument;
     int64_t updates_a_cell; /* What preparing a cell counts for, with this. */
 } fs_pricing;
 
 typedef struct fs_terrain_shape {
+    const foresim_context *context;
     bool one_way;
     bool has_graph;
     bool per_move;           /* As in the move graph. */
@@ -87,7 +95,13 @@ static inline bool fs_terrain_is_current(const fs_terrain *terrain)
     return terrain->pending.count == 0 && !terrain->is_in_round;
 }
 
-/* Whether the graph at one cell is. */
+/* Whether it has jump points, and each move costs its length. */
+static inline bool fs_terrain_is_even(const fs_terrain *terrain)
+{
+    return terrain->jump_points.rows.words && !terrain->rates.whole.is_uneven;
+}
+
+/* Whether the graph at one cell is that of the present layers. */
 static inline bool fs_terrain_is_fresh(const fs_terrain *terrain, fs_cell cell)
 {
     return terrain->has_graph && !fs_region_contains(&terrain->pending, cell) &&

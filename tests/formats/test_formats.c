@@ -1,8 +1,10 @@
-/* Room and episode files. Grid data and images are tested through the driver. */
+/* Room, episode and trip files. Grid data and images are tested through the driver. */
 #include "support.h"
 
 #include <foresim/formats.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define ROOM(name, rest)                                                                           \
     "{\"format\": \"foresim-room/1\", \"name\": \"" name "\", \"kind\": \"Living_Room\", "         \
@@ -12,6 +14,7 @@
     "\"solid\": false}"
 #define BARE "\"cells\": [[0, 0]], \"objects\": []"
 #define HEADER "room,x,z,rotation,horizon,target\n"
+#define TRIP_HEADER "from_x,from_y,to_x,to_y\n"
 
 static const char *write_text(const char *name, const char *text)
 {
@@ -207,6 +210,93 @@ START_TEST(ambiguous_names_other_encodings_and_empty_folders_are_refused)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    uint32_t first_line;
+} trip_spellings[] = {
+    {"from_x,from_y,to_x,to_y,from_yaw,to_yaw\n-0.25,1.5,30,4,0.5,-3\n0,0,0,0,,1\n", 2},
+    {"\xef\xbb\xbf"
+     "From X;From-Y;FROM_YAW;ToX;to.y;To Yaw\r\n-0,25;1,5;0,5;30;4;-3\r\n0;0;#N/A;0;0;1",
+     2},
+    {"Monday's trips\n,,\n\nto_yaw\tnote\tto_y\tto_x\tfrom_yaw\tfrom_y\tfrom_x\n\t\t\n"
+     "-3\t\"a, b\"\t4.0\t3e1\t.5\t+1.50\t-0.25\n\n1\t\t0\t0\t\t0\t0\n\n",
+     6},
+    {"# from_x, from_y, to_x, to_y, to_yaw, from_yaw\n-2.5e-01,1.5,30,4,-3,0.5\n0,0,0,0,1,nan", 2},
+};
+
+START_TEST(trips_read_the_same_however_they_were_saved)
+{
+    foresim_trip_list *list;
+    OK(foresim_trip_list_read(write_text("trips.csv", trip_spellings[_i].text), &list));
+    const foresim_trip_row expected = {
+        sizeof expected, trip_spellings[_i].first_line, -0.25, 1.5, 30, 4, 0.5, -3};
+    ck_assert_uint_eq(foresim_trip_list_count(list), 2);
+    ck_assert(same_bits(foresim_trip_list_get(list, 0), &expected, sizeof expected));
+    const foresim_trip_row *second = foresim_trip_list_get(list, 1);
+    ck_assert(isnan(second->from_yaw) && second->to_yaw == 1);
+    ck_assert_ptr_null(foresim_trip_list_get(list, 2));
+    foresim_trip_list_destroy(list);
+}
+END_TEST
+
+START_TEST(trips_need_no_yaws)
+{
+    foresim_trip_list *list;
+    OK(foresim_trip_list_read(write_text("trips.csv", TRIP_HEADER "1,2,3,4\n"), &list));
+    const foresim_trip_row *row = foresim_trip_list_get(list, 0);
+    ck_assert(row->to_y == 4 && isnan(row->from_yaw) && isnan(row->to_yaw));
+    foresim_trip_list_destroy(list);
+    ck_assert(foresim_trip_list_count(NULL) == 0 && !foresim_trip_list_get(NULL, 0));
+    foresim_trip_list_destroy(NULL);
+}
+END_TEST
+
+static const char *const bad_trips[][2] = {
+    {"", "has no header line that names the columns, such as 'from_x'"},
+    {"1,2,3,4\n", "has no header"},
+    {"from_x,from_y,from_yaw,to_x,to_yaw\n", "line 1: the header lacks the column 'to_y'"},
+    {"from_x,from_y,to_x,to_y,to_yaw,TO_YAW\n", "'to_yaw' stands twice"},
+    {TRIP_HEADER, "no trip"},
+    {TRIP_HEADER "\n1,2,3\n", "line 3: to_y is missing"},
+    {TRIP_HEADER "1,nan,3,4\n", "line 2: from_y is 'nan', expected a number"},
+    {TRIP_HEADER "1,2,-,4\n", "to_x is '-'"},
+    {TRIP_HEADER "1,2,3,4.5.6\n", "to_y is '4.5.6'"},
+    {TRIP_HEADER "1,5,2,3,4\n", "line 2 has more fields than the header"},
+    {TRIP_HEADER "\"1,200\",2,3,4\n", "line 2: from_x is '1,200', which may be decimals"},
+    {"from_x,from_y,to_x,to_y,to_yaw\n1,2,3,4,north\n", "line 2: to_yaw is 'north'"},
+};
+
+START_TEST(a_bad_trip_file_is_explained)
+{
+    foresim_trip_list *list = NULL;
+    FAILS(foresim_trip_list_read(write_text("trips.csv", bad_trips[_i][0]), &list),
+          FORESIM_ERROR_FORMAT, bad_trips[_i][1]);
+    ck_assert(strstr(foresim_last_error(), "trips.csv: ") && !list);
+}
+END_TEST
+
+START_TEST(numbers_of_any_length_have_the_bits_that_strtod_gives)
+{
+    enum {
+        ROWS = 2000
+    };
+    static char text[64 * ROWS] = TRIP_HEADER;
+    static double expected[ROWS];
+    char *end = text + strlen(TRIP_HEADER);
+    for (size_t i = 0; i < ROWS; i++) {
+        const double number = ldexp((double)foresim_seed(1, i), -40 - (int)(i % 31));
+        const int length = sprintf(end, "%.*f,0,0,0\n", (int)(i % 19), i % 2 ? number : -number);
+        expected[i] = strtod(end, NULL);
+        end += length;
+    }
+    foresim_trip_list *list;
+    OK(foresim_trip_list_read(write_text("trips.csv", text), &list));
+    for (size_t i = 0; i < ROWS; i++)
+        ck_assert(same_bits(&foresim_trip_list_get(list, i)->from_x, &expected[i], sizeof(double)));
+    foresim_trip_list_destroy(list);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_room_of_version_1_opens_whole);
@@ -216,4 +306,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_episode_file_is_explained, 0, COUNT(bad_episodes));
     tcase_add_test(tests, errands_take_any_class_and_angle_and_need_no_horizon);
     tcase_add_test(tests, ambiguous_names_other_encodings_and_empty_folders_are_refused);
+    tcase_add_loop_test(tests, trips_read_the_same_however_they_were_saved, 0,
+                        COUNT(trip_spellings));
+    tcase_add_test(tests, trips_need_no_yaws);
+    tcase_add_loop_test(tests, a_bad_trip_file_is_explained, 0, COUNT(bad_trips));
+    tcase_add_test(tests, numbers_of_any_length_have_the_bits_that_strtod_gives);
 }

@@ -52,6 +52,14 @@ static foresim_status read_others(void)
     return status;
 }
 
+static foresim_status read_trips(void)
+{
+    foresim_trip_list *list = NULL;
+    const foresim_status status = foresim_trip_list_read(SEED("trips/spreadsheet.csv"), &list);
+    foresim_trip_list_destroy(list);
+    return status;
+}
+
 static foresim_status write_map(void)
 {
     foresim_map_contents contents;
@@ -62,7 +70,7 @@ static foresim_status write_map(void)
 }
 
 enum {
-    JOBS = 9
+    JOBS = 10
 };
 
 static foresim_status run(int job)
@@ -86,6 +94,8 @@ static foresim_status run(int job)
     case 7:
         return foresim_image_read_labels(SEED("image/grey.png"), NULL, 0, &(uint32_t){0},
                                          &(uint32_t){0});
+    case 8:
+        return read_trips();
     default:
         return foresim_image_write_png(written_image, pixels, sizeof pixels, 64, 64);
     }

@@ -57,6 +57,20 @@ void fuzz_scenario(const uint8_t *bytes, size_t size)
     foresim_scenario_destroy(scenario);
 }
 
+void fuzz_trips(const uint8_t *bytes, size_t size)
+{
+    foresim_trip_list *list;
+    if (!accepted(foresim_trip_list_read(write_input("trips.csv", bytes, size), &list)))
+        return;
+    require(foresim_trip_list_count(list) > 0);
+    for (size_t i = 0; i < foresim_trip_list_count(list); i++) {
+        const foresim_trip_row *r = foresim_trip_list_get(list, i);
+        require(isfinite(r->from_x) && isfinite(r->from_y) && !isinf(r->from_yaw));
+        require(isfinite(r->to_x) && isfinite(r->to_y) && !isinf(r->to_yaw));
+    }
+    foresim_trip_list_destroy(list);
+}
+
 static void read_pose_log(const char *path, const char *columns)
 {
     foresim_pose_log *log;

@@ -23,6 +23,7 @@ static const struct {
     {"ros_map", fuzz_ros_map},
     {"scenario", fuzz_scenario},
     {"snapshots", fuzz_snapshots},
+    {"trips", fuzz_trips},
 };
 
 foresim_context *context;

@@ -184,9 +184,81 @@ START_TEST(bad_graphs_and_rewards_are_refused)
 }
 END_TEST
 
+START_TEST(a_trip_in_any_slices_earns_what_the_reference_does)
+{
+    for (int i = 0; i < 97 * _i; i++)
+        noise();
+    problem p = solved_problem(0);
+    foresim_graph *graph;
+    foresim_graph_trip *trip;
+    OK(foresim_graph_create(context, p.starts, NODES + 1, p.targets, p.edges, &graph));
+    OK(foresim_graph_trip_create(graph, &trip));
+    for (uint32_t goal = 0; goal < NODES; goal++) {
+        double expected[NODES];
+        for (uint32_t node = 0; node < NODES; node++)
+            p.node_rewards[node] = node == goal ? 0 : -INFINITY;
+        reference_values(&p, expected);
+        for (uint32_t start = 0; start < NODES; start++) {
+            EXPECT(foresim_graph_trip_set_ends(trip, start, goal) == FORESIM_OK);
+            while (foresim_graph_trip_solve(trip, p.edge_rewards, p.edges, below(4)) ==
+                   FORESIM_IN_PROGRESS) {
+            }
+            uint32_t path[NODES];
+            size_t count;
+            double reward;
+            const foresim_status status =
+                foresim_graph_trip_path(trip, path, NODES, &count, &reward);
+            EXPECT(status == (isinf(expected[start]) ? FORESIM_NO_ROUTE : FORESIM_OK));
+            if (status != FORESIM_OK)
+                continue;
+            EXPECT(path[0] == start && path[count - 1] == goal);
+            EXPECT_NEAR(reward, expected[start], 1e-6);
+            EXPECT_NEAR(earned_along(&p, path, count), expected[start], 1e-6);
+        }
+    }
+    foresim_graph_trip_destroy(trip);
+    foresim_graph_destroy(graph);
+    foresim_graph_plan_destroy(p.plan);
+}
+END_TEST
+
+START_TEST(a_short_trip_reads_only_the_edges_near_it)
+{
+    enum {
+        RING = 10000
+    };
+    uint32_t *starts = scratch(RING + 1, sizeof *starts);
+    uint32_t *targets = scratch(RING, sizeof *targets);
+    float *rewards = scratch(RING, sizeof *rewards);
+    for (uint32_t node = 0; node < RING; node++) {
+        starts[node + 1] = node + 1;
+        targets[node] = (node + 1) % RING;
+        rewards[node] = node < 20 ? -1 : NAN;
+    }
+    foresim_graph *graph;
+    foresim_graph_trip *trip;
+    OK(foresim_graph_create(context, starts, RING + 1, targets, RING, &graph));
+    OK(foresim_graph_trip_create(graph, &trip));
+    FAILS(foresim_graph_trip_solve(trip, rewards, RING, 0), FORESIM_ERROR_STATE, "no ends");
+    FAILS(foresim_graph_trip_set_ends(trip, 0, RING), FORESIM_ERROR_ARGUMENT, "goal is");
+    OK(foresim_graph_trip_set_ends(trip, 5, 15));
+    ck_assert_int_eq(foresim_graph_trip_solve(trip, rewards, RING, 10), FORESIM_IN_PROGRESS);
+    OK(foresim_graph_trip_solve(trip, rewards, RING, 10));
+    OK(foresim_graph_trip_set_ends(trip, 5, 21));
+    FAILS(foresim_graph_trip_solve(trip, rewards, RING, 0), FORESIM_ERROR_ARGUMENT,
+          "edge_rewards[20]");
+    rewards[20] = -1;
+    OK(foresim_graph_trip_solve(trip, rewards, RING, 0));
+    foresim_graph_trip_destroy(trip);
+    foresim_graph_destroy(graph);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, values_and_paths_match_the_reference, 0, 45);
     tcase_add_loop_test(tests, the_gradient_matches_central_differences, 0, 45);
+    tcase_add_loop_test(tests, a_trip_in_any_slices_earns_what_the_reference_does, 0, seeds(10));
+    tcase_add_test(tests, a_short_trip_reads_only_the_edges_near_it);
     tcase_add_test(tests, bad_graphs_and_rewards_are_refused);
 }

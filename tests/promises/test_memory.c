@@ -20,6 +20,7 @@ typedef struct handles {
     foresim_trainer *watching;
     foresim_graph *graph;
     foresim_graph_plan *graph_plan;
+    foresim_graph_trip *graph_trip;
     foresim_env *point_mass, *gridnav;
     foresim_room *assembled;
     foresim_demos *demos;
@@ -67,6 +68,8 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_planner_load_file(h->context, path, &h->cost_planners[1]));
     TRY(foresim_plan_create(h->cost_planners[1], &plan, &h->plans[1]));
     TRY(foresim_terrain_create(h->cost_planners[1], &plan, &h->terrain));
+    TRY(foresim_terrain_create_index(h->terrain, 100));
+    TRY(foresim_terrain_create_index(h->terrain, 0));
     TRY(foresim_plan_create_on_terrain(h->terrain, &h->sharing));
     TRY(foresim_trainer_create_following(h->cost_planners[0], &following, &h->following));
     TRY(foresim_planner_create_with_front_end(h->cost_planners[0], &front, &h->seeing[0]));
@@ -75,6 +78,7 @@ static foresim_status create_everything(handles *h)
     TRY(foresim_trainer_create_watching(h->seeing[1], &imitation, &h->watching));
     TRY(foresim_graph_create(h->context, (uint32_t[]){0, 0}, 2, NULL, 0, &h->graph));
     TRY(foresim_graph_plan_create(h->graph, &graph_plan, &h->graph_plan));
+    TRY(foresim_graph_trip_create(h->graph, &h->graph_trip));
     TRY(foresim_env_create_point_mass(h->context, &point_mass, &h->point_mass));
     TRY(foresim_gridworld_create(h->context, &world, &h->world));
     TRY(foresim_trainer_create_imitation(h->planners[0], &imitation, &h->trainers[0]));
@@ -169,6 +173,7 @@ static void destroy_everything(const handles *h)
     foresim_trainer_destroy(h->watching);
     foresim_graph_destroy(h->graph);
     foresim_graph_plan_destroy(h->graph_plan);
+    foresim_graph_trip_destroy(h->graph_trip);
     foresim_env_destroy(h->point_mass);
     foresim_imagination_destroy(h->imagination);
     foresim_trainer_destroy(h->foresight);

@@ -181,7 +181,8 @@ static bool roll_and_route(void *argument)
     bool worked = true;
     for (int round = 0; round < 4; round++)
         worked &= foresim_terrain_set_origin(map->terrain, round, 0) == FORESIM_OK &&
-                  foresim_terrain_update(map->terrain, 0) == FORESIM_OK &&
+                  (round % 2 ? foresim_terrain_update_index
+                             : foresim_terrain_update)(map->terrain, 0) == FORESIM_OK &&
                   foresim_plan_route(map->plan, 9, 0.5, 80, 80, FORESIM_ROUTE_SMOOTH, points, AREA,
                                      &count) == FORESIM_OK &&
                   foresim_terrain_nearest_free(map->terrain, 0, 0, 9, found, found + 1) == 0 &&
@@ -192,12 +193,13 @@ static bool roll_and_route(void *argument)
 
 START_TEST(a_shared_terrain_rolls_and_is_searched_steadily)
 {
-    foresim_planner *planner = cost_planner(8, 16, 8, 0, 0.3F);
+    foresim_planner *planner = cost_planner(8, _i ? 0 : 16, 8, 0, 0.3F);
     foresim_plan_config config = plan_config(SIDE, SIDE);
     config.resolution = 1;
-    config.radius = 1.5;
+    config.radius = _i ? 0.3 : 1.5;
     shared_map map;
     OK(foresim_terrain_create(planner, &config, &map.terrain));
+    OK(foresim_terrain_create_index(map.terrain, (size_t)2000 * AREA));
     OK(foresim_plan_create_on_terrain(map.terrain, &map.plan));
     ck_assert_int_eq(watch(roll_and_route, &map), STEADY);
     foresim_plan_destroy(map.plan);
@@ -214,6 +216,14 @@ static bool walk_a_graph(void *plan)
            foresim_graph_plan_path(plan, 0, nodes, 2, &count) == FORESIM_OK && count == 2;
 }
 
+static bool take_a_trip(void *trip)
+{
+    uint32_t nodes[2];
+    return foresim_graph_trip_set_ends(trip, 0, 1) == FORESIM_OK &&
+           foresim_graph_trip_solve(trip, (float[]){-1}, 1, 0) == FORESIM_OK &&
+           foresim_graph_trip_path(trip, nodes, 2, &(size_t){0}, &(double){0}) == FORESIM_OK;
+}
+
 START_TEST(a_graph_is_planned_steadily)
 {
     CONFIG(graph_plan_config, config);
@@ -222,6 +232,10 @@ START_TEST(a_graph_is_planned_steadily)
     OK(foresim_graph_create(context, (uint32_t[]){0, 1, 1}, 3, (uint32_t[]){1}, 1, &graph));
     OK(foresim_graph_plan_create(graph, &config, &plan));
     ck_assert_int_eq(watch(walk_a_graph, plan), STEADY);
+    foresim_graph_trip *trip;
+    OK(foresim_graph_trip_create(graph, &trip));
+    ck_assert_int_eq(watch(take_a_trip, trip), STEADY);
+    foresim_graph_trip_destroy(trip);
     foresim_graph_plan_destroy(plan);
     foresim_graph_destroy(graph);
 }
@@ -313,7 +327,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_watch_catches_each_offence);
     tcase_add_loop_test(tests, each_kind_of_model_answers_steadily, 0, SPECIMEN_COUNT);
     tcase_add_test(tests, a_changing_map_is_replanned_steadily);
-    tcase_add_test(tests, a_shared_terrain_rolls_and_is_searched_steadily);
+    tcase_add_loop_test(tests, a_shared_terrain_rolls_and_is_searched_steadily, 0, 2);
     tcase_add_test(tests, a_graph_is_planned_steadily);
     tcase_add_test(tests, a_crowd_of_the_default_size_plays_steadily);
     tcase_add_test(tests, a_mapper_searches_steadily);

@@ -197,7 +197,8 @@ START_TEST(threads_search_one_terrain)
     OK(foresim_planner_create_costs(shared, &costs, &planner));
     OK(foresim_terrain_create(planner, &config, &terrain));
     OK(foresim_terrain_set_map(terrain, (uint32_t[]){30, 30, 1, 1}, (uint8_t[]){1}, 1));
-    OK(foresim_terrain_update(terrain, 0));
+    OK(foresim_terrain_create_index(terrain, (size_t)2000 * AREA));
+    OK(_i ? foresim_terrain_update_index(terrain, 0) : foresim_terrain_update(terrain, 0));
     searching *jobs = scratch(THREADS, sizeof *jobs);
     for (size_t i = 0; i < THREADS; i++)
         jobs[i].terrain = terrain;
@@ -208,6 +209,39 @@ START_TEST(threads_search_one_terrain)
     foresim_terrain_destroy(terrain);
     foresim_planner_destroy(planner);
     foresim_context_destroy(shared);
+}
+END_TEST
+
+START_TEST(the_pool_prices_a_terrain_as_one_thread_does)
+{
+    const size_t side = 260;
+    const size_t area = side * side;
+    uint8_t *walls = scratch(area, 1);
+    for (size_t i = 0; i < area; i++)
+        walls[i] = below(200) == 0;
+    float *costs = scratch(2 * area, 8 * sizeof *costs);
+    for (uint32_t i = 0; i < 2; i++) {
+        foresim_context *own = uncounted_context(1 + 2 * i);
+        CONFIG(costs_config, network);
+        foresim_plan_config config = plan_config((uint32_t)side, (uint32_t)side);
+        config.radius = 1.2;
+        foresim_planner *planner;
+        foresim_plan *plan;
+        OK(foresim_planner_create_costs(own, &network, &planner));
+        const size_t count = foresim_planner_weight_count(planner);
+        float *weights = scratch(count, sizeof *weights);
+        for (size_t j = 0; j < count; j++)
+            weights[j] = 0.03F * (float)(j % 7) - 0.09F;
+        OK(foresim_planner_set_weights(planner, weights, count));
+        OK(foresim_plan_create(planner, &config, &plan));
+        OK(foresim_plan_set_map(plan, NULL, walls, area));
+        trip(plan, 9, 9, 9, 9);
+        OK(foresim_plan_costs(plan, costs + 8 * area * i, 8 * area));
+        foresim_plan_destroy(plan);
+        foresim_planner_destroy(planner);
+        foresim_context_destroy(own);
+    }
+    ck_assert(same_bits(costs, costs + 8 * area, 8 * area * sizeof *costs));
 }
 END_TEST
 
@@ -290,7 +324,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_thousand_agents_act_as_single_calls_on_a_shared_policy_do);
     tcase_add_test(tests, threads_read_one_field_and_plan_with_one_planner);
-    tcase_add_test(tests, threads_search_one_terrain);
+    tcase_add_loop_test(tests, threads_search_one_terrain, 0, 2);
+    tcase_add_test(tests, the_pool_prices_a_terrain_as_one_thread_does);
     tcase_add_test(tests, the_pool_trains);
     tcase_add_test(tests, mappers_that_share_a_predictor_search_as_they_do_alone);
 }

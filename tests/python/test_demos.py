@@ -51,7 +51,8 @@ def test_routes_follow_the_logs_at_any_resolution(demos, learned):
         for ends in ((WEST, EAST), (EAST, WEST)):
             assert plan.route(*ends, smooth=True).points[:, 1].max() == pytest.approx(6, abs=0.25)
         assert plan.site == 0
-    shortest = demos.measure(Planner.shortest().plan(hall()))
+    # With a plane for each move, ties between the two ways round break as they do in a study.
+    shortest = demos.measure(Planner.shortest().plan(hall(), costs=np.ones((8, 40, 60))))
     assert shortest.mean() == pytest.approx(held_out.shortest, rel=0.01)
     assert demos.measure(planner.terrain(hall()).plan()).mean() < 0.3 * shortest.mean()
 

@@ -44,7 +44,7 @@ def update(env, trainer, seed):
 )
 def test_any_form_of_a_map_gives_the_same_route(grid):
     route = Planner.shortest().plan(grid).route((0, 0), (3, 0))
-    assert route.points.tolist() == [[0, 0], [0, 1], [1, 2], [2, 2], [3, 2], [3, 1], [3, 0]]
+    assert route.points.tolist() == [[0, 0], [1, 1], [1, 2], [2, 2], [3, 2], [3, 1], [3, 0]]
     assert route.length == pytest.approx(5 + 2**0.5) == route.cost
 
 

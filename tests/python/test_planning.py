@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.image import imread, imsave
+
+import foresim
 
 ROOMS = """
 @@@@@@@@@@@
@@ -304,6 +307,131 @@ def test_real_scenarios_have_their_listed_lengths(driver, data, tmp_path, name):
     np.testing.assert_allclose([float(line[4]) for line in lines[:-1]], listed, rtol=0, atol=0.01)
 
 
+# ---- Lists of trips ----
+
+TRIPS = [(1, 3, 9, 3), (1, 1, 9, 6), (0, 0, 2, 2), (2, 2, 0, 4), (1, 6, 9, 1), (2, 2, 2, 80)]
+STATUSES = ["ok", "no_route", "start_blocked", "goal_blocked", "ok", "goal_outside"]
+
+
+def write_trips(path, trips):
+    rows = [",".join(map(str, trip)) for trip in trips]
+    path.write_text("\n".join(["from_x,from_y,to_x,to_y", *rows]) + "\n")
+    return path
+
+
+def without_paths(routes):
+    return [{key: route[key] for key in ("status", "length", "cost")} for route in routes]
+
+
+@pytest.fixture
+def trips(tmp_path):
+    return write_trips(tmp_path / "trips.csv", TRIPS)
+
+
+@pytest.mark.parametrize("options", [[], ["--smooth"], ["--moves", 4], ["--radius", 0.3]])
+def test_each_row_gets_the_line_that_it_would_get_alone(driver, rooms, trips, options):
+    lines = driver("plan", rooms, "--trips", trips, "--json", *options).stdout.splitlines(True)
+    assert [json.loads(line)["status"] for line in lines] == STATUSES
+    for trip, status, line in zip(TRIPS, STATUSES, lines, strict=True):
+        ends = ["--from", pair(trip[:2]), "--to", pair(trip[2:])]
+        assert (
+            driver("plan", rooms, *ends, "--json", *options, status=status != "ok").stdout == line
+        )
+
+
+def test_text_has_one_line_for_each_row(driver, rooms, trips):
+    done = driver("plan", rooms, "--trips", trips)
+    lines = done.stdout.splitlines()
+    assert lines[0] == "line 2      ok            length      8.000  cost      8.000"
+    assert [line.split()[2] for line in lines] == STATUSES
+    assert "1 of 6 trips begin or end off the map" in done.stderr
+    assert "from 0,0 to 10,7, in cells" in done.stderr
+
+
+def test_trips_are_in_the_units_of_the_map(driver, tmp_path):
+    path = ros_map(tmp_path / "m.yaml", ROOMS, 0.5, (-10, 2, 0))
+    trips = write_trips(tmp_path / "trips.csv", [(-9.3, 4.2, -5.2, 4.3)])
+    [route] = driver.json("plan", path, "--trips", trips)
+    assert route["path"] == [[-9.25 + x / 2, 4.25] for x in range(9)]
+    assert route["length"] == route["cost"] == 4
+
+
+def test_a_spreadsheet_with_yaws_gives_the_same_routes(driver, rooms, trips, tmp_path):
+    saved = tmp_path / "saved.csv"
+    rows = [f"job;{d};{c},0;1,57;{b};{a};\r\n;;\r\n" for a, b, c, d in TRIPS]
+    header = "\ufeffMonday;;\r\nName;To Y;To X;To Yaw;From Y;From X;From Yaw\r\n"
+    saved.write_bytes((header + "".join(rows)).encode())
+    clean = driver.json("plan", rooms, "--trips", trips)
+    assert driver.json("plan", rooms, "--trips", saved) == clean
+    starts, goals = foresim.read_trips(saved)
+    assert starts.shape == goals.shape == (len(TRIPS), 2)
+    np.testing.assert_array_equal(np.hstack([starts, goals]), TRIPS)
+
+
+def test_a_bad_row_is_named_before_any_route_is_printed(driver, rooms, tmp_path):
+    trips = write_trips(tmp_path / "trips.csv", [(1, 3, 9, 3), (1, 3, "dock", 3)])
+    saying = "trips.csv: line 3: to_x is 'dock', expected a number"
+    driver.refuses("plan", rooms, "--trips", trips, saying=saying)
+    with pytest.raises(foresim.FormatError, match=saying):
+        foresim.read_trips(trips)
+
+
+@pytest.mark.parametrize("options", [[], ["--smooth"], ["--moves", 4], ["--model"]])
+def test_no_paths_leaves_out_only_the_path(driver, rooms, trips, request, options):
+    if options == ["--model"]:
+        options = ["--model", request.getfixturevalue("planner")]
+    command = ["plan", rooms, "--trips", trips, *options]
+    assert driver.json(*command, "--no-paths") == without_paths(driver.json(*command))
+
+
+def test_no_paths_on_a_single_route(driver, rooms):
+    command = ["plan", rooms, "--from", "1,3", "--to", "9,3", "--no-paths"]
+    assert driver(*command).stdout == "ok: 9 points, length 8.000 cells, cost 8.000\n"
+    assert driver.json(*command) == [{"status": "ok", "length": 8, "cost": 8}]
+
+
+def test_on_plain_ground_a_route_costs_exactly_its_length(driver, rooms, trips):
+    assert all(r["cost"] == r["length"] for r in driver.json("plan", rooms, "--trips", trips))
+
+
+def test_a_path_longer_than_any_buffer_is_whole(driver, tmp_path):
+    path = cell_map(tmp_path / "m.map", "." * 30000)
+    ends = [5, 29999, 7000, 7000, 0]
+    trips = write_trips(tmp_path / "trips.csv", [(0, 0, x, 0) for x in ends])
+    paths = [route["path"] for route in driver.json("plan", path, "--trips", trips)]
+    assert paths == [[[x, 0] for x in range(end + 1)] for end in ends]
+    lines = driver("plan", path, "--from", "0,0", "--to", "29999,0").stdout.splitlines()
+    assert lines[1:] == [f"{x},0" for x in range(30000)]
+
+
+@pytest.mark.parametrize("scale", [1e-5, 1e-2, 1, 1e5])
+def test_numbers_are_printed_to_twelve_digits(driver, tmp_path, scale):
+    """A smoothed route ends exactly where it was asked to."""
+    path = ros_map(tmp_path / "m.yaml", "." * 4, 2.0 * scale, (-4.0 * scale, -1.0 * scale, 0))
+    xs = np.random.default_rng(0).uniform(-3, 3, 300).tolist()
+    xs += [1, 0.5, 0.9999999999996, 0.9999999999995, 1.000000000005, 1.234567890125, 2.0004]
+    trips = write_trips(tmp_path / "trips.csv", [(x * scale, 0, 3.5 * scale, 0) for x in xs])
+    printed = driver("plan", path, "--trips", trips, "--smooth", "--json").stdout
+    assert re.findall(r"\[\[(.*?),", printed) == [f"{x * scale:.12g}" for x in xs]
+
+
+@pytest.mark.parametrize(
+    ("ground", "options"), [(".", []), (".", ["--moves", 4]), ("+", []), ("+", ["--radius", 0.6])]
+)
+def test_a_list_long_enough_for_an_index_has_the_same_costs(driver, tmp_path, ground, options):
+    random = np.random.default_rng(0)
+    cells = random.choice([".", ground, "@"], (30, 40), p=[0.6, 0.32, 0.08])
+    path = ros_map(tmp_path / "m.yaml", " ".join(map("".join, cells)), mode="scale")
+    few = random.integers(0, [40, 30, 40, 30], (90, 4)).tolist()
+    alone, indexed = (
+        driver.json("plan", path, "--trips", write_trips(tmp_path / "t.csv", rows), *options)
+        for rows in (few, few * 40)
+    )
+    assert indexed == indexed[:90] * 40
+    assert [r["status"] for r in indexed[:90]] == [r["status"] for r in alone]
+    assert [r["cost"] for r in indexed[:90]] == pytest.approx([r["cost"] for r in alone], rel=1e-5)
+
+
 # ---- Learning ----
 
 
@@ -479,6 +607,10 @@ def test_logs_that_teach_nothing_are_refused(driver, hall, tmp_path, log, saying
         ("plan MAP ENDS --model MAP --moves 4", "do not go together"),
         ("plan MAP ENDS --resume", "plan has no option --resume"),
         ("plan MAP --scen MAP --png MAP", "--png draws one route"),
+        ("plan MAP --trips MAP --png MAP", "--png draws one route"),
+        ("plan MAP --trips MAP --scen MAP", "or --trips CSV"),
+        ("plan MAP --trips MAP ENDS", "or --trips CSV"),
+        ("plan MAP --trips MAP", "rooms.map: has no header line"),
         ("plan missing.yaml ENDS", "missing.yaml"),
         ("train costs --map MAP --out MAP", "needs --map MAP and --demos"),
         ("train costs --map MAP --demos missing.csv", "needs --out"),

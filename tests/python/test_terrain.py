@@ -147,7 +147,8 @@ def test_a_smooth_path_has_a_cost_while_the_map_is_being_updated(shared):
     smooth, cells = plan.path((1, 1), smooth=True), plan.path((1, 1))
     assert smooth
     assert smooth.length <= smooth.cost + 1e-4
-    assert smooth.cost == cells.cost
+    assert smooth.cost == pytest.approx(smooth.length)
+    assert smooth.cost < cells.cost
 
 
 @pytest.mark.parametrize("shape", [(1, 5000), (1500, 1500)])
@@ -172,7 +173,8 @@ def test_any_form_of_a_position_gives_the_same_route(start):
 def test_the_origin_moves_and_the_walls_stay_in_the_world():
     terrain = Planner.shortest().terrain(walls_with_door(10), resolution=1, origin=(-0.5, -0.5, 0))
     plan = terrain.plan()
-    before = plan.route((20, 20), (50, 20))
+    plan.route((20, 20), (50, 20))
+    before = plan.path((20, 20))
     terrain.set_origin((9.5, 4.5))
     assert plan.origin == terrain.origin == (9.5, 4.5, 0)
     assert plan.solve()

@@ -184,8 +184,8 @@ START_TEST(an_old_route_is_withheld_once_a_wall_cuts_it)
 
     double cost;
     double length;
-    FAILS(foresim_plan_path_cost(plan, before.points, 18, &cost, &length), FORESIM_ERROR_STATE,
-          "not solved");
+    ck_assert_int_eq(foresim_plan_path_cost(plan, before.points, 18, &cost, &length),
+                     FORESIM_NO_ROUTE);
     OK(foresim_plan_solve(plan, 0));
     ck_assert_int_eq(foresim_plan_path_cost(plan, before.points, 18, &cost, &length),
                      FORESIM_NO_ROUTE);

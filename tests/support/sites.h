@@ -85,6 +85,16 @@ static inline route smooth_route_from(const foresim_plan *plan, xy from)
     return r;
 }
 
+static inline route one_call(foresim_plan *plan, xy from, xy to, uint32_t shape)
+{
+    route r = {0};
+    EXPECT(foresim_plan_route(plan, from.x, from.y, to.x, to.y, shape, NULL, 0, &r.count) >= 0);
+    r.points = scratch(2 * r.count + 1, sizeof *r.points);
+    r.status = foresim_plan_route(plan, from.x, from.y, to.x, to.y, shape, r.points, 2 * r.count,
+                                  &r.count);
+    return r;
+}
+
 static inline xy turned(xy p, double angle)
 {
     return (xy){p.x * cos(angle) - p.y * sin(angle), p.x * sin(angle) + p.y * cos(angle)};

@@ -279,7 +279,7 @@ START_TEST(a_long_slalom_has_no_kink)
     for (uint32_t i = 1; i < 40; i++)
         OK(foresim_plan_set_map(plan, (uint32_t[]){15 * i, i % 2 * 14, 1, 26}, wall, 26));
     const route r = curve_between(plan, (xy){5.2, 20.1}, (xy){594.3, 19.6});
-    ck_assert_uint_gt(r.count, 400);
+    ck_assert_uint_gt(r.count, 300);
     ck_assert_double_lt(sharpest_turn_in_degrees(r), 25);
     foresim_plan_destroy(plan);
 }

@@ -33,16 +33,6 @@ static bool same_route(route a, route b)
            same_bits(a.points, b.points, 2 * a.count * sizeof(double));
 }
 
-static route one_call(foresim_plan *plan, xy from, xy to, uint32_t shape)
-{
-    route r = {0};
-    EXPECT(foresim_plan_route(plan, from.x, from.y, to.x, to.y, shape, NULL, 0, &r.count) >= 0);
-    r.points = scratch(2 * r.count + 1, sizeof *r.points);
-    r.status = foresim_plan_route(plan, from.x, from.y, to.x, to.y, shape, r.points, 2 * r.count,
-                                  &r.count);
-    return r;
-}
-
 /* Against a new plan with a terrain of its own. */
 static void expect_field(const site *s, const foresim_plan *plan, xy goal)
 {
@@ -99,7 +89,7 @@ START_TEST(plans_on_a_changing_terrain_stay_legal_and_then_catch_up)
         if (i > 0)
             expect_field(&s, plans[i], goals[i]);
         EXPECT(same_route(one_call(plans[i], from, goals[i], FORESIM_ROUTE_CELLS),
-                          trip(fresh, from.x, from.y, goals[i].x, goals[i].y)));
+                          one_call(fresh, from, goals[i], FORESIM_ROUTE_CELLS)));
         EXPECT(same_route(one_call(plans[i], from, goals[i], FORESIM_ROUTE_SMOOTH),
                           one_call(fresh, from, goals[i], FORESIM_ROUTE_SMOOTH)));
         foresim_plan_destroy(plans[i]);
@@ -371,7 +361,7 @@ START_TEST(calls_in_the_wrong_order_are_explained)
     OK(foresim_terrain_set_origin(terrain, 1, 0));
     OK(foresim_terrain_update(terrain, 0));
     FAILS(foresim_plan_solve(plan, 0), FORESIM_ERROR_STATE, "set the goals again");
-    FAILS(foresim_plan_route(plan, 1, 1, 5, 5, 2, points, 4, &count), FORESIM_ERROR_ARGUMENT,
+    FAILS(foresim_plan_route(plan, 1, 1, 5, 5, 3, points, 4, &count), FORESIM_ERROR_ARGUMENT,
           "shape");
     FAILS(foresim_plan_route(plan, 1, 1, 5, 5, FORESIM_ROUTE_CELLS, points, 4, &count),
           FORESIM_ERROR_ARGUMENT, "10 is needed");

@@ -26,13 +26,13 @@ from .errors import (
     UnsolvableError,
     UnsupportedError,
 )
-from .graph import Graph, GraphPlan
+from .graph import Graph, GraphPlan, GraphTrip
 from .gridworld import GridWorld, Problems
 from .imagination import Imagination
 from .learning import learn_costs, learn_search
 from .logs import PoseLog, read_poses
 from .mapper import Advice, Mapper, Survey
-from .maps import Map, read_scenario
+from .maps import Map, read_scenario, read_trips
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
@@ -49,7 +49,7 @@ from .rooms import (
     read_episodes,
     read_rooms,
 )
-from .route import Route
+from .route import Route, Routes
 from .run import Run
 from .senses import Detection, Scan, Senses
 from .terrain import LineOfSight, Terrain
@@ -78,6 +78,7 @@ __all__ = [
     "FormatError",
     "Graph",
     "GraphPlan",
+    "GraphTrip",
     "GridWorld",
     "HeldOut",
     "Imagination",
@@ -100,6 +101,7 @@ __all__ = [
     "RobotResult",
     "Room",
     "Route",
+    "Routes",
     "Run",
     "Scan",
     "Score",
@@ -123,6 +125,7 @@ __all__ = [
     "read_poses",
     "read_rooms",
     "read_scenario",
+    "read_trips",
 ]
 
 if not _typing.TYPE_CHECKING:  # A type checker would take any misspelt name for such a module.

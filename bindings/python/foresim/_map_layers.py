@@ -14,7 +14,7 @@ from ._handle import Handle, call
 from ._library import settings
 from ._moves import Corners, corner_rule
 from ._planner_base import PlannerBase
-from .errors import ArgumentError
+from .errors import ArgumentError, OutOfMemoryError
 from .maps import Map
 
 Encoding = Literal["binary", "occupancy", "costmap"]
@@ -49,6 +49,7 @@ class Layout:
 
 class MapLayers(Handle):
     _layout: Layout
+    _has_index = False
 
     def __init__(
         self,
@@ -191,6 +192,33 @@ class MapLayers(Handle):
     def set_features(self, features: ArrayLike, at: ArrayLike | None = None) -> None:
         """What the planner's network sees besides walls, [channels, height, width]."""
         self._set("features", features, np.float32, self._layout.channels, at)
+
+    def build_index(self, memory: int | None = None, budget: int | None = None) -> bool:
+        """Make routes far quicker until the map next changes, and return whether that is done.
+
+        `memory` is in bytes: at first 64 for each cell, and later what it was before. If that is
+        too little, this raises OutOfMemoryError, and routes are found without an index. With a
+        `budget` it stops after about that many cell updates; call it again, without `memory`.
+        """
+        work = SLICE if budget is None else checked_budget(budget)
+        with self._changing_map():
+            if memory is not None or not self._has_index:
+                size = 0 if memory is None else whole("memory", memory, 1, 2**63 - 1)
+                call(f"{self._kind}_create_index", self, size)
+                self._has_index = True
+        while True:
+            with self._changing_map():
+                is_built = self._update_index(work)
+            if is_built or budget is not None:
+                return is_built
+
+    def _update_index(self, work: int) -> bool:
+        try:
+            return call(f"{self._kind}_update_index", self, work) == abi.FORESIM_OK
+        except OutOfMemoryError:
+            call(f"{self._kind}_create_index", self, 1)  # This gives the memory back.
+            self._has_index = False
+            raise
 
     def set_image(self, image: ArrayLike) -> None:
         """Find the hazards in an image of the whole map. They replace what `set_costs` gave."""

@@ -87,6 +87,7 @@ FORESIM_CORNERS_OF_PLANNER = 2
 FORESIM_NO_MOVE = 255
 FORESIM_ROUTE_CELLS = 0
 FORESIM_ROUTE_SMOOTH = 1
+FORESIM_ROUTE_TURNS = 2
 FORESIM_NO_SITE = -1
 FORESIM_ADAPT_NONE = 0
 FORESIM_ADAPT_HEAD = 1
@@ -163,6 +164,10 @@ class foresim_graph_plan(Opaque):
     pass
 
 
+class foresim_graph_trip(Opaque):
+    pass
+
+
 class foresim_imagination(Opaque):
     pass
 
@@ -204,6 +209,10 @@ class foresim_map(Opaque):
 
 
 class foresim_scenario(Opaque):
+    pass
+
+
+class foresim_trip_list(Opaque):
     pass
 
 
@@ -826,6 +835,19 @@ class foresim_scenario_row(c.Structure):
     )
 
 
+class foresim_trip_row(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("line", c.c_uint32),
+        ("from_x", c.c_double),
+        ("from_y", c.c_double),
+        ("to_x", c.c_double),
+        ("to_y", c.c_double),
+        ("from_yaw", c.c_double),
+        ("to_yaw", c.c_double),
+    )
+
+
 class foresim_grid_problems(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -1286,6 +1308,27 @@ FUNCTIONS = {
         Parameter("capacity", c.c_size_t),
         Parameter("count", c.POINTER(c.c_size_t)),
     ]),
+    "foresim_plan_routes": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("trips", c.POINTER(c.c_double), const=True),
+        Parameter("trips_length", c.c_size_t),
+        Parameter("shape", c.c_uint32),
+        Parameter("points", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("outcomes", c.POINTER(c.c_int32)),
+        Parameter("outcomes_length", c.c_size_t),
+        Parameter("measures", c.POINTER(c.c_double)),
+        Parameter("measures_length", c.c_size_t),
+        Parameter("served", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_plan_create_index": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("bytes", c.c_size_t),
+    ]),
+    "foresim_plan_update_index": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_plan)),
+        Parameter("budget", c.c_uint64),
+    ]),
     "foresim_plan_path": Prototype("core", c.c_int32, [
         Parameter("plan", c.POINTER(foresim_plan), const=True),
         Parameter("x", c.c_double),
@@ -1419,6 +1462,14 @@ FUNCTIONS = {
         Parameter("terrain", c.POINTER(foresim_terrain)),
         Parameter("budget", c.c_uint64),
     ]),
+    "foresim_terrain_create_index": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("bytes", c.c_size_t),
+    ]),
+    "foresim_terrain_update_index": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("budget", c.c_uint64),
+    ]),
     "foresim_terrain_nearest_free": Prototype("core", c.c_int32, [
         Parameter("terrain", c.POINTER(foresim_terrain), const=True),
         Parameter("x", c.c_double),
@@ -1493,6 +1544,31 @@ FUNCTIONS = {
         Parameter("d_node_rewards_length", c.c_size_t),
         Parameter("d_edge_rewards", c.POINTER(c.c_float)),
         Parameter("d_edge_rewards_length", c.c_size_t),
+    ]),
+    "foresim_graph_trip_create": Prototype("core", c.c_int32, [
+        Parameter("graph", c.POINTER(foresim_graph)),
+        Parameter("trip", c.POINTER(c.POINTER(foresim_graph_trip))),
+    ]),
+    "foresim_graph_trip_destroy": Prototype("core", None, [
+        Parameter("trip", c.POINTER(foresim_graph_trip)),
+    ]),
+    "foresim_graph_trip_set_ends": Prototype("core", c.c_int32, [
+        Parameter("trip", c.POINTER(foresim_graph_trip)),
+        Parameter("start", c.c_uint32),
+        Parameter("goal", c.c_uint32),
+    ]),
+    "foresim_graph_trip_solve": Prototype("core", c.c_int32, [
+        Parameter("trip", c.POINTER(foresim_graph_trip)),
+        Parameter("edge_rewards", c.POINTER(c.c_float), const=True),
+        Parameter("edge_rewards_length", c.c_size_t),
+        Parameter("budget", c.c_uint64),
+    ]),
+    "foresim_graph_trip_path": Prototype("core", c.c_int32, [
+        Parameter("trip", c.POINTER(foresim_graph_trip), const=True),
+        Parameter("nodes", c.POINTER(c.c_uint32)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+        Parameter("reward", c.POINTER(c.c_double)),
     ]),
     "foresim_imagination_config_init": Prototype("core", c.c_int32, [
         Parameter("config", c.POINTER(foresim_imagination_config)),
@@ -2360,6 +2436,20 @@ FUNCTIONS = {
     ]),
     "foresim_scenario_get": Prototype("formats", c.POINTER(foresim_scenario_row), [
         Parameter("scenario", c.POINTER(foresim_scenario), const=True),
+        Parameter("index", c.c_size_t),
+    ]),
+    "foresim_trip_list_read": Prototype("formats", c.c_int32, [
+        Parameter("path", c.c_char_p, const=True),
+        Parameter("list", c.POINTER(c.POINTER(foresim_trip_list))),
+    ]),
+    "foresim_trip_list_destroy": Prototype("formats", None, [
+        Parameter("list", c.POINTER(foresim_trip_list)),
+    ]),
+    "foresim_trip_list_count": Prototype("formats", c.c_size_t, [
+        Parameter("list", c.POINTER(foresim_trip_list), const=True),
+    ]),
+    "foresim_trip_list_get": Prototype("formats", c.POINTER(foresim_trip_row), [
+        Parameter("list", c.POINTER(foresim_trip_list), const=True),
         Parameter("index", c.c_size_t),
     ]),
     "foresim_pose_log_read": Prototype("formats", c.c_int32, [

@@ -1,4 +1,4 @@
-"""Maps and scenarios, read by the same code as the foresim command's."""
+"""Maps, scenarios and lists of trips, read by the same code as the foresim command's."""
 
 import ctypes
 import itertools
@@ -20,6 +20,10 @@ class _MapFile(Handle):
 
 class _Scenario(Handle):
     _kind = "scenario"
+
+
+class _TripList(Handle):
+    _kind = "trip_list"
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +84,11 @@ def read_scenario(path: FilePath) -> tuple[Array, Array, Array]:
         rows = (ask("scenario_get", file, i).contents for i in range(ask("scenario_count", file)))
         table = np.array([(r.from_x, r.from_y, r.to_x, r.to_y, r.length) for r in rows])
     return table[:, :2].astype(int), table[:, 2:4].astype(int), table[:, 4]
+
+
+def read_trips(path: FilePath) -> tuple[Array, Array]:
+    """The starts, [rows, 2], and goals, [rows, 2], of a CSV of from_x, from_y, to_x and to_y."""
+    with _TripList()._create("trip_list_read", path) as file:
+        rows = (ask("trip_list_get", file, i).contents for i in range(ask("trip_list_count", file)))
+        table = np.array([(r.from_x, r.from_y, r.to_x, r.to_y) for r in rows])
+    return table[:, :2].copy(), table[:, 2:].copy()

@@ -13,7 +13,7 @@ from ._arrays import Array, Position, exact, position_of
 from ._handle import ask, call
 from ._map_layers import SLICE, Layout, MapLayers, checked_budget
 from ._shared_map import SharedMap
-from .route import STATUSES, Route, RouteReader
+from .route import STATUSES, Route, RouteReader, Routes, read_routes, shape_of
 
 Answer = TypeVar("Answer")
 
@@ -45,6 +45,7 @@ class Plan(MapLayers):
 
     _kind = "plan"
     _terrain: SharedMap | None = None  # None if the map is the plan's own.
+    _owes_solve = False  # Whether the latest trip is a route's, which C leaves unsolved.
 
     @classmethod
     def _on(cls, terrain: SharedMap) -> "Plan":
@@ -81,10 +82,12 @@ class Plan(MapLayers):
         """Plan from every cell to the cheapest of one position or several. Then call `solve`."""
         array = exact("goals", np.atleast_2d(np.asarray(goals)), np.float64, [None, 2])
         call("plan_set_goals", self, array, array.size)
+        self._owes_solve = False
 
     def set_trip(self, start: ArrayLike, goal: ArrayLike) -> None:
         """Plan for one start only, which takes less work. Then call `solve`."""
         call("plan_set_trip", self, *position_of("start", start), *position_of("goal", goal))
+        self._owes_solve = False
 
     def solve(self, budget: int | None = None) -> bool:
         """Bring the plan up to date, or stop after about `budget` cell updates.
@@ -92,6 +95,7 @@ class Plan(MapLayers):
         Returns whether it is up to date. Until then, the last finished plan answers. A shared
         terrain that has changed is updated too, with half of the budget.
         """
+        self._owes_solve = False
         if budget is None:
             self._on_present_costs(self._solve_to_the_end)
             self._warn_of_unknown_site()
@@ -109,9 +113,14 @@ class Plan(MapLayers):
         while call("plan_solve", self, self._slice) != abi.FORESIM_OK:
             pass
 
+    def _solve_if_owed(self) -> None:
+        if self._owes_solve:
+            self.solve()
+
     @property
     def goal_status(self) -> str:
         """ok if the plan leads to the present goals on the present map; else why not."""
+        self._solve_if_owed()
         return STATUSES[call("plan_goal_status", self)]
 
     @property
@@ -137,25 +146,46 @@ class Plan(MapLayers):
 
     # ---- Answers ----
 
-    def route(self, start: ArrayLike, goal: ArrayLike, smooth: bool = False) -> Route:
-        """Solve one trip on the present map, and return its route. This replaces the goals."""
-        route = self._on_present_costs(
-            self._route, position_of("start", start), position_of("goal", goal), smooth
-        )
-        self._warn_of_unknown_site()
+    def route(
+        self, start: ArrayLike, goal: ArrayLike, smooth: bool = False, *, turns: bool = False
+    ) -> Route:
+        """A cheapest route on the present map. Its trip replaces the goals.
+
+        The points are the centres of its cells; or with `turns`, only of those where it begins,
+        turns and ends; or with `smooth`, a curve from exactly the start to exactly the goal.
+        """
+        ends = position_of("start", start), position_of("goal", goal)
+        route = self._on_present_costs(self._route, *ends, shape_of(smooth, turns))
+        if self._layout.expects_site:
+            self._warn_of_unknown_site()
         return route
 
-    def _route(self, start: Position, goal: Position, smooth: bool) -> Route:
-        if self._slice:
-            self.set_trip(start, goal)
-            self._solve_to_the_end()
-        return self._routes.route(self._open_pointer(), start, goal, smooth)
+    def _route(self, start: Position, goal: Position, shape: int) -> Route:
+        route = self._routes.route(self._open_pointer(), start, goal, shape)
+        self._owes_solve = not self._layout.is_vin
+        return route
+
+    def routes(
+        self, starts: ArrayLike, goals: ArrayLike, smooth: bool = False, *, turns: bool = False
+    ) -> Routes:
+        """A `route` for each row of `starts` and `goals`, [count, 2], in far less time."""
+        first = exact("starts", starts, np.float64, [None, 2])
+        trips = np.hstack([first, exact("goals", goals, np.float64, first.shape)])
+        routes = self._on_present_costs(self._read_routes, trips, shape_of(smooth, turns))
+        self._warn_of_unknown_site()
+        return routes
+
+    def _read_routes(self, trips: Array, shape: int) -> Routes:
+        routes = read_routes(self._open_pointer(), trips, shape)
+        self._owes_solve |= len(trips) > 0 and not self._layout.is_vin
+        return routes
 
     def path(self, start: ArrayLike, smooth: bool = False) -> Route:
         """Follow the solved plan from `start`, through the centres of cells.
 
         With `smooth`, as a curve from exactly the start to exactly the goal.
         """
+        self._solve_if_owed()
         with self._lock:
             return self._routes.path(self._open_pointer(), position_of("start", start), smooth)
 
@@ -176,6 +206,8 @@ class Plan(MapLayers):
         return array[: count.value] if status == abi.FORESIM_OK else array
 
     def _read(self, what: str, dtype: DTypeLike, *planes: int) -> Array:
+        if what not in ("costs", "hazards"):
+            self._solve_if_owed()
         array = np.empty((*planes, *self.shape), dtype)
         call(f"plan_{what}", self, array, array.size)
         return array
@@ -204,6 +236,7 @@ class Plan(MapLayers):
         """For a crowd, [agents, 2]: the vector that each should follow, and its value."""
         array = exact("positions", positions, np.float64, [None, 2])
         directions, values = np.empty_like(array), np.empty(len(array), np.float32)
+        self._solve_if_owed()
         steering = Steering((directions, values))
         steering.status = STATUSES[
             call("plan_sample", self, array, array.size, directions, array.size, values, len(array))
@@ -222,6 +255,7 @@ class Plan(MapLayers):
             array = None if d is None else exact(name, d, np.float32, (*planes, *self.shape))
             given += [array, 0 if array is None else array.size]
         d_factors = np.empty((self._layout.cost_planes, *self.shape), np.float32)
+        self._solve_if_owed()
         call("plan_backward", self, *given, d_factors, d_factors.size)
         return d_factors[0] if self._layout.cost_planes == 1 else d_factors
 

@@ -1,0 +1,19 @@
+/* foresim plan for many trips: one line of output for each row of a file. */
+#ifndef DRIVER_PLAN_MANY_H
+#define DRIVER_PLAN_MANY_H
+
+#include "site.h"
+
+typedef struct planning {
+    const options *o;
+    site site;
+    foresim_planner *planner;
+    bool is_vin;
+    foresim_plan *plan;
+} planning;
+
+/* For --scen, and for --trips. */
+void plan_scenario(const planning *p);
+void plan_trips(const planning *p);
+
+#endif
