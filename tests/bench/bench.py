@@ -1,18 +1,21 @@
 """Time the library beside its peers, on one thread, with both sides called from Python."""
 
 import argparse
+import os
 import statistics
 from argparse import Namespace
 from pathlib import Path
 
 import agent_races
-import crowd_routes
+import crowd_races
 import field_races
 import footprint
 import game_frames
 import learning_race
 import onnxruntime
 import ppo_races
+import route_races
+import route_times
 import scaling
 import scipy
 import search_times
@@ -89,8 +92,22 @@ def bench_trips(_: Namespace) -> None:
         show(trip_races.race_trips(name, *problem))
 
 
+def bench_routes(settings: Namespace) -> None:
+    for line in route_races.report(field_races.keep_right_planner(settings.driver)):
+        print(line, flush=True)
+    print(route_times.report_python())
+    print(route_times.report_first_route(settings.driver, settings.cpu, settings.products))
+
+
+def bench_graph(_: Namespace) -> None:
+    print(route_times.report_graph())
+
+
 def bench_crowd(_: Namespace) -> None:
-    print(crowd_routes.report())
+    rows, note = crowd_races.race_detour()
+    show(rows)
+    print(note)
+    print(crowd_races.report_frames())
 
 
 def bench_scaling(settings: Namespace) -> None:
@@ -132,7 +149,9 @@ PARTS = {
     "python": bench_python,
     "fields": bench_fields,
     "trips": bench_trips,
+    "routes": bench_routes,
     "crowd": bench_crowd,
+    "graph": bench_graph,
     "scaling": bench_scaling,
     "footprint": bench_footprint,
     "learning": bench_learning,
@@ -161,10 +180,13 @@ def main() -> None:
     parts = arguments.only or list(PARTS)
     if (arguments.cpu, arguments.products) != ("best", "auto"):
         parts = [
-            part for part in parts if part not in ("crowd", "game", "pendulum", "python")
+            part for part in parts if part not in ("game", "pendulum", "python")
         ]  # Always the best.
     for part in parts:
-        PARTS[part](arguments)
+        if part in ("routes", "crowd") and not os.environ.get("FORESIM_DATA"):
+            print(f"The part {part} needs the Moving AI maps, under FORESIM_DATA.")
+        else:
+            PARTS[part](arguments)
 
 
 if __name__ == "__main__":

@@ -59,15 +59,20 @@ def _seconds_each(work: Work, repeats: int, units_done: Callable[[], int] | None
 
 
 def race(
-    rivals: dict[str, Work], units_done: dict[str, Callable[[], int]] | None = None
+    rivals: dict[str, Work],
+    units_done: dict[str, Callable[[], int]] | None = None,
+    rounds: int = ROUNDS,
 ) -> dict[str, list[float]]:
     """Seconds a call in each round; or a unit, for a rival whose `units_done` counts them."""
     repeats = {}
     for name, work in rivals.items():
-        _seconds_each(work, 3, None)
+        if _seconds_each(work, 1, None) > 2 * SECONDS_A_TURN:
+            repeats[name] = 1
+            continue
+        _seconds_each(work, 2, None)
         repeats[name] = max(1, round(SECONDS_A_TURN / _seconds_each(work, 3, None)))
     times: dict[str, list[float]] = {name: [] for name in rivals}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, work in rivals.items():
             times[name].append(_seconds_each(work, repeats[name], (units_done or {}).get(name)))
     return times

@@ -1,6 +1,5 @@
 """One route at a time against pyastar2d and tcod, each under its own rule for moves."""
 
-import ctypes
 import functools
 import os
 import statistics
@@ -13,7 +12,6 @@ from field_races import city
 from timing import Array, Row, race, require_same
 
 import foresim
-from foresim import _library
 
 MAPS = ["den312d", "brc202d", "maze512-1-0", "Berlin_0_1024"]
 TRIPS = 12
@@ -42,20 +40,8 @@ def problems() -> dict[str, tuple[Array, Array, Array]]:
 
 
 def our_router(walls: Array, moves: int) -> Router:
-    """Through ctypes, as thinly as the peers' own bindings."""
     plan = foresim.Planner.shortest(moves, "allow").plan(walls)
-    points, count = np.empty((walls.size, 2)), ctypes.c_size_t()
-    set_trip, solve, path = (_library._bind(f"plan_{n}")[0] for n in ("set_trip", "solve", "path"))
-    handle, output = plan._open_pointer(), (points.ctypes.data, points.size, ctypes.byref(count))
-
-    def route(start: Cell, goal: Cell) -> Array:
-        set_trip(handle, *start, *goal)
-        solve(handle, 0)
-        path(handle, *start, *output)
-        return points[: count.value].copy()
-
-    route.__dict__["kept_alive"] = plan
-    return route
+    return lambda start, goal: plan.route(start, goal).points
 
 
 def pyastar_router(walls: Array) -> Router:

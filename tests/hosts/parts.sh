@@ -7,7 +7,7 @@ host_parts=(examples experiments aarch64 old-x86 fuzz windows abi threads)
 declare -A packages_of=(
     [examples]="clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime
         libnav-msgs-dev libroscpp-dev python3-actionlib-msgs python3-geometry-msgs python3-nav-msgs
-        python3-std-msgs python3-rosmaster python3-rospy lua-check ${game_tools[*]}"
+        python3-std-msgs python3-rosmaster python3-rospy librecast-dev lua-check ${game_tools[*]}"
     [aarch64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [old-x86]="check qemu-user"
     [fuzz]="clang libclang-rt-dev"
@@ -38,6 +38,8 @@ check_examples() {
     tidy examples/hosts/mpi/train.c -- "${flags[@]}"
     read -ra flags < <(system_flags roscpp nav_msgs)
     tidy examples/hosts/ros/planner_node.cpp -- -std=c++17 "${flags[@]}"
+    tidy tests/bench/peers/detour.cpp -- -std=c++17 -isystem /usr/include/recastnavigation
+    tidy tests/bench/peers/released.c -- -Itests/abi/v1/include
     luacheck --quiet --std luajit+love examples/hosts/love bindings/lua/foresim.lua
     # PyTorch's threads wait for each other by spinning, which takes minutes on a shared core.
     OMP_NUM_THREADS=1 FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts
