@@ -100,7 +100,8 @@ foresim_status fs_plan_end_curve(const foresim_plan *plan, foresim_status status
 {
     status = end_at_goal(plan, status, path);
     const fs_terrain *map = &plan->terrain->map;
-    if (fs_taut_curve_applies(map) && fs_taut_curve_fit(map, path, most_points))
+    const fs_cell first = fs_layers_locate(&map->layers, fs_point_at(path->points));
+    if (fs_taut_curve_applies(map, first) && fs_taut_curve_fit(map, path, most_points))
         return status;
     path->count = fs_path_straighten(map, path->points, path->count);
     fs_curve_fit(map, path, most_points);
@@ -127,7 +128,7 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
 
     fs_path path = {.points = points};
     if (fs_plan_begin_curve(plan, start, w.first, &path)) {
-        write_centres(plan, w, fs_taut_curve_applies(&plan->terrain->map), &path);
+        write_centres(plan, w, fs_taut_curve_applies(&plan->terrain->map, w.first), &path);
         status = fs_plan_end_curve(plan, status, &path, most_points);
     } else {
         status = FORESIM_START_BLOCKED;

@@ -2,11 +2,11 @@
 
 #include "routing/corners.h"
 #include "search/heuristic.h"
-#include "search/label.h"
 
 enum {
     MOST_ENTRIES = 512,
     MOST_BLOCKS = 512,
+    MOST_STEPS = 1 << 19, /* At the least rate. Within this, a sum keeps four bits of each. */
 
     /* Of a budget. */
     UPDATES_AN_ENTRY = 7,
@@ -338,5 +338,8 @@ bool fs_hierarchy_search(const fs_hierarchy *hierarchy, const fs_terrain *terrai
     search(&q, sides);
     scratch->work += (int64_t)q.work;
     *cost = (double)q.best;
-    return *cost < fs_label_cost(FS_UNREACHED) && write_route(&q, sides, turns);
+    /* Beside a very dear cell, a float would lose the cheap steps, and the route would wander. */
+    const double most =
+        hierarchy->is_of_corners ? HUGE_VAL : terrain->rates.whole.least * MOST_STEPS;
+    return *cost < most && write_route(&q, sides, turns);
 }

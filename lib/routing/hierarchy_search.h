@@ -8,7 +8,7 @@
 
 /*
  * Extend `turns` to `goal` by a cheapest route, and give the cost of that. Returns false, and adds
- * nothing, if there is none or the search has too little room.
+ * nothing, if there is none, or the search has too little room or precision.
  */
 bool fs_hierarchy_search(const fs_hierarchy *hierarchy, const fs_terrain *terrain,
                          fs_scratch *scratch, fs_cell goal, fs_turns *turns, double *cost);

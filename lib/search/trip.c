@@ -202,6 +202,19 @@ bool fs_trip_find_ends(fs_trip *trip)
     return trip->phase == FS_TRIP_SEARCHING;
 }
 
+/* Whether a trip from this open cell would search from the same goal, or the same substitute. */
+static bool keeps_goal(const fs_trip *trip, fs_cell from)
+{
+    const fs_terrain *terrain = trip->terrain;
+    const bool is_substitute = trip->answer.verdict != FORESIM_OK;
+    if (terrain->is_in_round)
+        return !is_substitute;
+    if (!is_substitute)
+        return fs_components_connect(&terrain->components, from, trip->goal);
+    return fs_same_cell(trip->goal, fs_components_nearest(&terrain->components, from,
+                                                          trip->answer.request.to, &(int64_t){0}));
+}
+
 /* A* runs from the goal, so its labels hold for any start. It need only go on until that is one. */
 bool fs_trip_follow_start(fs_trip *trip, const fs_request *request)
 {
@@ -212,7 +225,7 @@ bool fs_trip_follow_start(fs_trip *trip, const fs_request *request)
         !fs_is_open(&terrain->graph, fs_node_of(&terrain->graph, from)) ||
         fs_squared_distance(from, trip->search->heuristic.from) >
             (int64_t)FURTHEST_FOLLOWED * FURTHEST_FOLLOWED ||
-        (!terrain->is_in_round && !fs_components_connect(&terrain->components, from, trip->goal)))
+        !keeps_goal(trip, from))
         return false;
     trip->answer.request = *request;
     trip->answer.first_open = from;

@@ -2,8 +2,6 @@
 
 #include "geometry/bits.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_RUNS = FS_TILE_CELLS / 2,
     JOINING_PASSES = 3,
@@ -307,6 +305,19 @@ static void search_tile(nearest_search *s, fs_cell corner)
     }
 }
 
+/* The tiles whose first cells lie on the edge of `square`. */
+static void search_ring(nearest_search *s, fs_box square)
+{
+    const fs_box part = fs_box_overlap(square, s->components->graph->bounds);
+    for (int32_t y = part.top; y < part.bottom; y += FS_TILE) {
+        const bool is_whole_row = y == square.top || y == square.bottom - 1;
+        const int32_t step = is_whole_row ? FS_TILE : square.right - 1 - square.left;
+        for (int32_t x = is_whole_row ? part.left : square.left; x < part.right; x += step)
+            if (x >= part.left)
+                search_tile(s, (fs_cell){x, y});
+    }
+}
+
 /* Through square rings of tiles, until a ring is further off than the nearest cell so far. */
 fs_cell fs_components_nearest(const fs_components *components, fs_cell from, fs_cell wanted,
                               int64_t *budget)
@@ -315,16 +326,8 @@ fs_cell fs_components_nearest(const fs_components *components, fs_cell from, fs_
                         from,       fs_squared_distance(from, wanted), 0};
     const fs_cell middle = {wanted.x / FS_TILE * FS_TILE, wanted.y / FS_TILE * FS_TILE};
     search_tile(&s, middle);
-    for (int32_t ring = 0; (int64_t)ring * ring < s.least; ring += FS_TILE) {
-        const int32_t reach = ring + FS_TILE;
-        for (int32_t down = -reach; down <= reach; down += FS_TILE)
-            for (int32_t across = -reach; across <= reach;
-                 across += abs(down) == reach ? FS_TILE : 2 * reach) {
-                const fs_cell corner = {middle.x + across, middle.y + down};
-                if (fs_box_contains(components->graph->bounds, corner))
-                    search_tile(&s, corner);
-            }
-    }
+    for (int32_t ring = 0; (int64_t)ring * ring < s.least; ring += FS_TILE)
+        search_ring(&s, fs_box_grown(fs_box_of(middle), ring + FS_TILE));
     *budget -= (int64_t)(s.steps / STEPS_AN_UPDATE);
     return s.nearest;
 }

@@ -34,11 +34,11 @@ static void mark_row(const fs_move_graph *graph, size_t first, size_t width,
         const uint8_t *before = exits - graph->steps[move];
         const uint8_t bit = (uint8_t)(1U << move);
         const uint8_t mark = (move < FS_STRAIGHT_MOVES ? bit : 0) | 1U << CORNER_BIT;
-        for (size_t x = 0; x < width; x++)
-            marks[x] |=
-                (fs_forced_turns(move, before[x], exits[x]) != 0) & ((arrivals[x] & bit) != 0)
-                    ? mark
-                    : 0;
+        for (size_t x = 0; x < width; x++) {
+            const int is_forced =
+                (fs_forced_turns(move, before[x], exits[x]) != 0) & ((arrivals[x] & bit) != 0);
+            marks[x] |= mark & (uint8_t)-is_forced;
+        }
     }
     for (size_t x = 0; x < width; x++)
         marks[x] = zones[x] == FS_OPEN_ZONE ? marks[x] | 1U << OPEN_BIT : 0;

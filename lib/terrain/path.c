@@ -77,6 +77,14 @@ static fs_line_price measure(const fs_terrain *terrain, const double *from, cons
     return fs_line_measure(&terrain->graph, ends[0], ends[1]);
 }
 
+/* As between a route's turns. A graph that is current has judged each of those moves. */
+static bool repeats_one_move(const fs_terrain *terrain, fs_line line, fs_point from, fs_point to)
+{
+    const bool is_diagonal = line.across == line.down && terrain->layers.moves == FS_MAX_MOVES;
+    return (is_diagonal || line.across == 0 || line.down == 0) && fs_is_centre(from) &&
+           fs_is_centre(to) && fs_terrain_is_current(terrain);
+}
+
 /*
  * A leg between neighbours is a move, which the graph has judged if it is fresh there; so is a leg
  * within one cell. Only the radius is then left to check, and not even that while a start that is
@@ -88,7 +96,8 @@ static bool is_leg_clear(const fs_terrain *terrain, fs_point from, fs_point to, 
     const fs_line line =
         fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
     if (line.across > 1 || line.down > 1)
-        return fs_line_is_clear(layers, from, to);
+        return (is_escaping && repeats_one_move(terrain, line, from, to)) ||
+               fs_line_is_clear(layers, from, to);
     const size_t move = fs_move_between(line.at, line.end);
     if (move < FS_MAX_MOVES && !fs_terrain_is_fresh(terrain, line.at) &&
         !(move < layers->moves ? fs_layers_permits(layers, line.at, move) &&

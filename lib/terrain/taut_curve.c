@@ -163,6 +163,8 @@ bool fs_taut_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_poi
     if (line.count == 0)
         return false;
     cut_to_ends(terrain, &line);
+    if (line.count == 2 && fs_distance(ends[0], ends[1]) == 0)
+        line.count = 1;
     line.points =
         memmove(points + most_points - line.count, line.points, line.count * sizeof *points);
     path->count =

@@ -10,10 +10,11 @@
 /* A larger body needs a margin of over half a cell, which would close gaps that it fits. */
 #define FS_LARGEST_TAUT_RADIUS 0.41
 
-static inline bool fs_taut_curve_applies(const fs_terrain *terrain)
+/* To a route that begins in the cell `first`. */
+static inline bool fs_taut_curve_applies(const fs_terrain *terrain, fs_cell first)
 {
     return fs_terrain_is_even(terrain) && fs_terrain_is_current(terrain) &&
-           terrain->layers.radius <= FS_LARGEST_TAUT_RADIUS;
+           terrain->layers.radius <= FS_LARGEST_TAUT_RADIUS && fs_terrain_is_open(terrain, first);
 }
 
 /*

@@ -92,3 +92,40 @@ def test_a_trip_on_a_graph_agrees_with_its_plan_and_obeys_a_budget():
     assert waits > 300
     trip.edge_rewards[:] = -np.inf
     assert len(trip.route(0, goal)) == 0
+
+
+@pytest.mark.parametrize("shape", [{"turns": True}, {"smooth": True}])
+def test_a_way_out_of_inflated_cells_is_allowed_in_any_shape(shape):
+    cells = np.zeros((5, 12), np.uint8)
+    cells[:, :3] = 253
+    plan = Planner.shortest().plan(cells, encoding="costmap")
+    assert plan.measure(plan.route((0, 2), (10, 2), **shape).points) == pytest.approx((10, 10))
+    assert plan.path((0, 2), smooth=True).cost == pytest.approx(10)
+
+
+def test_a_curve_to_its_own_start_is_one_point():
+    plan = Planner.shortest().plan(np.zeros((9, 9)))
+    assert plan.route((3.2, 3.1), (3.2, 3.1), smooth=True).points.tolist() == [[3.2, 3.1]]
+
+
+def test_a_start_that_moves_gets_its_own_substitute_for_a_blocked_goal():
+    walls = np.zeros((100, 100), bool)
+    walls[40:61, 40:61] = True
+    plan = Planner.shortest().plan(walls)
+    plan.route((0, 0), (1, 1))
+    plan.set_trip((5, 20), (50, 50))
+    assert not plan.solve(110)
+    plan.set_trip((70, 50), (50, 50))
+    while not plan.solve(20):
+        pass
+    assert plan.path((70, 50)).points[-1].tolist() == [61, 50]
+
+
+def test_very_dear_cells_do_not_make_an_indexed_route_wander():
+    factors = np.ones((60, 100))
+    factors[:, 30:50] = 1e6
+    plan = Planner.shortest().plan(np.zeros((60, 100)), costs=factors)
+    length = plan.route((24, 13), (79, 40)).length
+    plan.build_index(memory=10_000_000)
+    plan.route((0, 0), (1, 1))
+    assert plan.route((24, 13), (79, 40)).length == length

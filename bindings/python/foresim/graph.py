@@ -130,7 +130,8 @@ class GraphTrip(Handle):
     def route(self, start: int, goal: int, budget: int | None = None) -> Array | None:
         """The walk's nodes; empty if there is none.
 
-        With a `budget`, it returns None after trying about that many edges. Ask again to go on.
+        With a `budget`, it returns None after trying about that many edges. Ask again to go on; the
+        edges that it has tried keep the rewards that they had.
         """
         last = self.graph.node_count - 1
         ends = whole("start", start, 0, last), whole("goal", goal, 0, last)
