@@ -170,13 +170,12 @@ typedef struct detours {
 static void try_row(detours *restrict best, const float *restrict onward, size_t count, float first,
                     uint32_t origin)
 {
-    for (size_t i = 0; i < count; i += FS_ROW_LANES)
-        for (size_t j = i; j < i + FS_ROW_LANES; j++) {
-            const float cost = first + onward[j];
-            const uint32_t is_better = 0U - (cost < best->costs[j]);
-            best->origins[j] = (origin & is_better) | (best->origins[j] & ~is_better);
-            best->costs[j] = cost < best->costs[j] ? cost : best->costs[j];
-        }
+    for (size_t i = 0; i < count; i++) {
+        const float cost = first + onward[i];
+        const uint32_t is_better = 0U - (cost < best->costs[i]);
+        best->origins[i] = (origin & is_better) | (best->origins[i] & ~is_better);
+        best->costs[i] = cost < best->costs[i] ? cost : best->costs[i];
+    }
 }
 
 /* Improve the arcs between the front's present column and a stretch of later ones. */
@@ -196,13 +195,15 @@ static void improve_arcs(const fs_contraction *c, size_t way, uint32_t first, si
         if (back < INFINITY)
             try_row(&best, h->costs[way] + origin + first, count, back, (uint32_t)origin);
     }
-    const size_t end = fs_min(first + count, fs_front_size(block));
-    for (uint32_t column = first > c->column ? first : c->column + 1; column < end; column++) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t column = first + (uint32_t)i;
+        if (column <= c->column || column >= fs_front_size(block))
+            continue;
         const size_t arc = to_origin + c->notes[fs_front_rank(block, column)];
-        const uint32_t origin = best.origins[column - first];
-        if (best.costs[column - first] < h->costs[way][arc]) {
-            h->costs[way][arc] = best.costs[column - first];
-            h->halves[way][arc] = (fs_halves){origin + c->column, origin + column};
+        if (best.costs[i] < h->costs[way][arc]) {
+            h->costs[way][arc] = best.costs[i];
+            h->halves[way][arc] =
+                (fs_halves){best.origins[i] + c->column, best.origins[i] + column};
         }
     }
 }

@@ -18,7 +18,6 @@ enum {
 typedef struct side {
     size_t way;
     fs_cell end, other_end;
-    size_t entry_count;
     fs_waypoint entries[MOST_ENTRIES]; /* The vertices at which the end joins the graph. */
     size_t block_count;
     uint32_t blocks[MOST_BLOCKS]; /* Those of the entries and their ancestors, ascending. */
@@ -87,23 +86,23 @@ static bool enter(query *q, side *s)
 {
     const fs_hierarchy *h = q->hierarchy;
     s->entries[0] = fs_waypoint_of(s->end);
-    s->entry_count = 1;
+    size_t count = 1;
     if (h->is_of_corners && !fs_jump_points_test(&q->terrain->jump_points, FS_CORNER_PLANE, s->end))
-        s->entry_count = fs_corners_in_reach(q->terrain, s->end, s->entries, MOST_ENTRIES);
-    if (s->entry_count > MOST_ENTRIES)
+        count = fs_corners_in_reach(q->terrain, s->end, s->entries, MOST_ENTRIES);
+    if (count > MOST_ENTRIES)
         return false;
 
     uint32_t ranks[MOST_ENTRIES];
-    for (size_t i = 0; i < s->entry_count; i++) /* First, so that the cache misses overlap. */
+    for (size_t i = 0; i < count; i++) /* First, so that the cache misses overlap. */
         ranks[i] = rank_of(q, s->entries[i]);
     s->block_count = 0;
-    for (size_t i = 0; i < s->entry_count; i++)
+    for (size_t i = 0; i < count; i++)
         if (!list_blocks(h, s, h->blocks_of[ranks[i]]))
             return false;
     order_blocks(h, s);
-    for (size_t i = 0; i < s->entry_count; i++)
+    for (size_t i = 0; i < count; i++)
         s->costs[ranks[i]] = fs_octile_length(s->end, fs_cell_at(s->entries[i]));
-    q->work += s->entry_count * UPDATES_AN_ENTRY;
+    q->work += count * UPDATES_AN_ENTRY;
     return true;
 }
 

@@ -29,9 +29,9 @@ static fs_cell draw_end(const fs_terrain *terrain, uint64_t seed, fs_cell from)
 {
     const fs_box bounds = terrain->graph.bounds;
     for (uint64_t i = 0; i < TRIES_AN_END; i++) {
-        const size_t index = (size_t)(foresim_seed(seed, i) % fs_box_area(bounds));
-        const fs_cell cell = {(int32_t)(index % fs_box_width(bounds)),
-                              (int32_t)(index / fs_box_width(bounds))};
+        const uint64_t bits = foresim_seed(seed, i);
+        const fs_cell cell = {(int32_t)((bits & UINT32_MAX) * fs_box_width(bounds) >> 32),
+                              (int32_t)((bits >> 32) * fs_box_height(bounds) >> 32)};
         if (fs_components_connect(&terrain->components, from.x < 0 ? cell : from, cell))
             return cell;
     }

@@ -300,6 +300,7 @@ static size_t drop_strays(const fs_move_graph *graph, const fs_label *labels, ui
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `count` are set */
         if (graph->zones[nodes[i]] ==
             (labels[nodes[i]] & FS_ESCAPING ? FS_INFLATION_ZONE : FS_OPEN_ZONE))
             nodes[kept++] = nodes[i];

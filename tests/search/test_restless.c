@@ -26,7 +26,7 @@ static foresim_plan *divided_plan(uint32_t cost_planes)
     return plan;
 }
 
-static int work_of_trip(foresim_plan *plan, xy from, xy to)
+static intmax_t work_of_trip(foresim_plan *plan, xy from, xy to)
 {
     trip(plan, 0, 0, 0, 0);
     OK(foresim_plan_set_trip(plan, from.x, from.y, to.x, to.y));
@@ -75,7 +75,7 @@ START_TEST(a_trip_whose_start_moves_each_tick_ends)
 {
     foresim_plan *plan = divided_plan(0);
     const xy goal = {5, 190};
-    const int still = work_of_trip(plan, (xy){40, 40}, goal);
+    const intmax_t still = work_of_trip(plan, (xy){40, 40}, goal);
     trip(plan, 0, 0, 0, 0);
     xy at = {40, 40};
     int work = 0;
@@ -130,7 +130,7 @@ START_TEST(one_far_cheap_cell_adds_no_work_and_a_near_one_little)
     foresim_plan *plan = divided_plan(_i ? 8 : 1);
     const xy from = {10, 10};
     const xy to = {120, 40};
-    const int usual = work_of_trip(plan, from, to);
+    const intmax_t usual = work_of_trip(plan, from, to);
     const float cheap[8] = {0.01F, 0.01F, 0.01F, 0.01F, 0.01F, 0.01F, 0.01F, 0.01F};
     OK(foresim_plan_set_costs(plan, (uint32_t[]){190, 190, 1, 1}, cheap, _i ? 8 : 1));
     ck_assert_int_eq(work_of_trip(plan, from, to), usual);
@@ -169,7 +169,7 @@ START_TEST(a_goal_that_is_blocked_or_cut_off_takes_little_more_work)
     fill(plan, 60, 30, 21, 21, 1);
     fill(plan, 70, 40, 1, 1, 0);
     const xy from = {10, 10};
-    const int usual = work_of_trip(plan, from, (xy){59, 40});
+    const intmax_t usual = work_of_trip(plan, from, (xy){59, 40});
     for (int cut_off = 0; cut_off < 2; cut_off++) {
         ck_assert_int_le(work_of_trip(plan, from, (xy){69 + cut_off, 40}), 2 * usual);
         ck_assert_int_eq(route_from(plan, from.x, from.y).status,
