@@ -75,6 +75,10 @@ namespace Foresim
         public const int RouteSmooth = 1;
         public const int RouteTurns = 2;
         public const int NoSite = -1;
+        public const int CauseNone = 0;
+        public const int CauseNoGap = 1;
+        public const int CauseNoManoeuvre = 2;
+        public const int CauseStates = 3;
         public const int AdaptNone = 0;
         public const int AdaptHead = 1;
         public const int AdaptAll = 2;
@@ -396,6 +400,26 @@ namespace Foresim
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_line_of_sight(NavTerrain terrain, double fromX, double fromY, double toX, double toY, out double distance);
         public int WallDistances(double range, ReadOnlySpan<double> positions, Span<double> distances) { return Checks.Status(foresim_terrain_wall_distances(this, range, ref MemoryMarshal.GetReference(positions), Checks.Length(positions.Length), ref MemoryMarshal.GetReference(distances), Checks.Length(distances.Length))); }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_terrain_wall_distances(NavTerrain terrain, double range, ref double positions, UIntPtr positionsLength, ref double distances, UIntPtr distancesLength);
+    }
+
+    public sealed class PosePlan : Handle
+    {
+        public static PosePlan Create(NavTerrain terrain, ReadOnlySpan<double> footprint, ref PosePlanConfig config) { PosePlan made; Checks.Status(foresim_pose_plan_create(terrain, ref MemoryMarshal.GetReference(footprint), Checks.Length(footprint.Length), ref config, out made)); return made; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_create(NavTerrain terrain, ref double footprint, UIntPtr length, ref PosePlanConfig config, out PosePlan made);
+        protected override bool ReleaseHandle() { foresim_pose_plan_destroy(handle); return true; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_pose_plan_destroy(IntPtr handle);
+        public int SetTrip(double[] start, ReadOnlySpan<double> goal, ReadOnlySpan<double> vias) { return Checks.Status(foresim_pose_plan_set_trip(this, Checks.Sized(start, 3), ref MemoryMarshal.GetReference(goal), Checks.Length(goal.Length), ref MemoryMarshal.GetReference(vias), Checks.Length(vias.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_set_trip(PosePlan plan, [In, Out] double[] start, ref double goal, UIntPtr goalLength, ref double vias, UIntPtr viasLength);
+        public int Solve(ulong budget) { return Checks.Status(foresim_pose_plan_solve(this, budget)); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_solve(PosePlan plan, ulong budget);
+        public int GetSummary(out PoseSummary summary) { return Checks.Status(foresim_pose_plan_get_summary(this, out summary, (UIntPtr)Marshal.SizeOf<PoseSummary>())); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_get_summary(PosePlan plan, out PoseSummary summary, UIntPtr size);
+        public string Explain() { var answer = Marshal.PtrToStringUTF8(foresim_pose_plan_explain(this)); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_plan_explain(PosePlan plan);
+        public int Path(Span<double> poses, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_pose_plan_path(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_path(PosePlan plan, ref double poses, UIntPtr capacity, out UIntPtr count);
+        public int Fits(ReadOnlySpan<double> poses, Span<byte> fits) { return Checks.Status(foresim_pose_plan_fits(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), ref MemoryMarshal.GetReference(fits), Checks.Length(fits.Length))); }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_fits(PosePlan plan, ref double poses, UIntPtr posesLength, ref byte fits, UIntPtr fitsLength);
     }
 
     public sealed class Graph : Handle
@@ -1073,6 +1097,32 @@ namespace Foresim
         public double GradedWeight;
         public static PlanConfig Default() { PlanConfig config; Checks.Status(foresim_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<PlanConfig>())); return config; }
         [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_plan_config_init(out PlanConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PosePlanConfig
+    {
+        public uint StructSize;
+        public uint Reverses;
+        public double TurningRadius;
+        public double ReverseFactor;
+        public double Margin;
+        public double Spacing;
+        public uint States;
+        public uint Reserved;
+        public static PosePlanConfig Default() { PosePlanConfig config; Checks.Status(foresim_pose_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<PosePlanConfig>())); return config; }
+        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_config_init(out PosePlanConfig config, UIntPtr size);
+    }
+
+    [StructLayout(LayoutKind.Sequential)] public struct PoseSummary
+    {
+        public uint StructSize;
+        public int Status;
+        public uint Cause;
+        public uint Stop;
+        public uint Cusps;
+        public uint States;
+        public double Length;
+        public double Cost;
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct GraphPlanConfig

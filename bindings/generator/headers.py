@@ -13,6 +13,7 @@ HEADERS = [
     "env",
     "planner",
     "terrain",
+    "poses",
     "graph",
     "imagination",
     "policy",

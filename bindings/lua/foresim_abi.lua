@@ -70,6 +70,10 @@ enum { FORESIM_ROUTE_CELLS = 0 };
 enum { FORESIM_ROUTE_SMOOTH = 1 };
 enum { FORESIM_ROUTE_TURNS = 2 };
 enum { FORESIM_NO_SITE = -1 };
+enum { FORESIM_CAUSE_NONE = 0 };
+enum { FORESIM_CAUSE_NO_GAP = 1 };
+enum { FORESIM_CAUSE_NO_MANOEUVRE = 2 };
+enum { FORESIM_CAUSE_STATES = 3 };
 enum { FORESIM_ADAPT_NONE = 0 };
 enum { FORESIM_ADAPT_HEAD = 1 };
 enum { FORESIM_ADAPT_ALL = 2 };
@@ -111,6 +115,7 @@ typedef struct foresim_env foresim_env;
 typedef struct foresim_planner foresim_planner;
 typedef struct foresim_plan foresim_plan;
 typedef struct foresim_terrain foresim_terrain;
+typedef struct foresim_pose_plan foresim_pose_plan;
 typedef struct foresim_graph foresim_graph;
 typedef struct foresim_graph_plan foresim_graph_plan;
 typedef struct foresim_graph_trip foresim_graph_trip;
@@ -146,6 +151,8 @@ typedef struct { uint32_t struct_size; uint32_t iterations; uint32_t features; u
 typedef struct { uint32_t struct_size; uint32_t moves; uint32_t corners; uint32_t hidden; uint32_t reach; uint32_t channels; uint32_t compass; uint32_t reserved; uint64_t seed; double cell_size; } foresim_costs_config;
 typedef struct { uint32_t struct_size; uint32_t image_channels; uint32_t convolution_count; uint32_t filters[8]; uint32_t kernels[8]; uint32_t pools[8]; uint32_t reserved; uint64_t seed; } foresim_front_end_config;
 typedef struct { uint32_t struct_size; uint32_t width; uint32_t height; uint32_t encoding; uint32_t occupied_from; uint32_t enter_unknown; uint32_t corners; uint32_t rows; uint32_t cost_planes; uint32_t one_way; double resolution; double origin_x; double origin_y; double origin_yaw; double radius; double graded_weight; } foresim_plan_config;
+typedef struct { uint32_t struct_size; uint32_t reverses; double turning_radius; double reverse_factor; double margin; double spacing; uint32_t states; uint32_t reserved; } foresim_pose_plan_config;
+typedef struct { uint32_t struct_size; int32_t status; uint32_t cause; uint32_t stop; uint32_t cusps; uint32_t states; double length; double cost; } foresim_pose_summary;
 typedef struct { uint32_t struct_size; uint32_t iterations; float discount; float temperature; } foresim_graph_plan_config;
 typedef struct { uint32_t struct_size; uint32_t state_size; uint32_t goal_size; uint32_t key_size; uint32_t layer_size; uint32_t bottleneck_size; uint64_t seed; } foresim_imagination_config;
 typedef struct { uint32_t struct_size; uint32_t observation_size; uint32_t goal_size; uint32_t action_count; uint32_t encoder_size; uint32_t state_size; uint32_t head_size; uint32_t imagine; uint32_t key_size; uint32_t layer_size; uint32_t bottleneck_size; float imagination_scale; uint64_t seed; const char *layout; uint32_t image_width; uint32_t image_height; uint32_t image_channels; uint32_t convolution_count; uint32_t filters[8]; uint32_t kernels[8]; uint32_t strides[8]; uint32_t pools[8]; uint32_t padded; uint32_t context_size; uint32_t detection_count; uint32_t detection_size; uint32_t appearance_size; uint32_t node_hidden_size; uint32_t node_size; uint32_t adaptation; uint32_t adaptation_steps; uint32_t adaptation_count; float adaptation_rate; uint32_t reactive; uint32_t continuous; uint32_t vin_iterations; uint32_t vin_channels; uint32_t patch_size; uint32_t map_size; uint32_t cell_millimetres; uint32_t ray_count; uint32_t ray_degrees; uint32_t range_millimetres; uint32_t view_degrees; uint32_t patience; uint32_t reserved; uint32_t graph_depth; uint32_t has_distances; uint32_t activation; uint32_t critic_size; uint32_t scaling; uint32_t branch_count; uint32_t branch_sizes[32]; const char *spaces; } foresim_policy_config;
@@ -293,6 +300,15 @@ foresim_status foresim_terrain_update_index(foresim_terrain *terrain, uint64_t b
 foresim_status foresim_terrain_nearest_free(const foresim_terrain *terrain, double x, double y, double range, double *free_x, double *free_y);
 foresim_status foresim_terrain_line_of_sight(const foresim_terrain *terrain, double from_x, double from_y, double to_x, double to_y, double *distance);
 foresim_status foresim_terrain_wall_distances(const foresim_terrain *terrain, double range, const double *positions, size_t positions_length, double *distances, size_t distances_length);
+foresim_status foresim_pose_plan_config_init(foresim_pose_plan_config *config, size_t size);
+foresim_status foresim_pose_plan_create(foresim_terrain *terrain, const double *footprint, size_t length, const foresim_pose_plan_config *config, foresim_pose_plan **plan);
+void foresim_pose_plan_destroy(foresim_pose_plan *plan);
+foresim_status foresim_pose_plan_set_trip(foresim_pose_plan *plan, const double start[3], const double *goal, size_t goal_length, const double *vias, size_t vias_length);
+foresim_status foresim_pose_plan_solve(foresim_pose_plan *plan, uint64_t budget);
+foresim_status foresim_pose_plan_get_summary(const foresim_pose_plan *plan, foresim_pose_summary *summary, size_t size);
+const char *foresim_pose_plan_explain(const foresim_pose_plan *plan);
+foresim_status foresim_pose_plan_path(foresim_pose_plan *plan, double *poses, size_t capacity, size_t *count);
+foresim_status foresim_pose_plan_fits(foresim_pose_plan *plan, const double *poses, size_t poses_length, uint8_t *fits, size_t fits_length);
 foresim_status foresim_graph_create(foresim_context *context, const uint32_t *starts, size_t starts_length, const uint32_t *targets, size_t targets_length, foresim_graph **graph);
 void foresim_graph_destroy(foresim_graph *graph);
 foresim_status foresim_graph_plan_config_init(foresim_graph_plan_config *config, size_t size);
@@ -577,6 +593,14 @@ return {
     terrain_nearest_free = "status",
     terrain_line_of_sight = "status",
     terrain_wall_distances = "status",
+    pose_plan_config_init = "status",
+    pose_plan_create = "status",
+    pose_plan_set_trip = "status",
+    pose_plan_solve = "status",
+    pose_plan_get_summary = "status",
+    pose_plan_explain = "text",
+    pose_plan_path = "status",
+    pose_plan_fits = "status",
     graph_create = "status",
     graph_plan_config_init = "status",
     graph_plan_create = "status",

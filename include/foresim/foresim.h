@@ -11,6 +11,7 @@
 #include <foresim/mapper.h>
 #include <foresim/planner.h>
 #include <foresim/policy.h>
+#include <foresim/poses.h>
 #include <foresim/ppo.h>
 #include <foresim/recipe.h>
 #include <foresim/robot.h>

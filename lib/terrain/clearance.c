@@ -72,15 +72,17 @@ static bool is_near_edge(const fs_layers *layers, fs_point at, double radius)
            at.y > layers->bounds.bottom - radius;
 }
 
+bool fs_keeps_gap(const fs_layers *layers, fs_point from, fs_point to, double gap)
+{
+    if (layers->edge_is_wall && (is_near_edge(layers, from, gap) || is_near_edge(layers, to, gap)))
+        return false;
+    return !sweep_hits(layers, from, to, gap, FS_WALL);
+}
+
 bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to)
 {
     const double radius = fs_layers_least_clearance(layers);
-    if (radius <= 0)
-        return true;
-    if (layers->edge_is_wall &&
-        (is_near_edge(layers, from, radius) || is_near_edge(layers, to, radius)))
-        return false;
-    return !sweep_hits(layers, from, to, radius, FS_WALL);
+    return radius <= 0 || fs_keeps_gap(layers, from, to, radius);
 }
 
 bool fs_touches_only_free_cells(const fs_layers *layers, fs_point from, fs_point to)

@@ -7,7 +7,10 @@
 
 #include "terrain/layers.h"
 
-/* Whether no point of the line is nearer to a wall than the radius. Always so for a radius of 0. */
+/* Whether no point of the line is nearer to a wall than `gap`, which is above 0. */
+bool fs_keeps_gap(const fs_layers *layers, fs_point from, fs_point to, double gap);
+
+/* The same for the radius. Always so for a radius of 0. */
 bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to);
 
 /* Whether the line itself touches no wall, and no cell that a costmap marks as inflated. */

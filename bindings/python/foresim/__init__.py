@@ -36,6 +36,7 @@ from .maps import Map, read_scenario, read_trips
 from .plan import Plan
 from .planner import Planner
 from .policy import Agents, Chart, Policy
+from .poses import PosePlan, PoseRoute
 from .ppo import PPO
 from .predictor import Predictor
 from .recipe import Recipe, learning_rate
@@ -92,6 +93,8 @@ __all__ = [
     "Planner",
     "Policy",
     "PoseLog",
+    "PosePlan",
+    "PoseRoute",
     "Predictor",
     "Problems",
     "Progress",

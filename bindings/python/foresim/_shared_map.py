@@ -7,14 +7,16 @@ its own lock.
 
 import contextlib
 import weakref
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from . import abi
 from ._handle import Handle, locked
 from ._library import check, query
-from ._map_layers import SLICE, Layout, MapLayers
+from ._map_layers import SLICE, Layout, MapLayers, checked_budget
 from .errors import StateError
+
+Answer = TypeVar("Answer")
 
 
 class SharedMap(MapLayers):
@@ -58,3 +60,36 @@ class SharedMap(MapLayers):
                 self._is_left_to_plans = True
             else:
                 super().close()
+
+
+class Searcher(Handle):
+    """A plan of any kind, which may search a shared map."""
+
+    _terrain: SharedMap | None = None  # None if the map is the plan's own.
+
+    def _join(self, terrain: SharedMap) -> None:
+        self._terrain = terrain
+        with terrain._lock:
+            terrain._plans.add(self)
+
+    def _on_present_costs(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Do `work` under the plan's lock, with a shared terrain up to date."""
+        terrain = self._terrain
+        if terrain is not None and terrain._is_stale:
+            terrain._update()
+        with self._lock:
+            if terrain is None or not terrain._is_stale:
+                return work(*arguments)
+        # Another thread has changed the terrain in between. This time, keep such threads out.
+        with terrain._lock:
+            terrain._update()
+            with self._lock:
+                return work(*arguments)
+
+    def _share_budget(self, budget: int) -> tuple[int, bool]:
+        """Spend half on a terrain that has changed. Returns the rest, and whether it is current."""
+        budget = checked_budget(budget)
+        if self._terrain is None or not self._terrain._is_stale:
+            return budget, True
+        budget = max(budget // 2, 1)
+        return budget, self._terrain._update(budget)

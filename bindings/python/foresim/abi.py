@@ -89,6 +89,10 @@ FORESIM_ROUTE_CELLS = 0
 FORESIM_ROUTE_SMOOTH = 1
 FORESIM_ROUTE_TURNS = 2
 FORESIM_NO_SITE = -1
+FORESIM_CAUSE_NONE = 0
+FORESIM_CAUSE_NO_GAP = 1
+FORESIM_CAUSE_NO_MANOEUVRE = 2
+FORESIM_CAUSE_STATES = 3
 FORESIM_ADAPT_NONE = 0
 FORESIM_ADAPT_HEAD = 1
 FORESIM_ADAPT_ALL = 2
@@ -153,6 +157,10 @@ class foresim_plan(Opaque):
 
 
 class foresim_terrain(Opaque):
+    pass
+
+
+class foresim_pose_plan(Opaque):
     pass
 
 
@@ -458,6 +466,32 @@ class foresim_plan_config(c.Structure):
         ("origin_yaw", c.c_double),
         ("radius", c.c_double),
         ("graded_weight", c.c_double),
+    )
+
+
+class foresim_pose_plan_config(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reverses", c.c_uint32),
+        ("turning_radius", c.c_double),
+        ("reverse_factor", c.c_double),
+        ("margin", c.c_double),
+        ("spacing", c.c_double),
+        ("states", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+
+class foresim_pose_summary(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("status", c.c_int32),
+        ("cause", c.c_uint32),
+        ("stop", c.c_uint32),
+        ("cusps", c.c_uint32),
+        ("states", c.c_uint32),
+        ("length", c.c_double),
+        ("cost", c.c_double),
     )
 
 
@@ -1493,6 +1527,53 @@ FUNCTIONS = {
         Parameter("positions_length", c.c_size_t),
         Parameter("distances", c.POINTER(c.c_double)),
         Parameter("distances_length", c.c_size_t),
+    ]),
+    "foresim_pose_plan_config_init": Prototype("core", c.c_int32, [
+        Parameter("config", c.POINTER(foresim_pose_plan_config)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_pose_plan_create": Prototype("core", c.c_int32, [
+        Parameter("terrain", c.POINTER(foresim_terrain)),
+        Parameter("footprint", c.POINTER(c.c_double), const=True),
+        Parameter("length", c.c_size_t),
+        Parameter("config", c.POINTER(foresim_pose_plan_config), const=True),
+        Parameter("plan", c.POINTER(c.POINTER(foresim_pose_plan))),
+    ]),
+    "foresim_pose_plan_destroy": Prototype("core", None, [
+        Parameter("plan", c.POINTER(foresim_pose_plan)),
+    ]),
+    "foresim_pose_plan_set_trip": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_pose_plan)),
+        Parameter("start", c.POINTER(c.c_double), const=True),
+        Parameter("goal", c.POINTER(c.c_double), const=True),
+        Parameter("goal_length", c.c_size_t),
+        Parameter("vias", c.POINTER(c.c_double), const=True),
+        Parameter("vias_length", c.c_size_t),
+    ]),
+    "foresim_pose_plan_solve": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_pose_plan)),
+        Parameter("budget", c.c_uint64),
+    ]),
+    "foresim_pose_plan_get_summary": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_pose_plan), const=True),
+        Parameter("summary", c.POINTER(foresim_pose_summary)),
+        Parameter("size", c.c_size_t),
+    ]),
+    "foresim_pose_plan_explain": Prototype("core", c.c_char_p, [
+        Parameter("plan", c.POINTER(foresim_pose_plan), const=True),
+    ]),
+    "foresim_pose_plan_path": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_pose_plan)),
+        Parameter("poses", c.POINTER(c.c_double)),
+        Parameter("capacity", c.c_size_t),
+        Parameter("count", c.POINTER(c.c_size_t)),
+    ]),
+    "foresim_pose_plan_fits": Prototype("core", c.c_int32, [
+        Parameter("plan", c.POINTER(foresim_pose_plan)),
+        Parameter("poses", c.POINTER(c.c_double), const=True),
+        Parameter("poses_length", c.c_size_t),
+        Parameter("fits", c.POINTER(c.c_uint8)),
+        Parameter("fits_length", c.c_size_t),
     ]),
     "foresim_graph_create": Prototype("core", c.c_int32, [
         Parameter("context", c.POINTER(foresim_context)),

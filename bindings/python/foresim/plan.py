@@ -2,8 +2,6 @@
 
 import ctypes
 import warnings
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -11,11 +9,9 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import abi
 from ._arrays import Array, Position, exact, position_of
 from ._handle import ask, call
-from ._map_layers import SLICE, Layout, MapLayers, checked_budget
-from ._shared_map import SharedMap
+from ._map_layers import SLICE, Layout, MapLayers
+from ._shared_map import Searcher, SharedMap
 from .route import STATUSES, Route, RouteReader, Routes, read_routes, shape_of
-
-Answer = TypeVar("Answer")
 
 
 class Steering(tuple[Array, Array]):
@@ -24,7 +20,7 @@ class Steering(tuple[Array, Array]):
     status: str
 
 
-class Plan(MapLayers):
+class Plan(MapLayers, Searcher):
     """Goals on a map, and their search. Arrays are indexed [row, column]; positions are (x, y).
 
     `Planner.plan` makes a plan with a map of its own, from the arguments below. `Terrain.plan`
@@ -44,16 +40,13 @@ class Plan(MapLayers):
     """
 
     _kind = "plan"
-    _terrain: SharedMap | None = None  # None if the map is the plan's own.
     _owes_solve = False  # Whether the latest trip is a route's, which C leaves unsolved.
 
     @classmethod
     def _on(cls, terrain: SharedMap) -> "Plan":
         self = cls.__new__(cls)._create("plan_create_on_terrain", terrain, model=terrain)
-        self._terrain = terrain
         self._set_up(terrain._layout)
-        with terrain._lock:
-            terrain._plans.add(self)
+        self._join(terrain)
         return self
 
     def _set_up(self, layout: Layout) -> None:
@@ -61,20 +54,6 @@ class Plan(MapLayers):
         self._routes = RouteReader(has_costs=not layout.is_vin)
         # A solve that can be stopped takes more work, so only a large map's is cut into slices.
         self._slice = SLICE if layout.shape[0] * layout.shape[1] > SLICE // 2 else 0
-
-    def _on_present_costs(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Do `work` under the plan's lock, with a shared terrain up to date."""
-        terrain = self._terrain
-        if terrain is not None and terrain._is_stale:
-            terrain._update()
-        with self._lock:
-            if terrain is None or not terrain._is_stale:
-                return work(*arguments)
-        # Another thread has changed the terrain in between. This time, keep such threads out.
-        with terrain._lock:
-            terrain._update()
-            with self._lock:
-                return work(*arguments)
 
     # ---- Goals, and solving ----
 
@@ -100,11 +79,7 @@ class Plan(MapLayers):
             self._on_present_costs(self._solve_to_the_end)
             self._warn_of_unknown_site()
             return True
-        budget = checked_budget(budget)
-        terrain_is_current = True
-        if self._terrain is not None and self._terrain._is_stale:
-            budget = max(budget // 2, 1)
-            terrain_is_current = self._terrain._update(budget)
+        budget, terrain_is_current = self._share_budget(budget)
         is_solved = call("plan_solve", self, budget) == abi.FORESIM_OK
         self._warn_of_unknown_site()
         return is_solved and terrain_is_current

@@ -13,6 +13,7 @@ from ._handle import call
 from ._map_layers import checked_budget
 from ._shared_map import SharedMap
 from .plan import Plan
+from .poses import PosePlan
 from .route import STATUSES
 
 
@@ -37,6 +38,12 @@ class Terrain(SharedMap):
     def plan(self) -> Plan:
         """A plan that searches this terrain. Make one for each thread, or for each set of goals."""
         return Plan._on(self)
+
+    def pose_plan(
+        self, footprint: ArrayLike, turning_radius: float = 0, reverse: bool = True, **config: float
+    ) -> PosePlan:
+        """A plan for a body with a shape and a heading. `PosePlan` tells of the arguments."""
+        return PosePlan(self, footprint, turning_radius, reverse, **config)
 
     def set_origin(self, origin: ArrayLike) -> None:
         """Move the map's origin to (x, y), in metres, as a rolling costmap does.

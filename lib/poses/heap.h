@@ -1,0 +1,63 @@
+/* A binary heap with the least key first. An entry's key is fixed, so an item may be in it twice.
+ */
+#ifndef FS_POSES_HEAP_H
+#define FS_POSES_HEAP_H
+
+#include "base/object.h"
+
+typedef struct fs_keyed {
+    float key;
+    uint32_t item;
+} fs_keyed;
+
+typedef struct fs_keyed_heap {
+    fs_keyed *entries;
+    size_t count, capacity;
+    bool has_dropped; /* Whether an entry has been lost for want of room. */
+} fs_keyed_heap;
+
+static inline void fs_keyed_heap_lay_out(fs_keyed_heap *heap, fs_arena *arena, size_t capacity)
+{
+    heap->capacity = capacity;
+    FS_TAKE(arena, heap->entries, capacity, 1);
+}
+
+static inline void fs_keyed_heap_clear(fs_keyed_heap *heap)
+{
+    heap->count = 0;
+    heap->has_dropped = false;
+}
+
+static inline void fs_keyed_heap_raise(fs_keyed_heap *heap, size_t place, fs_keyed entry)
+{
+    for (; place > 0 && entry.key < heap->entries[(place - 1) / 2].key; place = (place - 1) / 2)
+        heap->entries[place] = heap->entries[(place - 1) / 2];
+    heap->entries[place] = entry;
+}
+
+/* When it is full, the new entry takes the place of the last leaf. */
+static inline void fs_keyed_heap_push(fs_keyed_heap *heap, float key, uint32_t item)
+{
+    if (heap->count == heap->capacity) {
+        heap->has_dropped = true;
+        heap->count--;
+    }
+    fs_keyed_heap_raise(heap, heap->count++, (fs_keyed){key, item});
+}
+
+/* The hole sinks to a leaf with no branch to mispredict, and the last entry then rises from it. */
+static inline fs_keyed fs_keyed_heap_pop(fs_keyed_heap *heap)
+{
+    fs_keyed *entries = heap->entries;
+    const fs_keyed least = entries[0];
+    const size_t count = --heap->count;
+    size_t place = 0;
+    for (size_t child = 1; child < count; place = child, child = 2 * child + 1) {
+        child += entries[child + 1].key < entries[child].key;
+        entries[place] = entries[child];
+    }
+    fs_keyed_heap_raise(heap, place, entries[count]);
+    return least;
+}
+
+#endif

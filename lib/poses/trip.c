@@ -1,0 +1,88 @@
+#include "poses/trip.h"
+
+#include <foresim/poses.h>
+
+enum {
+    STATES_A_STRETCH = 8
+};
+
+void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain *terrain,
+                          uint32_t states)
+{
+    fs_vehicle_lay_out(&trip->vehicle, arena, terrain);
+    fs_leg_lay_out(&trip->leg, arena, &trip->vehicle, states);
+    fs_pose_route_lay_out(&trip->route, arena, states / STATES_A_STRETCH + FS_MOST_DRAFT);
+    trip->shortcuts = (fs_shortcuts){.vehicle = &trip->vehicle,
+                                     .route = &trip->route,
+                                     .draft = trip->leg.draft,
+                                     .draft_capacity = FS_MOST_DRAFT};
+}
+
+void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
+{
+    trip->leg.map.era += map_has_changed;
+    trip->leg.states.count = 0;
+    trip->phase = FS_CHECKING_STOPS;
+    trip->stop = 0;
+}
+
+static void finish(fs_pose_trip *trip, foresim_status status, uint32_t cause)
+{
+    trip->phase = FS_POSES_DONE;
+    trip->status = status;
+    trip->cause = cause;
+}
+
+static void begin_leg(fs_pose_trip *trip, uint32_t stop)
+{
+    trip->phase = FS_SEARCHING_LEGS;
+    trip->stop = stop;
+    fs_leg_begin(&trip->leg, stop, trip->stops + stop, stop + 1 == trip->stop_count);
+}
+
+static void check_stop(fs_pose_trip *trip)
+{
+    const fs_target *stop = trip->stops + trip->stop;
+    const bool is_start = trip->stop == 0;
+    if (fs_cell_under(stop->pose.at, trip->vehicle.sweep.terrain->layers.bounds).x < 0) {
+        finish(trip, is_start ? FORESIM_START_OUTSIDE : FORESIM_GOAL_OUTSIDE, FORESIM_CAUSE_NONE);
+    } else if (fs_poses_at_stop(&trip->vehicle, stop, &(fs_se2){0}, 1) == 0) {
+        finish(trip, is_start ? FORESIM_START_BLOCKED : FORESIM_GOAL_BLOCKED, FORESIM_CAUSE_NONE);
+    } else if (++trip->stop == trip->stop_count) {
+        fs_leg_arrive_at_start(&trip->leg, &trip->stops[0].pose);
+        begin_leg(trip, 1);
+    }
+}
+
+static void search_leg(fs_pose_trip *trip)
+{
+    fs_leg *leg = &trip->leg;
+    if (!fs_leg_step(leg))
+        return;
+    if (leg->best == FS_NO_STATE) {
+        finish(trip, FORESIM_NO_ROUTE, leg->cause);
+    } else if (!leg->is_last) {
+        begin_leg(trip, trip->stop + 1);
+    } else if (!fs_pose_route_trace(&trip->route, &leg->states, leg->best)) {
+        finish(trip, FORESIM_NO_ROUTE, FORESIM_CAUSE_STATES);
+    } else {
+        trip->phase = FS_TAKING_SHORTCUTS;
+        trip->shortcuts.goal_has_heading = leg->target.has_heading;
+        fs_shortcuts_begin(&trip->shortcuts);
+    }
+}
+
+bool fs_pose_trip_run(fs_pose_trip *trip, int64_t *budget)
+{
+    int64_t *work = &trip->vehicle.sweep.work;
+    for (*work = 0; trip->phase != FS_POSES_DONE && *budget > *work; ++*work) {
+        if (trip->phase == FS_CHECKING_STOPS)
+            check_stop(trip);
+        else if (trip->phase == FS_SEARCHING_LEGS)
+            search_leg(trip);
+        else if (fs_shortcuts_step(&trip->shortcuts))
+            finish(trip, FORESIM_OK, FORESIM_CAUSE_NONE);
+    }
+    *budget -= *work;
+    return trip->phase == FS_POSES_DONE;
+}

@@ -1,0 +1,48 @@
+/*
+ * A whole trip over poses, in steps that can stop anywhere:
+ *
+ *     check each stop  ->  search each leg  ->  take shortcuts  ->  done
+ */
+#ifndef FS_POSES_TRIP_H
+#define FS_POSES_TRIP_H
+
+#include "poses/leg.h"
+#include "poses/shortcuts.h"
+
+enum {
+    FS_MOST_VIAS = 256,
+    FS_MOST_STOPS = FS_MOST_VIAS + 2
+};
+
+typedef enum fs_pose_phase {
+    FS_CHECKING_STOPS,
+    FS_SEARCHING_LEGS,
+    FS_TAKING_SHORTCUTS,
+    FS_POSES_DONE
+} fs_pose_phase;
+
+typedef struct fs_pose_trip {
+    fs_vehicle vehicle;
+    fs_leg leg;
+    fs_shortcuts shortcuts;
+    fs_pose_route route;
+
+    size_t stop_count;
+    fs_target stops[FS_MOST_STOPS];
+    fs_pose_phase phase;
+    uint32_t stop; /* That is being checked or driven to; after a failure, the one at fault. */
+    foresim_status status;
+    uint32_t cause;
+} fs_pose_trip;
+
+/* The vehicle's footprint and rules must be set. */
+void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain *terrain,
+                          uint32_t states);
+
+/* Once the stops are set. `map_has_changed` since the last trip began. */
+void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed);
+
+/* Work until `*budget` is spent. Returns whether the trip is done. */
+bool fs_pose_trip_run(fs_pose_trip *trip, int64_t *budget);
+
+#endif
