@@ -2,6 +2,7 @@
 
 import ctypes
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
