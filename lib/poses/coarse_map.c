@@ -1,13 +1,15 @@
 #include "poses/coarse_map.h"
 
+#include "geometry/bits.h"
+
 /* A move that a mask forbids at one cell may still be allowed at another of the block. */
 #define FORBIDDEN_FACTOR 100
+
+#define NARROW_FACTOR 2
 
 enum {
     MOST_BLOCKS = 1 << 20,
     MOST_SHIFT = 5, /* A block is at most a tile. */
-    NARROW_SQUEEZE = 2,
-    DOUBTFUL_SQUEEZE = 16,
     CELLS_AN_UPDATE = 8
 };
 
@@ -19,8 +21,8 @@ static fs_box blocks_of(fs_box cells, int32_t shift)
 void fs_coarse_map_lay_out(fs_coarse_map *map, fs_arena *arena, fs_vehicle *vehicle)
 {
     const fs_box cells = vehicle->sweep.terrain->layers.bounds;
-    const double radius = fmin(vehicle->footprint.core_radius, FS_MAX_RADIUS);
-    const double roomy = fmin(radius + vehicle->rules.margin, FS_MAX_RADIUS);
+    const double radius = fmin(vehicle->footprint.core_radius, FS_MAX_RADIUS - 1);
+    const double roomy = fmin(radius + fmax(vehicle->rules.margin, FS_LEAST_GAP), FS_MAX_RADIUS);
     map->terrain = vehicle->sweep.terrain;
     map->work = &vehicle->sweep.work;
     map->era = 1;
@@ -33,7 +35,7 @@ void fs_coarse_map_lay_out(fs_coarse_map *map, fs_arena *arena, fs_vehicle *vehi
     map->bounds = blocks_of(cells, map->shift);
     map->range = (int32_t)ceil(roomy);
     map->possible = fs_least_clearance(fmax(radius - FS_HALF_DIAGONAL, 0.5));
-    map->certain = fs_least_clearance(radius);
+    map->certain = fs_least_clearance(radius + FS_LEAST_GAP);
     map->roomy = fs_least_clearance(roomy);
     fs_distance_transform_lay_out(&map->transform, arena, map->range);
     FS_TAKE(arena, map->eras, fs_box_tile_count(cells), 1);
@@ -43,8 +45,21 @@ void fs_coarse_map_lay_out(fs_coarse_map *map, fs_arena *arena, fs_vehicle *vehi
 /* A tile and the cells that touch it, as in the distance transform. */
 typedef struct patch {
     fs_clearance clearances[FS_PATCH][FS_PATCH];
-    uint64_t possible[FS_PATCH]; /* A bit for each cell where the circle may fit. */
+    uint64_t possible[FS_PATCH], certain[FS_PATCH]; /* A bit for each cell with that clearance. */
 } patch;
+
+static uint64_t bits_from(const fs_clearance clearances[FS_PATCH], fs_clearance least)
+{
+    uint8_t has[FS_PATCH];
+    for (size_t x = 0; x < FS_PATCH; x++)
+        has[x] = clearances[x] >= least;
+    return ((uint64_t)has[FS_TILE + 1] << FS_TILE | fs_gather_bits(has + 1, 0)) << 1 | has[0];
+}
+
+static uint64_t columns_of(fs_box box)
+{
+    return ((uint64_t)1 << box.right) - ((uint64_t)1 << box.left);
+}
 
 static void load_patch(fs_coarse_map *map, fs_box tile, patch *p)
 {
@@ -52,26 +67,58 @@ static void load_patch(fs_coarse_map *map, fs_box tile, patch *p)
     fs_distance_transform_load(&map->transform, layers, tile, map->range, layers->edge_is_wall);
     fs_distances_to_squares(&map->transform, p->clearances);
     memset(p->possible, 0, sizeof p->possible);
-    const fs_box known = fs_box_overlap(fs_box_grown(tile, 1), layers->bounds);
-    for (int32_t y = known.top - tile.top + 1; y <= known.bottom - tile.top; y++)
-        for (int32_t x = known.left - tile.left + 1; x <= known.right - tile.left; x++)
-            p->possible[y] |= (uint64_t)(p->clearances[y][x] >= map->possible) << x;
+    memset(p->certain, 0, sizeof p->certain);
+    const fs_box on_map = fs_box_overlap(fs_box_grown(tile, 1), layers->bounds);
+    const fs_box known = {on_map.left - tile.left + 1, on_map.top - tile.top + 1,
+                          on_map.right - tile.left + 1, on_map.bottom - tile.top + 1};
+    for (int32_t y = known.top; y < known.bottom; y++) {
+        p->possible[y] = bits_from(p->clearances[y], map->possible) & columns_of(known);
+        p->certain[y] = bits_from(p->clearances[y], map->certain) & columns_of(known);
+    }
 }
 
 /* The circle's centre passes from cell to cell by their sides, or exactly through a corner. */
-static uint8_t exits_of(const patch *p, fs_box box)
+static uint8_t exits_of(const uint64_t rows[FS_PATCH], fs_box box)
 {
-    const uint64_t *rows = p->possible;
-    const uint64_t columns = ((uint64_t)1 << box.right) - ((uint64_t)1 << box.left);
     uint64_t across = 0;
     for (int32_t y = box.top; y < box.bottom; y++)
         across |= rows[y] & rows[y] >> 1;
-    const uint64_t up = (rows[box.top] & rows[box.top - 1] & columns) != 0;
-    const uint64_t down = (rows[box.bottom - 1] & rows[box.bottom] & columns) != 0;
+    const uint64_t up = (rows[box.top] & rows[box.top - 1] & columns_of(box)) != 0;
+    const uint64_t down = (rows[box.bottom - 1] & rows[box.bottom] & columns_of(box)) != 0;
     const uint64_t right = across >> (box.right - 1) & 1;
     const uint64_t left = across >> (box.left - 1) & 1;
     return (uint8_t)(up << FS_MOVE_UP | down << FS_MOVE_DOWN | right << FS_MOVE_RIGHT |
                      left << FS_MOVE_LEFT);
+}
+
+/* Whether a flood from `seed` reaches all the cells of `box` that have their bits set. */
+static bool is_one_piece(const uint64_t rows[FS_PATCH], fs_box box, fs_cell seed)
+{
+    uint64_t reached[FS_PATCH];
+    for (int32_t y = box.top - 1; y <= box.bottom; y++)
+        reached[y] = y == seed.y ? (uint64_t)1 << seed.x : 0;
+    uint64_t gained = 1;
+    uint64_t missed = 1;
+    while (gained && missed) {
+        gained = missed = 0;
+        for (int32_t y = box.top; y < box.bottom; y++) {
+            const uint64_t left = rows[y] & columns_of(box) & ~reached[y];
+            const uint64_t beside =
+                reached[y] << 1 | reached[y] >> 1 | reached[y - 1] | reached[y + 1];
+            reached[y] |= left & beside;
+            gained |= left & beside;
+            missed |= left & ~beside;
+        }
+    }
+    return !missed;
+}
+
+static bool is_full(const uint64_t rows[FS_PATCH], fs_box box)
+{
+    uint64_t missing = 0;
+    for (int32_t y = box.top; y < box.bottom; y++)
+        missing |= ~rows[y];
+    return !(missing & columns_of(box));
 }
 
 /* `box` is the block's cells in the patch. */
@@ -85,12 +132,14 @@ static fs_coarse_block summarise(const fs_coarse_map *map, const patch *p, fs_bo
                 most = p->clearances[y][x];
                 best = (fs_cell){x, y};
             }
-    const uint8_t squeeze = most < map->possible  ? 0
-                            : most < map->certain ? DOUBTFUL_SQUEEZE
-                            : most < map->roomy   ? NARROW_SQUEEZE
-                                                  : 1;
-    return (fs_coarse_block){exits_of(p, box), squeeze, (uint8_t)(best.x - box.left),
-                             (uint8_t)(best.y - box.top)};
+    fs_block_room room = most < map->roomy ? FS_NARROW_ROOM : FS_AMPLE_ROOM;
+    if (most < map->certain)
+        room = most < map->possible ? FS_NO_ROOM : FS_DOUBTFUL_ROOM;
+    else if (!is_full(p->certain, box) && !is_one_piece(p->certain, box, best))
+        room = FS_SPLIT_ROOM;
+    return (fs_coarse_block){(uint8_t)room, exits_of(p->possible, box),
+                             room >= FS_NARROW_ROOM ? exits_of(p->certain, box) : 0,
+                             (uint8_t)(best.x - box.left), (uint8_t)(best.y - box.top)};
 }
 
 void fs_coarse_map_prepare(fs_coarse_map *map, size_t tile)
@@ -129,8 +178,9 @@ void fs_coarse_rates(const fs_coarse_map *map, fs_cell place, fs_coarse_block bl
             rates[move] = (float)(graph->per_move ? costs[move] / fs_move_length(move) : costs[0]);
         dearest = rates[move] > dearest && isfinite(rates[move]) ? rates[move] : dearest;
     }
+    const float factor = block.room == FS_AMPLE_ROOM ? 1 : NARROW_FACTOR;
     const float unpriced = dearest > 0 ? dearest : (float)terrain->rates.whole.usual;
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        rates[move] = (isinf(rates[move]) ? unpriced : rates[move]) * (float)block.squeeze *
+        rates[move] = (isinf(rates[move]) ? unpriced : rates[move]) * factor *
                       (allowed >> move & 1 ? 1 : FORBIDDEN_FACTOR);
 }

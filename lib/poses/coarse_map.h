@@ -7,10 +7,20 @@
 
 #include "poses/vehicle.h"
 
+/* How well the circle fits at the centres of a block's cells. */
+typedef enum fs_block_room {
+    FS_NO_ROOM,
+    FS_DOUBTFUL_ROOM, /* At none, though it may fit between them. */
+    FS_SPLIT_ROOM,    /* At some on each side of a gap where it may not. */
+    FS_NARROW_ROOM,
+    FS_AMPLE_ROOM /* With the margin too. */
+} fs_block_room;
+
 typedef struct fs_coarse_block {
-    uint8_t exits;   /* A bit for each move to a block beside it. */
-    uint8_t squeeze; /* Multiplies costs where walls are near. 0 if the body has no room. */
-    uint8_t x, y;    /* Its cell that is furthest from the walls. */
+    uint8_t room;
+    uint8_t exits;      /* A bit for each straight move by which the circle may leave. */
+    uint8_t sure_exits; /* Those by which it surely can. */
+    uint8_t x, y;       /* The cell that is furthest from the walls. */
 } fs_coarse_block;
 
 typedef struct fs_coarse_map {

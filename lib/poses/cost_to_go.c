@@ -5,6 +5,9 @@
 #define DIAGONAL 1.41421356F
 #define KNIGHT 2.23606798F
 
+/* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
+#define DOUBT_FACTOR 128
+
 enum {
     QUADRANTS = 4,
     BLOCKS_A_STEP = 16,
@@ -89,7 +92,15 @@ static const uint8_t opposite[FS_MAX_MOVES] = {1, 0, 3, 2, 7, 6, 5, 4};
 static bool is_clear_passage(fs_coarse_map *map, fs_cell block, size_t move)
 {
     const fs_coarse_block found = fs_coarse_block_at(map, block);
-    return found.squeeze == 1 && found.exits >> move & 1;
+    return found.room == FS_AMPLE_ROOM && found.sure_exits >> move & 1;
+}
+
+/* A body may stand in a doubtful block, beside a wall. The doubt is whether it can pass through. */
+static bool is_sure_step(fs_coarse_map *map, fs_coarse_block from, size_t move, fs_cell to)
+{
+    const uint8_t room = fs_coarse_block_at(map, to).room;
+    return room == FS_DOUBTFUL_ROOM ? from.room >= FS_NARROW_ROOM
+                                    : room != FS_SPLIT_ROOM && from.sure_exits >> move & 1;
 }
 
 /* Slanting steps are only shortcuts, so they are taken only where nothing is in the way. */
@@ -104,18 +115,24 @@ static void expand(fs_cost_to_go *field, fs_cell from, float cost)
         steps[move] = rates[field->leads_away ? move : opposite[move]] * (float)(1 << map->shift);
 
     for (size_t move = 0; move < FS_STRAIGHT_MOVES; move++)
-        if (block.exits >> move & 1)
-            offer(field, fs_cell_after(from, move), cost + steps[move]);
+        if (block.exits >> move & 1) {
+            const fs_cell to = fs_cell_after(from, move);
+            const bool is_sure = cost < steps[move] || is_sure_step(map, block, move, to);
+            offer(field, to, cost + steps[move] * (is_sure ? 1 : DOUBT_FACTOR));
+        }
     for (const struct quadrant *q = quadrants; q < quadrants + QUADRANTS; q++) {
-        if (!(block.exits >> q->across & block.exits >> q->along & 1) ||
+        if (!(block.sure_exits >> q->across & block.sure_exits >> q->along & 1) ||
             !is_clear_passage(map, fs_cell_after(from, q->across), q->along) ||
             !is_clear_passage(map, fs_cell_after(from, q->along), q->across))
             continue;
         const fs_cell corner = fs_cell_after(from, q->diagonal);
+        if (fs_coarse_block_at(map, corner).room < FS_NARROW_ROOM)
+            continue;
         offer(field, corner, cost + steps[q->diagonal] * DIAGONAL);
         for (size_t i = 0; i < 2; i++) {
             const size_t on = i ? q->along : q->across;
-            if (is_clear_passage(map, corner, on))
+            if (is_clear_passage(map, corner, on) &&
+                fs_coarse_block_at(map, fs_cell_after(corner, on)).room == FS_AMPLE_ROOM)
                 offer(field, fs_cell_after(corner, on),
                       cost + (steps[q->diagonal] + steps[on]) * (KNIGHT / 2));
         }

@@ -101,7 +101,7 @@ static bool may_fit(const fs_pose_tree *tree, const fs_se2 *pose)
     fs_coarse_map *map = tree->field.map;
     const fs_cell block = fs_coarse_block_under(map, fs_core_at(tree->vehicle, pose));
     return fs_cell_under(pose->at, map->terrain->layers.bounds).x >= 0 &&
-           fs_coarse_block_at(map, block).squeeze > 0;
+           fs_coarse_block_at(map, block).room != FS_NO_ROOM;
 }
 
 /* Queue a motion at the first level, from `level` on, at which it may lead somewhere new. */
