@@ -24,9 +24,10 @@ void fs_cost_to_go_lay_out(fs_cost_to_go *field, fs_arena *arena, fs_coarse_map 
     fs_keyed_heap_lay_out(&field->open, arena, fs_box_area(map->bounds) + SPARE_ENTRIES);
 }
 
-void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward)
+void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward, const fs_traps *traps)
 {
     const fs_coarse_map *map = field->map;
+    field->traps = traps;
     field->toward = fs_coarse_block_under(map, toward);
     field->least_rate = (float)(map->terrain->rates.whole.least * (1 << map->shift));
     field->era += 2;
@@ -139,13 +140,21 @@ static void expand(fs_cost_to_go *field, fs_cell from, float cost)
     }
 }
 
+static bool is_in_trap(const fs_traps *traps, fs_cell block)
+{
+    bool is_in = false;
+    for (size_t i = 0; i < traps->count; i++)
+        is_in |= fs_box_contains(traps->boxes[i], block);
+    return is_in;
+}
+
 void fs_cost_to_go_advance(fs_cost_to_go *field)
 {
     for (size_t done = 0; done < BLOCKS_A_STEP && field->open.count > 0; done++) {
         const uint32_t item = fs_keyed_heap_pop(&field->open).item;
         const fs_cell block = {(int32_t)(item & UINT16_MAX), (int32_t)(item >> 16)};
         fs_block_label *label = label_of(field, block);
-        if (label->mark == field->era) {
+        if (label->mark == field->era && !is_in_trap(field->traps, block)) {
             label->mark++;
             expand(field, block, label->cost);
         }

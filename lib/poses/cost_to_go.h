@@ -16,8 +16,19 @@ typedef struct fs_block_label {
     uint32_t mark; /* `era` once it has a cost, and one more once that is final. */
 } fs_block_label;
 
+enum {
+    FS_MOST_TRAPS = 8
+};
+
+/* Boxes of blocks that the field must keep out of. */
+typedef struct fs_traps {
+    size_t count;
+    fs_box boxes[FS_MOST_TRAPS];
+} fs_traps;
+
 typedef struct fs_cost_to_go {
     fs_coarse_map *map;
+    const fs_traps *traps;
     bool leads_away; /* Whether the body drives from the source, rather than to it. */
     fs_cell toward;
     float least_rate; /* Of a block's side. */
@@ -29,8 +40,8 @@ typedef struct fs_cost_to_go {
 void fs_cost_to_go_lay_out(fs_cost_to_go *field, fs_arena *arena, fs_coarse_map *map,
                            bool leads_away);
 
-/* Forget all. The search will head for `toward`. */
-void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward);
+/* Forget all. The search will head for `toward`. `traps` must last as long as it does. */
+void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward, const fs_traps *traps);
 void fs_cost_to_go_add_source(fs_cost_to_go *field, fs_point at);
 
 /* Whether the search has reached a point, or has ended. */

@@ -28,11 +28,12 @@ void fs_pose_tree_lay_out(fs_pose_tree *tree, fs_arena *arena, fs_coarse_map *ma
                               (1 + 2 * temper) * (size_t)tree->states->capacity);
 }
 
-void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root)
+void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
+                        const fs_traps *traps)
 {
     tree->number = number;
     tree->about_turn_cost = fs_vehicle_about_turn_cost(tree->vehicle);
-    fs_cost_to_go_begin(&tree->field, fs_core_at(tree->vehicle, root));
+    fs_cost_to_go_begin(&tree->field, fs_core_at(tree->vehicle, root), traps);
     for (size_t temper = 0; temper < FS_TEMPERS; temper++)
         fs_keyed_heap_clear(tree->queues + temper);
 }
@@ -172,14 +173,15 @@ uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
         return FS_NO_STATE;
     }
     const double joint = fs_vehicle_joint_cost(tree->vehicle, parent->motion, c.motion);
-    const uint32_t state = fs_pose_states_add(
-        tree->states, &(fs_pose_state){.pose = c.pose,
-                                       .motion = c.motion,
-                                       .cost = parent->cost + joint + driven.cost,
-                                       .bin = bin,
-                                       .parent = c.parent,
-                                       .motion_cost = (float)driven.cost,
-                                       .gap = driven.gap});
+    const uint32_t state =
+        fs_pose_states_add(tree->states,
+                           &(fs_pose_state){.pose = c.pose,
+                                            .motion = c.motion,
+                                            .cost = parent->cost + joint + driven.cost,
+                                            .parent = c.parent,
+                                            .motion_cost = (float)driven.cost,
+                                            .gap = driven.gap},
+                           bin);
     fs_pose_tree_expand(tree, state);
     return state;
 }

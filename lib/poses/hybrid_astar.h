@@ -32,7 +32,8 @@ typedef struct fs_pose_tree {
 void fs_pose_tree_lay_out(fs_pose_tree *tree, fs_arena *arena, fs_coarse_map *map);
 
 /* Empty it. Its field, which will head for `root`, then needs its sources. */
-void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root);
+void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
+                        const fs_traps *traps);
 
 /* Queue the motions from a state. */
 void fs_pose_tree_expand(fs_pose_tree *tree, uint32_t state);

@@ -8,10 +8,11 @@
 #define NEAR_RADII 4
 
 enum {
-    PATIENCE = 400,     /* Steps with no gain, after which the search has stalled. */
-    EXTRA_STEPS = 2000, /* After the first arrival, to look for better ones. */
-    MEETING_STEPS = 2,  /* How far back in each tree a join begins, to have room to steer. */
-    SHOT_OVERHEAD = 4   /* In pieces. */
+    PATIENCE = 400,        /* Steps with no gain, after which the search has stalled. */
+    TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
+    EXTRA_STEPS = 2000,    /* After the first arrival, to look for better ones. */
+    MEETING_STEPS = 2,     /* How far back in each tree a join begins, to have room to steer. */
+    SHOT_OVERHEAD = 4      /* In pieces. */
 };
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states)
@@ -47,27 +48,33 @@ static void forget_arrivals(fs_leg *leg)
 void fs_leg_arrive_at_start(fs_leg *leg, const fs_se2 *start)
 {
     forget_arrivals(leg);
-    leg->states.count = 0;
-    leg->best = leg->arrivals.states[0] =
-        fs_pose_states_add(&leg->states, &(fs_pose_state){.pose = *start, .parent = FS_NO_STATE});
+    leg->best = leg->arrivals.states[0] = fs_pose_states_add(
+        &leg->states, &(fs_pose_state){.pose = *start, .parent = FS_NO_STATE}, 0);
 }
 
 void fs_leg_begin(fs_leg *leg, uint32_t number, const fs_target *target, bool is_last)
 {
+    leg->number = number;
     leg->target = *target;
     leg->is_last = is_last;
     leg->end_count = fs_poses_at_stop(leg->vehicle, target, leg->ends, FS_END_HEADINGS);
-    fs_pose_tree_begin(&leg->forward, 2 * number, &leg->states.list[leg->best].pose);
-    fs_pose_tree_begin(&leg->backward, 2 * number + 1, leg->end_count ? leg->ends : &target->pose);
-    for (size_t i = 0; i < leg->end_count; i++)
-        fs_cost_to_go_add_source(&leg->forward.field, fs_core_at(leg->vehicle, leg->ends + i));
+    leg->origin = leg->states.list[leg->best].pose;
     leg->roots = leg->arrivals;
     forget_arrivals(leg);
-    leg->has_roots = leg->has_backward_roots = false;
-    leg->nearest = HUGE_VAL;
-    leg->steps = leg->stalled_steps = leg->steps_since_arrival = 0;
-    leg->shot_debt = 0;
-    leg->cause = FORESIM_CAUSE_NONE;
+    leg->first_state = leg->states.count;
+    leg->traps.count = 0;
+    leg->may_bar_traps = true;
+    leg->attempt.has_begun = false;
+}
+
+static void begin_attempt(fs_leg *leg)
+{
+    leg->attempt = (fs_leg_attempt){.has_begun = true, .nearest = HUGE_VAL, .frontier = HUGE_VAL};
+    fs_pose_tree_begin(&leg->forward, 2 * leg->number, &leg->origin, &leg->traps);
+    fs_pose_tree_begin(&leg->backward, 2 * leg->number + 1,
+                       leg->end_count > 0 ? leg->ends : &leg->target.pose, &leg->traps);
+    for (size_t i = 0; i < leg->end_count; i++)
+        fs_cost_to_go_add_source(&leg->forward.field, fs_core_at(leg->vehicle, leg->ends + i));
 }
 
 /* ---- Arriving ---- */
@@ -96,12 +103,14 @@ static uint32_t append(fs_leg *leg, uint32_t parent, const fs_stretch *stretch)
     const fs_pose_state *before = leg->states.list + parent;
     const double joint = fs_vehicle_joint_cost(leg->vehicle, before->motion, stretch->motion);
     return fs_pose_states_add(
-        &leg->states, &(fs_pose_state){.pose = fs_se2_after(&stretch->from, stretch->motion),
-                                       .motion = stretch->motion,
-                                       .cost = before->cost + joint + stretch->cost,
-                                       .parent = parent,
-                                       .motion_cost = (float)stretch->cost,
-                                       .gap = stretch->gap});
+        &leg->states,
+        &(fs_pose_state){.pose = fs_se2_after(&stretch->from, stretch->motion),
+                         .motion = stretch->motion,
+                         .cost = before->cost + joint + stretch->cost,
+                         .parent = parent,
+                         .motion_cost = (float)stretch->cost,
+                         .gap = stretch->gap},
+        0);
 }
 
 /* Copy a path, and then the backward tree's way on from `onward`, into states after `state`. */
@@ -150,7 +159,7 @@ static void shoot(fs_leg *leg, uint32_t state, const fs_target *target, uint32_t
             most = path.cost;
         }
     }
-    leg->shot_debt += SHOT_OVERHEAD + (int64_t)(vehicle->pieces_driven - driven);
+    leg->attempt.shot_debt += SHOT_OVERHEAD + (int64_t)(vehicle->pieces_driven - driven);
 }
 
 static void shoot_at_stop(fs_leg *leg, uint32_t state, double cost_to_go)
@@ -163,7 +172,8 @@ static void shoot_at_stop(fs_leg *leg, uint32_t state, double cost_to_go)
                             : FAR_SHOT_TOLERANCE * cost_to_go + 2 * leg->forward.about_turn_cost;
     shoot(leg, state, &leg->target, FS_NO_STATE, most);
     if (!leg->is_last && leg->best != FS_NO_STATE) {
-        const fs_target end = {leg->ends[leg->steps * FS_SECTORS / 3 % leg->end_count], true};
+        const fs_target end = {leg->ends[leg->attempt.steps * FS_SECTORS / 3 % leg->end_count],
+                               true};
         shoot(leg, state, &end, FS_NO_STATE, most);
     }
 }
@@ -216,13 +226,13 @@ static bool plant_roots(fs_leg *leg)
     }
     for (size_t i = 0; i < FS_SECTORS; i++)
         if (roots[i] != FS_NO_STATE && isfinite(cost_to_go(leg, roots[i]))) {
-            leg->has_roots = true;
+            leg->attempt.has_roots = true;
             fs_cost_to_go_add_source(&leg->backward.field,
                                      fs_core_at(leg->vehicle, &leg->states.list[roots[i]].pose));
             fs_pose_tree_expand(&leg->forward, roots[i]);
             shoot_at_stop(leg, roots[i], cost_to_go(leg, roots[i]));
         }
-    return leg->has_roots;
+    return leg->attempt.has_roots;
 }
 
 static void plant_backward_roots(fs_leg *leg)
@@ -230,9 +240,9 @@ static void plant_backward_roots(fs_leg *leg)
     fs_pose_states *states = &leg->states;
     for (size_t i = 0; i < leg->end_count && states->count < states->capacity; i++) {
         const fs_pose_state root = {.pose = leg->ends[i], .parent = FS_NO_STATE};
-        fs_pose_tree_expand(&leg->backward, fs_pose_states_add(states, &root));
+        fs_pose_tree_expand(&leg->backward, fs_pose_states_add(states, &root, 0));
     }
-    leg->has_backward_roots = true;
+    leg->attempt.has_backward_roots = true;
 }
 
 static bool is_spent(const fs_pose_tree *tree)
@@ -246,7 +256,7 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
     if (leg->states.count == leg->states.capacity)
         return FORESIM_CAUSE_STATES;
     const fs_pose_tree *tree = is_spent(&leg->forward) ? &leg->forward : &leg->backward;
-    if (!is_spent(tree) || (tree->runs_back && !leg->has_backward_roots))
+    if (!is_spent(tree) || (tree->runs_back && !leg->attempt.has_backward_roots))
         return FORESIM_CAUSE_NONE;
     return tree->queues[FS_GREEDY].has_dropped ? FORESIM_CAUSE_STATES : FORESIM_CAUSE_NO_MANOEUVRE;
 }
@@ -254,9 +264,23 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
 static bool has_best_arrival(const fs_leg *leg)
 {
     const fs_keyed_heap *careful = leg->forward.queues + FS_CAREFUL;
-    return leg->steps_since_arrival >= EXTRA_STEPS ||
+    return leg->attempt.steps_since_arrival >= EXTRA_STEPS ||
            (leg->is_last && leg->best != FS_NO_STATE && careful->count > 0 &&
             (double)careful->entries[0].key >= cost_of(leg, leg->best));
+}
+
+static void note_progress(fs_leg *leg, uint32_t state, fs_temper temper, double left)
+{
+    fs_leg_attempt *attempt = &leg->attempt;
+    if (temper == FS_CAREFUL && left < attempt->nearest) {
+        attempt->nearest = left;
+        attempt->stalled_steps = 0;
+    }
+    if (left < attempt->frontier - leg->vehicle->stride * fs_vehicle_unit_cost(leg->vehicle)) {
+        attempt->frontier = left;
+        attempt->frontier_at = fs_core_at(leg->vehicle, &leg->states.list[state].pose);
+        attempt->trapped_steps = 0;
+    }
 }
 
 static void grow(fs_leg *leg, fs_pose_tree *tree, fs_temper temper)
@@ -265,35 +289,73 @@ static void grow(fs_leg *leg, fs_pose_tree *tree, fs_temper temper)
     const uint32_t state = fs_pose_tree_grow(tree, temper);
     if (state == FS_NO_STATE)
         return;
-    leg->shot_debt -= leg->shot_debt > 0;
-    if (leg->has_backward_roots)
+    leg->attempt.shot_debt -= leg->attempt.shot_debt > 0;
+    if (leg->attempt.has_backward_roots)
         meet(leg, tree, state);
     if (tree->runs_back)
         return;
     const double left = cost_to_go(leg, state);
-    if (temper == FS_CAREFUL && left < leg->nearest) {
-        leg->nearest = left;
-        leg->stalled_steps = 0;
-    }
-    if (leg->shot_debt == 0)
+    note_progress(leg, state, temper, left);
+    if (leg->attempt.shot_debt == 0)
         shoot_at_stop(leg, state, left);
+}
+
+/* A search that is held up at one of its ends has no other way to try. */
+static void bar_trap(fs_leg *leg)
+{
+    const fs_point at = leg->attempt.frontier_at;
+    const double size = 2 * leg->vehicle->stride;
+    const double apart = 2 * size + leg->vehicle->footprint.reach;
+    if (isinf(leg->attempt.frontier) || fs_distance(at, leg->origin.at) < apart ||
+        fs_distance(at, leg->target.pose.at) < apart)
+        return;
+    const fs_cell first = fs_coarse_block_under(&leg->map, (fs_point){at.x - size, at.y - size});
+    const fs_cell last = fs_coarse_block_under(&leg->map, (fs_point){at.x + size, at.y + size});
+    leg->traps.boxes[leg->traps.count++] = (fs_box){first.x, first.y, last.x + 1, last.y + 1};
+    leg->attempt.has_begun = false;
+}
+
+/* Returns whether the leg has ended, which it has not if a trap may be to blame. */
+static bool give_up(fs_leg *leg, uint32_t cause)
+{
+    leg->cause = cause;
+    if (leg->best != FS_NO_STATE || leg->traps.count == 0)
+        return true;
+    leg->traps.count = 0;
+    leg->may_bar_traps = false;
+    leg->attempt.has_begun = false;
+    return false;
+}
+
+static void take_turn(fs_leg *leg)
+{
+    fs_leg_attempt *attempt = &leg->attempt;
+    const uint64_t turn = attempt->stalled_steps++ < PATIENCE ? 0 : attempt->steps % 4;
+    attempt->steps++;
+    attempt->steps_since_arrival += leg->best != FS_NO_STATE;
+    grow(leg, turn < 2 ? &leg->forward : &leg->backward, turn % 2 ? FS_GREEDY : FS_CAREFUL);
+    if (++attempt->trapped_steps == TRAP_PATIENCE && leg->best == FS_NO_STATE &&
+        leg->may_bar_traps && leg->traps.count < FS_MOST_TRAPS)
+        bar_trap(leg);
 }
 
 bool fs_leg_step(fs_leg *leg)
 {
-    if (!leg->has_roots) {
-        leg->cause = plant_roots(leg) ? FORESIM_CAUSE_NONE : FORESIM_CAUSE_NO_GAP;
-        return leg->cause != FORESIM_CAUSE_NONE;
+    const fs_leg_attempt *attempt = &leg->attempt;
+    if (!attempt->has_begun) {
+        if (fs_pose_states_shrink(&leg->states, leg->first_state))
+            begin_attempt(leg);
+        return false;
     }
-    if (leg->stalled_steps >= PATIENCE && !leg->has_backward_roots)
+    if (!attempt->has_roots)
+        return !plant_roots(leg) && give_up(leg, FORESIM_CAUSE_NO_GAP);
+    if (attempt->stalled_steps >= PATIENCE && !attempt->has_backward_roots)
         plant_backward_roots(leg);
-    leg->cause = cause_to_give_up(leg);
-    if (leg->cause != FORESIM_CAUSE_NONE || has_best_arrival(leg))
+    const uint32_t cause = cause_to_give_up(leg);
+    if (cause != FORESIM_CAUSE_NONE)
+        return give_up(leg, cause);
+    if (has_best_arrival(leg))
         return true;
-
-    const uint64_t turn = leg->stalled_steps++ < PATIENCE ? 0 : leg->steps % 4;
-    leg->steps++;
-    leg->steps_since_arrival += leg->best != FS_NO_STATE;
-    grow(leg, turn < 2 ? &leg->forward : &leg->backward, turn % 2 ? FS_GREEDY : FS_CAREFUL);
+    take_turn(leg);
     return false;
 }

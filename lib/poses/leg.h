@@ -5,6 +5,10 @@
  * it stalls, its greedy queue joins in, and so does a tree from the far end, for which a tight
  * berth is easy to leave. The two trees are joined by a manoeuvre where they share a bin.
  *
+ * The heuristic can lead into a gap that is wide enough, but where the body cannot turn. After a
+ * long stall that place is barred as a trap, and the search begins again. If that leaves no way, it
+ * begins once more with no traps, and then stays to the end.
+ *
  * A via point is reached at as many headings as can be found, and the next leg begins from all.
  */
 #ifndef FS_POSES_LEG_H
@@ -24,6 +28,22 @@ typedef struct fs_arrivals {
     uint32_t states[FS_SECTORS];
 } fs_arrivals;
 
+/* What begins again when a trap is barred. */
+typedef struct fs_leg_attempt {
+    bool has_begun, has_roots, has_backward_roots;
+    uint64_t steps, steps_since_arrival;
+    int64_t shot_debt; /* No manoeuvre is tried until enough states have paid for the last. */
+
+    /* The least cost to go that the careful queue has reached, and the steps since. */
+    double nearest;
+    uint64_t stalled_steps;
+
+    /* The same for either forward queue, in whole strides, and where that was. */
+    double frontier;
+    uint64_t trapped_steps;
+    fs_point frontier_at;
+} fs_leg_attempt;
+
 typedef struct fs_leg {
     fs_vehicle *vehicle;
     fs_coarse_map map;
@@ -38,11 +58,13 @@ typedef struct fs_leg {
     fs_arrivals roots, arrivals;
     uint32_t best; /* The cheapest arrival. */
 
-    bool has_roots, has_backward_roots;
-    double nearest; /* The least cost to go that the careful queue has reached. */
-    uint64_t steps, stalled_steps, steps_since_arrival;
-    int64_t shot_debt; /* No manoeuvre is tried until enough states have paid for the last. */
-    uint32_t cause;    /* Why it ended with no arrival. */
+    uint32_t cause; /* Why it ended with no arrival. */
+    uint32_t number;
+    uint32_t first_state;
+    fs_se2 origin; /* The cheapest root. */
+    fs_traps traps;
+    bool may_bar_traps;
+    fs_leg_attempt attempt;
 } fs_leg;
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states);
@@ -50,7 +72,7 @@ void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t 
 /* Write up to `most` poses at a stop in which the body fits, and return how many. */
 size_t fs_poses_at_stop(fs_vehicle *vehicle, const fs_target *stop, fs_se2 *poses, size_t most);
 
-/* Forget all states, and arrive at the start of a trip. */
+/* There must be no states. */
 void fs_leg_arrive_at_start(fs_leg *leg, const fs_se2 *start);
 
 /* Go on from the last leg's arrivals. */

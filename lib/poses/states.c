@@ -3,6 +3,14 @@
 /* So that a whole stride leaves its bin, even along the diagonal. */
 #define BINS_A_STRIDE 1.5
 
+#define NO_SLOT UINT32_MAX
+
+enum {
+    INDEX_BITS =
+        24, /* A slot has the index in its low bits, and the bin's high bits in the rest. */
+    REMOVALS_A_STEP = 4
+};
+
 void fs_pose_states_lay_out(fs_pose_states *states, fs_arena *arena, const fs_vehicle *vehicle,
                             uint32_t capacity)
 {
@@ -14,7 +22,6 @@ void fs_pose_states_lay_out(fs_pose_states *states, fs_arena *arena, const fs_ve
     states->bins_a_cell = BINS_A_STRIDE / vehicle->stride;
     states->bins_a_radian = ceil(FS_FULL_TURN / vehicle->heading_step) / FS_FULL_TURN;
     FS_TAKE(arena, states->list, capacity, 1);
-    FS_TAKE(arena, states->slot_of, capacity, 1);
     FS_TAKE(arena, states->slots, slots, 1);
 }
 
@@ -32,40 +39,42 @@ uint64_t fs_pose_bin(const fs_pose_states *states, const fs_se2 *pose, size_t le
     const uint64_t x = (uint64_t)(int64_t)(pose->at.x * states->bins_a_cell * detail);
     const uint64_t y = (uint64_t)(int64_t)(pose->at.y * states->bins_a_cell * detail);
     const uint64_t angle = (uint64_t)(int64_t)(heading * states->bins_a_radian * detail);
-    return mix(mix(1, x << 32 | y), angle << 32 | (tree * FS_LEVELS + level)) | 1;
-}
-
-/* A slot that an earlier search filled names a state that is gone, or that has another slot. */
-static bool is_filled(const fs_pose_states *states, size_t slot)
-{
-    return states->slots[slot] < states->count && states->slot_of[states->slots[slot]] == slot;
+    const uint64_t hash = mix(mix(1, x << 32 | y), angle << 32 | (tree * FS_LEVELS + level));
+    return hash | (uint64_t)1 << 63;
 }
 
 static size_t slot_for(const fs_pose_states *states, uint64_t bin)
 {
-    size_t slot = (size_t)(bin >> 1) & states->slot_mask;
-    while (is_filled(states, slot) && states->list[states->slots[slot]].bin != bin)
+    size_t slot = (size_t)bin & states->slot_mask;
+    while (states->slots[slot] != 0 && states->slots[slot] >> INDEX_BITS != bin >> INDEX_BITS)
         slot = (slot + 1) & states->slot_mask;
     return slot;
 }
 
 uint32_t fs_pose_states_find(const fs_pose_states *states, uint64_t bin)
 {
-    const size_t slot = slot_for(states, bin);
-    return is_filled(states, slot) ? states->slots[slot] : FS_NO_STATE;
+    const uint64_t held = states->slots[slot_for(states, bin)];
+    return held != 0 ? (uint32_t)(held % (1U << INDEX_BITS)) : FS_NO_STATE;
 }
 
-uint32_t fs_pose_states_add(fs_pose_states *states, const fs_pose_state *state)
+uint32_t fs_pose_states_add(fs_pose_states *states, const fs_pose_state *state, uint64_t bin)
 {
     FS_ASSERT(states->count < states->capacity);
-    const uint32_t index = states->count;
-    states->list[index] = *state;
-    states->slot_of[index] = UINT32_MAX;
-    if (state->bin != 0) {
-        const size_t slot = slot_for(states, state->bin);
-        states->slots[slot] = index;
-        states->slot_of[index] = (uint32_t)slot;
+    fs_pose_state *added = states->list + states->count;
+    *added = *state;
+    added->slot = bin != 0 ? (uint32_t)slot_for(states, bin) : NO_SLOT;
+    if (bin != 0)
+        states->slots[added->slot] = bin >> INDEX_BITS << INDEX_BITS | states->count;
+    return states->count++;
+}
+
+/* Newest first, so that no probe's chain is broken. */
+bool fs_pose_states_shrink(fs_pose_states *states, uint32_t count)
+{
+    for (size_t done = 0; done < REMOVALS_A_STEP && states->count > count; done++) {
+        const uint32_t slot = states->list[--states->count].slot;
+        if (slot != NO_SLOT)
+            states->slots[slot] = 0;
     }
-    states->count++;
-    return index;
+    return states->count <= count;
 }

@@ -21,8 +21,7 @@ void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain 
 void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
 {
     trip->leg.map.era += map_has_changed;
-    trip->leg.states.count = 0;
-    trip->phase = FS_CHECKING_STOPS;
+    trip->phase = FS_FORGETTING;
     trip->stop = 0;
 }
 
@@ -76,7 +75,9 @@ bool fs_pose_trip_run(fs_pose_trip *trip, int64_t *budget)
 {
     int64_t *work = &trip->vehicle.sweep.work;
     for (*work = 0; trip->phase != FS_POSES_DONE && *budget > *work; ++*work) {
-        if (trip->phase == FS_CHECKING_STOPS)
+        if (trip->phase == FS_FORGETTING)
+            trip->phase += fs_pose_states_shrink(&trip->leg.states, 0);
+        else if (trip->phase == FS_CHECKING_STOPS)
             check_stop(trip);
         else if (trip->phase == FS_SEARCHING_LEGS)
             search_leg(trip);

@@ -1,7 +1,7 @@
 /*
  * A whole trip over poses, in steps that can stop anywhere:
  *
- *     check each stop  ->  search each leg  ->  take shortcuts  ->  done
+ *     forget the last  ->  check each stop  ->  search each leg  ->  take shortcuts  ->  done
  */
 #ifndef FS_POSES_TRIP_H
 #define FS_POSES_TRIP_H
@@ -15,6 +15,7 @@ enum {
 };
 
 typedef enum fs_pose_phase {
+    FS_FORGETTING,
     FS_CHECKING_STOPS,
     FS_SEARCHING_LEGS,
     FS_TAKING_SHORTCUTS,
