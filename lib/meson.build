@@ -117,6 +117,7 @@ portable_sources = files(
   'poses/coarse_map.c',
   'poses/cost_to_go.c',
   'poses/footprint.c',
+  'poses/ground.c',
   'poses/hybrid_astar.c',
   'poses/leg.c',
   'poses/manoeuvres.c',

@@ -8,6 +8,8 @@
 /* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
 #define DOUBT_FACTOR 128
 
+#define NARROW_FACTOR 2 /* Where the body cannot keep its margin. */
+
 enum {
     QUADRANTS = 4,
     BLOCKS_A_STEP = 16,
@@ -20,19 +22,19 @@ void fs_cost_to_go_lay_out(fs_cost_to_go *field, fs_arena *arena, fs_coarse_map 
 {
     field->map = map;
     field->leads_away = leads_away;
-    FS_TAKE(arena, field->labels, fs_box_area(map->bounds), 1);
-    fs_keyed_heap_lay_out(&field->open, arena, fs_box_area(map->bounds) + SPARE_ENTRIES);
+    FS_TAKE(arena, field->labels, fs_box_area(map->grid.bounds), 1);
+    fs_keyed_heap_lay_out(&field->open, arena, fs_box_area(map->grid.bounds) + SPARE_ENTRIES);
 }
 
 void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward, const fs_traps *traps)
 {
     const fs_coarse_map *map = field->map;
     field->traps = traps;
-    field->toward = fs_coarse_block_under(map, toward);
-    field->least_rate = (float)(map->terrain->rates.whole.least * (1 << map->shift));
+    field->toward = fs_block_under(&map->grid, toward);
+    field->least_rate = (float)(map->terrain->rates.whole.least * (1 << map->grid.shift));
     field->era += 2;
     if (field->era == 0) { /* It has wrapped around, and old marks would count again. */
-        memset(field->labels, 0, fs_box_area(map->bounds) * sizeof *field->labels);
+        memset(field->labels, 0, fs_box_area(map->grid.bounds) * sizeof *field->labels);
         field->era = 2;
     }
     fs_keyed_heap_clear(&field->open);
@@ -52,7 +54,7 @@ static float least_left(const fs_cost_to_go *field, fs_cell block)
 
 static fs_block_label *label_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return field->labels + fs_coarse_index(field->map, block);
+    return field->labels + fs_block_index(&field->map->grid, block);
 }
 
 static bool is_settled(const fs_cost_to_go *field, fs_cell block)
@@ -73,8 +75,8 @@ static inline void offer(fs_cost_to_go *field, fs_cell block, float cost)
 void fs_cost_to_go_add_source(fs_cost_to_go *field, fs_point at)
 {
     const fs_coarse_map *map = field->map;
-    const fs_cell block = fs_coarse_block_under(map, at);
-    const double side = 1 << map->shift;
+    const fs_cell block = fs_block_under(&map->grid, at);
+    const double side = 1 << map->grid.shift;
     const double apart = fs_distance((fs_point){at.x / side, at.y / side}, fs_centre_of(block));
     offer(field, block, field->least_rate * (float)apart);
 }
@@ -111,9 +113,11 @@ static void expand(fs_cost_to_go *field, fs_cell from, float cost)
     const fs_coarse_block block = fs_coarse_block_at(map, from);
     float rates[FS_MAX_MOVES];
     float steps[FS_MAX_MOVES];
-    fs_coarse_rates(map, from, block, rates);
+    fs_ground_block_rates(map->ground, from, rates);
+    const float side =
+        (float)(1 << map->grid.shift) * (block.room == FS_AMPLE_ROOM ? 1 : NARROW_FACTOR);
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        steps[move] = rates[field->leads_away ? move : opposite[move]] * (float)(1 << map->shift);
+        steps[move] = rates[field->leads_away ? move : opposite[move]] * side;
 
     for (size_t move = 0; move < FS_STRAIGHT_MOVES; move++)
         if (block.exits >> move & 1) {
@@ -164,12 +168,13 @@ void fs_cost_to_go_advance(fs_cost_to_go *field)
 
 bool fs_cost_to_go_knows(const fs_cost_to_go *field, fs_point at)
 {
-    return field->open.count == 0 || is_settled(field, fs_coarse_block_under(field->map, at));
+    return field->open.count == 0 || is_settled(field, fs_block_under(&field->map->grid, at));
 }
 
 static float cost_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return fs_box_contains(field->map->bounds, block) && label_of(field, block)->mark >= field->era
+    return fs_box_contains(field->map->grid.bounds, block) &&
+                   label_of(field, block)->mark >= field->era
                ? label_of(field, block)->cost
                : INFINITY;
 }
@@ -184,7 +189,7 @@ static float fall_of(float before, float here, float after)
 /* Linear from the centre of the point's block toward those beside it. */
 fs_slope fs_cost_to_go_at(const fs_cost_to_go *field, fs_point at)
 {
-    const fs_cell own = fs_coarse_block_under(field->map, at);
+    const fs_cell own = fs_block_under(&field->map->grid, at);
     if (!is_settled(field, own)) {
         const float front = field->open.count > 0 ? field->open.entries[0].key : INFINITY;
         return (fs_slope){.cost = (double)(front - least_left(field, own))};
@@ -199,7 +204,7 @@ fs_slope fs_cost_to_go_at(const fs_cost_to_go *field, fs_point at)
     if (fall == 0)
         return (fs_slope){.cost = (double)here};
 
-    const double per_side = 1.0 / (1 << field->map->shift);
+    const double per_side = 1.0 / (1 << field->map->grid.shift);
     const fs_point off = {at.x * per_side - own.x - 0.5, at.y * per_side - own.y - 0.5};
     const float rises[2] = {beside[off.x < 0 ? FS_MOVE_LEFT : FS_MOVE_RIGHT] - here,
                             beside[off.y < 0 ? FS_MOVE_UP : FS_MOVE_DOWN] - here};

@@ -83,8 +83,9 @@ static void find_keys(const fs_pose_tree *tree, const candidate *c, float keys[F
     const fs_pose_state *parent = tree->states->list + c->parent;
     const fs_point from = tree->runs_back ? c->pose.at : parent->pose.at;
     const fs_point to = tree->runs_back ? parent->pose.at : c->pose.at;
-    const double spent = parent->cost + fs_vehicle_joint_cost(vehicle, parent->motion, c->motion) +
-                         fs_vehicle_estimate(vehicle, from, c->motion, to);
+    const double spent =
+        parent->cost + fs_vehicle_joint_cost(vehicle, parent->motion, c->motion) +
+        fs_vehicle_open_cost(vehicle, c->motion, fs_ground_estimate(&vehicle->ground, from, to));
     const double left = cost_to_go(tree, &c->pose);
     const double delay = LEVEL_DELAY * c->level * vehicle->stride * fs_vehicle_unit_cost(vehicle);
     keys[FS_CAREFUL] = (float)(spent + CAREFUL_WEIGHT * left);
@@ -100,7 +101,7 @@ static uint64_t bin_of(const fs_pose_tree *tree, const candidate *c)
 static bool may_fit(const fs_pose_tree *tree, const fs_se2 *pose)
 {
     fs_coarse_map *map = tree->field.map;
-    const fs_cell block = fs_coarse_block_under(map, fs_core_at(tree->vehicle, pose));
+    const fs_cell block = fs_block_under(&map->grid, fs_core_at(tree->vehicle, pose));
     return fs_cell_under(pose->at, map->terrain->layers.bounds).x >= 0 &&
            fs_coarse_block_at(map, block).room != FS_NO_ROOM;
 }

@@ -309,8 +309,8 @@ static void bar_trap(fs_leg *leg)
     if (isinf(leg->attempt.frontier) || fs_distance(at, leg->origin.at) < apart ||
         fs_distance(at, leg->target.pose.at) < apart)
         return;
-    const fs_cell first = fs_coarse_block_under(&leg->map, (fs_point){at.x - size, at.y - size});
-    const fs_cell last = fs_coarse_block_under(&leg->map, (fs_point){at.x + size, at.y + size});
+    const fs_cell first = fs_block_under(&leg->map.grid, (fs_point){at.x - size, at.y - size});
+    const fs_cell last = fs_block_under(&leg->map.grid, (fs_point){at.x + size, at.y + size});
     leg->traps.boxes[leg->traps.count++] = (fs_box){first.x, first.y, last.x + 1, last.y + 1};
     leg->attempt.has_begun = false;
 }

@@ -20,7 +20,8 @@ void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain 
 
 void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
 {
-    trip->leg.map.era += map_has_changed;
+    trip->leg.map.grid.era += map_has_changed;
+    trip->vehicle.ground.grid.era += map_has_changed;
     trip->phase = FS_FORGETTING;
     trip->stop = 0;
 }

@@ -1,6 +1,5 @@
 #include "poses/vehicle.h"
 
-#include "terrain/cost_field.h"
 #include "terrain/line.h"
 
 /* So that even a turn measured over a chord is within the limit. */
@@ -21,7 +20,8 @@
 #define SQUEEZE_SURCHARGE 0.5
 
 enum {
-    SQUEEZE_GRADES = 4
+    SQUEEZE_GRADES = 4,
+    MOST_BLOCKS = 1 << 20
 };
 
 static void add_primitive(fs_vehicle *vehicle, fs_motion motion)
@@ -59,11 +59,23 @@ static void choose_primitives(fs_vehicle *vehicle)
     }
 }
 
+/* In a block no wider than the core's radius, no wall can part two places where the body fits. */
+static int32_t choose_block_shift(const fs_footprint *footprint, fs_box cells)
+{
+    int32_t shift = 0;
+    while (1 << shift < FS_TILE && (2 << shift <= footprint->core_radius ||
+                                    fs_box_area(fs_blocks_of(cells, shift)) > MOST_BLOCKS))
+        shift++;
+    return shift;
+}
+
 void fs_vehicle_lay_out(fs_vehicle *vehicle, fs_arena *arena, const fs_terrain *terrain)
 {
     const fs_footprint *footprint = &vehicle->footprint;
     const double turning_radius = vehicle->rules.turning_radius;
     fs_sweep_lay_out(&vehicle->sweep, arena, terrain, footprint);
+    fs_ground_lay_out(&vehicle->ground, arena, terrain,
+                      choose_block_shift(footprint, terrain->layers.bounds), &vehicle->sweep.work);
     const double half_diagonal = fs_distance(footprint->least, footprint->most) / 2;
     vehicle->spins = turning_radius == 0;
     vehicle->stride = fmax(fmax(half_diagonal / 2, turning_radius / 8), LEAST_STRIDE);
@@ -83,16 +95,6 @@ double fs_vehicle_open_cost(const fs_vehicle *vehicle, fs_motion motion, double 
     const double turn_price = motion.length == 0 ? SPIN_PRICE : ARC_PRICE;
     return fabs(motion.length) * rate * (motion.length < 0 ? vehicle->rules.reverse_factor : 1) +
            fabs(motion.turn) * turn_price * vehicle->stride * fs_vehicle_unit_cost(vehicle);
-}
-
-double fs_vehicle_estimate(const fs_vehicle *vehicle, fs_point from, fs_motion motion, fs_point to)
-{
-    const fs_terrain *terrain = vehicle->sweep.terrain;
-    double rate = HUGE_VAL;
-    if (terrain->rates.whole.is_uneven && motion.length != 0)
-        rate = fs_cost_field_estimate(&terrain->graph, from, to, 2) / fabs(motion.length);
-    return fs_vehicle_open_cost(vehicle, motion,
-                                isinf(rate) ? fs_vehicle_unit_cost(vehicle) : rate);
 }
 
 double fs_vehicle_about_turn_cost(const fs_vehicle *vehicle)
@@ -125,20 +127,6 @@ static bool obeys_masks(const fs_layers *layers, fs_point from, fs_point to)
             fs_line_obeys_masks(layers, fs_line_between(fs_cell_under(from, layers->bounds), end)));
 }
 
-/* Ground that the terrain's radius or a costmap's inflation closes has no cost, and is dearest. */
-static double rate_along(fs_vehicle *vehicle, fs_point from, fs_point to)
-{
-    const fs_terrain *terrain = vehicle->sweep.terrain;
-    const fs_move_graph *graph = &terrain->graph;
-    double rate = 1;
-    if (terrain->rates.whole.is_uneven && (from.x != to.x || from.y != to.y)) {
-        rate = fs_cost_field_along(graph, from, to).rate;
-        vehicle->sweep.work += 2 + (int64_t)fs_distance(from, to);
-    }
-    const bool is_open = fs_is_open(graph, fs_node_of(graph, fs_cell_under(to, graph->bounds)));
-    return is_open ? rate : rate * (2 + (double)terrain->layers.graded_weight);
-}
-
 fs_stretch fs_vehicle_drive(fs_vehicle *vehicle, const fs_se2 *from, fs_motion motion,
                             const fs_se2 *to, double most)
 {
@@ -148,7 +136,7 @@ fs_stretch fs_vehicle_drive(fs_vehicle *vehicle, const fs_se2 *from, fs_motion m
     if (!obeys_masks(&sweep->terrain->layers, from->at, to->at))
         return refused;
     const double cost =
-        fs_vehicle_open_cost(vehicle, motion, rate_along(vehicle, from->at, to->at));
+        fs_vehicle_open_cost(vehicle, motion, fs_ground_rate(&vehicle->ground, from->at, to->at));
     const double travel = fabs(motion.length) + fabs(motion.turn) * vehicle->stride;
     const double surcharge = SQUEEZE_SURCHARGE * travel * fs_vehicle_unit_cost(vehicle);
 

@@ -2,6 +2,7 @@
 #ifndef FS_POSES_VEHICLE_H
 #define FS_POSES_VEHICLE_H
 
+#include "poses/ground.h"
 #include "poses/sweep.h"
 
 enum {
@@ -26,6 +27,7 @@ typedef struct fs_vehicle {
     fs_footprint footprint;
     fs_driving_rules rules;
     fs_sweep sweep;
+    fs_ground ground;
     bool spins;
     double
         radius; /* Of its tightest arcs. One that spins has arcs too, so that it need not stop. */
@@ -50,9 +52,6 @@ size_t fs_vehicle_pieces(const fs_vehicle *vehicle, fs_motion motion);
 
 /* A motion's cost on ground of an even `rate`, away from walls. */
 double fs_vehicle_open_cost(const fs_vehicle *vehicle, fs_motion motion, double rate);
-
-/* A quick guess at its cost between two points on the map. */
-double fs_vehicle_estimate(const fs_vehicle *vehicle, fs_point from, fs_motion motion, fs_point to);
 
 /* About what it costs to turn around, beyond the length that this gains. */
 double fs_vehicle_about_turn_cost(const fs_vehicle *vehicle);
