@@ -1,8 +1,8 @@
 #include "poses/hybrid_astar.h"
 
-#define CAREFUL_WEIGHT 1.15 /* Of the cost to go. */
-#define GREEDY_WEIGHT 0.3   /* Of the cost so far. */
-#define LEVEL_DELAY 1.0     /* What a level of detail adds to a key, in strides. */
+#define CAREFUL_WEIGHT 1.1 /* Of the cost to go. */
+#define GREEDY_WEIGHT 0.3  /* Of the cost so far. */
+#define LEVEL_DELAY 1.0    /* What a level of detail adds to a key, in strides. */
 
 enum {
     LEVEL_BITS = 3,

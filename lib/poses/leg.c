@@ -10,7 +10,8 @@
 enum {
     PATIENCE = 400,        /* Steps with no gain, after which the search has stalled. */
     TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
-    EXTRA_STEPS = 2000,    /* After the first arrival, to look for better ones. */
+    GOAL_STEPS = 16000,    /* After the first arrival, to look for a better one. */
+    VIA_STEPS = 2000,      /* Likewise, to arrive at other headings. */
     MEETING_STEPS = 2,     /* How far back in each tree a join begins, to have room to steer. */
     SHOT_OVERHEAD = 4      /* In pieces. */
 };
@@ -264,7 +265,7 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
 static bool has_best_arrival(const fs_leg *leg)
 {
     const fs_keyed_heap *careful = leg->forward.queues + FS_CAREFUL;
-    return leg->attempt.steps_since_arrival >= EXTRA_STEPS ||
+    return leg->attempt.steps_since_arrival >= (leg->is_last ? GOAL_STEPS : VIA_STEPS) ||
            (leg->is_last && leg->best != FS_NO_STATE && careful->count > 0 &&
             (double)careful->entries[0].key >= cost_of(leg, leg->best));
 }

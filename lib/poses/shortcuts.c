@@ -4,12 +4,12 @@
 #define LEAST_SHARE 0.05 /* Of a stretch, that a cut may leave. */
 #define MOST_NUDGE 1.0   /* In strides, and in radians. */
 #define NUDGE_OCTAVES 6.0
-#define SPAN_OCTAVES 6.0
+#define SPAN_OCTAVES 5.0
 
 enum {
-    LEAST_PASSES = 8,
+    LEAST_PASSES = 5,
     MOST_PASSES = 100,
-    TRIES = 2000 /* A short route gets about this many. */
+    TRIES = 1000 /* A short route gets about this many. */
 };
 
 /* From some way into the stretch at the cursor, to some way into `last`. */
