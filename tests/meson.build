@@ -96,6 +96,8 @@ suites = {
   'policy/scaling': single,
   'policy/vin_policy': single,
   'policy/weights': single,
+  'poses/driving': single,
+  'poses/pose_plan': single,
   'promises/memory': single,
   'promises/not_finite': single,
   'promises/threads': single,

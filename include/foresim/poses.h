@@ -36,7 +36,7 @@ typedef struct foresim_pose_plan_config {
     /** The furthest apart that a route's poses lie. At least 0.001 cells. Default 0.1. */
     double spacing;
 
-    /** The most poses that a search may try, 1,024 to 16,777,216. Default 262,144. */
+    /** The most poses that a search may try, 1,024 to 16,777,216. Default 131,072. */
     uint32_t states;
     uint32_t reserved;
 } foresim_pose_plan_config;

@@ -31,7 +31,7 @@ struct foresim_pose_plan {
 };
 
 static const foresim_pose_plan_config defaults = {
-    .reverses = 1, .reverse_factor = 1.5, .margin = 0.05, .spacing = 0.1, .states = 1 << 18};
+    .reverses = 1, .reverse_factor = 1.5, .margin = 0.05, .spacing = 0.1, .states = 1 << 17};
 
 static const foresim_pose_summary no_answer = {.status = FORESIM_IN_PROGRESS};
 

@@ -12,8 +12,9 @@ enum {
     TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
     GOAL_STEPS = 16000,    /* After the first arrival, to look for a better one. */
     VIA_STEPS = 2000,      /* Likewise, to arrive at other headings. */
-    MEETING_STEPS = 2,     /* How far back in each tree a join begins, to have room to steer. */
-    SHOT_OVERHEAD = 4      /* In pieces. */
+    TURNS_A_ROUND = 4,
+    MEETING_STEPS = 2, /* How far back in each tree a join begins, to have room to steer. */
+    SHOT_OVERHEAD = 4  /* In pieces. */
 };
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states)
@@ -328,13 +329,24 @@ static bool give_up(fs_leg *leg, uint32_t cause)
     return false;
 }
 
+/* The tree with fewer motions left to try is the one that is shut in, and gets most turns. */
+static fs_pose_tree *choose_tree(fs_leg *leg)
+{
+    const bool is_forward_smaller =
+        leg->forward.queues[FS_GREEDY].count <= leg->backward.queues[FS_GREEDY].count;
+    const bool is_for_smaller = leg->attempt.steps / FS_TEMPERS % TURNS_A_ROUND != 0;
+    return is_forward_smaller == is_for_smaller ? &leg->forward : &leg->backward;
+}
+
 static void take_turn(fs_leg *leg)
 {
     fs_leg_attempt *attempt = &leg->attempt;
-    const uint64_t turn = attempt->stalled_steps++ < PATIENCE ? 0 : attempt->steps % 4;
     attempt->steps++;
     attempt->steps_since_arrival += leg->best != FS_NO_STATE;
-    grow(leg, turn < 2 ? &leg->forward : &leg->backward, turn % 2 ? FS_GREEDY : FS_CAREFUL);
+    if (attempt->stalled_steps++ < PATIENCE)
+        grow(leg, &leg->forward, FS_CAREFUL);
+    else
+        grow(leg, choose_tree(leg), attempt->steps % FS_TEMPERS ? FS_GREEDY : FS_CAREFUL);
     if (++attempt->trapped_steps == TRAP_PATIENCE && leg->best == FS_NO_STATE &&
         leg->may_bar_traps && leg->traps.count < FS_MOST_TRAPS)
         bar_trap(leg);
