@@ -75,6 +75,15 @@ INLINE void vec_store(float *to, vec v)
     memcpy(to, &v, sizeof v);
 }
 
+/* The same address, kept in one register: on Intel, an index costs each multiply-add a micro-op. */
+INLINE const float *in_one_register(const float *address)
+{
+#ifdef __x86_64__
+    __asm__("" : "+r"(address));
+#endif
+    return address;
+}
+
 #ifdef FS_TIER_AVX2
 INLINE __m256i first_lanes(size_t count)
 {
@@ -104,6 +113,16 @@ INLINE void vec_store_first(float *to, vec v, size_t count)
     }
 #if defined(FS_TIER_AVX512)
     _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), v);
+#elif defined(FS_TIER_AVX2)
+    /* AMD's masked stores are slow, and a loop would become a call that spills every register. */
+    const __m128 low = _mm256_castps256_ps128(v);
+    const __m128 four = count & 4 ? _mm256_extractf128_ps(v, 1) : low;
+    if (count & 4)
+        _mm_storeu_ps(to, low);
+    if (count & 2)
+        memcpy(to + (count & 4), &four, 2 * sizeof *to);
+    if (count & 1)
+        to[count - 1] = count & 2 ? four[2] : four[0];
 #else
     for (size_t i = 0; i < count; i++)
         to[i] = v[i];
@@ -140,23 +159,17 @@ INLINE vec vec_flush(vec v)
     return vec_if_greater(vec_splat(FS_NEGLIGIBLE), magnitude, vec_splat(0), v);
 }
 
-/* List `first` plus each lane that is not zero, and count them. It may write LANES bytes. */
-INLINE size_t vec_list_nonzero(vec v, size_t first, uint8_t *list)
+/* A bit for each lane that is not zero, which NaN is not. */
+INLINE uint64_t vec_nonzero_lanes(vec v)
 {
 #if defined(FS_TIER_AVX512)
-    const int_vec lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const __mmask16 kept = _mm512_cmp_ps_mask(v, vec_splat(0), _CMP_NEQ_UQ);
-    const __m128i bytes =
-        _mm512_cvtepi32_epi8(_mm512_maskz_compress_epi32(kept, (__m512i)(lanes + (int32_t)first)));
-    memcpy(list, &bytes, sizeof bytes);
-    return (size_t)__builtin_popcount(kept);
+    return _mm512_cmp_ps_mask(v, vec_splat(0), _CMP_NEQ_UQ);
+#elif defined(FS_TIER_AVX2)
+    return (unsigned)_mm256_movemask_ps((vec)(v != 0));
+#elif defined(FS_TIER_SSE2)
+    return (unsigned)_mm_movemask_ps((vec)(v != 0));
 #else
-    size_t count = 0;
-    for (size_t i = 0; i < LANES; i++) {
-        list[count] = (uint8_t)(first + i);
-        count += v[i] != 0;
-    }
-    return count;
+    return vaddvq_u32((uint32x4_t)((v != 0) & (int_vec){1, 2, 4, 8}));
 #endif
 }
 

@@ -1,11 +1,14 @@
 /* Kernels that work element by element. */
 #include "kernels/vector_kernels.h"
 
-/* exp(x) = 2^n exp(r) with |r| <= ln(2) / 2, where seven Taylor terms err by 2e-7 at most. */
-INLINE vec exponential(vec x)
+/*
+ * exp(x) = 2^n exp(r) with |r| <= ln(2) / 2, where seven Taylor terms err by 2e-7 at most. x stops
+ * at `highest`, which must not exceed 88, or the result would overflow.
+ */
+INLINE vec exponential(vec x, float highest)
 {
     /* With x second, the x86 instructions pass NaN on. */
-    x = vec_min(vec_splat(88), vec_max(vec_splat(-87), x));
+    x = vec_min(vec_splat(highest), vec_max(vec_splat(-87), x));
 
     /* Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits. */
     const vec shifted = vec_fma(x, vec_splat(1.44269504F), vec_splat(0x1.8p23F));
@@ -27,7 +30,7 @@ INLINE vec exponential(vec x)
 INLINE vec sigmoid(vec x)
 {
     /* A shut gate stops at 2e-9, or its products would be denormal. */
-    return 1.0F / (1.0F + exponential(vec_min(vec_splat(20), -x)));
+    return 1.0F / (1.0F + exponential(-x, 20));
 }
 
 INLINE vec hyperbolic_tangent(vec x)
@@ -69,7 +72,8 @@ void vector_add_rectified(float *sum, const float *rows, const float *shifts, co
 void vector_exp(float *values, size_t count)
 {
     for (size_t i = 0; i < count; i += LANES)
-        vec_store_first(values + i, exponential(vec_load_first(values + i, count - i)), count - i);
+        vec_store_first(values + i, exponential(vec_load_first(values + i, count - i), 88),
+                        count - i);
 }
 
 void vector_tanh(float *values, size_t count)
@@ -120,7 +124,13 @@ void vector_lstm_forward(float *gates, const float *previous_cell, float *cell, 
         vec_store_first(gates + 2 * size + j, candidate, left);
         vec_store_first(gates + 3 * size + j, output, left);
         vec_store_first(cell + j, memory, left);
-        vec_store_first(hidden + j, output * hyperbolic_tangent(memory), left);
+    }
+    /* Apart, since the CPU cannot look far enough ahead to overlap two exponentials in series. */
+    for (size_t j = 0; j < size; j += LANES) {
+        const size_t left = size - j;
+        const vec output = vec_load_first(gates + 3 * size + j, left);
+        vec_store_first(hidden + j, output * hyperbolic_tangent(vec_load_first(cell + j, left)),
+                        left);
     }
 }
 

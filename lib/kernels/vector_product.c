@@ -14,7 +14,13 @@
 /* With fewer rows than this, copying a panel of B costs more than its reuse saves. */
 #define PACKING_ROWS (3 * TILE_ROWS)
 
-#define LISTED_ROWS ((size_t)64)
+/* Where zeros are skipped, a tile is one row: eight sums keep two multiply-add units busy. */
+#define SPARSE_VECTORS ((size_t)8)
+#define SPARSE_DEPTH ((size_t)64) /* A bit for each term. */
+
+/* How many such rows share one copy of a panel. */
+#define FEWEST_SPARSE_ROWS ((size_t)12)
+#define MOST_SPARSE_ROWS ((size_t)128)
 
 /* `rows` rows of the product `p`, from row `top`. Only a single vector may have a partial width. */
 INLINE void tile(const fs_product *p, size_t top, size_t rows, size_t vectors, size_t lanes)
@@ -79,97 +85,40 @@ INLINE void panel(const fs_product *p, size_t vectors, size_t lanes)
     }
 }
 
-/* For each row of A, its terms that are not zero; and then, if there is one, a zero repeated. */
-typedef struct term_lists {
-    uint8_t counts[LISTED_ROWS];
-    uint8_t terms[LISTED_ROWS][DEPTH + LANES];
-} term_lists;
-
-static void list_terms(const fs_product *p, term_lists *lists)
-{
-    for (size_t row = 0; row < p->m; row++) {
-        const float *a = p->a + row * p->a_row;
-        uint8_t *terms = lists->terms[row];
-        size_t count = 0;
-        for (size_t k = 0; k < p->k; k += LANES)
-            count += vec_list_nonzero(vec_load_first(a + k, p->k - k), k, terms + count);
-        size_t zero = 0;
-        while (zero < count && terms[zero] == zero)
-            zero++;
-        memset(terms + count, (int)zero, DEPTH - count);
-        lists->counts[row] = (uint8_t)count;
-    }
-}
-
-/* Of a packed panel. A row with fewer terms than its neighbour goes on with its zero. */
-INLINE void sparse_tile(const fs_product *p, const term_lists *lists, size_t top, size_t rows)
-{
-    const float *a = p->a + top * p->a_row;
-    float *c = p->c + top * p->c_row;
-    vec sums[2][TILE_VECTORS];
-    UNROLL
-    for (size_t r = 0; r < rows; r++) {
-        UNROLL
-        for (size_t v = 0; v < TILE_VECTORS; v++)
-            sums[r][v] = vec_load(c + r * p->c_row + v * LANES);
-    }
-    const size_t count = fs_max(lists->counts[top], lists->counts[top + rows - 1]);
-    for (size_t i = 0; i < count; i++) {
-        UNROLL
-        for (size_t r = 0; r < rows; r++) {
-            const size_t k = lists->terms[top + r][i];
-            const vec factor = vec_splat(a[r * p->a_row + k]);
-            UNROLL
-            for (size_t v = 0; v < TILE_VECTORS; v++)
-                sums[r][v] =
-                    vec_fma(factor, vec_load(p->b + k * TILE_COLUMNS + v * LANES), sums[r][v]);
-        }
-    }
-    UNROLL
-    for (size_t r = 0; r < rows; r++) {
-        UNROLL
-        for (size_t v = 0; v < TILE_VECTORS; v++)
-            vec_store(c + r * p->c_row + v * LANES, sums[r][v]);
-    }
-}
-
 /* Rows of B that lie a power of two apart would evict one another from the cache. */
-static void wide_panel(fs_product part, const term_lists *lists)
+INLINE void pack(fs_product *p, vec *packed, size_t vectors)
 {
-    vec packed[DEPTH][TILE_VECTORS];
-    if (lists || part.m >= PACKING_ROWS) {
-        for (size_t k = 0; k < part.k; k++) {
-            UNROLL
-            for (size_t v = 0; v < TILE_VECTORS; v++)
-                packed[k][v] = vec_load(part.b + k * part.b_row + v * LANES);
-        }
-        part.b = (const float *)packed;
-        part.b_row = TILE_COLUMNS;
+    const float *b = p->b;
+    const size_t b_row = p->b_row;
+    for (size_t k = 0, depth = p->k; k < depth; k++) {
+        UNROLL
+        for (size_t v = 0; v < vectors; v++)
+            packed[k * vectors + v] = vec_load(b + k * b_row + v * LANES);
     }
-    if (!lists) {
-        panel(&part, TILE_VECTORS, LANES);
-        return;
-    }
-    for (size_t top = 0; top + 2 <= part.m; top += 2)
-        sparse_tile(&part, lists, top, 2);
-    if (part.m % 2)
-        sparse_tile(&part, lists, part.m - 1, 1);
+    p->b = (const float *)packed;
+    p->b_row = vectors * LANES;
 }
 
-/* `lists` may be NULL. */
-static void many_rows(fs_product part, const term_lists *lists)
+static void wide_panel(fs_product part)
 {
-    const size_t n = part.n;
-    const float *b = part.b;
-    float *c = part.c;
-    for (size_t left = 0; left < n; left += part.n) {
+    vec packed[DEPTH * TILE_VECTORS];
+    if (part.m >= PACKING_ROWS)
+        pack(&part, packed, TILE_VECTORS);
+    panel(&part, TILE_VECTORS, LANES);
+}
+
+/* The columns from `left` on. */
+static void dense_rows(const fs_product *p, size_t left)
+{
+    fs_product part = *p;
+    for (; left < p->n; left += part.n) {
         part.n = TILE_COLUMNS;
-        while (part.n > n - left)
-            part.n = part.n > LANES ? part.n / 2 : n - left;
-        part.b = b + left;
-        part.c = c + left;
+        while (part.n > p->n - left)
+            part.n = part.n > LANES ? part.n / 2 : p->n - left;
+        part.b = p->b + left;
+        part.c = p->c + left;
         if (part.n == TILE_COLUMNS)
-            wide_panel(part, lists);
+            wide_panel(part);
         else if (part.n > LANES)
             panel(&part, 2, LANES);
         else
@@ -177,101 +126,127 @@ static void many_rows(fs_product part, const term_lists *lists)
     }
 }
 
-static bool is_sparse(const float *row, size_t count)
+/* Bit k is set if term k of this row of A is not zero, among its first SPARSE_DEPTH. */
+static uint64_t nonzero_terms(const fs_product *p, size_t row)
 {
-    size_t zeros = 0;
-    for (size_t k = 0; k < count; k++)
-        zeros += row[k] == 0;
-    return 3 * zeros >= count;
+    const float *a = p->a + row * p->a_row;
+    const size_t count = fs_min(p->k, SPARSE_DEPTH);
+    uint64_t terms = 0;
+    for (size_t k = 0; k < count; k += LANES)
+        terms |= vec_nonzero_lanes(vec_load_first(a + k, count - k)) << k;
+    return terms;
 }
 
-/* Skipping zeros takes a load for each product, which pays only with the widest vectors. */
-static bool is_worth_listing(const fs_product *p)
+/* One row from column `left`, with only the given terms. */
+INLINE void sparse_tile(const fs_product *p, size_t row, uint64_t terms, size_t left,
+                        size_t vectors, size_t lanes)
 {
-    return LANES == 16 && p->a_column == 1 && p->m >= PACKING_ROWS && p->n >= 2 * TILE_COLUMNS &&
-           is_sparse(p->a, p->k) && is_sparse(p->a + (p->m - 1) * p->a_row, p->k);
-}
-
-static void sparse_rows(fs_product part)
-{
-    term_lists lists;
-    for (size_t left = part.m; left > 0; left -= part.m) {
-        part.m = fs_min(left, LISTED_ROWS);
-        list_terms(&part, &lists);
-        many_rows(part, &lists);
-        part.a += part.m < left ? part.m * part.a_row : 0;
-        part.c += part.m < left ? part.m * part.c_row : 0;
-    }
-}
-
-/* The terms of a single row of A that are not zero. */
-typedef struct sparse_row {
-    struct term {
-        float factor;
-        const float *b;
-    } terms[DEPTH], *end;
-} sparse_row;
-
-INLINE void row_tile(const sparse_row *row, float *c, size_t left, size_t vectors, size_t lanes)
-{
+    const float *a = p->a + row * p->a_row;
+    float *c = p->c + row * p->c_row + left;
     vec sums[ROW_VECTORS];
     UNROLL
     for (size_t v = 0; v < vectors; v++)
-        sums[v] = vec_load_first(c + left + v * LANES, lanes);
-    for (const struct term *term = row->terms; term != row->end; term++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): each term before the end is set */
-        const vec factor = vec_splat(term->factor);
-        const float *b = term->b + left;
+        sums[v] = vec_load_first(c + v * LANES, lanes);
+    for (; terms; terms &= terms - 1) {
+        const size_t k = (unsigned)__builtin_ctzll(terms);
+        const vec factor = vec_splat(a[k]);
+        const float *b = in_one_register(p->b + k * p->b_row + left);
         UNROLL
         for (size_t v = 0; v < vectors; v++)
             sums[v] = vec_fma(factor, vec_load_first(b + v * LANES, lanes), sums[v]);
     }
     UNROLL
     for (size_t v = 0; v < vectors; v++)
-        vec_store_first(c + left + v * LANES, sums[v], lanes);
+        vec_store_first(c + v * LANES, sums[v], lanes);
 }
 
-/* As many whole tiles as fit from column `left`. Returns the column after them. */
-INLINE size_t row_tiles(const sparse_row *row, const fs_product *p, size_t left, size_t vectors)
+/* As many whole panels as fit from column `left`. Returns the column after them. */
+INLINE size_t sparse_panels(const fs_product *p, const uint64_t *terms, size_t left, size_t vectors)
 {
-    for (; left + vectors * LANES <= p->n; left += vectors * LANES)
-        row_tile(row, p->c, left, vectors, LANES);
+    vec packed[SPARSE_DEPTH * SPARSE_VECTORS];
+    for (; left + vectors * LANES <= p->n; left += vectors * LANES) {
+        fs_product part = *p;
+        part.b += left;
+        part.c += left;
+        pack(&part, packed, vectors);
+        for (size_t row = 0; row < part.m; row++)
+            sparse_tile(&part, row, terms[row], 0, vectors, LANES);
+    }
     return left;
 }
 
-/* One row is bound by reading B, and detections and ReLU outputs are mostly zero: skip those. */
+/*
+ * Returns the first of the columns that are too few for a panel, and are left undone. If this were
+ * inlined, its copy of a panel would stay on the stack under that of dense_rows.
+ */
+__attribute__((noinline)) static size_t sparse_rows(const fs_product *p)
+{
+    size_t left = 0;
+    for (size_t top = 0; top < p->m; top += MOST_SPARSE_ROWS) {
+        fs_product part = *p;
+        part.m = fs_min(MOST_SPARSE_ROWS, p->m - top);
+        part.a += top * p->a_row;
+        part.c += top * p->c_row;
+        uint64_t terms[MOST_SPARSE_ROWS];
+        for (size_t row = 0; row < part.m; row++)
+            terms[row] = nonzero_terms(&part, row);
+        left = sparse_panels(&part, terms, 0, SPARSE_VECTORS);
+        left = sparse_panels(&part, terms, left, SPARSE_VECTORS / 2);
+    }
+    return left;
+}
+
+/* As many whole tiles as fit from column `left`. Returns the column after them. */
+INLINE size_t row_tiles(const fs_product *p, uint64_t terms, size_t left, size_t vectors)
+{
+    for (; left + vectors * LANES <= p->n; left += vectors * LANES)
+        sparse_tile(p, 0, terms, left, vectors, LANES);
+    return left;
+}
+
+/* One row is bound by reading B. The wider the tile, the longer the runs that can be prefetched. */
 static void one_row(fs_product part)
 {
-    sparse_row row;
-    struct term *next = row.terms;
-    for (size_t k = 0; k < part.k; k++) {
-        const float factor = part.a[k * part.a_column];
-        *next = (struct term){factor, part.b + k * part.b_row};
-        next += factor != 0; /* A branch here would be mispredicted half the time. */
-    }
-    row.end = next;
-
-    /* The wider the tile, the longer the runs of B that the CPU can prefetch. */
+    const uint64_t terms = nonzero_terms(&part, 0);
     size_t left = 0;
-    left = row_tiles(&row, &part, left, ROW_VECTORS);
-    left = row_tiles(&row, &part, left, ROW_VECTORS / 2);
-    left = row_tiles(&row, &part, left, ROW_VECTORS / 4);
+    left = row_tiles(&part, terms, left, ROW_VECTORS);
+    left = row_tiles(&part, terms, left, ROW_VECTORS / 2);
+    left = row_tiles(&part, terms, left, ROW_VECTORS / 4);
     for (; left < part.n; left += LANES)
-        row_tile(&row, part.c, left, 1, part.n - left);
+        sparse_tile(&part, 0, terms, left, 1, part.n - left);
+}
+
+/*
+ * Detections and ReLU outputs are mostly zero. Skipping those takes a load for each multiply-add,
+ * so a batch needs wide vectors and a third of zeros to gain. Its first and last rows are a sample.
+ */
+static bool is_worth_skipping(const fs_product *p)
+{
+    if (p->a_column != 1)
+        return false;
+    if (p->m == 1)
+        return true;
+    if (LANES < 8 || p->m < FEWEST_SPARSE_ROWS || p->n < SPARSE_VECTORS * LANES)
+        return false;
+    const int kept = __builtin_popcountll(nonzero_terms(p, 0)) +
+                     __builtin_popcountll(nonzero_terms(p, p->m - 1));
+    return 3 * (size_t)kept <= 4 * fs_min(p->k, SPARSE_DEPTH);
 }
 
 void vector_multiply(const fs_product *product)
 {
-    for (size_t first = 0; first < product->k; first += DEPTH) {
-        fs_product part = *product;
-        part.k = fs_min(DEPTH, product->k - first);
-        part.a += first * part.a_column;
-        part.b += first * part.b_row;
-        if (part.m == 1)
+    fs_product part = *product;
+    for (size_t first = 0; first < product->k; first += part.k) {
+        part.k = product->k - first;
+        part.a = product->a + first * part.a_column;
+        part.b = product->b + first * part.b_row;
+        const bool skips = is_worth_skipping(&part);
+        part.k = fs_min(part.k, skips ? SPARSE_DEPTH : DEPTH);
+        if (!skips)
+            dense_rows(&part, 0);
+        else if (part.m == 1)
             one_row(part);
-        else if (is_worth_listing(&part))
-            sparse_rows(part);
         else
-            many_rows(part, NULL);
+            dense_rows(&part, sparse_rows(&part));
     }
 }
