@@ -130,9 +130,15 @@ typedef struct fs_kernels {
     void (*lstm_backward)(real *gates, const real *previous_cell, const real *cell,
                           const real *d_hidden, real *d_cell, size_t size);
 
-    /* output = base + stencil, with padding left undefined. `base` may be NULL or `output`. */
+    /*
+     * output = base + stencil, with padding left undefined. `base` may be NULL or `output`. Here
+     * and in stencil_max, an input of NULL counts as zeros.
+     */
     void (*stencil_forward)(const fs_stencil *stencil, const real *base, real *output);
-    /* value = the largest channel of base + stencil; `choice`, if not NULL, is the first such. */
+    /*
+     * value = the largest channel of base + stencil, or 0 on padding; `choice`, if not NULL, is the
+     * first such. Both may be left as they are after the last row.
+     */
     void (*stencil_max)(const fs_stencil *stencil, const real *base, real *value, real *choice);
     /* Write d_value into the chosen channel of d_output, zero the others, and add it to d_base. */
     void (*stencil_route)(const fs_stencil *stencil, const real *choice, const real *d_value,

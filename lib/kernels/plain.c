@@ -154,8 +154,10 @@ static void lstm_backward(real *gates, const real *previous_cell, const real *ce
 
 static real convolve(const fs_stencil *s, const real *base, size_t channel, size_t cell)
 {
-    const real *centre = s->input + cell;
     real sum = base ? base[channel * s->planes->pitch + cell] : 0;
+    if (!s->input)
+        return sum;
+    const real *centre = s->input + cell;
     for (size_t tap = 0; tap < FS_TAPS; tap++)
         sum += s->weights[channel * FS_TAPS + tap] * centre[fs_tap_offset(s->planes, tap)];
     return sum;

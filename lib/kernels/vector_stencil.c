@@ -9,6 +9,7 @@
 typedef struct view {
     const float *input, *weights, *inside;
     size_t channels, span, pitch;
+    size_t rows_end; /* From here to the span, all is padding. */
     ptrdiff_t stride;
 } view;
 
@@ -21,6 +22,7 @@ INLINE view view_of(const fs_stencil *s)
         .channels = s->channels,
         .span = s->planes->span,
         .pitch = s->planes->pitch,
+        .rows_end = s->planes->height * s->planes->stride,
         .stride = (ptrdiff_t)s->planes->stride,
     };
 }
@@ -41,6 +43,8 @@ INLINE void convolve(view s, const float *base, size_t cell, size_t first, size_
             sums[c][v] =
                 base ? vec_load(base + (first + c) * s.pitch + cell + v * LANES) : vec_splat(0);
     }
+    if (!s.input)
+        return;
     /* Unrolled by rows too, the loop would tempt the compiler to hoist 90 weights and spill. */
     const float *weights = s.weights + first * FS_TAPS;
     const float *row = s.input + cell - s.stride - 1;
@@ -83,50 +87,58 @@ void vector_stencil_forward(const fs_stencil *stencil, const float *base, float 
         forward_group(s, base, output, first, 1);
 }
 
-INLINE void max_group(view s, const float *base, size_t cell, size_t first, size_t count,
-                      vec best[PAIR], vec *chosen)
+/*
+ * The best of the earlier groups waits in `value` and `choice`. In registers it would leave AVX2
+ * none to spare, and the compiler would spill the sums.
+ */
+INLINE void max_group(view s, const float *base, float *value, float *choice, size_t first,
+                      size_t count)
 {
-    vec sums[GROUP][PAIR];
-    convolve(s, base, cell, first, count, sums);
-    vec channel = vec_splat((float)(int32_t)first);
-    UNROLL
-    for (size_t c = 0; c < count; c++) {
-        UNROLL
-        for (size_t v = 0; v < PAIR; v++) {
-            if (chosen)
-                chosen[v] = vec_if_greater(sums[c][v], best[v], channel, chosen[v]);
-            best[v] = vec_max(best[v], sums[c][v]);
-        }
-        channel += 1.0F;
-    }
-}
-
-INLINE void max_cells(view s, const float *base, float *value, float *choice, int choosing)
-{
-    for (size_t cell = 0; cell < s.span; cell += PAIR * LANES) {
-        vec best[PAIR] = {vec_splat(-INFINITY), vec_splat(-INFINITY)};
-        vec chosen[PAIR] = {vec_splat(0), vec_splat(0)};
-        size_t first = 0;
-        for (; first + GROUP <= s.channels; first += GROUP)
-            max_group(s, base, cell, first, GROUP, best, choosing ? chosen : NULL);
-        for (; first < s.channels; first++)
-            max_group(s, base, cell, first, 1, best, choosing ? chosen : NULL);
+    const bool is_last = first + count == s.channels;
+    for (size_t cell = 0; cell < s.rows_end; cell += PAIR * LANES) {
+        vec sums[GROUP][PAIR];
+        convolve(s, base, cell, first, count, sums);
         UNROLL
         for (size_t v = 0; v < PAIR; v++) {
             const size_t at = cell + v * LANES;
-            vec_store(value + at, best[v] * vec_load(s.inside + at));
-            if (choosing)
-                vec_store(choice + at, chosen[v]);
+            vec best = sums[0][v];
+            vec channel = vec_splat((float)(int32_t)first);
+            vec chosen = channel;
+            if (first > 0) {
+                const vec earlier = vec_load(value + at);
+                if (choice)
+                    chosen = vec_if_greater(best, earlier, channel, vec_load(choice + at));
+                best = vec_max(earlier, best);
+            }
+            UNROLL
+            for (size_t c = 1; c < count; c++) {
+                channel += 1.0F;
+                chosen = vec_if_greater(sums[c][v], best, channel, chosen);
+                best = vec_max(best, sums[c][v]);
+            }
+            vec_store(value + at, is_last ? best * vec_load(s.inside + at) : best);
+            if (choice)
+                vec_store(choice + at, chosen);
         }
     }
+}
+
+INLINE void max_groups(view s, const float *base, float *value, float *choice)
+{
+    size_t first = 0;
+    for (; first + GROUP <= s.channels; first += GROUP)
+        max_group(s, base, value, choice, first, GROUP);
+    for (; first < s.channels; first++)
+        max_group(s, base, value, choice, first, 1);
 }
 
 void vector_stencil_max(const fs_stencil *stencil, const float *base, float *value, float *choice)
 {
+    /* Two copies, so that planning spends nothing on the choices. */
     if (choice)
-        max_cells(view_of(stencil), base, value, choice, 1);
+        max_groups(view_of(stencil), base, value, choice);
     else
-        max_cells(view_of(stencil), base, value, NULL, 0);
+        max_groups(view_of(stencil), base, value, NULL);
 }
 
 void vector_stencil_route(const fs_stencil *stencil, const float *choice, const float *d_value,

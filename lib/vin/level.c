@@ -162,7 +162,7 @@ static void iterate(const fs_pass *pass, const fs_stencil *stencil, const real *
         return;
     }
     pass->kernels->stencil_forward(stencil, base, memory->q);
-    for (size_t cell = 0; cell < planes->span; cell++)
+    for (size_t cell = 0; cell < planes->height * planes->stride; cell++)
         value[cell] = memory->q[(size_t)choice[cell] * planes->pitch + cell] * planes->inside[cell];
 }
 
@@ -199,8 +199,9 @@ void fs_level_forward(const fs_vin_level *level, const fs_pass *pass, const fs_v
     /* Q0 = q * R + guide * G, and the first V is its largest channel. */
     const real *guidance = level->has_guide ? memory->first_q : NULL;
     fs_stencil stencil = stencil_of(level, pass, memory, memory->reward, level->q_weight);
-    iterate(pass, &stencil, guidance, memory, 0);
     kernels->stencil_forward(&stencil, guidance, memory->first_q);
+    stencil.input = NULL; /* Nothing is added to Q0. */
+    iterate(pass, &stencil, memory->first_q, memory, 0);
 
     /* V = the largest channel of Q0 + (w + u * obstacles) * V */
     for (size_t iteration = 1; iteration < level->iterations; iteration++) {

@@ -197,19 +197,18 @@ START_TEST(blis_matches_and_stays_within_its_operands)
 }
 END_TEST
 
-START_TEST(a_row_is_the_same_alone_and_in_a_batch)
+/* A is mostly zero after its first `dense_terms` columns. One row is full, and one is empty. */
+static void compare_batch_with_rows(const fs_kernels *kernels, size_t m, size_t n, size_t k,
+                                    size_t dense_terms)
 {
-    const size_t m = 131;
-    const size_t n = 203;
-    const size_t k = 150;
     float *a = guarded(0, m * k);
     for (size_t i = 0; i < m * k; i++)
-        a[i] = i / k != 7 && (a[i] > 0.5F || i / k == 4) ? a[i] : 0; /* One row full, one empty. */
+        a[i] = i / k != 7 && (a[i] > 0.5F || i / k == 4 || i % k < dense_terms) ? a[i] : 0;
     const float *b = guarded(1, k * n);
     float *together = guarded(2, m * n);
     float *apart = guarded_copy(3, together, m * n);
-    const fs_kernels *kernels = tier(_i);
-    kernels->multiply(&(fs_product){
+    float *expected = guarded_copy(4, together, m * n);
+    fs_product product = {
         .m = m,
         .n = n,
         .k = k,
@@ -220,21 +219,32 @@ START_TEST(a_row_is_the_same_alone_and_in_a_batch)
         .b_row = n,
         .c = together,
         .c_row = n,
-    });
-    for (size_t row = 0; row < m; row++)
-        kernels->multiply(&(fs_product){
-            .m = 1,
-            .n = n,
-            .k = k,
-            .a = a + row * k,
-            .a_row = k,
-            .a_column = 1,
-            .b = b,
-            .b_row = n,
-            .c = apart + row * n,
-            .c_row = n,
-        });
+    };
+    kernels->multiply(&product);
+    product.c = expected;
+    plain->multiply(&product);
+    expect_all_near(together, expected, m * n, 3e-5);
+
+    product.m = 1;
+    for (size_t row = 0; row < m; row++) {
+        product.a = a + row * k;
+        product.c = apart + row * n;
+        kernels->multiply(&product);
+    }
     ck_assert(same_bits(together, apart, m * n * sizeof(float)));
+}
+
+START_TEST(a_row_is_the_same_alone_and_in_a_batch)
+{
+    static const size_t ms[] = {11, 12, 131};
+    static const size_t ns[] = {64, 128, 237};
+    static const size_t ks[] = {5, 64, 65, 203};
+    for (size_t m = 0; m < COUNT(ms); m++)
+        for (size_t n = 0; n < COUNT(ns); n++)
+            for (size_t k = 0; k < COUNT(ks); k++) {
+                compare_batch_with_rows(tier(_i), ms[m], ns[n], ks[k], 0);
+                compare_batch_with_rows(tier(_i), ms[m], ns[n], ks[k], 70);
+            }
 }
 END_TEST
 
@@ -332,6 +342,18 @@ typedef struct stencil_results {
     float *forward, *value, *choice, *d_output, *d_base, *d_weights, *d_input, *best;
 } stencil_results;
 
+static void expect_same_max_without_input(const fs_kernels *kernels, fs_stencil s,
+                                          const stencil_results *r)
+{
+    const size_t pitch = s.planes->pitch;
+    float *value = scratch(pitch, sizeof *value);
+    float *choice = scratch(pitch, sizeof *choice);
+    s.input = NULL;
+    kernels->stencil_max(&s, r->forward, value, choice);
+    expect_all_near(value, r->value, pitch, 0);
+    expect_all_near(choice, r->choice, pitch, 0);
+}
+
 static stencil_results run_stencils(const fs_kernels *kernels, const fs_stencil *s,
                                     const float *base, const float *d_value)
 {
@@ -350,6 +372,7 @@ static stencil_results run_stencils(const fs_kernels *kernels, const fs_stencil 
     kernels->stencil_weight_gradient(s, r.d_output, r.d_weights);
     kernels->stencil_input_gradient(s, r.d_output, r.d_input, taps);
     EXPECT(kernels->choose(s->planes, r.forward, s->channels, r.best));
+    expect_same_max_without_input(kernels, *s, &r);
     r.forward[(s->channels - 1) * pitch] = INFINITY;
     EXPECT(!kernels->choose(s->planes, r.forward, s->channels, taps));
     r.forward[(s->channels - 1) * pitch] = 0;
@@ -398,7 +421,7 @@ static void compare_stencils(const fs_kernels *kernels, size_t width, size_t hei
 
     expect_all_near(actual.forward, expected.forward, channels * planes.pitch, 0);
     expect_all_near(actual.value, expected.value, planes.pitch, 0);
-    expect_all_near(actual.choice, expected.choice, planes.pitch, 0);
+    expect_all_near(actual.choice, expected.choice, height * planes.stride, 0);
     expect_all_near(actual.d_base, expected.d_base, channels * planes.pitch, 0);
     expect_all_near(actual.d_weights, expected.d_weights, channels * FS_TAPS, 0);
     expect_all_near(actual.d_input, expected.d_input, planes.pitch, 0);
