@@ -11,6 +11,7 @@ import crowd_races
 import field_races
 import footprint
 import game_frames
+import instruction_sets
 import learning_race
 import onnxruntime
 import ppo_races
@@ -30,6 +31,22 @@ CPUS = ["best", "plain", "sse2", "avx2", "avx512", "neon"]
 PRODUCTS = ["auto", "own", "blis"]
 
 
+def show_sides() -> None:
+    cpus = instruction_sets.in_use
+    print(
+        f"libforesim on {cpus['ours']},"
+        f" ONNX Runtime {onnxruntime.__version__} on {cpus['ONNX Runtime']},"
+        f" PyTorch {torch.__version__} on {cpus['PyTorch']},"
+        f" SciPy {scipy.__version__}; medians of {ROUNDS} interleaved rounds"
+    )
+    if (cpus["ours"], cpus["ONNX Runtime"]) == ("avx2", "avx512"):
+        print(
+            "ONNX Runtime has no setting for AVX2, and this machine cannot hide AVX-512 from it."
+            " Each side's share of peak is for its own instruction set."
+        )
+    print()
+
+
 def show(rows: list[Row]) -> None:
     for row in rows:
         ours, theirs = statistics.median(row.ours), statistics.median(row.theirs)
@@ -46,7 +63,9 @@ def bench_vin(_: Namespace) -> None:
         show(vin_races.race_forward(size))
     for size in (16, 28):
         show(vin_races.race_training(size))
-    print(f"The core's peak: {vin_races.peak() / 1e9:.0f} billion multiply-adds a second")
+    for cpu in sorted(set(instruction_sets.in_use.values())):
+        billions = instruction_sets.peak(cpu) / 1e9
+        print(f"The core's peak with {cpu}: {billions:.0f} billion multiply-adds a second")
 
 
 def bench_agent(_: Namespace) -> None:
@@ -164,18 +183,17 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", choices=PARTS, nargs="+")
-    parser.add_argument("--cpu", choices=CPUS, default="best", help="our kernels; peers choose")
+    parser.add_argument(
+        "--cpu", choices=CPUS, default="best", help="our kernels; avx2 holds the peers to it too"
+    )
     parser.add_argument("--products", choices=PRODUCTS, default="auto")
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--lean-build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    cpu = foresim.configure(1, arguments.cpu, arguments.products)
+    instruction_sets.choose(arguments.cpu, arguments.products)
     torch.set_num_threads(1)
 
-    print(
-        f"libforesim on {cpu}, ONNX Runtime {onnxruntime.__version__}, PyTorch {torch.__version__},"
-        f" SciPy {scipy.__version__}; medians of {ROUNDS} interleaved rounds\n"
-    )
+    show_sides()
     print(f"{'Work':38} {'Peer':30} {'ours, us':>9} {'peer, us':>9} {'ratio':>6}  quartiles")
     parts = arguments.only or list(PARTS)
     if (arguments.cpu, arguments.products) != ("best", "auto"):

@@ -1,13 +1,10 @@
 """The Value Iteration Network against ONNX Runtime and PyTorch."""
 
-import functools
 import statistics
-import subprocess
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import torch
+from instruction_sets import in_use, peak
 from onnx_graph import Graph
 from timing import Array, Row, Work, bound, race, require_same
 from torch.nn import functional
@@ -58,15 +55,6 @@ def torch_logits(w: dict[str, torch.Tensor], problems: Problems) -> torch.Tensor
     return functional.conv2d(q, w["fc.weight"][:, :, None, None])
 
 
-@functools.cache
-def peak() -> float:
-    """Multiply-adds a second, at the best of several tries."""
-    with tempfile.TemporaryDirectory() as folder:
-        flags = ["-O2", "-march=native", "-ffp-contract=fast", "-o", f"{folder}/peak"]
-        subprocess.run(["cc", Path(__file__).with_name("peak.c"), *flags], check=True)
-        return max(float(subprocess.check_output([f"{folder}/peak"])) for _ in range(20))
-
-
 def race_forward(size: int) -> list[Row]:
     problems = Problems(size, 1)
     plan = problems.planner.plan(problems.obstacles[0])
@@ -96,10 +84,12 @@ def race_forward(size: int) -> list[Row]:
 
     channels = len(problems.weights["w"])
     products = size * size * (18 + channels * (9 * (problems.iterations + 1) + 8))
-    share = products / statistics.median(times["ours"]) / peak()
-    return [
-        Row(f"VIN forward, {size}x{size}, {share:.0%} of peak", peer, times["ours"], times[peer])
-    ]
+
+    def share(side: str) -> str:
+        return f"{products / statistics.median(times[side]) / peak(in_use[side]):.0%} of peak"
+
+    work = f"VIN forward, {size}x{size}, {share('ours')}"
+    return [Row(work, f"{peer}, {share(peer)}", times["ours"], times[peer])]
 
 
 def torch_loss(w: dict[str, torch.Tensor], problems: Problems) -> torch.Tensor:
