@@ -5,9 +5,8 @@
 #ifndef GD_CLASS_H
 #define GD_CLASS_H
 
-#include "engine.h"
+#include "errors.h"
 
-#include <foresim/base.h>
 #include <stdatomic.h>
 
 enum {
@@ -98,23 +97,6 @@ typedef struct gd_class {
 /* ---- For the bodies ---- */
 
 extern foresim_context *gd_context;
-
-#define GD_TRY(call)                                                                               \
-    do {                                                                                           \
-        foresim_status tried = (call);                                                             \
-        if (tried < 0)                                                                             \
-            return tried;                                                                          \
-    } while (0)
-
-void gd_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#define GD_FAIL(status, ...) (gd_set_error(__VA_ARGS__), FORESIM_ERROR_##status)
-#define GD_OUT_OF_MEMORY GD_FAIL(MEMORY, "out of memory")
-
-foresim_status gd_check_range(const char *name, double value, double least, double most);
-
-/* Godot reads a missing file as no bytes, so that gets a message of its own. */
-foresim_status gd_check_model(gd_span buffer);
 
 /* Make the result an array of `count` elements, and return them; NULL if memory ran out. */
 void *gd_return_array(gd_call_frame *call, size_t count);
