@@ -18,7 +18,10 @@ enum {
             return tried;                                                                          \
     } while (0)
 
-void gd_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#ifndef _WIN32 /* There, GCC would check the format against Microsoft's old printf. */
+__attribute__((format(printf, 1, 2)))
+#endif
+void gd_set_error(const char *format, ...);
 
 #define GD_FAIL(status, ...) (gd_set_error(__VA_ARGS__), FORESIM_ERROR_##status)
 #define GD_OUT_OF_MEMORY GD_FAIL(MEMORY, "out of memory")

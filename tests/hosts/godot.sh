@@ -26,7 +26,7 @@ build_add_on() {
     need_packages gcc libc6-dev libjsmn-dev libxxhash-dev meson ninja-build pkg-config
     if [ -n "${1:-}" ]; then
         godot=$(command -v "$1") || { say "There is no executable $1"; return 2; }
-        godot=$(realpath "$godot")
+        godot=$(realpath --no-symlinks "$godot")
     else
         godot=$build/godot-root/godot
         [ -x "$godot" ] || unpack_godot

@@ -5,7 +5,7 @@ extends Node2D
 const Unit := preload("unit.gd")
 const COUNT := 500
 const ARROW_SPACING := 32
-const ARRIVAL_RADIUS := 64.0
+const ARRIVAL_RADIUS := 80.0
 const HELD_UP := Color("e4572e")
 const MOVING := Color("1b7fbd")
 const TARGET := Color("2a9d5c")
@@ -22,8 +22,9 @@ func _ready() -> void:
 	field.set_targets([target])
 	field.update()
 	for i in COUNT:
-		var place := Vector2(i % 20, floorf(i / 20.0)) + Vector2(sin(7.0 * i), cos(3.0 * i)) / 12
-		units.append(Unit.new(get_world_2d().navigation_map, Vector2(32, 72) + place * Vector2(12, 18)))
+		var start := Vector2(32 + 12 * (i % 20), 72 + 18 * floori(i / 20.0))
+		start += Vector2.from_angle(i) # Not quite in rows.
+		units.append(Unit.new(get_world_2d().navigation_map, start))
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -52,10 +53,13 @@ func _draw() -> void:
 func _draw_arrows() -> void:
 	var lines := PackedVector2Array()
 	var size := get_viewport_rect().size
-	for y in range(64, size.y - 16, ARROW_SPACING):
-		for x in range(32, size.x - 16, ARROW_SPACING):
-			var arm := 6 * field.get_direction(Vector2(x, y))
-			var tip := Vector2(x, y) + arm
+	for y in range(72, size.y - 32, ARROW_SPACING):
+		for x in range(40, size.x - 32, ARROW_SPACING):
+			var at := Vector2(x, y)
+			if field.get_cost(at) == INF:
+				continue
+			var arm := 6 * field.get_direction(at)
+			var tip := at + arm
 			lines.append_array([tip, tip - 2 * arm])
 			lines.append_array([tip, tip - arm.rotated(0.5), tip, tip - arm.rotated(-0.5)])
 	draw_multiline(lines, Color("c5c2b8"), 0.6, true)

@@ -15,6 +15,6 @@ func _initialize() -> void:
 	RenderingServer.render_loop_enabled = true
 	await RenderingServer.frame_post_draw
 	var image := root.get_texture().get_image()
-	var is_drawn := func(unit): return image.get_pixelv(unit.position).s > 0.2
+	var is_drawn := func(unit): return image.get_pixelv(unit.position).get_luminance() < 0.7
 	var shows_units: bool = "units" in demo and demo.units.all(is_drawn)
 	quit(0 if image.save_png(OS.get_cmdline_user_args()[0]) == OK and shows_units else 1)
