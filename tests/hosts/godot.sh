@@ -41,7 +41,7 @@ build_add_on() {
 # A fresh copy of the demo, with the add-on. It sets `project` to the folder.
 make_godot_project() {
     project=$build/godot/project
-    export XDG_{CACHE,CONFIG,DATA}_HOME=$build/godot/home
+    export XDG_{CACHE,CONFIG,DATA}_HOME="$build/godot/home"
     rm -rf "$project"
     cp -r "$root/examples/hosts/godot" "$project"
     cp -r "$build/godot/addons" "$project"
