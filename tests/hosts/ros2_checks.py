@@ -85,6 +85,26 @@ def test_a_forklift_gets_poses_on_a_rolling_costmap_from_best_effort_odometry(cl
     assert moved[:, 1].min() < 1.5 - 0.35 < poses[:, 1].min()
 
 
+def test_while_it_is_busy_another_source_of_poses_may_take_over(client):
+    client.start()
+    maps = client.publisher(OccupancyGrid, "map", LATCHED)
+
+    def keep_busy(until):
+        client.wait_until(lambda: maps.publish(grid(hall())) or until in client.log)
+
+    odometry = client.publisher(Odometry, "pose", BEST_EFFORT)
+    keep_busy(until="Odometry: best effort, volatile")
+    keep_busy(until="The map has")
+    client.withdraw(odometry)
+    amcl = client.publisher(PoseStamped, "pose", LATCHED)
+    keep_busy(until="PoseStamped: reliable, transient local")
+    other = client.publisher(PoseStamped, "pose", RELIABLE)
+    keep_busy(until="PoseStamped: reliable, volatile")
+    for x, publisher in enumerate([amcl, other], 1):
+        client.send(publisher, stamped(x, 1))
+        assert client.request(PoseStamped(), stamped(3, 1))[0, :2] == pytest.approx([x, 1])
+
+
 def test_bad_messages_get_a_reason_and_the_node_goes_on(client):
     client.start()
     wrong = client.publisher(Point, "pose", RELIABLE)
