@@ -6,9 +6,9 @@
 #define KNIGHT 2.23606798F
 
 /* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
-#define DOUBT_FACTOR 128
+#define DOUBT_FACTOR 128.0F
 
-#define NARROW_FACTOR 2 /* Where the body cannot keep its margin. */
+#define NARROW_FACTOR 2.0F /* Where the body cannot keep its margin. */
 
 enum {
     QUADRANTS = 4,

@@ -39,7 +39,8 @@ uint64_t fs_pose_bin(const fs_pose_states *states, const fs_se2 *pose, size_t le
     const uint64_t x = (uint64_t)(int64_t)(pose->at.x * states->bins_a_cell * detail);
     const uint64_t y = (uint64_t)(int64_t)(pose->at.y * states->bins_a_cell * detail);
     const uint64_t angle = (uint64_t)(int64_t)(heading * states->bins_a_radian * detail);
-    const uint64_t hash = mix(mix(1, x << 32 | y), angle << 32 | (tree * FS_LEVELS + level));
+    const uint64_t hash =
+        mix(mix(1, x << 32 | y), angle << 32 | ((size_t)tree * FS_LEVELS + level));
     return hash | (uint64_t)1 << 63;
 }
 
