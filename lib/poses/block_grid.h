@@ -27,12 +27,12 @@ static inline void fs_block_grid_lay_out(fs_block_grid *grid, fs_arena *arena, f
     FS_TAKE(arena, grid->eras, fs_box_tile_count(cells), 1);
 }
 
-static inline size_t fs_block_index(const fs_block_grid *grid, fs_cell block)
+static inline size_t fs_index_of_block(const fs_block_grid *grid, fs_cell block)
 {
     return (size_t)block.y * (size_t)grid->bounds.right + (size_t)block.x;
 }
 
-static inline fs_box fs_block_cells(const fs_block_grid *grid, fs_cell block)
+static inline fs_box fs_cells_of_block(const fs_block_grid *grid, fs_cell block)
 {
     const fs_box whole = {block.x << grid->shift, block.y << grid->shift,
                           (block.x + 1) << grid->shift, (block.y + 1) << grid->shift};

@@ -133,7 +133,7 @@ void fs_coarse_map_prepare(fs_coarse_map *map, fs_box tile)
     const fs_box blocks = fs_blocks_of(tile, map->grid.shift);
     for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++)
         for (block.x = blocks.left; block.x < blocks.right; block.x++)
-            map->blocks[fs_block_index(&map->grid, block)] =
-                summarise(map, &p, in_patch(fs_block_cells(&map->grid, block), tile));
+            map->blocks[fs_index_of_block(&map->grid, block)] =
+                summarise(map, &p, in_patch(fs_cells_of_block(&map->grid, block), tile));
     *map->work += (int64_t)fs_box_area(fs_box_grown(tile, map->range)) / CELLS_AN_UPDATE;
 }

@@ -42,7 +42,7 @@ static inline fs_coarse_block fs_coarse_block_at(fs_coarse_map *map, fs_cell blo
     fs_box tile;
     if (fs_block_grid_claim(&map->grid, block, &tile))
         fs_coarse_map_prepare(map, tile);
-    return map->blocks[fs_block_index(&map->grid, block)];
+    return map->blocks[fs_index_of_block(&map->grid, block)];
 }
 
 #endif

@@ -54,7 +54,7 @@ static float least_left(const fs_cost_to_go *field, fs_cell block)
 
 static fs_block_label *label_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return field->labels + fs_block_index(&field->map->grid, block);
+    return field->labels + fs_index_of_block(&field->map->grid, block);
 }
 
 static bool is_settled(const fs_cost_to_go *field, fs_cell block)

@@ -67,8 +67,9 @@ static void price_tile(const fs_ground *ground, fs_box tile)
     const fs_box blocks = fs_blocks_of(tile, ground->grid.shift);
     for (fs_cell block = {0, blocks.top}; block.y < blocks.bottom; block.y++)
         for (block.x = blocks.left; block.x < blocks.right; block.x++) {
-            float *rates = ground->rates + fs_block_index(&ground->grid, block) * planes_of(ground);
-            const fs_box cells = fs_block_cells(&ground->grid, block);
+            float *rates =
+                ground->rates + fs_index_of_block(&ground->grid, block) * planes_of(ground);
+            const fs_box cells = fs_cells_of_block(&ground->grid, block);
             if (ground->terrain->graph.per_move)
                 find_least_rates(ground->terrain, cells, rates);
             else
@@ -82,7 +83,7 @@ static const float *rates_of(const fs_ground *ground, fs_cell block)
     fs_box tile;
     if (fs_block_grid_claim(&ground->grid, block, &tile))
         price_tile(ground, tile);
-    return ground->rates + fs_block_index(&ground->grid, block) * planes_of(ground);
+    return ground->rates + fs_index_of_block(&ground->grid, block) * planes_of(ground);
 }
 
 void fs_ground_block_rates(const fs_ground *ground, fs_cell block, float rates[FS_MAX_MOVES])
@@ -93,7 +94,7 @@ void fs_ground_block_rates(const fs_ground *ground, fs_cell block, float rates[F
         rates[move] = kept ? kept[move & (planes_of(ground) - 1)] : 1;
     if (!layers->allowed)
         return;
-    const fs_box cells = fs_block_cells(&ground->grid, block);
+    const fs_box cells = fs_cells_of_block(&ground->grid, block);
     const fs_cell middle = {(cells.left + cells.right) / 2, (cells.top + cells.bottom) / 2};
     for (size_t move = 0; move < layers->moves; move++)
         rates[move] *=
