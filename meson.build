@@ -29,7 +29,18 @@ add_project_arguments(
 public_include = include_directories('include')
 libm = cc.find_library('m', required: false)
 on_windows = host_machine.system() == 'windows'
-threads = on_windows ? [] : dependency('threads')
+on_macos = host_machine.system() == 'darwin'
+on_wasm = host_machine.cpu_family() == 'wasm32'
+threads = on_windows or on_wasm ? [] : dependency('threads')
+if on_macos
+  # There _POSIX_C_SOURCE alone hides the count of cores.
+  add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c')
+endif
+if on_wasm
+  # With 32-bit pointers, a uint32_t plus a negative ptrdiff_t is unsigned. It wraps to the same sum.
+  add_project_arguments('-Wno-sign-conversion', language: 'c')
+endif
+own_folder = on_macos ? '@loader_path' : '$ORIGIN' # In a search path for libraries.
 if on_windows
   add_project_arguments('-Wno-float-conversion', language: 'c') # MinGW's isfinite raises it.
   add_project_link_arguments('-static', language: 'c') # So that no DLL of MinGW's is needed.
@@ -40,8 +51,8 @@ for_python = get_option('python')
 if for_python
   python = import('python').find_installation(pure: false)
   install_as = {'install_dir': python.get_install_dir() / 'foresim'}
-elif on_windows
-  install_as = {} # Plain libforesim.dll, by which C# and LuaJIT look for it.
+elif on_windows or get_option('plugin')
+  install_as = {} # Plain libforesim.dll or libforesim.so, by which C# and LuaJIT look for it.
 else
   install_as = {'version': meson.project_version()}
 endif
@@ -50,6 +61,7 @@ subdir('lib')
 if for_python
   install_subdir('bindings/python/foresim', install_dir: python.get_install_dir(),
                  exclude_directories: ['__pycache__', 'torch/__pycache__'])
+  subdir('examples/driver')
 else
   install_subdir('include/foresim', install_dir: get_option('includedir'))
   pkgconfig = import('pkgconfig')

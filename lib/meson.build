@@ -10,7 +10,6 @@ portable_sources = files(
   'base/cpu.c',
   'base/heap.c',
   'base/object.c',
-  'base/pool.c',
   'base/random.c',
   'base/status.c',
   'base/tensor.c',
@@ -256,7 +255,12 @@ portable_sources = files(
   'vin/vin.c',
 )
 system = on_windows ? 'windows' : 'posix'
-portable_sources += files(f'base/threads_@system@.c', f'store/disk_@system@.c')
+portable_sources += files(f'store/disk_@system@.c')
+if on_wasm
+  portable_sources += files('base/pool_serial.c')
+else
+  portable_sources += files('base/pool.c', f'base/threads_@system@.c')
+endif
 portable_args = [
   '-DFS_VERSION="@0@"'.format(meson.project_version()),
   # These change no result. They let GCC vectorise loops that hold a comparison or a square root.

@@ -13,7 +13,11 @@ if get_option('fuzzer')
   subdir_done()
 endif
 
-check = dependency('check', static: on_windows, include_type: 'system', required: get_option('tests'))
+if on_wasm and get_option('tests').enabled()
+  check = declare_dependency(link_with: static_library('check', 'support/check_runner.c'))
+else
+  check = dependency('check', static: on_windows, include_type: 'system', required: get_option('tests'))
+endif
 if not check.found()
   subdir_done()
 endif
@@ -25,6 +29,8 @@ test_args = cc.get_supported_arguments('-Wno-double-promotion', '-Wno-format-ext
 test_args += specimen_args
 if on_windows
   test_args += '-Wno-format' # Check declares Microsoft's old formats, though it takes C99's.
+elif on_wasm
+  test_args += '-Wno-shorten-64-to-32' # The sizes of the tests' own tensors fit in any size_t.
 endif
 support = static_library(
   'support',
@@ -98,7 +104,6 @@ suites = {
   'policy/weights': single,
   'promises/memory': single,
   'promises/not_finite': single,
-  'promises/threads': single,
   'routing/one_call': single,
   'search/flow_fields': single,
   'search/restless': single,
@@ -134,6 +139,9 @@ suites = {
   'vin/gradients_vin': double,
   'vin/vin': single,
 }
+if not on_wasm
+  suites += {'promises/threads': single}
+endif
 if formats.found()
   suites += {'formats/formats': formats, 'formats/formats_maps': formats}
   suites += {'formats/pose_log': formats}

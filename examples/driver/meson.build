@@ -40,7 +40,8 @@ driver = executable(
     'workers.c',
     'worlds.c',
   ),
-  dependencies: [formats_dep, jansson, stb, libm, dependency('threads')],
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  dependencies: [formats_dep, jansson, stb, libm, threads],
+  kwargs: for_python ? install_as : {},
+  install_rpath: for_python ? own_folder : get_option('prefix') / get_option('libdir'),
   install: true,
 )

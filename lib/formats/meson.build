@@ -52,7 +52,8 @@ libformats = library(
   link_depends: export_map,
   gnu_symbol_visibility: 'hidden',
   kwargs: install_as,
-  install_rpath: '$ORIGIN',
+  build_rpath: own_folder, # So that it also finds the core when both are copied elsewhere.
+  install_rpath: own_folder,
   install: true,
 )
 formats_dep = declare_dependency(link_with: libformats, dependencies: foresim_dep)

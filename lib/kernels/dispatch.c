@@ -19,6 +19,10 @@ const fs_kernels *fs_kernels_for(const foresim_context *context)
     case FORESIM_CPU_NEON:
         return &fs_kernels_neon;
 #endif
+#ifdef FS_HAVE_WASM_TIER
+    case FORESIM_CPU_WASM:
+        return &fs_kernels_wasm;
+#endif
     default:
         return &fs_kernels_plain;
     }

@@ -4,9 +4,17 @@ tier_flags = {}
 if host_machine.cpu_family() == 'x86_64'
   kernel_args += '-DFS_HAVE_X86_TIERS'
   tier_flags = {'SSE2': [], 'AVX2': ['-mavx2', '-mfma'], 'AVX512': ['-mavx512f', '-mfma']}
+  # These versions name the 512-bit registers apart, and as `zig cc` do not take them as implied.
+  if cc.get_id() == 'clang' and cc.version().version_compare('>=18') and cc.version().version_compare('<21')
+    tier_flags += {'AVX512': tier_flags['AVX512'] + '-mevex512'}
+  endif
 elif host_machine.cpu_family() == 'aarch64'
   kernel_args += '-DFS_HAVE_NEON_TIER'
   tier_flags = {'NEON': []}
+elif on_wasm
+  # An engine refuses a whole module for one instruction that it lacks, so all of it may use them.
+  kernel_args += ['-DFS_HAVE_WASM_TIER', '-msimd128']
+  tier_flags = {'WASM': ['-msimd128']}
 endif
 
 # GCC cannot align the stack for wide vectors on Windows, yet stores them as if it had (bug 54412).

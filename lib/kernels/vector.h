@@ -48,6 +48,17 @@
 #define vec_min vminq_f32
 #define vec_sqrt vsqrtq_f32
 #define vec_splat(x) ((vec)vdupq_n_f32(x))
+#elif defined(FS_TIER_WASM)
+#include <wasm_simd128.h>
+#define LANES ((size_t)4)
+#define REGISTERS 16
+#define TIERED(name) fs_##name##_wasm
+#define vec_fma(a, b, c) ((a) * (b) + (c))
+/* With their operands swapped these are SSE2's, so on x86 each is one instruction. */
+#define vec_max(a, b) ((vec)wasm_f32x4_pmax((v128_t)(b), (v128_t)(a)))
+#define vec_min(a, b) ((vec)wasm_f32x4_pmin((v128_t)(b), (v128_t)(a)))
+#define vec_sqrt(v) ((vec)wasm_f32x4_sqrt((v128_t)(v)))
+#define vec_splat(x) ((vec)wasm_f32x4_splat(x))
 #else
 #error "define the tier to compile for"
 #endif

@@ -1,8 +1,13 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of `./run hosts`. That script includes this one, and lends it its helpers.
 
-# The longest come first, so that the cores finish together.
-host_parts=(examples experiments aarch64 old-x86 fuzz windows abi threads)
+# shellcheck source=tests/machines/parts.sh
+. tests/machines/parts.sh
+
+# A part is a function check_NAME. The longest come first, so that the cores finish together.
+host_parts=(examples experiments aarch64 old-x86 fuzz windows wasm macos abi threads)
+# These run only when they are named.
+named_parts=(wheel)
 
 declare -A packages_of=(
     [examples]="clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime
@@ -11,16 +16,13 @@ declare -A packages_of=(
     [aarch64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [old-x86]="check qemu-user"
     [fuzz]="clang libclang-rt-dev"
-    [windows]="clang-tidy cmake gcc-mingw-w64-x86-64-win32 wine wine64"
+    [windows]="clang-tidy cmake dpkg-dev gcc-mingw-w64-x86-64-win32 wine wine64"
+    [wasm]="check clang libclang-rt-dev-wasm32 lld llvm nodejs wasi-libc"
+    [macos]="llvm ${zig_tools[*]}"
+    [wheel]="mmdebstrap"
     [abi]="abigail-tools"
     [threads]="check clang libclang-rt-dev"
 )
-
-# Emulators are some thirty times as slow. There each seeded test gets two seeds and the long
-# suites are left out, unless FORESIM_TEST_SEEDS asks for more.
-emulated_seeds=${FORESIM_TEST_SEEDS:-2}
-emulated_options=(--no-rebuild --print-errorlogs --timeout-multiplier 3 --no-suite native)
-[ -n "${FORESIM_TEST_SEEDS:-}" ] || emulated_options+=(--no-suite long)
 
 # tidy SOURCE... -- FLAG...
 tidy() {
@@ -68,74 +70,16 @@ check_fuzz() {
     fuzz 5
 }
 
-check_old-x86() {
-    if [ "$(uname -m)" != x86_64 ]; then return; fi
-    compile_with_gcc
-    FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=sse2 \
-        meson test -C "$build/gcc" "${emulated_options[@]}" --wrapper 'qemu-x86_64 -cpu qemu64'
-}
-
-# cross_compile NAME [MESON OPTION...]: for tests/machines/NAME.ini, on the libraries in NAME-root.
-cross_compile() {
-    local name=$1
-    shift
-    printf "[constants]\nroot = '%s'\n" "$build/$name-root" >"$build/$name-root.ini"
-    compile "$name" --cross-file "$build/$name-root.ini" --cross-file "tests/machines/$name.ini" \
-        -Dwerror=true -Dblis=disabled -Dtests=enabled "$@"
-}
-
-# With package lists of its own, so that the system gains no second architecture.
-unpack_arm64_packages() {
-    local work=$build/aarch64-packages package
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
-        -o Dir::State::Lists="$work/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$work")
-    say "Unpacking for arm64 into $build/aarch64-root: $*"
-    mkdir -p "$work/lists/partial" "$work/root"
-    "${apt[@]}" update
-    (cd "$work" && "${apt[@]}" download "$@")
-    for package in "$work"/*.deb; do dpkg -x "$package" "$work/root"; done
-    cp -a "$work/root/lib" "$work/root/usr" && rm -r "${work:?}/root/lib" # zlib is still in /lib.
-    mv "$work/root" "$build/aarch64-root"
-}
-
-check_aarch64() {
-    [ -d "$build/aarch64-root" ] || unpack_arm64_packages check libjansson-dev libjansson4 \
-        libjpeg62-turbo libjpeg62-turbo-dev libpng-dev libpng16-16 libstb-dev libsubunit-dev \
-        libsubunit0 libyaml-0-2 libyaml-dev zlib1g zlib1g-dev
-    cross_compile aarch64 -Dformats=enabled
-    FORESIM_TEST_SEEDS=$emulated_seeds FORESIM_TEST_CPU=neon \
-        meson test -C "$build/aarch64" "${emulated_options[@]}"
-}
-
-# Debian has Check for MinGW only as source, which lies beside its package.
-build_check_for_windows() {
-    local work=$build/windows-packages name=check_0.15.2.orig.tar.gz package
-    local hash=8451b68ac5d6f3157b24f22eceff575bcf566264f6d78f3852f89d4e08cf42e1
-    say "Building Check for Windows into $build/windows-root"
-    mkdir -p "$work"
-    as_root apt-get update -qq
-    package=$(cd "$work" && apt-get download --print-uris check | cut -d "'" -f 2)
-    /usr/lib/apt/apt-helper download-file "${package%/*}/$name" "$work/$name" "SHA256:$hash"
-    tar -xf "$work/$name" -C "$work" --strip-components 1
-    quietly cmake -S "$work" -B "$work/out" -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DBUILD_TESTING=OFF \
-        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32 -DCMAKE_INSTALL_PREFIX="$build/windows-root"
-    quietly ninja -C "$work/out" install
-    cp /usr/include/{jsmn,xxhash}.h "$build/windows-root/include"
-}
-
-check_windows() {
-    local imports
-    [ -f "$build/windows-root/include/xxhash.h" ] || build_check_for_windows
-    export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
-    quietly wineboot --init
-    cross_compile windows
-    tidy lib/*/*_windows.c -- -Ilib --target=x86_64-w64-mingw32
-
-    imports=$(objdump -p "$build"/windows/lib/*.dll | sed -n 's/.*DLL Name: //p' | xargs)
-    say "The DLL imports $imports"
-    [ "$imports" = "KERNEL32.dll msvcrt.dll" ]
-    FORESIM_TEST_SEEDS=$emulated_seeds meson test -C "$build/windows" --no-rebuild --print-errorlogs
-    wineserver --wait
+# The wheel, on a new Debian that has Python and no compiler.
+check_wheel() {
+    local wheels=$build/wheelhouse
+    ./run wheel
+    rm -rf "$wheels"
+    "$build/zig/bin/pip" download --quiet --dest "$wheels" "$build"/wheel/foresim-*.whl
+    # shellcheck disable=SC2016
+    as_root mmdebstrap --quiet --variant=apt --include=python3-venv --format=null \
+        --customize-hook="copy-in '$wheels' tests/hosts/try_wheel.sh examples/python/learn_costs.py /" \
+        --customize-hook='chroot "$1" env -i PATH=/usr/bin bash /try_wheel.sh' bookworm
 }
 
 need_packages_of() {

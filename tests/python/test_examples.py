@@ -7,6 +7,7 @@ import venv
 
 import manual
 import pytest
+from commands import output_of
 from matplotlib.image import imread
 from paths import BUILD, EXAMPLES, ROOT
 
@@ -66,7 +67,11 @@ def test_pip_installs_a_package_that_needs_only_numpy(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    run("-m", "pip", "install", ROOT)
+    git = ["git", f"--git-dir={tmp_path}/repository", "-c", "user.name=A", "-c", "user.email=a@b"]
+    output_of(*git, "init", "--bare")
+    output_of(*git, "--work-tree=.", "add", "--all", cwd=ROOT)
+    output_of(*git, "--work-tree=.", "commit", "--no-gpg-sign", "--message=The tree", cwd=ROOT)
+    run("-m", "pip", "install", f"git+file://{tmp_path}/repository")
     installed = {
         line.split("==")[0] for line in run("-m", "pip", "list", "--format=freeze").split()
     }
@@ -76,5 +81,9 @@ def test_pip_installs_a_package_that_needs_only_numpy(tmp_path):
     ours = {line.split()[-1] for line in loaded.splitlines() if "libforesim" in line}
     assert len(ours) == 2
     assert all("site-packages/foresim/" in path for path in ours)
+    command = [tmp_path / "venv/bin/foresim", "info", ROOT / "tests/abi/v1/files/room.json"]
+    assert "room" in output_of(*command, env=clean)
+    [formats] = (path for path in ours if "formats" in path)
+    run("-c", f"import ctypes; ctypes.CDLL({formats!r})")  # It finds the core by itself.
     [wheel] = (tmp_path / "venv").rglob("foresim-*.dist-info/WHEEL")
     assert "-any" not in wheel.read_text()

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -148,6 +149,10 @@ static bool make_folder(void)
 #ifdef _WIN32
     (void)snprintf(folder, sizeof folder, "%s/foresim-test-%d", getenv("TEMP"), getpid());
     return mkdir(folder) == 0;
+#elif defined(__wasi__)
+    /* WASI has no mkdtemp, so tests/machines/wasi.mjs gives each program a /tmp of its own. */
+    (void)snprintf(folder, sizeof folder, "/tmp/foresim-test");
+    return mkdir(folder, 0700) == 0;
 #else
     const char *base = getenv("TMPDIR");
     (void)snprintf(folder, sizeof folder, "%s/foresim-test-XXXXXX", base ? base : "/tmp");

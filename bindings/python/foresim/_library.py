@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,12 +22,13 @@ def _load() -> dict[str, ctypes.CDLL]:
     """A wheel holds its libraries. In a checkout, FORESIM_BUILD names a Meson build folder."""
     package = Path(__file__).parent
     core = formats = package
-    if not (package / "libforesim.so").exists():
+    suffix = "dylib" if sys.platform == "darwin" else "so"
+    if not (package / f"libforesim.{suffix}").exists():
         core = Path(os.environ.get("FORESIM_BUILD", package.parents[2] / "build/release")) / "lib"
         formats = core / "formats"
     return {
-        "core": ctypes.CDLL(str(core / "libforesim.so")),
-        "formats": ctypes.CDLL(str(formats / "libforesim-formats.so")),
+        "core": ctypes.CDLL(str(core / f"libforesim.{suffix}")),
+        "formats": ctypes.CDLL(str(formats / f"libforesim-formats.{suffix}")),
     }
 
 
