@@ -24,6 +24,54 @@ namespace Foresim
         public override bool IsInvalid => handle == IntPtr.Zero;
     }
 
+    /// <summary>Finds the libraries. Foresim.cs holds the imports.</summary>
+    static partial class Native
+    {
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
+        const string Core = "__Internal"; // There libforesim.a is linked into the game.
+#else
+        const string Core = "libforesim";
+#endif
+        // Never "__Internal": a game without the file readers would not link.
+        const string Formats = "libforesim-formats";
+
+        /// <summary>The readers ask for libforesim.so.1. A copy by another name serves, once loaded.</summary>
+        public static void LoadCore() => foresim_version();
+
+#if GODOT4_OR_GREATER
+        static Native()
+        {
+            // SetDllImportResolver would throw if the game had set one too.
+            System.Runtime.Loader.AssemblyLoadContext.GetLoadContext(typeof(Native).Assembly)
+                .ResolvingUnmanagedDll += (assembly, name) => LoadForGodot(name);
+        }
+
+        /// <summary>Godot loads assemblies from memory, so .NET has no folder to look in.</summary>
+        static IntPtr LoadForGodot(string name)
+        {
+            if (name != Core && name != Formats)
+                return IntPtr.Zero;
+            string suffix = RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? ".dll"
+                : RuntimeInformation.IsOSPlatform(OSPlatform.OSX) ? ".dylib" : ".so";
+            string[] folders =
+            {
+                Godot.ProjectSettings.GlobalizePath("res://"), // Empty in an exported game.
+                System.IO.Path.GetDirectoryName(Godot.OS.GetExecutablePath()),
+                AppContext.BaseDirectory,
+            };
+            foreach (string folder in folders)
+            {
+                if (string.IsNullOrEmpty(folder))
+                    continue;
+                string path = System.IO.Path.Combine(folder, name + suffix);
+                if (System.IO.File.Exists(path))
+                    return NativeLibrary.Load(path); // It says why, if the file will not load.
+            }
+            return IntPtr.Zero;
+        }
+#endif
+    }
+
     /// <summary>Keeps an array's handles open for one call, as the marshaller does for one.</summary>
     sealed class Borrowed : IDisposable
     {

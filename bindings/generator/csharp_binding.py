@@ -1,17 +1,18 @@
 """The interface as C#: a SafeHandle for each handle, whose methods measure their own arrays."""
 
+import re
 from dataclasses import dataclass, field
 
 from headers import Function, Interface, Variable
 
 PREAMBLE = """// The C interface for P/Invoke. Written by ./run bindings: do not edit.
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Foresim
 {"""
 
-LIBRARIES = {"core": "libforesim", "formats": "libforesim-formats"}
 SCALARS = {
     "double": "double",
     "float": "float",
@@ -163,20 +164,30 @@ def _result(function: Function, interface: Interface) -> tuple[str, str, str]:
     return kind, kind, "{}"
 
 
-def _import(function: Function, kind: str, parameters: list[str]) -> str:
-    marked = [f"[In, Out] {p}" if "[] " in p else p for p in parameters]
-    return (
-        f'[DllImport("{LIBRARIES[function.library]}", CallingConvention = CallingConvention.Cdecl)]'
-        f" static extern {kind} {function.name}({', '.join(marked)});"
-    )
+def _import(function: Function, kind: str, parameters: list[str]) -> list[str]:
+    name, convention = function.name, "CallingConvention = CallingConvention.Cdecl"
+    marked = ", ".join(f"[In, Out] {p}" if "[] " in p else p for p in parameters)
+    if function.library == "core":
+        return [f"[DllImport(Core, {convention})] public static extern {kind} {name}({marked});"]
+    # Mono opens a library when it compiles a caller, so the caller waits until the core is loaded.
+    plain = [re.sub(r"^\[.*?\] ", "", p) for p in parameters]
+    passed = ", ".join(re.sub(r"\S+ (\w+)$", r"\1", p) for p in plain)
+    return [
+        f"[MethodImpl(MethodImplOptions.NoInlining)] public static {kind} {name}"
+        f"({', '.join(plain)}) => _{name}({passed});",
+        f'[DllImport(Formats, EntryPoint = "{name}", {convention})]'
+        f" static extern {kind} _{name}({marked});",
+    ]
 
 
-def _method(function: Function, owner: str, interface: Interface) -> list[str]:
+def _method(function: Function, owner: str, interface: Interface) -> tuple[str, list[str]]:
+    """The method, and what it needs in the class Native."""
+    native = f"Native.{function.name}"
     if function.name == f"{owner}_destroy":
-        return [
-            f"protected override bool ReleaseHandle() {{ {function.name}(handle); return true; }}",
+        return (
+            f"protected override bool ReleaseHandle() {{ {native}(handle); return true; }}",
             _import(function, "void", ["IntPtr handle"]),
-        ]
+        )
     call = _read_call(function, interface)
     kind, imported_kind, convert = _result(function, interface)
     first = function.parameters[:1]
@@ -184,8 +195,10 @@ def _method(function: Function, owner: str, interface: Interface) -> list[str]:
     if on_this:
         call.offered.pop(0)
         call.passed[0] = "this"
+    elif function.library == "formats":
+        call.before.insert(0, "Native.LoadCore();")
     name = _pascal(function.name.removeprefix(f"{owner}_"))
-    work = convert.format(f"{function.name}({', '.join(call.passed)})")
+    work = convert.format(f"{native}({', '.join(call.passed)})")
     after = call.after + ["GC.KeepAlive(this);"] * on_this
     if call.made:
         kind, body = call.made, [f"{call.made} made;", f"{call.guard}{work};", "return made;"]
@@ -201,7 +214,7 @@ def _method(function: Function, owner: str, interface: Interface) -> list[str]:
         body = [call.guard + "{", *body, "}"]
     head = f"public {'static ' * (not on_this)}{kind} {name}({', '.join(call.offered)})"
     method = f"{head} {{ {' '.join(call.before + body)} }}"
-    return [method, _import(function, imported_kind, call.imported)]
+    return method, _import(function, imported_kind, call.imported)
 
 
 def _field(f: Variable) -> str:
@@ -238,9 +251,13 @@ def csharp_binding(interface: Interface) -> str:
     for name, fields in interface.structs.items():
         heads[name] = f"[StructLayout(LayoutKind.Sequential)] public struct {_pascal(name)}"
         members[name] = list(map(_field, fields))
+    # The imports share a class, so that its constructor in Runtime.cs runs before any of them.
+    heads["native"], members["native"] = "static partial class Native", []
     for function in interface.functions:
         owner = _owner(function, interface)
-        members[owner] += _method(function, owner, interface)
+        method, imported = _method(function, owner, interface)
+        members[owner].append(method)
+        members["native"] += imported
     types = [
         "\n".join([f"    {head}", "    {", *(f"        {line}" for line in members[name]), "    }"])
         for name, head in heads.items()
