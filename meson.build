@@ -58,6 +58,9 @@ else
 endif
 
 subdir('lib')
+if get_option('godot') != ''
+  subdir('bindings/godot')
+endif
 if for_python
   install_subdir('bindings/python/foresim', install_dir: python.get_install_dir(),
                  exclude_directories: ['__pycache__', 'torch/__pycache__'])

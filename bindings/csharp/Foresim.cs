@@ -37,6 +37,7 @@ namespace Foresim
         public const int CpuAvx2 = 3;
         public const int CpuAvx512 = 4;
         public const int CpuNeon = 5;
+        public const int CpuWasm = 6;
         public const int ProductsAuto = 0;
         public const int ProductsOwn = 1;
         public const int ProductsBlis = 2;
@@ -277,22 +278,14 @@ namespace Foresim
 
     public sealed class PosePlan : Handle
     {
-        public static PosePlan Create(NavTerrain terrain, ReadOnlySpan<double> footprint, ref PosePlanConfig config) { PosePlan made; Checks.Status(foresim_pose_plan_create(terrain, ref MemoryMarshal.GetReference(footprint), Checks.Length(footprint.Length), ref config, out made)); return made; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_create(NavTerrain terrain, ref double footprint, UIntPtr length, ref PosePlanConfig config, out PosePlan made);
-        protected override bool ReleaseHandle() { foresim_pose_plan_destroy(handle); return true; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern void foresim_pose_plan_destroy(IntPtr handle);
-        public int SetTrip(double[] start, ReadOnlySpan<double> goal, ReadOnlySpan<double> vias) { return Checks.Status(foresim_pose_plan_set_trip(this, Checks.Sized(start, 3), ref MemoryMarshal.GetReference(goal), Checks.Length(goal.Length), ref MemoryMarshal.GetReference(vias), Checks.Length(vias.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_set_trip(PosePlan plan, [In, Out] double[] start, ref double goal, UIntPtr goalLength, ref double vias, UIntPtr viasLength);
-        public int Solve(ulong budget) { return Checks.Status(foresim_pose_plan_solve(this, budget)); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_solve(PosePlan plan, ulong budget);
-        public int GetSummary(out PoseSummary summary) { return Checks.Status(foresim_pose_plan_get_summary(this, out summary, (UIntPtr)Marshal.SizeOf<PoseSummary>())); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_get_summary(PosePlan plan, out PoseSummary summary, UIntPtr size);
-        public string Explain() { var answer = Marshal.PtrToStringUTF8(foresim_pose_plan_explain(this)); GC.KeepAlive(this); return answer; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern IntPtr foresim_pose_plan_explain(PosePlan plan);
-        public int Path(Span<double> poses, out int count) { UIntPtr counted; var answer = Checks.Status(foresim_pose_plan_path(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_path(PosePlan plan, ref double poses, UIntPtr capacity, out UIntPtr count);
-        public int Fits(ReadOnlySpan<double> poses, Span<byte> fits) { return Checks.Status(foresim_pose_plan_fits(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), ref MemoryMarshal.GetReference(fits), Checks.Length(fits.Length))); }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_fits(PosePlan plan, ref double poses, UIntPtr posesLength, ref byte fits, UIntPtr fitsLength);
+        public static PosePlan Create(NavTerrain terrain, ReadOnlySpan<double> footprint, ref PosePlanConfig config) { PosePlan made; Checks.Status(Native.foresim_pose_plan_create(terrain, ref MemoryMarshal.GetReference(footprint), Checks.Length(footprint.Length), ref config, out made)); return made; }
+        protected override bool ReleaseHandle() { Native.foresim_pose_plan_destroy(handle); return true; }
+        public int SetTrip(double[] start, ReadOnlySpan<double> goal, ReadOnlySpan<double> vias) { return Checks.Status(Native.foresim_pose_plan_set_trip(this, Checks.Sized(start, 3), ref MemoryMarshal.GetReference(goal), Checks.Length(goal.Length), ref MemoryMarshal.GetReference(vias), Checks.Length(vias.Length))); }
+        public int Solve(ulong budget) { return Checks.Status(Native.foresim_pose_plan_solve(this, budget)); }
+        public int GetSummary(out PoseSummary summary) { return Checks.Status(Native.foresim_pose_plan_get_summary(this, out summary, (UIntPtr)Marshal.SizeOf<PoseSummary>())); }
+        public string Explain() { var answer = Marshal.PtrToStringUTF8(Native.foresim_pose_plan_explain(this)); GC.KeepAlive(this); return answer; }
+        public int Path(Span<double> poses, out int count) { UIntPtr counted; var answer = Checks.Status(Native.foresim_pose_plan_path(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), out counted)); count = checked((int)counted); GC.KeepAlive(this); return answer; }
+        public int Fits(ReadOnlySpan<double> poses, Span<byte> fits) { return Checks.Status(Native.foresim_pose_plan_fits(this, ref MemoryMarshal.GetReference(poses), Checks.Length(poses.Length), ref MemoryMarshal.GetReference(fits), Checks.Length(fits.Length))); }
     }
 
     public sealed class Graph : Handle
@@ -788,8 +781,7 @@ namespace Foresim
         public double Spacing;
         public uint States;
         public uint Reserved;
-        public static PosePlanConfig Default() { PosePlanConfig config; Checks.Status(foresim_pose_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<PosePlanConfig>())); return config; }
-        [DllImport("libforesim", CallingConvention = CallingConvention.Cdecl)] static extern int foresim_pose_plan_config_init(out PosePlanConfig config, UIntPtr size);
+        public static PosePlanConfig Default() { PosePlanConfig config; Checks.Status(Native.foresim_pose_plan_config_init(out config, (UIntPtr)Marshal.SizeOf<PosePlanConfig>())); return config; }
     }
 
     [StructLayout(LayoutKind.Sequential)] public struct PoseSummary
@@ -1323,6 +1315,15 @@ namespace Foresim
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_terrain_nearest_free(NavTerrain terrain, double x, double y, double range, out double freeX, out double freeY);
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_terrain_line_of_sight(NavTerrain terrain, double fromX, double fromY, double toX, double toY, out double distance);
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_terrain_wall_distances(NavTerrain terrain, double range, ref double positions, UIntPtr positionsLength, ref double distances, UIntPtr distancesLength);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_config_init(out PosePlanConfig config, UIntPtr size);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_create(NavTerrain terrain, ref double footprint, UIntPtr length, ref PosePlanConfig config, out PosePlan made);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern void foresim_pose_plan_destroy(IntPtr handle);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_set_trip(PosePlan plan, [In, Out] double[] start, ref double goal, UIntPtr goalLength, ref double vias, UIntPtr viasLength);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_solve(PosePlan plan, ulong budget);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_get_summary(PosePlan plan, out PoseSummary summary, UIntPtr size);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr foresim_pose_plan_explain(PosePlan plan);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_path(PosePlan plan, ref double poses, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_pose_plan_fits(PosePlan plan, ref double poses, UIntPtr posesLength, ref byte fits, UIntPtr fitsLength);
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_graph_create(Context context, ref uint starts, UIntPtr startsLength, ref uint targets, UIntPtr targetsLength, out Graph made);
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern void foresim_graph_destroy(IntPtr handle);
         [DllImport(Core, CallingConvention = CallingConvention.Cdecl)] public static extern int foresim_graph_plan_config_init(out GraphPlanConfig config, UIntPtr size);

@@ -31,6 +31,7 @@ enum { FORESIM_CPU_SSE2 = 2 };
 enum { FORESIM_CPU_AVX2 = 3 };
 enum { FORESIM_CPU_AVX512 = 4 };
 enum { FORESIM_CPU_NEON = 5 };
+enum { FORESIM_CPU_WASM = 6 };
 enum { FORESIM_PRODUCTS_AUTO = 0 };
 enum { FORESIM_PRODUCTS_OWN = 1 };
 enum { FORESIM_PRODUCTS_BLIS = 2 };

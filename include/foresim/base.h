@@ -96,7 +96,8 @@ enum {
     FORESIM_CPU_SSE2 = 2,
     FORESIM_CPU_AVX2 = 3, /**< With FMA. */
     FORESIM_CPU_AVX512 = 4,
-    FORESIM_CPU_NEON = 5
+    FORESIM_CPU_NEON = 5,
+    FORESIM_CPU_WASM = 6 /**< WebAssembly's 128-bit vectors. */
 };
 
 /** What multiplies the large matrices of a backward pass. Acting and planning never use BLIS. */
@@ -142,7 +143,7 @@ FORESIM_API foresim_status foresim_context_create(const foresim_context_config *
 
 FORESIM_API void foresim_context_destroy(foresim_context *context);
 
-/** The instruction set in use: "plain", "sse2", "avx2", "avx512" or "neon"; "" for NULL. */
+/** The instruction set: "plain", "sse2", "avx2", "avx512", "neon" or "wasm"; "" for NULL. */
 FORESIM_API const char *foresim_context_cpu(const foresim_context *context);
 
 /** Derive independent seeds from one seed. Each value of `stream` gives a different one. */

@@ -45,7 +45,7 @@ foresim_status foresim_context_config_init(foresim_context_config *config, size_
 static foresim_status resolve(foresim_context_config *config)
 {
     FS_REQUIRE_FIELD(config, threads, 1, 1024);
-    FS_REQUIRE_FIELD(config, cpu, FORESIM_CPU_BEST, FORESIM_CPU_NEON);
+    FS_REQUIRE_FIELD(config, cpu, FORESIM_CPU_BEST, FORESIM_CPU_WASM);
     FS_REQUIRE_FIELD(config, products, FORESIM_PRODUCTS_AUTO, FORESIM_PRODUCTS_BLIS);
     if (!config->allocate != !config->release)
         return FS_FAIL(FORESIM_ERROR_ARGUMENT, "allocate and release must be set together");

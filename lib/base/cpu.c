@@ -60,14 +60,14 @@ const char *fs_cpu_name(uint32_t cpu)
 {
     static const char *const names[] = {
         [FORESIM_CPU_PLAIN] = "plain",   [FORESIM_CPU_SSE2] = "sse2", [FORESIM_CPU_AVX2] = "avx2",
-        [FORESIM_CPU_AVX512] = "avx512", [FORESIM_CPU_NEON] = "neon",
+        [FORESIM_CPU_AVX512] = "avx512", [FORESIM_CPU_NEON] = "neon", [FORESIM_CPU_WASM] = "wasm",
     };
     return names[cpu];
 }
 
 uint32_t fs_cpu_best(void)
 {
-    uint32_t cpu = FORESIM_CPU_NEON;
+    uint32_t cpu = FORESIM_CPU_WASM;
     while (!fs_cpu_supports(cpu))
         cpu--;
     return cpu;

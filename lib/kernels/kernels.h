@@ -160,7 +160,7 @@ typedef struct fs_kernels {
 } fs_kernels;
 
 extern const fs_kernels fs_kernels_plain, fs_kernels_sse2, fs_kernels_avx2, fs_kernels_avx512,
-    fs_kernels_neon;
+    fs_kernels_neon, fs_kernels_wasm;
 
 /* For acting and planning: these never allocate or abort. */
 const fs_kernels *fs_kernels_for(const foresim_context *context);

@@ -22,8 +22,12 @@ FILE *fs_disk_open(const char *path)
 FILE *fs_disk_create(const char *path, const fs_disk_entry *like)
 {
     FILE *file = fopen(path, "wbx");
+#ifdef __wasi__
+    (void)like; /* WASI's files have no permissions. */
+#else
     if (file && like)
         (void)fchmod(fileno(file), (mode_t)like->permissions);
+#endif
     return file;
 }
 

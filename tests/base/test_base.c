@@ -1,7 +1,9 @@
 #include "base/object.h"
 #include "base/random.h"
-#include "base/threads.h"
 #include "support.h"
+#ifndef __wasm__
+#include "base/threads.h"
+#endif
 
 START_TEST(a_shorter_struct_gets_defaults)
 {
@@ -54,6 +56,7 @@ START_TEST(a_bad_context_config_is_named)
 }
 END_TEST
 
+#ifndef __wasm__
 static void fail_elsewhere(void *nothing)
 {
     foresim_context_create(nothing, NULL);
@@ -68,6 +71,7 @@ START_TEST(each_thread_has_its_own_message)
     ck_assert_str_eq(foresim_last_error(), "mine");
 }
 END_TEST
+#endif
 
 typedef struct job {
     const foresim_context *context;
@@ -79,6 +83,7 @@ static void count_run(void *argument, size_t index)
     ((job *)argument)->runs[index]++;
 }
 
+#ifndef __wasm__
 static void run_jobs(void *argument)
 {
     job *j = argument;
@@ -99,6 +104,7 @@ START_TEST(a_shared_pool_runs_each_task_once)
     foresim_context_destroy(pooled);
 }
 END_TEST
+#endif
 
 static void run_backwards(void *user, foresim_task task, void *argument, size_t count)
 {
@@ -189,8 +195,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_shorter_struct_gets_defaults);
     tcase_add_test(tests, a_longer_struct_works_until_it_sets_an_unknown_field);
     tcase_add_test(tests, a_bad_context_config_is_named);
+#ifndef __wasm__
     tcase_add_test(tests, each_thread_has_its_own_message);
     tcase_add_test(tests, a_shared_pool_runs_each_task_once);
+#endif
     tcase_add_test(tests, the_hosts_task_system_replaces_the_pool);
     tcase_add_test(tests, arrays_are_aligned_and_overflow_is_refused);
     tcase_add_test(tests, random_numbers_are_splitmix64);

@@ -5,9 +5,9 @@
 . tests/machines/parts.sh
 
 # A part is a function check_NAME. The longest come first, so that the cores finish together.
-host_parts=(examples experiments aarch64 old-x86 fuzz windows wasm macos abi threads)
-# These run only when they are named.
-named_parts=(wheel)
+host_parts=(examples experiments aarch64 old-x86 fuzz windows wasm macos ros2 abi threads)
+# These run only when they are named. Godot comes from a distribution that keeps changing.
+named_parts=(wheel godot)
 
 declare -A packages_of=(
     [examples]="clang-tidy cmake g++ procps libopenmpi-dev openmpi-bin mono-mcs mono-runtime
@@ -21,6 +21,7 @@ declare -A packages_of=(
     [macos]="llvm ${zig_tools[*]}"
     [wheel]="mmdebstrap"
     [abi]="abigail-tools"
+    [godot]="clang-format clang-tidy xauth xvfb"
     [threads]="check clang libclang-rt-dev"
 )
 
@@ -44,7 +45,15 @@ check_examples() {
     tidy tests/bench/peers/released.c -- -Itests/abi/v1/include
     luacheck --quiet --std luajit+love examples/hosts/love bindings/lua/foresim.lua
     # PyTorch's threads wait for each other by spinning, which takes minutes on a shared core.
-    OMP_NUM_THREADS=1 FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts
+    OMP_NUM_THREADS=1 FORESIM_BUILD=$build/release "$build/peers/bin/pytest" --quiet tests/hosts \
+        --ignore tests/hosts/test_ros2.py
+}
+
+# ROS's wheels change how Python starts, so they get an environment of their own.
+check_ros2() {
+    need_python ros2 tests/requirements-ros2.txt
+    compile_release
+    FORESIM_BUILD=$build/release "$build/ros2/bin/pytest" --quiet tests/hosts/test_ros2.py
 }
 
 check_experiments() {

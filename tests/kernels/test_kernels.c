@@ -9,7 +9,7 @@
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
-#else
+#elif !defined(__wasm__)
 #include <sys/mman.h>
 #endif
 
@@ -26,6 +26,9 @@ static char *region_before_a_guard(void)
 #ifdef _WIN32
     char *region = VirtualAlloc(NULL, REGION + GUARD, MEM_RESERVE, PAGE_NOACCESS);
     EXPECT(region && VirtualAlloc(region, REGION, MEM_COMMIT, PAGE_READWRITE));
+#elif defined(__wasm__)
+    char *region = malloc(REGION + GUARD); /* No page can be forbidden here. */
+    EXPECT(region);
 #else
     char *region = mmap(NULL, REGION + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     EXPECT(region != MAP_FAILED && mprotect(region, REGION, PROT_READ | PROT_WRITE) == 0);
@@ -442,7 +445,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    for (int cpu = FORESIM_CPU_SSE2; cpu <= FORESIM_CPU_NEON; cpu++) {
+    for (int cpu = FORESIM_CPU_SSE2; cpu <= FORESIM_CPU_WASM; cpu++) {
         const bool supported = fs_cpu_supports((uint32_t)cpu);
         printf("%s: %s\n", fs_cpu_name((uint32_t)cpu), supported ? "tested" : "not on this CPU");
         if (!supported)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #ifdef _WIN32
 #include <wchar.h>
-#else
+#elif !defined(__wasm__)
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -207,7 +207,7 @@ START_TEST(a_path_is_utf8)
     ck_assert_int_eq(_wremove(wide), 0);
 }
 END_TEST
-#else
+#elif !defined(__wasm__)
 START_TEST(a_killed_save_leaves_the_earlier_file_whole)
 {
     fs_model model = example();
@@ -332,10 +332,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_malformed_header_is_explained, 0, COUNT(malformed));
     tcase_add_test(tests, another_writers_header_is_read);
     tcase_add_test(tests, wrong_tensors_change_nothing);
-    tcase_add_test(tests, a_failed_save_leaves_the_earlier_file_whole);
 #ifdef _WIN32
+    tcase_add_test(tests, a_failed_save_leaves_the_earlier_file_whole);
     tcase_add_test(tests, a_path_is_utf8);
-#else
+#elif !defined(__wasm__)
+    tcase_add_test(tests, a_failed_save_leaves_the_earlier_file_whole);
     tcase_add_test(tests, a_killed_save_leaves_the_earlier_file_whole);
     tcase_add_test(tests, a_save_keeps_the_files_permissions);
 #endif

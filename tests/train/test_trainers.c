@@ -147,7 +147,7 @@ START_TEST(every_tier_and_blis_give_the_plain_gradient)
 {
     size_t count;
     const float *expected = full_size_gradient(FORESIM_CPU_PLAIN, FORESIM_PRODUCTS_OWN, &count);
-    for (uint32_t cpu = FORESIM_CPU_PLAIN; cpu <= FORESIM_CPU_NEON; cpu++) {
+    for (uint32_t cpu = FORESIM_CPU_PLAIN; cpu <= FORESIM_CPU_WASM; cpu++) {
         const bool blis = cpu == FORESIM_CPU_PLAIN;
         if (!fs_cpu_supports(cpu) || (blis && !has_blis()))
             continue;
