@@ -16,8 +16,13 @@ enum {
 
     /* A scan that goes on for this long waits in the queue, so a short trip stays short work. */
     LONGEST_SCAN = 4 * FS_WORD_CELLS,
-    LONGEST_DETOUR = 12 /* In diagonal moves that do not lead straight to the goal. */
+    LONGEST_DETOUR = 20, /* In diagonal moves that do not lead straight to the goal. */
+    BUCKETS = 512
 };
+
+/* A jump raises the estimate by at most twice its length, not counting moves toward the goal. */
+_Static_assert(LONGEST_SCAN + FS_WORD_CELLS + 2 * (LONGEST_DETOUR + 1) < BUCKETS,
+               "no jump may lap the ring");
 
 /* A cell is reached from its parent by diagonal moves and then straight ones. */
 typedef struct record {
@@ -29,15 +34,19 @@ typedef struct record {
 typedef struct jump_search {
     fs_move_graph graph;
     fs_jump_points points;
-    fs_queue *queue;
     record *records;
     uint32_t count, capacity;
+    bool has_overflowed;
     int64_t diagonal_steps;
     uint32_t *expanded; /* [nodes]: the cell's latest such record, or else anything at all. */
 
     fs_cell goal;
     uint64_t goal_cost;
     uint32_t goal_parent;
+
+    /* The queue is a ring of buckets, each a list of records, newest first. Record 0 ends it. */
+    uint32_t *links; /* [capacity] */
+    uint32_t buckets[BUCKETS];
 } jump_search;
 
 static inline uint64_t estimate(const jump_search *s, fs_cell cell, uint64_t cost)
@@ -51,11 +60,13 @@ static inline void offer(jump_search *s, fs_cell cell, uint64_t cost, size_t mov
 {
     __builtin_prefetch(s->expanded + fs_node_of(&s->graph, cell));
     if (s->count == s->capacity) {
-        s->queue->overflowed = true;
+        s->has_overflowed = true;
         return;
     }
     s->records[s->count] = (record){cost | move, parent, fs_waypoint_of(cell)};
-    fs_queue_push(s->queue, s->count++, estimate(s, cell, cost) >> KEY_SHIFT);
+    uint32_t *bucket = s->buckets + (estimate(s, cell, cost) >> KEY_SHIFT) % BUCKETS;
+    s->links[s->count] = *bucket;
+    *bucket = s->count++;
 }
 
 static void reach_goal(jump_search *s, uint64_t cost, uint32_t parent)
@@ -71,8 +82,11 @@ SPECIALISED void jump_straight(jump_search *s, fs_cell cell, uint64_t cost, size
 {
     const fs_cell step = fs_cell_after((fs_cell){0, 0}, move);
     const fs_plane plane = step.x + step.y > 0 ? FS_FORWARD_PLANE : FS_BACKWARD_PLANE;
+    const bool is_in_line = step.x ? cell.y == s->goal.y : cell.x == s->goal.x;
+    if (!is_in_line && !fs_jump_has_prospect(&s->points, cell, move))
+        return;
     const fs_jump scan = fs_jump_from(&s->points, cell, move, plane, LONGEST_SCAN);
-    if (step.x ? cell.y == s->goal.y : cell.x == s->goal.x) {
+    if (is_in_line) {
         const int32_t ahead = (s->goal.x - cell.x) * step.x + (s->goal.y - cell.y) * step.y;
         if (ahead > 0 && ahead <= scan.steps) {
             reach_goal(s, cost + (uint64_t)ahead * STRAIGHT_COST, parent);
@@ -152,13 +166,18 @@ static void expand(jump_search *s, uint32_t index)
          index);
 }
 
-static void split_bucket(const jump_search *s, size_t bucket)
+/* Within a bucket the order is loose, so a cell may improve later, and then gets another turn. */
+static void run(jump_search *s)
 {
-    while (s->queue->heads[bucket]) {
-        const uint32_t index = fs_queue_pop(s->queue, bucket);
-        const record r = s->records[index];
-        fs_queue_push(s->queue, index,
-                      estimate(s, fs_cell_at(r.cell), r.cost & ~FLAGS) >> KEY_SHIFT);
+    uint64_t key = estimate(s, fs_cell_at(s->records[0].cell), 0) >> KEY_SHIFT;
+    for (uint32_t index = 0, taken = 1; key << KEY_SHIFT < s->goal_cost; taken++) {
+        expand(s, index);
+        if (taken == s->count || s->has_overflowed)
+            return;
+        while (s->buckets[key % BUCKETS] == 0)
+            key++;
+        index = s->buckets[key % BUCKETS];
+        s->buckets[key % BUCKETS] = s->links[index];
     }
 }
 
@@ -177,34 +196,23 @@ static void write_route(const jump_search *s, fs_turns *turns)
     fs_turns_add(turns, s->goal);
 }
 
-/* Within a bucket the order is loose, so a cell may improve later, and then gets another turn. */
 bool fs_jump_search(const fs_terrain *terrain, fs_scratch *scratch, fs_cell goal, fs_turns *turns)
 {
     const fs_cell start = fs_turns_last(turns);
+    const size_t capacity = scratch->nodes * sizeof(uint64_t) / (sizeof(record) + sizeof(uint32_t));
     jump_search s = {.graph = terrain->graph,
                      .points = terrain->jump_points,
-                     .queue = scratch->queue,
                      .records = scratch->wide,
                      .count = 1,
-                     .capacity = (uint32_t)(scratch->nodes * sizeof(uint64_t) / sizeof(record)),
+                     .capacity = (uint32_t)capacity,
                      .expanded = scratch->narrow,
                      .goal = goal,
                      .goal_cost = fs_same_cell(start, goal) ? 0 : NO_COST};
     s.records[0] = (record){.cell = fs_waypoint_of(start)};
-    fs_queue_clear(s.queue);
-    s.queue->key = estimate(&s, start, 0) >> KEY_SHIFT;
-    fs_queue_push(s.queue, 0, 0);
-    for (size_t bucket; !s.queue->overflowed;) {
-        bucket = fs_queue_advance(s.queue);
-        if (bucket == FS_BUCKETS || s.queue->key << KEY_SHIFT >= s.goal_cost)
-            break;
-        if (bucket < FS_NEAR_BUCKETS)
-            expand(&s, fs_queue_pop(s.queue, bucket));
-        else
-            split_bucket(&s, bucket);
-    }
+    s.links = (uint32_t *)(s.records + capacity);
+    run(&s);
     scratch->work += s.diagonal_steps + (int64_t)s.count * UPDATES_A_RECORD;
-    if (s.queue->overflowed || s.goal_cost == NO_COST)
+    if (s.has_overflowed || s.goal_cost == NO_COST)
         return false;
     write_route(&s, turns);
     return true;

@@ -74,8 +74,7 @@ static bool find_quickly(fs_search *search, const fs_index *index, fs_found_rout
 
     const size_t nodes = terrain->graph.node_count;
     fs_scratch scratch = {nodes, search->dijkstra.labels.values,
-                          (uint32_t *)(void *)(route->turns.cells + nodes), &search->dijkstra.queue,
-                          0};
+                          (uint32_t *)(void *)(route->turns.cells + nodes), 0};
     const double escape = fs_cost_of_moves(fs_turns_moves(&route->turns));
     const bool is_found = (has_index && fs_hierarchy_search(&index->hierarchy, terrain, &scratch,
                                                             goal, &route->turns, &route->cost)) ||

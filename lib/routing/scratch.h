@@ -2,15 +2,15 @@
 #ifndef FS_ROUTING_SCRATCH_H
 #define FS_ROUTING_SCRATCH_H
 
-#include "search/queue.h"
+#include <stddef.h>
+#include <stdint.h>
 
 /* It holds whatever its last user left. */
 typedef struct fs_scratch {
     size_t nodes;
     void *wide;       /* Eight bytes for each node. */
     uint32_t *narrow; /* [nodes] */
-    fs_queue *queue;
-    int64_t work; /* A search adds its own, in the units of a budget. */
+    int64_t work;     /* A search adds its own, in the units of a budget. */
 } fs_scratch;
 
 #endif

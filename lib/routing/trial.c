@@ -12,16 +12,12 @@ void fs_trial_begin(fs_trial *trial, const fs_hierarchy *hierarchy, const fs_ter
                     fs_room room)
 {
     const size_t nodes = terrain->graph.node_count;
-    *trial = (fs_trial){.scratch = {.nodes = nodes, .queue = &trial->queue}};
+    *trial = (fs_trial){.scratch = {.nodes = nodes}};
     trial->scratch.wide = fs_room_take(&room, nodes, sizeof(uint64_t), false);
     FS_BORROW(&room, trial->scratch.narrow, nodes);
     FS_BORROW(&room, trial->turns, nodes);
-    trial->queue.capacity = fs_queue_capacity_for(nodes / 4);
-    FS_BORROW(&room, trial->queue.chunks, trial->queue.capacity);
     if (room.is_full || !hierarchy->is_of_corners)
         trial->draws = TRIPS;
-    else
-        trial->queue.chunks[0].count = FS_CHUNK_CELLS;
 }
 
 /* An open cell that `from` connects with, or any for FS_NO_CELL. It may find none. */

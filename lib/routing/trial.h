@@ -15,7 +15,6 @@ typedef struct fs_trial {
     uint32_t draws;
     int64_t saved_work; /* By the hierarchy. */
     fs_scratch scratch;
-    fs_queue queue;
     fs_waypoint *turns;
 } fs_trial;
 

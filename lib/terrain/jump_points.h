@@ -30,7 +30,10 @@ enum {
  */
 typedef struct fs_bit_lines {
     uint64_t (*words)[FS_PLANES]; /* [words along a line][count] */
-    size_t count;
+    size_t count, length;         /* Of lines; and of each, in words between those two. */
+
+    /* [length][count], forward and backward: 0 where a scan is known to end at a closed cell. */
+    uint64_t (*prospects)[2];
 } fs_bit_lines;
 
 typedef struct fs_jump_points {
@@ -81,6 +84,19 @@ typedef struct fs_jump {
 static inline uint64_t fs_marks_in(const uint64_t words[FS_PLANES], fs_plane plane)
 {
     return plane == FS_OPEN_PLANE ? 0 : words[plane];
+}
+
+/* Most scans end at a wall. If this is false, so does the one from a cell along a straight move. */
+static inline bool fs_jump_has_prospect(const fs_jump_points *points, fs_cell cell, size_t move)
+{
+    const bool is_level = move == FS_MOVE_RIGHT || move == FS_MOVE_LEFT;
+    const bool is_backward = move == FS_MOVE_LEFT || move == FS_MOVE_UP;
+    const fs_bit_lines *lines = is_level ? &points->rows : &points->columns;
+    const size_t place = (uint32_t)(is_level ? cell.x : cell.y);
+    const size_t line = (uint32_t)(is_level ? cell.y : cell.x);
+    return lines->prospects[place / FS_WORD_CELLS * lines->count + line][is_backward] >>
+               place % FS_WORD_CELLS &
+           1;
 }
 
 /*
