@@ -24,7 +24,7 @@ void fs_cost_inputs_measure_walls(const fs_cost_network *network, fs_cost_memory
     const bool edge_is_wall = network->cell_size == 0;
     fs_distance_transform_load(&memory->transform, layers, tile,
                                fs_cost_network_range(network, layers), edge_is_wall);
-    fs_distances_to_centres(&memory->transform, memory->squares);
+    fs_distances_to_centres(&memory->transform, memory->transform.range, memory->squares);
     for (size_t position = 0; position < FS_MAX_MOVES; position++)
         fs_distances_along(&memory->transform, ring_moves[layers->rows_from_bottom][position],
                            memory->rays[position]);

@@ -30,19 +30,33 @@ void fs_model_grid_lay_out(fs_layers *grid, fs_arena *arena, size_t area)
     FS_TAKE(arena, grid->features, grid->channels, area);
 }
 
-/* The code of a wall, or else the least of the cells' codes. */
-static uint8_t code_of_block(const fs_layers *map, fs_box block)
+/* A block's code is that of a wall, or else the least of its cells'. So a wall ranks lowest. */
+static uint8_t rank_of_code(uint8_t code)
 {
-    uint8_t least = FS_WALL;
-    uint8_t most = 0;
-    for (int32_t y = block.top; y < block.bottom; y++) {
-        const uint8_t *cells = map->cells + fs_layers_index(map, (fs_cell){0, y});
-        for (int32_t x = block.left; x < block.right; x++) {
-            least = cells[x] < least ? cells[x] : least;
-            most = cells[x] > most ? cells[x] : most;
-        }
+    return (uint8_t)(code - FS_WALL);
+}
+
+static void find_least_in_columns(const fs_layers *map, fs_box box, uint8_t *restrict ranks)
+{
+    memset(ranks, UINT8_MAX, fs_box_width(box));
+    for (int32_t y = box.top; y < box.bottom; y++) {
+        const uint8_t *cells = map->cells + fs_layers_index(map, (fs_cell){box.left, y});
+        for (size_t x = 0; x < fs_box_width(box); x++)
+            ranks[x] = rank_of_code(cells[x]) < ranks[x] ? rank_of_code(cells[x]) : ranks[x];
     }
-    return most == FS_WALL ? FS_WALL : least;
+}
+
+/* For a row of blocks, whose cells are `box`. */
+static void find_codes(const fs_layers *map, fs_box box, size_t side, uint8_t *codes)
+{
+    uint8_t ranks[FS_LARGEST_BLOCK];
+    find_least_in_columns(map, box, ranks);
+    for (size_t x = 0; x < fs_box_width(box);) {
+        uint8_t least = UINT8_MAX;
+        for (const size_t end = fs_min(x + side, fs_box_width(box)); x < end; x++)
+            least = ranks[x] < least ? ranks[x] : least;
+        *codes++ = (uint8_t)(least + FS_WALL);
+    }
 }
 
 static float mean_of_block(const fs_layers *map, const float *plane, fs_box block)
@@ -57,14 +71,20 @@ static float mean_of_block(const fs_layers *map, const float *plane, fs_box bloc
 void fs_model_grid_fill(const fs_layers *grid, fs_cell first, const fs_layers *map, int32_t side,
                         fs_box blocks)
 {
-    for (int32_t y = blocks.top; y < blocks.bottom; y++)
-        for (int32_t x = blocks.left; x < blocks.right; x++) {
-            const fs_box block = fs_box_overlap(
-                map->bounds, (fs_box){x * side, y * side, (x + 1) * side, (y + 1) * side});
+    const int32_t at_once = FS_LARGEST_BLOCK / side;
+    for (int32_t y = blocks.top; y < blocks.bottom; y++) {
+        for (int32_t x = blocks.left; x < blocks.right; x += at_once) {
+            const fs_box some = {x, y, fs_min_int(x + at_once, blocks.right), y + 1};
+            find_codes(map, fs_box_overlap(map->bounds, fs_cells_under(some, side)), (size_t)side,
+                       grid->cells + fs_layers_index(grid, (fs_cell){x - first.x, y - first.y}));
+        }
+        for (int32_t x = blocks.left; map->channels > 0 && x < blocks.right; x++) {
+            const fs_box block =
+                fs_box_overlap(map->bounds, fs_cells_under(fs_box_of((fs_cell){x, y}), side));
             const size_t index = fs_layers_index(grid, (fs_cell){x - first.x, y - first.y});
-            grid->cells[index] = code_of_block(map, block);
             for (size_t channel = 0; channel < map->channels; channel++)
                 grid->features[channel * fs_box_area(grid->bounds) + index] =
                     mean_of_block(map, map->features + channel * fs_box_area(map->bounds), block);
         }
+    }
 }

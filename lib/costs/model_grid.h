@@ -24,6 +24,13 @@ static inline fs_box fs_blocks_over(fs_box box, int32_t side)
                     (box.bottom + side - 1) / side};
 }
 
+/* The cells of some blocks. They may reach beyond the map. */
+static inline fs_box fs_cells_under(fs_box blocks, int32_t side)
+{
+    return (fs_box){blocks.left * side, blocks.top * side, blocks.right * side,
+                    blocks.bottom * side};
+}
+
 /* The rules and frame of a grid of some of a map's blocks. It has no arrays yet. */
 fs_layers fs_model_grid_over(const fs_layers *map, int32_t side, fs_box blocks);
 

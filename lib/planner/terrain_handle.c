@@ -14,7 +14,7 @@ enum {
 
     /* Of a budget, to prepare a cell and price it: by the network, or from the blocks around it. */
     NETWORK_UPDATES_A_CELL = 5,
-    BLOCK_UPDATES_A_CELL = 3
+    BLEND_UPDATES_A_CELL = 1
 };
 
 static const foresim_plan_config defaults = {
@@ -200,16 +200,12 @@ bool fs_terrain_needs_update(foresim_terrain *terrain)
     return !fs_terrain_is_current(&terrain->map);
 }
 
-static void adopt_box(void *handle, fs_box box)
+/*
+ * Returns whether the map now shows another site. It reads the whole of each, so it waits until
+ * enough of the map has changed to matter.
+ */
+static bool recognise_site(foresim_terrain *terrain)
 {
-    foresim_terrain *terrain = handle;
-    fs_pricer_adopt(&terrain->pricer, &terrain->map.adopted, box);
-}
-
-/* It reads the whole site, so it waits until enough of the map has changed to matter. */
-static bool recognise_site(void *handle)
-{
-    foresim_terrain *terrain = handle;
     const fs_sites *sites = &terrain->planner->sites;
     const fs_layers *map = &terrain->map.adopted;
     if (terrain->unrecognised_cells <= fs_box_area(map->bounds) / CELLS_A_TELLING_CHANGE)
@@ -222,6 +218,23 @@ static bool recognise_site(void *handle)
     return terrain->pricer.site != before;
 }
 
+static void begin_pricing(void *handle)
+{
+    foresim_terrain *terrain = handle;
+    fs_region *changed = &terrain->map.unprepared;
+    for (size_t i = 0; i < changed->count; i++)
+        fs_pricer_adopt(&terrain->pricer, &terrain->map.adopted, fs_region_box(changed, i));
+    if (recognise_site(terrain))
+        fs_region_add(changed, changed->bounds);
+    fs_pricer_invalidate(&terrain->pricer, changed);
+}
+
+static void price_blocks(void *handle, size_t worker, fs_box blocks)
+{
+    foresim_terrain *terrain = handle;
+    fs_pricer_price_blocks(&terrain->pricer, worker, &terrain->map.adopted, blocks);
+}
+
 static void price_box(void *handle, size_t worker, fs_box box)
 {
     foresim_terrain *terrain = handle;
@@ -231,12 +244,15 @@ static void price_box(void *handle, size_t worker, fs_box box)
 bool fs_terrain_run_priced_round(foresim_terrain *terrain, int64_t *budget)
 {
     const fs_pricing by_length = {.updates_a_cell = 1};
-    const fs_pricing by_model = {
-        .adopt = adopt_box,
-        .begin = recognise_site,
-        .apply = price_box,
-        .argument = terrain,
-        .updates_a_cell = terrain->pricer.side > 1 ? BLOCK_UPDATES_A_CELL : NETWORK_UPDATES_A_CELL};
+    const bool has_blocks = terrain->pricer.side > 1;
+    const fs_pricing by_model = {.begin = begin_pricing,
+                                 .apply = price_box,
+                                 .argument = terrain,
+                                 .updates_a_cell =
+                                     has_blocks ? BLEND_UPDATES_A_CELL : NETWORK_UPDATES_A_CELL,
+                                 .blocks = has_blocks ? &terrain->pricer.unpriced : NULL,
+                                 .price_blocks = price_blocks,
+                                 .updates_a_block = NETWORK_UPDATES_A_CELL};
     return fs_terrain_run_round(&terrain->map, terrain->weights ? &by_model : &by_length, budget);
 }
 

@@ -72,42 +72,66 @@ static inline uint16_t term_of(uint16_t cells, uint16_t to_squares)
     return (uint16_t)(cells * (cells - to_squares) + (to_squares & (cells > 0)));
 }
 
-/* The runs are the transform of each column, and this combines them along each row. */
-static void combine_columns(const fs_distance_transform *transform, uint16_t to_squares,
-                            uint16_t sums[FS_PATCH][FS_PATCH])
+/* SSE2 has a minimum of signed 16-bit numbers only, so sums are kept less this. */
+enum {
+    BIAS = 1 << 15
+};
+
+static inline int16_t lesser(int16_t a, int16_t b)
 {
-    const size_t range = (size_t)transform->range;
+    return a < b ? a : b;
+}
+
+/* Returns the least of the terms. */
+static int16_t find_vertical_terms(const uint8_t *restrict runs, size_t count, uint16_t to_squares,
+                                   int16_t *restrict terms)
+{
+    int16_t least = INT16_MAX;
+    for (size_t x = 0; x < count; x++) {
+        terms[x] = (int16_t)(term_of(runs[x], to_squares) - BIAS);
+        least = lesser(least, terms[x]);
+    }
+    return least;
+}
+
+/* The runs are the transform of each column, and this combines them along each row. */
+static void combine_columns(const fs_distance_transform *transform, size_t range,
+                            uint16_t to_squares, uint16_t sums[FS_PATCH][FS_PATCH])
+{
+    const size_t margin = (size_t)transform->range;
     const size_t width = fs_box_width(transform->tile) + 2 * range + 2;
-    uint16_t terms[2 * FS_MAX_RADIUS + 1] = {0};
-    for (size_t cells = 0; cells <= range; cells++)
-        terms[range - cells] = terms[range + cells] = term_of((uint16_t)cells, to_squares);
-    uint16_t vertical[LANES + 2 * FS_MAX_RADIUS] = {0};
+    const int32_t most = term_of((uint16_t)(range + 1), to_squares) - BIAS;
+    int16_t vertical[LANES + 2 * FS_MAX_RADIUS] = {0};
+    const int16_t *own = vertical + range;
     for (size_t y = 0; y < fs_box_height(transform->tile) + 2; y++) {
-        const uint8_t *runs = transform->runs + (y + range) * transform->stride;
-        for (size_t x = 0; x < width; x++)
-            vertical[x] = term_of(runs[x], to_squares);
-        uint16_t least[LANES];
-        memcpy(least, vertical + range, sizeof least);
-        for (size_t shift = 0; shift <= 2 * range; shift++) {
-            for (size_t x = 0; x < LANES; x++) {
-                const uint16_t sum = (uint16_t)(vertical[x + shift] + terms[shift]);
-                least[x] = sum < least[x] ? sum : least[x];
-            }
+        const uint8_t *runs = transform->runs + (y + margin) * transform->stride + margin - range;
+        const int16_t nearest = find_vertical_terms(runs, width, to_squares, vertical);
+        int16_t least[LANES];
+        memcpy(least, own, sizeof least);
+        for (size_t shift = 1; shift <= range; shift++) {
+            const uint16_t term = term_of((uint16_t)shift, to_squares);
+            if (nearest + term >= most)
+                break;
+            for (size_t x = 0; x < LANES; x++)
+                least[x] =
+                    lesser(least[x], (int16_t)(lesser((own - shift)[x], own[x + shift]) + term));
         }
-        memcpy(sums[y], least, sizeof sums[y]);
+        for (size_t x = 0; x < FS_PATCH; x++)
+            sums[y][x] = (uint16_t)(least[x] + BIAS);
     }
 }
 
-void fs_distances_to_centres(const fs_distance_transform *transform,
+void fs_distances_to_centres(const fs_distance_transform *transform, int32_t range,
                              uint16_t squares[FS_PATCH][FS_PATCH])
 {
-    combine_columns(transform, false, squares);
+    FS_ASSERT(range <= transform->range);
+    combine_columns(transform, (size_t)range, false, squares);
 }
 
 void fs_distances_to_squares(const fs_distance_transform *transform,
                              fs_clearance clearances[FS_PATCH][FS_PATCH])
 {
-    combine_columns(transform, true, clearances);
+    combine_columns(transform, (size_t)transform->range, true, clearances);
 }
 
 fs_clearance fs_least_clearance(double distance)

@@ -24,8 +24,8 @@ void fs_distance_transform_lay_out(fs_distance_transform *transform, fs_arena *a
 void fs_distance_transform_load(fs_distance_transform *transform, const fs_layers *layers,
                                 fs_box tile, int32_t range, bool edge_is_wall);
 
-/* The squared distance from each centre to the nearest wall's centre; at most (range + 1)^2. */
-void fs_distances_to_centres(const fs_distance_transform *transform,
+/* The squared distance from each centre to the nearest wall's centre. Exact under (range + 1)^2. */
+void fs_distances_to_centres(const fs_distance_transform *transform, int32_t range,
                              uint16_t squares[FS_PATCH][FS_PATCH]);
 
 /*

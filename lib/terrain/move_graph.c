@@ -70,7 +70,7 @@ static void inflate(patch *p, const fs_distance_transform *transform, double rad
 
     /* A corner is as near to a wall's square as one of its four cells is, centre to centre. */
     uint16_t squares[FS_PATCH][FS_PATCH];
-    fs_distances_to_centres(transform, squares);
+    fs_distances_to_centres(transform, (int32_t)radius, squares);
     const uint16_t least_square = (uint16_t)ceil(radius * radius);
     for (size_t y = 0; y + 1 < rows; y++)
         for (size_t x = 0; x + 1 < FS_PATCH; x++)
@@ -142,6 +142,13 @@ static void mark_move(const patch *p, const fs_move_graph *graph, fs_cell start,
         masks[x] &= tight[x] > from[x] ? (uint8_t)~bit : UINT8_MAX; /* An escape may pass. */
 }
 
+/* Whether a row of the patch, and those above and below it, are open from end to end. */
+static bool is_in_the_open(const patch *p, int32_t row)
+{
+    static const uint8_t open[3][FS_PATCH] = {{FS_OPEN_ZONE}};
+    return memcmp(p->zones + row - 1, open, sizeof open) == 0;
+}
+
 /* The cost of a unit of length in each of a row's cells, before any factor for the move. */
 static void rate_cells(const fs_layers *layers, fs_cell first, const uint8_t *restrict zones,
                        size_t count, real *restrict rates)
@@ -164,7 +171,9 @@ static void price_moves(const fs_layers *layers, fs_cell entered, uint8_t arriva
                         bool open, real *costs)
 {
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        costs[move] = arrivals >> move & 1 ? rate * fs_move_length(move) : (real)INFINITY;
+        costs[move] = rate * fs_move_length(move);
+    for (unsigned barred = (uint8_t)~arrivals; barred; barred &= barred - 1)
+        costs[__builtin_ctz(barred)] = (real)INFINITY;
     if (layers->factor_planes <= 1 || !open)
         return;
     for (size_t move = 0; move < layers->moves; move++)
@@ -184,9 +193,12 @@ void fs_move_graph_prepare(const fs_move_graph *graph, const fs_layers *layers,
     const size_t width = fs_box_width(tile);
     for (int32_t y = tile.top; y < tile.bottom; y++) {
         const fs_cell in_patch = {1, y - tile.top + 1};
-        uint8_t exits[FS_TILE] = {0};
-        uint8_t arrivals[FS_TILE] = {0};
-        for (size_t move = 0; move < graph->moves; move++) {
+        const bool has_all = !layers->allowed && is_in_the_open(&p, in_patch.y);
+        uint8_t exits[FS_TILE];
+        uint8_t arrivals[FS_TILE];
+        memset(exits, has_all ? (1 << graph->moves) - 1 : 0, sizeof exits);
+        memcpy(arrivals, exits, sizeof arrivals);
+        for (size_t move = 0; !has_all && move < graph->moves; move++) {
             mark_move(&p, graph, in_patch, move, false, exits);
             mark_move(&p, graph, fs_cell_before(in_patch, move), move, true, arrivals);
         }

@@ -86,10 +86,8 @@ static void adopt_changes(fs_terrain *terrain, const fs_pricing *pricing, int64_
         }
         fs_region_add(&terrain->unprepared, box);
     }
-    for (size_t i = 0; pricing->adopt && i < terrain->unprepared.count; i++)
-        pricing->adopt(pricing->argument, fs_region_box(&terrain->unprepared, i));
-    if (pricing->begin && pricing->begin(pricing->argument))
-        fs_region_add(&terrain->unprepared, layers->bounds);
+    if (pricing->begin)
+        pricing->begin(pricing->argument);
 }
 
 /* Each box lies in a tile of its own, so threads can prepare them in any order. */
@@ -121,19 +119,35 @@ static void prepare_boxes(void *argument, size_t worker)
     }
 }
 
+static void price_blocks(void *argument, size_t worker)
+{
+    batch *b = argument;
+    for (size_t i; (i = atomic_fetch_add(&b->next, 1)) < b->count;)
+        b->pricing->price_blocks(b->pricing->argument, worker, b->boxes[i]);
+}
+
+static void run_batch(batch *b, foresim_task task, fs_region *region, int64_t updates_a_cell,
+                      int64_t *budget)
+{
+    atomic_init(&b->next, 0);
+    for (b->count = 0; b->count < LARGEST_BATCH && region->count > 0 && *budget > 0; b->count++) {
+        b->boxes[b->count] = fs_region_take(region);
+        *budget -= (int64_t)fs_box_area(b->boxes[b->count]) * updates_a_cell;
+    }
+    fs_parallel_for(b->terrain->context, task, b,
+                    fs_min(b->terrain->workers, fs_max(1, b->count / TILES_WORTH_A_THREAD)));
+}
+
 static void prepare_batch(fs_terrain *terrain, const fs_pricing *pricing, int64_t *budget)
 {
     batch b;
     b.terrain = terrain;
     b.pricing = pricing;
-    atomic_init(&b.next, 0);
-    for (b.count = 0; b.count < LARGEST_BATCH && terrain->unprepared.count > 0 && *budget > 0;
-         b.count++) {
-        b.boxes[b.count] = fs_region_take(&terrain->unprepared);
-        *budget -= (int64_t)fs_box_area(b.boxes[b.count]) * pricing->updates_a_cell;
+    if (pricing->blocks && pricing->blocks->count > 0) {
+        run_batch(&b, price_blocks, pricing->blocks, pricing->updates_a_block, budget);
+        return;
     }
-    fs_parallel_for(terrain->context, prepare_boxes, &b,
-                    fs_min(terrain->workers, fs_max(1, b.count / TILES_WORTH_A_THREAD)));
+    run_batch(&b, prepare_boxes, &terrain->unprepared, pricing->updates_a_cell, budget);
     for (size_t i = 0; i < b.count; i++) {
         terrain->history[++terrain->revision % terrain->history_length] = b.boxes[i];
         fs_rates_set(&terrain->rates, tile_of(terrain, b.boxes[i]), b.rates + i);

@@ -62,11 +62,15 @@ typedef struct fs_terrain {
 
 /* What multiplies the plain costs. The functions may be NULL. */
 typedef struct fs_pricing {
-    void (*adopt)(void *argument, fs_box box); /* For each changed box, as a round begins. */
-    bool (*begin)(void *argument); /* After those. Returns whether the whole map is to be priced. */
+    void (*begin)(void *argument); /* As a round begins. It may add to `unprepared`. */
     void (*apply)(void *argument, size_t worker, fs_box box); /* For each box just prepared. */
     void *argument;
     int64_t updates_a_cell; /* What preparing a cell counts for, with this. */
+
+    /* Work on a grid of its own, or NULL, which the round does before it prepares any box. */
+    fs_region *blocks;
+    void (*price_blocks)(void *argument, size_t worker, fs_box blocks);
+    int64_t updates_a_block;
 } fs_pricing;
 
 typedef struct fs_terrain_shape {
