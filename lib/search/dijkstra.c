@@ -6,6 +6,7 @@ enum {
      * nothing, so its buckets are narrower, and a cell that improves after its turn gets another.
      */
     A_STAR_KEYS_PER_STEP = 8,
+    LABELS_A_CACHE_LINE = 8,
     MOVES_AN_UPDATE = 4 /* Of the budget, from one bucket to another. */
 };
 
@@ -307,6 +308,13 @@ static size_t drop_strays(const fs_move_graph *graph, const fs_label *labels, ui
     return kept;
 }
 
+/* Both cache lines, since a front that moves along a row is about to need the further one. */
+static inline void prefetch_around(const fs_label *label)
+{
+    __builtin_prefetch(label - LABELS_A_CACHE_LINE / 2);
+    __builtin_prefetch(label + LABELS_A_CACHE_LINE / 2);
+}
+
 /* Expand a chunk's waiting cells. Returns how many there were. */
 static size_t expand(const view *v, const fs_chunk *chunk, bool is_torn, improvements *improved)
 {
@@ -318,8 +326,8 @@ static size_t expand(const view *v, const fs_chunk *chunk, bool is_torn, improve
         const size_t node = waiting[count] = chunk->cells[i];
         count += (labels[node] & FS_WAITING) != 0;
         labels[node] &= ~FS_WAITING;
-        __builtin_prefetch(labels + node - graph->stride);
-        __builtin_prefetch(labels + node + graph->stride);
+        prefetch_around(labels + node - graph->stride);
+        prefetch_around(labels + node + graph->stride);
         __builtin_prefetch(graph->costs + node * (graph->per_move ? FS_MAX_MOVES : 1));
     }
     if (is_torn)
