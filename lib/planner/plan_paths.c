@@ -3,7 +3,6 @@
 
 #include "base/status.h"
 #include "terrain/clearance.h"
-#include "terrain/curve.h"
 
 /* A route that has been found but not yet written. */
 typedef struct walk {
@@ -99,12 +98,7 @@ foresim_status fs_plan_end_curve(const foresim_plan *plan, foresim_status status
                                  size_t most_points)
 {
     status = end_at_goal(plan, status, path);
-    const fs_terrain *map = &plan->terrain->map;
-    const fs_cell first = fs_layers_locate(&map->layers, fs_point_at(path->points));
-    if (fs_taut_curve_applies(map, first) && fs_taut_curve_fit(map, path, most_points))
-        return status;
-    path->count = fs_path_straighten(map, path->points, path->count);
-    fs_curve_fit(map, path, most_points);
+    fs_curve_fit(&plan->terrain->map, path, most_points);
     return status;
 }
 
@@ -128,7 +122,7 @@ foresim_status foresim_plan_smooth_path(const foresim_plan *plan, double x, doub
 
     fs_path path = {.points = points};
     if (fs_plan_begin_curve(plan, start, w.first, &path)) {
-        write_centres(plan, w, fs_taut_curve_applies(&plan->terrain->map, w.first), &path);
+        write_centres(plan, w, fs_curve_needs_only_turns(&plan->terrain->map, w.first), &path);
         status = fs_plan_end_curve(plan, status, &path, most_points);
     } else {
         status = FORESIM_START_BLOCKED;

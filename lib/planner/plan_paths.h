@@ -3,7 +3,7 @@
 #define FS_PLANNER_PLAN_PATHS_H
 
 #include "planner/plan.h"
-#include "terrain/taut_curve.h"
+#include "terrain/curve.h"
 
 /* The points that a curve has room for: two for each cell, and some more for its exact ends. */
 static inline size_t fs_curve_capacity(size_t cells)

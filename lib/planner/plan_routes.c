@@ -77,7 +77,7 @@ static foresim_status write(const foresim_plan *plan, trip t, uint32_t shape, fo
         !fs_plan_begin_curve(plan, t.from, fs_cell_at(turns->cells[0]), path))
         return FORESIM_START_BLOCKED;
     if (shape == FORESIM_ROUTE_SMOOTH &&
-        fs_taut_curve_applies(&plan->terrain->map, fs_cell_at(turns->cells[0])))
+        fs_curve_needs_only_turns(&plan->terrain->map, fs_cell_at(turns->cells[0])))
         write_turns(layers, turns, path);
     else
         write_cells(layers, turns, path);

@@ -75,9 +75,9 @@ static void pull_leg(knot *k, double times, fs_point way)
     k[1].gradient = plus(k[1].gradient, times, way);
 }
 
-static double price_leg(const fs_move_graph *graph, knot *k)
+static double price_leg(const fs_terrain *terrain, knot *k)
 {
-    const fs_field_line line = fs_cost_field_along(graph, k[0].at, k[1].at);
+    const fs_field_line line = fs_cost_field_along(terrain, k[0].at, k[1].at);
     k->length = fs_distance(k[0].at, k[1].at);
     k->tangent = plus((fs_point){0, 0}, 1 / k->length, plus(k[1].at, -1, k[0].at));
     k->tension = line.rate + larger(line.by_turn_2, 0);
@@ -102,7 +102,7 @@ static double price_legs(const band *b, knot *knots)
         knots[i].gradient = knots[i].uphill = (fs_point){0, 0};
     double cost = 0;
     for (size_t i = 0; i + 1 < b->count; i++)
-        cost += price_leg(&b->terrain->graph, knots + i);
+        cost += price_leg(b->terrain, knots + i);
     for (size_t i = 0; i < b->count; i++)
         knots[i].gradient = plus(knots[i].gradient, 1, knots[i].uphill);
     return cost;

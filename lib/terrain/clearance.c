@@ -39,31 +39,81 @@ static double extent_in_row(const side *s, int32_t row)
     return s->outer.x + share * (s->inner.x - s->outer.x) + (room > 0 ? sqrt(room) : 0);
 }
 
-static bool any_from(const uint8_t *cells, int32_t first, int32_t end, uint8_t least_code)
+static bool any_from(const fs_layers *layers, fs_box row, uint8_t least_code)
 {
+    const uint8_t *cells = layers->cells + fs_layers_index(layers, (fs_cell){0, row.top});
     uint8_t most = 0;
-    for (int32_t x = first; x < end; x++)
+    for (int32_t x = row.left; x < row.right; x++)
         most = cells[x] > most ? cells[x] : most;
     return most >= least_code;
+}
+
+/* What a disc sweeps as it moves along a line. It covers the rows from `top` up to `bottom`. */
+typedef struct capsule {
+    side left, right;
+    int32_t top;
+    double bottom;
+} capsule;
+
+static inline capsule capsule_of(const fs_layers *layers, fs_point a, fs_point b, double radius)
+{
+    const double bottom = (a.y < b.y ? b.y : a.y) + radius;
+    return (capsule){right_side((fs_point){-a.x, a.y}, (fs_point){-b.x, b.y}, radius),
+                     right_side(a, b, radius),
+                     fs_max_int(0, (int32_t)((a.y < b.y ? a.y : b.y) - radius)),
+                     bottom < layers->bounds.bottom ? bottom : layers->bounds.bottom};
+}
+
+static inline fs_box cells_in_row(const fs_layers *layers, const capsule *c, int32_t row)
+{
+    return (fs_box){fs_max_int(0, (int32_t)-extent_in_row(&c->left, row)), row,
+                    fs_min_int(layers->bounds.right, (int32_t)extent_in_row(&c->right, row) + 1),
+                    row + 1};
 }
 
 /* Whether a disc that moves along a line overlaps a cell whose code is `least_code` or more. */
 static bool sweep_hits(const fs_layers *layers, fs_point a, fs_point b, double radius,
                        uint8_t least_code)
 {
-    const side right = right_side(a, b, radius);
-    const side left = right_side((fs_point){-a.x, a.y}, (fs_point){-b.x, b.y}, radius);
-    const int32_t top = fs_max_int(0, (int32_t)((a.y < b.y ? a.y : b.y) - radius));
-    const double bottom = (a.y < b.y ? b.y : a.y) + radius;
-    for (int32_t row = top; row < bottom && row < layers->bounds.bottom; row++) {
-        const int32_t first = fs_max_int(0, (int32_t)-extent_in_row(&left, row));
-        const int32_t end =
-            fs_min_int(layers->bounds.right, (int32_t)extent_in_row(&right, row) + 1);
-        if (any_from(layers->cells + fs_layers_index(layers, (fs_cell){0, row}), first, end,
-                     least_code))
+    const capsule c = capsule_of(layers, a, b, radius);
+    for (int32_t row = c.top; row < c.bottom; row++)
+        if (any_from(layers, cells_in_row(layers, &c, row), least_code))
             return true;
-    }
     return false;
+}
+
+/* Infinite for a point that is not abreast of the line. */
+static double distance_abreast(fs_point from, fs_point to, fs_point point)
+{
+    const fs_point way = {to.x - from.x, to.y - from.y};
+    const double square = way.x * way.x + way.y * way.y;
+    const double along = (point.x - from.x) * way.x + (point.y - from.y) * way.y;
+    if (along < 0 || along > square)
+        return HUGE_VAL;
+    return fs_distance(point, fs_point_between(from, to, square > 0 ? along / square : 0));
+}
+
+bool fs_nearest_wall_corner(const fs_layers *layers, fs_point from, fs_point to, double range,
+                            fs_point toward, fs_point *corner)
+{
+    const capsule c = capsule_of(layers, from, to, range);
+    double nearest = range;
+    for (int32_t row = c.top; row < c.bottom; row++) {
+        const fs_box cells = cells_in_row(layers, &c, row);
+        if (!any_from(layers, cells, FS_WALL))
+            continue;
+        for (int32_t x = cells.left; x < cells.right; x++)
+            for (int32_t i = 0; i < 4 && fs_layers_is_wall(layers, (fs_cell){x, row}); i++) {
+                const fs_point at = {x + (i & 1), row + (i >> 1)};
+                const double distance = distance_abreast(from, to, at);
+                if (distance < nearest &&
+                    (at.x - from.x) * toward.x + (at.y - from.y) * toward.y >= 0) {
+                    nearest = distance;
+                    *corner = at;
+                }
+            }
+    }
+    return nearest < range;
 }
 
 static bool is_near_edge(const fs_layers *layers, fs_point at, double radius)

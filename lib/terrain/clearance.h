@@ -28,4 +28,11 @@ double fs_wall_distance(const fs_layers *layers, fs_point at, double least, doub
 /* The cell nearest to `at` that is no wall, up to `range` cells away; or FS_NO_CELL. */
 fs_cell fs_nearest_free_cell(const fs_layers *layers, fs_point at, int32_t range);
 
+/*
+ * Find the corner of a wall cell that is nearest to a line and abreast of it, or to a point. It
+ * must be within `range`, and lie `toward` some side of `from`, which may be 0 for any.
+ */
+bool fs_nearest_wall_corner(const fs_layers *layers, fs_point from, fs_point to, double range,
+                            fs_point toward, fs_point *corner);
+
 #endif

@@ -167,10 +167,13 @@ static size_t cross(crossings *c, sample corners[4], size_t axis)
     return 1U << ahead | 1U << (ahead ^ axis ^ 3);
 }
 
-fs_field_line fs_cost_field_along(const fs_move_graph *graph, fs_point from, fs_point to)
+fs_field_line fs_cost_field_along(const fs_terrain *terrain, fs_point from, fs_point to)
 {
     const fs_point way = {to.x - from.x, to.y - from.y};
     FS_ASSERT(way.x != 0 || way.y != 0);
+    if (!terrain->rates.whole.is_uneven)
+        return (fs_field_line){.rate = 1};
+    const fs_move_graph *graph = &terrain->graph;
     const heading h = graph->per_move ? heading_of(way) : (heading){0};
     crossings columns = crossings_of(from.x, way.x);
     crossings rows = crossings_of(from.y, way.y);
@@ -201,10 +204,10 @@ fs_field_line fs_cost_field_along(const fs_move_graph *graph, fs_point from, fs_
     return sum;
 }
 
-double fs_cost_field_cost(const fs_move_graph *graph, fs_point from, fs_point to)
+double fs_cost_field_cost(const fs_terrain *terrain, fs_point from, fs_point to)
 {
     const double length = fs_distance(from, to);
-    return length > 0 ? length * fs_cost_field_along(graph, from, to).rate : 0;
+    return length > 0 ? length * fs_cost_field_along(terrain, from, to).rate : 0;
 }
 
 double fs_cost_field_estimate(const fs_move_graph *graph, fs_point from, fs_point to, int samples)

@@ -7,7 +7,7 @@
 #ifndef FS_TERRAIN_COST_FIELD_H
 #define FS_TERRAIN_COST_FIELD_H
 
-#include "terrain/move_graph.h"
+#include "terrain/terrain.h"
 
 /* The field along a straight line. The line costs `rate` times its length. */
 typedef struct fs_field_line {
@@ -17,10 +17,10 @@ typedef struct fs_field_line {
 } fs_field_line;
 
 /* For two different points on the map. Where no open cell is near, the rate is 1. */
-fs_field_line fs_cost_field_along(const fs_move_graph *graph, fs_point from, fs_point to);
+fs_field_line fs_cost_field_along(const fs_terrain *terrain, fs_point from, fs_point to);
 
 /* The line's cost alone. Its ends may be the same. */
-double fs_cost_field_cost(const fs_move_graph *graph, fs_point from, fs_point to);
+double fs_cost_field_cost(const fs_terrain *terrain, fs_point from, fs_point to);
 
 /* A line's rough cost, from a few cells under it. Infinite if one of those is not open. */
 double fs_cost_field_estimate(const fs_move_graph *graph, fs_point from, fs_point to, int samples);

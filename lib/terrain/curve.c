@@ -9,11 +9,13 @@
 #include "terrain/clearance.h"
 #include "terrain/cost_field.h"
 #include "terrain/lattice.h"
+#include "terrain/taut_curve.h"
 
 /* Lengths are in cells, and turns in radians. */
 #define FINEST_SPACING 0.5
 #define FIELD_SPACING 4.0 /* The field alone asks for no shorter legs. */
 #define SHORTEST_LEG 0.125
+#define NUDGE 0.01
 #define TOLERANCE 0.03 /* Of the band, as a share of its spacing. */
 #define GENTLE_TURN 0.12
 #define NO_TURN 0.004
@@ -40,7 +42,7 @@ static double turn_at(fs_point before, fs_point at, fs_point after)
 
 static bool is_on_level_ground(const fs_terrain *terrain, fs_point from, fs_point to)
 {
-    const fs_field_line line = fs_cost_field_along(&terrain->graph, from, to);
+    const fs_field_line line = fs_cost_field_along(terrain, from, to);
     return fabs(line.by_start.x) + fabs(line.by_start.y) + fabs(line.by_end.x) +
                fabs(line.by_end.y) <
            LEVEL_SLOPE * line.rate;
@@ -62,6 +64,24 @@ static bool needs_split(const fs_terrain *terrain, const fs_path *path, size_t e
     return length > FIELD_SPACING && !is_on_level_ground(terrain, from, to);
 }
 
+/* A diagonal that cuts a corner touches the wall, as no curve may, so its middle is nudged aside.
+ */
+static bool find_middle(const fs_terrain *terrain, const double *leg, fs_point *position)
+{
+    static const double nudges[] = {0, NUDGE, -NUDGE};
+    const fs_point from = point_of(terrain, leg, 0);
+    const fs_point to = point_of(terrain, leg, 1);
+    for (size_t i = 0; i < FS_COUNT(nudges); i++) {
+        const double aside = nudges[i] / fs_distance(from, to);
+        *position = (fs_point){(leg[0] + leg[2]) / 2 + aside * (leg[1] - leg[3]),
+                               (leg[1] + leg[3]) / 2 + aside * (leg[2] - leg[0])};
+        const fs_point middle = fs_frame_on_map(&terrain->layers.frame, *position);
+        if (fs_path_allows_leg(terrain, from, middle) && fs_path_allows_leg(terrain, middle, to))
+            return true;
+    }
+    return false;
+}
+
 /* Halve the legs that need it, while there is room. Returns whether any was. */
 static bool split_legs(const fs_terrain *terrain, fs_path *path, size_t most_points, double spacing)
 {
@@ -72,12 +92,10 @@ static bool split_legs(const fs_terrain *terrain, fs_path *path, size_t most_poi
     path->count = 1;
     for (size_t i = 1; i < old.count; i++) {
         const double *leg = old.points + 2 * i - 2;
-        const fs_point position = {(leg[0] + leg[2]) / 2, (leg[1] + leg[3]) / 2};
-        const fs_point middle = fs_frame_on_map(&terrain->layers.frame, position);
+        fs_point middle;
         if (room > 2 && needs_split(terrain, &old, i, spacing) &&
-            fs_path_allows_leg(terrain, point_of(terrain, leg, 0), middle) &&
-            fs_path_allows_leg(terrain, middle, point_of(terrain, leg, 1))) {
-            fs_path_append(path, position);
+            find_middle(terrain, leg, &middle)) {
+            fs_path_append(path, middle);
             room--;
         }
         fs_path_append(path, fs_point_at(leg + 2));
@@ -142,7 +160,7 @@ static fs_line_price price_of(const fs_terrain *terrain, const fs_path *path)
         const fs_point from = point_of(terrain, path->points, i - 1);
         const fs_point to = point_of(terrain, path->points, i);
         price.length += fs_distance(from, to);
-        price.cost += fs_cost_field_cost(&terrain->graph, from, to);
+        price.cost += fs_cost_field_cost(terrain, from, to);
     }
     return price;
 }
@@ -165,6 +183,7 @@ static void try_rival(const fs_terrain *terrain, fs_path *path, size_t most_poin
 
 static void fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
 {
+    path->count = fs_path_straighten(terrain, path->points, path->count);
     const fs_line_price price = price_of(terrain, path);
     const bool is_plain = fabs(price.cost - price.length) <= LEVEL_SLOPE * price.length;
     double spacing = spacing_under(longest_leg(terrain, path));
@@ -178,6 +197,11 @@ static void fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
     drop_points(terrain, path, SHORTEST_LEG, NO_TURN);
 }
 
+bool fs_curve_needs_only_turns(const fs_terrain *terrain, fs_cell first)
+{
+    return fs_taut_curve_applies(terrain) && fs_terrain_is_open(terrain, first);
+}
+
 void fs_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
 {
     size_t way_out = 0;
@@ -187,6 +211,8 @@ void fs_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
     if (way_out + 2 > path->count)
         return;
     fs_path rest = {path->points + 2 * way_out, path->count - way_out};
-    fit(terrain, &rest, most_points - way_out);
+    if (!fs_taut_curve_applies(terrain) ||
+        !fs_taut_curve_fit(terrain, &rest, most_points - way_out))
+        fit(terrain, &rest, most_points - way_out);
     path->count = way_out + rest.count;
 }

@@ -4,6 +4,8 @@
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
+#define SLIT 1e-8 /* Half the width of a portal between two closed cells that touch. */
+
 enum {
     LONGEST_CHAIN = 128
 };
@@ -19,7 +21,7 @@ typedef struct funnel {
     chain sides[2]; /* The first has the lower x while y rises. */
     fs_point *corners;
     size_t count, capacity;
-    bool has_failed;
+    bool may_squeeze, has_failed;
 } funnel;
 
 static inline double cross(fs_point origin, fs_point a, fs_point b)
@@ -80,6 +82,17 @@ typedef struct crossing {
     int32_t down; /* 1 or -1. */
 } crossing;
 
+/* The runs only touch, so the path keeps to the route's diagonal. */
+static void squeeze(funnel *f, crossing c, int32_t edge, double margin)
+{
+    const double x =
+        fs_max_int(c.from.left, c.to.left) + (c.to.left > c.from.left ? edge : -edge) * margin;
+    const double y = c.y + edge * c.down * margin;
+    f->has_failed |= !f->may_squeeze;
+    extend(f, 0, (fs_point){x - c.down * SLIT, y});
+    extend(f, 1, (fs_point){x + c.down * SLIT, y});
+}
+
 /*
  * Walls reach a margin past the line between two rows, so a crossing has a portal at each `edge`,
  * -1 and 1. An end of one matters only at a wall's corner, or where the route turns back.
@@ -91,7 +104,10 @@ SPECIALISED void pass_portal(funnel *f, crossing c, int32_t edge, double margin,
                               {fs_min_int(c.from.right, c.to.right) - margin, y}};
     const bool at_corner[2] = {(c.from.left - c.to.left) * edge > 0,
                                (c.to.right - c.from.right) * edge > 0};
-    f->has_failed |= ends[0].x > ends[1].x;
+    if (ends[0].x > ends[1].x) {
+        squeeze(f, c, edge, margin);
+        return;
+    }
     if (is_turning || at_corner[c.down < 0])
         extend(f, 0, ends[c.down < 0]);
     if (is_turning || at_corner[c.down > 0])
@@ -139,7 +155,7 @@ SPECIALISED void follow(funnel *f, const fs_jump_points *cells, bool by_columns,
 }
 
 /* By rows or by columns, whichever it crosses fewer of. No wall matters beyond the route's box. */
-size_t fs_funnel(const fs_jump_points *cells, const fs_point *route, size_t count, double margin,
+size_t fs_funnel(const fs_terrain *terrain, const fs_point *route, size_t count, double margin,
                  fs_point *corners, size_t capacity)
 {
     fs_point crossed = {0, 0};
@@ -153,7 +169,9 @@ size_t fs_funnel(const fs_jump_points *cells, const fs_point *route, size_t coun
     f.sides[0].first = f.sides[0].last = f.sides[1].first = f.sides[1].last = f.count = 0;
     f.corners = corners;
     f.capacity = capacity;
+    f.may_squeeze = !terrain->graph.cuts_corners;
     f.has_failed = false;
+    const fs_jump_points *cells = &terrain->jump_points;
     if (crossed.x < crossed.y)
         follow(&f, cells, true, route, count, margin, (int32_t)fs_box_height(box) + 1);
     else

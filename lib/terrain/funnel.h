@@ -6,14 +6,14 @@
 #ifndef FS_TERRAIN_FUNNEL_H
 #define FS_TERRAIN_FUNNEL_H
 
-#include "terrain/jump_points.h"
+#include "terrain/terrain.h"
 
 /*
  * `route` is centres of open cells, each in a straight or diagonal line from the last, and `margin`
  * is under half a cell. Writes the path's corners and ends, and returns how many; or 0 if there is
- * no room for them, or the route squeezes between two closed cells.
+ * no room for them, or the route cuts corners and squeezes between two closed cells.
  */
-size_t fs_funnel(const fs_jump_points *cells, const fs_point *route, size_t count, double margin,
+size_t fs_funnel(const fs_terrain *terrain, const fs_point *route, size_t count, double margin,
                  fs_point *corners, size_t capacity);
 
 #endif

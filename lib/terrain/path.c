@@ -131,7 +131,7 @@ static double cost_of_leg(const fs_terrain *terrain, const double *leg, bool is_
         return HUGE_VAL;
     if (has_moves && moves.length > 0 && (is_escaping || (fs_is_centre(a) && fs_is_centre(b))))
         return moves.cost / moves.length * fs_distance(a, b);
-    return fs_cost_field_cost(&terrain->graph, a, b);
+    return fs_cost_field_cost(terrain, a, b);
 }
 
 fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, size_t count)
