@@ -195,6 +195,34 @@ START_TEST(features_that_change_are_priced_again_in_blocks)
 }
 END_TEST
 
+/* Tiles of blocks are skipped while they are solid wall, and there are enough to share out. */
+START_TEST(ground_that_opens_in_solid_wall_is_priced_alike_on_any_threads)
+{
+    foresim_planner *planner = cost_planner(8, 4, 3, 0, 0.5F);
+    foresim_context *threaded = context_with(2, FORESIM_CPU_BEST, FORESIM_PRODUCTS_AUTO);
+    foresim_planner *twin = NULL;
+    OK(foresim_planner_save_file(planner, temporary_path("model")));
+    OK(foresim_planner_load_file(threaded, temporary_path("model"), &twin));
+    foresim_plan_config config = plan_config(512, 512);
+    config.resolution = 0.1;
+    uint8_t *cells = memset(scratch(area_of(&config), 1), 1, area_of(&config));
+    foresim_plan *plan = NULL;
+    OK(foresim_plan_create(planner, &config, &plan));
+    for (size_t end = 0; end <= 256; end += 64) {
+        for (size_t y = 64; y < end; y++)
+            memset(cells + y * config.width + 64, 0, end - 64);
+        OK(foresim_plan_set_map(plan, NULL, cells, area_of(&config)));
+        OK(foresim_plan_set_goals(plan, (double[]){7, 7}, 2));
+        OK(foresim_plan_solve(plan, 0));
+    }
+    expect_as_new(twin, plan, &config, cells);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(twin);
+    foresim_planner_destroy(planner);
+    foresim_context_destroy(threaded);
+}
+END_TEST
+
 static foresim_planner *saved_and_loaded(const foresim_planner *planner)
 {
     foresim_planner *loaded = NULL;
@@ -363,6 +391,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_site_in_metres_is_not_a_map_of_cells);
     tcase_add_loop_test(tests, an_updated_terrain_is_priced_as_a_new_one, 0, 3);
     tcase_add_test(tests, features_that_change_are_priced_again_in_blocks);
+    tcase_add_test(tests, ground_that_opens_in_solid_wall_is_priced_alike_on_any_threads);
     tcase_add_loop_test(tests, sites_come_back_from_a_file, 0, 2);
     tcase_add_test(tests, a_site_keeps_a_utm_origin);
     tcase_add_loop_test(tests, any_cell_size_comes_back_from_a_file, 0, 4);

@@ -135,6 +135,44 @@ START_TEST(each_method_finds_a_cheapest_route_as_the_map_changes)
 }
 END_TEST
 
+static void expect_no_hidden_jump_point(const fs_terrain *map)
+{
+    const fs_box bounds = map->layers.bounds;
+    for (fs_cell cell = {0, 0}; cell.y < bounds.bottom; cell.y++)
+        for (cell.x = 0; cell.x < bounds.right; cell.x++)
+            for (size_t move = 0; move < FS_STRAIGHT_MOVES; move++) {
+                const bool is_forward = move == FS_MOVE_RIGHT || move == FS_MOVE_DOWN;
+                const fs_jump scan =
+                    fs_jump_from(&map->jump_points, cell, move,
+                                 is_forward ? FS_FORWARD_PLANE : FS_BACKWARD_PLANE, INT32_MAX);
+                const bool has_prospect = fs_jump_has_prospect(&map->jump_points, cell, move);
+                EXPECT(has_prospect == scan.is_open ||
+                       (has_prospect && scan.steps > 3 * FS_WORD_CELLS));
+            }
+}
+
+START_TEST(prospects_follow_changes_far_along_a_row_or_a_column)
+{
+    foresim_planner *planner = shortest_planner();
+    const foresim_plan_config config = _i ? plan_config(12, 700) : plan_config(700, 12);
+    foresim_terrain *terrain = NULL;
+    OK(foresim_terrain_create(planner, &config, &terrain));
+    uint32_t walls[6][4] = {{0}};
+    for (size_t change = 0; change < 60; change++) {
+        uint32_t *wall = walls[below(COUNT(walls))];
+        wall[2] = wall[3] = 1;
+        OK(foresim_terrain_set_map(terrain, wall, &(uint8_t){0}, 1));
+        wall[0] = (uint32_t)below(config.width);
+        wall[1] = (uint32_t)below(config.height);
+        OK(foresim_terrain_set_map(terrain, wall, &(uint8_t){1}, 1));
+        OK(foresim_terrain_update(terrain, 0));
+        expect_no_hidden_jump_point(&terrain->map);
+    }
+    foresim_terrain_destroy(terrain);
+    foresim_planner_destroy(planner);
+}
+END_TEST
+
 static bool is_on_route(const float *values, const site *s, xy cell)
 {
     return isfinite(values[(size_t)cell.y * s->config.width + (size_t)cell.x]);
@@ -180,9 +218,9 @@ static double length_of(route r)
     return length;
 }
 
-START_TEST(a_small_bodys_curve_is_clear_and_no_longer_than_its_cells)
+START_TEST(a_curve_on_even_ground_is_clear_and_no_longer_than_its_cells)
 {
-    site s = site_of(GROUNDS * _i + (_i % 2 ? EVEN_FOR_A_POINT : EVEN_AND_SPECKLED));
+    site s = site_of(GROUNDS * _i + _i % LEARNED);
     foresim_plan *plan = plan_on(&s);
     site checked = s; /* A point that crossed a wall would still be no nearer to it than 0. */
     checked.radius = fmax(s.radius, s.config.corners == FORESIM_CORNERS_ALLOW ? 0 : 1e-4);
@@ -282,10 +320,11 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_method_finds_a_cheapest_route_as_the_map_changes, 0,
                         seeds(SEEDS));
+    tcase_add_loop_test(tests, prospects_follow_changes_far_along_a_row_or_a_column, 0, 2);
     tcase_add_loop_test(tests, a_goal_out_of_reach_gives_way_to_the_nearest_cell_within_it, 0,
                         seeds(SEEDS / 4));
-    tcase_add_loop_test(tests, a_small_bodys_curve_is_clear_and_no_longer_than_its_cells, 0,
-                        seeds(SEEDS / 2));
+    tcase_add_loop_test(tests, a_curve_on_even_ground_is_clear_and_no_longer_than_its_cells, 0,
+                        seeds(SEEDS));
     tcase_add_loop_test(tests, a_batch_gives_the_single_routes_and_goes_on_when_its_buffer_is_full,
                         0, seeds(3 * GROUNDS));
     tcase_add_loop_test(tests, an_index_with_too_little_memory_says_so_and_routes_go_on, 0,

@@ -263,7 +263,7 @@ START_TEST(a_corner_is_rounded_and_barely_longer_than_taut)
     const double arc = PI / 2 - 2 * asin(9 / 41.0) + 2 * asin(radius / 41);
     const double taut = 2 * sqrt(41 * 41 - radius * radius) + radius * arc;
     ck_assert_double_ge(cost_of(plan, r), taut - ROUNDING);
-    ck_assert_double_lt(cost_of(plan, r), taut + 0.5);
+    ck_assert_double_lt(cost_of(plan, r), taut + (radius < 1 ? 0.5 : 0.002 * radius));
     ck_assert_double_lt(sharpest_turn_in_degrees(r), 15);
     foresim_plan_destroy(plan);
 }
@@ -281,6 +281,23 @@ START_TEST(a_long_slalom_has_no_kink)
     const route r = curve_between(plan, (xy){5.2, 20.1}, (xy){594.3, 19.6});
     ck_assert_uint_gt(r.count, 300);
     ck_assert_double_lt(sharpest_turn_in_degrees(r), 25);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+/* The route runs down the steps of a slanting wall, and touches each of them. */
+START_TEST(a_diagonal_that_cuts_corners_leaves_no_kink)
+{
+    foresim_plan_config config = plan_config(SIDE, SIDE);
+    config.corners = FORESIM_CORNERS_ALLOW;
+    config.cost_planes = 8;
+    foresim_plan *plan = open_plan(config);
+    uint8_t *cells = scratch(AREA, 1);
+    for (int i = 0; i < AREA; i++)
+        cells[i] = i % SIDE < 50 && i / SIDE < 50 && i % SIDE + i / SIDE < 96 - 3 * _i;
+    OK(foresim_plan_set_map(plan, NULL, cells, AREA));
+    ck_assert_double_lt(sharpest_turn_in_degrees(curve_between(plan, (xy){5, 51}, (xy){51, 5})),
+                        25);
     foresim_plan_destroy(plan);
 }
 END_TEST
@@ -313,5 +330,6 @@ void add_tests(TCase *tests)
                         seeds(SEEDS));
     tcase_add_loop_test(tests, a_corner_is_rounded_and_barely_longer_than_taut, 0, SEEDS);
     tcase_add_loop_test(tests, a_long_slalom_has_no_kink, 0, 3);
+    tcase_add_loop_test(tests, a_diagonal_that_cuts_corners_leaves_no_kink, 0, 4);
     tcase_add_test(tests, a_line_costs_the_same_however_finely_it_is_sampled);
 }
