@@ -287,6 +287,15 @@ static polyline pull_taut(const fs_terrain *terrain, const fs_point *route, size
     return (polyline){out, first + corners + after, first, first + corners - 1};
 }
 
+/* Writes from `out`. Returns how many points, or 0 if there is no curve. */
+static size_t write_curve(const fs_terrain *terrain, polyline line, double margin, fs_point *out)
+{
+    const double radius = terrain->layers.radius;
+    if (radius <= LARGEST_SMALL_RADIUS || line.count <= 2)
+        return round_corners(terrain, line, margin - radius - UNUSED_SLACK, out);
+    return radius >= LEAST_ARC_RADIUS ? wind_round_walls(terrain, line, out) : 0;
+}
+
 bool fs_taut_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
 {
     const fs_frame frame = terrain->layers.frame;
@@ -299,27 +308,24 @@ bool fs_taut_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_poi
         route[i] = fs_frame_on_map(&frame, points[i]);
 
     const double radius = terrain->layers.radius;
-    const bool is_small = radius <= LARGEST_SMALL_RADIUS;
-    const double margin = is_small ? fmin(radius + USUAL_SLACK, WIDEST_MARGIN) : MARGIN_TO_CENTRES;
-    polyline line = pull_taut(terrain, route, count, margin, points + count);
-    if (line.count == 0)
-        return false;
-    cut_to_ends(terrain, &line);
-    if (line.count == 2 && fs_distance(ends[0], ends[1]) == 0)
-        line.count = 1;
-    line.points =
-        memmove(points + most_points - line.count, line.points, line.count * sizeof *points);
-    path->count = 0;
-    if (is_small || line.count <= 2)
-        path->count = round_corners(terrain, line, margin - radius - UNUSED_SLACK, points);
-    else if (radius >= LEAST_ARC_RADIUS)
-        path->count = wind_round_walls(terrain, line, points);
-    const bool is_curve = path->count > 0;
-    if (!is_curve)
-        memmove(points, line.points, (path->count = line.count) * sizeof *points);
+    const double margin = radius <= LARGEST_SMALL_RADIUS ? fmin(radius + USUAL_SLACK, WIDEST_MARGIN)
+                                                         : MARGIN_TO_CENTRES;
+    polyline line = pull_taut(terrain, route, count, margin, points);
+    size_t written = 0;
+    if (line.count > 0) {
+        cut_to_ends(terrain, &line);
+        if (line.count == 2 && fs_distance(ends[0], ends[1]) == 0)
+            line.count = 1;
+        line.points =
+            memmove(points + most_points - line.count, line.points, line.count * sizeof *points);
+        written = write_curve(terrain, line, margin, points);
+    } else {
+        line = (polyline){.points = route, .count = count};
+    }
+    path->count = written > 0 ? written : line.count;
     for (size_t i = 0; i < path->count; i++)
-        points[i] = fs_frame_position(&frame, points[i]);
+        points[i] = fs_frame_position(&frame, written > 0 ? points[i] : line.points[i]);
     points[0] = ends[0];
     points[path->count - 1] = ends[1];
-    return is_curve;
+    return written > 0;
 }

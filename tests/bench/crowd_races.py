@@ -18,6 +18,7 @@ from foresim import abi
 MAP = "Aftershock"
 FRAME_SECONDS = 0.002
 BUILDING_SIDE = 4
+WIDE_RADIUS = 1.5
 
 
 def run_together(pool: ThreadPoolExecutor, shares: list[Work]) -> None:
@@ -40,6 +41,8 @@ def race_detour() -> tuple[list[Row], str]:
     )
     cores = len(os.sched_getaffinity(0))
     rivals: dict[str, Work] = {"Detour": lambda: detour.lengths(trips)}
+    wide = foresim.Planner.shortest().plan(walls, radius=WIDE_RADIUS)
+    rivals["wide"] = batch(wide, trips, abi.FORESIM_ROUTE_SMOOTH)
     with ThreadPoolExecutor(cores) as pool:
         for threads in (2**power for power in range(cores.bit_length())):
             shares = [
@@ -50,6 +53,9 @@ def race_detour() -> tuple[list[Row], str]:
         times = race(rivals)
     work = f"{len(trips)} smooth routes"
     rows = [Row(work, "Detour", times["1"], times.pop("Detour"))]
+    rows += [
+        Row(f"{work}, radius {WIDE_RADIUS}", "ours for a point", times.pop("wide"), times["1"])
+    ]
     more = [name for name in times if name != "1"]
     return rows + [
         Row(f"{work}, {n} threads", "ours on one", times[n], times["1"]) for n in more
