@@ -79,7 +79,7 @@ enum {
 
 static inline int16_t lesser(int16_t a, int16_t b)
 {
-    return a < b ? a : b;
+    return (int16_t)(a < b ? a : b);
 }
 
 /* Returns the least of the terms. */
