@@ -152,7 +152,7 @@ double fs_ground_rate(const fs_ground *ground, fs_point from, fs_point to)
     const fs_move_graph *graph = &ground->terrain->graph;
     double rate = 1;
     if (is_priced(ground, from, to)) {
-        rate = tolerate(ground, from, to, fs_cost_field_along(graph, from, to).rate);
+        rate = tolerate(ground, from, to, fs_cost_field_along(ground->terrain, from, to).rate);
         *ground->work += 2 + (int64_t)fs_distance(from, to);
     }
     const bool is_open = fs_is_open(graph, fs_node_of(graph, fs_cell_under(to, graph->bounds)));
