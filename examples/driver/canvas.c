@@ -108,6 +108,33 @@ void draw_dot(const canvas *c, point centre, double radius, colour fill)
     draw_line(c, centre, centre, 2 * radius, fill);
 }
 
+void extend_box(point *least, point *most, point p)
+{
+    *least = (point){p.x < least->x ? p.x : least->x, p.y < least->y ? p.y : least->y};
+    *most = (point){p.x > most->x ? p.x : most->x, p.y > most->y ? p.y : most->y};
+}
+
+static bool is_inside(const point *corners, size_t count, point p)
+{
+    bool inside = false;
+    for (const point *a = corners + count - 1, *b = corners; b < corners + count; a = b++)
+        if ((a->y > p.y) != (b->y > p.y))
+            inside ^= p.x < a->x + (b->x - a->x) * (p.y - a->y) / (b->y - a->y);
+    return inside;
+}
+
+void fill_polygon(const canvas *c, const point *corners, size_t count, colour fill, double opacity)
+{
+    point least = corners[0];
+    point most = corners[0];
+    for (size_t i = 1; i < count; i++)
+        extend_box(&least, &most, corners[i]);
+    for (long y = lround(least.y); y < lround(most.y); y++)
+        for (long x = lround(least.x); x < lround(most.x); x++)
+            if (is_inside(corners, count, (point){(double)x + 0.5, (double)y + 0.5}))
+                paint(c, x, y, fill, opacity);
+}
+
 /* The font wants text that it could write to. */
 typedef struct writable_text {
     char text[MAX_TEXT];

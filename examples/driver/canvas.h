@@ -2,11 +2,15 @@
 #ifndef DRIVER_CANVAS_H
 #define DRIVER_CANVAS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct point {
     double x, y;
 } point;
+
+/* Move a box's two corners so that it holds `p`. */
+void extend_box(point *least, point *most, point p);
 
 typedef uint32_t colour; /* 0xRRGGBB */
 
@@ -39,6 +43,9 @@ colour mix_colours(colour from, colour to, double share);
 void draw_box(const canvas *c, point corner, point opposite, colour fill);
 void draw_line(const canvas *c, point from, point to, double thickness, colour stroke);
 void draw_dot(const canvas *c, point centre, double radius, colour fill);
+
+/* `opacity` is from 0 to 1. The edge is not smoothed. */
+void fill_polygon(const canvas *c, const point *corners, size_t count, colour fill, double opacity);
 
 /* `at` is the top left. Returns where the text ends. */
 double draw_text(const canvas *c, point at, const char *text, colour ink);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Numbers in this range have no exponent, and all that scales them is exact as a double. */
 #define SMALLEST 1e-3
@@ -70,4 +71,13 @@ char *write_decimal(char *text, double number)
     if (fabs(rest - 0.5) < NEAR_A_TIE)
         return write_by_printf(text, number);
     return write_scaled(after_sign, (uint64_t)below + (rest > 0.5), (uint64_t)scale, decimals);
+}
+
+/* Fifteen digits give back a number as it was typed, and seventeen any double. */
+char *write_exact_decimal(char *text, double number)
+{
+    const int length = snprintf(text, DECIMAL_ROOM, "%.15g", number);
+    if (strtod(text, NULL) == number)
+        return text + length;
+    return text + snprintf(text, DECIMAL_ROOM, "%.17g", number);
 }

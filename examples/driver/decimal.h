@@ -3,10 +3,13 @@
 #define DRIVER_DECIMAL_H
 
 enum {
-    DECIMAL_ROOM = 24 /* Bytes that a number may take. */
+    DECIMAL_ROOM = 25 /* Bytes that a number may take. */
 };
 
 /* Write what "%.12g" would, with no zero byte after it, and return the end. */
 char *write_decimal(char *text, double number);
+
+/* Likewise, but slowly, and with digits enough to read back as the same double. */
+char *write_exact_decimal(char *text, double number);
 
 #endif

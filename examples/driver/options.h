@@ -2,6 +2,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
+#include <foresim/poses.h>
 #include <foresim/recipe.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,6 +33,14 @@ enum {
 /* In the order of FORESIM_SEARCH_*. */
 extern const char *const strategy_names[STRATEGY_COUNT];
 
+/* The body that `plan` finds poses for. */
+typedef struct vehicle_options {
+    bool is_given;
+    double *footprint; /* [corners][2], or NULL for the disc of --radius. */
+    size_t corners;
+    foresim_pose_plan_config config;
+} vehicle_options;
+
 /* Text that was not given is NULL, and a count that was not given is 0. */
 typedef struct options {
     command command;
@@ -43,7 +52,11 @@ typedef struct options {
     size_t demo_count;
     const char *columns;      /* Of the logs. */
     struct options *next_map; /* The same command, with the next --map and what belongs to it. */
-    double from[2], to[2], radius, drift;
+    double from[3], to[3];    /* A yaw that was not given is NaN. */
+    double *vias;             /* [via_count][2] */
+    size_t via_count;
+    vehicle_options vehicle;
+    double radius, drift;
     foresim_recipe recipe; /* What `train agent` follows. */
     uint32_t sensor, graph_depth;
     bool has_sensor;

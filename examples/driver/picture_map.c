@@ -1,110 +1,18 @@
 #include "picture_map.h"
 
-#include "canvas.h"
 #include "logs.h"
+#include "map_view.h"
 #include "output.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MARGIN = 24,
-    MAP_TOP = 56,
-    LEAST_WIDTH = 520, /* Of a panel, so that its text fits. */
-    MOST_ZOOM = 40,
+    WIDTH_WITH_VIAS = 600, /* So that the longer key fits. */
     LANE_GOALS = 24,
     LANE_STARTS = 6,
-    MOST_TRIPS = 150, /* More would hide each other. */
-    UNKNOWN = 0xc8ccd4,
-    START = 0xffffff,
-    GOAL = 0xe5484d
+    MOST_TRIPS = 150 /* More would hide each other. */
 };
-
-/* The part of a map that is known, as it lies on a canvas. */
-typedef struct view {
-    const site *site;
-    int32_t left, top, right, bottom; /* In columns, and rows counted from the top. */
-    double zoom;
-    point corner;
-    int width, height;
-} view;
-
-/* Between a row of the map and of its picture, either way. */
-static int32_t flipped(const site *s, int32_t row)
-{
-    return s->contents->in_metres ? (int32_t)s->contents->height - 1 - row : row;
-}
-
-static view view_of(const site *s, double longest_side)
-{
-    const int32_t width = (int32_t)s->contents->width;
-    const int32_t height = (int32_t)s->contents->height;
-    view v = {s, width, height, 0, 0, .corner = {MARGIN, MAP_TOP}};
-    const bool all = s->config.enter_unknown || s->contents->unknown == s->area;
-    for (int32_t y = 0; y < height; y++)
-        for (int32_t x = 0; x < width; x++)
-            if (all ||
-                s->contents->occupancy[(size_t)flipped(s, y) * (size_t)width + (size_t)x] >= 0) {
-                v.left = x < v.left ? x : v.left;
-                v.top = y < v.top ? y : v.top;
-                v.right = x >= v.right ? x + 1 : v.right;
-                v.bottom = y + 1;
-            }
-    v.zoom = longest_side / fmax(v.right - v.left, v.bottom - v.top);
-    v.zoom = v.zoom > 1 ? fmin(floor(v.zoom), MOST_ZOOM) : v.zoom;
-    v.width = (int)fmax(LEAST_WIDTH, ceil((v.right - v.left) * v.zoom));
-    v.height = (int)ceil((v.bottom - v.top) * v.zoom);
-    return v;
-}
-
-static canvas canvas_for(const view *v, int columns, int rows)
-{
-    return canvas_create(MARGIN + columns * (v->width + MARGIN),
-                         rows * (MAP_TOP + v->height) + 2 * MARGIN + TEXT_HEIGHT);
-}
-
-static point place_of_cell(const view *v, double column, double row)
-{
-    return (point){v->corner.x + (column - v->left) * v->zoom,
-                   v->corner.y + (row - v->top) * v->zoom};
-}
-
-/* Far off the canvas if the position is off the map. */
-static point place_of(const view *v, const double *position)
-{
-    const foresim_map_contents *map = v->site->contents;
-    point cell = {position[0] + 0.5, position[1] + 0.5};
-    if (map->in_metres) {
-        const double x = (position[0] - map->origin_x) / map->resolution;
-        const double y = (position[1] - map->origin_y) / map->resolution;
-        cell = (point){x * cos(map->origin_yaw) + y * sin(map->origin_yaw),
-                       map->height + x * sin(map->origin_yaw) - y * cos(map->origin_yaw)};
-    }
-    if (!(cell.x >= -1 && cell.y >= -1 && cell.x <= map->width + 1 && cell.y <= map->height + 1))
-        return (point){-1000, -1000};
-    return place_of_cell(v, cell.x, cell.y);
-}
-
-/* `values` may be NULL. */
-static void draw_cells(const canvas *c, const view *v, const float *values)
-{
-    const site *s = v->site;
-    float lowest = INFINITY;
-    float highest = -INFINITY;
-    for (size_t i = 0; values && i < s->area; i++) {
-        lowest = isfinite(values[i]) ? fminf(lowest, values[i]) : lowest;
-        highest = fmaxf(highest, values[i]);
-    }
-    for (int32_t y = v->top; y < v->bottom; y++)
-        for (int32_t x = v->left; x < v->right; x++) {
-            const size_t index = (size_t)flipped(s, y) * s->contents->width + (size_t)x;
-            const int8_t occupancy = s->contents->occupancy[index];
-            colour fill = occupancy < 0 ? UNKNOWN : mix_colours(PAPER, INK, occupancy / 100.0);
-            if (values && isfinite(values[index]) && occupancy < 100)
-                fill = colour_of_value((double)((values[index] - lowest) / (highest - lowest)));
-            draw_box(c, place_of_cell(v, x, y), place_of_cell(v, x + 1, y + 1), fill);
-        }
-}
 
 static void draw_path(const canvas *c, const view *v, const route *r, double thickness,
                       colour stroke)
@@ -114,25 +22,25 @@ static void draw_path(const canvas *c, const view *v, const route *r, double thi
                   stroke);
 }
 
-void draw_route(const site *s, foresim_plan *plan, const route *r, const double from[2],
-                const double to[2], const char *path)
+void draw_route(const site *s, foresim_plan *plan, const route *r, const char *path)
 {
+    const options *o = s->options;
     float *values = allocate(s->area, sizeof *values);
-    must(foresim_plan_set_goals(plan, r->count ? r->points + 2 * r->count - 2 : to, 2));
+    must(foresim_plan_set_goals(plan, r->count ? r->points + 2 * r->count - 2 : o->to, 2));
     must(foresim_plan_solve(plan, 0));
     must(foresim_plan_values(plan, values, s->area));
 
-    const view v = view_of(s, 1200);
+    view v = view_of(s, 1200);
+    if (o->via_count > 0)
+        v.width = (int)fmax(v.width, WIDTH_WITH_VIAS);
     canvas c = canvas_for(&v, 1, 1);
     draw_text(&c, (point){MARGIN, 20},
               r->status == FORESIM_OK ? "Values and the route" : "No route", INK);
     draw_cells(&c, &v, values);
     draw_path(&c, &v, r, 5, INK);
     draw_path(&c, &v, r, 3, PAPER);
-    draw_dot(&c, place_of(&v, from), 6, START);
-    draw_dot(&c, place_of(&v, to), 6, GOAL);
-    const point key = draw_key(&c, (point){MARGIN, MAP_TOP + v.height + MARGIN}, START, "start");
-    draw_value_key(&c, draw_key(&c, key, GOAL, "goal"));
+    draw_stops(&c, &v);
+    draw_value_key(&c, draw_stops_key(&c, &v));
     canvas_save(&c, path);
     free(values);
 }

@@ -4,9 +4,8 @@
 
 #include "site.h"
 
-/* A route over the values of its goal. */
-void draw_route(const site *s, foresim_plan *plan, const route *r, const double from[2],
-                const double to[2], const char *path);
+/* The command line's route, over the values of its goal. */
+void draw_route(const site *s, foresim_plan *plan, const route *r, const char *path);
 
 /* Many routes between random places, coloured by heading. */
 void draw_lanes(const site *s, foresim_plan *plan, uint64_t seed, const char *path);

@@ -22,18 +22,61 @@ static uint32_t shape_of(const planning *p)
     return prints_paths || p->is_vin ? FORESIM_ROUTE_CELLS : FORESIM_ROUTE_TURNS;
 }
 
-static route_finder begin_routes(const planning *p, const double *trips, size_t count)
+/* Only one of the two is in use. */
+typedef struct row_finder {
+    route_finder routes;
+    pose_finder *poses;
+} row_finder;
+
+static row_finder begin_rows(const planning *p, const double *trips, const double *yaws,
+                             size_t count)
 {
+    if (p->terrain)
+        return (row_finder){.poses = pose_finder_open(&p->site, p->terrain, trips, yaws, count)};
     if (!p->is_vin)
         build_index_if_it_pays(&p->site, p->planner, p->plan, trips, count);
-    return route_finder_open(p->plan, shape_of(p), trips, count);
+    return (row_finder){.routes = route_finder_open(p->plan, shape_of(p), trips, count)};
 }
 
-/* The start of a row's line of text. */
-static void print_row(uint32_t line, const found_route *r)
+static void end_rows(row_finder *f)
+{
+    if (f->poses)
+        pose_finder_close(f->poses);
+    else
+        route_finder_close(&f->routes);
+}
+
+typedef struct outcome {
+    foresim_status status;
+    double length, cost;
+    const char *reason; /* Why there are no poses, or NULL. */
+} outcome;
+
+/* With --json, this also prints the row. */
+static outcome find_row(const planning *p, row_finder *f)
+{
+    if (f->poses) {
+        const pose_route *r = pose_finder_next(f->poses);
+        if (p->o->json)
+            print_pose_route_as_json(&p->site, r);
+        return (outcome){r->summary.status, r->summary.length, r->summary.cost, r->reason};
+    }
+    const found_route r = route_finder_next(&f->routes);
+    if (p->o->json)
+        print_route_as_json(&p->site, &r);
+    return (outcome){r.route.status, r.length, r.cost, NULL};
+}
+
+/* `listed` is a scenario's length, or NULL. */
+static void print_row_as_text(uint32_t line, const outcome *r, const double *listed)
 {
     printf("line %-6" PRIu32 " %-13s length %10.3f  cost %10.3f", line,
-           foresim_status_name(r->route.status), r->length, r->cost);
+           foresim_status_name(r->status), r->length, r->cost);
+    if (listed)
+        printf("  listed %10.3f", *listed);
+    if (r->reason)
+        printf("  %s", r->reason);
+    (void)putchar('\n');
 }
 
 /* ---- Scenarios ---- */
@@ -75,27 +118,23 @@ void plan_scenario(const planning *p)
     const size_t rows = foresim_scenario_count(scenario);
     double *trips = trips_of_scenario(p, scenario);
     note_other_map(p, scenario);
-    route_finder finder = begin_routes(p, trips, rows);
+    row_finder finder = begin_rows(p, trips, NULL, rows);
     size_t routes = 0;
     size_t as_listed = 0;
     for (size_t i = 0; i < rows; i++) {
-        const found_route r = route_finder_next(&finder);
-        if (p->o->json) {
-            print_route_as_json(&p->site, &r);
-            continue;
-        }
+        const outcome r = find_row(p, &finder);
         const foresim_scenario_row *row = foresim_scenario_get(scenario, i);
-        const bool found = r.route.status == FORESIM_OK;
+        const bool found = r.status == FORESIM_OK;
         const double cells = r.length / p->site.contents->resolution;
         routes += found;
         as_listed += found && fabs(cells - row->length) <= LISTED_TOLERANCE;
-        print_row(row->line, &r);
-        printf("  listed %10.3f\n", row->length);
+        if (!p->o->json)
+            print_row_as_text(row->line, &r, &row->length);
     }
     if (!p->o->json)
         printf("%zu of %zu rows have a route, and %zu the listed length\n", routes, rows,
                as_listed);
-    route_finder_close(&finder);
+    end_rows(&finder);
     free(trips);
     foresim_scenario_destroy(scenario);
 }
@@ -114,30 +153,45 @@ static double *trips_of_list(const foresim_trip_list *list)
     return trips;
 }
 
+static double *yaws_of_list(const planning *p, const foresim_trip_list *list)
+{
+    const size_t rows = foresim_trip_list_count(list);
+    double *yaws = allocate(rows, 2 * sizeof *yaws);
+    size_t missing = 0;
+    for (size_t i = 0; i < rows; i++) {
+        const foresim_trip_row *row = foresim_trip_list_get(list, i);
+        yaws[2 * i] = row->from_yaw;
+        yaws[2 * i + 1] = row->to_yaw;
+        missing += isnan(row->from_yaw) != 0;
+    }
+    if (missing > 0)
+        note("%s: from_yaw is missing or NaN in %zu of %zu trips, which start with a yaw of 0 if "
+             "the body fits so",
+             p->o->trips, missing, rows);
+    return yaws;
+}
+
 void plan_trips(const planning *p)
 {
     foresim_trip_list *list;
     must(foresim_trip_list_read(p->o->trips, &list));
     const size_t rows = foresim_trip_list_count(list);
     double *trips = trips_of_list(list);
-    route_finder finder = begin_routes(p, trips, rows);
+    double *yaws = p->terrain ? yaws_of_list(p, list) : NULL;
+    row_finder finder = begin_rows(p, trips, yaws, rows);
     size_t off_the_map = 0;
     for (size_t i = 0; i < rows; i++) {
-        const found_route r = route_finder_next(&finder);
-        off_the_map +=
-            r.route.status == FORESIM_START_OUTSIDE || r.route.status == FORESIM_GOAL_OUTSIDE;
-        if (p->o->json) {
-            print_route_as_json(&p->site, &r);
-            continue;
-        }
-        print_row(foresim_trip_list_get(list, i)->line, &r);
-        (void)putchar('\n');
+        const outcome r = find_row(p, &finder);
+        off_the_map += r.status == FORESIM_START_OUTSIDE || r.status == FORESIM_GOAL_OUTSIDE;
+        if (!p->o->json)
+            print_row_as_text(foresim_trip_list_get(list, i)->line, &r, NULL);
     }
     if (off_the_map > 0) {
         note("%s: %zu of %zu trips begin or end off the map", p->o->trips, off_the_map, rows);
         note_extent(&p->site, p->plan);
     }
-    route_finder_close(&finder);
+    end_rows(&finder);
+    free(yaws);
     free(trips);
     foresim_trip_list_destroy(list);
 }

@@ -2,15 +2,7 @@
 #ifndef DRIVER_PLAN_MANY_H
 #define DRIVER_PLAN_MANY_H
 
-#include "site.h"
-
-typedef struct planning {
-    const options *o;
-    site site;
-    foresim_planner *planner;
-    bool is_vin;
-    foresim_plan *plan;
-} planning;
+#include "planning.h"
 
 /* For --scen, and for --trips. */
 void plan_scenario(const planning *p);

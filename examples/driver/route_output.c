@@ -3,6 +3,7 @@
 #include "decimal.h"
 #include "output.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,13 +44,17 @@ static char *make_room_for_point(char *chunk, char *end)
     return end - chunk > CHUNK_SIZE - POINT_ROOM ? print_chunk(chunk, end) : end;
 }
 
+static char *begin_json(char *end, foresim_status status, double length, double cost)
+{
+    end = write_text(write_text(end, "{\"status\": \""), foresim_status_name(status));
+    end = write_decimal(write_text(end, "\", \"length\": "), length);
+    return write_decimal(write_text(end, ", \"cost\": "), cost);
+}
+
 void print_route_as_json(const site *s, const found_route *r)
 {
     char chunk[CHUNK_SIZE];
-    char *end = write_text(chunk, "{\"status\": \"");
-    end = write_text(end, foresim_status_name(r->route.status));
-    end = write_decimal(write_text(end, "\", \"length\": "), r->length);
-    end = write_decimal(write_text(end, ", \"cost\": "), r->cost);
+    char *end = begin_json(chunk, r->route.status, r->length, r->cost);
     if (!s->options->no_paths) {
         end = write_text(end, ", \"path\": [");
         for (size_t i = 0; i < r->route.count; i++) {
@@ -71,6 +76,45 @@ void print_points(const site *s, const route *r)
         end = write_text(write_point(end, s, r->points + 2 * i, ","), "\n");
     }
     print_chunk(chunk, end);
+}
+
+/* Poses can be micrometres apart. Far from the origin, rounding would make such a step a slide. */
+static void print_pose(const site *s, const driven_pose *pose, const char *between)
+{
+    char chunk[4 * DECIMAL_ROOM];
+    char *end = write_exact_decimal(chunk, tidy(s, pose->position[0]));
+    end = write_exact_decimal(write_text(end, between), tidy(s, pose->position[1]));
+    print_chunk(chunk, write_exact_decimal(write_text(end, between), pose->yaw));
+}
+
+void print_pose_route_as_json(const site *s, const pose_route *r)
+{
+    char chunk[CHUNK_SIZE];
+    print_chunk(chunk, begin_json(chunk, r->summary.status, r->summary.length, r->summary.cost));
+    printf(", \"cusps\": %" PRIu32, r->summary.cusps);
+    if (r->reason)
+        printf(", \"reason\": \"%s\"", r->reason);
+    if (!s->options->no_paths) {
+        printf(", \"path\": [");
+        for (size_t i = 0; i < r->count; i++) {
+            printf("%s[", i > 0 ? ", " : "");
+            print_pose(s, r->poses + i, ", ");
+            printf("]");
+        }
+        printf("], \"directions\": [");
+        for (size_t i = 0; i < r->count; i++)
+            printf("%s%d", i > 0 ? ", " : "", (int)r->poses[i].direction);
+        printf("]");
+    }
+    printf("}\n");
+}
+
+void print_poses(const site *s, const pose_route *r)
+{
+    for (size_t i = 0; i < r->count; i++) {
+        print_pose(s, r->poses + i, ",");
+        printf(",%d\n", (int)r->poses[i].direction);
+    }
 }
 
 void note_extent(const site *s, const foresim_plan *plan)

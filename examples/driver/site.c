@@ -132,22 +132,53 @@ static void price_moves(foresim_plan *plan)
     must(foresim_plan_solve(plan, 0));
 }
 
-foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model)
+static void read_features(site *s, const foresim_planner *planner, const char *model)
 {
     ground_check_model(s->options, channels_of(planner), model);
     if (channels_of(planner) > 0)
         s->features = ground_features(s->options, s->contents, channels_of(planner));
-    foresim_plan *plan = site_plan(s, planner);
-    if (foresim_planner_site_count(planner) == 0)
-        return plan;
+}
+
+/* The plan's costs must be up to date. */
+static void note_other_site(const site *s, const foresim_plan *plan, const char *model)
+{
     int32_t index;
-    price_moves(plan);
     must(foresim_plan_site(plan, &index));
     if (index == FORESIM_NO_SITE)
         note("%s: is not a site that %s was trained on, so only what it learned from the look of "
              "the ground applies",
              s->path, model);
+}
+
+foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model)
+{
+    read_features(s, planner, model);
+    foresim_plan *plan = site_plan(s, planner);
+    if (foresim_planner_site_count(planner) > 0) {
+        price_moves(plan);
+        note_other_site(s, plan, model);
+    }
     return plan;
+}
+
+foresim_terrain *site_terrain_with_model(site *s, foresim_planner *planner, const char *model,
+                                         foresim_plan **plan)
+{
+    read_features(s, planner, model);
+    foresim_plan_config config = s->config;
+    config.radius = 0;
+    foresim_terrain *terrain;
+    if (foresim_terrain_create(planner, &config, &terrain) != FORESIM_OK)
+        fail("%s: %s", s->path, foresim_last_error());
+    must(foresim_terrain_set_map(terrain, NULL, s->contents->occupancy, s->area));
+    if (s->features)
+        must(foresim_terrain_set_features(terrain, NULL, s->features,
+                                          channels_of(planner) * s->area));
+    must(foresim_terrain_update(terrain, 0));
+    must(foresim_plan_create_on_terrain(terrain, plan));
+    if (foresim_planner_site_count(planner) > 0)
+        note_other_site(s, *plan, model);
+    return terrain;
 }
 
 static bool is_passable(int8_t occupancy)

@@ -40,6 +40,10 @@ foresim_plan *site_plan(const site *s, foresim_planner *planner);
 /* The same for the file `model`: it reads the features, and notes a map that is not its site. */
 foresim_plan *site_plan_with_model(site *s, foresim_planner *planner, const char *model);
 
+/* Likewise a terrain for pose plans, with no radius, and a plan that can answer for its frame. */
+foresim_terrain *site_terrain_with_model(site *s, foresim_planner *planner, const char *model,
+                                         foresim_plan **plan);
+
 /* The centre of a free cell, drawn by `seed`. The map must have one. */
 void site_draw_place(const site *s, const foresim_plan *plan, uint64_t seed, double position[2]);
 
