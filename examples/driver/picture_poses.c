@@ -13,9 +13,10 @@ enum {
     BODY_SIZE = 88, /* Unless the picture would then be too large. */
     LONGEST_SIDE = 1400,
     LEAST_SIDE = 640, /* Also of the key. */
-    LEAST_APART = 26, /* The bodies along a route. */
-    LEAST_ARROW = 3,  /* Half of its width. */
+    LEAST_APART = 32, /* The bodies along a route. */
+    ARROW = 12,       /* On a body too small to hold it; others have half or more. */
     SWEEP_STEP = 2,
+    FRAME = 0xc8ccd4,
     FORWARD = 0x1c7ed6,
     BACKWARD = 0xf0740f
 };
@@ -44,6 +45,11 @@ static void measure_body(drawing *d)
 static double size_of_body(const drawing *d)
 {
     return hypot(d->most.x - d->least.x, d->most.y - d->least.y);
+}
+
+static bool is_small(const drawing *d)
+{
+    return size_of_body(d) * d->scale < LEAST_APART;
 }
 
 /* ---- What to show ---- */
@@ -111,27 +117,34 @@ static void fill_body(const drawing *d, const driven_pose *pose, colour fill, do
     fill_polygon(&d->canvas, d->corners, d->body.count, fill, opacity);
 }
 
+static void draw_outline(const drawing *d, const point *corners, size_t count, double thickness,
+                         colour ink)
+{
+    for (size_t i = 0; i < count; i++)
+        draw_line(&d->canvas, corners[i], corners[(i + 1) % count], thickness, ink);
+}
+
 /* An arrowhead just behind the front, which shows even if the body is too small to. */
 static void draw_front(const drawing *d, const driven_pose *pose, colour ink)
 {
     const point size = {d->most.x - d->least.x, d->most.y - d->least.y};
-    const double half = fmax(0.2 * fmin(size.x, size.y), LEAST_ARROW / d->scale);
-    const point tip = {d->most.x - 0.1 * size.x, d->least.y + size.y / 2};
-    const point corners[3] = {place_of_part(d, pose, tip),
-                              place_of_part(d, pose, (point){tip.x - 1.6 * half, tip.y + half}),
-                              place_of_part(d, pose, (point){tip.x - 1.6 * half, tip.y - half})};
-    fill_polygon(&d->canvas, corners, 3, ink, 1);
-    for (size_t i = 0; i < 3; i++)
-        draw_line(&d->canvas, corners[i], corners[(i + 1) % 3], 1, ink);
+    const double least = size.x * d->scale < ARROW ? ARROW : ARROW / 2.0;
+    const double length = fmax(fmin(0.4 * size.x, 0.5 * size.y), least / d->scale);
+    const point tip = {d->most.x - 0.08 * size.x, d->least.y + size.y / 2};
+    const point corners[4] = {
+        place_of_part(d, pose, tip),
+        place_of_part(d, pose, (point){tip.x - length, tip.y + 0.38 * length}),
+        place_of_part(d, pose, (point){tip.x - 0.72 * length, tip.y}),
+        place_of_part(d, pose, (point){tip.x - length, tip.y - 0.38 * length})};
+    fill_polygon(&d->canvas, corners, 4, ink, 1);
+    draw_outline(d, corners, 4, 1, ink);
 }
 
 static void draw_body(const drawing *d, const driven_pose *pose, colour fill, double opacity,
                       colour ink)
 {
-    const double thickness = size_of_body(d) * d->scale < LEAST_APART ? 1 : 1.6;
     fill_body(d, pose, fill, opacity);
-    for (size_t i = 0; i < d->body.count; i++)
-        draw_line(&d->canvas, d->corners[i], d->corners[(i + 1) % d->body.count], thickness, ink);
+    draw_outline(d, d->corners, d->body.count, is_small(d) ? 1 : 1.6, ink);
     draw_front(d, pose, ink);
 }
 
@@ -205,7 +218,7 @@ static void draw_bodies(const drawing *d, const pose_route *r)
 
 static void draw_track(const drawing *d, const pose_route *r)
 {
-    const double thickness = size_of_body(d) * d->scale < LEAST_APART ? 1 : 2;
+    const double thickness = is_small(d) ? 1.3 : 2;
     for (const driven_pose *to = r->poses + 1; to < r->poses + r->count; to++)
         draw_line(&d->canvas, place_of(&d->view, to[-1].position), place_of(&d->view, to->position),
                   thickness, colour_of(to));
@@ -216,6 +229,14 @@ static void draw_end(const drawing *d, const double *position, double yaw, colou
     const site *s = d->view.site;
     if (!isnan(yaw) && is_on_map(s, cell_of(s, position)))
         draw_body(d, &(driven_pose){{position[0], position[1]}, yaw, 0}, fill, 0.8, INK);
+}
+
+static void draw_frame(const drawing *d)
+{
+    const view *v = &d->view;
+    const point near = place_of_cell(v, v->left, v->top);
+    const point far = place_of_cell(v, v->right, v->bottom);
+    draw_box(&d->canvas, (point){near.x - 1, near.y - 1}, (point){far.x + 1, far.y + 1}, FRAME);
 }
 
 static char *title_of(const site *s, const pose_route *r)
@@ -237,6 +258,7 @@ void draw_poses(const site *s, outline body, const pose_route *r, const char *pa
     d.scale = d.view.zoom / s->contents->resolution;
     d.canvas = canvas_for(&d.view, 1, 1);
 
+    draw_frame(&d);
     draw_cells(&d.canvas, &d.view, NULL);
     if (r->count > 0) {
         draw_swept_ground(&d, r);

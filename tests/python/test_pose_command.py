@@ -230,7 +230,9 @@ def test_trips_have_yaws(driver: Driver, warehouse: Path) -> None:
     rows = [(START, BERTH), (BERTH, (4, 3)), ((5, 2.8), (8, 2.8, 0)), (START, (6, 4.2, 0))]
     table = warehouse.with_name("trips.csv")
     fields = [",".join(map(str, (*pose, "")[:3])) for row in rows for pose in row]
-    text = "".join(f"{start},{goal}\n" for start, goal in zip(fields[::2], fields[1::2], strict=True))
+    text = "".join(
+        f"{start},{goal}\n" for start, goal in zip(fields[::2], fields[1::2], strict=True)
+    )
     table.write_text("from_x,from_y,from_yaw,to_x,to_y,to_yaw\n" + 3 * text)
     command = ["plan", warehouse, "--trips", table, *CAR]
     lines = driver.json(*command, "--threads", 3)
