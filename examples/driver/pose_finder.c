@@ -137,7 +137,7 @@ static void find_route(const void *finder, size_t worker, size_t index)
     const pose_finder *f = finder;
     foresim_pose_plan *plan = f->plans[worker];
     const double *trip = f->trips + 4 * (f->taken + index);
-    const double none[2] = {NAN, NAN};
+    const double none[2] = {(double)NAN, (double)NAN};
     const double *yaws = f->yaws ? f->yaws + 2 * (f->taken + index) : none;
     pose_route *r = f->batch + index;
     free_route(r);

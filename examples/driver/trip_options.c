@@ -13,7 +13,7 @@ static void read_pose(const given *g, option_id id, double pose[3])
 {
     const char *text = g->values[id];
     const char *name = option_name(id);
-    pose[2] = NAN;
+    pose[2] = (double)NAN;
     if (!text)
         return;
     const size_t count = read_reals(text, pose, 3);

@@ -1,17 +1,21 @@
 """foresim plan with a footprint, a turning radius or via points, as its users run it."""
 
+from __future__ import annotations
+
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pytest
 import shapely
-from conftest import Driver
 from numpy.typing import NDArray
 from paths import ROOT
 from PIL import Image
+
+if TYPE_CHECKING:
+    from conftest import Driver
 
 CELL = 0.05
 FLOOR = (0, 0, 10, 5.6)
