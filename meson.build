@@ -63,7 +63,8 @@ if get_option('godot') != ''
 endif
 if for_python
   install_subdir('bindings/python/foresim', install_dir: python.get_install_dir(),
-                 exclude_directories: ['__pycache__', 'torch/__pycache__'])
+                 exclude_directories: ['__pycache__', 'gym/__pycache__', 'ros2/__pycache__',
+                                       'sb3/__pycache__', 'thor/__pycache__', 'torch/__pycache__'])
   subdir('examples/driver')
 else
   install_subdir('include/foresim', install_dir: get_option('includedir'))

@@ -165,7 +165,7 @@ static double *yaws_of_list(const planning *p, const foresim_trip_list *list)
         missing += isnan(row->from_yaw) != 0;
     }
     if (missing > 0)
-        note("%s: from_yaw is missing or NaN in %zu of %zu trips, which start with a yaw of 0 if "
+        note("%s: from_yaw is missing in %zu of %zu trips, which start with a yaw of 0 if "
              "the body fits so",
              p->o->trips, missing, rows);
     return yaws;

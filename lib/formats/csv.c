@@ -10,9 +10,7 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 /* What loggers and spreadsheets write where they have no value. */
-#define MISSING_VALUES                                                                             \
-    "nan -nan +nan .nan -nan(ind) inf -inf +inf .inf -.inf infinity -infinity na n/a #n/a <na> "   \
-    "null none nil -"
+#define MISSING_VALUES FF_NOT_FINITE " na n/a #n/a <na> null none nil -"
 
 static bool is_line_end(char c)
 {

@@ -55,6 +55,8 @@ foresim_status ff_csv_open_with_optional(ff_csv *csv, const char *text, const ch
  */
 foresim_status ff_csv_next(ff_csv *csv, bool *found);
 
+#define FF_NOT_FINITE "nan -nan +nan .nan -nan(ind) inf -inf +inf .inf -.inf infinity -infinity"
+
 /* Whether a field is empty, or holds a word for no value, such as nan or N/A. */
 bool ff_csv_is_missing(const ff_csv *csv, size_t column);
 

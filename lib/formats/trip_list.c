@@ -23,8 +23,13 @@ struct foresim_trip_list {
     ff_array rows; /* Of foresim_trip_row. */
 };
 
+/* A NaN is more often a fault in whatever wrote the file than a wish for any heading. */
 static foresim_status read_yaw(ff_csv *csv, size_t column, double *yaw)
 {
+    if (ff_is_among(csv->fields[column], FF_NOT_FINITE))
+        return FF_MALFORMED("line %zu: the heading %s is '%s'; give radians, and leave the field "
+                            "empty in place of NaN if there is no heading",
+                            csv->line, csv->names[column], csv->fields[column]);
     *yaw = (double)NAN;
     return ff_csv_is_missing(csv, column) ? FORESIM_OK : ff_csv_number(csv, column, yaw);
 }

@@ -6,6 +6,10 @@
 #define NUDGE_OCTAVES 6.0
 #define SPAN_OCTAVES 5.0
 
+/* No controller could follow less, and far from the origin rounding would bend it. */
+#define LEAST_LENGTH 0.04 /* In cells. */
+#define LEAST_SPIN 1e-3
+
 enum {
     LEAST_PASSES = 5,
     MOST_PASSES = 100,
@@ -134,6 +138,17 @@ static bool bridge(fs_shortcuts *work, const span *s, fs_draft_path *path, doubl
     return fs_draft_path_extend(path, vehicle, on.list, most);
 }
 
+static bool has_sliver(const fs_draft_path *path)
+{
+    bool has = false;
+    for (size_t i = 0; i < path->count; i++) {
+        const fs_motion motion = path->stretches[i].motion;
+        has |= motion.length == 0 ? fabs(motion.turn) < LEAST_SPIN
+                                  : fabs(motion.length) < LEAST_LENGTH;
+    }
+    return has;
+}
+
 static void try_shortcut(fs_shortcuts *work)
 {
     fs_vehicle *vehicle = work->vehicle;
@@ -146,7 +161,7 @@ static void try_shortcut(fs_shortcuts *work)
         return;
     add_stretch(&path, vehicle, &s.tail);
     if (path.cost + fs_vehicle_joint_cost(vehicle, path.last, s.after) >= most || path.count == 0 ||
-        path.count > s.last + 1 - work->passed)
+        path.count > s.last + 1 - work->passed || has_sliver(&path))
         return;
     path.stretches[path.count - 1].ends_at_via |= s.tail.ends_at_via;
     route->first = s.last + 1 - path.count;

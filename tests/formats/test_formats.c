@@ -221,7 +221,7 @@ static const struct {
     {"Monday's trips\n,,\n\nto_yaw\tnote\tto_y\tto_x\tfrom_yaw\tfrom_y\tfrom_x\n\t\t\n"
      "-3\t\"a, b\"\t4.0\t3e1\t.5\t+1.50\t-0.25\n\n1\t\t0\t0\t\t0\t0\n\n",
      6},
-    {"# from_x, from_y, to_x, to_y, to_yaw, from_yaw\n-2.5e-01,1.5,30,4,-3,0.5\n0,0,0,0,1,nan", 2},
+    {"# from_x, from_y, to_x, to_y, to_yaw, from_yaw\n-2.5e-01,1.5,30,4,-3,0.5\n0,0,0,0,1,None", 2},
 };
 
 START_TEST(trips_read_the_same_however_they_were_saved)
@@ -263,6 +263,7 @@ static const char *const bad_trips[][2] = {
     {TRIP_HEADER "1,2,3,4.5.6\n", "to_y is '4.5.6'"},
     {TRIP_HEADER "1,5,2,3,4\n", "line 2 has more fields than the header"},
     {TRIP_HEADER "\"1,200\",2,3,4\n", "line 2: from_x is '1,200', which may be decimals"},
+    {"from_x,from_y,to_x,to_y,to_yaw\n1,2,3,4,NaN\n", "line 2: the heading to_yaw is 'NaN'"},
     {"from_x,from_y,to_x,to_y,to_yaw\n1,2,3,4,north\n", "line 2: to_yaw is 'north'"},
 };
 

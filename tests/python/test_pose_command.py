@@ -244,7 +244,7 @@ def test_trips_have_yaws(driver: Driver, warehouse: Path) -> None:
     assert lines[:3] == [driver.json("plan", warehouse, *ends(*row), *CAR)[0] for row in rows[:3]]
     done = driver(*command)
     assert done.stdout.splitlines()[3].endswith("the body touches a wall at the goal")
-    assert "from_yaw is missing or NaN in 3 of 12 trips" in done.stderr
+    assert "from_yaw is missing in 3 of 12 trips" in done.stderr
 
 
 def test_a_long_scenario_keeps_its_order(driver: Driver, tmp_path: Path) -> None:
