@@ -5,6 +5,11 @@
 #define DIAGONAL 1.41421356F
 #define KNIGHT 2.23606798F
 
+/* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
+#define DOUBT_FACTOR 128
+
+#define NARROW_FACTOR 2 /* Where the body cannot keep its margin. */
+
 enum {
     QUADRANTS = 4,
     BLOCKS_A_STEP = 16,
@@ -17,18 +22,19 @@ void fs_cost_to_go_lay_out(fs_cost_to_go *field, fs_arena *arena, fs_coarse_map 
 {
     field->map = map;
     field->leads_away = leads_away;
-    FS_TAKE(arena, field->labels, fs_box_area(map->bounds), 1);
-    fs_keyed_heap_lay_out(&field->open, arena, fs_box_area(map->bounds) + SPARE_ENTRIES);
+    FS_TAKE(arena, field->labels, fs_box_area(map->grid.bounds), 1);
+    fs_keyed_heap_lay_out(&field->open, arena, fs_box_area(map->grid.bounds) + SPARE_ENTRIES);
 }
 
-void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward)
+void fs_cost_to_go_begin(fs_cost_to_go *field, fs_point toward, const fs_traps *traps)
 {
     const fs_coarse_map *map = field->map;
-    field->toward = fs_coarse_block_under(map, toward);
-    field->least_rate = (float)(map->terrain->rates.whole.least * (1 << map->shift));
+    field->traps = traps;
+    field->toward = fs_block_under(&map->grid, toward);
+    field->least_rate = (float)(map->terrain->rates.whole.least * (1 << map->grid.shift));
     field->era += 2;
     if (field->era == 0) { /* It has wrapped around, and old marks would count again. */
-        memset(field->labels, 0, fs_box_area(map->bounds) * sizeof *field->labels);
+        memset(field->labels, 0, fs_box_area(map->grid.bounds) * sizeof *field->labels);
         field->era = 2;
     }
     fs_keyed_heap_clear(&field->open);
@@ -48,7 +54,7 @@ static float least_left(const fs_cost_to_go *field, fs_cell block)
 
 static fs_block_label *label_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return field->labels + fs_coarse_index(field->map, block);
+    return field->labels + fs_block_index(&field->map->grid, block);
 }
 
 static bool is_settled(const fs_cost_to_go *field, fs_cell block)
@@ -69,8 +75,8 @@ static inline void offer(fs_cost_to_go *field, fs_cell block, float cost)
 void fs_cost_to_go_add_source(fs_cost_to_go *field, fs_point at)
 {
     const fs_coarse_map *map = field->map;
-    const fs_cell block = fs_coarse_block_under(map, at);
-    const double side = 1 << map->shift;
+    const fs_cell block = fs_block_under(&map->grid, at);
+    const double side = 1 << map->grid.shift;
     const double apart = fs_distance((fs_point){at.x / side, at.y / side}, fs_centre_of(block));
     offer(field, block, field->least_rate * (float)apart);
 }
@@ -89,7 +95,15 @@ static const uint8_t opposite[FS_MAX_MOVES] = {1, 0, 3, 2, 7, 6, 5, 4};
 static bool is_clear_passage(fs_coarse_map *map, fs_cell block, size_t move)
 {
     const fs_coarse_block found = fs_coarse_block_at(map, block);
-    return found.squeeze == 1 && found.exits >> move & 1;
+    return found.room == FS_AMPLE_ROOM && found.sure_exits >> move & 1;
+}
+
+/* A body may stand in a doubtful block, beside a wall. The doubt is whether it can pass through. */
+static bool is_sure_step(fs_coarse_map *map, fs_coarse_block from, size_t move, fs_cell to)
+{
+    const uint8_t room = fs_coarse_block_at(map, to).room;
+    return room == FS_DOUBTFUL_ROOM ? from.room >= FS_NARROW_ROOM
+                                    : room != FS_SPLIT_ROOM && from.sure_exits >> move & 1;
 }
 
 /* Slanting steps are only shortcuts, so they are taken only where nothing is in the way. */
@@ -99,27 +113,43 @@ static void expand(fs_cost_to_go *field, fs_cell from, float cost)
     const fs_coarse_block block = fs_coarse_block_at(map, from);
     float rates[FS_MAX_MOVES];
     float steps[FS_MAX_MOVES];
-    fs_coarse_rates(map, from, block, rates);
+    fs_ground_block_rates(map->ground, from, rates);
+    const float side =
+        (float)(1 << map->grid.shift) * (block.room == FS_AMPLE_ROOM ? 1 : NARROW_FACTOR);
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        steps[move] = rates[field->leads_away ? move : opposite[move]] * (float)(1 << map->shift);
+        steps[move] = rates[field->leads_away ? move : opposite[move]] * side;
 
     for (size_t move = 0; move < FS_STRAIGHT_MOVES; move++)
-        if (block.exits >> move & 1)
-            offer(field, fs_cell_after(from, move), cost + steps[move]);
+        if (block.exits >> move & 1) {
+            const fs_cell to = fs_cell_after(from, move);
+            const bool is_sure = cost < steps[move] || is_sure_step(map, block, move, to);
+            offer(field, to, cost + steps[move] * (is_sure ? 1 : DOUBT_FACTOR));
+        }
     for (const struct quadrant *q = quadrants; q < quadrants + QUADRANTS; q++) {
-        if (!(block.exits >> q->across & block.exits >> q->along & 1) ||
+        if (!(block.sure_exits >> q->across & block.sure_exits >> q->along & 1) ||
             !is_clear_passage(map, fs_cell_after(from, q->across), q->along) ||
             !is_clear_passage(map, fs_cell_after(from, q->along), q->across))
             continue;
         const fs_cell corner = fs_cell_after(from, q->diagonal);
+        if (fs_coarse_block_at(map, corner).room < FS_NARROW_ROOM)
+            continue;
         offer(field, corner, cost + steps[q->diagonal] * DIAGONAL);
         for (size_t i = 0; i < 2; i++) {
             const size_t on = i ? q->along : q->across;
-            if (is_clear_passage(map, corner, on))
+            if (is_clear_passage(map, corner, on) &&
+                fs_coarse_block_at(map, fs_cell_after(corner, on)).room == FS_AMPLE_ROOM)
                 offer(field, fs_cell_after(corner, on),
                       cost + (steps[q->diagonal] + steps[on]) * (KNIGHT / 2));
         }
     }
+}
+
+static bool is_in_trap(const fs_traps *traps, fs_cell block)
+{
+    bool is_in = false;
+    for (size_t i = 0; i < traps->count; i++)
+        is_in |= fs_box_contains(traps->boxes[i], block);
+    return is_in;
 }
 
 void fs_cost_to_go_advance(fs_cost_to_go *field)
@@ -128,7 +158,7 @@ void fs_cost_to_go_advance(fs_cost_to_go *field)
         const uint32_t item = fs_keyed_heap_pop(&field->open).item;
         const fs_cell block = {(int32_t)(item & UINT16_MAX), (int32_t)(item >> 16)};
         fs_block_label *label = label_of(field, block);
-        if (label->mark == field->era) {
+        if (label->mark == field->era && !is_in_trap(field->traps, block)) {
             label->mark++;
             expand(field, block, label->cost);
         }
@@ -138,12 +168,13 @@ void fs_cost_to_go_advance(fs_cost_to_go *field)
 
 bool fs_cost_to_go_knows(const fs_cost_to_go *field, fs_point at)
 {
-    return field->open.count == 0 || is_settled(field, fs_coarse_block_under(field->map, at));
+    return field->open.count == 0 || is_settled(field, fs_block_under(&field->map->grid, at));
 }
 
 static float cost_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return fs_box_contains(field->map->bounds, block) && label_of(field, block)->mark >= field->era
+    return fs_box_contains(field->map->grid.bounds, block) &&
+                   label_of(field, block)->mark >= field->era
                ? label_of(field, block)->cost
                : INFINITY;
 }
@@ -158,7 +189,7 @@ static float fall_of(float before, float here, float after)
 /* Linear from the centre of the point's block toward those beside it. */
 fs_slope fs_cost_to_go_at(const fs_cost_to_go *field, fs_point at)
 {
-    const fs_cell own = fs_coarse_block_under(field->map, at);
+    const fs_cell own = fs_block_under(&field->map->grid, at);
     if (!is_settled(field, own)) {
         const float front = field->open.count > 0 ? field->open.entries[0].key : INFINITY;
         return (fs_slope){.cost = (double)(front - least_left(field, own))};
@@ -173,7 +204,7 @@ fs_slope fs_cost_to_go_at(const fs_cost_to_go *field, fs_point at)
     if (fall == 0)
         return (fs_slope){.cost = (double)here};
 
-    const double per_side = 1.0 / (1 << field->map->shift);
+    const double per_side = 1.0 / (1 << field->map->grid.shift);
     const fs_point off = {at.x * per_side - own.x - 0.5, at.y * per_side - own.y - 0.5};
     const float rises[2] = {beside[off.x < 0 ? FS_MOVE_LEFT : FS_MOVE_RIGHT] - here,
                             beside[off.y < 0 ? FS_MOVE_UP : FS_MOVE_DOWN] - here};

@@ -1,8 +1,8 @@
 #include "poses/hybrid_astar.h"
 
-#define CAREFUL_WEIGHT 1.15 /* Of the cost to go. */
-#define GREEDY_WEIGHT 0.3   /* Of the cost so far. */
-#define LEVEL_DELAY 1.0     /* What a level of detail adds to a key, in strides. */
+#define CAREFUL_WEIGHT 1.1 /* Of the cost to go. */
+#define GREEDY_WEIGHT 0.3  /* Of the cost so far. */
+#define LEVEL_DELAY 1.0    /* What a level of detail adds to a key, in strides. */
 
 enum {
     LEVEL_BITS = 3,
@@ -28,11 +28,12 @@ void fs_pose_tree_lay_out(fs_pose_tree *tree, fs_arena *arena, fs_coarse_map *ma
                               (1 + 2 * temper) * (size_t)tree->states->capacity);
 }
 
-void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root)
+void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
+                        const fs_traps *traps)
 {
     tree->number = number;
     tree->about_turn_cost = fs_vehicle_about_turn_cost(tree->vehicle);
-    fs_cost_to_go_begin(&tree->field, fs_core_at(tree->vehicle, root));
+    fs_cost_to_go_begin(&tree->field, fs_core_at(tree->vehicle, root), traps);
     for (size_t temper = 0; temper < FS_TEMPERS; temper++)
         fs_keyed_heap_clear(tree->queues + temper);
 }
@@ -82,8 +83,9 @@ static void find_keys(const fs_pose_tree *tree, const candidate *c, float keys[F
     const fs_pose_state *parent = tree->states->list + c->parent;
     const fs_point from = tree->runs_back ? c->pose.at : parent->pose.at;
     const fs_point to = tree->runs_back ? parent->pose.at : c->pose.at;
-    const double spent = parent->cost + fs_vehicle_joint_cost(vehicle, parent->motion, c->motion) +
-                         fs_vehicle_estimate(vehicle, from, c->motion, to);
+    const double spent =
+        parent->cost + fs_vehicle_joint_cost(vehicle, parent->motion, c->motion) +
+        fs_vehicle_open_cost(vehicle, c->motion, fs_ground_estimate(&vehicle->ground, from, to));
     const double left = cost_to_go(tree, &c->pose);
     const double delay = LEVEL_DELAY * c->level * vehicle->stride * fs_vehicle_unit_cost(vehicle);
     keys[FS_CAREFUL] = (float)(spent + CAREFUL_WEIGHT * left);
@@ -99,9 +101,9 @@ static uint64_t bin_of(const fs_pose_tree *tree, const candidate *c)
 static bool may_fit(const fs_pose_tree *tree, const fs_se2 *pose)
 {
     fs_coarse_map *map = tree->field.map;
-    const fs_cell block = fs_coarse_block_under(map, fs_core_at(tree->vehicle, pose));
+    const fs_cell block = fs_block_under(&map->grid, fs_core_at(tree->vehicle, pose));
     return fs_cell_under(pose->at, map->terrain->layers.bounds).x >= 0 &&
-           fs_coarse_block_at(map, block).squeeze > 0;
+           fs_coarse_block_at(map, block).room != FS_NO_ROOM;
 }
 
 /* Queue a motion at the first level, from `level` on, at which it may lead somewhere new. */
@@ -172,14 +174,15 @@ uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
         return FS_NO_STATE;
     }
     const double joint = fs_vehicle_joint_cost(tree->vehicle, parent->motion, c.motion);
-    const uint32_t state = fs_pose_states_add(
-        tree->states, &(fs_pose_state){.pose = c.pose,
-                                       .motion = c.motion,
-                                       .cost = parent->cost + joint + driven.cost,
-                                       .bin = bin,
-                                       .parent = c.parent,
-                                       .motion_cost = (float)driven.cost,
-                                       .gap = driven.gap});
+    const uint32_t state =
+        fs_pose_states_add(tree->states,
+                           &(fs_pose_state){.pose = c.pose,
+                                            .motion = c.motion,
+                                            .cost = parent->cost + joint + driven.cost,
+                                            .parent = c.parent,
+                                            .motion_cost = (float)driven.cost,
+                                            .gap = driven.gap},
+                           bin);
     fs_pose_tree_expand(tree, state);
     return state;
 }
