@@ -15,6 +15,7 @@ import learned_habit
 import learned_walls
 import mapper
 import mars
+import pose_trials
 import search
 import search_runs
 import trips
@@ -28,12 +29,14 @@ def learned_costs(bench: Bench) -> Table:
 
 
 EXPERIMENTS: dict[
-    str, Callable[[Bench], Table | gym_tasks.Report | search.Report | trips.Report]
+    str,
+    Callable[[Bench], Table | gym_tasks.Report | pose_trials.Report | search.Report | trips.Report],
 ] = {
     "vin": defaults.vin,
     "agent": defaults.agent,
     "learned-costs": learned_costs,
     "trips": trips.measure,
+    "poses": pose_trials.measure,
     "foresim": foresim_table.measure,
     "search": search.measure,
     "mapper": mapper.measure,
@@ -53,16 +56,17 @@ def main() -> None:
     parser.add_argument(
         "--short",
         action="store_true",
-        help="a first look at trips, foresim, search, mapper, gym or a VIN domain",
+        help="a first look at trips, poses, foresim, search, mapper, gym or a VIN domain",
     )
     parser.add_argument(
         "--only",
         metavar="PART",
         help=f"for foresim: noisy or rgb; for trips: one of {', '.join(trips.PARTS)};"
+        f" for poses: one of {', '.join(pose_trials.PARTS)};"
         f" for search: one of {', '.join(search_runs.CONDITIONS)}; for gym: a task's id",
     )
     parser.add_argument(
-        "--validate", action="store_true", help="for trips and search: score validation data"
+        "--validate", action="store_true", help="for trips, poses and search: score validation data"
     )
     parser.add_argument("--driver", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--out", type=Path, required=True, help="where models and the plot go")

@@ -194,10 +194,11 @@ def breaches(name: str, rule: Rule, routers: dict[str, Router]) -> Line:
     return Line(name, counts, f"of {RULE_TRIPS} trips")
 
 
-def depot(setup: Setup) -> list[Line]:
-    def percent_near(route: Array, drive: Array) -> float:
-        return 100 * float(np.mean(measures.gaps(route, drive) <= NEAR))
+def percent_near(route: Array, drive: Array) -> float:
+    return 100 * float(np.mean(measures.gaps(route, drive) <= NEAR))
 
+
+def depot(setup: Setup) -> list[Line]:
     scene = read_depot(setup.data, setup.validate)
     planner, seconds = timed_training(setup, "depot", scene)
     routers = routers_of(scene, planner)

@@ -127,3 +127,13 @@ def test_the_trip_measures_agree_with_geometry(monkeypatch):
     assert measures.crossings(peak, 1).tolist() == [1, 9]
     shifted = measures.nearest_trip([line + 50, peak])(np.array([0, 1]), np.array([10, 3]))
     assert shifted.tolist() == [[0, 1], [5, 7], [10, 3]]
+
+
+def test_routes_over_poses_are_faultless_and_keep_the_depots_rules(run, tmp_path):
+    summary = run("poses")
+    for way in ("spot", "car"):
+        assert summary[f"{way}, solved"] == summary[f"{way}, faultless"] == 100
+        for rule in ("wrong way", "unused aisle"):
+            assert summary[f"{way}, trained, {rule}"] <= 20
+            assert summary[f"{way}, untrained, {rule}"] >= 80
+    assert imread(tmp_path / "poses.png").std() > 0.05
