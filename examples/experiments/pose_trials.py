@@ -89,6 +89,7 @@ class Outcome:
     is_solved: bool
     faults: set[str]
     is_solved_by_peer: bool
+    peer_touches: bool
 
 
 def outcomes(way: str, site: Site, bench: Bench) -> Iterator[Outcome]:
@@ -99,16 +100,21 @@ def outcomes(way: str, site: Site, bench: Bench) -> Iterator[Outcome]:
         route, faults = plan.route(*trip), set()
         if route:
             faults = pose_checks.faults(site.walls, body, trip, route.poses, route.directions)
-        is_solved_by_peer = peer is not None and peer.answer(CONNECT, trip)["length"] is not None
+        answer = peer.answer(CONNECT, trip) if peer else {}
+        is_solved_by_peer = answer.get("length") is not None
         if faults or (is_solved_by_peer and not route):
             say(f"  {trip.tolist()}: {', '.join(faults) or route.reason}")
-        yield Outcome(site.name, bool(route), faults, is_solved_by_peer)
+        yield Outcome(
+            site.name, bool(route), faults, is_solved_by_peer, bool(answer.get("contact"))
+        )
 
 
 def beside_peer(name: str, among: list[Outcome]) -> Line:
     both = sum(each.is_solved and each.is_solved_by_peer for each in among)
     ours, theirs = sum(e.is_solved for e in among), sum(e.is_solved_by_peer for e in among)
-    return share_line(name, both, theirs, f"; and {ours - both} that it does not")
+    touching = sum(each.peer_touches for each in among)
+    remark = f", and {ours - both} more; {touching} of its routes touch a wall"
+    return share_line(name, both, theirs, remark)
 
 
 def random_trips(sites: list[Site], bench: Bench) -> Iterator[Line]:
