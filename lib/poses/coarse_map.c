@@ -137,3 +137,13 @@ void fs_coarse_map_prepare(fs_coarse_map *map, fs_box tile)
                 summarise(map, &p, in_patch(fs_cells_of_block(&map->grid, block), tile));
     *map->work += (int64_t)fs_box_area(fs_box_grown(tile, map->range)) / CELLS_AN_UPDATE;
 }
+
+const fs_coarse_block *fs_coarse_map_cover(fs_coarse_map *map, fs_cell block, int32_t reach)
+{
+    const fs_box near = fs_box_overlap(fs_box_grown(fs_box_of(block), reach), map->grid.bounds);
+    const int32_t last_in_tile = (FS_TILE >> map->grid.shift) - 1;
+    for (int32_t y = near.top; y < near.bottom; y = (y | last_in_tile) + 1)
+        for (int32_t x = near.left; x < near.right; x = (x | last_in_tile) + 1)
+            fs_coarse_block_at(map, (fs_cell){x, y});
+    return map->blocks + fs_index_of_block(&map->grid, block);
+}

@@ -37,6 +37,9 @@ void fs_coarse_map_lay_out(fs_coarse_map *map, fs_arena *arena, fs_vehicle *vehi
 
 void fs_coarse_map_prepare(fs_coarse_map *map, fs_box tile);
 
+/* Work out all within `reach` blocks of one, and return it. Its neighbours can then be read. */
+const fs_coarse_block *fs_coarse_map_cover(fs_coarse_map *map, fs_cell block, int32_t reach);
+
 static inline fs_coarse_block fs_coarse_block_at(fs_coarse_map *map, fs_cell block)
 {
     fs_box tile;

@@ -5,13 +5,15 @@
 #define DIAGONAL 1.41421356F
 #define KNIGHT 2.23606798F
 
+/* The same steps in another order cost a hair less as often as not, and are not worth an entry. */
+#define ROUNDING 1.00001F
+
 /* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
 #define DOUBT_FACTOR 128.0F
 
 #define NARROW_FACTOR 2.0F /* Where the body cannot keep its margin. */
 
 enum {
-    QUADRANTS = 4,
     BLOCKS_A_STEP = 16,
     UPDATES_A_BLOCK = 3,
     SPARE_ENTRIES = 1024
@@ -65,7 +67,7 @@ static bool is_settled(const fs_cost_to_go *field, fs_cell block)
 static inline void offer(fs_cost_to_go *field, fs_cell block, float cost)
 {
     fs_block_label *label = label_of(field, block);
-    if (label->mark >= field->era && (label->mark > field->era || label->cost <= cost))
+    if (label->mark >= field->era && (label->mark > field->era || label->cost <= cost * ROUNDING))
         return;
     *label = (fs_block_label){cost, field->era};
     fs_keyed_heap_push(&field->open, cost + least_left(field, block),
@@ -81,67 +83,80 @@ void fs_cost_to_go_add_source(fs_cost_to_go *field, fs_point at)
     offer(field, block, field->least_rate * (float)apart);
 }
 
-/* A diagonal move, and the two straight ones that it lies between. */
-static const struct quadrant {
-    uint8_t diagonal, across, along;
-} quadrants[QUADRANTS] = {{4, FS_MOVE_RIGHT, FS_MOVE_UP},
-                          {5, FS_MOVE_LEFT, FS_MOVE_UP},
-                          {6, FS_MOVE_RIGHT, FS_MOVE_DOWN},
-                          {7, FS_MOVE_LEFT, FS_MOVE_DOWN}};
-
 static const uint8_t opposite[FS_MAX_MOVES] = {1, 0, 3, 2, 7, 6, 5, 4};
 
-/* A block that a search steps through, if it has no wall near and leads on by `move`. */
-static bool is_clear_passage(fs_coarse_map *map, fs_cell block, size_t move)
+/* A block that is being expanded. */
+typedef struct expansion {
+    fs_cost_to_go *field;
+    fs_cell from;
+    const fs_coarse_block *block; /* In the coarse map's array. */
+    ptrdiff_t width;
+    float cost;
+    float steps[FS_MAX_MOVES]; /* What a block's side costs, by the move's direction. */
+} expansion;
+
+static inline const fs_coarse_block *block_beside(const expansion *e, int32_t x, int32_t y)
 {
-    const fs_coarse_block found = fs_coarse_block_at(map, block);
-    return found.room == FS_AMPLE_ROOM && found.sure_exits >> move & 1;
+    return e->block + y * e->width + x;
+}
+
+static inline void offer_beside(const expansion *e, int32_t x, int32_t y, float step)
+{
+    offer(e->field, (fs_cell){e->from.x + x, e->from.y + y}, e->cost + step);
 }
 
 /* A body may stand in a doubtful block, beside a wall. The doubt is whether it can pass through. */
-static bool is_sure_step(fs_coarse_map *map, fs_coarse_block from, size_t move, fs_cell to)
+static inline void step_straight(const expansion *e, size_t move)
 {
-    const uint8_t room = fs_coarse_block_at(map, to).room;
-    return room == FS_DOUBTFUL_ROOM ? from.room >= FS_NARROW_ROOM
-                                    : room != FS_SPLIT_ROOM && from.sure_exits >> move & 1;
+    if (!(e->block->exits >> move & 1))
+        return;
+    const fs_cell to = fs_cell_after((fs_cell){0, 0}, move);
+    const uint8_t room = block_beside(e, to.x, to.y)->room;
+    const bool is_source = e->cost < e->steps[move];
+    const bool is_sure = room == FS_DOUBTFUL_ROOM
+                             ? e->block->room >= FS_NARROW_ROOM
+                             : room != FS_SPLIT_ROOM && e->block->sure_exits >> move & 1;
+    offer_beside(e, to.x, to.y, e->steps[move] * (is_sure || is_source ? 1 : DOUBT_FACTOR));
 }
 
-/* Slanting steps are only shortcuts, so they are taken only where nothing is in the way. */
+static inline bool leads_on(const fs_coarse_block *block, size_t move)
+{
+    return block->room == FS_AMPLE_ROOM && block->sure_exits >> move & 1;
+}
+
+/* These steps are only shortcuts, so they are taken only where nothing is in the way. */
+static inline void step_aslant(const expansion *e, int32_t x, int32_t y)
+{
+    const fs_cell here = {0, 0};
+    const size_t across = fs_move_between(here, (fs_cell){x, 0});
+    const size_t along = fs_move_between(here, (fs_cell){0, y});
+    const float diagonal = e->steps[fs_move_between(here, (fs_cell){x, y})];
+    if (!(e->block->sure_exits >> across & e->block->sure_exits >> along & 1) ||
+        !leads_on(block_beside(e, x, 0), along) || !leads_on(block_beside(e, 0, y), across) ||
+        block_beside(e, x, y)->room < FS_NARROW_ROOM)
+        return;
+    offer_beside(e, x, y, diagonal * DIAGONAL);
+    if (leads_on(block_beside(e, x, y), across) && block_beside(e, 2 * x, y)->room == FS_AMPLE_ROOM)
+        offer_beside(e, 2 * x, y, (diagonal + e->steps[across]) * (KNIGHT / 2));
+    if (leads_on(block_beside(e, x, y), along) && block_beside(e, x, 2 * y)->room == FS_AMPLE_ROOM)
+        offer_beside(e, x, 2 * y, (diagonal + e->steps[along]) * (KNIGHT / 2));
+}
+
 static void expand(fs_cost_to_go *field, fs_cell from, float cost)
 {
     fs_coarse_map *map = field->map;
-    const fs_coarse_block block = fs_coarse_block_at(map, from);
+    expansion e = {field, from, fs_coarse_map_cover(map, from, 2), map->grid.bounds.right, cost, {0}};
     float rates[FS_MAX_MOVES];
-    float steps[FS_MAX_MOVES];
     fs_ground_block_rates(map->ground, from, rates);
     const float side =
-        (float)(1 << map->grid.shift) * (block.room == FS_AMPLE_ROOM ? 1 : NARROW_FACTOR);
+        (float)(1 << map->grid.shift) * (e.block->room == FS_AMPLE_ROOM ? 1 : NARROW_FACTOR);
     for (size_t move = 0; move < FS_MAX_MOVES; move++)
-        steps[move] = rates[field->leads_away ? move : opposite[move]] * side;
+        e.steps[move] = rates[field->leads_away ? move : opposite[move]] * side;
 
     for (size_t move = 0; move < FS_STRAIGHT_MOVES; move++)
-        if (block.exits >> move & 1) {
-            const fs_cell to = fs_cell_after(from, move);
-            const bool is_sure = cost < steps[move] || is_sure_step(map, block, move, to);
-            offer(field, to, cost + steps[move] * (is_sure ? 1 : DOUBT_FACTOR));
-        }
-    for (const struct quadrant *q = quadrants; q < quadrants + QUADRANTS; q++) {
-        if (!(block.sure_exits >> q->across & block.sure_exits >> q->along & 1) ||
-            !is_clear_passage(map, fs_cell_after(from, q->across), q->along) ||
-            !is_clear_passage(map, fs_cell_after(from, q->along), q->across))
-            continue;
-        const fs_cell corner = fs_cell_after(from, q->diagonal);
-        if (fs_coarse_block_at(map, corner).room < FS_NARROW_ROOM)
-            continue;
-        offer(field, corner, cost + steps[q->diagonal] * DIAGONAL);
-        for (size_t i = 0; i < 2; i++) {
-            const size_t on = i ? q->along : q->across;
-            if (is_clear_passage(map, corner, on) &&
-                fs_coarse_block_at(map, fs_cell_after(corner, on)).room == FS_AMPLE_ROOM)
-                offer(field, fs_cell_after(corner, on),
-                      cost + (steps[q->diagonal] + steps[on]) * (KNIGHT / 2));
-        }
-    }
+        step_straight(&e, move);
+    for (int32_t quadrant = 0; quadrant < 4; quadrant++)
+        step_aslant(&e, quadrant % 2 ? -1 : 1, quadrant / 2 ? -1 : 1);
 }
 
 static bool is_in_trap(const fs_traps *traps, fs_cell block)

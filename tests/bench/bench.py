@@ -14,6 +14,7 @@ import game_frames
 import instruction_sets
 import learning_race
 import onnxruntime
+import pose_races
 import ppo_races
 import route_races
 import route_times
@@ -170,6 +171,7 @@ PARTS = {
     "trips": bench_trips,
     "routes": bench_routes,
     "crowd": bench_crowd,
+    "poses": lambda _: print(*pose_races.report(), sep="\n"),
     "graph": bench_graph,
     "scaling": bench_scaling,
     "footprint": bench_footprint,
@@ -201,7 +203,7 @@ def main() -> None:
             part for part in parts if part not in ("game", "pendulum", "python")
         ]  # Always the best.
     for part in parts:
-        if part in ("routes", "crowd") and not os.environ.get("FORESIM_DATA"):
+        if part in ("routes", "crowd", "poses") and not os.environ.get("FORESIM_DATA"):
             print(f"The part {part} needs the Moving AI maps, under FORESIM_DATA.")
         else:
             PARTS[part](arguments)
