@@ -145,7 +145,8 @@ static inline void step_aslant(const expansion *e, int32_t x, int32_t y)
 static void expand(fs_cost_to_go *field, fs_cell from, float cost)
 {
     fs_coarse_map *map = field->map;
-    expansion e = {field, from, fs_coarse_map_cover(map, from, 2), map->grid.bounds.right, cost, {0}};
+    expansion e = {field, from, fs_coarse_map_cover(map, from, 2), map->grid.bounds.right,
+                   cost,  {0}};
     float rates[FS_MAX_MOVES];
     fs_ground_block_rates(map->ground, from, rates);
     const float side =
@@ -170,7 +171,7 @@ static bool is_in_trap(const fs_traps *traps, fs_cell block)
 void fs_cost_to_go_advance(fs_cost_to_go *field)
 {
     for (size_t done = 0; done < BLOCKS_A_STEP && field->open.count > 0; done++) {
-        const uint32_t item = fs_keyed_heap_pop(&field->open).item;
+        const uint32_t item = fs_item_of(fs_keyed_heap_pop(&field->open));
         const fs_cell block = {(int32_t)(item & UINT16_MAX), (int32_t)(item >> 16)};
         fs_block_label *label = label_of(field, block);
         if (label->mark == field->era && !is_in_trap(field->traps, block)) {
@@ -206,7 +207,7 @@ fs_slope fs_cost_to_go_at(const fs_cost_to_go *field, fs_point at)
 {
     const fs_cell own = fs_block_under(&field->map->grid, at);
     if (!is_settled(field, own)) {
-        const float front = field->open.count > 0 ? field->open.entries[0].key : INFINITY;
+        const float front = field->open.count > 0 ? fs_key_of(field->open.entries[0]) : INFINITY;
         return (fs_slope){.cost = (double)(front - least_left(field, own))};
     }
     const float here = label_of(field, own)->cost;

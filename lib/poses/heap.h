@@ -5,10 +5,31 @@
 
 #include "base/object.h"
 
-typedef struct fs_keyed {
+#include <string.h>
+
+/* A key's bits and then an item. Floats from 0 up order as their bits do, which is quicker. */
+typedef uint64_t fs_keyed;
+
+static inline fs_keyed fs_keyed_of(float key, uint32_t item)
+{
+    uint32_t bits = 0;
+    if (key > 0)
+        memcpy(&bits, &key, sizeof bits);
+    return (uint64_t)bits << 32 | item;
+}
+
+static inline float fs_key_of(fs_keyed entry)
+{
+    const uint32_t bits = (uint32_t)(entry >> 32);
     float key;
-    uint32_t item;
-} fs_keyed;
+    memcpy(&key, &bits, sizeof key);
+    return key;
+}
+
+static inline uint32_t fs_item_of(fs_keyed entry)
+{
+    return (uint32_t)entry;
+}
 
 typedef struct fs_keyed_heap {
     fs_keyed *entries;
@@ -30,7 +51,7 @@ static inline void fs_keyed_heap_clear(fs_keyed_heap *heap)
 
 static inline void fs_keyed_heap_raise(fs_keyed_heap *heap, size_t place, fs_keyed entry)
 {
-    for (; place > 0 && entry.key < heap->entries[(place - 1) / 2].key; place = (place - 1) / 2)
+    for (; place > 0 && entry < heap->entries[(place - 1) / 2]; place = (place - 1) / 2)
         heap->entries[place] = heap->entries[(place - 1) / 2];
     heap->entries[place] = entry;
 }
@@ -42,7 +63,7 @@ static inline void fs_keyed_heap_push(fs_keyed_heap *heap, float key, uint32_t i
         heap->has_dropped = true;
         heap->count--;
     }
-    fs_keyed_heap_raise(heap, heap->count++, (fs_keyed){key, item});
+    fs_keyed_heap_raise(heap, heap->count++, fs_keyed_of(key, item));
 }
 
 /* The hole sinks to a leaf with no branch to mispredict, and the last entry then rises from it. */
@@ -53,7 +74,7 @@ static inline fs_keyed fs_keyed_heap_pop(fs_keyed_heap *heap)
     const size_t count = --heap->count;
     size_t place = 0;
     for (size_t child = 1; child < count; place = child, child = 2 * child + 1) {
-        child += entries[child + 1].key < entries[child].key;
+        child += entries[child + 1] < entries[child];
         entries[place] = entries[child];
     }
     fs_keyed_heap_raise(heap, place, entries[count]);

@@ -154,7 +154,7 @@ static bool must_wait(fs_pose_tree *tree, const candidate *c, fs_temper temper, 
 uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
 {
     const fs_keyed entry = fs_keyed_heap_pop(tree->queues + temper);
-    const candidate c = candidate_in(tree, entry.item);
+    const candidate c = candidate_in(tree, fs_item_of(entry));
     const fs_pose_state *parent = tree->states->list + c.parent;
     const uint64_t bin = bin_of(tree, &c);
     if (fs_pose_states_find(tree->states, bin) != FS_NO_STATE) {
@@ -162,8 +162,8 @@ uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
             offer(tree, c.parent, c.primitive, c.level + 1);
         return FS_NO_STATE;
     }
-    if (must_wait(tree, &c, temper, entry.key))
-        return FS_NO_STATE;
+    if (must_wait(tree, &c, temper, fs_key_of(entry)))
+        return FS_STATE_DEFERRED;
 
     const fs_se2 *from = tree->runs_back ? &c.pose : &parent->pose;
     const fs_se2 *to = tree->runs_back ? &parent->pose : &c.pose;

@@ -38,7 +38,12 @@ void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
 /* Queue the motions from a state. */
 void fs_pose_tree_expand(fs_pose_tree *tree, uint32_t state);
 
-/* Try the first motion of a queue that has one. Returns the state that it adds, or FS_NO_STATE. */
+#define FS_STATE_DEFERRED (FS_NO_STATE - 1)
+
+/*
+ * Try the first motion of a queue that has one. Returns the state that it adds; or FS_NO_STATE; or
+ * FS_STATE_DEFERRED if it has only been queued again, with a better key.
+ */
 uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper);
 
 /* Where the field follows the body. */

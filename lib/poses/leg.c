@@ -268,7 +268,7 @@ static bool has_best_arrival(const fs_leg *leg)
     const fs_keyed_heap *careful = leg->forward.queues + FS_CAREFUL;
     return leg->attempt.steps_since_arrival >= (leg->is_last ? GOAL_STEPS : VIA_STEPS) ||
            (leg->is_last && leg->best != FS_NO_STATE && careful->count > 0 &&
-            (double)careful->entries[0].key >= cost_of(leg, leg->best));
+            (double)fs_key_of(careful->entries[0]) >= cost_of(leg, leg->best));
 }
 
 static void note_progress(fs_leg *leg, uint32_t state, fs_temper temper, double left)
@@ -285,21 +285,23 @@ static void note_progress(fs_leg *leg, uint32_t state, fs_temper temper, double 
     }
 }
 
-static void grow(fs_leg *leg, fs_pose_tree *tree, fs_temper temper)
+/* Returns whether it has tried a motion. */
+static bool grow(fs_leg *leg, fs_pose_tree *tree, fs_temper temper)
 {
     temper = tree->queues[temper].count > 0 ? temper : FS_GREEDY;
     const uint32_t state = fs_pose_tree_grow(tree, temper);
-    if (state == FS_NO_STATE)
-        return;
+    if (state == FS_NO_STATE || state == FS_STATE_DEFERRED)
+        return state == FS_NO_STATE;
     leg->attempt.shot_debt -= leg->attempt.shot_debt > 0;
     if (leg->attempt.has_backward_roots)
         meet(leg, tree, state);
     if (tree->runs_back)
-        return;
+        return true;
     const double left = cost_to_go(leg, state);
     note_progress(leg, state, temper, left);
     if (leg->attempt.shot_debt == 0)
         shoot_at_stop(leg, state, left);
+    return true;
 }
 
 /* A search that is held up at one of its ends has no other way to try. */
@@ -341,12 +343,13 @@ static fs_pose_tree *choose_tree(fs_leg *leg)
 static void take_turn(fs_leg *leg)
 {
     fs_leg_attempt *attempt = &leg->attempt;
+    const bool is_stalled = attempt->stalled_steps >= PATIENCE;
+    if (!grow(leg, is_stalled ? choose_tree(leg) : &leg->forward,
+              is_stalled && attempt->steps % FS_TEMPERS ? FS_GREEDY : FS_CAREFUL))
+        return;
     attempt->steps++;
+    attempt->stalled_steps++;
     attempt->steps_since_arrival += leg->best != FS_NO_STATE;
-    if (attempt->stalled_steps++ < PATIENCE)
-        grow(leg, &leg->forward, FS_CAREFUL);
-    else
-        grow(leg, choose_tree(leg), attempt->steps % FS_TEMPERS ? FS_GREEDY : FS_CAREFUL);
     if (++attempt->trapped_steps == TRAP_PATIENCE && leg->best == FS_NO_STATE &&
         leg->may_bar_traps && leg->traps.count < FS_MOST_TRAPS)
         bar_trap(leg);
