@@ -11,9 +11,9 @@
 
 /* Prices, in strides. They are small, and choose among routes that are about as long. */
 #define ARC_PRICE 0.05   /* For a radian. */
-#define SPIN_PRICE 0.3   /* For a radian on the spot. */
+#define SPIN_PRICE 0.1   /* For a radian on the spot. */
 #define STEER_PRICE 0.01 /* For a change of curvature. */
-#define STOP_PRICE 0.1   /* For the start or end of a turn on the spot. */
+#define STOP_PRICE 0.05  /* For the start or end of a turn on the spot. */
 #define CUSP_PRICE 0.5
 
 /* Each time that the gap to the walls halves below the margin, a piece costs this much more. */
