@@ -1,5 +1,5 @@
 /**
- * A simulated robot that searches a house for an object. docs/search-task.md has the rules.
+ * A simulated robot that searches a house for an object. docs/mapper.md has the rules.
  *
  * The robot is a disc with two wheels, a laser, drifting odometry, and a camera whose object
  * detector makes mistakes. Its senses are those that a mapper takes.

@@ -1,4 +1,4 @@
-"""A simulated robot that searches a house. docs/search-task.md has the rules."""
+"""A simulated robot that searches a house. docs/mapper.md has the rules."""
 
 import ctypes
 from collections.abc import Sequence
