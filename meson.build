@@ -1,7 +1,7 @@
 project(
   'foresim',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>= 0.63',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'default_library=both'],
