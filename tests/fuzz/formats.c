@@ -3,6 +3,7 @@
 
 #include <foresim/formats.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ASSETS_MARK "\nasset,"
@@ -99,6 +100,27 @@ void fuzz_pose_log(const uint8_t *bytes, size_t size)
     read_pose_log(path, "2,3");
 }
 
+/* The first line chooses the columns of the log that follows it. */
+void fuzz_columns(const uint8_t *bytes, size_t size)
+{
+    size_t cut = 0;
+    while (cut < size && bytes[cut] != '\n')
+        cut++;
+    char *columns = calloc(cut + 1, 1);
+    require(columns != NULL);
+    memcpy(columns, bytes, cut);
+    read_pose_log(write_input("drive.csv", bytes + cut, size - cut), columns);
+    free(columns);
+}
+
+static foresim_room *galley(void)
+{
+    static foresim_room *room;
+    if (!room)
+        require(accepted(foresim_room_read(context, SPECIMEN_FOLDER "/room.json", &room)));
+    return room;
+}
+
 static void start_episodes(foresim_room *room, const foresim_episode_list *list)
 {
     foresim_objectnav_config config;
@@ -115,13 +137,35 @@ static void start_episodes(foresim_room *room, const foresim_episode_list *list)
 
 void fuzz_episodes(const uint8_t *bytes, size_t size)
 {
-    static foresim_room *room;
-    if (!room)
-        require(accepted(foresim_room_read(context, SPECIMEN_FOLDER "/room.json", &room)));
+    foresim_room *room = galley();
     foresim_episode_list *list;
     if (!accepted(foresim_episode_list_read(write_input("list.csv", bytes, size), &room, 1, &list)))
         return;
     start_episodes(room, list);
+    foresim_episode_list_destroy(list);
+}
+
+void fuzz_errands(const uint8_t *bytes, size_t size)
+{
+    static foresim_robot *robot;
+    static foresim_mapper *mapper;
+    foresim_room *room = galley();
+    if (!robot) {
+        const foresim_predictor_config classes = {sizeof classes, 1, (const char *[]){"Pot"}, 0};
+        foresim_predictor *predictor = NULL;
+        foresim_mapper_config config;
+        require(accepted(foresim_robot_create(context, NULL, &room, 1, &robot)) &&
+                accepted(foresim_robot_mapper_config(robot, &config, sizeof config)) &&
+                accepted(foresim_predictor_create(context, &classes, &predictor)) &&
+                accepted(foresim_mapper_create(predictor, &config, &mapper)));
+        foresim_predictor_destroy(predictor);
+    }
+    const char *path = write_input("list.csv", bytes, size);
+    foresim_episode_list *list;
+    if (!accepted(foresim_episode_list_read_errands(path, &room, 1, mapper, &list)))
+        return;
+    for (size_t i = 0; i < foresim_episode_list_count(list); i++)
+        accepted(foresim_robot_start(robot, foresim_episode_list_get_errand(list, i)));
     foresim_episode_list_destroy(list);
 }
 

@@ -13,12 +13,15 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
+    {"columns", fuzz_columns},
     {"episodes", fuzz_episodes},
+    {"errands", fuzz_errands},
     {"image", fuzz_image},
     {"mapper", fuzz_mapper},
     {"models", fuzz_models},
     {"movingai_map", fuzz_movingai_map},
     {"pose_log", fuzz_pose_log},
+    {"poses", fuzz_poses},
     {"room", fuzz_room},
     {"ros_map", fuzz_ros_map},
     {"scenario", fuzz_scenario},

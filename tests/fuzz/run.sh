@@ -15,7 +15,7 @@ trap 'rm -r "$FUZZ_FOLDER"' EXIT
 for target in "$@"; do
     corpus=$build/corpus/$target
     seeds=("$tests/fuzz/seeds/$target")
-    if [ "$target" = models ]; then seeds+=("$tests/abi/v1/files"); fi
+    if [ "$target" = models ]; then seeds+=("$tests"/abi/v*/files); fi
     mkdir -p "$corpus"
     if ! FUZZ_TARGET=$target "$build/tests/fuzz" -max_total_time="$seconds" -timeout=60 \
         -malloc_limit_mb=2048 -rss_limit_mb=4096 -artifact_prefix="$corpus-" "$corpus" "${seeds[@]}" 2>"$corpus.log"; then

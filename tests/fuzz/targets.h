@@ -26,8 +26,8 @@ void spoil(uint8_t *target, size_t length, const uint8_t *bytes, size_t size);
 
 typedef void fuzz_target(const uint8_t *bytes, size_t size);
 
-fuzz_target fuzz_mapper, fuzz_models, fuzz_snapshots;
+fuzz_target fuzz_mapper, fuzz_poses, fuzz_models, fuzz_snapshots;
 fuzz_target fuzz_ros_map, fuzz_image, fuzz_movingai_map, fuzz_scenario, fuzz_trips, fuzz_pose_log,
-    fuzz_episodes, fuzz_room;
+    fuzz_columns, fuzz_episodes, fuzz_errands, fuzz_room;
 
 #endif
