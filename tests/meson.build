@@ -1,6 +1,7 @@
 specimen_args = '-DSPECIMEN_FOLDER="@0@"'.format(meson.current_source_dir() / 'abi/v1/files')
+specimens = files('support/specimens.c', 'support/specimens_1_1.c')
 fuzz_sources = files('fuzz/core.c', 'fuzz/formats.c', 'fuzz/main.c', 'fuzz/mapper.c',
-                     'support/specimens.c')
+                     'fuzz/poses.c') + specimens
 if get_option('fuzzer')
   executable(
     'fuzz',
@@ -28,8 +29,8 @@ if on_windows
 endif
 support = static_library(
   'support',
-  files('support/depot.c', 'support/models.c', 'support/plans.c', 'support/specimens.c',
-        'support/support.c'),
+  files('support/depot.c', 'support/models.c', 'support/plans.c', 'support/support.c'),
+  specimens,
   c_args: test_args,
   include_directories: test_include,
   dependencies: check,

@@ -30,13 +30,6 @@ typedef struct handles {
     foresim_archive *map;
 } handles;
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const foresim_status status = (call);                                                      \
-        if (status != FORESIM_OK)                                                                  \
-            return status;                                                                         \
-    } while (0)
-
 static foresim_status create_everything(handles *h)
 {
     CONFIG(vin_config, vin);

@@ -1,14 +1,7 @@
-#include "specimens.h"
+#include "specimen_kinds.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const foresim_status status = (call);                                                      \
-        if (status != FORESIM_OK)                                                                  \
-            return status;                                                                         \
-    } while (0)
 
 enum {
     AREA = SPECIMEN_SIDE * SPECIMEN_SIDE,
@@ -16,15 +9,17 @@ enum {
     ACTIONS = 4,
     STATE = 6,
     GOAL = 2,
-    STEPS = 10,
-    REPLAY = 4
+    STEPS = 10
 };
 
-static foresim_status open_planner(foresim_context *owner, const char *path, specimen *s)
+const uint8_t specimen_walls[AREA] = {[18] = 1, [19] = 1, [20] = 1, [28] = 1, [45] = 1};
+
+foresim_status open_planner(foresim_context *owner, const char *path, double resolution, specimen *s)
 {
     foresim_plan_config config;
     TRY(foresim_plan_config_init(&config, sizeof config));
     config.width = config.height = SPECIMEN_SIDE;
+    config.resolution = resolution;
     TRY(foresim_planner_load_file(owner, path, &s->planner));
     return foresim_plan_create(s->planner, &config, &s->plan);
 }
@@ -33,7 +28,7 @@ static foresim_status open_costs(foresim_context *owner, const char *path, speci
 {
     foresim_following_config config;
     TRY(foresim_following_config_init(&config, sizeof config));
-    TRY(open_planner(owner, path, s));
+    TRY(open_planner(owner, path, 0, s));
     return foresim_trainer_create_following(s->planner, &config, &s->trainer);
 }
 
@@ -42,7 +37,7 @@ static foresim_status open_imitator(foresim_context *owner, const char *path, sp
     foresim_imitation_config config;
     TRY(foresim_imitation_config_init(&config, sizeof config));
     config.width = config.height = SPECIMEN_SIDE;
-    TRY(open_planner(owner, path, s));
+    TRY(open_planner(owner, path, 0, s));
     return s->sees_images ? foresim_trainer_create_watching(s->planner, &config, &s->trainer)
                           : foresim_trainer_create_imitation(s->planner, &config, &s->trainer);
 }
@@ -57,29 +52,31 @@ static foresim_status open_imagination(foresim_context *owner, const char *path,
 {
     foresim_foresight_config config;
     TRY(foresim_foresight_config_init(&config, sizeof config));
-    config.replay_size = REPLAY;
+    config.replay_size = SPECIMEN_REPLAY;
     TRY(foresim_imagination_load_file(owner, path, &s->imagination));
     return foresim_trainer_create_foresight(s->imagination, &config, &s->trainer);
 }
 
-static foresim_status open_policy(foresim_context *owner, const char *path, specimen *s)
+foresim_status open_agent(foresim_context *owner, const char *path, specimen *s)
 {
     foresim_agents_config one;
-    foresim_actor_critic_config config;
     TRY(foresim_agents_config_init(&one, sizeof one));
+    TRY(foresim_policy_load_file(owner, path, &s->policy));
+    return foresim_agents_create(s->policy, &one, &s->agents);
+}
+
+foresim_status open_policy(foresim_context *owner, const char *path, specimen *s)
+{
+    foresim_actor_critic_config config;
     TRY(foresim_actor_critic_config_init(&config, sizeof config));
     config.slots = 4;
     config.max_steps = 6;
-    config.replay_size = REPLAY;
-    TRY(foresim_policy_load_file(owner, path, &s->policy));
-    TRY(foresim_agents_create(s->policy, &one, &s->agents));
+    config.replay_size = SPECIMEN_REPLAY;
+    TRY(open_agent(owner, path, s));
     return foresim_trainer_create_actor_critic(s->policy, &config, &s->trainer);
 }
 
-static const struct {
-    const char *name;
-    foresim_status (*open)(foresim_context *owner, const char *path, specimen *s);
-} kinds[SPECIMEN_COUNT] = {
+static const specimen_kind kinds_of_1_0[SPECIMEN_COUNT - SPECIMENS_OF_1_1] = {
     {"costs", open_costs},           {"vin", open_imitator},
     {"vin-variants", open_imitator}, {"vin-symmetric", open_imitator},
     {"front-end", open_watcher},     {"imagination", open_imagination},
@@ -89,22 +86,49 @@ static const struct {
     {"mapper", open_policy},
 };
 
+/* `*release` gets the name of its folder in tests/abi. */
+static const specimen_kind *find_kind(size_t index, const char **release)
+{
+#if MINOR_VERSION >= 1
+    *release = "v1.1";
+    if (index < SPECIMENS_OF_1_1)
+        return &kinds_of_1_1[index];
+#endif
+    *release = "v1";
+    return &kinds_of_1_0[index - SPECIMENS_OF_1_1];
+}
+
 const char *specimen_name(size_t index)
 {
-    return kinds[index].name;
+    const char *release;
+    return find_kind(index, &release)->name;
+}
+
+const char *released_path(const char *release, const char *name, const char *extension)
+{
+    static char path[4096];
+    (void)snprintf(path, sizeof path, "%s/../../%s/files/%s.%s", SPECIMEN_FOLDER, release, name,
+                   extension);
+    return path;
+}
+
+const char *specimen_file(size_t index, const char *extension)
+{
+    const char *release;
+    const char *name = find_kind(index, &release)->name;
+    return released_path(release, name, extension);
 }
 
 const char *specimen_path(const char *name, const char *extension)
 {
-    static char path[4096];
-    (void)snprintf(path, sizeof path, "%s/%s.%s", SPECIMEN_FOLDER, name, extension);
-    return path;
+    return released_path("v1", name, extension);
 }
 
 foresim_status specimen_open(foresim_context *owner, size_t index, specimen *s)
 {
+    const char *release;
     *s = (specimen){0};
-    return kinds[index].open(owner, specimen_path(kinds[index].name, "safetensors"), s);
+    return find_kind(index, &release)->open(owner, specimen_file(index, "safetensors"), s);
 }
 
 void specimen_close(const specimen *s)
@@ -115,6 +139,13 @@ void specimen_close(const specimen *s)
     foresim_agents_destroy(s->agents);
     foresim_imagination_destroy(s->imagination);
     foresim_trainer_destroy(s->trainer);
+#if MINOR_VERSION >= 1
+    foresim_demos_destroy(s->demos);
+    foresim_predictor_destroy(s->predictor);
+    foresim_archive_destroy(s->map);
+    foresim_mapper_destroy(s->mapper);
+    foresim_room_destroy(s->room);
+#endif
 }
 
 void specimen_noise(uint64_t seed, float *values, size_t count)
@@ -126,10 +157,9 @@ void specimen_noise(uint64_t seed, float *values, size_t count)
 /* The values of the first row. */
 static foresim_status plan(const specimen *s, float *answers)
 {
-    const uint8_t walls[AREA] = {[18] = 1, [19] = 1, [20] = 1, [28] = 1, [45] = 1};
     float cells[PIXELS];
     specimen_noise(0, cells, PIXELS);
-    TRY(foresim_plan_set_map(s->plan, NULL, walls, AREA));
+    TRY(foresim_plan_set_map(s->plan, NULL, specimen_walls, AREA));
     if (s->sees_images)
         TRY(foresim_plan_set_image(s->plan, cells, PIXELS));
     TRY(foresim_plan_set_goals(s->plan, (double[]){3, 4}, 2));
@@ -145,15 +175,19 @@ static foresim_status act(const specimen *s, float *answers)
     foresim_policy_config config;
     TRY(foresim_policy_get_config(s->policy, &config, sizeof config));
     const size_t size = config.observation_size;
+    size_t choices = 1;
+#if MINOR_VERSION >= 1
+    choices = config.branch_count > 0 ? 2 : 1;
+#endif
     for (uint64_t step = 0; step < STEPS; step++) {
         float observation[PIXELS];
         float controls[ACTIONS];
-        int32_t action;
+        int32_t actions[2];
         specimen_noise(step, observation, PIXELS);
         memcpy(observation + size - GOAL, (float[GOAL]){0, 1}, sizeof(float[GOAL]));
         TRY(config.continuous
                 ? foresim_agents_act_continuous(s->agents, observation, size, controls, ACTIONS)
-                : foresim_agents_act(s->agents, observation, size, NULL, 0, &action, 1));
+                : foresim_agents_act(s->agents, observation, size, NULL, 0, actions, choices));
         TRY(foresim_agents_read(s->agents, 0, FORESIM_AGENT_LOGITS,
                                 answers + (step > 0 ? ACTIONS : 0), ACTIONS));
     }
@@ -173,5 +207,9 @@ static foresim_status imagine(const specimen *s, float *answers)
 
 foresim_status specimen_answer(const specimen *s, float answers[SPECIMEN_ANSWERS])
 {
+#if MINOR_VERSION >= 1
+    if (s->mapper)
+        return search_saved_map(s, answers);
+#endif
     return s->plan ? plan(s, answers) : s->agents ? act(s, answers) : imagine(s, answers);
 }
