@@ -6,9 +6,9 @@
 #define KNIGHT 2.23606798F
 
 /* A gap that the body may not fit is a last resort, or the search would be stuck before it. */
-#define DOUBT_FACTOR 128
+#define DOUBT_FACTOR 128.0F
 
-#define NARROW_FACTOR 2 /* Where the body cannot keep its margin. */
+#define NARROW_FACTOR 2.0F /* Where the body cannot keep its margin. */
 
 enum {
     QUADRANTS = 4,
@@ -54,7 +54,7 @@ static float least_left(const fs_cost_to_go *field, fs_cell block)
 
 static fs_block_label *label_of(const fs_cost_to_go *field, fs_cell block)
 {
-    return field->labels + fs_block_index(&field->map->grid, block);
+    return field->labels + fs_index_of_block(&field->map->grid, block);
 }
 
 static bool is_settled(const fs_cost_to_go *field, fs_cell block)
