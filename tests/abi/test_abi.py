@@ -3,10 +3,12 @@
 import ctypes
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 from commands import output_of
 from paths import BUILD, ROOT
+from releases import LIBRARIES, RELEASES, dump_of, header_of
 
 from foresim import abi
 
@@ -18,10 +20,15 @@ def declared_in(headers):
     return set(re.findall(r"^FORESIM_API [^(]*?(foresim_\w+)\(", text, re.MULTILINE))
 
 
-@pytest.mark.parametrize("library", ["libforesim.so", "formats/libforesim-formats.so"])
-def test_declared_exported_and_bound_functions_are_one_set(library):
+def symbols_of(library):
+    """Each as name@@version."""
     listing = output_of("nm", "-D", "--defined-only", BUILD / "lib" / library).splitlines()
-    exported = {line.split()[2].split("@")[0] for line in listing if line.split()[1] != "A"}
+    return {line.split()[2] for line in listing if line.split()[1] != "A"}
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_declared_exported_and_bound_functions_are_one_set(library):
+    exported = {symbol.split("@")[0] for symbol in symbols_of(library)}
     headers = [h for h in HEADERS if (h.name == "formats.h") == ("formats" in library)]
     assert exported == declared_in(headers)
     kind = "formats" if "formats" in library else "core"
@@ -48,8 +55,20 @@ def test_the_bindings_structs_and_constants_agree_with_c():
     output_of("cc", "-xc", "-fsyntax-only", f"-I{ROOT}/include", "-", input=source)
 
 
-def test_the_constants_of_version_1_keep_their_values():
-    released = (ROOT / "tests/abi/v1/include/foresim/foresim.h").read_text()
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_released_symbol_version_gains_and_loses_nothing(library, release):
+    version = f"FORESIM_{release}"
+    dump = ElementTree.parse(dump_of(release, library))
+    frozen = {symbol.get("name") for symbol in dump.iterfind(f".//*[@version='{version}']")}
+    present = {symbol.split("@")[0] for symbol in symbols_of(library) if symbol.endswith(version)}
+    assert len(frozen) > 10
+    assert present == frozen
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_constants_of_a_release_keep_their_values(release):
+    released = header_of(release).read_text()
     values = {name: int(value) for name, value in re.findall(r"(\w+) = (-?\d+)", released)}
     assert len(values) > 70
     assert values.items() <= vars(abi).items()

@@ -1,31 +1,10 @@
-"""Today's libraries against what version 1.0 exported. They need their debug information."""
+"""Today's libraries against what each release exported. They need their debug information."""
 
-import re
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from commands import output_of
-from paths import BUILD, ROOT
-
-HERE = Path(__file__).parent
-LIBRARIES = ["libforesim.so", "formats/libforesim-formats.so"]
-
-# abidw takes these to be public, since their headers in lib/ are named as the public ones are.
-PRIVATE = (
-    r"(<class-decl name='(?:fs_\w+|foresim_(?:env|imagination|planner|policy))') size-in-bits"
-    r"[^>]*?( id='[^']*')>.*?</class-decl>"
-)
-
-
-def describe(library):
-    """As the baselines were written."""
-    public = ["--headers-dir", ROOT / "include/foresim", "--drop-private-types"]
-    lean = ["--drop-undefined-syms", "--no-architecture", "--no-comp-dir-path", "--no-corpus-path"]
-    lean += ["--exported-interfaces-only", "--no-elf-needed", "--short-locs", "--no-show-locs"]
-    text = output_of("abidw", *public, *lean, BUILD / "lib" / library)
-    return re.sub(PRIVATE, r"\1 is-struct='yes' is-declaration-only='yes'\2/>", text, flags=re.S)
+from releases import LIBRARIES, RELEASES, describe, dump_of
 
 
 def without_growth(baseline, present):
@@ -52,9 +31,10 @@ def differences(baseline, present, folder):
     return done.stdout + done.stderr if done.returncode else ""
 
 
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_the_abi_has_only_grown(library, tmp_path):
-    baseline = (HERE / Path(library).name).with_suffix(".abi").read_text()
+def test_the_abi_has_only_grown(library, release, tmp_path):
+    baseline = dump_of(release, library).read_text()
     assert differences(baseline, describe(library), tmp_path) == ""
 
 
@@ -62,13 +42,14 @@ def test_the_abi_has_only_grown(library, tmp_path):
     ("today", "once"),
     [
         ("foresim_plan_smooth", "foresim_plan_since_removed"),
-        ("name='double' size-in-bits='64'", "name='float' size-in-bits='32'"),
-        ("layout-offset-in-bits='320'", "layout-offset-in-bits='352'"),
-        ("soname='libforesim.so.1'", "soname='libforesim.so.0'"),
+        ('name="double" size-in-bits="64"', 'name="float" size-in-bits="32"'),
+        ('layout-offset-in-bits="320"', 'layout-offset-in-bits="352"'),
+        ('soname="libforesim.so.1"', 'soname="libforesim.so.0"'),
     ],
 )
 def test_a_break_would_be_seen(today, once, tmp_path):
     present = describe(LIBRARIES[0])
+    assert today in present
     assert differences(present.replace(today, once), present, tmp_path)
 
 
