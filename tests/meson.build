@@ -143,7 +143,7 @@ suites = {
   'vin/vin': single,
 }
 if not on_wasm
-  suites += {'promises/threads': single}
+  suites += {'promises/pool': single, 'promises/threads': single}
 endif
 if formats.found()
   suites += {'formats/formats': formats, 'formats/formats_maps': formats}
@@ -155,8 +155,9 @@ native_suites = {}
 if (not meson.is_cross_build() and get_option('b_sanitize') == 'none' and
     cc.has_header_symbol('features.h', '__GLIBC__'))
   watched = declare_dependency(sources: files('support/watched_heap.c'))
-  locks = declare_dependency(link_args: '-Wl,--wrap=pthread_mutex_lock')
-  native_suites += {'promises/real_time': [single, watched, locks]}
+  sealed = declare_dependency(sources: files('promises/sealed_process.c'),
+                              link_args: '-Wl,--wrap=pthread_mutex_lock')
+  native_suites += {'promises/real_time': [single, watched, sealed]}
   if formats.found()
     native_suites += {'formats/formats_memory': [formats, watched, jansson]}
   endif
@@ -181,12 +182,16 @@ foreach suite, under_test : suites + native_suites
   test(name, program, suite: groups, timeout: 1200)
 endforeach
 
-released = executable(
-  'test_released',
-  files('support/specimens.c', 'support/support.c', 'promises/test_released.c'),
-  c_args: test_args,
-  include_directories: ['abi/v1/include', 'support'],
-  link_with: libforesim,
-  dependencies: [check, libm],
-)
-test('released', released, suite: 'portable')
+# One program for each release, by the folder of its header.
+foreach folder, minor : {'v1': 0, 'v1.1': 1}
+  released = executable(
+    f'test_released_1_@minor@',
+    files('support/support.c', 'promises/test_released.c'),
+    minor == 0 ? specimens[0] : specimens,
+    c_args: test_args + [f'-DMINOR_VERSION=@minor@'],
+    include_directories: [f'abi/@folder@/include', 'support'],
+    link_with: libforesim,
+    dependencies: [check, libm],
+  )
+  test(f'released_1_@minor@', released, suite: 'portable', timeout: 1200)
+endforeach

@@ -1,4 +1,4 @@
-/* What libforesim itself parses: archives, the models in them, and snapshots. */
+/* What libforesim itself parses: archives, the models and maps in them, and snapshots. */
 #include "specimens.h"
 #include "targets.h"
 
@@ -32,6 +32,11 @@ static const specimen *specimens(void)
     return all;
 }
 
+static const specimen *searcher(void)
+{
+    return &specimens()[specimen_index("hindsight")];
+}
+
 static void use_model(const uint8_t *bytes, size_t size, double resolution)
 {
     specimen s = {0};
@@ -51,12 +56,22 @@ static void use_model(const uint8_t *bytes, size_t size, double resolution)
         foresim_policy_get_config(s.policy, &shape, sizeof shape);
         if (shape.observation_size >= 2 && shape.observation_size <= MOST_VALUES)
             accepted(foresim_agents_create(s.policy, &one, &s.agents));
+    } else if (accepted(foresim_predictor_load(context, bytes, size, &s.predictor))) {
+        accepted(specimen_create_mapper(&s));
     } else {
         accepted(foresim_imagination_load(context, bytes, size, &s.imagination));
     }
-    if (s.plan || s.agents || s.imagination)
+    s.map = searcher()->map;
+    if (s.plan || s.agents || s.imagination || s.mapper)
         accepted(specimen_answer(&s, answers));
+    s.map = NULL;
     specimen_close(&s);
+}
+
+static void use_map(foresim_archive *map)
+{
+    float answers[SPECIMEN_ANSWERS];
+    accepted(specimen_answer(&(specimen){.mapper = searcher()->mapper, .map = map}, answers));
 }
 
 void fuzz_models(const uint8_t *bytes, size_t size)
@@ -70,6 +85,7 @@ void fuzz_models(const uint8_t *bytes, size_t size)
         use_model(bytes, size, 0.6);
     for (const specimen *s = specimens(); s < specimens() + SPECIMEN_COUNT; s++)
         accepted(foresim_trainer_restore(s->trainer, archive));
+    use_map(archive);
 
     foresim_grid_data *data = NULL;
     if (accepted(foresim_archive_tensor(archive, "obstacles", &tensor, sizeof tensor)))

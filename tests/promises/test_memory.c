@@ -1,6 +1,7 @@
 /* Refuse each allocation in turn: every create and load must give a status, and leak nothing. */
 #include "cues.h"
 #include "depot.h"
+#include "forklift.h"
 #include "models.h"
 #include "specimens.h"
 
@@ -28,6 +29,8 @@ typedef struct handles {
     foresim_robot *robot;
     foresim_mapper *mapper;
     foresim_archive *map;
+    foresim_pose_plan *pose_plan;
+    foresim_curriculum *curriculum;
 } handles;
 
 static foresim_status create_everything(handles *h)
@@ -107,10 +110,9 @@ static foresim_status create_search(handles *h)
 {
     CONFIG(predictor_config, predictor);
     CONFIG(hindsight_config, hindsight);
-    CONFIG(practice_config, practice);
     foresim_mapper_config mapper;
     const char *path = temporary_path("model");
-    hindsight.replay_size = practice.tours = 1;
+    hindsight.replay_size = 1;
     TRY(foresim_room_generate(context, FORESIM_ROOM_BATHROOM, 0, &h->room));
     TRY(foresim_robot_create(context, NULL, &h->room, 1, &h->robot));
     TRY(foresim_robot_mapper_config(h->robot, &mapper, sizeof mapper));
@@ -124,9 +126,7 @@ static foresim_status create_search(handles *h)
     TRY(foresim_mapper_save_file(h->mapper, path));
     TRY(foresim_archive_load_file(context, path, &h->map));
     TRY(foresim_mapper_restore(h->mapper, h->map));
-    TRY(foresim_trainer_create_hindsight(h->predictors[1], &hindsight, &h->trainers[0]));
-    return foresim_trainer_create_practice(h->predictors[0], &practice, &h->room, 1,
-                                           &h->trainers[1]);
+    return foresim_trainer_create_hindsight(h->predictors[1], &hindsight, &h->trainers[0]);
 }
 
 static foresim_status create_ppo(handles *h)
@@ -138,6 +138,28 @@ static foresim_status create_ppo(handles *h)
     TRY(foresim_policy_save_file(h->policies[0], path));
     TRY(foresim_policy_load_file(context, path, &h->policies[1]));
     return foresim_trainer_create_ppo(h->policies[1], &task.settings, &h->trainers[0]);
+}
+
+static foresim_status create_recipe(handles *h)
+{
+    foresim_recipe recipe;
+    foresim_policy_config network;
+    TRY(foresim_recipe_preset("mapper", NULL, "rooms", &recipe, sizeof recipe));
+    recipe.slots = 1;
+    TRY(foresim_room_generate_nth(context, 0, 0, 0, &h->room));
+    TRY(foresim_curriculum_create(context, &recipe, &h->room, 1, &h->curriculum));
+    TRY(foresim_curriculum_env(h->curriculum, recipe.steps, &h->env));
+    TRY(foresim_curriculum_policy_config(h->curriculum, &network, sizeof network));
+    TRY(foresim_policy_create(context, &network, &h->policies[0]));
+    return foresim_trainer_create_from_recipe(h->policies[0], &recipe, &h->trainers[0]);
+}
+
+static foresim_status create_pose_plan(handles *h)
+{
+    const foresim_plan_config map = depot_config(0.5);
+    TRY(foresim_planner_create_shortest(context, &h->planners[0]));
+    TRY(foresim_terrain_create(h->planners[0], &map, &h->terrain));
+    return create_forklift(h->terrain, &h->pose_plan);
 }
 
 static void destroy_everything(const handles *h)
@@ -159,6 +181,8 @@ static void destroy_everything(const handles *h)
     foresim_robot_destroy(h->robot);
     foresim_mapper_destroy(h->mapper);
     foresim_archive_destroy(h->map);
+    foresim_pose_plan_destroy(h->pose_plan);
+    foresim_curriculum_destroy(h->curriculum);
     foresim_demos_destroy(h->demos);
     foresim_terrain_destroy(h->terrain);
     foresim_plan_destroy(h->sharing);
@@ -175,15 +199,19 @@ static void destroy_everything(const handles *h)
     foresim_agents_destroy(h->agents);
 }
 
-/* Each of the specimens, then a study, a search, PPO, and then everything else. */
+static const struct {
+    foresim_status (*create)(handles *h);
+    long least_allocations;
+} jobs[] = {{create_study, 6},  {create_search, 6},    {create_ppo, 6},
+            {create_recipe, 6}, {create_pose_plan, 3}, {create_everything, 31}};
+
+/* Each of the specimens, and then each job. */
 static foresim_status make_and_destroy(size_t job)
 {
     specimen s = {0};
     handles h = {0};
-    foresim_status (*const jobs[])(handles *) = {create_study, create_search, create_ppo,
-                                                 create_everything};
-    const foresim_status status =
-        job < SPECIMEN_COUNT ? specimen_open(context, job, &s) : jobs[job - SPECIMEN_COUNT](&h);
+    const foresim_status status = job < SPECIMEN_COUNT ? specimen_open(context, job, &s)
+                                                       : jobs[job - SPECIMEN_COUNT].create(&h);
     specimen_close(&s);
     destroy_everything(&h);
     return status;
@@ -203,16 +231,17 @@ START_TEST(each_refused_allocation_gives_a_status_and_no_leak)
         ck_assert((status == FORESIM_OK) == (heap.allocations < refused));
         ck_assert(status == FORESIM_OK || strstr(foresim_last_error(), "could not allocate"));
         /* Practice makes eight large robots in the same way. After the first two, skip ahead. */
-        if (_i == SPECIMEN_COUNT + 1 && heap.bytes > 40 << 20)
+        if ((size_t)_i == specimen_index("practice") && heap.bytes > 40 << 20)
             refused += 12;
     }
     ck_assert_int_eq(status, FORESIM_OK);
-    ck_assert_int_gt(heap.allocations, _i <= SPECIMEN_COUNT + 2 ? 5 : 30);
+    ck_assert_int_ge(heap.allocations,
+                     _i < SPECIMEN_COUNT ? 6 : jobs[_i - SPECIMEN_COUNT].least_allocations);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_refused_allocation_gives_a_status_and_no_leak, 0,
-                        SPECIMEN_COUNT + 4);
+                        SPECIMEN_COUNT + COUNT(jobs));
 }

@@ -1,78 +1,24 @@
-/* From the first call on, acting and planning make no allocation, lock, system call or thread. */
+/* From the first call on, acting, planning and learning make no allocation, lock, system call or
+ * thread. */
 #define _DEFAULT_SOURCE /* NOLINT: the feature macro for syscall */
 
+#include "forklift.h"
 #include "models.h"
 #include "plans.h"
+#include "ppo_lessons.h"
+#include "sealed_process.h"
 #include "specimens.h"
-#include "watched_heap.h"
 
 #include <dirent.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <pthread.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-typedef enum verdict {
-    STEADY,
-    FAILED,
-    ALLOCATED,
-    LOCKED,
-    CALLED_THE_SYSTEM,
-    UNWATCHED
-} verdict;
 
 enum {
     SIDE = 96,
     AREA = SIDE * SIDE,
     CROWD = 100
 };
-
-static volatile long locks;
-
-/* The linker sends the library's locks here. tests/abi checks that it imports no other kind. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
-int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
-
-int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex)
-{
-    locks++;
-    return __real_pthread_mutex_lock(mutex);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-/* From here on, any system call but the last kills the process. */
-static bool seal(void)
-{
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
-    };
-    const struct sock_fprog program = {COUNT(rules), rules};
-    return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
-}
-
-static verdict watch(bool (*work)(void *argument), void *argument)
-{
-    const pid_t child = fork();
-    if (child == 0) {
-        process_heap.allocations = locks = 0;
-        if (!seal())
-            _exit(UNWATCHED);
-        const bool worked = work(argument);
-        _exit(process_heap.allocations ? ALLOCATED : locks ? LOCKED : worked ? STEADY : FAILED);
-    }
-    int how;
-    EXPECT(waitpid(child, &how, 0) == child);
-    EXPECT(WIFEXITED(how) || WTERMSIG(how) == SIGSYS);
-    return WIFEXITED(how) ? (verdict)WEXITSTATUS(how) : CALLED_THE_SYSTEM;
-}
 
 static size_t count_threads(void)
 {
@@ -208,6 +154,45 @@ START_TEST(a_shared_terrain_rolls_and_is_searched_steadily)
 }
 END_TEST
 
+typedef struct forklift {
+    foresim_terrain *terrain;
+    foresim_pose_plan *plan;
+} forklift;
+
+/* Pallets are set down beside the route, and then the map rolls. */
+static bool manoeuvre(void *argument)
+{
+    static double poses[AREA];
+    const forklift *f = argument;
+    foresim_pose_summary summary;
+    size_t count = 0;
+    uint8_t fits = 0;
+    bool worked = send_forklift(f->plan) == FORESIM_OK;
+    for (uint32_t round = 0; round < 3; round++) {
+        const uint32_t pallet[4] = {18 + 4 * round, 2, 1, 1};
+        worked &= (round < 2 ? foresim_terrain_set_map(f->terrain, pallet, (uint8_t[]){1}, 1)
+                             : foresim_terrain_set_origin(f->terrain, 0.2, 0)) == FORESIM_OK &&
+                  foresim_terrain_update(f->terrain, 0) == FORESIM_OK;
+        while (foresim_pose_plan_solve(f->plan, 5000) == FORESIM_IN_PROGRESS) {
+        }
+        worked &= foresim_pose_plan_path(f->plan, poses, AREA, &count) == FORESIM_OK &&
+                  foresim_pose_plan_fits(f->plan, poses, 3, &fits, 1) == FORESIM_OK && fits &&
+                  foresim_pose_plan_get_summary(f->plan, &summary, sizeof summary) == FORESIM_OK &&
+                  summary.length > 9 && *foresim_pose_plan_explain(f->plan);
+    }
+    return worked;
+}
+
+START_TEST(a_body_is_planned_for_steadily)
+{
+    forklift f = {.terrain = depot_terrain(context)};
+    OK(create_forklift(f.terrain, &f.plan));
+    ck_assert_int_eq(watch(manoeuvre, &f), STEADY);
+    foresim_pose_plan_destroy(f.plan);
+    foresim_terrain_destroy(f.terrain);
+}
+END_TEST
+
 static bool walk_a_graph(void *plan)
 {
     uint32_t nodes[2];
@@ -273,6 +258,7 @@ END_TEST
 typedef struct search {
     foresim_robot *robot;
     foresim_mapper *mapper;
+    foresim_trainer *trainer;
     uint8_t *file;
 } search;
 
@@ -292,6 +278,9 @@ static bool search_and_save(void *argument)
         any |= foresim_robot_reset(s->robot, seed);
         any |= foresim_robot_run(s->robot, s->mapper);
         any |= foresim_robot_get_result(s->robot, NULL, 0, &result, sizeof result);
+        any |= foresim_trainer_look_back(s->trainer, s->mapper);
+        any |= foresim_trainer_rehearse(s->trainer);
+        any |= foresim_trainer_apply(s->trainer, 0.001F);
         frames += result.frames;
     }
     any |= foresim_mapper_save(s->mapper, s->file, FILE_SIZE, &size);
@@ -299,7 +288,7 @@ static bool search_and_save(void *argument)
     return any == FORESIM_OK && frames > 50;
 }
 
-START_TEST(a_mapper_searches_steadily)
+START_TEST(a_mapper_searches_and_learns_steadily)
 {
     foresim_room *house;
     foresim_predictor *predictor;
@@ -314,11 +303,54 @@ START_TEST(a_mapper_searches_steadily)
                                               config.class_names, 0};
     OK(foresim_predictor_create(context, &classes, &predictor));
     OK(foresim_mapper_create(predictor, &config, &s.mapper));
+    const foresim_hindsight_config hindsight = {sizeof hindsight, .replay_size = 256};
+    OK(foresim_trainer_create_hindsight(predictor, &hindsight, &s.trainer));
     ck_assert_int_eq(watch(search_and_save, &s), STEADY);
+    foresim_trainer_destroy(s.trainer);
     foresim_mapper_destroy(s.mapper);
     foresim_predictor_destroy(predictor);
     foresim_robot_destroy(s.robot);
     foresim_room_destroy(house);
+}
+END_TEST
+
+static bool study(void *argument)
+{
+    const specimen *s = argument;
+    double distance;
+    while (foresim_trainer_study(s->trainer, NULL) == FORESIM_IN_PROGRESS) {
+    }
+    return foresim_trainer_study(s->trainer, NULL) == FORESIM_OK &&
+           foresim_demos_measure(s->demos, 0, s->plan, &distance) == FORESIM_OK;
+}
+
+static bool practise(void *argument)
+{
+    const specimen *s = argument;
+    return foresim_trainer_practise(s->trainer, NULL) == FORESIM_OK;
+}
+
+START_TEST(a_study_and_a_practice_run_steadily)
+{
+    specimen s;
+    OK(specimen_open(context, specimen_index(_i ? "practice" : "site"), &s));
+    ck_assert_int_eq(watch(_i ? practise : study, &s), STEADY);
+    specimen_close(&s);
+}
+END_TEST
+
+static bool take_a_lesson(void *lessons)
+{
+    return learn_by_ppo(lessons) == FORESIM_OK;
+}
+
+START_TEST(ppo_follows_its_curriculum_steadily)
+{
+    foresim_context *without_blis = context_with(1, FORESIM_CPU_BEST, FORESIM_PRODUCTS_OWN);
+    ppo_lessons lessons = open_ppo_lessons(without_blis);
+    ck_assert_int_eq(watch(take_a_lesson, &lessons), STEADY);
+    close_ppo_lessons(&lessons);
+    foresim_context_destroy(without_blis);
 }
 END_TEST
 
@@ -328,7 +360,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_kind_of_model_answers_steadily, 0, SPECIMEN_COUNT);
     tcase_add_test(tests, a_changing_map_is_replanned_steadily);
     tcase_add_loop_test(tests, a_shared_terrain_rolls_and_is_searched_steadily, 0, 2);
+    tcase_add_test(tests, a_body_is_planned_for_steadily);
     tcase_add_test(tests, a_graph_is_planned_steadily);
     tcase_add_test(tests, a_crowd_of_the_default_size_plays_steadily);
-    tcase_add_test(tests, a_mapper_searches_steadily);
+    tcase_add_test(tests, a_mapper_searches_and_learns_steadily);
+    tcase_add_loop_test(tests, a_study_and_a_practice_run_steadily, 0, 2);
+    tcase_add_test(tests, ppo_follows_its_curriculum_steadily);
 }

@@ -1,6 +1,6 @@
 /*
- * A program of version 1.0: it is built against that release's header, and linked to today's shared
- * library. The answers hold on every machine, and change only with an upgrade step in the
+ * A program of each release: it is built against that release's header, and linked to today's
+ * shared library. The answers hold on every machine, and change only with an upgrade step in the
  * changelog.
  */
 #include "specimens.h"
@@ -17,6 +17,17 @@ enum {
 };
 
 static const double known_answers[SPECIMEN_COUNT][SPECIMEN_ANSWERS] = {
+#if MINOR_VERSION >= 1
+    {-6.218365, -5.775441, -6.217222, -7.283354, -6.966475, -6.501434, -6.934045, -7.371403},
+    {-6.285725, -5.940106, -6.213224, -7.16096, -7.041806, -6.667472, -6.794727, -7.005212},
+    {0.1717228, 0.001650476, -0.02980184, 0.07671285, -0.003160596, 0.06560671, 0.02159412,
+     0.02748101},
+    {-0.3058699, 0.3119738, 0.09525292, -0.1055507, -0.4105379, 0.4186374, 0.1116543, -0.1296306},
+    {0.6865117, -0.1398782, -0.1428343, 0.759408, 0.727016, -0.09650899, -0.1289095, 0.7651713},
+    {3.058235, 0.1870024, -0.06068342, -0.05090702, 3.043904, 0.2285184, -0.1189233, -0.04278386},
+    {0.25, 0.75, 0.1721104, 23.36655, 1.5, 0.9000001, 1, 0},
+    {0.25, 0.75, 0.007564541, 1.004339, 1.5, 0.9000001, 1, 0},
+#endif
     {-6.248796, -6.29164, -6.835239, -7.550174, -6.605823, -6.401842, -6.784101, -7.306007},
     {0.0914389, 0.101077, 0.08953918, 0.0878554, 0.07912757, 0.07432696, 0.06811944, 0.05404619},
     {0.09933125, 0.118756, 0.1209599, 0.1262295, 0.1246302, 0.1233869, 0.1142871, 0.1217185},
@@ -62,8 +73,8 @@ START_TEST(a_model_gives_its_answers_on_every_tier)
 }
 END_TEST
 
-/* Whether `after` has the same bits, with zeros put among them if it may have grown. */
-static bool is_kept(foresim_tensor before, foresim_tensor after, bool may_grow)
+/* Whether `after` has the same bits, with only zeros put among them. */
+static bool is_among_zeros(foresim_tensor before, foresim_tensor after)
 {
     size_t matched = 0;
     for (size_t i = 0; i < after.bytes; i += sizeof(float)) {
@@ -71,44 +82,89 @@ static bool is_kept(foresim_tensor before, foresim_tensor after, bool may_grow)
         if (matched < before.bytes &&
             same_bits(value, (const char *)before.data + matched, sizeof(float)))
             matched += sizeof(float);
-        else if (!may_grow || !same_bits(value, &(float){0}, sizeof(float)))
+        else if (!same_bits(value, &(float){0}, sizeof(float)))
             return false;
     }
     return matched == before.bytes;
 }
 
-START_TEST(a_checkpoint_is_restored_whole)
+/* Expect all the metadata and tensors of `stored` in the file at `path`. */
+static void expect_kept(const foresim_archive *stored, const char *path, bool may_grow)
 {
-    specimen s;
-    foresim_archive *stored;
-    OK(specimen_open(context, (size_t)_i, &s));
-    const size_t length = foresim_trainer_gradient_length(s.trainer);
-    const float *zeros = scratch(length, sizeof *zeros);
-    if (s.planner)
-        OK(foresim_planner_set_weights(s.planner, zeros, length));
-    if (s.policy)
-        OK(foresim_policy_set_weights(s.policy, zeros, length));
-    OK(foresim_archive_load_file(context, specimen_path(specimen_name((size_t)_i), "checkpoint"),
-                                 &stored));
-    OK(foresim_trainer_restore(s.trainer, stored));
-    expect_known_answers(&s, (size_t)_i);
-
     foresim_archive *again;
-    OK(foresim_trainer_save_file(s.trainer, NULL, temporary_path("again")));
-    OK(foresim_archive_load_file(context, temporary_path("again"), &again));
-    ck_assert_str_eq(foresim_archive_value(again, "updates"), "3");
+    OK(foresim_archive_load_file(context, path, &again));
+    for (size_t i = 0; foresim_archive_key(stored, i); i++) {
+        const char *key = foresim_archive_key(stored, i);
+        if (strcmp(key, "checksum") != 0)
+            ck_assert_str_eq(foresim_archive_value(again, key), foresim_archive_value(stored, key));
+    }
     for (size_t i = 0; foresim_archive_name(stored, i); i++) {
+        const char *name = foresim_archive_name(stored, i);
         foresim_tensor before;
         foresim_tensor after;
-        OK(foresim_archive_tensor(stored, foresim_archive_name(stored, i), &before, sizeof before));
-        OK(foresim_archive_tensor(again, foresim_archive_name(stored, i), &after, sizeof after));
-        EXPECT(is_kept(before, after, strcmp(specimen_name((size_t)_i), "mapper") == 0));
+        OK(foresim_archive_tensor(stored, name, &before, sizeof before));
+        OK(foresim_archive_tensor(again, name, &after, sizeof after));
+        ck_assert_msg(may_grow ? is_among_zeros(before, after)
+                               : before.bytes == after.bytes &&
+                                     same_bits(before.data, after.data, before.bytes),
+                      "%s has changed", name);
     }
     foresim_archive_destroy(again);
+}
+
+/* So that what the model has after a restore can have come only from the checkpoint. */
+static void erase_model(const specimen *s, const foresim_archive *checkpoint)
+{
+    const size_t length = foresim_trainer_gradient_length(s->trainer);
+    const float *zeros = scratch(length, sizeof *zeros);
+    if (s->planner)
+        OK(foresim_planner_set_weights(s->planner, zeros, length));
+    if (s->policy)
+        OK(foresim_policy_set_weights(s->policy, zeros, length));
+#if MINOR_VERSION >= 1
+    if (s->predictor)
+        OK(foresim_predictor_set_weights(s->predictor, zeros, length));
+#endif
+    const char *apart = s->planner ? "site0.fields" : "observation.scale"; /* From the weights. */
+    foresim_tensor tensor;
+    if (foresim_archive_tensor(checkpoint, apart, &tensor, sizeof tensor) != FORESIM_OK)
+        return;
+    const size_t count = (size_t)tensor.bytes / sizeof *zeros;
+    zeros = scratch(count, sizeof *zeros);
+    OK(s->planner ? foresim_planner_set_tensor(s->planner, apart, zeros, count)
+                  : foresim_policy_set_tensor(s->policy, apart, zeros, count));
+}
+
+START_TEST(a_checkpoint_is_restored_whole)
+{
+    const size_t index = (size_t)_i;
+    specimen s;
+    foresim_archive *stored;
+    OK(specimen_open(context, index, &s));
+    OK(foresim_archive_load_file(context, specimen_file(index, "checkpoint"), &stored));
+    ck_assert_str_ne(foresim_archive_value(stored, "updates"), "0");
+    erase_model(&s, stored);
+    OK(foresim_trainer_restore(s.trainer, stored));
+    expect_known_answers(&s, index);
+    OK(foresim_trainer_save_file(s.trainer, NULL, temporary_path("again")));
+    expect_kept(stored, temporary_path("again"), strcmp(specimen_name(index), "mapper") == 0);
     foresim_archive_destroy(stored);
     specimen_close(&s);
 }
 END_TEST
+
+#if MINOR_VERSION >= 1
+START_TEST(a_mappers_map_is_restored_whole)
+{
+    specimen s;
+    OK(specimen_open(context, specimen_index("hindsight"), &s));
+    OK(foresim_mapper_restore(s.mapper, s.map));
+    OK(foresim_mapper_save_file(s.mapper, temporary_path("again")));
+    expect_kept(s.map, temporary_path("again"), false);
+    specimen_close(&s);
+}
+END_TEST
+#endif
 
 static void mix(uint64_t *hash, const void *bytes, size_t size)
 {
@@ -172,5 +228,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_model_gives_its_answers_on_every_tier, 0, SPECIMEN_COUNT);
     tcase_add_loop_test(tests, a_checkpoint_is_restored_whole, 0, SPECIMEN_COUNT);
+#if MINOR_VERSION >= 1
+    tcase_add_test(tests, a_mappers_map_is_restored_whole);
+#endif
     tcase_add_test(tests, fields_and_routes_without_a_model_have_the_same_bits);
 }

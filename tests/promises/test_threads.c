@@ -1,7 +1,9 @@
-/* Threads that share a model, a field or a terrain. `./run hosts` adds ThreadSanitizer. */
+/* Threads that share a model, a field, a terrain or a graph. `./run hosts` adds ThreadSanitizer. */
 #include "base/threads.h"
+#include "forklift.h"
 #include "models.h"
 #include "plans.h"
+#include "uncounted_context.h"
 
 enum {
     THREADS = 4,
@@ -12,16 +14,6 @@ enum {
     SIDE = 64,
     AREA = SIDE * SIDE
 };
-
-/* The counted allocator is not for threads. */
-static foresim_context *uncounted_context(uint32_t threads)
-{
-    CONFIG(context_config, config);
-    config.threads = threads;
-    foresim_context *made;
-    OK(foresim_context_create(&config, &made));
-    return made;
-}
 
 static void run_together(void (*run)(void *job), void *jobs, size_t job_size)
 {
@@ -212,61 +204,83 @@ START_TEST(threads_search_one_terrain)
 }
 END_TEST
 
-START_TEST(the_pool_prices_a_terrain_as_one_thread_does)
+typedef struct manoeuvring {
+    foresim_terrain *terrain;
+    foresim_status any;
+    size_t count;
+    double poses[AREA];
+} manoeuvring;
+
+static void manoeuvre(void *argument)
 {
-    const size_t side = 260;
-    const size_t area = side * side;
-    uint8_t *walls = scratch(area, 1);
-    for (size_t i = 0; i < area; i++)
-        walls[i] = below(200) == 0;
-    float *costs = scratch(2 * area, 8 * sizeof *costs);
-    for (uint32_t i = 0; i < 2; i++) {
-        foresim_context *own = uncounted_context(1 + 2 * i);
-        CONFIG(costs_config, network);
-        foresim_plan_config config = plan_config((uint32_t)side, (uint32_t)side);
-        config.radius = 1.2;
-        foresim_planner *planner;
-        foresim_plan *plan;
-        OK(foresim_planner_create_costs(own, &network, &planner));
-        const size_t count = foresim_planner_weight_count(planner);
-        float *weights = scratch(count, sizeof *weights);
-        for (size_t j = 0; j < count; j++)
-            weights[j] = 0.03F * (float)(j % 7) - 0.09F;
-        OK(foresim_planner_set_weights(planner, weights, count));
-        OK(foresim_plan_create(planner, &config, &plan));
-        OK(foresim_plan_set_map(plan, NULL, walls, area));
-        trip(plan, 9, 9, 9, 9);
-        OK(foresim_plan_costs(plan, costs + 8 * area * i, 8 * area));
-        foresim_plan_destroy(plan);
-        foresim_planner_destroy(planner);
-        foresim_context_destroy(own);
-    }
-    ck_assert(same_bits(costs, costs + 8 * area, 8 * area * sizeof *costs));
+    manoeuvring *job = argument;
+    foresim_pose_plan *plan = NULL;
+    job->any = create_forklift(job->terrain, &plan);
+    job->any |= send_forklift(plan);
+    job->any |= foresim_pose_plan_solve(plan, 0);
+    job->any |= foresim_pose_plan_path(plan, job->poses, AREA, &job->count);
+    foresim_pose_plan_destroy(plan);
+}
+
+START_TEST(threads_plan_for_bodies_on_one_terrain)
+{
+    foresim_context *shared = uncounted_context(1);
+    foresim_terrain *terrain = depot_terrain(shared);
+    manoeuvring *jobs = scratch(THREADS + 1, sizeof *jobs);
+    manoeuvring *alone = jobs + THREADS;
+    for (size_t i = 0; i <= THREADS; i++)
+        jobs[i].terrain = terrain;
+    run_together(manoeuvre, jobs, sizeof *jobs);
+    manoeuvre(alone);
+    ck_assert(alone->any == FORESIM_OK && alone->count > 90);
+    for (size_t i = 0; i < THREADS; i++)
+        ck_assert(same_bits(&jobs[i], alone, sizeof *jobs));
+    foresim_terrain_destroy(terrain);
+    foresim_context_destroy(shared);
 }
 END_TEST
 
-START_TEST(the_pool_trains)
+typedef struct touring {
+    foresim_graph *graph;
+    const float *rewards;
+    uint32_t start;
+    foresim_status any;
+    size_t count;
+} touring;
+
+static void go_round_to_node_0(void *argument)
 {
-    foresim_context *pooled = uncounted_context(THREADS);
-    foresim_policy *policy = small_policy(pooled, 1, 0);
-    foresim_env *env = training_env(pooled, 16, 10);
-    const float *before = weights_of(policy);
-    CONFIG(actor_critic_config, config);
-    config.slots = 16;
-    foresim_trainer *trainer;
-    OK(foresim_trainer_create_actor_critic(policy, &config, &trainer));
-    for (uint64_t batch = 0; batch < 5; batch++) {
-        OK(foresim_env_reset(env, FORESIM_ALL_SLOTS, batch));
-        OK(foresim_trainer_collect(trainer, env));
-        OK(foresim_trainer_backward(trainer));
-        OK(foresim_trainer_apply(trainer, 0.01F));
+    touring *job = argument;
+    foresim_graph_trip *trip = NULL;
+    uint32_t nodes[CROWD];
+    job->any = foresim_graph_trip_create(job->graph, &trip);
+    job->any |= foresim_graph_trip_set_ends(trip, job->start, 0);
+    job->any |= foresim_graph_trip_solve(trip, job->rewards, CROWD, 0);
+    job->any |= foresim_graph_trip_path(trip, nodes, CROWD, &job->count, &(double){0});
+    foresim_graph_trip_destroy(trip);
+}
+
+START_TEST(threads_take_trips_on_one_graph)
+{
+    uint32_t offsets[CROWD + 1] = {0};
+    uint32_t ring[CROWD];
+    float rewards[CROWD];
+    for (uint32_t i = 0; i < CROWD; i++) {
+        offsets[i + 1] = i + 1;
+        ring[i] = (i + 1) % CROWD;
+        rewards[i] = -1;
     }
-    ck_assert(!same_bits(before, weights_of(policy),
-                         foresim_policy_weight_count(policy) * sizeof *before));
-    foresim_trainer_destroy(trainer);
-    foresim_env_destroy(env);
-    foresim_policy_destroy(policy);
-    foresim_context_destroy(pooled);
+    foresim_context *shared = uncounted_context(1);
+    foresim_graph *graph;
+    OK(foresim_graph_create(shared, offsets, COUNT(offsets), ring, CROWD, &graph));
+    touring jobs[THREADS];
+    for (uint32_t i = 0; i < THREADS; i++)
+        jobs[i] = (touring){.graph = graph, .rewards = rewards, .start = 1 + i};
+    run_together(go_round_to_node_0, jobs, sizeof *jobs);
+    for (size_t i = 0; i < THREADS; i++)
+        ck_assert(jobs[i].any == FORESIM_OK && jobs[i].count == CROWD - i);
+    foresim_graph_destroy(graph);
+    foresim_context_destroy(shared);
 }
 END_TEST
 
@@ -325,7 +339,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_thousand_agents_act_as_single_calls_on_a_shared_policy_do);
     tcase_add_test(tests, threads_read_one_field_and_plan_with_one_planner);
     tcase_add_loop_test(tests, threads_search_one_terrain, 0, 2);
-    tcase_add_test(tests, the_pool_prices_a_terrain_as_one_thread_does);
-    tcase_add_test(tests, the_pool_trains);
+    tcase_add_test(tests, threads_plan_for_bodies_on_one_terrain);
+    tcase_add_test(tests, threads_take_trips_on_one_graph);
     tcase_add_test(tests, mappers_that_share_a_predictor_search_as_they_do_alone);
 }

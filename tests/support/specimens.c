@@ -14,7 +14,8 @@ enum {
 
 const uint8_t specimen_walls[AREA] = {[18] = 1, [19] = 1, [20] = 1, [28] = 1, [45] = 1};
 
-foresim_status open_planner(foresim_context *owner, const char *path, double resolution, specimen *s)
+foresim_status open_planner(foresim_context *owner, const char *path, double resolution,
+                            specimen *s)
 {
     foresim_plan_config config;
     TRY(foresim_plan_config_init(&config, sizeof config));
@@ -102,6 +103,14 @@ const char *specimen_name(size_t index)
 {
     const char *release;
     return find_kind(index, &release)->name;
+}
+
+size_t specimen_index(const char *name)
+{
+    size_t index = 0;
+    while (index < SPECIMEN_COUNT && strcmp(specimen_name(index), name) != 0)
+        index++;
+    return index;
 }
 
 const char *released_path(const char *release, const char *name, const char *extension)

@@ -47,17 +47,24 @@ typedef struct specimen {
 } specimen;
 
 const char *specimen_name(size_t index);
+size_t specimen_index(const char *name);
 
 /* A specimen's own file, and any file of 1.0's. The path lasts until the next call of either. */
 const char *specimen_file(size_t index, const char *extension);
 const char *specimen_path(const char *name, const char *extension);
 
-/* Load a model, and make its plan, agent or mapper, and its trainer. Close it even after a failure. */
+/* Load a model, and make its plan, agent or mapper, and its trainer. Close it even after a failure.
+ */
 foresim_status specimen_open(foresim_context *owner, size_t index, specimen *s);
 void specimen_close(const specimen *s);
 
 /* Plan, act, imagine or search on fixed inputs. */
 foresim_status specimen_answer(const specimen *s, float answers[SPECIMEN_ANSWERS]);
+
+#if MINOR_VERSION >= 1
+/* For the specimen's predictor, with settings that suit the saved map. */
+foresim_status specimen_create_mapper(specimen *s);
+#endif
 
 /* From 0 to 1, and the same on every machine. */
 void specimen_noise(uint64_t seed, float *values, size_t count);

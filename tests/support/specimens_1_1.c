@@ -54,16 +54,21 @@ static foresim_status open_ppo(foresim_context *owner, const char *path, specime
     return foresim_trainer_create_ppo(s->policy, &config, &s->trainer);
 }
 
-static foresim_status open_mapper(foresim_context *owner, const char *path, specimen *s)
+foresim_status specimen_create_mapper(specimen *s)
 {
     foresim_mapper_config config;
     TRY(foresim_mapper_config_init(&config, sizeof config));
     config.cell_size = 0.25;
     config.size = MAP_SIDE * config.cell_size;
     config.match_scans = 0;
+    return foresim_mapper_create(s->predictor, &config, &s->mapper);
+}
+
+static foresim_status open_mapper(foresim_context *owner, const char *path, specimen *s)
+{
     TRY(foresim_predictor_load_file(owner, path, &s->predictor));
     TRY(foresim_archive_load_file(owner, released_path("v1.1", "map", "safetensors"), &s->map));
-    return foresim_mapper_create(s->predictor, &config, &s->mapper);
+    return specimen_create_mapper(s);
 }
 
 static foresim_status open_hindsight(foresim_context *owner, const char *path, specimen *s)
@@ -105,13 +110,12 @@ static foresim_status open_practice(foresim_context *owner, const char *path, sp
 }
 
 const specimen_kind kinds_of_1_1[SPECIMENS_OF_1_1] = {
-    {"metres", open_metres},       {"site", open_site},
-    {"ppo-continuous", open_ppo},  {"ppo-branches", open_ppo},
-    {"org-deep", open_policy},     {"mapper-distances", open_policy},
+    {"metres", open_metres},       {"site", open_site},         {"ppo-continuous", open_ppo},
+    {"ppo-branches", open_ppo},    {"org-deep", open_policy},   {"mapper-distances", open_policy},
     {"hindsight", open_hindsight}, {"practice", open_practice},
 };
 
-/* For each of two classes: the place to look at, its chance, and the sum of all chances. */
+/* For a class that the map lacks and one that it has: the goal, its chance, and all chances. */
 foresim_status search_saved_map(const specimen *s, float *answers)
 {
     static float chances[MAP_SIDE * MAP_SIDE];
