@@ -33,9 +33,9 @@ foresim_context *context;
 static fuzz_target *chosen;
 static const char *folder;
 
-void give_up(void)
+void give_up(const char *requirement)
 {
-    (void)fprintf(stderr, "A requirement failed. The last error: %s\n", foresim_last_error());
+    (void)fprintf(stderr, "Required: %s\nThe last error: %s\n", requirement, foresim_last_error());
     abort();
 }
 

@@ -10,13 +10,9 @@ extern foresim_context *context;
 /* Write a file in the fuzzer's own folder. The path lasts until the next call. */
 const char *write_input(const char *name, const void *bytes, size_t size);
 
-_Noreturn void give_up(void);
+_Noreturn void give_up(const char *requirement);
 
-static inline void require(int condition)
-{
-    if (!condition)
-        give_up();
-}
+#define require(condition) ((condition) ? (void)0 : give_up(#condition))
 
 /* Whether an input was accepted. A refusal must have left a message. */
 int accepted(foresim_status status);
