@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(foresim_planner CXX)
 
-find_package(foresim 1 REQUIRED)
+find_package(foresim 1.1 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ros REQUIRED IMPORTED_TARGET roscpp nav_msgs)
 
