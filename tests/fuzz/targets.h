@@ -10,13 +10,9 @@ extern foresim_context *context;
 /* Write a file in the fuzzer's own folder. The path lasts until the next call. */
 const char *write_input(const char *name, const void *bytes, size_t size);
 
-_Noreturn void give_up(void);
+_Noreturn void give_up(const char *requirement);
 
-static inline void require(int condition)
-{
-    if (!condition)
-        give_up();
-}
+#define require(condition) ((condition) ? (void)0 : give_up(#condition))
 
 /* Whether an input was accepted. A refusal must have left a message. */
 int accepted(foresim_status status);
@@ -26,8 +22,8 @@ void spoil(uint8_t *target, size_t length, const uint8_t *bytes, size_t size);
 
 typedef void fuzz_target(const uint8_t *bytes, size_t size);
 
-fuzz_target fuzz_mapper, fuzz_models, fuzz_snapshots;
+fuzz_target fuzz_mapper, fuzz_poses, fuzz_models, fuzz_snapshots;
 fuzz_target fuzz_ros_map, fuzz_image, fuzz_movingai_map, fuzz_scenario, fuzz_trips, fuzz_pose_log,
-    fuzz_episodes, fuzz_room;
+    fuzz_columns, fuzz_episodes, fuzz_errands, fuzz_room;
 
 #endif
