@@ -1,4 +1,4 @@
-"""The README's animation: one search in a generated house, by frontier search and by imagination.
+"""The manual's animation: one search in a generated house, by frontier search and by imagination.
 
 The search is a typical one. Of the first 101 searches for small things in which both succeed, it is
 the one whose two lengths are nearest, by ratio, to their medians.

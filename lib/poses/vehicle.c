@@ -127,13 +127,27 @@ static bool obeys_masks(const fs_layers *layers, fs_point from, fs_point to)
             fs_line_obeys_masks(layers, fs_line_between(fs_cell_under(from, layers->bounds), end)));
 }
 
+static bool is_within(fs_box map, fs_point at, double inset)
+{
+    return at.x >= inset && at.y >= inset && at.x < map.right - inset && at.y < map.bottom - inset;
+}
+
+/* An arc bows out from its chord by no more than its sagitta. */
+static bool origin_stays_on_map(fs_box map, fs_point from, fs_motion motion, fs_point to)
+{
+    const double sagitta = fabs(motion.length * motion.turn) / 8;
+    return is_within(map, from, sagitta) && is_within(map, to, sagitta);
+}
+
 fs_stretch fs_vehicle_drive(fs_vehicle *vehicle, const fs_se2 *from, fs_motion motion,
                             const fs_se2 *to, double most)
 {
     fs_sweep *sweep = &vehicle->sweep;
     const fs_stretch refused = {.from = *from, .motion = motion, .cost = HUGE_VAL};
     vehicle->pieces_driven++;
-    if (!obeys_masks(&sweep->terrain->layers, from->at, to->at))
+    const fs_layers *layers = &sweep->terrain->layers;
+    if (!origin_stays_on_map(layers->bounds, from->at, motion, to->at) ||
+        !obeys_masks(layers, from->at, to->at))
         return refused;
     const double cost =
         fs_vehicle_open_cost(vehicle, motion, fs_ground_rate(&vehicle->ground, from->at, to->at));

@@ -149,17 +149,6 @@ static void roll_map(script *s, host *h)
     }
 }
 
-/* A body's origin may pass over the map's edge, where no pose is said to fit. */
-static bool is_well_on_map(const host *h, const double *position)
-{
-    const double dx = position[0] - h->map.origin_x;
-    const double dy = position[1] - h->map.origin_y;
-    const double yaw = h->map.origin_yaw;
-    const double x = (dx * cos(yaw) + dy * sin(yaw)) / h->cell;
-    const double y = (dy * cos(yaw) - dx * sin(yaw)) / h->cell;
-    return x > 0.1 && y > 0.1 && x < h->map.width - 0.6 && y < h->map.height - 0.6;
-}
-
 /* What poses.h promises of any route. Positions far from the origin are rounded. */
 static void check_route(const host *h, const double *poses, size_t count)
 {
@@ -170,7 +159,7 @@ static void check_route(const host *h, const double *poses, size_t count)
     for (const double *pose = poses; pose <= last; pose += 4) {
         uint8_t fits = 0;
         require(accepted(foresim_pose_plan_fits(h->plan, pose, 3, &fits, 1)));
-        require(fits || !is_well_on_map(h, pose) || rounding > 2e-6 * h->cell);
+        require(fits || rounding > 2e-6 * h->cell);
         require(fabs(pose[2]) <= PI);
         require(pose[3] == 1 || (pose[3] == -1 && h->driving.reverses) ||
                 (pose[3] == 0 && (h->driving.turning_radius == 0 || count == 1)));

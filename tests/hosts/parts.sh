@@ -65,14 +65,14 @@ check_experiments() {
 check_abi() {
     need_python python tests/requirements.txt
     CC=gcc compile debug -Dbuildtype=debug -Dblis=disabled -Dformats=enabled -Dtests=disabled
-    FORESIM_BUILD=$build/debug "$build/python/bin/pytest" --quiet tests/abi/v1
+    FORESIM_BUILD=$build/debug "$build/python/bin/pytest" --quiet tests/abi/frozen
 }
 
 check_threads() {
     CC=clang configure threads -Dblis=disabled -Dformats=disabled -Dtests=enabled \
         -Ddefault_library=static -Doptimization=1 -Ddebug=true -Db_sanitize=thread -Db_lundef=false
-    quietly ninja -C "$build/threads" tests/test_base tests/test_threads
-    unrandomised meson test -C "$build/threads" --no-rebuild --print-errorlogs base threads
+    quietly ninja -C "$build/threads" tests/test_base tests/test_pool tests/test_threads
+    unrandomised meson test -C "$build/threads" --no-rebuild --print-errorlogs base pool threads
 }
 
 check_fuzz() {
