@@ -165,6 +165,14 @@ void draw_trip_past(const foresim_plan *plan, area aisle, bool is_against, uint6
     must(foresim_plan_to_positions(plan, cells, ends, 4));
 }
 
+/* A robot that localises on this map would not place itself in a wall. */
+static bool is_free_at(const site *s, const foresim_plan *plan, const double position[2])
+{
+    int32_t cell[2];
+    must(foresim_plan_to_cells(plan, position, cell, 2));
+    return cell[0] >= 0 && s->contents->occupancy[cell[1] * WIDTH + cell[0]] == 0;
+}
+
 void write_drive(const site *s, foresim_plan *habit, const area *aisle, uint64_t seed,
                  const char *path)
 {
@@ -184,9 +192,12 @@ void write_drive(const site *s, foresim_plan *habit, const area *aisle, uint64_t
     for (size_t i = 0; i < (r.count - 1) * POSES_A_MOVE; i++) {
         const double *from = r.points + i / POSES_A_MOVE * 2;
         const double share = (double)(i % POSES_A_MOVE) / POSES_A_MOVE;
-        const double x = from[0] + share * (from[2] - from[0]) + noise(&seed);
-        const double y = from[1] + share * (from[3] - from[1]) + noise(&seed);
-        (void)fprintf(file, "%.1f,%.3f,%.3f\n", 0.1 * (double)i, x, y);
+        const double exact[2] = {from[0] + share * (from[2] - from[0]),
+                                 from[1] + share * (from[3] - from[1])};
+        double noisy[2] = {exact[0] + noise(&seed), exact[1]};
+        noisy[1] += noise(&seed);
+        const double *logged = is_free_at(s, habit, noisy) ? noisy : exact;
+        (void)fprintf(file, "%.1f,%.3f,%.3f\n", 0.1 * (double)i, logged[0], logged[1]);
     }
     const bool failed = ferror(file);
     if (fclose(file) != 0 || failed)

@@ -248,6 +248,8 @@ static json_t *describe(foresim_context *context, const options *o)
     static const char *const logs[] = {".csv", ".tsv", ".txt", ".tum", ".log", ".dat", NULL};
     static const char *const rooms[] = {".json", NULL};
     const char *path = o->file;
+    if (has_extension(path, (const char *const[]){".bag", ".db3", ".mcap", NULL}))
+        fail("%s: is a ROS bag; read it with the Python package's PoseLog.read", path);
     const bool is_map = has_extension(path, maps);
     if (o->occupied_from && !is_map)
         fail("%s: is not a map, so it takes no --occupied-from", path);

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define OVER_A_TURN 6.3 /* A yaw beyond this is most likely in degrees. */
+
 typedef enum command {
     COMMAND_DEMO,
     COMMAND_INFO,

@@ -157,17 +157,26 @@ static double *yaws_of_list(const planning *p, const foresim_trip_list *list)
 {
     const size_t rows = foresim_trip_list_count(list);
     double *yaws = allocate(rows, 2 * sizeof *yaws);
-    size_t missing = 0;
+    size_t missing[2] = {0};
+    size_t large = 0;
     for (size_t i = 0; i < rows; i++) {
         const foresim_trip_row *row = foresim_trip_list_get(list, i);
         yaws[2 * i] = row->from_yaw;
         yaws[2 * i + 1] = row->to_yaw;
-        missing += isnan(row->from_yaw) != 0;
+        missing[0] += isnan(row->from_yaw) != 0;
+        missing[1] += isnan(row->to_yaw) != 0;
+        large += fabs(row->from_yaw) > OVER_A_TURN || fabs(row->to_yaw) > OVER_A_TURN;
     }
-    if (missing > 0)
+    if (missing[0] > 0)
         note("%s: from_yaw is missing in %zu of %zu trips, which start with a yaw of 0 if "
              "the body fits so",
-             p->o->trips, missing, rows);
+             p->o->trips, missing[0], rows);
+    if (missing[1] == rows)
+        note("%s: has no to_yaw, so any heading will do at the goals", p->o->trips);
+    if (large > 0)
+        note(
+            "%s: %zu of %zu trips have a yaw of over a turn; yaws are read as radians, not degrees",
+            p->o->trips, large, rows);
     return yaws;
 }
 

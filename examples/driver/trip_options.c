@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OVER_A_TURN 6.3 /* A whole turn, as it may be rounded. */
 #define FOOTPRINT_FORMS "X,Y,X,Y,... or [[X, Y], [X, Y], ...]"
 
 static void read_pose(const given *g, option_id id, double pose[3])

@@ -67,7 +67,7 @@ const char usage_of_options[] =
     "  --reverse on|off          whether it may drive backward (default on)\n"
     "  --reverse-factor F        how many times dearer that is (default 1.5)\n"
     "  --margin M                the gap that it keeps from walls where it can (default 0.05)\n"
-    "  --states N                the most poses that a search may try (default 262144)\n"
+    "  --states N                the most poses that a search may try (default 131072)\n"
     "\n"
     "  --seed N     the seed of every random draw (default 0)\n"
     "  --threads N  never changes a result (default: all cores)\n"

@@ -21,7 +21,10 @@ typedef struct foresim_pose_plan_config {
     uint32_t struct_size;
     uint32_t reverses; /**< 1, the default, lets it drive backward. */
 
-    /** The least radius on which its origin can turn. With 0, the default, it turns on the spot. */
+    /**
+     * The least radius on which its origin can turn, up to four times the map's diagonal. With 0,
+     * the default, it turns on the spot.
+     */
     double turning_radius;
 
     /** Multiplies the cost of driving backward. 1 to 1,000. Default 1.5. */

@@ -130,7 +130,7 @@ static foresim_status missing_column(const ff_csv *closest, size_t found)
     while (found > 0 && closest->positions[column] != SIZE_MAX)
         column++;
     if (found == 0)
-        return FF_MALFORMED("has no header line that names the columns, such as '%s'",
+        return FF_MALFORMED("has no header line that names the columns, such as '%s' with no unit",
                             closest->names[0]);
     return FF_MALFORMED("line %zu: the header lacks the column '%s'", closest->line,
                         closest->names[column]);

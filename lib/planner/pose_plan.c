@@ -5,8 +5,8 @@
 
 #include <foresim/poses.h>
 
-#define LEAST_SPACING 1e-3        /* In cells. */
-#define MOST_TURNING_RADIUS 65536 /* Likewise. */
+#define LEAST_SPACING 1e-3    /* In cells. */
+#define MOST_TURNING_RADIUS 4 /* In diagonals of the map. */
 
 /* A stop as the host gave it, which outlasts a move of the terrain's origin. */
 typedef struct given_stop {
@@ -40,10 +40,17 @@ foresim_status foresim_pose_plan_config_init(foresim_pose_plan_config *config, s
     return fs_struct_write("config", config, size, &defaults, sizeof defaults);
 }
 
-static foresim_status check_config(const foresim_pose_plan_config *config, double resolution)
+static foresim_status check_config(const foresim_pose_plan_config *config, const fs_layers *layers)
 {
+    const double resolution = layers->frame.resolution;
     FS_REQUIRE_FIELD(config, reverses, 0, 1);
-    FS_REQUIRE_FIELD(config, turning_radius, 0, MOST_TURNING_RADIUS * resolution);
+    FS_REQUIRE_FIELD(config, turning_radius, 0, HUGE_VAL);
+    const double diagonal = hypot(layers->bounds.right, layers->bounds.bottom) * resolution;
+    if (config->turning_radius > MOST_TURNING_RADIUS * diagonal)
+        return FS_FAIL(
+            FORESIM_ERROR_ARGUMENT,
+            "turning_radius is %s, and the map's diagonal only %s; are both in the same unit?",
+            FS_DECIMAL(config->turning_radius), FS_DECIMAL(diagonal));
     FS_REQUIRE_FIELD(config, reverse_factor, 1, 1000);
     FS_REQUIRE_FIELD(config, margin, 0, FS_MAX_RADIUS * resolution);
     FS_REQUIRE_FIELD(config, spacing, LEAST_SPACING * resolution, HUGE_VAL);
@@ -75,7 +82,7 @@ foresim_status foresim_pose_plan_create(foresim_terrain *terrain, const double *
                                .summary = no_answer};
     if (config)
         FS_TRY(fs_struct_read("config", &draft.config, sizeof draft.config, config));
-    FS_TRY(check_config(&draft.config, resolution));
+    FS_TRY(check_config(&draft.config, layers));
     fs_vehicle *vehicle = &draft.trip.vehicle;
     FS_TRY(fs_footprint_read(&vehicle->footprint, footprint, length, resolution, layers->bounds));
     vehicle->rules = (fs_driving_rules){.turning_radius = draft.config.turning_radius / resolution,

@@ -177,6 +177,10 @@ def test_one_stray_log_among_good_ones_is_left_out(driver, site, few, clean_bits
     command = command_for(site, stray, write_log(tmp_path / "good.csv", few))
     done = driver(*command, "--steps", 32, "--out", tmp_path / "model")
     assert "stray.csv: is left out: 100% of the poses are in walls" in done.stderr
+    grid = foresim.Map.read(site)
+    with pytest.warns(UserWarning, match="stray.csv: is left out: 100% of the poses"):
+        demos = foresim.Demos(grid, [stray, tmp_path / "good.csv"])
+    assert len(demos) == len(foresim.Demos(grid, tmp_path / "good.csv"))
     assert (tmp_path / "model").read_bytes() == clean_bits
 
 

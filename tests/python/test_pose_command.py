@@ -245,6 +245,11 @@ def test_trips_have_yaws(driver: Driver, warehouse: Path) -> None:
     done = driver(*command)
     assert done.stdout.splitlines()[3].endswith("the body touches a wall at the goal")
     assert "from_yaw is missing in 3 of 12 trips" in done.stderr
+    assert "to_yaw" not in done.stderr
+    table.write_text("from_x,from_y,from_yaw,to_x,to_y,to_heading\n5,2.8,180,8,2.8,90\n")
+    notices = driver(*command).stderr
+    assert "has no to_yaw" in notices
+    assert "radians, not degrees" in notices
 
 
 def test_a_long_scenario_keeps_its_order(driver: Driver, tmp_path: Path) -> None:

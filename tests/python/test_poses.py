@@ -90,3 +90,12 @@ def test_a_bad_trip_is_named(terrain):
         plan.route(WEST, (8, 1.5, np.nan))
     with pytest.raises(foresim.ArgumentError, match="start has the shape"):
         plan.route(WEST[:2], EAST)
+
+
+def test_a_footprint_may_be_nav2s_text_and_degrees_are_doubted(terrain):
+    plan = terrain.pose_plan("[[0.6, 0.35], [-0.6, 0.35], [-0.6, -0.35], [0.6, -0.35]]")
+    assert plan.route(WEST, EAST).length == terrain.pose_plan(CART).route(WEST, EAST).length
+    with pytest.warns(UserWarning, match="90 is read as radians"):
+        plan.set_trip(WEST, (8, 1.5, 90))
+    with pytest.raises(foresim.ArgumentError, match="same unit"):
+        terrain.pose_plan(CART, turning_radius=800)

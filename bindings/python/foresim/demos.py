@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import operator
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -72,7 +73,8 @@ class Demos(Handle):
     """The trips of one site, as a sequence of smooth lines, each [points, 2].
 
     Logs are cut at stops, gaps and jumps, and where the mover turns back. Logs that do not fit the
-    map raise an `ArgumentError` that names the likely cause.
+    map raise an `ArgumentError` that names the likely cause. If they fit as a whole, one that
+    would be refused alone is left out, with a warning.
 
     Args:
         grid: A `Map` or an array, with `options` as `Plan` takes them; or a `Plan`. Its walls,
@@ -92,8 +94,35 @@ class Demos(Handle):
         plan = grid if isinstance(grid, Plan) else _unpriced_plan(grid, options)
         is_one = isinstance(logs, PoseLog | str | os.PathLike) or getattr(logs, "ndim", 0) == 2
         given: Any = [logs] if is_one else logs
-        poses, times, sizes = _joined(list(map(_as_log, given)))
-        self._create("demos_create", plan, poses, poses.size, times, times.size, sizes, sizes.size)
+        named = [
+            (str(log) if isinstance(log, str | os.PathLike) else f"log {index}", _as_log(log))
+            for index, log in enumerate(given)
+        ]
+        self._cut(plan, [log for _, log in named])
+        if len(named) > 1:
+            self._leave_out_faulty(plan, named)
+
+    def _cut(self, plan: Plan, logs: Sequence[PoseLog]) -> "Demos":
+        poses, times, sizes = _joined(logs)
+        return self._create(
+            "demos_create", plan, poses, poses.size, times, times.size, sizes, sizes.size
+        )
+
+    def _leave_out_faulty(self, plan: Plan, named: Sequence[tuple[str, PoseLog]]) -> None:
+        """One stray log among many passes with the rest, and would still teach nonsense."""
+        sound, faults = [], []
+        for name, log in named:
+            try:
+                Demos.__new__(Demos)._cut(plan, [log]).close()
+                sound.append(log)
+            except ArgumentError as error:
+                faults.append((name, error))
+        if not sound:
+            raise faults[0][1]
+        for name, fault in faults:
+            warnings.warn(f"{name}: is left out: {fault}", stacklevel=3)
+        if faults:
+            self._cut(plan, sound)
 
     def __len__(self) -> int:
         return int(ask("demos_count", self))

@@ -1,6 +1,8 @@
 """Routes for a body that has a shape, a heading and perhaps a turning radius."""
 
+import ast
 import ctypes
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +17,8 @@ from ._shared_map import Searcher, SharedMap
 from .errors import ArgumentError
 from .plan import Plan
 from .route import STATUSES
+
+_OVER_A_TURN = 6.3  # A heading beyond this is most likely in degrees.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,12 +51,25 @@ def _points(name: str, points: ArrayLike) -> Array:
     return exact(name, np.atleast_2d(given) if given.size else np.empty((0, 2)), float, [None, 2])
 
 
+def corners_of(footprint: ArrayLike | str) -> Array:
+    """[count, 2], from an array or from the text of Nav2's parameter."""
+    if not isinstance(footprint, str):
+        return _points("footprint", footprint)
+    try:
+        return _points("footprint", ast.literal_eval(footprint.strip() or "[]"))
+    except (SyntaxError, TypeError, ValueError, ArgumentError):
+        raise ArgumentError(
+            f"footprint is {footprint!r}, expected corners such as"
+            ' "[[0.6, 0.35], [0.6, -0.35], [-0.6, -0.35], [-0.6, 0.35]]"'
+        ) from None
+
+
 class PosePlan(Searcher):
     """One body's search of a terrain. A pose is (x, y, heading), in radians from +x toward +y.
 
     Args:
-        footprint: The corners of a polygon, with x ahead. Its origin is the point that does not
-            slide, such as the middle of a car's rear axle.
+        footprint: The corners of a polygon, with x ahead, or Nav2's text for them. Its origin
+            is the point that does not slide, such as the middle of a car's rear axle.
         turning_radius: The least of that origin. With 0 the body turns on the spot.
         reverse: Whether it may drive backward.
         config: reverse_factor, margin, spacing and states, as in foresim_pose_plan_config.
@@ -64,13 +81,13 @@ class PosePlan(Searcher):
     def __init__(
         self,
         terrain: SharedMap,
-        footprint: ArrayLike,
+        footprint: ArrayLike | str,
         turning_radius: float = 0,
         reverse: bool = True,
         **config: float,
     ) -> None:
         expect("terrain", terrain, SharedMap)
-        corners = _points("footprint", footprint)
+        corners = corners_of(footprint)
         struct = settings(
             abi.foresim_pose_plan_config, turning_radius=turning_radius, reverses=reverse, **config
         )
@@ -95,6 +112,8 @@ class PosePlan(Searcher):
             raise ArgumentError(
                 f"goal has {len(last)} numbers, expected x, y and perhaps a heading"
             )
+        if headings := [h for h in (first[2], *last[2:]) if _OVER_A_TURN < abs(h) < np.inf]:
+            warnings.warn(f"the heading {headings[0]:g} is read as radians", stacklevel=2)
         vias = _points("via", via)
         call("pose_plan_set_trip", self, first, last, last.size, vias, vias.size)
 

@@ -40,7 +40,11 @@ class Terrain(SharedMap):
         return Plan._on(self)
 
     def pose_plan(
-        self, footprint: ArrayLike, turning_radius: float = 0, reverse: bool = True, **config: float
+        self,
+        footprint: ArrayLike | str,
+        turning_radius: float = 0,
+        reverse: bool = True,
+        **config: float,
     ) -> PosePlan:
         """A plan for a body with a shape and a heading. `PosePlan` tells of the arguments."""
         return PosePlan(self, footprint, turning_radius, reverse, **config)

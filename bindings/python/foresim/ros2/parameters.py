@@ -1,6 +1,5 @@
 """The node's parameters, checked as far as they can be without a map."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
@@ -10,6 +9,7 @@ from .. import abi
 from .._arrays import Array
 from .._library import settings
 from ..errors import ArgumentError
+from ..poses import corners_of
 
 _MAP_DEFAULTS = settings(abi.foresim_plan_config)
 _POSE_DEFAULTS = settings(abi.foresim_pose_plan_config)
@@ -63,16 +63,7 @@ class Parameters:
     @property
     def corners(self) -> Array:
         """The footprint's, [count, 2]. As in Nav2, "[]" and "" mean that there is none."""
-        try:
-            corners = np.array(ast.literal_eval(self.footprint.strip() or "[]"), float)
-            if corners.shape == (0,) or corners.shape[1:] == (2,):
-                return corners
-        except (SyntaxError, TypeError, ValueError):
-            pass
-        raise ArgumentError(
-            f"footprint is {self.footprint!r}, expected corners such as"
-            ' "[[0.6, 0.35], [0.6, -0.35], [-0.6, -0.35], [-0.6, 0.35]]"'
-        )
+        return corners_of(self.footprint)
 
 
 def check_tolerance(tolerance: float) -> None:
