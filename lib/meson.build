@@ -113,6 +113,7 @@ portable_sources = files(
   'policy/step.c',
   'policy/step_checks.c',
   'policy/vision.c',
+  'poses/arrivals.c',
   'poses/coarse_map.c',
   'poses/cost_to_go.c',
   'poses/footprint.c',

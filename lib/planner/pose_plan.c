@@ -24,6 +24,7 @@ struct foresim_pose_plan {
     uint64_t placement; /* The terrain's, when the stops became cells. */
     bool has_begun;     /* Whether `trip` is for the present stops. */
     bool is_outdated;   /* Whether the map may have changed since it began. */
+    bool has_retried;   /* Whether it began because the last had failed on such a map. */
 
     /* The last answer stays readable while the next is sought. */
     foresim_pose_summary summary;
@@ -163,7 +164,17 @@ static void begin(foresim_pose_plan *plan)
             (fs_target){on_map(plan, plan->stops + i), plan->stops[i].has_heading};
     fs_pose_trip_begin(&plan->trip, plan->is_outdated);
     plan->has_begun = true;
-    plan->is_outdated = false;
+    plan->is_outdated = plan->has_retried = false;
+}
+
+/* A failure cannot be checked, so on a map that keeps changing it is believed the second time. */
+static bool is_answer_sound(foresim_pose_plan *plan)
+{
+    fs_pose_trip *trip = &plan->trip;
+    if (!plan->is_outdated)
+        return true;
+    return trip->status == FORESIM_OK ? fs_pose_route_is_allowed(&trip->route, &trip->vehicle)
+                                      : plan->has_retried;
 }
 
 static void keep_answer(foresim_pose_plan *plan)
@@ -200,17 +211,17 @@ foresim_status foresim_pose_plan_solve(foresim_pose_plan *plan, uint64_t budget)
     if (plan->has_begun && trip->phase == FS_POSES_DONE && !plan->is_outdated)
         return plan->summary.status;
 
-    /* An answer for a map that has changed is dropped if it is false, or if there is time. */
+    /* With no budget, there is time to begin again on a map that has changed. */
     int64_t left = fs_budget_of(budget);
     if (!plan->has_begun || trip->phase == FS_POSES_DONE || (plan->is_outdated && budget == 0))
         begin(plan);
     while (fs_pose_trip_run(trip, &left)) {
-        if (!plan->is_outdated || trip->status != FORESIM_OK ||
-            fs_pose_route_is_allowed(&trip->route, &trip->vehicle)) {
+        if (is_answer_sound(plan)) {
             keep_answer(plan);
             return plan->summary.status;
         }
         begin(plan);
+        plan->has_retried = trip->status != FORESIM_OK;
     }
     return FORESIM_IN_PROGRESS;
 }

@@ -124,6 +124,18 @@ static inline bool leads_on(const fs_coarse_block *block, size_t move)
     return block->room == FS_AMPLE_ROOM && block->sure_exits >> move & 1;
 }
 
+static bool is_much_dearer(const expansion *e, int32_t x, int32_t y)
+{
+    const fs_cost_to_go *field = e->field;
+    if (!field->map->terrain->rates.whole.is_uneven)
+        return false;
+    const size_t move = fs_move_between((fs_cell){0, 0}, (fs_cell){x, y});
+    float rates[FS_MAX_MOVES];
+    fs_ground_block_rates(field->map->ground, (fs_cell){e->from.x + x, e->from.y + y}, rates);
+    const float rate = rates[field->leads_away ? move : opposite[move]];
+    return rate * (float)(1 << field->map->grid.shift) > 2 * e->steps[move];
+}
+
 /* These steps are only shortcuts, so they are taken only where nothing is in the way. */
 static inline void step_aslant(const expansion *e, int32_t x, int32_t y)
 {
@@ -136,6 +148,8 @@ static inline void step_aslant(const expansion *e, int32_t x, int32_t y)
         block_beside(e, x, y)->room < FS_NARROW_ROOM)
         return;
     offer_beside(e, x, y, diagonal * DIAGONAL);
+    if (is_much_dearer(e, x, y)) /* A knight's step would jump it for nothing. */
+        return;
     if (leads_on(block_beside(e, x, y), across) && block_beside(e, 2 * x, y)->room == FS_AMPLE_ROOM)
         offer_beside(e, 2 * x, y, (diagonal + e->steps[across]) * (KNIGHT / 2));
     if (leads_on(block_beside(e, x, y), along) && block_beside(e, x, 2 * y)->room == FS_AMPLE_ROOM)

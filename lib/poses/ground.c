@@ -1,9 +1,13 @@
 #include "poses/ground.h"
 
 #include "terrain/cost_field.h"
+#include "terrain/line.h"
 
 /* A move that a mask forbids at one cell may still be allowed at another of the block. */
 #define FORBIDDEN_FACTOR 100
+
+/* Ground that a radius or a costmap's inflation closes costs this many times the highest grade. */
+#define CLOSED_FACTOR 4
 
 enum {
     CELLS_AN_UPDATE = 8
@@ -21,6 +25,19 @@ void fs_ground_lay_out(fs_ground *ground, fs_arena *arena, const fs_terrain *ter
     ground->work = work;
     fs_block_grid_lay_out(&ground->grid, arena, terrain->layers.bounds, shift);
     FS_TAKE(arena, ground->rates, fs_box_area(ground->grid.bounds), planes_of(ground));
+    FS_TAKE(arena, ground->peaks, fs_box_area(ground->grid.bounds), terrain->graph.per_move);
+}
+
+/* What the host's grade and factor make of a move out of a cell. */
+static float host_rate(const fs_layers *layers, fs_cell cell, size_t move)
+{
+    const size_t index = fs_layers_index(layers, cell);
+    const float graded =
+        1 + (float)layers->graded_weight * (float)layers->cells[index] / FS_MOST_GRADED;
+    if (layers->factor_planes == 0)
+        return graded;
+    const size_t plane = move < layers->factor_planes ? move : 0;
+    return graded * layers->factors[plane * fs_box_area(layers->bounds) + index];
 }
 
 static float mean_rate(const fs_terrain *terrain, fs_box box)
@@ -62,6 +79,28 @@ static void find_least_rates(const fs_terrain *terrain, fs_box box, float rates[
         rates[move] = isinf(rates[move]) ? dearest : rates[move];
 }
 
+/* Raise the least rates to the host's means, and return its peak. */
+static float keep_host_rates(const fs_terrain *terrain, fs_box box, float rates[FS_MAX_MOVES])
+{
+    const size_t planes = fs_max(terrain->layers.factor_planes, 1);
+    float sums[FS_MAX_MOVES] = {0};
+    float peak = 0;
+    for (fs_cell cell = {0, box.top}; cell.y < box.bottom; cell.y++)
+        for (cell.x = box.left; cell.x < box.right; cell.x++) {
+            const bool is_open = fs_is_open(&terrain->graph, fs_node_of(&terrain->graph, cell));
+            for (size_t plane = 0; plane < planes; plane++) {
+                const float rate = is_open ? host_rate(&terrain->layers, cell, plane) : 1;
+                sums[plane] += rate;
+                peak = rate > peak ? rate : peak;
+            }
+        }
+    for (size_t move = 0; move < FS_MAX_MOVES; move++) {
+        const float mean = sums[move < planes ? move : 0] / (float)fs_box_area(box);
+        rates[move] = mean > 1 && mean > rates[move] ? mean : rates[move];
+    }
+    return peak > 1 ? peak : 0;
+}
+
 static void price_tile(const fs_ground *ground, fs_box tile)
 {
     const fs_box blocks = fs_blocks_of(tile, ground->grid.shift);
@@ -70,10 +109,13 @@ static void price_tile(const fs_ground *ground, fs_box tile)
             float *rates =
                 ground->rates + fs_index_of_block(&ground->grid, block) * planes_of(ground);
             const fs_box cells = fs_cells_of_block(&ground->grid, block);
-            if (ground->terrain->graph.per_move)
+            if (ground->terrain->graph.per_move) {
                 find_least_rates(ground->terrain, cells, rates);
-            else
+                ground->peaks[fs_index_of_block(&ground->grid, block)] =
+                    keep_host_rates(ground->terrain, cells, rates);
+            } else {
                 *rates = mean_rate(ground->terrain, cells);
+            }
         }
     *ground->work += (int64_t)fs_box_area(tile) / CELLS_AN_UPDATE;
 }
@@ -101,19 +143,23 @@ void fs_ground_block_rates(const fs_ground *ground, fs_cell block, float rates[F
             layers->allowed[fs_layers_index(layers, middle)] >> move & 1 ? 1 : FORBIDDEN_FACTOR;
 }
 
-/* Of the four blocks nearest to a point, and of two moves. */
+/* The least of two moves in the four blocks nearest to a point, or the host's peak there. */
 static float least_near(const fs_ground *ground, fs_point at, const size_t moves[2])
 {
     const double half = (1 << ground->grid.shift) / 2.0;
     float least = INFINITY;
+    float peak = 0;
     for (int corner = 0; corner < 4; corner++) {
-        const fs_point near = {at.x + (corner % 2 ? half : -half),
-                               at.y + (corner / 2 ? half : -half)};
-        const float *rates = rates_of(ground, fs_block_under(&ground->grid, near));
+        const fs_cell block =
+            fs_block_under(&ground->grid, (fs_point){at.x + (corner % 2 ? half : -half),
+                                                     at.y + (corner / 2 ? half : -half)});
+        const float *rates = rates_of(ground, block);
+        const float own_peak = ground->peaks[fs_index_of_block(&ground->grid, block)];
         const float lesser = rates[moves[0]] < rates[moves[1]] ? rates[moves[0]] : rates[moves[1]];
         least = lesser < least ? lesser : least;
+        peak = own_peak > peak ? own_peak : peak;
     }
-    return least;
+    return peak > least ? peak : least;
 }
 
 static double tolerate(const fs_ground *ground, fs_point from, fs_point to, double rate)
@@ -146,15 +192,28 @@ double fs_ground_estimate(const fs_ground *ground, fs_point from, fs_point to)
                        : tolerate(ground, from, to, cost / fs_distance(from, to));
 }
 
-/* Ground that the terrain's radius or a costmap's inflation closes has no cost, and is dearest. */
+/* Of the moves into closed cells. A cell counts whole, so that no way of cutting a line saves. */
+static double closed_length(const fs_move_graph *graph, fs_point from, fs_point to)
+{
+    fs_line line =
+        fs_line_between(fs_cell_under(from, graph->bounds), fs_cell_under(to, graph->bounds));
+    double length = 0;
+    while (!fs_same_cell(line.at, line.end)) {
+        const size_t move = fs_line_step(&line, FS_MAX_MOVES);
+        length += fs_is_open(graph, fs_node_of(graph, line.at)) ? 0 : (double)fs_move_length(move);
+    }
+    return length;
+}
+
 double fs_ground_rate(const fs_ground *ground, fs_point from, fs_point to)
 {
-    const fs_move_graph *graph = &ground->terrain->graph;
+    const fs_terrain *terrain = ground->terrain;
     double rate = 1;
     if (is_priced(ground, from, to)) {
-        rate = tolerate(ground, from, to, fs_cost_field_along(ground->terrain, from, to).rate);
+        rate = tolerate(ground, from, to, fs_cost_field_along(terrain, from, to).rate);
         *ground->work += 2 + (int64_t)fs_distance(from, to);
     }
-    const bool is_open = fs_is_open(graph, fs_node_of(graph, fs_cell_under(to, graph->bounds)));
-    return is_open ? rate : rate * (2 + (double)ground->terrain->layers.graded_weight);
+    const double closed = closed_length(&terrain->graph, from, to);
+    const double dearest = CLOSED_FACTOR * (1 + (double)terrain->layers.graded_weight);
+    return closed > 0 ? rate * (1 + (dearest - 1) * closed / fs_distance(from, to)) : rate;
 }

@@ -4,7 +4,8 @@
  * A learned lane can be one cell wide, with a hundred times its cost on either side. No body with a
  * turning radius could keep to that, and it would shunt to and fro in trying. So where costs depend
  * on the heading, a line pays the least rate that lies within about a block and an eighth of a
- * turn, and only the logarithm of what its own rate is above that.
+ * turn, and only the logarithm of what its own rate is above that. What the host has
+ * priced is never lowered so.
  */
 #ifndef FS_POSES_GROUND_H
 #define FS_POSES_GROUND_H
@@ -16,6 +17,8 @@ typedef struct fs_ground {
     const fs_terrain *terrain;
     fs_block_grid grid;
     float *rates; /* For each block: its cells' mean, or for each move their least. */
+    float
+        *peaks; /* For each block with rates by move: the dearest that the host has made a cell. */
     int64_t *work;
 } fs_ground;
 

@@ -7,6 +7,7 @@
 enum {
     LEVEL_BITS = 3,
     PRIMITIVE_BITS = 4,
+    GREEDY_ENTRIES_A_STATE = 3,
     UPDATES_A_CANDIDATE = 2
 };
 
@@ -23,9 +24,9 @@ typedef struct candidate {
 void fs_pose_tree_lay_out(fs_pose_tree *tree, fs_arena *arena, fs_coarse_map *map)
 {
     fs_cost_to_go_lay_out(&tree->field, arena, map, tree->runs_back);
-    for (size_t temper = 0; temper < FS_TEMPERS; temper++)
-        fs_keyed_heap_lay_out(tree->queues + temper, arena,
-                              (1 + 2 * temper) * (size_t)tree->states->capacity);
+    fs_keyed_heap_lay_out(tree->queues + FS_CAREFUL, arena, tree->states->capacity);
+    fs_keyed_heap_lay_out(tree->queues + FS_GREEDY, arena,
+                          GREEDY_ENTRIES_A_STATE * (size_t)tree->states->capacity);
 }
 
 void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
@@ -34,8 +35,8 @@ void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
     tree->number = number;
     tree->about_turn_cost = fs_vehicle_about_turn_cost(tree->vehicle);
     fs_cost_to_go_begin(&tree->field, fs_core_at(tree->vehicle, root), traps);
-    for (size_t temper = 0; temper < FS_TEMPERS; temper++)
-        fs_keyed_heap_clear(tree->queues + temper);
+    for (size_t queue = 0; queue < FS_POSE_QUEUES; queue++)
+        fs_keyed_heap_clear(tree->queues + queue);
 }
 
 static candidate candidate_of(const fs_pose_tree *tree, uint32_t parent, uint32_t primitive,
@@ -77,7 +78,7 @@ static double cost_to_go(const fs_pose_tree *tree, const fs_se2 *pose)
     return slope.cost + (rules->reverses && backward < forward ? backward : forward);
 }
 
-static void find_keys(const fs_pose_tree *tree, const candidate *c, float keys[FS_TEMPERS])
+static void find_keys(const fs_pose_tree *tree, const candidate *c, float keys[FS_POSE_QUEUES])
 {
     const fs_vehicle *vehicle = tree->vehicle;
     const fs_pose_state *parent = tree->states->list + c->parent;
@@ -114,11 +115,12 @@ static void offer(fs_pose_tree *tree, uint32_t parent, uint32_t primitive, uint3
         if (!may_fit(tree, &c.pose))
             continue;
         if (fs_pose_states_find(tree->states, bin_of(tree, &c)) == FS_NO_STATE) {
-            float keys[FS_TEMPERS];
+            float keys[FS_POSE_QUEUES];
             find_keys(tree, &c, keys);
-            for (size_t temper = level == 0 ? FS_CAREFUL : FS_GREEDY; temper < FS_TEMPERS; temper++)
-                if (isfinite(keys[temper]))
-                    fs_keyed_heap_push(tree->queues + temper, keys[temper], item_of(&c));
+            for (size_t queue = level == 0 ? FS_CAREFUL : FS_GREEDY; queue < FS_POSE_QUEUES;
+                 queue++)
+                if (isfinite(keys[queue]))
+                    fs_keyed_heap_push(tree->queues + queue, keys[queue], item_of(&c));
             return;
         }
         if (!tree->states->list[parent].is_cramped)
@@ -137,41 +139,41 @@ void fs_pose_tree_expand(fs_pose_tree *tree, uint32_t state)
 }
 
 /* A key is only a bound until the field has reached the pose. */
-static bool must_wait(fs_pose_tree *tree, const candidate *c, fs_temper temper, float key)
+static bool must_wait(fs_pose_tree *tree, const candidate *c, fs_pose_queue queue, float key)
 {
     const bool is_known = fs_cost_to_go_knows(&tree->field, fs_core_at(tree->vehicle, &c->pose));
     if (!is_known)
         fs_cost_to_go_advance(&tree->field);
-    float keys[FS_TEMPERS];
+    float keys[FS_POSE_QUEUES];
     find_keys(tree, c, keys);
-    if (is_known && keys[temper] <= key)
+    if (is_known && keys[queue] <= key)
         return false;
-    if (isfinite(keys[temper]))
-        fs_keyed_heap_push(tree->queues + temper, keys[temper], item_of(c));
+    if (isfinite(keys[queue]))
+        fs_keyed_heap_push(tree->queues + queue, keys[queue], item_of(c));
     return true;
 }
 
-uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
+fs_growth fs_pose_tree_grow(fs_pose_tree *tree, fs_pose_queue queue)
 {
-    const fs_keyed entry = fs_keyed_heap_pop(tree->queues + temper);
+    const fs_keyed entry = fs_keyed_heap_pop(tree->queues + queue);
     const candidate c = candidate_in(tree, fs_item_of(entry));
     const fs_pose_state *parent = tree->states->list + c.parent;
     const uint64_t bin = bin_of(tree, &c);
     if (fs_pose_states_find(tree->states, bin) != FS_NO_STATE) {
-        if (temper == FS_GREEDY && parent->is_cramped)
+        if (queue == FS_GREEDY && parent->is_cramped)
             offer(tree, c.parent, c.primitive, c.level + 1);
-        return FS_NO_STATE;
+        return FS_REJECTED;
     }
-    if (must_wait(tree, &c, temper, fs_key_of(entry)))
-        return FS_STATE_DEFERRED;
+    if (must_wait(tree, &c, queue, fs_key_of(entry)))
+        return FS_DEFERRED;
 
     const fs_se2 *from = tree->runs_back ? &c.pose : &parent->pose;
     const fs_se2 *to = tree->runs_back ? &parent->pose : &c.pose;
     const fs_stretch driven = fs_vehicle_drive(tree->vehicle, from, c.motion, to, HUGE_VAL);
     if (isinf(driven.cost)) {
-        if (temper == FS_GREEDY)
+        if (queue == FS_GREEDY)
             offer(tree, c.parent, c.primitive, c.level + 1);
-        return FS_NO_STATE;
+        return FS_REJECTED;
     }
     const double joint = fs_vehicle_joint_cost(tree->vehicle, parent->motion, c.motion);
     const uint32_t state =
@@ -184,5 +186,5 @@ uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper)
                                             .gap = driven.gap},
                            bin);
     fs_pose_tree_expand(tree, state);
-    return state;
+    return FS_GROWN;
 }

@@ -12,11 +12,11 @@
 #include "poses/cost_to_go.h"
 #include "poses/states.h"
 
-typedef enum fs_temper {
+typedef enum fs_pose_queue {
     FS_CAREFUL,
     FS_GREEDY,
-    FS_TEMPERS
-} fs_temper;
+    FS_POSE_QUEUES
+} fs_pose_queue;
 
 typedef struct fs_pose_tree {
     fs_vehicle *vehicle;
@@ -25,7 +25,7 @@ typedef struct fs_pose_tree {
     uint32_t number; /* Sets its bins apart. */
     double about_turn_cost;
     fs_cost_to_go field;
-    fs_keyed_heap queues[FS_TEMPERS];
+    fs_keyed_heap queues[FS_POSE_QUEUES];
 } fs_pose_tree;
 
 /* Its vehicle, states and direction must be set. */
@@ -38,13 +38,14 @@ void fs_pose_tree_begin(fs_pose_tree *tree, uint32_t number, const fs_se2 *root,
 /* Queue the motions from a state. */
 void fs_pose_tree_expand(fs_pose_tree *tree, uint32_t state);
 
-#define FS_STATE_DEFERRED (FS_NO_STATE - 1)
+typedef enum fs_growth {
+    FS_DEFERRED, /* The motion has only been queued again, with a better key. */
+    FS_REJECTED,
+    FS_GROWN /* Its end is the newest state. */
+} fs_growth;
 
-/*
- * Try the first motion of a queue that has one. Returns the state that it adds; or FS_NO_STATE; or
- * FS_STATE_DEFERRED if it has only been queued again, with a better key.
- */
-uint32_t fs_pose_tree_grow(fs_pose_tree *tree, fs_temper temper);
+/* Try the first motion of a queue that has one. There must be room for a state. */
+fs_growth fs_pose_tree_grow(fs_pose_tree *tree, fs_pose_queue queue);
 
 /* Where the field follows the body. */
 static inline fs_point fs_core_at(const fs_vehicle *vehicle, const fs_se2 *pose)

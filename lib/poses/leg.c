@@ -12,9 +12,8 @@ enum {
     TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
     GOAL_STEPS = 16000,    /* After the first arrival, to look for a better one. */
     VIA_STEPS = 2000,      /* Likewise, to arrive at other headings. */
-    TURNS_A_ROUND = 4,
-    MEETING_STEPS = 2, /* How far back in each tree a join begins, to have room to steer. */
-    SHOT_OVERHEAD = 4  /* In pieces. */
+    ROUNDS_A_CYCLE = 4,    /* Of which the larger tree has one. */
+    HEADINGS_APART = 37    /* A prime, so that shots in turn go to all of a stop's ends. */
 };
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states)
@@ -26,226 +25,121 @@ void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t 
     leg->backward = (fs_pose_tree){.vehicle = vehicle, .states = &leg->states, .runs_back = true};
     fs_pose_tree_lay_out(&leg->forward, arena, &leg->map);
     fs_pose_tree_lay_out(&leg->backward, arena, &leg->map);
-    FS_TAKE(arena, leg->draft, FS_MOST_DRAFT, 1);
+    leg->arrivals = (fs_arrivals){.vehicle = vehicle, .states = &leg->states};
+    FS_TAKE(arena, leg->arrivals.draft, FS_MOST_DRAFT, 1);
 }
 
-size_t fs_poses_at_stop(fs_vehicle *vehicle, const fs_target *stop, fs_se2 *poses, size_t most)
+void fs_leg_arrive_at_start(fs_leg *leg, const fs_target *start)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < (stop->has_heading ? 1 : FS_END_HEADINGS) && count < most; i++) {
-        poses[count] = fs_se2_at(stop->pose.at,
-                                 stop->pose.heading + FS_FULL_TURN * (double)i / FS_END_HEADINGS);
-        count += fs_sweep_fits(&vehicle->sweep, poses + count, FS_LEAST_GAP);
-    }
-    return count;
+    const fs_pose_state root = {.pose = start->pose, .parent = FS_NO_STATE};
+    fs_arrivals_begin(&leg->arrivals, start, false);
+    leg->arrivals.best = leg->arrivals.slots[0] = fs_pose_states_add(&leg->states, &root, 0);
 }
 
-static void forget_arrivals(fs_leg *leg)
+void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_target *stop)
 {
-    for (size_t sector = 0; sector < FS_SECTORS; sector++)
-        leg->arrivals.states[sector] = FS_NO_STATE;
-    leg->best = FS_NO_STATE;
-}
-
-void fs_leg_arrive_at_start(fs_leg *leg, const fs_se2 *start)
-{
-    forget_arrivals(leg);
-    leg->best = leg->arrivals.states[0] = fs_pose_states_add(
-        &leg->states, &(fs_pose_state){.pose = *start, .parent = FS_NO_STATE}, 0);
-}
-
-void fs_leg_begin(fs_leg *leg, uint32_t number, const fs_target *target, bool is_last)
-{
+    leg->phase = FS_FINDING_ENDS;
     leg->number = number;
-    leg->target = *target;
-    leg->is_last = is_last;
-    leg->end_count = fs_poses_at_stop(leg->vehicle, target, leg->ends, FS_END_HEADINGS);
-    leg->origin = leg->states.list[leg->best].pose;
-    leg->roots = leg->arrivals;
-    forget_arrivals(leg);
+    leg->legs_after = legs_after;
     leg->first_state = leg->states.count;
+    leg->origin = leg->states.list[leg->arrivals.best].pose;
+    memcpy(leg->roots, leg->arrivals.slots, sizeof leg->roots);
+    fs_arrivals_begin(&leg->arrivals, stop, legs_after > 0);
+    leg->headings_tried = leg->end_count = 0;
     leg->traps.count = 0;
     leg->may_bar_traps = true;
-    leg->attempt.has_begun = false;
+}
+
+static bool has_arrived(const fs_leg *leg)
+{
+    return leg->arrivals.best != FS_NO_STATE;
+}
+
+static fs_point core_of(const fs_leg *leg, uint32_t state)
+{
+    return fs_core_at(leg->vehicle, &leg->states.list[state].pose);
+}
+
+/* Returns whether the leg has ended, which it has not if a trap may be to blame. */
+static bool give_up(fs_leg *leg, uint32_t cause)
+{
+    leg->cause = cause;
+    if (has_arrived(leg) || leg->traps.count == 0)
+        return true;
+    leg->traps.count = 0;
+    leg->may_bar_traps = false;
+    leg->phase = FS_CLEARING_TREES;
+    return false;
+}
+
+/* ---- Setting out ---- */
+
+static void try_end(fs_leg *leg)
+{
+    const fs_se2 end = fs_pose_at_stop(&leg->arrivals.stop, leg->headings_tried++);
+    if (fs_sweep_fits(&leg->vehicle->sweep, &end, FS_LEAST_GAP))
+        leg->ends[leg->end_count++] = end;
+    if (leg->headings_tried == fs_headings_at(&leg->arrivals.stop))
+        leg->phase = FS_CLEARING_TREES;
 }
 
 static void begin_attempt(fs_leg *leg)
 {
-    leg->attempt = (fs_leg_attempt){.has_begun = true, .nearest = HUGE_VAL, .frontier = HUGE_VAL};
+    leg->phase = FS_PLANTING_ROOTS;
+    leg->attempt = (fs_leg_attempt){.nearest = HUGE_VAL, .frontier = HUGE_VAL};
     fs_pose_tree_begin(&leg->forward, 2 * leg->number, &leg->origin, &leg->traps);
-    fs_pose_tree_begin(&leg->backward, 2 * leg->number + 1,
-                       leg->end_count > 0 ? leg->ends : &leg->target.pose, &leg->traps);
+    fs_pose_tree_begin(&leg->backward, 2 * leg->number + 1, &leg->arrivals.stop.pose, &leg->traps);
     for (size_t i = 0; i < leg->end_count; i++)
         fs_cost_to_go_add_source(&leg->forward.field, fs_core_at(leg->vehicle, leg->ends + i));
-}
-
-/* ---- Arriving ---- */
-
-static double cost_of(const fs_leg *leg, uint32_t state)
-{
-    return state == FS_NO_STATE ? HUGE_VAL : leg->states.list[state].cost;
-}
-
-static uint32_t *arrival_like(fs_leg *leg, const fs_se2 *pose)
-{
-    const double share = fs_wrapped(pose->heading) / FS_FULL_TURN + 0.5;
-    return leg->arrivals.states + (leg->is_last ? 0 : (size_t)(share * FS_SECTORS) % FS_SECTORS);
-}
-
-static size_t depth_of(const fs_leg *leg, uint32_t state)
-{
-    size_t depth = 0;
-    for (; state != FS_NO_STATE; state = leg->states.list[state].parent)
-        depth++;
-    return depth;
-}
-
-static uint32_t append(fs_leg *leg, uint32_t parent, const fs_stretch *stretch)
-{
-    const fs_pose_state *before = leg->states.list + parent;
-    const double joint = fs_vehicle_joint_cost(leg->vehicle, before->motion, stretch->motion);
-    return fs_pose_states_add(
-        &leg->states,
-        &(fs_pose_state){.pose = fs_se2_after(&stretch->from, stretch->motion),
-                         .motion = stretch->motion,
-                         .cost = before->cost + joint + stretch->cost,
-                         .parent = parent,
-                         .motion_cost = (float)stretch->cost,
-                         .gap = stretch->gap},
-        0);
-}
-
-/* Copy a path, and then the backward tree's way on from `onward`, into states after `state`. */
-static void arrive(fs_leg *leg, uint32_t state, const fs_draft_path *path, uint32_t onward)
-{
-    fs_pose_states *states = &leg->states;
-    const uint32_t before = states->count;
-    if (path->count + depth_of(leg, onward) >= states->capacity - before)
-        return;
-    for (size_t i = 0; i < path->count; i++)
-        state = append(leg, state, path->stretches + i);
-    for (; onward != FS_NO_STATE && states->list[onward].parent != FS_NO_STATE;
-         onward = states->list[onward].parent) {
-        const fs_pose_state *s = states->list + onward;
-        state = append(leg, state,
-                       &(fs_stretch){s->pose, s->motion, (double)s->motion_cost, s->gap, false});
-    }
-    uint32_t *rival = arrival_like(leg, &states->list[state].pose);
-    if (cost_of(leg, state) >= cost_of(leg, *rival)) {
-        states->count = before;
-        return;
-    }
-    *rival = state;
-    states->list[state].is_at_via = !leg->is_last;
-    if (cost_of(leg, state) < cost_of(leg, leg->best))
-        leg->best = state;
-}
-
-/* Try the manoeuvres from a forward state to a target, which is the state `onward` if any. */
-static void shoot(fs_leg *leg, uint32_t state, const fs_target *target, uint32_t onward,
-                  double most)
-{
-    fs_vehicle *vehicle = leg->vehicle;
-    const fs_pose_state *from = leg->states.list + state;
-    const fs_pose_state rest =
-        onward == FS_NO_STATE ? (fs_pose_state){0} : leg->states.list[onward];
-    const uint64_t driven = vehicle->pieces_driven;
-    if (leg->is_last)
-        most = fmin(most, cost_of(leg, leg->best) - from->cost - rest.cost);
-    const fs_manoeuvres found =
-        fs_manoeuvres_between(vehicle, from->motion, &from->pose, target, rest.motion);
-    for (size_t i = 0; i < found.count; i++) {
-        fs_draft_path path = {leg->draft, 0, FS_MOST_DRAFT, from->pose, from->motion, 0};
-        if (fs_draft_path_extend(&path, vehicle, found.list + i, most)) {
-            arrive(leg, state, &path, onward);
-            most = path.cost;
-        }
-    }
-    leg->attempt.shot_debt += SHOT_OVERHEAD + (int64_t)(vehicle->pieces_driven - driven);
 }
 
 static void shoot_at_stop(fs_leg *leg, uint32_t state, double cost_to_go)
 {
     const fs_vehicle *vehicle = leg->vehicle;
-    const double apart = fs_distance(leg->states.list[state].pose.at, leg->target.pose.at);
+    const fs_target *stop = &leg->arrivals.stop;
+    const double apart = fs_distance(leg->states.list[state].pose.at, stop->pose.at);
     const double near = NEAR_STRIDES * vehicle->stride + NEAR_RADII * vehicle->radius;
     const double most = apart < near
                             ? HUGE_VAL
                             : FAR_SHOT_TOLERANCE * cost_to_go + 2 * leg->forward.about_turn_cost;
-    shoot(leg, state, &leg->target, FS_NO_STATE, most);
-    if (!leg->is_last && leg->best != FS_NO_STATE) {
-        const fs_target end = {leg->ends[leg->attempt.steps * FS_SECTORS / 3 % leg->end_count],
-                               true};
-        shoot(leg, state, &end, FS_NO_STATE, most);
-    }
-}
-
-/* Some steps nearer to the root, but not beyond a via point. */
-static uint32_t ancestor_of(const fs_leg *leg, uint32_t state)
-{
-    const fs_pose_state *list = leg->states.list;
-    double travel = 0;
-    while (travel < MEETING_STEPS * leg->vehicle->stride && list[state].parent != FS_NO_STATE &&
-           !list[state].is_at_via) {
-        travel += fabs(list[state].motion.length) + leg->vehicle->stride / 8;
-        state = list[state].parent;
-    }
-    return state;
-}
-
-static void meet(fs_leg *leg, const fs_pose_tree *tree, uint32_t state)
-{
-    const fs_pose_tree *other = tree->runs_back ? &leg->forward : &leg->backward;
-    const uint32_t met = fs_pose_states_find(
-        &leg->states, fs_pose_bin(&leg->states, &leg->states.list[state].pose, 0, other->number));
-    if (met == FS_NO_STATE)
+    fs_arrivals_shoot(&leg->arrivals, state, stop, most);
+    if (!leg->arrivals.is_via || !has_arrived(leg))
         return;
-    const uint32_t onward = ancestor_of(leg, tree->runs_back ? state : met);
-    shoot(leg, ancestor_of(leg, tree->runs_back ? met : state),
-          &(fs_target){leg->states.list[onward].pose, true}, onward, HUGE_VAL);
+    const fs_se2 *end = leg->ends + leg->attempt.steps * HEADINGS_APART % leg->end_count;
+    fs_arrivals_shoot(&leg->arrivals, state, &(fs_target){stop->pose, true}, most);
+    fs_arrivals_shoot(&leg->arrivals, state, &(fs_target){*end, true}, most);
 }
 
-/* ---- Searching ---- */
-
-static double cost_to_go(const fs_leg *leg, uint32_t state)
+/* A root waits until the field has reached it, and is left out if the field cannot. */
+static void plant_root(fs_leg *leg)
 {
-    const fs_point core = fs_core_at(leg->vehicle, &leg->states.list[state].pose);
-    return fs_cost_to_go_at(&leg->forward.field, core).cost;
-}
-
-/* Once the field has reached a root, or has ended. Returns false if it reaches none. */
-static bool plant_roots(fs_leg *leg)
-{
-    const uint32_t *roots = leg->roots.states;
-    for (size_t i = 0; i < FS_SECTORS; i++) {
-        if (roots[i] == FS_NO_STATE)
-            continue;
-        const fs_point core = fs_core_at(leg->vehicle, &leg->states.list[roots[i]].pose);
-        if (!fs_cost_to_go_knows(&leg->forward.field, core)) {
+    fs_leg_attempt *attempt = &leg->attempt;
+    const uint32_t root = leg->roots[attempt->roots_tried];
+    if (root != FS_NO_STATE) {
+        if (!fs_cost_to_go_knows(&leg->forward.field, core_of(leg, root))) {
             fs_cost_to_go_advance(&leg->forward.field);
-            return true;
+            return;
+        }
+        const double left = fs_cost_to_go_at(&leg->forward.field, core_of(leg, root)).cost;
+        if (isfinite(left)) {
+            attempt->has_roots = true;
+            fs_cost_to_go_add_source(&leg->backward.field, core_of(leg, root));
+            fs_pose_tree_expand(&leg->forward, root);
+            shoot_at_stop(leg, root, left);
         }
     }
-    for (size_t i = 0; i < FS_SECTORS; i++)
-        if (roots[i] != FS_NO_STATE && isfinite(cost_to_go(leg, roots[i]))) {
-            leg->attempt.has_roots = true;
-            fs_cost_to_go_add_source(&leg->backward.field,
-                                     fs_core_at(leg->vehicle, &leg->states.list[roots[i]].pose));
-            fs_pose_tree_expand(&leg->forward, roots[i]);
-            shoot_at_stop(leg, roots[i], cost_to_go(leg, roots[i]));
-        }
-    return leg->attempt.has_roots;
+    if (++attempt->roots_tried == FS_ARRIVAL_SLOTS)
+        leg->phase = FS_GROWING_TREES;
 }
 
-static void plant_backward_roots(fs_leg *leg)
+static void plant_end(fs_leg *leg)
 {
-    fs_pose_states *states = &leg->states;
-    for (size_t i = 0; i < leg->end_count && states->count < states->capacity; i++) {
-        const fs_pose_state root = {.pose = leg->ends[i], .parent = FS_NO_STATE};
-        fs_pose_tree_expand(&leg->backward, fs_pose_states_add(states, &root, 0));
-    }
-    leg->attempt.has_backward_roots = true;
+    const fs_pose_state root = {.pose = leg->ends[leg->attempt.ends_planted++],
+                                .parent = FS_NO_STATE};
+    fs_pose_tree_expand(&leg->backward, fs_pose_states_add(&leg->states, &root, 0));
 }
+
+/* ---- Growing ---- */
 
 static bool is_spent(const fs_pose_tree *tree)
 {
@@ -255,53 +149,66 @@ static bool is_spent(const fs_pose_tree *tree)
 /* Why the search can go no further, if so. */
 static uint32_t cause_to_give_up(const fs_leg *leg)
 {
+    if (!leg->attempt.has_roots)
+        return FORESIM_CAUSE_NO_GAP;
     if (leg->states.count == leg->states.capacity)
         return FORESIM_CAUSE_STATES;
     const fs_pose_tree *tree = is_spent(&leg->forward) ? &leg->forward : &leg->backward;
-    if (!is_spent(tree) || (tree->runs_back && !leg->attempt.has_backward_roots))
+    if (!is_spent(tree) || (tree->runs_back && leg->attempt.ends_planted < leg->end_count))
         return FORESIM_CAUSE_NONE;
     return tree->queues[FS_GREEDY].has_dropped ? FORESIM_CAUSE_STATES : FORESIM_CAUSE_NO_MANOEUVRE;
 }
 
-static bool has_best_arrival(const fs_leg *leg)
+static bool has_looked_enough(const fs_leg *leg)
 {
+    const uint64_t steps = leg->attempt.steps_since_arrival;
+    if (!has_arrived(leg))
+        return false;
+    if (leg->arrivals.is_via) { /* Half of the states that are left are kept for hard legs. */
+        const uint32_t share = (leg->states.capacity - leg->first_state) / (2 * leg->legs_after);
+        return steps >= VIA_STEPS || leg->states.count - leg->first_state >= share;
+    }
     const fs_keyed_heap *careful = leg->forward.queues + FS_CAREFUL;
-    return leg->attempt.steps_since_arrival >= (leg->is_last ? GOAL_STEPS : VIA_STEPS) ||
-           (leg->is_last && leg->best != FS_NO_STATE && careful->count > 0 &&
-            (double)fs_key_of(careful->entries[0]) >= cost_of(leg, leg->best));
+    return steps >= GOAL_STEPS ||
+           (careful->count > 0 && (double)fs_key_of(careful->entries[0]) >=
+                                      fs_arrival_cost(&leg->arrivals, leg->arrivals.best));
 }
 
-static void note_progress(fs_leg *leg, uint32_t state, fs_temper temper, double left)
+static void note_progress(fs_leg *leg, uint32_t state, fs_pose_queue queue, double left)
 {
     fs_leg_attempt *attempt = &leg->attempt;
-    if (temper == FS_CAREFUL && left < attempt->nearest) {
+    if (queue == FS_CAREFUL && left < attempt->nearest) {
         attempt->nearest = left;
         attempt->stalled_steps = 0;
     }
     if (left < attempt->frontier - leg->vehicle->stride * fs_vehicle_unit_cost(leg->vehicle)) {
         attempt->frontier = left;
-        attempt->frontier_at = fs_core_at(leg->vehicle, &leg->states.list[state].pose);
+        attempt->frontier_at = core_of(leg, state);
         attempt->trapped_steps = 0;
     }
 }
 
-/* Returns whether it has tried a motion. */
-static bool grow(fs_leg *leg, fs_pose_tree *tree, fs_temper temper)
+static void look_for_other_tree(fs_leg *leg, const fs_pose_tree *tree, uint32_t state)
 {
-    temper = tree->queues[temper].count > 0 ? temper : FS_GREEDY;
-    const uint32_t state = fs_pose_tree_grow(tree, temper);
-    if (state == FS_NO_STATE || state == FS_STATE_DEFERRED)
-        return state == FS_NO_STATE;
-    leg->attempt.shot_debt -= leg->attempt.shot_debt > 0;
-    if (leg->attempt.has_backward_roots)
-        meet(leg, tree, state);
+    const fs_pose_tree *other = tree->runs_back ? &leg->forward : &leg->backward;
+    const uint32_t met = fs_pose_states_find(
+        &leg->states, fs_pose_bin(&leg->states, &leg->states.list[state].pose, 0, other->number));
+    if (met != FS_NO_STATE)
+        fs_arrivals_join(&leg->arrivals, tree->runs_back ? met : state,
+                         tree->runs_back ? state : met);
+}
+
+static void follow_up(fs_leg *leg, const fs_pose_tree *tree, fs_pose_queue queue, uint32_t state)
+{
+    leg->arrivals.debt -= leg->arrivals.debt > 0;
+    if (leg->attempt.ends_planted > 0)
+        look_for_other_tree(leg, tree, state);
     if (tree->runs_back)
-        return true;
-    const double left = cost_to_go(leg, state);
-    note_progress(leg, state, temper, left);
-    if (leg->attempt.shot_debt == 0)
+        return;
+    const double left = fs_cost_to_go_at(&tree->field, core_of(leg, state)).cost;
+    note_progress(leg, state, queue, left);
+    if (leg->arrivals.debt == 0)
         shoot_at_stop(leg, state, left);
-    return true;
 }
 
 /* A search that is held up at one of its ends has no other way to try. */
@@ -311,67 +218,76 @@ static void bar_trap(fs_leg *leg)
     const double size = 2 * leg->vehicle->stride;
     const double apart = 2 * size + leg->vehicle->footprint.reach;
     if (isinf(leg->attempt.frontier) || fs_distance(at, leg->origin.at) < apart ||
-        fs_distance(at, leg->target.pose.at) < apart)
+        fs_distance(at, leg->arrivals.stop.pose.at) < apart)
         return;
     const fs_cell first = fs_block_under(&leg->map.grid, (fs_point){at.x - size, at.y - size});
     const fs_cell last = fs_block_under(&leg->map.grid, (fs_point){at.x + size, at.y + size});
     leg->traps.boxes[leg->traps.count++] = (fs_box){first.x, first.y, last.x + 1, last.y + 1};
-    leg->attempt.has_begun = false;
+    leg->phase = FS_CLEARING_TREES;
 }
 
-/* Returns whether the leg has ended, which it has not if a trap may be to blame. */
-static bool give_up(fs_leg *leg, uint32_t cause)
-{
-    leg->cause = cause;
-    if (leg->best != FS_NO_STATE || leg->traps.count == 0)
-        return true;
-    leg->traps.count = 0;
-    leg->may_bar_traps = false;
-    leg->attempt.has_begun = false;
-    return false;
-}
-
-/* The tree with fewer motions left to try is the one that is shut in, and gets most turns. */
+/*
+ * A round is a careful step and a greedy one. The tree with fewer motions left to try is the one
+ * that is shut in, and gets most rounds.
+ */
 static fs_pose_tree *choose_tree(fs_leg *leg)
 {
     const bool is_forward_smaller =
         leg->forward.queues[FS_GREEDY].count <= leg->backward.queues[FS_GREEDY].count;
-    const bool is_for_smaller = leg->attempt.steps / FS_TEMPERS % TURNS_A_ROUND != 0;
+    const bool is_for_smaller = leg->attempt.steps / 2 % ROUNDS_A_CYCLE != 0;
     return is_forward_smaller == is_for_smaller ? &leg->forward : &leg->backward;
 }
 
-static void take_turn(fs_leg *leg)
+static void grow(fs_leg *leg, bool is_stalled)
 {
     fs_leg_attempt *attempt = &leg->attempt;
-    const bool is_stalled = attempt->stalled_steps >= PATIENCE;
-    if (!grow(leg, is_stalled ? choose_tree(leg) : &leg->forward,
-              is_stalled && attempt->steps % FS_TEMPERS ? FS_GREEDY : FS_CAREFUL))
+    fs_pose_tree *tree = is_stalled ? choose_tree(leg) : &leg->forward;
+    const bool is_greedy =
+        (is_stalled && attempt->steps % 2) || tree->queues[FS_CAREFUL].count == 0;
+    const fs_pose_queue queue = is_greedy ? FS_GREEDY : FS_CAREFUL;
+    const fs_growth growth = fs_pose_tree_grow(tree, queue);
+    if (growth == FS_DEFERRED)
         return;
     attempt->steps++;
     attempt->stalled_steps++;
-    attempt->steps_since_arrival += leg->best != FS_NO_STATE;
-    if (++attempt->trapped_steps == TRAP_PATIENCE && leg->best == FS_NO_STATE &&
-        leg->may_bar_traps && leg->traps.count < FS_MOST_TRAPS)
+    attempt->steps_since_arrival += has_arrived(leg);
+    if (growth == FS_GROWN)
+        follow_up(leg, tree, queue, leg->states.count - 1);
+    if (++attempt->trapped_steps == TRAP_PATIENCE && !has_arrived(leg) && leg->may_bar_traps &&
+        leg->traps.count < FS_MOST_TRAPS)
         bar_trap(leg);
+}
+
+static bool step_trees(fs_leg *leg)
+{
+    const uint32_t cause = cause_to_give_up(leg);
+    if (cause != FORESIM_CAUSE_NONE)
+        return give_up(leg, cause);
+    if (has_looked_enough(leg))
+        return true;
+    const bool is_stalled = leg->attempt.stalled_steps >= PATIENCE;
+    if (is_stalled && leg->attempt.ends_planted < leg->end_count)
+        plant_end(leg);
+    else
+        grow(leg, is_stalled);
+    return false;
 }
 
 bool fs_leg_step(fs_leg *leg)
 {
-    const fs_leg_attempt *attempt = &leg->attempt;
-    if (!attempt->has_begun) {
+    switch (leg->phase) {
+    case FS_FINDING_ENDS:
+        try_end(leg);
+        break;
+    case FS_CLEARING_TREES:
         if (fs_pose_states_shrink(&leg->states, leg->first_state))
             begin_attempt(leg);
-        return false;
+        break;
+    case FS_PLANTING_ROOTS:
+        plant_root(leg);
+        break;
+    case FS_GROWING_TREES:
+        return step_trees(leg);
     }
-    if (!attempt->has_roots)
-        return !plant_roots(leg) && give_up(leg, FORESIM_CAUSE_NO_GAP);
-    if (attempt->stalled_steps >= PATIENCE && !attempt->has_backward_roots)
-        plant_backward_roots(leg);
-    const uint32_t cause = cause_to_give_up(leg);
-    if (cause != FORESIM_CAUSE_NONE)
-        return give_up(leg, cause);
-    if (has_best_arrival(leg))
-        return true;
-    take_turn(leg);
     return false;
 }

@@ -61,22 +61,22 @@ static fs_motion arc(const choice *c, double side, double turn)
 }
 
 /* The way between two centres of turning, seen from the body at its start. */
-typedef struct span {
+typedef struct centres {
     double length, bearing;
-} span;
+} centres;
 
-static span span_between(const choice *c, double first_side, double last_side)
+static centres centres_of(const choice *c, double first_side, double last_side)
 {
     const double radius = c->vehicle->radius;
     const fs_point last =
         fs_se2_to_body(c->from, fs_se2_to_map(&c->to->pose, (fs_point){0, last_side * radius}));
     const fs_point first = {0, first_side * radius};
     const double length = fs_distance(first, last);
-    return (span){length, length < NEGLIGIBLE ? 0 : atan2(last.y - first.y, last.x)};
+    return (centres){length, length < NEGLIGIBLE ? 0 : atan2(last.y - first.y, last.x)};
 }
 
 /* Along each tangent of the two circles. A `last_side` of 0 ends at the target's position. */
-static void offer_tangents(choice *c, double first_side, double last_side, span s, double turn)
+static void offer_tangents(choice *c, double first_side, double last_side, centres s, double turn)
 {
     const double across = (first_side - last_side) * c->vehicle->radius;
     if (s.length < fabs(across))
@@ -92,7 +92,7 @@ static void offer_tangents(choice *c, double first_side, double last_side, span 
 }
 
 /* Around each circle that touches both. */
-static void offer_three_arcs(choice *c, double side, span s, double turn)
+static void offer_three_arcs(choice *c, double side, centres s, double turn)
 {
     if (s.length > 4 * c->vehicle->radius)
         return;
@@ -107,7 +107,7 @@ static void offer_three_arcs(choice *c, double side, span s, double turn)
 
 static void offer_spins(choice *c, double turn)
 {
-    const span s = span_between(c, 0, 0);
+    const centres s = centres_of(c, 0, 0);
     for (int direction = 1; direction >= -1; direction -= 2) {
         const double heading = least_turn(s.bearing + (direction < 0 ? FS_HALF_TURN : 0));
         const double last = c->to->has_heading ? least_turn(turn - heading) : 0;
@@ -126,12 +126,12 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
         return (fs_manoeuvres){1, {{.cost = fs_vehicle_joint_cost(vehicle, before, after)}}};
     for (int side = 1; side >= -1; side -= 2) {
         if (!to->has_heading) {
-            offer_tangents(&c, side, 0, span_between(&c, side, 0), turn);
+            offer_tangents(&c, side, 0, centres_of(&c, side, 0), turn);
             continue;
         }
-        const span same_side = span_between(&c, side, side);
+        const centres same_side = centres_of(&c, side, side);
         offer_tangents(&c, side, side, same_side, turn);
-        offer_tangents(&c, side, -side, span_between(&c, side, -side), turn);
+        offer_tangents(&c, side, -side, centres_of(&c, side, -side), turn);
         offer_three_arcs(&c, side, same_side, turn);
     }
     if (vehicle->spins)

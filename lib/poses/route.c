@@ -7,6 +7,13 @@
 #define LEAST_SAMPLED_LENGTH 1e-4
 #define LEAST_SAMPLED_TURN 1e-6
 
+/* The columns of a written pose, after its x and y. */
+enum {
+    HEADING = 2,
+    DIRECTION,
+    POSE_SIZE
+};
+
 void fs_pose_route_lay_out(fs_pose_route *route, fs_arena *arena, size_t capacity)
 {
     route->first = route->capacity = capacity;
@@ -64,8 +71,8 @@ static size_t samples_of(const fs_stretch *stretch, double spacing)
 static void write_pose(const fs_frame *frame, const fs_se2 *pose, int direction, double *to)
 {
     fs_point_write(fs_frame_position(frame, pose->at), to);
-    to[2] = fs_wrapped(pose->heading + atan2(frame->sine, frame->cosine));
-    to[3] = direction;
+    to[HEADING] = fs_wrapped(pose->heading + atan2(frame->sine, frame->cosine));
+    to[DIRECTION] = direction;
 }
 
 size_t fs_pose_route_sample(const fs_pose_route *route, double spacing, const fs_frame *frame,
@@ -83,11 +90,12 @@ size_t fs_pose_route_sample(const fs_pose_route *route, double spacing, const fs
             const fs_se2 pose =
                 fs_se2_after(&s->from, fs_motion_part(s->motion, (double)done / (double)samples));
             write_pose(frame, &pose, fs_motion_direction(s->motion),
-                       poses + 4 * (count + done - 1));
+                       poses + POSE_SIZE * (count + done - 1));
         }
         count += samples;
     }
     if (poses)
-        write_pose(frame, &route->start, count > 1 ? (int)poses[7] : 0, poses);
+        write_pose(frame, &route->start, count > 1 ? (int)(poses + POSE_SIZE)[DIRECTION] : 0,
+                   poses);
     return count;
 }

@@ -8,7 +8,7 @@
 
 /* No controller could follow less, and far from the origin rounding would bend it. */
 #define LEAST_LENGTH 0.04 /* In cells. */
-#define LEAST_SPIN 1e-3
+#define LEAST_TURN 3e-3
 
 enum {
     LEAST_PASSES = 5,
@@ -143,8 +143,7 @@ static bool has_sliver(const fs_draft_path *path)
     bool has = false;
     for (size_t i = 0; i < path->count; i++) {
         const fs_motion motion = path->stretches[i].motion;
-        has |= motion.length == 0 ? fabs(motion.turn) < LEAST_SPIN
-                                  : fabs(motion.length) < LEAST_LENGTH;
+        has |= fabs(motion.length) < LEAST_LENGTH && fabs(motion.turn) < LEAST_TURN;
     }
     return has;
 }
@@ -163,6 +162,8 @@ static void try_shortcut(fs_shortcuts *work)
     if (path.cost + fs_vehicle_joint_cost(vehicle, path.last, s.after) >= most || path.count == 0 ||
         path.count > s.last + 1 - work->passed || has_sliver(&path))
         return;
+    if (!fs_vehicle_obeys_masks(vehicle, &s.head) || !fs_vehicle_obeys_masks(vehicle, &s.tail))
+        return;
     path.stretches[path.count - 1].ends_at_via |= s.tail.ends_at_via;
     route->first = s.last + 1 - path.count;
     memcpy(route->stretches + route->first, path.stretches, path.count * sizeof *path.stretches);
@@ -175,12 +176,16 @@ static bool pass_stretch(fs_shortcuts *work)
     const fs_stretch next = route->stretches[route->first++];
     if (work->passed > 0) {
         fs_stretch *last = route->stretches + work->passed - 1;
-        const fs_motion both = {last->motion.length + next.motion.length,
-                                last->motion.turn + next.motion.turn};
+        const fs_stretch both = {
+            last->from,
+            {last->motion.length + next.motion.length, last->motion.turn + next.motion.turn},
+            last->cost + next.cost,
+            next.gap,
+            next.ends_at_via};
         if (fs_motion_continues(last->motion, next.motion) && !last->ends_at_via &&
-            last->gap == next.gap && fs_vehicle_pieces(work->vehicle, both) == 1) {
-            *last =
-                (fs_stretch){last->from, both, last->cost + next.cost, next.gap, next.ends_at_via};
+            last->gap == next.gap && fs_vehicle_pieces(work->vehicle, both.motion) == 1 &&
+            fs_vehicle_obeys_masks(work->vehicle, &both)) {
+            *last = both;
             return true;
         }
     }

@@ -4,7 +4,8 @@
 
 enum {
     VERTICES_AN_UPDATE = 2,
-    UPDATES_A_SCAN = 2
+    EDGES_AN_UPDATE = 16,
+    ROWS_AN_UPDATE = 4
 };
 
 void fs_sweep_lay_out(fs_sweep *sweep, fs_arena *arena, const fs_terrain *terrain,
@@ -39,7 +40,7 @@ static bool line_is_clear(fs_sweep *sweep, fs_point from, fs_point to, double ga
         if (needed <= graph->clearance_range && fs_clearance_distance(code) >= needed)
             return true;
     }
-    sweep->work += UPDATES_A_SCAN;
+    sweep->work += 1 + (int64_t)(fabs(to.y - from.y) + 2 * gap) / ROWS_AN_UPDATE;
     return fs_keeps_gap(&sweep->terrain->layers, from, to, gap);
 }
 
@@ -53,7 +54,7 @@ typedef struct passage {
 static bool strikes_outline(const void *subject, fs_point corner)
 {
     const passage *p = subject;
-    p->sweep->work++;
+    p->sweep->work += 1 + (int64_t)p->sweep->footprint->count / EDGES_AN_UPDATE;
     return fs_footprint_is_near(p->sweep->footprint, fs_se2_to_body(p->from, corner),
                                 fs_se2_to_body(p->to, corner), p->gap);
 }

@@ -14,8 +14,25 @@ void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain 
     fs_pose_route_lay_out(&trip->route, arena, states / STATES_A_STRETCH + FS_MOST_DRAFT);
     trip->shortcuts = (fs_shortcuts){.vehicle = &trip->vehicle,
                                      .route = &trip->route,
-                                     .draft = trip->leg.draft,
+                                     .draft = trip->leg.arrivals.draft,
                                      .draft_capacity = FS_MOST_DRAFT};
+}
+
+static double bearing(fs_point from, fs_point to)
+{
+    return atan2(to.y - from.y, to.x - from.x);
+}
+
+/* Along the circle through each and its neighbours, so that a row of them needs no loops. */
+static void aim_via_points(fs_pose_trip *trip)
+{
+    for (fs_target *via = trip->stops + 1; via + 1 < trip->stops + trip->stop_count; via++) {
+        const fs_point before = via[-1].pose.at;
+        const fs_point at = via->pose.at;
+        const fs_point after = via[1].pose.at;
+        via->pose =
+            fs_se2_at(at, bearing(before, at) + bearing(at, after) - bearing(before, after));
+    }
 }
 
 void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
@@ -24,6 +41,8 @@ void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
     trip->vehicle.ground.grid.era += map_has_changed;
     trip->phase = FS_FORGETTING;
     trip->stop = 0;
+    trip->heading = 0;
+    aim_via_points(trip);
 }
 
 static void finish(fs_pose_trip *trip, foresim_status status, uint32_t cause)
@@ -37,19 +56,30 @@ static void begin_leg(fs_pose_trip *trip, uint32_t stop)
 {
     trip->phase = FS_SEARCHING_LEGS;
     trip->stop = stop;
-    fs_leg_begin(&trip->leg, stop, trip->stops + stop, stop + 1 == trip->stop_count);
+    fs_leg_begin(&trip->leg, stop, (uint32_t)trip->stop_count - 1 - stop, trip->stops + stop);
+}
+
+static void forget(fs_pose_trip *trip)
+{
+    if (fs_pose_states_shrink(&trip->leg.states, 0))
+        trip->phase = FS_CHECKING_STOPS;
 }
 
 static void check_stop(fs_pose_trip *trip)
 {
     const fs_target *stop = trip->stops + trip->stop;
+    const fs_se2 pose = fs_pose_at_stop(stop, trip->heading++);
     const bool is_start = trip->stop == 0;
-    if (fs_cell_under(stop->pose.at, trip->vehicle.sweep.terrain->layers.bounds).x < 0) {
+    if (fs_cell_under(pose.at, trip->vehicle.sweep.terrain->layers.bounds).x < 0) {
         finish(trip, is_start ? FORESIM_START_OUTSIDE : FORESIM_GOAL_OUTSIDE, FORESIM_CAUSE_NONE);
-    } else if (fs_poses_at_stop(&trip->vehicle, stop, &(fs_se2){0}, 1) == 0) {
-        finish(trip, is_start ? FORESIM_START_BLOCKED : FORESIM_GOAL_BLOCKED, FORESIM_CAUSE_NONE);
-    } else if (++trip->stop == trip->stop_count) {
-        fs_leg_arrive_at_start(&trip->leg, &trip->stops[0].pose);
+    } else if (!fs_sweep_fits(&trip->vehicle.sweep, &pose, FS_LEAST_GAP)) {
+        if (trip->heading == fs_headings_at(stop))
+            finish(trip, is_start ? FORESIM_START_BLOCKED : FORESIM_GOAL_BLOCKED,
+                   FORESIM_CAUSE_NONE);
+    } else if (++trip->stop < trip->stop_count) {
+        trip->heading = 0;
+    } else {
+        fs_leg_arrive_at_start(&trip->leg, trip->stops);
         begin_leg(trip, 1);
     }
 }
@@ -59,15 +89,15 @@ static void search_leg(fs_pose_trip *trip)
     fs_leg *leg = &trip->leg;
     if (!fs_leg_step(leg))
         return;
-    if (leg->best == FS_NO_STATE) {
+    if (leg->arrivals.best == FS_NO_STATE) {
         finish(trip, FORESIM_NO_ROUTE, leg->cause);
-    } else if (!leg->is_last) {
+    } else if (leg->arrivals.is_via) {
         begin_leg(trip, trip->stop + 1);
-    } else if (!fs_pose_route_trace(&trip->route, &leg->states, leg->best)) {
+    } else if (!fs_pose_route_trace(&trip->route, &leg->states, leg->arrivals.best)) {
         finish(trip, FORESIM_NO_ROUTE, FORESIM_CAUSE_STATES);
     } else {
         trip->phase = FS_TAKING_SHORTCUTS;
-        trip->shortcuts.goal_has_heading = leg->target.has_heading;
+        trip->shortcuts.goal_has_heading = leg->arrivals.stop.has_heading;
         fs_shortcuts_begin(&trip->shortcuts);
     }
 }
@@ -77,7 +107,7 @@ bool fs_pose_trip_run(fs_pose_trip *trip, int64_t *budget)
     int64_t *work = &trip->vehicle.sweep.work;
     for (*work = 0; trip->phase != FS_POSES_DONE && *budget > *work; ++*work) {
         if (trip->phase == FS_FORGETTING)
-            trip->phase += fs_pose_states_shrink(&trip->leg.states, 0);
+            forget(trip);
         else if (trip->phase == FS_CHECKING_STOPS)
             check_stop(trip);
         else if (trip->phase == FS_SEARCHING_LEGS)

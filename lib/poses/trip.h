@@ -31,7 +31,8 @@ typedef struct fs_pose_trip {
     size_t stop_count;
     fs_target stops[FS_MOST_STOPS];
     fs_pose_phase phase;
-    uint32_t stop; /* That is being checked or driven to; after a failure, the one at fault. */
+    uint32_t stop;  /* That is being checked or driven to; after a failure, the one at fault. */
+    size_t heading; /* The next to check there. */
     foresim_status status;
     uint32_t cause;
 } fs_pose_trip;

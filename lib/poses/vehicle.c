@@ -143,32 +143,38 @@ fs_stretch fs_vehicle_drive(fs_vehicle *vehicle, const fs_se2 *from, fs_motion m
                             const fs_se2 *to, double most)
 {
     fs_sweep *sweep = &vehicle->sweep;
+    const fs_layers *layers = &sweep->terrain->layers;
     const fs_stretch refused = {.from = *from, .motion = motion, .cost = HUGE_VAL};
     vehicle->pieces_driven++;
-    const fs_layers *layers = &sweep->terrain->layers;
     if (!origin_stays_on_map(layers->bounds, from->at, motion, to->at) ||
         !obeys_masks(layers, from->at, to->at))
         return refused;
-    const double cost =
+    double cost =
         fs_vehicle_open_cost(vehicle, motion, fs_ground_rate(&vehicle->ground, from->at, to->at));
+    double gap = fmax(vehicle->rules.margin, FS_LEAST_GAP);
+    if (cost >= most)
+        return refused;
+    if (fs_sweep_is_clear(sweep, from, motion, to, gap))
+        return (fs_stretch){*from, motion, cost, (float)gap, false};
+
     const double travel = fabs(motion.length) + fabs(motion.turn) * vehicle->stride;
     const double surcharge = SQUEEZE_SURCHARGE * travel * fs_vehicle_unit_cost(vehicle);
+    if (gap == FS_LEAST_GAP || cost + surcharge >= most ||
+        !fs_sweep_is_clear(sweep, from, motion, to, FS_LEAST_GAP))
+        return refused;
+    int halvings = 0;
+    do {
+        cost += surcharge;
+        gap = ++halvings < SQUEEZE_GRADES ? fmax(gap / 2, FS_LEAST_GAP) : FS_LEAST_GAP;
+    } while (gap > FS_LEAST_GAP && !fs_sweep_is_clear(sweep, from, motion, to, gap));
+    return (fs_stretch){*from, motion, cost, (float)gap, false};
+}
 
-    double gap = fmax(vehicle->rules.margin, FS_LEAST_GAP);
-    for (int grade = 0; cost + grade * surcharge < most; grade++) {
-        const bool is_last = grade == SQUEEZE_GRADES || gap <= FS_LEAST_GAP;
-        if (grade == 1 && !fs_sweep_is_clear(sweep, from, motion, to, FS_LEAST_GAP))
-            break;
-        if (grade > 0 && is_last)
-            return (fs_stretch){*from, motion, cost + grade * surcharge, (float)FS_LEAST_GAP,
-                                false};
-        if (fs_sweep_is_clear(sweep, from, motion, to, gap))
-            return (fs_stretch){*from, motion, cost + grade * surcharge, (float)gap, false};
-        if (is_last)
-            break;
-        gap /= 2;
-    }
-    return refused;
+bool fs_vehicle_obeys_masks(const fs_vehicle *vehicle, const fs_stretch *stretch)
+{
+    const fs_layers *layers = &vehicle->sweep.terrain->layers;
+    return !layers->allowed ||
+           obeys_masks(layers, stretch->from.at, fs_se2_after(&stretch->from, stretch->motion).at);
 }
 
 /* With a little less than the least gap, so that rounding refuses nothing that was allowed. */

@@ -209,25 +209,61 @@ START_TEST(via_points_are_passed_in_order_at_headings_that_lead_on)
 }
 END_TEST
 
-/* With one plane of factors, and with one for each move. */
+START_TEST(a_row_of_via_points_on_an_arc_is_followed_without_loops)
+{
+    double vias[2 * 256];
+    const size_t count = _i ? 256 : 9;
+    for (size_t i = 0; i < count; i++) {
+        const double angle = PI * (double)(i + 1) / (double)(count + 1);
+        vias[2 * i] = 50 + 12 * sin(angle);
+        vias[2 * i + 1] = 50 - 12 * cos(angle);
+    }
+    yard y = yard_of(plan_config(100, 100));
+    y.config.turning_radius = 8;
+    y.config.reverses = 0;
+    make_plan(&y);
+    const driven d =
+        drive_via(&y, (double[]){50, 38, 0}, (double[]){50, 62, PI}, 3, vias, 2 * count);
+    check_route(&y, &d);
+    EXPECT_NEAR(d.summary.length, 12 * PI, 0.01);
+    close_yard(&y);
+}
+END_TEST
+
+/* With one plane of factors, and with one for each move; a wide zone, and a thin strip. */
 START_TEST(dear_ground_is_gone_around)
 {
     foresim_plan_config config = plan_config(120, 80);
-    config.cost_planes = _i ? 8 : 1;
+    config.cost_planes = _i % 2 ? 8 : 1;
+    const uint32_t width = _i / 2 ? 1 : 20;
     yard y = yard_of(config);
-    const size_t count = (size_t)config.cost_planes * 20 * 55;
+    const size_t count = (size_t)config.cost_planes * width * 55;
     float *factors = scratch(count, sizeof *factors);
     for (size_t i = 0; i < count; i++)
-        factors[i] = 20;
+        factors[i] = 400.0F / (float)width;
     y.config.turning_radius = 8;
     make_plan(&y);
     const double ends[2][3] = {{15, 20, 0}, {105, 20, 0}};
     EXPECT_NEAR(drive(&y, ends[0], ends[1]).summary.length, 90, 1e-6);
-    OK(foresim_terrain_set_costs(y.terrain, (uint32_t[]){50, 0, 20, 55}, factors, count));
+    OK(foresim_terrain_set_costs(y.terrain, (uint32_t[]){60 - width / 2, 0, width, 55}, factors,
+                                 count));
     OK(foresim_terrain_update(y.terrain, 0));
     const driven d = drive(&y, ends[0], ends[1]);
     check_route(&y, &d);
     ck_assert(passes_near(&d, (xy){60, 55}, 4) && d.summary.cost < 135);
+    close_yard(&y);
+}
+END_TEST
+
+START_TEST(a_costmaps_inscribed_cells_are_dear)
+{
+    foresim_plan_config config = plan_config(100, 40);
+    config.encoding = FORESIM_MAP_COSTMAP;
+    yard y = yard_of(config);
+    build(&y, 50, 0, 1, 40, 253);
+    make_plan(&y);
+    const driven d = drive(&y, (double[]){20, 20, 0}, (double[]){80, 20, 0});
+    ck_assert(d.status == FORESIM_OK && d.summary.cost > 65);
     close_yard(&y);
 }
 END_TEST
@@ -247,6 +283,8 @@ START_TEST(a_one_way_aisle_is_not_backed_through)
     const driven d = drive(&y, ends[_i], ends[1 - _i]);
     check_route(&y, &d);
     ck_assert_int_eq(passes_near(&d, (xy){50, 12}, 13), _i == 0);
+    build(&y, 99, 69, 1, 1, 1); /* The route is then tested again as it is read. */
+    ck_assert_int_eq(read_route(&y).status, FORESIM_OK);
     close_yard(&y);
 }
 END_TEST
@@ -262,6 +300,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_margin_is_kept_where_there_is_room);
     tcase_add_test(tests, a_bend_that_the_body_cannot_take_is_gone_around);
     tcase_add_test(tests, via_points_are_passed_in_order_at_headings_that_lead_on);
-    tcase_add_loop_test(tests, dear_ground_is_gone_around, 0, 2);
+    tcase_add_loop_test(tests, dear_ground_is_gone_around, 0, 4);
+    tcase_add_test(tests, a_costmaps_inscribed_cells_are_dear);
+    tcase_add_loop_test(tests, a_row_of_via_points_on_an_arc_is_followed_without_loops, 0, 2);
     tcase_add_loop_test(tests, a_one_way_aisle_is_not_backed_through, 0, 2);
 }

@@ -87,6 +87,26 @@ START_TEST(no_route_is_given_through_a_new_wall)
 }
 END_TEST
 
+START_TEST(a_failure_is_not_reported_once_its_wall_has_gone)
+{
+    yard y = divided_yard(plan_config(100, 80));
+    build(&y, 48, 0, 4, 80, 1);
+    make_plan(&y);
+    OK(foresim_pose_plan_set_trip(y.plan, west, east, 3, NULL, 0));
+    int calls = 0;
+    while (foresim_pose_plan_solve(y.plan, 100) == FORESIM_IN_PROGRESS)
+        calls++;
+    OK(foresim_pose_plan_set_trip(y.plan, west, east, 3, NULL, 0));
+    for (int call = 0; call < calls / 2; call++)
+        EXPECT(foresim_pose_plan_solve(y.plan, 100) == FORESIM_IN_PROGRESS);
+    build(&y, 48, 0, 4, 80, 0);
+    while (foresim_pose_plan_solve(y.plan, 100) == FORESIM_IN_PROGRESS)
+        continue;
+    ck_assert_int_eq(read_route(&y).status, FORESIM_OK);
+    close_yard(&y);
+}
+END_TEST
+
 static void to_world(const double cell[3], double world[3])
 {
     const xy at = {(cell[0] + 0.5) * 0.05, (cell[1] + 0.5) * 0.05};
@@ -260,6 +280,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, budgets_change_nothing_but_the_number_of_calls);
     tcase_add_loop_test(tests, a_map_that_never_rests_starves_nothing, 0, 2);
     tcase_add_loop_test(tests, no_route_is_given_through_a_new_wall, 0, 4);
+    tcase_add_test(tests, a_failure_is_not_reported_once_its_wall_has_gone);
     tcase_add_test(tests, poses_are_in_the_maps_frame_and_follow_its_origin);
     tcase_add_loop_test(tests, each_failure_names_its_stop_and_its_cause, 0, 8);
     tcase_add_test(tests, a_search_that_runs_out_of_states_says_so_and_spoils_no_other);
