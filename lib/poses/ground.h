@@ -4,8 +4,8 @@
  * A learned lane can be one cell wide, with a hundred times its cost on either side. No body with a
  * turning radius could keep to that, and it would shunt to and fro in trying. So where costs depend
  * on the heading, a line pays the least rate that lies within about a block and an eighth of a
- * turn, and only the logarithm of what its own rate is above that. What the host has
- * priced is never lowered so.
+ * turn, and only the logarithm of what its own rate is above that. What the host has priced is
+ * never lowered so.
  */
 #ifndef FS_POSES_GROUND_H
 #define FS_POSES_GROUND_H

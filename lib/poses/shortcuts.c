@@ -148,6 +148,16 @@ static bool has_sliver(const fs_draft_path *path)
     return has;
 }
 
+/* A cut stretch was given its share of the cost, but the dear cell or the wall may lie in it. */
+static void price_again(fs_vehicle *vehicle, fs_draft_path *path, fs_stretch *cut)
+{
+    const fs_se2 to = fs_se2_after(&cut->from, cut->motion);
+    const fs_stretch priced = fs_vehicle_drive(vehicle, &cut->from, cut->motion, &to, HUGE_VAL);
+    path->cost += priced.cost - cut->cost;
+    cut->cost = priced.cost;
+    cut->gap = priced.gap;
+}
+
 static void try_shortcut(fs_shortcuts *work)
 {
     fs_vehicle *vehicle = work->vehicle;
@@ -159,10 +169,13 @@ static void try_shortcut(fs_shortcuts *work)
     if (!bridge(work, &s, &path, most - s.tail.cost))
         return;
     add_stretch(&path, vehicle, &s.tail);
-    if (path.cost + fs_vehicle_joint_cost(vehicle, path.last, s.after) >= most || path.count == 0 ||
-        path.count > s.last + 1 - work->passed || has_sliver(&path))
+    if (path.count == 0 || path.count > s.last + 1 - work->passed || has_sliver(&path))
         return;
-    if (!fs_vehicle_obeys_masks(vehicle, &s.head) || !fs_vehicle_obeys_masks(vehicle, &s.tail))
+    if (!fs_motion_is_none(s.head.motion))
+        price_again(vehicle, &path, path.stretches);
+    if (!fs_motion_is_none(s.tail.motion))
+        price_again(vehicle, &path, path.stretches + path.count - 1);
+    if (path.cost + fs_vehicle_joint_cost(vehicle, path.last, s.after) >= most)
         return;
     path.stretches[path.count - 1].ends_at_via |= s.tail.ends_at_via;
     route->first = s.last + 1 - path.count;

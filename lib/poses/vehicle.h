@@ -72,7 +72,7 @@ typedef struct fs_stretch {
 fs_stretch fs_vehicle_drive(fs_vehicle *vehicle, const fs_se2 *from, fs_motion motion,
                             const fs_se2 *to, double most);
 
-/* Masks go by the cells under a chord, so a piece that is cut or joined must be tested again. */
+/* Masks go by the cells under a chord, so pieces that are joined must be tested again. */
 bool fs_vehicle_obeys_masks(const fs_vehicle *vehicle, const fs_stretch *stretch);
 
 /* Whether the present walls and one-way masks allow a piece. */
