@@ -169,7 +169,7 @@ INLINE size_t sparse_panels(const fs_product *p, const uint64_t *terms, size_t l
         part.b += left;
         part.c += left;
         pack(&part, packed, vectors);
-        for (size_t row = 0; row < part.m; row++)
+        for (size_t row = 0; row < p->m; row++)
             sparse_tile(&part, row, terms[row], 0, vectors, LANES);
     }
     return left;
