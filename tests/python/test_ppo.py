@@ -66,9 +66,9 @@ def test_foresim_learns_from_successes():
         trainer = foresim.PPO(
             envs.policy(memory=True, imagine=True), rollout_steps=32, minibatches=8
         )
-        for _ in range(20):
+        for left in range(20, 0, -1):
             envs.collect(trainer)
-            trainer.learn(0.003)
+            trainer.learn(0.003 * left / 20)  # At a constant rate, any update can undo a policy.
     assert trainer.progress.success > 0.9
     assert trainer.progress.imagination_loss > 0
     assert evaluate(trainer.model, lambda: Quiz(length=3), 10, **judge).success == 1
