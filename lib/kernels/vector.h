@@ -179,8 +179,10 @@ INLINE uint64_t vec_nonzero_lanes(vec v)
     return (unsigned)_mm256_movemask_ps((vec)(v != 0));
 #elif defined(FS_TIER_SSE2)
     return (unsigned)_mm_movemask_ps((vec)(v != 0));
-#else
+#elif defined(FS_TIER_NEON)
     return vaddvq_u32((uint32x4_t)((v != 0) & (int_vec){1, 2, 4, 8}));
+#else
+    return wasm_i32x4_bitmask((v128_t)(v != 0));
 #endif
 }
 
