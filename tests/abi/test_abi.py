@@ -81,9 +81,11 @@ def test_every_function_survives_null_and_says_so():
     core = ctypes.CDLL(BUILD / "lib/libforesim.so")
     formats = ctypes.CDLL(BUILD / "lib/formats/libforesim-formats.so")
     core.foresim_last_error.restype = ctypes.c_char_p
+    # Real numbers have registers of their own, which would hold whatever was left in them.
+    zeros = [None] * 10 + [ctypes.c_double()] * 8
     for name in declared_in(HEADERS):
         core.foresim_set_last_error(b"")
-        result = getattr(core if hasattr(core, name) else formats, name)(*[None] * 10)
+        result = getattr(core if hasattr(core, name) else formats, name)(*zeros)
         if name in fallible:
             assert result == -1, name
             assert b"is NULL" in core.foresim_last_error(), name
