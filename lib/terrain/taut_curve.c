@@ -1,14 +1,13 @@
 #include "terrain/taut_curve.h"
 
 #include "terrain/clearance.h"
-#include "terrain/funnel.h"
+#include "terrain/string_pulling.h"
 
 /* In cells. */
 #define USUAL_SLACK 0.35 /* Of the margin, beyond the radius. */
 #define WIDEST_MARGIN 0.49
 #define UNUSED_SLACK 0.01
 #define LARGEST_SMALL_RADIUS 0.41 /* A larger body leaves too little slack in any margin. */
-#define LEAST_ARC_RADIUS 1.0      /* A smaller body would turn more tightly than a band does. */
 #define MARGIN_TO_CENTRES (0.5 - 1e-7)
 #define PIVOT_RANGE 1.5 /* Beyond the radius, from a corner of the open cells to its wall. */
 
@@ -65,6 +64,12 @@ static fs_point *write_rounded(const corner *c, double gentle_cosine, size_t mos
     return write_rounded(halves + 1, gentle_cosine, most_points / 2, out);
 }
 
+/* The turns that are left share the room, as they must in a maze. */
+static size_t points_for_a_turn(size_t room, size_t turns)
+{
+    return fs_min(room / turns, 1 << MOST_HALVINGS);
+}
+
 static bool allows_legs(const fs_terrain *terrain, const fs_point *first, const fs_point *end)
 {
     for (const fs_point *point = first; point + 1 < end; point++)
@@ -97,8 +102,8 @@ static size_t round_corners(const fs_terrain *terrain, polyline line, double sla
         c.in = c.out;
         c.out = (fs_point){(next.x - c.at.x) / leg, (next.y - c.at.y) / leg};
         if (i > 0) {
-            const size_t spare = (size_t)(line.points + i - end);
-            const size_t most = fs_min(1 + spare / (line.count - 1 - i), 1 << MOST_HALVINGS);
+            const size_t most =
+                points_for_a_turn((size_t)(line.points + line.count - 1 - end), line.count - 1 - i);
             const bool is_sure = i > line.first_sure && i < line.last_sure;
             c.reach = reach_within(&c, slack, before < leg ? before : leg);
             fs_point *written = write_rounded(&c, GENTLE_COSINE, most, end);
@@ -222,14 +227,16 @@ static size_t wind_round_walls(const fs_terrain *terrain, polyline line, fs_poin
         return 0;
     fs_point *end = out;
     *end++ = line.points[0];
-    for (const pivot *p = c.pivots + 1; p + 1 < c.pivots + c.behind; p++) {
-        if (line.points - end <= 1 << MOST_HALVINGS)
-            return 0;
+    const pivot *const goal = c.pivots + c.behind - 1;
+    if (line.points - end <= goal - c.pivots)
+        return 0;
+    for (const pivot *p = c.pivots + 1; p < goal; p++) {
+        const size_t most = points_for_a_turn((size_t)(line.points - end) - 1, (size_t)(goal - p));
         corner turn = {.in = p[-1].out, .out = p->out};
         const double scale = p->offset / (1 + cosine_of(&turn));
         turn.at = moved(p->at, scale, normal_to(moved(turn.in, 1, turn.out)));
         turn.reach = fabs(scale * cross(turn.in, turn.out));
-        end = write_rounded(&turn, GENTLE_ARC_COSINE, 1 << MOST_HALVINGS, end);
+        end = write_rounded(&turn, GENTLE_ARC_COSINE, most, end);
     }
     *end++ = line.points[line.count - 1];
 
@@ -278,8 +285,8 @@ static polyline pull_taut(const fs_terrain *terrain, const fs_point *route, size
         (size_t)(route - out) < count - (last - first))
         return (polyline){0};
     const size_t after = count - 1 - last;
-    const size_t corners = fs_funnel(terrain, route + first, last + 1 - first, margin, out + first,
-                                     (size_t)(route - out) - first - after);
+    const size_t corners = fs_pull_string(terrain, route + first, last + 1 - first, margin,
+                                          out + first, (size_t)(route - out) - first - after);
     if (corners == 0)
         return (polyline){0};
     memcpy(out, route, first * sizeof *out);
@@ -293,7 +300,7 @@ static size_t write_curve(const fs_terrain *terrain, polyline line, double margi
     const double radius = terrain->layers.radius;
     if (radius <= LARGEST_SMALL_RADIUS || line.count <= 2)
         return round_corners(terrain, line, margin - radius - UNUSED_SLACK, out);
-    return radius >= LEAST_ARC_RADIUS ? wind_round_walls(terrain, line, out) : 0;
+    return wind_round_walls(terrain, line, out);
 }
 
 bool fs_taut_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
