@@ -14,18 +14,20 @@ fs_flood fs_flood_begin(fs_dijkstra *search, fs_cell start, fs_cell wanted)
     fs_labels_clear_lazily(&search->labels);
     fs_queue_clear(&search->queue);
     visit(search, fs_node_of(search->graph, start));
-    return (fs_flood){start, wanted, start};
+    return (fs_flood){.start = start, .wanted = wanted, .nearest = start};
 }
 
 bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget)
 {
     const fs_move_graph *graph = search->graph;
-    while (search->queue.heads[0] && *budget > 0) {
+    const bool is_escaping = !fs_is_open(graph, fs_node_of(graph, flood->start));
+    while (search->queue.heads[0] && !flood->has_escaped && *budget > 0) {
         fs_chunk *taken = fs_queue_take(&search->queue, 0);
         const fs_chunk chunk = *taken;
         fs_queue_recycle(&search->queue, taken);
         for (size_t i = 0; i < chunk.count; i++) {
             const fs_cell cell = fs_cell_of(graph, chunk.cells[i]);
+            flood->has_escaped |= is_escaping && fs_is_open(graph, chunk.cells[i]);
             if (fs_is_better_substitute(cell, flood->nearest, flood->wanted, flood->start))
                 flood->nearest = cell;
             for (size_t move = 0; move < graph->moves; move++) {
@@ -37,5 +39,5 @@ bool fs_flood_spread(fs_flood *flood, fs_dijkstra *search, int64_t *budget)
         }
         *budget -= chunk.count;
     }
-    return !search->queue.heads[0];
+    return !search->queue.heads[0] || flood->has_escaped;
 }

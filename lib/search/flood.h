@@ -1,4 +1,7 @@
-/* Finding, among the cells that a start can reach, the nearest to one that it cannot. */
+/*
+ * Finding, among the cells that a start can reach, the nearest to one that it cannot. From a start
+ * in the inflation zone, the flood only looks for a way out.
+ */
 #ifndef FS_SEARCH_FLOOD_H
 #define FS_SEARCH_FLOOD_H
 
@@ -7,6 +10,7 @@
 typedef struct fs_flood {
     fs_cell start, wanted;
     fs_cell nearest; /* Of those that tie, the nearest to the start. */
+    bool has_escaped;
 } fs_flood;
 
 /* The flood takes over the search's labels and queue. */

@@ -138,7 +138,7 @@ static void seed_exits(fs_trip *trip, int64_t *budget)
 {
     const fs_move_graph *graph = &trip->terrain->graph;
     fs_box *rows = &trip->unseeded;
-    for (; rows->top<rows->bottom && * budget> 0; rows->top++) {
+    for (; *budget > 0 && rows->top < rows->bottom; rows->top++) {
         const size_t first = fs_node_of(graph, (fs_cell){rows->left, rows->top});
         *budget -= (int64_t)fs_box_width(*rows) / FS_COPIES_AN_UPDATE;
         for (size_t node = first; node < first + fs_box_width(*rows); node++)
@@ -160,8 +160,25 @@ static void escape(fs_trip *trip, int64_t *budget)
         begin_search(trip, budget);
         return;
     }
-    trip->reach *= 2;
     trip->phase = FS_TRIP_STARTING;
+    if (trip->reach == FIRST_REACH) {
+        trip->flood =
+            fs_flood_begin(trip->search, trip->answer.request.from, trip->answer.request.to);
+        trip->phase = FS_TRIP_PROBING;
+    }
+    trip->reach *= 2;
+}
+
+static void probe(fs_trip *trip, int64_t *budget)
+{
+    if (!fs_flood_spread(&trip->flood, trip->search, budget))
+        return;
+    if (trip->flood.has_escaped) {
+        trip->phase = FS_TRIP_STARTING;
+        return;
+    }
+    fs_labels_clear_lazily(&trip->search->labels);
+    begin_search(trip, budget);
 }
 
 static void search(fs_trip *trip, int64_t *budget)
@@ -189,10 +206,10 @@ static void run_until(fs_trip *trip, fs_trip_phase end, int64_t *budget)
 {
     static void (*const phases[])(fs_trip *, int64_t *) = {
         [FS_TRIP_STARTING] = begin_at_start, [FS_TRIP_SEEDING_EXITS] = seed_exits,
-        [FS_TRIP_ESCAPING] = escape,         [FS_TRIP_SEARCHING] = search,
-        [FS_TRIP_FLOODING] = flood,
+        [FS_TRIP_ESCAPING] = escape,         [FS_TRIP_PROBING] = probe,
+        [FS_TRIP_SEARCHING] = search,        [FS_TRIP_FLOODING] = flood,
     };
-    while (trip->phase<end && * budget> 0)
+    while (*budget > 0 && trip->phase < end)
         phases[trip->phase](trip, budget);
 }
 

@@ -8,6 +8,8 @@
  *                    zone's cells that lead straight out.
  *     ESCAPING       Search from those to the start. An escape that is longer than the square's
  *                    reach may not be the shortest, so then go back with twice the reach.
+ *     PROBING        Before the square first grows, flood from the start to see that it has a way
+ *                    out at all. If not, the square would grow to cover the map.
  *     SEARCHING      Search from the goal to the open cell where the route begins. A goal outside
  *                    that cell's component gives way to the nearest cell inside it.
  *     FLOODING       Only if the components could not tell that the goal is out of reach: find the
@@ -26,6 +28,7 @@ typedef enum fs_trip_phase {
     FS_TRIP_STARTING,
     FS_TRIP_SEEDING_EXITS,
     FS_TRIP_ESCAPING,
+    FS_TRIP_PROBING,
     FS_TRIP_SEARCHING,
     FS_TRIP_FLOODING,
     FS_TRIP_DONE

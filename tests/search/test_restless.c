@@ -179,6 +179,23 @@ START_TEST(a_goal_that_is_blocked_or_cut_off_takes_little_more_work)
 }
 END_TEST
 
+/* The body is too wide for a closet, and for the aisles of a store that fills half of the map. */
+START_TEST(a_start_with_no_way_out_is_given_up_where_it_stands)
+{
+    foresim_plan_config config = plan_config(SIDE, SIDE);
+    config.radius = 3;
+    foresim_plan *plan = plan_of(shortest_planner(), config, NULL);
+    for (uint32_t y = SIDE / 2; y < SIDE; y += 4)
+        fill(plan, 0, y, SIDE, 1, 1);
+    fill(plan, 60, 30, 7, 7, 1);
+    fill(plan, 61, 31, 5, 5, 0);
+    OK(trip(plan, 20, 20, 20, 21).status);
+    ck_assert_int_le(work_of_trip(plan, (xy){63, 33}, (xy){20, 20}), 3 * SLICE);
+    ck_assert_int_eq(route_from(plan, 63, 33).status, FORESIM_START_BLOCKED);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, paths_are_smoothed_and_priced_while_changes_wait);
@@ -188,4 +205,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, one_far_cheap_cell_adds_no_work_and_a_near_one_little, 0, 2);
     tcase_add_loop_test(tests, a_trip_among_a_few_cheap_cells_takes_the_fields_route, 0, seeds(12));
     tcase_add_test(tests, a_goal_that_is_blocked_or_cut_off_takes_little_more_work);
+    tcase_add_test(tests, a_start_with_no_way_out_is_given_up_where_it_stands);
 }
