@@ -2,11 +2,28 @@
 
 #include "base/cpu.h"
 #include "base/heap.h"
+#include "base/size.h"
 #include "base/status.h"
 
 #include <string.h>
 
 static const foresim_context_config defaults = {.threads = 1};
+
+enum {
+    BYTES_WORTH_A_THREAD = 4 << 20
+};
+
+typedef struct block {
+    unsigned char *memory;
+    size_t size;
+} block;
+
+static void clear_part(void *argument, size_t part)
+{
+    const block *b = argument;
+    const size_t first = part * BYTES_WORTH_A_THREAD;
+    memset(b->memory + first, 0, fs_min(b->size - first, BYTES_WORTH_A_THREAD));
+}
 
 void *fs_allocate(const foresim_context *context, size_t size)
 {
@@ -16,7 +33,15 @@ void *fs_allocate(const foresim_context *context, size_t size)
         fs_set_message("could not allocate %zu bytes", size);
         return NULL;
     }
-    return memset(memory, 0, size);
+    /*
+     * The first touch of each page is most of the time that a large handle takes to make. The
+     * host's own executor is left out, since a host may be making this handle in one of its tasks.
+     */
+    if (!context->pool || size <= BYTES_WORTH_A_THREAD)
+        return memset(memory, 0, size);
+    fs_pool_run(context->pool, clear_part, &(block){memory, size},
+                fs_round_up(size, BYTES_WORTH_A_THREAD) / BYTES_WORTH_A_THREAD);
+    return memory;
 }
 
 void fs_release(const foresim_context *context, void *memory)

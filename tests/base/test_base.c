@@ -104,6 +104,35 @@ START_TEST(a_shared_pool_runs_each_task_once)
     foresim_context_destroy(pooled);
 }
 END_TEST
+
+static void *allocate_dirty(void *user, size_t size)
+{
+    (void)user;
+    void *memory = malloc(size);
+    return memory ? memset(memory, 1, size) : NULL;
+}
+
+static void release_dirty(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+START_TEST(threads_clear_all_of_a_large_block)
+{
+    CONFIG(context_config, config);
+    config.threads = 3;
+    config.allocate = allocate_dirty;
+    config.release = release_dirty;
+    foresim_context *pooled;
+    OK(foresim_context_create(&config, &pooled));
+    const size_t size = ((size_t)12 << 20) + (size_t)_i - 1;
+    void *memory = fs_allocate(pooled, size);
+    ck_assert(memory && !memchr(memory, 1, size));
+    fs_release(pooled, memory);
+    foresim_context_destroy(pooled);
+}
+END_TEST
 #endif
 
 static void run_backwards(void *user, foresim_task task, void *argument, size_t count)
@@ -198,6 +227,7 @@ void add_tests(TCase *tests)
 #ifndef __wasm__
     tcase_add_test(tests, each_thread_has_its_own_message);
     tcase_add_test(tests, a_shared_pool_runs_each_task_once);
+    tcase_add_loop_test(tests, threads_clear_all_of_a_large_block, 0, 3);
 #endif
     tcase_add_test(tests, the_hosts_task_system_replaces_the_pool);
     tcase_add_test(tests, arrays_are_aligned_and_overflow_is_refused);
