@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from commands import output_of
+from commands import output_of, pair
 from paths import BUILD, ROOT
 
 # The sanitizers' build cannot be loaded through ctypes, but its driver can be run.
@@ -34,6 +34,17 @@ class Driver:
 @pytest.fixture(scope="session")
 def driver():
     return Driver()
+
+
+@pytest.fixture(scope="session")
+def plan(driver):
+    """The command's one route between two positions."""
+
+    def run(path, start, goal, *options, status=0):
+        ends = ["--from", pair(start), "--to", pair(goal)]
+        return json.loads(driver("plan", path, *ends, "--json", *options, status=status).stdout)
+
+    return run
 
 
 @pytest.fixture(scope="session")
