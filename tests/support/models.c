@@ -80,6 +80,16 @@ foresim_status imitate(foresim_trainer *trainer, const map_batch *batch)
                                    2 * batch->maps, batch->move_sets, batch->cells);
 }
 
+bool have_same_files(const foresim_policy *a, const foresim_policy *b)
+{
+    size_t size;
+    OK(foresim_policy_save(a, NULL, 0, &size));
+    char *files = scratch(2, size);
+    OK(foresim_policy_save(a, files, size, &size));
+    OK(foresim_policy_save(b, files + size, size, &size));
+    return same_bits(files, files + size, size);
+}
+
 foresim_archive *checkpoint_of(const foresim_trainer *trainer)
 {
     size_t size = 0;

@@ -11,6 +11,7 @@ foresim_policy_config small_policy_config(uint32_t imagine, uint64_t seed);
 foresim_policy *small_policy(foresim_context *owner, uint32_t imagine, uint64_t seed);
 
 float *weights_of(const foresim_policy *policy);
+bool have_same_files(const foresim_policy *a, const foresim_policy *b);
 
 /* Over eight generated rooms, mirrored and rearranged. */
 foresim_env *training_env(foresim_context *owner, uint32_t slots, uint32_t max_steps);

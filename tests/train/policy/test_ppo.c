@@ -162,77 +162,6 @@ START_TEST(a_checkpoint_goes_on_as_if_the_episodes_had_restarted)
 }
 END_TEST
 
-static void update_together(const cue_task ranks[2])
-{
-    const size_t length = foresim_trainer_gradient_length(ranks[0].trainer);
-    float *gradients = scratch(2 * length, sizeof *gradients);
-    float *successes = scratch(1000, sizeof *successes);
-    size_t shared = 0;
-    for (size_t i = 0; i < 2; i++) {
-        OK(foresim_trainer_backward(ranks[i].trainer));
-        const size_t own = foresim_trainer_successes_length(ranks[i].trainer);
-        OK(foresim_trainer_get_successes(ranks[i].trainer, successes + shared, own));
-        shared += own;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        OK(foresim_trainer_set_successes(ranks[i].trainer, successes, shared));
-        OK(foresim_trainer_get_gradient(ranks[i].trainer, gradients + i * length, length));
-    }
-    ck_assert(!same_bits(gradients, gradients + length, length * sizeof *gradients));
-    for (size_t i = 0; i < length; i++)
-        gradients[i] = (gradients[i] + gradients[length + i]) / 2;
-    for (size_t i = 0; i < 2; i++) {
-        OK(foresim_trainer_set_gradient(ranks[i].trainer, gradients, length));
-        OK(foresim_trainer_apply(ranks[i].trainer, 0.01F));
-    }
-}
-
-static bool have_same_files(const foresim_policy *a, const foresim_policy *b)
-{
-    size_t size;
-    OK(foresim_policy_save(a, NULL, 0, &size));
-    char *files = scratch(2, size);
-    OK(foresim_policy_save(a, files, size, &size));
-    OK(foresim_policy_save(b, files + size, size, &size));
-    return same_bits(files, files + size, size);
-}
-
-START_TEST(ranks_that_share_statistics_and_gradients_keep_one_policy)
-{
-    cue_task ranks[2] = {cue_task_of(CUE_FORESIM, 5), cue_task_of(CUE_FORESIM, 5)};
-    for (uint32_t i = 0; i < 2; i++) {
-        ranks[i].settings.rank = i;
-        ranks[i].settings.ranks = 2;
-        ranks[i].begun += (uint64_t)1000 * i;
-        open_cue_task(&ranks[i], context);
-    }
-    const size_t length = foresim_trainer_statistics_length(ranks[0].trainer);
-    double *statistics = scratch(2 * length, sizeof *statistics);
-    uint32_t updates;
-    for (size_t rollout = 0; rollout < 3; rollout++) {
-        for (size_t i = 0; i < 2; i++) {
-            play_cues(&ranks[i]);
-            OK(foresim_trainer_get_statistics(ranks[i].trainer, statistics + i * length, length));
-        }
-        FAILS(foresim_trainer_learn(ranks[0].trainer, 0), FORESIM_ERROR_ARGUMENT, "several ranks");
-        for (size_t i = 0; i < 2; i++)
-            OK(foresim_trainer_estimate(ranks[i].trainer, statistics, 2 * length, &updates));
-        while (updates--)
-            update_together(ranks);
-    }
-    ck_assert(have_same_files(ranks[0].policy, ranks[1].policy));
-    ck_assert_uint_eq(ranks[0].trainer->successes, ranks[1].trainer->successes);
-
-    play_cues(&ranks[0]);
-    statistics[2 * length - 1] = (double)NAN;
-    FAILS(foresim_trainer_estimate(ranks[0].trainer, statistics, 2 * length, &updates),
-          FORESIM_ERROR_ARGUMENT, "rank 1");
-    ck_assert(have_same_files(ranks[0].policy, ranks[1].policy));
-    close_cue_task(&ranks[0]);
-    close_cue_task(&ranks[1]);
-}
-END_TEST
-
 START_TEST(a_built_in_environment_runs_on_alike_at_any_thread_count)
 {
     foresim_policy *policies[2];
@@ -322,7 +251,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, advantages_stop_at_a_failure_and_bootstrap_elsewhere, 0, 2);
     tcase_add_test(tests, with_no_reward_yet_the_actor_does_not_drift);
     tcase_add_loop_test(tests, a_checkpoint_goes_on_as_if_the_episodes_had_restarted, 0, CUE_KINDS);
-    tcase_add_test(tests, ranks_that_share_statistics_and_gradients_keep_one_policy);
     tcase_add_test(tests, a_built_in_environment_runs_on_alike_at_any_thread_count);
     tcase_add_test(tests, calls_out_of_order_are_refused_and_lose_nothing);
     tcase_add_test(tests, what_a_trainer_cannot_train_is_refused);
