@@ -55,6 +55,10 @@ typedef struct fs_search_state {
     /* The robot is stuck if it turns and drives a long way without leaving `headway_at`. */
     fs_point headway_at;
     double effort;
+
+    /* The steps in a row that it has faced its waypoint from this pose of its odometry. */
+    uint32_t pushes;
+    fs_point pushed_at;
 } fs_search_state;
 
 /* What a reset forgets, apart from the arrays. */

@@ -12,6 +12,10 @@
 /* The robot is stuck if it spends this effort, in radians and blocks, around one spot. */
 #define MOST_EFFORT (3 * FS_FULL_TURN)
 
+/* Or if it faces its waypoint for MOST_PUSHES steps, and stays within this many metres. */
+#define PUSHING_DISTANCE 0.01
+#define PUSHING_ANGLE 0.2 /* Radians. */
+
 /* A waypoint is kept until the robot has turned or driven this far, or is this near to it. */
 #define STEADY_ANGLE 0.45 /* Radians. */
 #define STEADY_DISTANCE 1 /* Cells. */
@@ -20,7 +24,8 @@
 
 enum {
     DECISIONS_A_STEP = 2,
-    LAST_ROUND = 1
+    LAST_ROUND = 1,
+    MOST_PUSHES = 100
 };
 
 static bool is_met(const foresim_mapper *mapper, const fs_goal *goal)
@@ -107,6 +112,19 @@ static bool steer(foresim_mapper *mapper)
     return search->has_waypoint;
 }
 
+/* A robot that pushes against something which its laser misses neither turns nor drives. */
+static bool pushes_in_vain(foresim_mapper *mapper)
+{
+    fs_search_state *search = &mapper->state.search;
+    const fs_point odometry = {mapper->state.odometry[0], mapper->state.odometry[1]};
+    const double turn = fs_mapper_turn_to(mapper, fs_mapper_yaw_to(mapper, search->waypoint));
+    if (fabs(turn) > PUSHING_ANGLE || fs_distance(odometry, search->pushed_at) > PUSHING_DISTANCE) {
+        search->pushed_at = odometry;
+        search->pushes = 0;
+    }
+    return ++search->pushes % MOST_PUSHES == 0;
+}
+
 static bool drive(foresim_mapper *mapper, fs_next_move *move)
 {
     fs_search_state *search = &mapper->state.search;
@@ -114,9 +132,11 @@ static bool drive(foresim_mapper *mapper, fs_next_move *move)
         search->headway_at = fs_mapper_position(mapper);
         search->effort = 0;
     }
-    if (search->effort > MOST_EFFORT || !steer(mapper)) {
+    const bool has_way = steer(mapper);
+    const bool is_stuck = search->effort > MOST_EFFORT || (has_way && pushes_in_vain(mapper));
+    if (is_stuck || !has_way) {
         fs_route_condemn(&mapper->travel, &mapper->grid);
-        if (search->effort > MOST_EFFORT && search->goal.kind != FS_GOAL_TARGET)
+        if (is_stuck && search->goal.kind != FS_GOAL_TARGET)
             dismiss(mapper, search->goal.cell);
         search->effort = 0;
         return false;

@@ -104,6 +104,47 @@ START_TEST(a_person_who_walks_off_is_cleared_from_the_map)
 }
 END_TEST
 
+/* A shoe lies in the way, below the laser, and stops the robot dead. */
+START_TEST(a_robot_that_pushes_in_vain_takes_another_way)
+{
+    const double shoe[2] = {2, 1.35 + 0.05 * _i};
+    sketch s = walled(7);
+    add_thing(&s, "Mug", 3.9, 1.5, 0.1);
+    rover r = rover_in(s, small_map());
+    OK(foresim_mapper_search(r.mapper, MUG));
+    int bumps = 0;
+    for (int frame = 0; frame < 4000 && !has_ended(tell(&r, sense(&r))); frame++) {
+        const double before[2] = {r.x, r.y};
+        follow_advice(&r);
+        if (hypot(r.x - shoe[0], r.y - shoe[1]) < r.config.radius) {
+            r.x = before[0];
+            r.y = before[1];
+            bumps++;
+        }
+    }
+    ck_assert_int_gt(bumps, 0);
+    ck_assert_uint_eq(r.advice.state, FORESIM_MAPPER_FOUND);
+    ck_assert_double_le(hypot(r.x - 3.9, r.y - 1.5), 1);
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
+START_TEST(a_search_survives_a_long_pause)
+{
+    rover r = rover_in(two_rooms(), small_map());
+    OK(foresim_mapper_search(r.mapper, MUG));
+    for (int frame = 0; frame < 20 + 10 * _i; frame++) {
+        tell(&r, sense(&r));
+        follow_advice(&r);
+    }
+    const foresim_senses still = sense(&r);
+    for (int frame = 0; frame < 1000; frame++)
+        EXPECT(!has_ended(tell(&r, still)));
+    ck_assert_uint_eq(go_on(&r), FORESIM_MAPPER_FOUND);
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
 static foresim_senses without_image(foresim_senses senses)
 {
     senses.has_image = senses.detection_count = 0;
@@ -219,6 +260,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_long_range_met_nothing_and_an_invalid_one_says_nothing, 0, 7);
     tcase_add_test(tests, a_search_survives_a_laser_that_drops_a_third_of_its_beams);
     tcase_add_test(tests, a_person_who_walks_off_is_cleared_from_the_map);
+    tcase_add_loop_test(tests, a_robot_that_pushes_in_vain_takes_another_way, 0, 7);
+    tcase_add_loop_test(tests, a_search_survives_a_long_pause, 0, 6);
     tcase_add_test(tests, without_an_image_nothing_is_inspected);
     tcase_add_test(tests, a_detector_that_is_slower_than_the_laser_serves);
     tcase_add_loop_test(tests, bearings_alone_lead_to_a_target, 0, 4);
