@@ -134,12 +134,14 @@ def test_onnx_runtime_and_pytorch_act_as_the_library(tmp_path, name):
     assert module.to_policy().to_bytes() == policy.to_bytes()
 
 
-def test_onnx_keeps_the_first_value_of_a_discrete_space(tmp_path):
-    policy = foresim.gym.train(Quiz, 1200, rollout_steps=32, minibatches=8, learning_rate=0.005)
+@pytest.mark.parametrize(("action", "answers"), [("discrete", [-7, -6]), ("whole box", [[4], [5]])])
+def test_onnx_gives_the_environments_own_whole_numbers(tmp_path, action, answers):
+    settings = {"rollout_steps": 32, "minibatches": 8, "learning_rate": 0.005}
+    policy = foresim.gym.train(lambda: Quiz(action=action), 1200, **settings)
     export(policy, tmp_path / "step.onnx")
     seen = {"observation": np.float32([[0, 1e-9], [1e9, 1e-9]])}
     runtime = onnxruntime.InferenceSession(tmp_path / "step.onnx")
-    assert runtime.run(["action"], seen)[0].tolist() == [-7, -6]
+    assert runtime.run(["action"], seen)[0].tolist() == answers
 
 
 def test_what_onnx_cannot_hold_is_refused(tmp_path):

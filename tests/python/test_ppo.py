@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from gymnasium import spaces
 from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import DictInfoToList
 from quizzes import ACTIONS, OBSERVATIONS, Quiz
 
 import foresim
@@ -49,6 +50,24 @@ def test_memory_is_learned_in_each_autoreset_mode(mode):
     assert not envs.closed
 
 
+def test_a_vector_environment_whose_info_is_a_list():
+    envs = SyncVectorEnv([Quiz] * 8, autoreset_mode=AutoresetMode.SAME_STEP)
+    assert answers_rightly(train(DictInfoToList(envs), 1200, **QUICK), Quiz())
+
+
+def test_a_vector_environments_own_mode_counts_and_not_metadata_that_it_shares():
+    envs = SyncVectorEnv([Quiz] * 8)
+    envs.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+    assert answers_rightly(train(envs, 1200, **QUICK), Quiz())
+
+
+def test_a_reward_may_be_an_array_of_one_number():
+    def make():
+        return gymnasium.wrappers.TransformReward(Quiz(), lambda reward: np.array([reward]))
+
+    assert train(make, 100).to_bytes() == train(Quiz, 100).to_bytes()
+
+
 def test_without_memory_that_task_is_a_guess():
     make = functools.partial(Quiz, length=3)
     assert 0.3 < evaluate(train(make, 4000, **QUICK), make).mean_return < 0.7
@@ -72,6 +91,13 @@ def test_foresim_learns_from_successes():
     assert trainer.progress.success > 0.9
     assert trainer.progress.imagination_loss > 0
     assert evaluate(trainer.model, lambda: Quiz(length=3), 10, **judge).success == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_imagination_that_met_no_success_is_reported():
+    with pytest.warns(UserWarning, match="imagination is untrained"):
+        train(Quiz, 100, imagine=True)
+    train(Quiz, 100, imagine=True, success=lambda reward, terminated, info: reward > 0)
 
 
 def test_success_is_reported_only_where_it_is_defined():
@@ -179,9 +205,14 @@ def test_bad_input_names_its_cause():
         train(5, 10)
     with pytest.raises(TypeError, match="no setting 'gamma'"):
         train(Quiz, 10, gamma=0.9)
-    shared.action_space = spaces.Box(0, 5, (1,), int)
-    with pytest.raises(foresim.ArgumentError, match="the action space"):
+    shared.action_space = spaces.Dict(turn=spaces.Discrete(2))
+    with pytest.raises(foresim.ArgumentError, match="the action space is Dict"):
         train(shared, 10)
+    shared.action_space = spaces.MultiBinary(33)
+    with pytest.raises(foresim.ArgumentError, match="33 choices at once, expected at most 32"):
+        train(shared, 10)
+    with pytest.raises(TypeError, match="policy is"):
+        evaluate("policy.safetensors", Quiz)
     with pytest.raises(foresim.ArgumentError, match=r"rewards\[0\] is NaN"):
         train(lambda: gymnasium.wrappers.TransformReward(Quiz(), lambda _: math.nan), 10)
 

@@ -30,6 +30,7 @@ OBSERVATIONS = {
 ACTIONS = {
     "discrete": (spaces.Discrete(2, start=-7), lambda a: a + 7),
     "box": (spaces.Box(0.1, 0.3, (1, 2), np.float64), lambda a: a[0, 1] > 0.2),
+    "whole box": (spaces.Box(4, 5, (1,), np.uint8), lambda a: a[0] - 4),
     "multi-discrete": (
         spaces.MultiDiscrete([3, 2], start=[1, 0]),
         lambda a: a[1] if a[0] == 3 else None,

@@ -103,6 +103,11 @@ class Spaces:
     def observation_size(self) -> int:
         return sum(part.size for part in self.parts)
 
+    @functools.cached_property
+    def has_whole_actions(self) -> bool:
+        """If so, a continuous policy's controls are rounded."""
+        return np.dtype(self.action_dtype).kind != "f"
+
     def flatten(self, observations: Any, slots: int) -> Array:
         """[slots, observation_size]. An array that has that shape already is left as it is."""
         if getattr(observations, "shape", None) == (slots, self.observation_size):
@@ -119,4 +124,6 @@ class Spaces:
         if any(self.action_starts):
             flat = flat.reshape(len(flat), -1)
             flat = np.where(flat == abi.FORESIM_NO_ACTION, flat, flat + self.action_starts)
+        if self.has_whole_actions and flat.dtype.kind == "f":
+            flat = np.rint(flat)
         return flat.reshape(len(flat), *self.action_shape).astype(self.action_dtype, copy=False)

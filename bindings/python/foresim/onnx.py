@@ -180,7 +180,10 @@ def export(policy: Policy, path: FilePath, masks: bool = False) -> None:
     memory, graph.outputs = graph.outputs, []
     sizes = actions_shape(config, 0)[1:]
     if config["continuous"]:
-        graph.output("action", _steer(graph, config, logits), *sizes)
+        controls = _steer(graph, config, logits)
+        if spaces and spaces.has_whole_actions:
+            controls = graph.add("Round", controls)
+        graph.output("action", controls, *sizes)
     else:
         choice = _choose(graph, config, logits, masks)
         if spaces and any(spaces.action_starts):

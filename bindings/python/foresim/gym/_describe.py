@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from .. import abi
 from .._arrays import Array
 from .._spaces import LAYOUT, MASK_KEY, Part, Spaces
 from ..errors import ArgumentError
@@ -20,6 +21,7 @@ Space = spaces.Space[Any]
 _SMALLEST_CONVOLVED_SIDE = {2: 32, 3: 16, 4: 16}
 _IMAGE_NETWORK = {"activation": "relu", "critic_size": 0, "encoder_size": 256, "state_size": 128}
 _IMAGINING_NETWORK = {"critic_size": 0, "head_size": 64}
+_MOST_BRANCHES = len(abi.foresim_policy_config().branch_sizes)
 
 
 def leaves(space: Space, keys: Keys = ()) -> Iterator[tuple[Keys, Space]]:
@@ -60,11 +62,9 @@ def _choices(space: Space) -> tuple[list[int], list[int]]:
 def _action_choices(space: Space) -> tuple[list[int], list[int]]:
     if isinstance(space, spaces.MultiBinary):
         return [2] * spaces.flatdim(space), []
-    is_real = isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.floating)
-    if not is_real and not _choices(space)[0]:
+    if not isinstance(space, spaces.Box) and not _choices(space)[0]:
         raise ArgumentError(
-            f"the action space is {space}, expected Discrete, MultiDiscrete, MultiBinary or a Box"
-            " of floats"
+            f"the action space is {space}, expected Discrete, MultiDiscrete, MultiBinary or Box"
         )
     return _choices(space)
 
@@ -136,6 +136,11 @@ def policy_for(described: Spaces, actions: Space, **config: Any) -> Policy:
         fitted |= _IMAGINING_NETWORK
     if not (sizes := _action_choices(actions)[0]):
         fitted["continuous"] = True
+    elif len(sizes) > _MOST_BRANCHES:
+        raise ArgumentError(
+            f"the action space makes {len(sizes)} choices at once, expected at most"
+            f" {_MOST_BRANCHES}; a Box of whole numbers may have more"
+        )
     elif not isinstance(actions, spaces.Discrete):
         fitted["branches"] = sizes
     policy = Policy.for_ppo(described.observation_size, logit_count(actions), **fitted | config)

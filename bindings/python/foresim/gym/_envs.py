@@ -54,7 +54,7 @@ class Several:
         observations, rewards = [], np.empty(self.slots)
         for slot, env in enumerate(self.envs):
             observation, reward, terminated, truncated, info = env.step(actions[slot])
-            rewards[slot] = reward
+            rewards[slot : slot + 1] = reward  # A slice also takes an array of one number.
             if terminated or truncated:
                 on_end(End(slot, env, float(rewards[slot]), bool(terminated), info, [observation]))
                 observation, info = env.reset()
@@ -94,7 +94,9 @@ class Vectored:
         self.vector, self.slots = vector, int(vector.num_envs)
         self.observation_space = vector.single_observation_space
         self.action_space = vector.single_action_space
-        self._mode = AutoresetMode(vector.metadata.get("autoreset_mode", "NextStep"))
+        # In Gymnasium 1.1, vectors of one class share their metadata, so the latest one's wins.
+        stated = vector.metadata.get("autoreset_mode", "NextStep")
+        self._mode = AutoresetMode(getattr(vector.unwrapped, "autoreset_mode", stated))
         self._own = getattr(vector.unwrapped, "envs", None) or [vector] * self.slots
 
     def reset(self, seed: int) -> Any:
@@ -114,7 +116,7 @@ class Vectored:
             info = _info_of(infos, slot)
             end = End(slot, self._own[slot], float(rewards[slot]), terminated[slot], info, None)
             if self._mode == AutoresetMode.SAME_STEP:
-                last, info = [infos["final_obs"][slot]], info.get("final_info", {})
+                last, info = [info["final_obs"]], info.get("final_info", {})
                 end = end._replace(info=info, observations=last, is_reset=True)
             elif self._mode == AutoresetMode.DISABLED:
                 end = end._replace(observations=observations, row=slot)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
+from .._handle import expect
 from .._model import FilePath
 from .._spaces import BATCH_LAYOUT, Spaces
 from ..env import Outcome, success_rate
@@ -43,7 +44,7 @@ def train(
         memory: Whether the policy has an LSTM, for a task whose observations hide something.
         imagine: Whether it has ForeSIM, which learns from the episodes that succeed.
         checkpoint: As for `Run`, with `learning_rate` and `progress`.
-        config: Fields of foresim_ppo_config.
+        config: Fields of foresim_ppo_config. A vector environment has its own `slots`.
     """
     slots = config.pop("slots", SLOTS)
     with GymStream(env, slots, seed=seed, success=success, masks=masks) as envs:
@@ -55,6 +56,12 @@ def train(
             for _ in run:
                 envs.collect(trainer)
                 run.apply()
+    if imagine and not trainer.progress.imagination_loss:
+        warnings.warn(
+            "no episode succeeded, so the imagination is untrained; if the environment does not"
+            " say which do, pass `success`",
+            stacklevel=2,
+        )
     return policy
 
 
@@ -90,6 +97,7 @@ def evaluate(
     An episode that lasts `max_steps`, as one with no time limit may, is cut with a warning. Its
     environment then plays no more, so fewer episodes may be counted.
     """
+    expect("policy", policy, Policy)
     if episodes < 1:
         raise ArgumentError(f"episodes is {episodes}, expected 1 or more")
     if policy.config["layout"] == BATCH_LAYOUT:
