@@ -70,9 +70,9 @@ def train_by_ppo(course: Course, steps: int, seed: int) -> foresim.Policy:
     return policy
 
 
-# Each with the lengths of run to try. The first of PPO's is its preset's.
+# Each with the lengths of run to try.
 LEARNERS = {
-    "PPO's preset": (train_by_ppo, [1_250_000, *SCHEDULES]),
+    "PPO's preset": (train_by_ppo, [foresim.Recipe.preset("ppo").steps]),
     "The tuned actor-critic": (train_as_tuned, SCHEDULES),
 }
 

@@ -107,7 +107,7 @@ def test_layers_budgets_and_crowds():
         (lambda: Planner.load("absent"), OSError, "absent"),
         (lambda: Planner.from_bytes(b"x" * 99), foresim.FormatError, "safetensors|header"),
         (lambda: Env.gridworld().step([0.5]), ValueError, "0.5, which is no int32"),
-        (lambda: Env.gridworld().reset(-1), ValueError, "seed is -1"),
+        (lambda: Env.gridworld().reset(-1), ValueError, "seed is -1, expected 0 or more"),
         (lambda: Policy(3, 2).agents().act(np.zeros(3)), ValueError, r"expected \(1, 3\)"),
         (lambda: Policy(3, 2).agents().act([[0, np.nan, 0]]), ValueError, "NaN"),
         (lambda: Trainer.actor_critic(Planner.vin()), TypeError, "expected a Policy"),

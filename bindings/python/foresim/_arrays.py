@@ -62,14 +62,15 @@ def pixels(name: str, values: ArrayLike, shape: Shape) -> Array:
     return exact(name, given[..., None] if is_grey else given, np.float32, shape)
 
 
-def whole(name: str, value: Any, low: int, high: int) -> int:
+def whole(name: str, value: Any, low: int, high: int | None) -> int:
     """ctypes would cut a number that is out of range without a word."""
     try:
         number = operator.index(value)
     except TypeError:
         raise TypeError(f"{name} is {value!r}, expected a whole number") from None
-    if not low <= number <= high:
-        raise ArgumentError(f"{name} is {number}, expected {low} to {high}")
+    if number < low or (high is not None and number > high):
+        allowed = f"{low} or more" if high is None else f"{low} to {high}"
+        raise ArgumentError(f"{name} is {number}, expected {allowed}")
     return number
 
 

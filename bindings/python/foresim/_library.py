@@ -158,7 +158,7 @@ def fields_of(value: ctypes.Structure) -> dict[str, Any]:
 
 def fold_seed(seed: int) -> int:
     """A seed of any size as 64 bits, to which all of its bits matter."""
-    rest, folded = divmod(whole("seed", seed, 0, 1 << 4096), 1 << 64)
+    rest, folded = divmod(whole("seed", seed, 0, None), 1 << 64)
     while rest:
         rest, part = divmod(rest, 1 << 64)
         folded = query("seed", folded, part)

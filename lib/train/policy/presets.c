@@ -45,7 +45,7 @@ static const budget in_rooms[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_RGB] = {.steps = 8000000, .peak_rate = 0.005, .slots = 64},
 };
 static const budget in_houses = {.steps = 8000000, .peak_rate = 0.004, .slots = 64};
-static const budget by_ppo = {.steps = 1250000, .peak_rate = 0.005, .slots = 32};
+static const budget by_ppo = {.steps = 2000000, .peak_rate = 0.005, .slots = 32};
 static const budget with_a_map[FS_COUNT(sensors)] = {
     [FORESIM_SENSOR_DETECTOR] = {.steps = 4000000, .peak_rate = 0.004, .slots = 64},
     [FORESIM_SENSOR_NOISY] = {.steps = 6000000, .peak_rate = 0.004, .slots = 64},
