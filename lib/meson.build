@@ -127,6 +127,7 @@ portable_sources = files(
   'poses/sweep.c',
   'poses/trip.c',
   'poses/vehicle.c',
+  'poses/via_headings.c',
   'poses/wall_corners.c',
   'routing/contraction.c',
   'routing/corners.c',

@@ -1,14 +1,32 @@
 #include "poses/arrivals.h"
 
-#define SAME_HEADING 1e-9
-
 enum {
     JOIN_STRIDES = 2, /* How far back in each tree a join begins, to have room to steer. */
     SHOT_OVERHEAD = 4 /* In pieces. */
 };
 
-void fs_arrivals_begin(fs_arrivals *arrivals, const fs_target *stop, bool is_via)
+static size_t nearest_end_heading(double heading)
 {
+    const double turns = 1 + fs_wrapped(heading) / FS_FULL_TURN;
+    return (size_t)lround(turns * FS_END_HEADINGS) % FS_END_HEADINGS;
+}
+
+void fs_dead_ends_add(fs_dead_ends *dead_ends, double heading)
+{
+    const size_t bit = nearest_end_heading(heading);
+    dead_ends->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+bool fs_dead_ends_have(const fs_dead_ends *dead_ends, double heading)
+{
+    const size_t bit = nearest_end_heading(heading);
+    return dead_ends->bits[bit / 64] >> bit % 64 & 1;
+}
+
+void fs_arrivals_begin(fs_arrivals *arrivals, const fs_target *stop, bool is_via,
+                       fs_dead_ends dead_ends)
+{
+    arrivals->dead_ends = dead_ends;
     arrivals->stop = *stop;
     arrivals->is_via = is_via;
     for (size_t slot = 0; slot < FS_ARRIVAL_SLOTS; slot++)
@@ -25,7 +43,7 @@ double fs_arrival_cost(const fs_arrivals *arrivals, uint32_t state)
 static uint32_t *slot_for(fs_arrivals *arrivals, const fs_se2 *pose)
 {
     const double off = fs_wrapped(pose->heading - arrivals->stop.pose.heading);
-    if (!arrivals->is_via || fabs(off) < SAME_HEADING)
+    if (!arrivals->is_via || fabs(off) < FS_SAME_HEADING)
         return arrivals->slots + FS_SECTORS;
     return arrivals->slots + (size_t)((off / FS_FULL_TURN + 0.5) * FS_SECTORS) % FS_SECTORS;
 }
@@ -70,7 +88,8 @@ static void arrive(fs_arrivals *arrivals, uint32_t state, const fs_draft_path *p
                        &(fs_stretch){s->pose, s->motion, (double)s->motion_cost, s->gap, false});
     }
     uint32_t *rival = slot_for(arrivals, &states->list[state].pose);
-    if (fs_arrival_cost(arrivals, state) >= fs_arrival_cost(arrivals, *rival)) {
+    if (fs_arrival_cost(arrivals, state) >= fs_arrival_cost(arrivals, *rival) ||
+        fs_dead_ends_have(&arrivals->dead_ends, states->list[state].pose.heading)) {
         states->count = before;
         return;
     }
@@ -103,14 +122,11 @@ static void shoot(fs_arrivals *arrivals, uint32_t state, const fs_target *target
     arrivals->debt += SHOT_OVERHEAD + (int64_t)(vehicle->pieces_driven - driven);
 }
 
-/* Some steps nearer to the root, but not beyond a via point. */
-static uint32_t ancestor_of(const fs_arrivals *arrivals, uint32_t state)
+uint32_t fs_arrivals_ancestor(const fs_arrivals *arrivals, uint32_t state, double travel)
 {
     const fs_pose_state *list = arrivals->states->list;
-    double travel = 0;
-    while (travel < JOIN_STRIDES * arrivals->vehicle->stride && list[state].parent != FS_NO_STATE &&
-           !list[state].is_at_via) {
-        travel += fabs(list[state].motion.length) + arrivals->vehicle->stride / 8;
+    while (travel > 0 && list[state].parent != FS_NO_STATE && !list[state].is_at_via) {
+        travel -= fabs(list[state].motion.length) + arrivals->vehicle->stride / 8;
         state = list[state].parent;
     }
     return state;
@@ -123,7 +139,8 @@ void fs_arrivals_shoot(fs_arrivals *arrivals, uint32_t state, const fs_target *t
 
 void fs_arrivals_join(fs_arrivals *arrivals, uint32_t forward, uint32_t backward)
 {
-    const uint32_t onward = ancestor_of(arrivals, backward);
-    shoot(arrivals, ancestor_of(arrivals, forward),
+    const double room = JOIN_STRIDES * arrivals->vehicle->stride;
+    const uint32_t onward = fs_arrivals_ancestor(arrivals, backward, room);
+    shoot(arrivals, fs_arrivals_ancestor(arrivals, forward, room),
           &(fs_target){arrivals->states->list[onward].pose, true}, onward, HUGE_VAL);
 }

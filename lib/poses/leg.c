@@ -12,8 +12,9 @@ enum {
     TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
     GOAL_STEPS = 16000,    /* After the first arrival, to look for a better one. */
     VIA_STEPS = 2000,      /* Likewise, to arrive at other headings. */
-    ROUNDS_A_CYCLE = 4,    /* Of which the larger tree has one. */
-    HEADINGS_APART = 37    /* A prime, so that shots in turn go to all of a stop's ends. */
+    FAN_STEP = 2,
+    ROUNDS_A_CYCLE = 4, /* Of which the larger tree has one. */
+    HEADINGS_APART = 37 /* A prime, so that shots in turn go to all of a stop's ends. */
 };
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states)
@@ -32,19 +33,26 @@ void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t 
 void fs_leg_arrive_at_start(fs_leg *leg, const fs_target *start)
 {
     const fs_pose_state root = {.pose = start->pose, .parent = FS_NO_STATE};
-    fs_arrivals_begin(&leg->arrivals, start, false);
+    fs_arrivals_begin(&leg->arrivals, start, false, (fs_dead_ends){0});
     leg->arrivals.best = leg->arrivals.slots[0] = fs_pose_states_add(&leg->states, &root, 0);
 }
 
-void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_target *stop)
+fs_outset fs_leg_outset_after(const fs_leg *leg)
+{
+    fs_outset outset = {.first_state = leg->states.count,
+                        .origin = leg->states.list[leg->arrivals.best].pose};
+    memcpy(outset.roots, leg->arrivals.slots, sizeof outset.roots);
+    return outset;
+}
+
+void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_outset *outset,
+                  const fs_target *stop, fs_dead_ends dead_ends)
 {
     leg->phase = FS_FINDING_ENDS;
     leg->number = number;
     leg->legs_after = legs_after;
-    leg->first_state = leg->states.count;
-    leg->origin = leg->states.list[leg->arrivals.best].pose;
-    memcpy(leg->roots, leg->arrivals.slots, sizeof leg->roots);
-    fs_arrivals_begin(&leg->arrivals, stop, legs_after > 0);
+    leg->outset = *outset;
+    fs_arrivals_begin(&leg->arrivals, stop, legs_after > 0, dead_ends);
     leg->headings_tried = leg->end_count = 0;
     leg->traps.count = 0;
     leg->may_bar_traps = true;
@@ -64,7 +72,7 @@ static fs_point core_of(const fs_leg *leg, uint32_t state)
 static bool give_up(fs_leg *leg, uint32_t cause)
 {
     leg->cause = cause;
-    if (has_arrived(leg) || leg->traps.count == 0)
+    if (leg->traps.count == 0)
         return true;
     leg->traps.count = 0;
     leg->may_bar_traps = false;
@@ -77,7 +85,8 @@ static bool give_up(fs_leg *leg, uint32_t cause)
 static void try_end(fs_leg *leg)
 {
     const fs_se2 end = fs_pose_at_stop(&leg->arrivals.stop, leg->headings_tried++);
-    if (fs_sweep_fits(&leg->vehicle->sweep, &end, FS_LEAST_GAP))
+    if (!fs_dead_ends_have(&leg->arrivals.dead_ends, end.heading) &&
+        fs_sweep_fits(&leg->vehicle->sweep, &end, FS_LEAST_GAP))
         leg->ends[leg->end_count++] = end;
     if (leg->headings_tried == fs_headings_at(&leg->arrivals.stop))
         leg->phase = FS_CLEARING_TREES;
@@ -87,23 +96,26 @@ static void begin_attempt(fs_leg *leg)
 {
     leg->phase = FS_PLANTING_ROOTS;
     leg->attempt = (fs_leg_attempt){.nearest = HUGE_VAL, .frontier = HUGE_VAL};
-    fs_pose_tree_begin(&leg->forward, 2 * leg->number, &leg->origin, &leg->traps);
+    fs_pose_tree_begin(&leg->forward, 2 * leg->number, &leg->outset.origin, &leg->traps);
     fs_pose_tree_begin(&leg->backward, 2 * leg->number + 1, &leg->arrivals.stop.pose, &leg->traps);
     for (size_t i = 0; i < leg->end_count; i++)
         fs_cost_to_go_add_source(&leg->forward.field, fs_core_at(leg->vehicle, leg->ends + i));
 }
 
+static double room_to_steer(const fs_vehicle *vehicle)
+{
+    return NEAR_STRIDES * vehicle->stride + NEAR_RADII * vehicle->radius;
+}
+
 static void shoot_at_stop(fs_leg *leg, uint32_t state, double cost_to_go)
 {
-    const fs_vehicle *vehicle = leg->vehicle;
     const fs_target *stop = &leg->arrivals.stop;
     const double apart = fs_distance(leg->states.list[state].pose.at, stop->pose.at);
-    const double near = NEAR_STRIDES * vehicle->stride + NEAR_RADII * vehicle->radius;
-    const double most = apart < near
+    const double most = apart < room_to_steer(leg->vehicle)
                             ? HUGE_VAL
                             : FAR_SHOT_TOLERANCE * cost_to_go + 2 * leg->forward.about_turn_cost;
     fs_arrivals_shoot(&leg->arrivals, state, stop, most);
-    if (!leg->arrivals.is_via || !has_arrived(leg))
+    if (!leg->arrivals.is_via)
         return;
     const fs_se2 *end = leg->ends + leg->attempt.steps * HEADINGS_APART % leg->end_count;
     fs_arrivals_shoot(&leg->arrivals, state, &(fs_target){stop->pose, true}, most);
@@ -114,7 +126,7 @@ static void shoot_at_stop(fs_leg *leg, uint32_t state, double cost_to_go)
 static void plant_root(fs_leg *leg)
 {
     fs_leg_attempt *attempt = &leg->attempt;
-    const uint32_t root = leg->roots[attempt->roots_tried];
+    const uint32_t root = leg->outset.roots[attempt->roots_tried];
     if (root != FS_NO_STATE) {
         if (!fs_cost_to_go_knows(&leg->forward.field, core_of(leg, root))) {
             fs_cost_to_go_advance(&leg->forward.field);
@@ -149,6 +161,8 @@ static bool is_spent(const fs_pose_tree *tree)
 /* Why the search can go no further, if so. */
 static uint32_t cause_to_give_up(const fs_leg *leg)
 {
+    if (leg->end_count == 0)
+        return FORESIM_CAUSE_NO_MANOEUVRE;
     if (!leg->attempt.has_roots)
         return FORESIM_CAUSE_NO_GAP;
     if (leg->states.count == leg->states.capacity)
@@ -159,15 +173,20 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
     return tree->queues[FS_GREEDY].has_dropped ? FORESIM_CAUSE_STATES : FORESIM_CAUSE_NO_MANOEUVRE;
 }
 
+/* Half of the states that are left are kept for hard legs. */
+static bool has_used_its_share(const fs_leg *leg)
+{
+    const uint32_t first = leg->outset.first_state;
+    return leg->states.count - first >= (leg->states.capacity - first) / (2 * leg->legs_after);
+}
+
 static bool has_looked_enough(const fs_leg *leg)
 {
     const uint64_t steps = leg->attempt.steps_since_arrival;
     if (!has_arrived(leg))
         return false;
-    if (leg->arrivals.is_via) { /* Half of the states that are left are kept for hard legs. */
-        const uint32_t share = (leg->states.capacity - leg->first_state) / (2 * leg->legs_after);
-        return steps >= VIA_STEPS || leg->states.count - leg->first_state >= share;
-    }
+    if (leg->arrivals.is_via)
+        return steps >= VIA_STEPS || has_used_its_share(leg);
     const fs_keyed_heap *careful = leg->forward.queues + FS_CAREFUL;
     return steps >= GOAL_STEPS ||
            (careful->count > 0 && (double)fs_key_of(careful->entries[0]) >=
@@ -203,8 +222,11 @@ static void follow_up(fs_leg *leg, const fs_pose_tree *tree, fs_pose_queue queue
     leg->arrivals.debt -= leg->arrivals.debt > 0;
     if (leg->attempt.ends_planted > 0)
         look_for_other_tree(leg, tree, state);
-    if (tree->runs_back)
+    if (tree->runs_back) {
+        const double apart = fs_distance(leg->states.list[state].pose.at, leg->outset.origin.at);
+        leg->attempt.has_come_back |= apart < leg->vehicle->stride;
         return;
+    }
     const double left = fs_cost_to_go_at(&tree->field, core_of(leg, state)).cost;
     note_progress(leg, state, queue, left);
     if (leg->arrivals.debt == 0)
@@ -217,7 +239,7 @@ static void bar_trap(fs_leg *leg)
     const fs_point at = leg->attempt.frontier_at;
     const double size = 2 * leg->vehicle->stride;
     const double apart = 2 * size + leg->vehicle->footprint.reach;
-    if (isinf(leg->attempt.frontier) || fs_distance(at, leg->origin.at) < apart ||
+    if (isinf(leg->attempt.frontier) || fs_distance(at, leg->outset.origin.at) < apart ||
         fs_distance(at, leg->arrivals.stop.pose.at) < apart)
         return;
     const fs_cell first = fs_block_under(&leg->map.grid, (fs_point){at.x - size, at.y - size});
@@ -261,16 +283,41 @@ static void grow(fs_leg *leg, bool is_stalled)
 static bool step_trees(fs_leg *leg)
 {
     const uint32_t cause = cause_to_give_up(leg);
-    if (cause != FORESIM_CAUSE_NONE)
+    if (cause != FORESIM_CAUSE_NONE && !has_arrived(leg))
         return give_up(leg, cause);
-    if (has_looked_enough(leg))
-        return true;
+    if (cause != FORESIM_CAUSE_NONE || has_looked_enough(leg)) {
+        leg->phase = FS_FANNING_OUT;
+        return !leg->arrivals.is_via;
+    }
     const bool is_stalled = leg->attempt.stalled_steps >= PATIENCE;
     if (is_stalled && leg->attempt.ends_planted < leg->end_count)
         plant_end(leg);
     else
         grow(leg, is_stalled);
     return false;
+}
+
+/* Leave the best way to a via point a little before its end, for each of the other headings. */
+static bool fan_out(fs_leg *leg)
+{
+    fs_arrivals *arrivals = &leg->arrivals;
+    if (leg->attempt.ends_fanned >= leg->end_count || has_used_its_share(leg))
+        return true;
+    const bool has_moved = arrivals->best >= leg->outset.first_state;
+    const uint32_t fork = fs_arrivals_ancestor(
+        arrivals, has_moved ? leg->states.list[arrivals->best].parent : arrivals->best,
+        room_to_steer(leg->vehicle));
+    fs_arrivals_shoot(arrivals, fork, &(fs_target){leg->ends[leg->attempt.ends_fanned], true},
+                      HUGE_VAL);
+    leg->attempt.ends_fanned += FAN_STEP;
+    return false;
+}
+
+bool fs_leg_blames_outset(const fs_leg *leg)
+{
+    const double apart = fs_distance(leg->outset.origin.at, leg->arrivals.stop.pose.at);
+    return leg->cause == FORESIM_CAUSE_NO_MANOEUVRE && leg->end_count > 0 &&
+           (is_spent(&leg->forward) || leg->attempt.has_come_back || apart < leg->vehicle->stride);
 }
 
 bool fs_leg_step(fs_leg *leg)
@@ -280,7 +327,7 @@ bool fs_leg_step(fs_leg *leg)
         try_end(leg);
         break;
     case FS_CLEARING_TREES:
-        if (fs_pose_states_shrink(&leg->states, leg->first_state))
+        if (fs_pose_states_shrink(&leg->states, leg->outset.first_state))
             begin_attempt(leg);
         break;
     case FS_PLANTING_ROOTS:
@@ -288,6 +335,8 @@ bool fs_leg_step(fs_leg *leg)
         break;
     case FS_GROWING_TREES:
         return step_trees(leg);
+    case FS_FANNING_OUT:
+        return fan_out(leg);
     }
     return false;
 }

@@ -15,22 +15,28 @@
 #include "poses/arrivals.h"
 #include "poses/hybrid_astar.h"
 
-enum {
-    FS_END_HEADINGS = 128 /* That are tried at a stop where any will do. */
-};
+/* Where a leg sets out from: the last leg's arrivals. A leg can begin from it again. */
+typedef struct fs_outset {
+    uint32_t first_state; /* The earlier legs have all before it. */
+    uint32_t roots[FS_ARRIVAL_SLOTS];
+    fs_se2 origin; /* The cheapest of those. */
+} fs_outset;
 
 typedef enum fs_leg_phase {
     FS_FINDING_ENDS,
     FS_CLEARING_TREES,
     FS_PLANTING_ROOTS,
-    FS_GROWING_TREES
+    FS_GROWING_TREES,
+    FS_FANNING_OUT
 } fs_leg_phase;
 
 /* What begins again when a trap is barred. */
 typedef struct fs_leg_attempt {
     size_t roots_tried, ends_planted;
     bool has_roots;
+    bool has_come_back; /* Whether the backward tree has been near the origin. */
     uint64_t steps, steps_since_arrival;
+    size_t ends_fanned;
 
     /* The least cost to go that the careful queue has reached, and the steps since. */
     double nearest;
@@ -51,11 +57,9 @@ typedef struct fs_leg {
 
     fs_leg_phase phase;
     uint32_t number, legs_after;
-    uint32_t first_state;
-    uint32_t roots[FS_ARRIVAL_SLOTS]; /* The last leg's arrivals. */
-    fs_se2 origin;                    /* The cheapest of those. */
+    fs_outset outset;
     size_t headings_tried, end_count;
-    fs_se2 ends[FS_END_HEADINGS]; /* The poses at the stop in which the body fits. */
+    fs_se2 ends[1 + FS_END_HEADINGS]; /* The poses at the stop in which the body fits. */
 
     fs_traps traps;
     bool may_bar_traps;
@@ -67,13 +71,13 @@ void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t 
 
 static inline size_t fs_headings_at(const fs_target *stop)
 {
-    return stop->has_heading ? 1 : FS_END_HEADINGS;
+    return stop->has_heading ? 1 : 1 + FS_END_HEADINGS;
 }
 
-/* They count from the map's axes, which aisles most often follow. */
+/* Its own heading comes first. The others count from the map's axes, which aisles often follow. */
 static inline fs_se2 fs_pose_at_stop(const fs_target *stop, size_t heading)
 {
-    return stop->has_heading
+    return heading == 0
                ? stop->pose
                : fs_se2_at(stop->pose.at, FS_FULL_TURN * (double)heading / FS_END_HEADINGS);
 }
@@ -81,11 +85,17 @@ static inline fs_se2 fs_pose_at_stop(const fs_target *stop, size_t heading)
 /* There must be no states. */
 void fs_leg_arrive_at_start(fs_leg *leg, const fs_target *start);
 
-/* Go on from the last leg's arrivals. A via point's heading is the one that is likeliest to suit.
- */
-void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_target *stop);
+/* For the leg after one that has arrived. */
+fs_outset fs_leg_outset_after(const fs_leg *leg);
+
+/* A via point's heading is the one that is likeliest to suit. */
+void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_outset *outset,
+                  const fs_target *stop, fs_dead_ends dead_ends);
 
 /* Returns whether the leg has ended. It has failed if it then has no best arrival. */
 bool fs_leg_step(fs_leg *leg);
+
+/* Whether a leg that has failed might not, if it set out at other headings. */
+bool fs_leg_blames_outset(const fs_leg *leg);
 
 #endif

@@ -105,6 +105,35 @@ static void offer_three_arcs(choice *c, double side, centres s, double turn)
     }
 }
 
+/* To a position, around each circle through it that touches the first. */
+static void offer_two_arcs(choice *c, double side, centres s)
+{
+    const double apart = s.length / c->vehicle->radius;
+    if (apart < 1 || apart > 3)
+        return;
+    const double at_centre = acos(fmin((apart * apart + 3) / (4 * apart), 1));
+    const double at_target = acos(fmax(fmin((apart * apart - 3) / (2 * apart), 1), -1));
+    for (int way = 1; way >= -1; way -= 2) {
+        const double first = s.bearing + way * at_centre + side * FS_QUARTER_TURN;
+        const double last = s.bearing - way * at_target - side * FS_QUARTER_TURN;
+        offer(c, (fs_motion[]){arc(c, side, first), arc(c, -side, last - first), {0, 0}});
+    }
+}
+
+/* A target on the very tightest arc lies just inside the usual circle, which would take a loop. */
+static void offer_tightest_arc(choice *c, double turn)
+{
+    const fs_point to = fs_se2_to_body(c->from, c->to->pose.at);
+    const double square = to.x * to.x + to.y * to.y;
+    if (square >= 2 * fabs(to.y) * c->vehicle->radius * (1 + FS_SAME_HEADING) ||
+        square < 2 * fabs(to.y) * c->vehicle->least_radius * (1 - FS_SAME_HEADING))
+        return;
+    fs_motion motion = arc(c, copysign(1, to.y), 2 * atan2(to.y, to.x));
+    motion.length = motion.turn * square / (2 * to.y);
+    if (!c->to->has_heading || fabs(least_turn(turn - motion.turn)) < FS_SAME_HEADING)
+        offer(c, (fs_motion[]){motion, {0, 0}, {0, 0}});
+}
+
 static void offer_spins(choice *c, double turn)
 {
     const centres s = centres_of(c, 0, 0);
@@ -126,7 +155,9 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
         return (fs_manoeuvres){1, {{.cost = fs_vehicle_joint_cost(vehicle, before, after)}}};
     for (int side = 1; side >= -1; side -= 2) {
         if (!to->has_heading) {
-            offer_tangents(&c, side, 0, centres_of(&c, side, 0), turn);
+            const centres to_position = centres_of(&c, side, 0);
+            offer_tangents(&c, side, 0, to_position, turn);
+            offer_two_arcs(&c, side, to_position);
             continue;
         }
         const centres same_side = centres_of(&c, side, side);
@@ -136,6 +167,8 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
     }
     if (vehicle->spins)
         offer_spins(&c, turn);
+    else
+        offer_tightest_arc(&c, turn);
     return c.best;
 }
 

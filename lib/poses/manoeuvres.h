@@ -8,6 +8,9 @@
 
 #include "poses/vehicle.h"
 
+/* Headings that are closer than this differ only by rounding. */
+#define FS_SAME_HEADING 1e-6
+
 enum {
     FS_MANOEUVRE_MOTIONS = 3,
     FS_BEST_MANOEUVRES = 3

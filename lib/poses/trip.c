@@ -3,7 +3,8 @@
 #include <foresim/poses.h>
 
 enum {
-    STATES_A_STRETCH = 8
+    STATES_A_STRETCH = 8,
+    LEAST_STATES_A_RETURN = 256 /* So that even legs that fail at once use up the allowance. */
 };
 
 void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain *terrain,
@@ -12,27 +13,12 @@ void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain 
     fs_vehicle_lay_out(&trip->vehicle, arena, terrain);
     fs_leg_lay_out(&trip->leg, arena, &trip->vehicle, states);
     fs_pose_route_lay_out(&trip->route, arena, states / STATES_A_STRETCH + FS_MOST_DRAFT);
+    FS_TAKE(arena, trip->outsets, FS_MOST_STOPS, 1);
+    FS_TAKE(arena, trip->dead_ends, FS_MOST_STOPS, 1);
     trip->shortcuts = (fs_shortcuts){.vehicle = &trip->vehicle,
                                      .route = &trip->route,
                                      .draft = trip->leg.arrivals.draft,
                                      .draft_capacity = FS_MOST_DRAFT};
-}
-
-static double bearing(fs_point from, fs_point to)
-{
-    return atan2(to.y - from.y, to.x - from.x);
-}
-
-/* Along the circle through each and its neighbours, so that a row of them needs no loops. */
-static void aim_via_points(fs_pose_trip *trip)
-{
-    for (fs_target *via = trip->stops + 1; via + 1 < trip->stops + trip->stop_count; via++) {
-        const fs_point before = via[-1].pose.at;
-        const fs_point at = via->pose.at;
-        const fs_point after = via[1].pose.at;
-        via->pose =
-            fs_se2_at(at, bearing(before, at) + bearing(at, after) - bearing(before, after));
-    }
 }
 
 void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
@@ -40,9 +26,11 @@ void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
     trip->leg.map.grid.era += map_has_changed;
     trip->vehicle.ground.grid.era += map_has_changed;
     trip->phase = FS_FORGETTING;
-    trip->stop = 0;
+    trip->stop = trip->furthest_stop = 0;
+    trip->states_given_up = 0;
+    memset(trip->dead_ends, 0, trip->stop_count * sizeof *trip->dead_ends);
     trip->heading = 0;
-    aim_via_points(trip);
+    fs_aim_via_points(trip->stops, trip->stop_count, &trip->vehicle);
 }
 
 static void finish(fs_pose_trip *trip, foresim_status status, uint32_t cause)
@@ -56,7 +44,37 @@ static void begin_leg(fs_pose_trip *trip, uint32_t stop)
 {
     trip->phase = FS_SEARCHING_LEGS;
     trip->stop = stop;
-    fs_leg_begin(&trip->leg, stop, (uint32_t)trip->stop_count - 1 - stop, trip->stops + stop);
+    fs_leg_begin(&trip->leg, stop, (uint32_t)trip->stop_count - 1 - stop, trip->outsets + stop,
+                 trip->stops + stop, trip->dead_ends[stop]);
+}
+
+static void begin_next_leg(fs_pose_trip *trip, uint32_t stop)
+{
+    trip->outsets[stop] = fs_leg_outset_after(&trip->leg);
+    trip->furthest_stop = stop > trip->furthest_stop ? stop : trip->furthest_stop;
+    begin_leg(trip, stop);
+}
+
+static void fail(fs_pose_trip *trip, uint32_t cause)
+{
+    trip->stop = trip->furthest_stop;
+    finish(trip, FORESIM_NO_ROUTE, cause);
+}
+
+/* The headings at which the failed leg set out are dead ends. The leg before must find others. */
+static void go_back(fs_pose_trip *trip)
+{
+    const fs_pose_states *states = &trip->leg.states;
+    const uint32_t via = trip->stop - 1;
+    const uint32_t *roots = trip->outsets[trip->stop].roots;
+    for (size_t slot = 0; slot < FS_ARRIVAL_SLOTS; slot++)
+        if (roots[slot] != FS_NO_STATE)
+            fs_dead_ends_add(trip->dead_ends + via, states->list[roots[slot]].pose.heading);
+    trip->states_given_up += LEAST_STATES_A_RETURN + states->count - trip->outsets[via].first_state;
+    if (trip->states_given_up < states->capacity)
+        begin_leg(trip, via);
+    else
+        fail(trip, FORESIM_CAUSE_STATES);
 }
 
 static void forget(fs_pose_trip *trip)
@@ -80,7 +98,7 @@ static void check_stop(fs_pose_trip *trip)
         trip->heading = 0;
     } else {
         fs_leg_arrive_at_start(&trip->leg, trip->stops);
-        begin_leg(trip, 1);
+        begin_next_leg(trip, 1);
     }
 }
 
@@ -90,11 +108,14 @@ static void search_leg(fs_pose_trip *trip)
     if (!fs_leg_step(leg))
         return;
     if (leg->arrivals.best == FS_NO_STATE) {
-        finish(trip, FORESIM_NO_ROUTE, leg->cause);
+        if (trip->stop > 1 && fs_leg_blames_outset(leg))
+            go_back(trip);
+        else
+            fail(trip, leg->cause);
     } else if (leg->arrivals.is_via) {
-        begin_leg(trip, trip->stop + 1);
+        begin_next_leg(trip, trip->stop + 1);
     } else if (!fs_pose_route_trace(&trip->route, &leg->states, leg->arrivals.best)) {
-        finish(trip, FORESIM_NO_ROUTE, FORESIM_CAUSE_STATES);
+        fail(trip, FORESIM_CAUSE_STATES);
     } else {
         trip->phase = FS_TAKING_SHORTCUTS;
         trip->shortcuts.goal_has_heading = leg->arrivals.stop.has_heading;

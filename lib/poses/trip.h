@@ -8,11 +8,7 @@
 
 #include "poses/leg.h"
 #include "poses/shortcuts.h"
-
-enum {
-    FS_MOST_VIAS = 256,
-    FS_MOST_STOPS = FS_MOST_VIAS + 2
-};
+#include "poses/via_headings.h"
 
 typedef enum fs_pose_phase {
     FS_FORGETTING,
@@ -30,6 +26,10 @@ typedef struct fs_pose_trip {
 
     size_t stop_count;
     fs_target stops[FS_MOST_STOPS];
+    fs_outset *outsets;       /* [FS_MOST_STOPS]: of the leg to each. */
+    fs_dead_ends *dead_ends;  /* [FS_MOST_STOPS] */
+    uint64_t states_given_up; /* In going back to via points. */
+    uint32_t furthest_stop;
     fs_pose_phase phase;
     uint32_t stop;  /* That is being checked or driven to; after a failure, the one at fault. */
     size_t heading; /* The next to check there. */

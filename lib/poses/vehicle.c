@@ -80,6 +80,7 @@ void fs_vehicle_lay_out(fs_vehicle *vehicle, fs_arena *arena, const fs_terrain *
     vehicle->spins = turning_radius == 0;
     vehicle->stride = fmax(fmax(half_diagonal / 2, turning_radius / 8), LEAST_STRIDE);
     vehicle->radius = vehicle->spins ? vehicle->stride : turning_radius * RADIUS_ALLOWANCE;
+    vehicle->least_radius = vehicle->spins ? vehicle->stride : turning_radius;
     choose_primitives(vehicle);
 }
 

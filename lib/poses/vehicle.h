@@ -29,8 +29,8 @@ typedef struct fs_vehicle {
     fs_sweep sweep;
     fs_ground ground;
     bool spins;
-    double
-        radius; /* Of its tightest arcs. One that spins has arcs too, so that it need not stop. */
+    double radius; /* Of its usual arcs. One that spins has arcs too, so that it need not stop. */
+    double least_radius; /* A hair less, for a stop that lies on the very tightest arc. */
     double stride; /* The length of a primitive, and the longest piece that is priced at once. */
     double heading_step;
     uint64_t pieces_driven;
