@@ -11,10 +11,13 @@ static size_t nearest_end_heading(double heading)
     return (size_t)lround(turns * FS_END_HEADINGS) % FS_END_HEADINGS;
 }
 
-void fs_dead_ends_add(fs_dead_ends *dead_ends, double heading)
+void fs_dead_ends_add(fs_dead_ends *dead_ends, double heading, size_t spread)
 {
-    const size_t bit = nearest_end_heading(heading);
-    dead_ends->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+    const size_t first = nearest_end_heading(heading) + FS_END_HEADINGS - spread;
+    for (size_t i = 0; i <= 2 * spread; i++) {
+        const size_t bit = (first + i) % FS_END_HEADINGS;
+        dead_ends->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+    }
 }
 
 bool fs_dead_ends_have(const fs_dead_ends *dead_ends, double heading)

@@ -23,8 +23,8 @@ typedef struct fs_dead_ends {
     uint64_t bits[FS_END_HEADINGS / 64];
 } fs_dead_ends;
 
-/* Both go by the nearest of the end headings. */
-void fs_dead_ends_add(fs_dead_ends *dead_ends, double heading);
+/* Both go by the nearest of the end headings. `spread` more on each side of it are added too. */
+void fs_dead_ends_add(fs_dead_ends *dead_ends, double heading, size_t spread);
 bool fs_dead_ends_have(const fs_dead_ends *dead_ends, double heading);
 
 typedef struct fs_arrivals {

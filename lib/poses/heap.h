@@ -1,4 +1,8 @@
-/* A binary heap with the least key first. An entry's key is fixed, so an item may be in it twice.
+/*
+ * A heap with the least key first. An entry's key is fixed, so an item may be in it twice.
+ *
+ * Each place has four children. A pop waits for one level before it can read the next, so it is
+ * quicker with half as many.
  */
 #ifndef FS_POSES_HEAP_H
 #define FS_POSES_HEAP_H
@@ -40,7 +44,7 @@ typedef struct fs_keyed_heap {
 static inline void fs_keyed_heap_lay_out(fs_keyed_heap *heap, fs_arena *arena, size_t capacity)
 {
     heap->capacity = capacity;
-    FS_TAKE(arena, heap->entries, capacity, 1);
+    FS_TAKE(arena, heap->entries, capacity + 2, 1); /* A pop pads the last four. */
 }
 
 static inline void fs_keyed_heap_clear(fs_keyed_heap *heap)
@@ -51,8 +55,8 @@ static inline void fs_keyed_heap_clear(fs_keyed_heap *heap)
 
 static inline void fs_keyed_heap_raise(fs_keyed_heap *heap, size_t place, fs_keyed entry)
 {
-    for (; place > 0 && entry < heap->entries[(place - 1) / 2]; place = (place - 1) / 2)
-        heap->entries[place] = heap->entries[(place - 1) / 2];
+    for (; place > 0 && entry < heap->entries[(place - 1) / 4]; place = (place - 1) / 4)
+        heap->entries[place] = heap->entries[(place - 1) / 4];
     heap->entries[place] = entry;
 }
 
@@ -66,18 +70,30 @@ static inline void fs_keyed_heap_push(fs_keyed_heap *heap, float key, uint32_t i
     fs_keyed_heap_raise(heap, heap->count++, fs_keyed_of(key, item));
 }
 
+static inline size_t fs_least_of_four(const fs_keyed four[4])
+{
+    const size_t first = four[1] < four[0];
+    const size_t second = 2 + (size_t)(four[3] < four[2]);
+    const fs_keyed of_first = four[1] < four[0] ? four[1] : four[0];
+    const fs_keyed of_second = four[3] < four[2] ? four[3] : four[2];
+    return first ^ ((first ^ second) & -(size_t)(of_second < of_first));
+}
+
 /* The hole sinks to a leaf with no branch to mispredict, and the last entry then rises from it. */
 static inline fs_keyed fs_keyed_heap_pop(fs_keyed_heap *heap)
 {
     fs_keyed *entries = heap->entries;
     const fs_keyed least = entries[0];
     const size_t count = --heap->count;
+    const fs_keyed last = entries[count];
     size_t place = 0;
-    for (size_t child = 1; child < count; place = child, child = 2 * child + 1) {
-        child += entries[child + 1] < entries[child];
+    for (size_t beyond = 0; beyond < 3; beyond++)
+        entries[count + beyond] = UINT64_MAX;
+    for (size_t child = 1; child < count; place = child, child = 4 * child + 1) {
+        child += fs_least_of_four(entries + child);
         entries[place] = entries[child];
     }
-    fs_keyed_heap_raise(heap, place, entries[count]);
+    fs_keyed_heap_raise(heap, place, last);
     return least;
 }
 

@@ -15,11 +15,24 @@ typedef struct choice {
     fs_manoeuvres best;
 } choice;
 
+/* Most are, and need not be priced. */
+static bool is_too_long(const choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
+{
+    double length = 0;
+    for (size_t i = 0; i < FS_MANOEUVRE_MOTIONS; i++)
+        length += fabs(motions[i].length) *
+                  (motions[i].length < 0 ? c->vehicle->rules.reverse_factor : 1);
+    return c->best.count == FS_BEST_MANOEUVRES &&
+           length * fs_vehicle_unit_cost(c->vehicle) > c->best.list[FS_BEST_MANOEUVRES - 1].cost;
+}
+
 static void offer(choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
 {
     const fs_vehicle *vehicle = c->vehicle;
     fs_manoeuvre m = {0};
     fs_motion last = c->before;
+    if (is_too_long(c, motions))
+        return;
     for (size_t i = 0; i < FS_MANOEUVRE_MOTIONS; i++) {
         if (fabs(motions[i].length) < NEGLIGIBLE && fabs(motions[i].turn) < NEGLIGIBLE)
             continue;

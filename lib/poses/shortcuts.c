@@ -166,7 +166,9 @@ static void try_shortcut(fs_shortcuts *work)
     const double most = s.cost - LEAST_GAIN * vehicle->stride * fs_vehicle_unit_cost(vehicle);
     fs_draft_path path = {work->draft, 0, work->draft_capacity - 1, s.head.from, s.before, 0};
     add_stretch(&path, vehicle, &s.head);
-    if (!bridge(work, &s, &path, most - s.tail.cost))
+    const double least_rate = vehicle->sweep.terrain->rates.whole.least;
+    const double straight = least_rate * fs_distance(path.end.at, s.end.pose.at);
+    if (path.cost + straight + s.tail.cost >= most || !bridge(work, &s, &path, most - s.tail.cost))
         return;
     add_stretch(&path, vehicle, &s.tail);
     if (path.count == 0 || path.count > s.last + 1 - work->passed || has_sliver(&path))

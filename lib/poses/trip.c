@@ -4,6 +4,7 @@
 
 enum {
     STATES_A_STRETCH = 8,
+    MOST_SPREAD = FS_END_HEADINGS / 4,
     LEAST_STATES_A_RETURN = 256 /* So that even legs that fail at once use up the allowance. */
 };
 
@@ -28,6 +29,7 @@ void fs_pose_trip_begin(fs_pose_trip *trip, bool map_has_changed)
     trip->phase = FS_FORGETTING;
     trip->stop = trip->furthest_stop = 0;
     trip->states_given_up = 0;
+    trip->has_skipped_headings = false;
     memset(trip->dead_ends, 0, trip->stop_count * sizeof *trip->dead_ends);
     trip->heading = 0;
     fs_aim_via_points(trip->stops, trip->stop_count, &trip->vehicle);
@@ -58,18 +60,25 @@ static void begin_next_leg(fs_pose_trip *trip, uint32_t stop)
 static void fail(fs_pose_trip *trip, uint32_t cause)
 {
     trip->stop = trip->furthest_stop;
-    finish(trip, FORESIM_NO_ROUTE, cause);
+    finish(trip, FORESIM_NO_ROUTE, trip->has_skipped_headings ? FORESIM_CAUSE_STATES : cause);
 }
 
-/* The headings at which the failed leg set out are dead ends. The leg before must find others. */
+/*
+ * The headings at which the failed leg set out are dead ends, and the leg before must find others.
+ * After a costly failure there are states for only a few more, so they must be far from those.
+ */
 static void go_back(fs_pose_trip *trip)
 {
     const fs_pose_states *states = &trip->leg.states;
+    const fs_outset *outset = trip->outsets + trip->stop;
     const uint32_t via = trip->stop - 1;
-    const uint32_t *roots = trip->outsets[trip->stop].roots;
+    const size_t spread =
+        (size_t)(states->count - outset->first_state) * MOST_SPREAD / states->capacity;
     for (size_t slot = 0; slot < FS_ARRIVAL_SLOTS; slot++)
-        if (roots[slot] != FS_NO_STATE)
-            fs_dead_ends_add(trip->dead_ends + via, states->list[roots[slot]].pose.heading);
+        if (outset->roots[slot] != FS_NO_STATE)
+            fs_dead_ends_add(trip->dead_ends + via, states->list[outset->roots[slot]].pose.heading,
+                             spread);
+    trip->has_skipped_headings |= spread > 0;
     trip->states_given_up += LEAST_STATES_A_RETURN + states->count - trip->outsets[via].first_state;
     if (trip->states_given_up < states->capacity)
         begin_leg(trip, via);

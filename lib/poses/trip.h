@@ -26,9 +26,10 @@ typedef struct fs_pose_trip {
 
     size_t stop_count;
     fs_target stops[FS_MOST_STOPS];
-    fs_outset *outsets;       /* [FS_MOST_STOPS]: of the leg to each. */
-    fs_dead_ends *dead_ends;  /* [FS_MOST_STOPS] */
-    uint64_t states_given_up; /* In going back to via points. */
+    fs_outset *outsets;        /* [FS_MOST_STOPS]: of the leg to each. */
+    fs_dead_ends *dead_ends;   /* [FS_MOST_STOPS] */
+    uint64_t states_given_up;  /* In going back to via points. */
+    bool has_skipped_headings; /* Whether some were called dead ends without a search. */
     uint32_t furthest_stop;
     fs_pose_phase phase;
     uint32_t stop;  /* That is being checked or driven to; after a failure, the one at fault. */
