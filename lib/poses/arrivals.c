@@ -51,6 +51,11 @@ static uint32_t *slot_for(fs_arrivals *arrivals, const fs_se2 *pose)
     return arrivals->slots + (size_t)((off / FS_FULL_TURN + 0.5) * FS_SECTORS) % FS_SECTORS;
 }
 
+static bool is_at_stop(const fs_pose_state *state)
+{
+    return state->parent == FS_NO_STATE || state->is_at_via;
+}
+
 static size_t depth_of(const fs_arrivals *arrivals, uint32_t state)
 {
     size_t depth = 0;
@@ -102,6 +107,18 @@ static void arrive(fs_arrivals *arrivals, uint32_t state, const fs_draft_path *p
         arrivals->best = state;
 }
 
+/* The very tightest arc is used only where the stops leave no choice. */
+static fs_manoeuvres manoeuvres_from(fs_vehicle *vehicle, const fs_pose_state *from,
+                                     const fs_target *target, fs_motion after)
+{
+    if (is_at_stop(from)) {
+        const fs_manoeuvres tightest = fs_tightest_arc_between(vehicle, &from->pose, target);
+        if (tightest.count > 0)
+            return tightest;
+    }
+    return fs_manoeuvres_between(vehicle, from->motion, &from->pose, target, after);
+}
+
 /* Try the manoeuvres from a forward state to a target, which is the state `onward` if any. */
 static void shoot(fs_arrivals *arrivals, uint32_t state, const fs_target *target, uint32_t onward,
                   double most)
@@ -113,8 +130,7 @@ static void shoot(fs_arrivals *arrivals, uint32_t state, const fs_target *target
     const uint64_t driven = vehicle->pieces_driven;
     if (!arrivals->is_via)
         most = fmin(most, fs_arrival_cost(arrivals, arrivals->best) - from->cost - rest.cost);
-    const fs_manoeuvres found =
-        fs_manoeuvres_between(vehicle, from->motion, &from->pose, target, rest.motion);
+    const fs_manoeuvres found = manoeuvres_from(vehicle, from, target, rest.motion);
     for (size_t i = 0; i < found.count; i++) {
         fs_draft_path path = {arrivals->draft, 0, FS_MOST_DRAFT, from->pose, from->motion, 0};
         if (fs_draft_path_extend(&path, vehicle, found.list + i, most)) {
@@ -128,7 +144,7 @@ static void shoot(fs_arrivals *arrivals, uint32_t state, const fs_target *target
 uint32_t fs_arrivals_ancestor(const fs_arrivals *arrivals, uint32_t state, double travel)
 {
     const fs_pose_state *list = arrivals->states->list;
-    while (travel > 0 && list[state].parent != FS_NO_STATE && !list[state].is_at_via) {
+    while (travel > 0 && !is_at_stop(list + state)) {
         travel -= fabs(list[state].motion.length) + arrivals->vehicle->stride / 8;
         state = list[state].parent;
     }

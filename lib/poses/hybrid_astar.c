@@ -110,7 +110,7 @@ static bool may_fit(const fs_pose_tree *tree, const fs_se2 *pose)
 /* Queue a motion at the first level, from `level` on, at which it may lead somewhere new. */
 static void offer(fs_pose_tree *tree, uint32_t parent, uint32_t primitive, uint32_t level)
 {
-    for (; level < FS_LEVELS; level++) {
+    for (; level < tree->levels; level++) {
         const candidate c = candidate_of(tree, parent, primitive, level);
         if (!may_fit(tree, &c.pose))
             continue;

@@ -23,6 +23,7 @@ typedef struct fs_pose_tree {
     fs_pose_states *states;
     bool runs_back;  /* Whether it grows from the end of the drive. */
     uint32_t number; /* Sets its bins apart. */
+    uint32_t levels; /* Of detail, that it may use. */
     double about_turn_cost;
     fs_cost_to_go field;
     fs_keyed_heap queues[FS_POSE_QUEUES];

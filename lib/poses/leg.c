@@ -12,9 +12,11 @@ enum {
     TRAP_PATIENCE = 24000, /* Steps with no gain, after which it is in a trap. */
     GOAL_STEPS = 16000,    /* After the first arrival, to look for a better one. */
     VIA_STEPS = 2000,      /* Likewise, to arrive at other headings. */
-    FAN_STEP = 2,
-    ROUNDS_A_CYCLE = 4, /* Of which the larger tree has one. */
-    HEADINGS_APART = 37 /* A prime, so that shots in turn go to all of a stop's ends. */
+    ROUNDS_A_CYCLE = 4,    /* Of which the larger tree has one. */
+    USUAL_LEVELS = 5,      /* Of detail. A closer look uses them all. */
+    CLOSER_LOOK_PARTS = 8, /* It gets one such part of the states. */
+    HEADINGS_APART = 37,   /* A prime, so that shots in turn go to all of a stop's ends. */
+    FAN_STEP = 2           /* From one end that a fan tries to the next. */
 };
 
 void fs_leg_lay_out(fs_leg *leg, fs_arena *arena, fs_vehicle *vehicle, uint32_t states)
@@ -56,6 +58,7 @@ void fs_leg_begin(fs_leg *leg, uint32_t number, uint32_t legs_after, const fs_ou
     leg->headings_tried = leg->end_count = 0;
     leg->traps.count = 0;
     leg->may_bar_traps = true;
+    leg->forward.levels = leg->backward.levels = USUAL_LEVELS;
 }
 
 static bool has_arrived(const fs_leg *leg)
@@ -68,12 +71,28 @@ static fs_point core_of(const fs_leg *leg, uint32_t state)
     return fs_core_at(leg->vehicle, &leg->states.list[state].pose);
 }
 
-/* Returns whether the leg has ended, which it has not if a trap may be to blame. */
+/* Of the states that the earlier legs have left. */
+static bool has_used_a_part(const fs_leg *leg, uint32_t parts)
+{
+    const uint32_t first = leg->outset.first_state;
+    return leg->states.count - first >= (leg->states.capacity - first) / parts;
+}
+
+static bool deserves_closer_look(const fs_leg *leg)
+{
+    return leg->cause == FORESIM_CAUSE_NO_MANOEUVRE && !has_used_a_part(leg, CLOSER_LOOK_PARTS) &&
+           leg->forward.levels < FS_LEVELS && !fs_leg_blames_outset(leg);
+}
+
+/* Returns whether the leg has ended: not if a trap or too coarse a search may be to blame. */
 static bool give_up(fs_leg *leg, uint32_t cause)
 {
     leg->cause = cause;
-    if (leg->traps.count == 0)
-        return true;
+    if (leg->traps.count == 0) {
+        if (!deserves_closer_look(leg))
+            return true;
+        leg->forward.levels = leg->backward.levels = FS_LEVELS;
+    }
     leg->traps.count = 0;
     leg->may_bar_traps = false;
     leg->phase = FS_CLEARING_TREES;
@@ -92,10 +111,17 @@ static void try_end(fs_leg *leg)
         leg->phase = FS_CLEARING_TREES;
 }
 
+static bool is_near_origin(const fs_leg *leg, const fs_se2 *pose)
+{
+    return fs_distance(pose->at, leg->outset.origin.at) < leg->vehicle->stride;
+}
+
 static void begin_attempt(fs_leg *leg)
 {
     leg->phase = FS_PLANTING_ROOTS;
-    leg->attempt = (fs_leg_attempt){.nearest = HUGE_VAL, .frontier = HUGE_VAL};
+    leg->attempt = (fs_leg_attempt){.nearest = HUGE_VAL,
+                                    .frontier = HUGE_VAL,
+                                    .has_come_back = is_near_origin(leg, &leg->arrivals.stop.pose)};
     fs_pose_tree_begin(&leg->forward, 2 * leg->number, &leg->outset.origin, &leg->traps);
     fs_pose_tree_begin(&leg->backward, 2 * leg->number + 1, &leg->arrivals.stop.pose, &leg->traps);
     for (size_t i = 0; i < leg->end_count; i++)
@@ -165,6 +191,8 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
         return FORESIM_CAUSE_NO_MANOEUVRE;
     if (!leg->attempt.has_roots)
         return FORESIM_CAUSE_NO_GAP;
+    if (leg->forward.levels == FS_LEVELS && has_used_a_part(leg, CLOSER_LOOK_PARTS))
+        return FORESIM_CAUSE_NO_MANOEUVRE; /* As the search at the usual levels found. */
     if (leg->states.count == leg->states.capacity)
         return FORESIM_CAUSE_STATES;
     const fs_pose_tree *tree = is_spent(&leg->forward) ? &leg->forward : &leg->backward;
@@ -176,8 +204,7 @@ static uint32_t cause_to_give_up(const fs_leg *leg)
 /* Half of the states that are left are kept for hard legs. */
 static bool has_used_its_share(const fs_leg *leg)
 {
-    const uint32_t first = leg->outset.first_state;
-    return leg->states.count - first >= (leg->states.capacity - first) / (2 * leg->legs_after);
+    return has_used_a_part(leg, 2 * leg->legs_after);
 }
 
 static bool has_looked_enough(const fs_leg *leg)
@@ -223,8 +250,7 @@ static void follow_up(fs_leg *leg, const fs_pose_tree *tree, fs_pose_queue queue
     if (leg->attempt.ends_planted > 0)
         look_for_other_tree(leg, tree, state);
     if (tree->runs_back) {
-        const double apart = fs_distance(leg->states.list[state].pose.at, leg->outset.origin.at);
-        leg->attempt.has_come_back |= apart < leg->vehicle->stride;
+        leg->attempt.has_come_back |= is_near_origin(leg, &leg->states.list[state].pose);
         return;
     }
     const double left = fs_cost_to_go_at(&tree->field, core_of(leg, state)).cost;
@@ -297,27 +323,33 @@ static bool step_trees(fs_leg *leg)
     return false;
 }
 
-/* Leave the best way to a via point a little before its end, for each of the other headings. */
+/* ---- Ending ---- */
+
+/* Where the best way still has room to steer. A via point that is given twice has no way. */
+static uint32_t fork_of(const fs_leg *leg)
+{
+    const uint32_t best = leg->arrivals.best;
+    if (best < leg->outset.first_state)
+        return best;
+    return fs_arrivals_ancestor(&leg->arrivals, leg->states.list[best].parent,
+                                room_to_steer(leg->vehicle));
+}
+
+/* Try to reach a via point at one more heading. Returns whether the leg has ended. */
 static bool fan_out(fs_leg *leg)
 {
-    fs_arrivals *arrivals = &leg->arrivals;
-    if (leg->attempt.ends_fanned >= leg->end_count || has_used_its_share(leg))
+    const size_t end = leg->attempt.ends_fanned;
+    if (end >= leg->end_count || has_used_its_share(leg))
         return true;
-    const bool has_moved = arrivals->best >= leg->outset.first_state;
-    const uint32_t fork = fs_arrivals_ancestor(
-        arrivals, has_moved ? leg->states.list[arrivals->best].parent : arrivals->best,
-        room_to_steer(leg->vehicle));
-    fs_arrivals_shoot(arrivals, fork, &(fs_target){leg->ends[leg->attempt.ends_fanned], true},
-                      HUGE_VAL);
+    fs_arrivals_shoot(&leg->arrivals, fork_of(leg), &(fs_target){leg->ends[end], true}, HUGE_VAL);
     leg->attempt.ends_fanned += FAN_STEP;
     return false;
 }
 
 bool fs_leg_blames_outset(const fs_leg *leg)
 {
-    const double apart = fs_distance(leg->outset.origin.at, leg->arrivals.stop.pose.at);
-    return leg->cause == FORESIM_CAUSE_NO_MANOEUVRE && leg->end_count > 0 &&
-           (is_spent(&leg->forward) || leg->attempt.has_come_back || apart < leg->vehicle->stride);
+    return leg->number > 1 && leg->attempt.has_roots &&
+           (is_spent(&leg->forward) || leg->attempt.has_come_back);
 }
 
 bool fs_leg_step(fs_leg *leg)

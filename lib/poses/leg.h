@@ -7,7 +7,10 @@
  *
  * The heuristic can lead into a gap that is wide enough, but where the body cannot turn. After a
  * long stall that place is barred as a trap, and the search begins again. If that leaves no way, it
- * begins once more with no traps, and then stays to the end.
+ * begins once more with no traps, and then stays to the end. A tree that is shut in after only a
+ * few states begins again too, with finer motions.
+ *
+ * At a via point the leg ends by fanning out, to arrive at as many headings as it can.
  */
 #ifndef FS_POSES_LEG_H
 #define FS_POSES_LEG_H

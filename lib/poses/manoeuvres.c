@@ -2,6 +2,7 @@
 
 /* Less of a turn or a length than this is rounding, and must not become a whole circle. */
 #define NEGLIGIBLE 1e-9
+#define RADIUS_ROUNDING 1e-6
 
 enum {
     UPDATES_A_CHOICE = 20
@@ -15,7 +16,7 @@ typedef struct choice {
     fs_manoeuvres best;
 } choice;
 
-/* Most are, and need not be priced. */
+/* Whether its length alone rules a manoeuvre out, as it does most. */
 static bool is_too_long(const choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
 {
     double length = 0;
@@ -28,11 +29,11 @@ static bool is_too_long(const choice *c, const fs_motion motions[FS_MANOEUVRE_MO
 
 static void offer(choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
 {
+    if (is_too_long(c, motions))
+        return;
     const fs_vehicle *vehicle = c->vehicle;
     fs_manoeuvre m = {0};
     fs_motion last = c->before;
-    if (is_too_long(c, motions))
-        return;
     for (size_t i = 0; i < FS_MANOEUVRE_MOTIONS; i++) {
         if (fabs(motions[i].length) < NEGLIGIBLE && fabs(motions[i].turn) < NEGLIGIBLE)
             continue;
@@ -133,20 +134,6 @@ static void offer_two_arcs(choice *c, double side, centres s)
     }
 }
 
-/* A target on the very tightest arc lies just inside the usual circle, which would take a loop. */
-static void offer_tightest_arc(choice *c, double turn)
-{
-    const fs_point to = fs_se2_to_body(c->from, c->to->pose.at);
-    const double square = to.x * to.x + to.y * to.y;
-    if (square >= 2 * fabs(to.y) * c->vehicle->radius * (1 + FS_SAME_HEADING) ||
-        square < 2 * fabs(to.y) * c->vehicle->least_radius * (1 - FS_SAME_HEADING))
-        return;
-    fs_motion motion = arc(c, copysign(1, to.y), 2 * atan2(to.y, to.x));
-    motion.length = motion.turn * square / (2 * to.y);
-    if (!c->to->has_heading || fabs(least_turn(turn - motion.turn)) < FS_SAME_HEADING)
-        offer(c, (fs_motion[]){motion, {0, 0}, {0, 0}});
-}
-
 static void offer_spins(choice *c, double turn)
 {
     const centres s = centres_of(c, 0, 0);
@@ -180,8 +167,25 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
     }
     if (vehicle->spins)
         offer_spins(&c, turn);
-    else
-        offer_tightest_arc(&c, turn);
+    return c.best;
+}
+
+fs_manoeuvres fs_tightest_arc_between(const fs_vehicle *vehicle, const fs_se2 *from,
+                                      const fs_target *to)
+{
+    choice c = {.vehicle = vehicle, .from = from, .to = to};
+    const fs_point end = fs_se2_to_body(from, to->pose.at);
+    if (vehicle->spins || fabs(end.y) < NEGLIGIBLE)
+        return c.best;
+    const double radius = (end.x * end.x + end.y * end.y) / fabs(2 * end.y);
+    const double turn = 2 * atan2(end.y, end.x);
+    const double miss = to->has_heading ? fs_wrapped(to->pose.heading - from->heading - turn) : 0;
+    if (radius > vehicle->least_radius * (1 - RADIUS_ROUNDING) &&
+        radius < vehicle->radius * (1 + RADIUS_ROUNDING) && fabs(miss) < FS_SAME_HEADING) {
+        fs_motion motion = arc(&c, copysign(1, end.y), turn);
+        motion.length *= radius / vehicle->radius;
+        offer(&c, (fs_motion[]){motion, {0, 0}, {0, 0}});
+    }
     return c.best;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Ways from a pose to a target that ignore the walls: an arc, a line and an arc, or three arcs, or
- * turns on the spot around a line. Driven forward they are the paths of Dubins. With each part
+ * Ways from a pose to a target that ignore the walls: an arc, a line and an arc, two or three arcs,
+ * or turns on the spot around a line. Driven forward they are the paths of Dubins. With each part
  * driven either way they are the simpler paths of Reeds and Shepp, of which searches make the rest.
  */
 #ifndef FS_POSES_MANOEUVRES_H
@@ -36,6 +36,13 @@ typedef struct fs_manoeuvres {
 /* `before` and `after` are the motions on either side, or none. */
 fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const fs_se2 *from,
                                     const fs_target *to, fs_motion after);
+
+/*
+ * One arc, or none. A target on the very tightest lies just inside the circle that other manoeuvres
+ * turn on, and they need a loop or two cusps to reach it.
+ */
+fs_manoeuvres fs_tightest_arc_between(const fs_vehicle *vehicle, const fs_se2 *from,
+                                      const fs_target *to);
 
 /* Pieces that have been tested and priced. */
 typedef struct fs_draft_path {

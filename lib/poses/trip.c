@@ -4,8 +4,11 @@
 
 enum {
     STATES_A_STRETCH = 8,
-    MOST_SPREAD = FS_END_HEADINGS / 4,
-    LEAST_STATES_A_RETURN = 256 /* So that even legs that fail at once use up the allowance. */
+
+    /* Going back to via points. */
+    SEARCHES_GIVEN_UP = 2,       /* It may waste the states of this many full searches. */
+    LEAST_STATES_A_RETURN = 256, /* So that even legs that fail at once use that up. */
+    MOST_SPREAD = FS_END_HEADINGS / 4
 };
 
 void fs_pose_trip_lay_out(fs_pose_trip *trip, fs_arena *arena, const fs_terrain *terrain,
@@ -80,7 +83,7 @@ static void go_back(fs_pose_trip *trip)
                              spread);
     trip->has_skipped_headings |= spread > 0;
     trip->states_given_up += LEAST_STATES_A_RETURN + states->count - trip->outsets[via].first_state;
-    if (trip->states_given_up < states->capacity)
+    if (trip->states_given_up < (uint64_t)SEARCHES_GIVEN_UP * states->capacity)
         begin_leg(trip, via);
     else
         fail(trip, FORESIM_CAUSE_STATES);
@@ -116,11 +119,11 @@ static void search_leg(fs_pose_trip *trip)
     fs_leg *leg = &trip->leg;
     if (!fs_leg_step(leg))
         return;
-    if (leg->arrivals.best == FS_NO_STATE) {
-        if (trip->stop > 1 && fs_leg_blames_outset(leg))
-            go_back(trip);
-        else
-            fail(trip, leg->cause);
+    const bool has_failed = leg->arrivals.best == FS_NO_STATE;
+    if (has_failed && fs_leg_blames_outset(leg)) {
+        go_back(trip);
+    } else if (has_failed) {
+        fail(trip, leg->cause);
     } else if (leg->arrivals.is_via) {
         begin_next_leg(trip, trip->stop + 1);
     } else if (!fs_pose_route_trace(&trip->route, &leg->states, leg->arrivals.best)) {

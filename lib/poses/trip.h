@@ -2,6 +2,8 @@
  * A whole trip over poses, in steps that can stop anywhere:
  *
  *     forget the last  ->  check each stop  ->  search each leg  ->  take shortcuts  ->  done
+ *
+ * A leg that fails after a via point may send the search back to the leg before it.
  */
 #ifndef FS_POSES_TRIP_H
 #define FS_POSES_TRIP_H

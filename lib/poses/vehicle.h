@@ -6,7 +6,7 @@
 #include "poses/sweep.h"
 
 enum {
-    FS_LEVELS = 5, /* Of detail. Each has motions half as long as the one before. */
+    FS_LEVELS = 7, /* Of detail. Each has motions half as long as the one before. */
     FS_MOST_PRIMITIVES = 10
 };
 

@@ -1,6 +1,6 @@
 #include "poses/via_headings.h"
 
-#define ROUNDING 1e-6 /* In radians, and in cells. */
+#define SAME_PLACE 1e-6 /* In cells. */
 
 /* The share of a window that a heading is picked from. At its edges there is no steering left. */
 #define INNER_SHARE 0.5
@@ -17,7 +17,11 @@ static double bearing(fs_point from, fs_point to)
     return atan2(to.y - from.y, to.x - from.x);
 }
 
-/* Its slack is negative if there are none. */
+static bool is_empty(window w)
+{
+    return w.slack < -FS_SAME_HEADING;
+}
+
 static window common_to(window a, window b)
 {
     const double middle = a.middle + fs_wrapped(b.middle - a.middle);
@@ -48,14 +52,14 @@ static double rightmost_after(double chord, double heading)
 static window across_leg(const fs_vehicle *vehicle, fs_point from, fs_point to, window given)
 {
     const double length = fs_distance(from, to);
-    if (length < ROUNDING)
+    if (length < SAME_PLACE)
         return given;
     if (length > 2 * vehicle->least_radius)
         return any_heading;
     const double along = bearing(from, to);
     const window usable =
         common_to((window){along, asin(length / (2 * vehicle->least_radius))}, given);
-    if (usable.slack < -ROUNDING)
+    if (is_empty(usable))
         return any_heading;
     const double chord = length / vehicle->radius;
     const double least = rightmost_after(chord, usable.middle - along + usable.slack);
@@ -93,7 +97,7 @@ void fs_aim_via_points(fs_target *stops, size_t count, const fs_vehicle *vehicle
         const window reached =
             across_leg(vehicle, stops[i - 1].pose.at, at, window_at(stops + i - 1));
         const window both = common_to(reached, onward[i]);
-        const window best = both.slack < -ROUNDING ? onward[i] : both;
+        const window best = is_empty(both) ? onward[i] : both;
         stops[i].pose = fs_se2_at(at, nearest_within(best, smooth_heading(stops + i)));
     }
 }

@@ -230,6 +230,91 @@ START_TEST(a_row_of_via_points_on_an_arc_is_followed_without_loops)
 }
 END_TEST
 
+/* Exactly that of the turning radius, with and without a via point, a heading and reversing. */
+START_TEST(stops_on_the_very_tightest_arc_are_joined_by_it)
+{
+    yard y = yard_of(plan_config(100, 100));
+    y.config.turning_radius = 10;
+    y.config.reverses = _i >= 4;
+    make_plan(&y);
+    const driven d = drive_via(&y, (double[]){50, 40, 0}, (double[]){60, 50, PI / 2},
+                               2 + (size_t)_i % 2, (double[]){56, 42}, (size_t)_i & 2);
+    y.config.turning_radius *= sin(0.05) / 0.05; /* As the chords between its poses measure it. */
+    check_route(&y, &d);
+    EXPECT_NEAR(d.summary.length, 5 * PI, 1e-6);
+    close_yard(&y);
+}
+END_TEST
+
+/* The stops are taken from a drive that swerves nearly as hard as it can. */
+START_TEST(close_via_points_on_a_winding_drive_need_no_loops)
+{
+    enum {
+        LEGS = 8
+    };
+    yard y = yard_of(plan_config(200, 200));
+    y.config.turning_radius = 10;
+    y.config.reverses = 0;
+    make_plan(&y);
+    for (int skipped = 0; skipped < 100 * _i; skipped++)
+        noise();
+    double pose[3] = {100, 100, 0};
+    double vias[LEGS][2];
+    double length = 0;
+    for (size_t leg = 0; leg < LEGS; leg++) {
+        for (int arc = 0; arc < 2; arc++) {
+            const double radius = noise() < 0 ? -10.5 : 10.5;
+            const double turn = (2.5 + 2 * noise()) / radius;
+            pose[0] += radius * (sin(pose[2] + turn) - sin(pose[2]));
+            pose[1] -= radius * (cos(pose[2] + turn) - cos(pose[2]));
+            pose[2] += turn;
+            length += radius * turn;
+        }
+        memcpy(vias[leg], pose, sizeof vias[leg]);
+    }
+    const driven d =
+        drive_via(&y, (double[]){100, 100, 0}, pose, 3, vias[0], 2 * (size_t)(LEGS - 1));
+    check_route(&y, &d);
+    ck_assert_double_lt(d.summary.length, 1.02 * length);
+    close_yard(&y);
+}
+END_TEST
+
+/* The via point lies in an aisle that is too narrow to turn in, and has no way out to the east. */
+START_TEST(a_via_point_is_reached_the_long_way_if_the_short_way_leads_nowhere)
+{
+    foresim_plan_config config = plan_config(200, 80);
+    config.one_way = 1;
+    yard y = yard_of(config);
+    build(&y, 50, 0, 100, 50, 1);
+    build(&y, 50, 20, 100, 9, 0);
+    const uint8_t westward = 1 << 3 | 1 << 5 | 1 << 7;
+    OK(foresim_terrain_set_allowed_moves(y.terrain, (uint32_t[]){90, 20, 10, 9},
+                                         memset(scratch(90, 1), westward, 90), 90));
+    y.config.turning_radius = 8;
+    y.config.reverses = 0;
+    make_plan(&y);
+    const driven d =
+        drive_via(&y, (double[]){30, 24, 0}, (double[]){20, 60}, 2, (double[]){70, 24}, 2);
+    check_route(&y, &d);
+    ck_assert(passes_near(&d, (xy){70, 24}, 1e-6) && passes_near(&d, (xy){140, 24}, 2));
+    close_yard(&y);
+}
+END_TEST
+
+START_TEST(a_berth_that_is_barely_wider_than_the_body_is_left)
+{
+    yard y = yard_of(plan_config(100, 60));
+    y.body = (body){4, {{6, 3.95}, {-6, 3.95}, {-6, -3.95}, {6, -3.95}}};
+    build(&y, 0, 0, 40, 60, 1);
+    build(&y, 0, 20, 40, 8, 0);
+    make_plan(&y);
+    const driven d = drive(&y, (double[]){10, 23.5, 0.006}, (double[]){60, 50, 2});
+    check_route(&y, &d);
+    close_yard(&y);
+}
+END_TEST
+
 /* With one plane of factors, and with one for each move; a wide zone, and a thin strip. */
 START_TEST(dear_ground_is_gone_around)
 {
@@ -303,5 +388,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, dear_ground_is_gone_around, 0, 4);
     tcase_add_test(tests, a_costmaps_inscribed_cells_are_dear);
     tcase_add_loop_test(tests, a_row_of_via_points_on_an_arc_is_followed_without_loops, 0, 2);
+    tcase_add_loop_test(tests, stops_on_the_very_tightest_arc_are_joined_by_it, 0, 8);
+    tcase_add_loop_test(tests, close_via_points_on_a_winding_drive_need_no_loops, 0, seeds(10));
+    tcase_add_test(tests, a_via_point_is_reached_the_long_way_if_the_short_way_leads_nowhere);
+    tcase_add_test(tests, a_berth_that_is_barely_wider_than_the_body_is_left);
     tcase_add_loop_test(tests, a_one_way_aisle_is_not_backed_through, 0, 2);
 }
