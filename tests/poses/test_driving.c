@@ -305,11 +305,11 @@ END_TEST
 START_TEST(a_berth_that_is_barely_wider_than_the_body_is_left)
 {
     yard y = yard_of(plan_config(100, 60));
-    y.body = (body){4, {{6, 3.95}, {-6, 3.95}, {-6, -3.95}, {6, -3.95}}};
+    y.body = (body){4, {{6, 3.98}, {-6, 3.98}, {-6, -3.98}, {6, -3.98}}};
     build(&y, 0, 0, 40, 60, 1);
     build(&y, 0, 20, 40, 8, 0);
     make_plan(&y);
-    const driven d = drive(&y, (double[]){10, 23.5, 0.006}, (double[]){60, 50, 2});
+    const driven d = drive(&y, (double[]){10, 23.5, 0.002}, (double[]){60, 50, 2});
     check_route(&y, &d);
     close_yard(&y);
 }
