@@ -2,6 +2,7 @@
 
 /* Less of a turn or a length than this is rounding, and must not become a whole circle. */
 #define NEGLIGIBLE 1e-9
+#define RADIUS_ROUNDING 1e-6
 
 enum {
     UPDATES_A_CHOICE = 20
@@ -15,8 +16,21 @@ typedef struct choice {
     fs_manoeuvres best;
 } choice;
 
+/* Whether its length alone rules a manoeuvre out, as it does most. */
+static bool is_too_long(const choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
+{
+    double length = 0;
+    for (size_t i = 0; i < FS_MANOEUVRE_MOTIONS; i++)
+        length += fabs(motions[i].length) *
+                  (motions[i].length < 0 ? c->vehicle->rules.reverse_factor : 1);
+    return c->best.count == FS_BEST_MANOEUVRES &&
+           length * fs_vehicle_unit_cost(c->vehicle) > c->best.list[FS_BEST_MANOEUVRES - 1].cost;
+}
+
 static void offer(choice *c, const fs_motion motions[FS_MANOEUVRE_MOTIONS])
 {
+    if (is_too_long(c, motions))
+        return;
     const fs_vehicle *vehicle = c->vehicle;
     fs_manoeuvre m = {0};
     fs_motion last = c->before;
@@ -105,6 +119,21 @@ static void offer_three_arcs(choice *c, double side, centres s, double turn)
     }
 }
 
+/* To a position, around each circle through it that touches the first. */
+static void offer_two_arcs(choice *c, double side, centres s)
+{
+    const double apart = s.length / c->vehicle->radius;
+    if (apart < 1 || apart > 3)
+        return;
+    const double at_centre = acos(fmin((apart * apart + 3) / (4 * apart), 1));
+    const double at_target = acos(fmax(fmin((apart * apart - 3) / (2 * apart), 1), -1));
+    for (int way = 1; way >= -1; way -= 2) {
+        const double first = s.bearing + way * at_centre + side * FS_QUARTER_TURN;
+        const double last = s.bearing - way * at_target - side * FS_QUARTER_TURN;
+        offer(c, (fs_motion[]){arc(c, side, first), arc(c, -side, last - first), {0, 0}});
+    }
+}
+
 static void offer_spins(choice *c, double turn)
 {
     const centres s = centres_of(c, 0, 0);
@@ -126,7 +155,9 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
         return (fs_manoeuvres){1, {{.cost = fs_vehicle_joint_cost(vehicle, before, after)}}};
     for (int side = 1; side >= -1; side -= 2) {
         if (!to->has_heading) {
-            offer_tangents(&c, side, 0, centres_of(&c, side, 0), turn);
+            const centres to_position = centres_of(&c, side, 0);
+            offer_tangents(&c, side, 0, to_position, turn);
+            offer_two_arcs(&c, side, to_position);
             continue;
         }
         const centres same_side = centres_of(&c, side, side);
@@ -136,6 +167,25 @@ fs_manoeuvres fs_manoeuvres_between(fs_vehicle *vehicle, fs_motion before, const
     }
     if (vehicle->spins)
         offer_spins(&c, turn);
+    return c.best;
+}
+
+fs_manoeuvres fs_tightest_arc_between(const fs_vehicle *vehicle, const fs_se2 *from,
+                                      const fs_target *to)
+{
+    choice c = {.vehicle = vehicle, .from = from, .to = to};
+    const fs_point end = fs_se2_to_body(from, to->pose.at);
+    if (vehicle->spins || fabs(end.y) < NEGLIGIBLE)
+        return c.best;
+    const double radius = (end.x * end.x + end.y * end.y) / fabs(2 * end.y);
+    const double turn = 2 * atan2(end.y, end.x);
+    const double miss = to->has_heading ? fs_wrapped(to->pose.heading - from->heading - turn) : 0;
+    if (radius > vehicle->least_radius * (1 - RADIUS_ROUNDING) &&
+        radius < vehicle->radius * (1 + RADIUS_ROUNDING) && fabs(miss) < FS_SAME_HEADING) {
+        fs_motion motion = arc(&c, copysign(1, end.y), turn);
+        motion.length *= radius / vehicle->radius;
+        offer(&c, (fs_motion[]){motion, {0, 0}, {0, 0}});
+    }
     return c.best;
 }
 

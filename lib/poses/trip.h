@@ -2,17 +2,15 @@
  * A whole trip over poses, in steps that can stop anywhere:
  *
  *     forget the last  ->  check each stop  ->  search each leg  ->  take shortcuts  ->  done
+ *
+ * A leg that fails after a via point may send the search back to the leg before it.
  */
 #ifndef FS_POSES_TRIP_H
 #define FS_POSES_TRIP_H
 
 #include "poses/leg.h"
 #include "poses/shortcuts.h"
-
-enum {
-    FS_MOST_VIAS = 256,
-    FS_MOST_STOPS = FS_MOST_VIAS + 2
-};
+#include "poses/via_headings.h"
 
 typedef enum fs_pose_phase {
     FS_FORGETTING,
@@ -30,6 +28,11 @@ typedef struct fs_pose_trip {
 
     size_t stop_count;
     fs_target stops[FS_MOST_STOPS];
+    fs_outset *outsets;        /* [FS_MOST_STOPS]: of the leg to each. */
+    fs_dead_ends *dead_ends;   /* [FS_MOST_STOPS] */
+    uint64_t states_given_up;  /* In going back to via points. */
+    bool has_skipped_headings; /* Whether some were called dead ends without a search. */
+    uint32_t furthest_stop;
     fs_pose_phase phase;
     uint32_t stop;  /* That is being checked or driven to; after a failure, the one at fault. */
     size_t heading; /* The next to check there. */
