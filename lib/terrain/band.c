@@ -2,7 +2,7 @@
  * The band descends by Newton steps, in which each point moves along its normal. Tension and
  * stiffness make a pentadiagonal matrix, so one step can carry a long stretch far. The rest, each
  * point learns as it goes: its room from the legs that were blocked, and its damping from the
- * changes in the field's slope.
+ * changes in the field's slope. Only the stretches that are restless take another step.
  */
 #include "terrain/band.h"
 
@@ -12,11 +12,19 @@
 /* In square cells. A corner is rounded over about its root. */
 #define STIFFNESS 2.0
 
-#define SHORTEST_LEG 1e-3 /* In cells. */
-#define LEAST_ROOM 0.03   /* A point with less, in cells, rests on the wall. */
+/* In cells. */
+#define SHORTEST_LEG 1e-3
+#define LEAST_ROOM 0.03  /* A point with less rests on the wall. */
+#define SLOPE_WIDTH 1.5  /* A slope is first taken to level out over this distance. */
+#define NOTABLE_GAIN 0.2 /* A move that saves more travel than this leaves a point restless. */
+
+/* As shares of a point's mean leg. */
+#define NOTABLE_MOVE 0.06 /* So does a longer move than this. */
+#define LEAST_MOVE 0.016  /* A shorter one is not made, so that its legs need no work. */
 
 enum {
     WINDOW = 96, /* How many points relax at once, on the stack. */
+    OVERLAP = 8, /* Of windows. */
     MOST_STEPS = 12,
     MOST_TRIES = 12 /* To find a step that is not blocked. */
 };
@@ -25,32 +33,37 @@ enum {
 typedef struct knot {
     fs_point position; /* The host's. */
     fs_point at;       /* On the map. */
-    fs_point gradient; /* Of the energy. */
-    fs_point uphill;   /* The part of that which comes from the slope of the field. */
     fs_point tangent;
-    double length, tension;
+    double length, per_length;
+    fs_field_line field;
 } knot;
 
 /* What belongs to a point wherever it moves. */
 typedef struct hold {
-    double stiffness, damping;
+    double stiffness, damping, mean_leg;
     fs_point normal;
     double room[2];   /* How far it may move in a step: against its normal, and along it. */
     bool was_blocked; /* In this step. */
+    bool is_restless;
 } hold;
 
-typedef struct band {
+/* Some points of the band, of which those from `first` up to `end` may move. */
+typedef struct stretch {
     const fs_terrain *terrain;
-    size_t count;
-    size_t first, end; /* The points that may move. */
+    size_t count, first, end;
     knot *now, *trial;
-    hold holds[WINDOW];
-    fs_unknown moves[WINDOW];
-} band;
+    hold *holds;
+    fs_unknown *moves;
+} stretch;
 
 static fs_point plus(fs_point a, double times, fs_point b)
 {
     return (fs_point){a.x + times * b.x, a.y + times * b.y};
+}
+
+static fs_point scaled(double times, fs_point a)
+{
+    return (fs_point){times * a.x, times * a.y};
 }
 
 static double dot(fs_point a, fs_point b)
@@ -68,127 +81,147 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
-/* Add a gradient with respect to the vector of the leg that leaves `k`. */
-static void pull_leg(knot *k, double times, fs_point way)
+static double smaller(double a, double b)
 {
-    k[0].gradient = plus(k[0].gradient, -times, way);
-    k[1].gradient = plus(k[1].gradient, times, way);
+    return a < b ? a : b;
 }
 
-static double price_leg(const fs_terrain *terrain, knot *k)
+/* ---- The energy ---- */
+
+static void measure_leg(knot *k)
 {
-    const fs_field_line line = fs_cost_field_along(terrain, k[0].at, k[1].at);
     k->length = fs_distance(k[0].at, k[1].at);
-    k->tangent = plus((fs_point){0, 0}, 1 / k->length, plus(k[1].at, -1, k[0].at));
-    k->tension = line.rate + larger(line.by_turn_2, 0);
-    k[0].uphill = plus(k[0].uphill, k->length, line.by_start);
-    k[1].uphill = plus(k[1].uphill, k->length, line.by_end);
-    pull_leg(k, line.rate, k->tangent);
-    pull_leg(k, line.by_turn, normal_to(k->tangent));
-    return line.rate * k->length;
+    k->per_length = 1 / k->length;
+    k->tangent = scaled(k->per_length, plus(k[1].at, -1, k[0].at));
 }
 
-static double price_bend(knot *k, double stiffness)
+static void price_leg(const fs_terrain *terrain, knot *k)
 {
-    const double torque = stiffness * dot(normal_to(k[-1].tangent), k->tangent);
-    pull_leg(k - 1, -torque / k[-1].length, normal_to(k[-1].tangent));
-    pull_leg(k, torque / k->length, normal_to(k->tangent));
-    return stiffness * (1 - dot(k[-1].tangent, k->tangent));
+    measure_leg(k);
+    k->field = fs_cost_field_along(terrain, k[0].at, k[1].at);
 }
 
-static double price_legs(const band *b, knot *knots)
+static double tension_of(const knot *k)
 {
-    for (size_t i = 0; i < b->count; i++)
-        knots[i].gradient = knots[i].uphill = (fs_point){0, 0};
-    double cost = 0;
-    for (size_t i = 0; i + 1 < b->count; i++)
-        cost += price_leg(b->terrain, knots + i);
-    for (size_t i = 0; i < b->count; i++)
-        knots[i].gradient = plus(knots[i].gradient, 1, knots[i].uphill);
-    return cost;
+    return k->field.rate + larger(k->field.by_turn_2, 0);
 }
 
-static double price_bends(const band *b, knot *knots)
+/* The part of the energy's gradient that comes from the slope of the field. */
+static fs_point uphill_at(const knot *k)
 {
-    double energy = 0;
-    for (size_t i = 1; i + 1 < b->count; i++)
-        energy += price_bend(knots + i, b->holds[i].stiffness);
+    return plus(scaled(k[-1].length, k[-1].field.by_end), k->length, k->field.by_start);
+}
+
+static double energy_of(const stretch *s, const knot *k)
+{
+    double energy = k[0].field.rate * k[0].length;
+    for (size_t i = 1; i + 1 < s->count; i++)
+        energy += k[i].field.rate * k[i].length +
+                  s->holds[i].stiffness * (1 - dot(k[i - 1].tangent, k[i].tangent));
     return energy;
 }
 
-static void find_normals(band *b)
+/* A turn is spread over its legs as they are now, or it would gain by stretching them. */
+static void orient_hold(const knot *k, hold *h)
 {
-    for (size_t i = b->first; i < b->end; i++) {
-        const fs_point sum = plus(b->now[i - 1].tangent, 1, b->now[i].tangent);
-        const double length = sqrt(dot(sum, sum));
-        b->holds[i].normal =
-            length > 0 ? normal_to(plus((fs_point){0, 0}, 1 / length, sum)) : b->now[i].tangent;
-    }
+    const fs_point sum = plus(k[-1].tangent, 1, k->tangent);
+    const double length = sqrt(dot(sum, sum));
+    h->normal = length > 0 ? normal_to(scaled(1 / length, sum)) : k->tangent;
+    h->mean_leg = (k[-1].length + k->length) / 2;
+    h->stiffness = STIFFNESS * smaller(tension_of(k - 1), tension_of(k)) / h->mean_leg;
+}
+
+/* `u` begins at the point before. Returns the energy's derivative by the turn. */
+static double model_bend(const knot *k, double stiffness, fs_unknown *u)
+{
+    const double turn[3] = {k[-1].per_length, -k[-1].per_length - k->per_length, k->per_length};
+    for (size_t r = 0; r < 3; r++)
+        for (size_t c = r; c < 3; c++)
+            u[r].row[c - r] += stiffness * turn[r] * turn[c];
+    return stiffness * dot(normal_to(k[-1].tangent), k->tangent);
+}
+
+/* `torque` is the derivative by the leg's heading of the bends at its ends. */
+static void model_leg(const knot *k, const hold *h, double torque, fs_unknown *u)
+{
+    const fs_point pull = plus(scaled(k->field.rate, k->tangent),
+                               k->field.by_turn + torque * k->per_length, normal_to(k->tangent));
+    u[0].gradient += dot(plus(scaled(-1, pull), k->length, k->field.by_start), h[0].normal);
+    u[1].gradient += dot(plus(pull, k->length, k->field.by_end), h[1].normal);
+    const double spring = tension_of(k) * k->per_length;
+    u[0].row[0] += spring;
+    u[0].row[1] -= spring * dot(h[0].normal, h[1].normal);
+    u[1].row[0] += spring;
 }
 
 /* The energy near the present points, as a quadratic in their moves. */
-static void model_energy(band *b, double stride)
+static void model_energy(const stretch *s)
 {
-    const knot *k = b->now;
-    const hold *h = b->holds;
-    fs_unknown *u = b->moves;
-    for (size_t i = 0; i < b->count; i++) {
-        u[i].gradient = stride * dot(k[i].gradient, h[i].normal);
-        u[i].least = -h[i].room[0];
-        u[i].most = h[i].room[1];
-        u[i].row[0] = h[i].damping;
-        u[i].row[1] = u[i].row[2] = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const hold *h = s->holds + i;
+        s->moves[i] = (fs_unknown){.row = {h->damping},
+                                   .least = -h->room[0],
+                                   .most = h->room[1],
+                                   .is_at_bound = h->room[0] == 0 || h->room[1] == 0};
     }
-    for (size_t i = 0; i + 1 < b->count; i++) {
-        const double spring = k[i].tension / k[i].length;
-        u[i].row[0] += spring;
-        u[i].row[1] -= spring * dot(h[i].normal, h[i + 1].normal);
-        u[i + 1].row[0] += spring;
-    }
-    for (size_t i = 1; i + 1 < b->count; i++) {
-        const double before = 1 / k[i - 1].length;
-        const double after = 1 / k[i].length;
-        const double turn[3] = {before, -before - after, after};
-        for (size_t r = 0; r < 3; r++)
-            for (size_t c = r; c < 3; c++)
-                u[i - 1 + r].row[c - r] += h[i].stiffness * turn[r] * turn[c];
+    double before = 0;
+    for (size_t i = 1; i < s->count; i++) {
+        double after = 0;
+        if (i + 1 < s->count) {
+            orient_hold(s->now + i, s->holds + i);
+            after = model_bend(s->now + i, s->holds[i].stiffness, s->moves + i - 1);
+        }
+        model_leg(s->now + i - 1, s->holds + i - 1, before - after, s->moves + i - 1);
+        before = after;
     }
 }
+
+/* ---- A step that the walls and the masks allow ---- */
 
 /* A point is tested where the host's position for it lies, which rounding may have shifted. */
-static void propose(band *b)
+static void propose(const stretch *s)
 {
-    fs_pentadiagonal_minimise(b->moves, b->count);
-    const fs_frame *frame = &b->terrain->layers.frame;
-    for (size_t i = 0; i < b->count; i++) {
-        const double move = b->moves[i].value;
-        b->trial[i].position =
-            move == 0 ? b->now[i].position
-                      : fs_frame_position(frame, plus(b->now[i].at, move, b->holds[i].normal));
-        b->trial[i].at = fs_frame_on_map(frame, b->trial[i].position);
+    fs_pentadiagonal_minimise(s->moves + s->first, s->end - s->first);
+    const fs_frame frame = s->terrain->layers.frame;
+    for (size_t i = 0; i < s->count; i++) {
+        double *move = &s->moves[i].value;
+        knot *k = s->trial + i;
+        if (fabs(*move) <= LEAST_MOVE * s->holds[i].mean_leg) {
+            *move = 0;
+            k->position = s->now[i].position;
+            k->at = s->now[i].at;
+        } else {
+            k->position = fs_frame_position(&frame, plus(s->now[i].at, *move, s->holds[i].normal));
+            k->at = fs_frame_on_map(&frame, k->position);
+        }
     }
 }
 
-static bool can_drive(const band *b, const knot *from, const knot *to)
+static bool can_drive(const stretch *s, const knot *from, const knot *to)
 {
     const fs_point leg = plus(to->at, -1, from->at);
     return dot(leg, leg) >= SHORTEST_LEG * SHORTEST_LEG &&
-           fs_path_allows_leg(b->terrain, from->at, to->at);
+           fs_path_allows_leg(s->terrain, from->at, to->at);
+}
+
+static bool moves_leg(const stretch *s, size_t i)
+{
+    return s->moves[i].value != 0 || s->moves[i + 1].value != 0;
 }
 
 /* Mark the ends that are to blame for each leg that is blocked. Returns whether there is none. */
-static bool test_trial(const band *b, bool *is_to_blame)
+static bool test_trial(const stretch *s, bool *is_to_blame)
 {
     bool is_clear = true;
-    memset(is_to_blame, 0, b->count * sizeof *is_to_blame);
-    for (size_t i = 0; i + 1 < b->count; i++) {
-        const double first = b->moves[i].value;
-        const double second = b->moves[i + 1].value;
-        if ((first == 0 && second == 0) || can_drive(b, b->trial + i, b->trial + i + 1))
+    memset(is_to_blame, 0, s->count * sizeof *is_to_blame);
+    for (size_t i = 0; i + 1 < s->count; i++) {
+        if (!moves_leg(s, i) || can_drive(s, s->trial + i, s->trial + i + 1))
             continue;
         is_clear = false;
+        const double first = s->moves[i].value;
+        const double second = s->moves[i + 1].value;
         if (first * second < 0) { /* Only one of them moves toward the wall. */
-            is_to_blame[can_drive(b, b->trial + i, b->now + i + 1) ? i + 1 : i] = true;
+            is_to_blame[can_drive(s, s->trial + i, s->now + i + 1) ? i + 1 : i] = true;
         } else {
             is_to_blame[i] |= first != 0;
             is_to_blame[i + 1] |= second != 0;
@@ -197,121 +230,168 @@ static bool test_trial(const band *b, bool *is_to_blame)
     return is_clear;
 }
 
-/* A point that is blocked twice in a step waits for the next. Returns the room that it has left. */
-static double take_room(band *b, size_t i)
+/* A point that is blocked twice in a step waits for the next. */
+static void take_room(hold *h, fs_unknown *move)
 {
-    fs_unknown *move = b->moves + i;
-    double *room = &b->holds[i].room[move->value > 0];
-    const bool was_blocked = b->holds[i].was_blocked;
+    double *room = &h->room[move->value > 0];
     const double third = fabs(move->value) / 3;
     *room = third < LEAST_ROOM ? 0 : third;
-    b->holds[i].was_blocked = true;
     if (move->value > 0)
-        move->most = was_blocked ? 0 : *room;
+        move->most = h->was_blocked ? 0 : *room;
     else
-        move->least = was_blocked ? 0 : -*room;
-    return was_blocked ? *room : 0;
+        move->least = h->was_blocked ? 0 : -*room;
+    move->is_at_bound = true;
+    h->is_restless |= h->was_blocked && *room > NOTABLE_MOVE * h->mean_leg;
+    h->was_blocked = true;
 }
 
-/*
- * Find a step that the walls and the masks allow. Returns the longest move that it makes or puts
- * off, or 0 if there is no such step.
- */
-static double find_step(band *b)
+static bool find_step(const stretch *s)
 {
-    for (size_t i = 0; i < b->count; i++)
-        b->holds[i].was_blocked = false;
-    double longest = 0;
     for (size_t tries = 0; tries < MOST_TRIES; tries++) {
         bool is_to_blame[WINDOW];
-        propose(b);
-        if (test_trial(b, is_to_blame)) {
-            for (size_t i = b->first; i < b->end; i++)
-                longest = larger(longest, fabs(b->moves[i].value));
-            return longest;
-        }
-        for (size_t i = b->first; i < b->end; i++)
+        propose(s);
+        if (test_trial(s, is_to_blame))
+            return true;
+        for (size_t i = s->first; i < s->end; i++)
             if (is_to_blame[i])
-                longest = larger(longest, take_room(b, i));
+                take_room(s->holds + i, s->moves + i);
     }
-    return 0;
+    return false;
 }
 
-/* Each point's damping follows the curvature of the field that its last move met. */
-static void adapt_holds(band *b, bool is_better)
+/* ---- Descending ---- */
+
+/* The damping follows the curvature of the field that the point's move met. */
+static void adapt_hold(const stretch *s, size_t i, bool is_better)
 {
-    for (size_t i = b->first; i < b->end; i++) {
-        hold *h = b->holds + i;
-        const double move = b->moves[i].value;
-        const double rise = dot(plus(b->trial[i].uphill, -1, b->now[i].uphill), h->normal);
-        const double curvature = rise * move / (move * move + SHORTEST_LEG * SHORTEST_LEG);
-        h->damping = larger(is_better ? h->damping / 4 : h->damping, curvature);
-        if (is_better && !h->was_blocked && fabs(move) == h->room[move > 0])
-            h->room[move > 0] *= 2;
-    }
+    hold *h = s->holds + i;
+    const double move = s->moves[i].value;
+    const double rise = dot(plus(uphill_at(s->trial + i), -1, uphill_at(s->now + i)), h->normal);
+    const double curvature = rise * move / (move * move + SHORTEST_LEG * SHORTEST_LEG);
+    h->damping = larger(is_better ? h->damping / 4 : h->damping, curvature);
+
+    const bool is_notable = fabs(move) > NOTABLE_MOVE * h->mean_leg ||
+                            -move * s->moves[i].gradient > NOTABLE_GAIN * s->now[i].field.rate;
+    h->is_restless |= is_notable;
+    double *room = &h->room[move > 0];
+    if (!is_better && is_notable)
+        *room = fabs(move) / 2;
+    else if (!h->was_blocked && fabs(move) == *room)
+        *room *= 2;
 }
 
-static void descend(band *b, double tolerance)
+static void take_step(const stretch *s)
 {
-    double energy = price_legs(b, b->now);
-    /* A turn is spread over its legs as they are now, or it would gain by stretching them. */
-    for (size_t i = 1; i + 1 < b->count; i++)
-        b->holds[i].stiffness = 2 * STIFFNESS * fmin(b->now[i - 1].tension, b->now[i].tension) /
-                                (b->now[i - 1].length + b->now[i].length);
-    energy += price_bends(b, b->now);
+    for (size_t i = s->first; i < s->end; i++)
+        s->holds[i].was_blocked = s->holds[i].is_restless = false;
+    model_energy(s);
+    if (!find_step(s))
+        return;
+    for (size_t i = 0; i + 1 < s->count; i++)
+        if (moves_leg(s, i))
+            price_leg(s->terrain, s->trial + i);
+        else
+            s->trial[i] = s->now[i];
+    const bool is_better = energy_of(s, s->trial) <= energy_of(s, s->now);
+    for (size_t i = s->first; i < s->end; i++)
+        adapt_hold(s, i, is_better);
+    if (is_better)
+        memcpy(s->now, s->trial, (s->count - 1) * sizeof *s->now);
+}
 
-    for (size_t i = b->first; i < b->end; i++)
-        b->holds[i].room[0] = b->holds[i].room[1] = b->now[i - 1].length + b->now[i].length;
+/* The points from `first` up to `end`, with those that hold them. */
+static stretch part_of(const stretch *s, size_t first, size_t end)
+{
+    const size_t start = first - fs_min(first, FS_BAND_HELD);
+    return (stretch){.terrain = s->terrain,
+                     .count = fs_min(end + FS_BAND_HELD, s->count) - start,
+                     .first = first - start,
+                     .end = end - start,
+                     .now = s->now + start,
+                     .trial = s->trial + start,
+                     .holds = s->holds + start,
+                     .moves = s->moves + start};
+}
 
-    double stride = 1;
-    for (size_t step = 0; step < MOST_STEPS; step++) {
-        find_normals(b);
-        model_energy(b, stride);
-        if (find_step(b) < tolerance)
-            return;
-        const double cost = price_legs(b, b->trial);
-        const double trial_energy = cost + price_bends(b, b->trial);
-        const bool is_better = trial_energy <= energy;
-        adapt_holds(b, is_better);
-        stride = is_better ? fmin(2 * stride, 1) : stride / 2;
-        if (is_better) {
-            knot *const left = b->now;
-            b->now = b->trial;
-            b->trial = left;
-            energy = trial_energy;
-        }
+/* A run goes on across gaps that are too short to hold two stretches apart. */
+static size_t last_of_run(const stretch *s, size_t first)
+{
+    size_t last = first;
+    for (size_t i = first + 1; i < s->end && i <= last + 2 + FS_BAND_HELD; i++)
+        last = s->holds[i].is_restless ? i : last;
+    return last;
+}
+
+/* Step each run of restless points, with a neighbour at each end. Returns whether there was any. */
+static bool step_restless(const stretch *s)
+{
+    bool has_stepped = false;
+    for (size_t i = s->first; i < s->end; i++) {
+        if (!s->holds[i].is_restless)
+            continue;
+        const size_t last = last_of_run(s, i);
+        const stretch part = part_of(s, fs_max(i - 1, s->first), fs_min(last + 2, s->end));
+        take_step(&part);
+        has_stepped = true;
+        i = last + 1;
+    }
+    return has_stepped;
+}
+
+/* A leg between held points only sets a heading, so it borrows the field of its neighbour. */
+static void price_start(const stretch *s)
+{
+    for (size_t i = s->first - 1; i < s->end; i++)
+        price_leg(s->terrain, s->now + i);
+    if (s->first > 1) {
+        measure_leg(s->now);
+        s->now[0].field = s->now[1].field;
+    }
+    if (s->end + 1 < s->count) {
+        measure_leg(s->now + s->end);
+        s->now[s->end].field = s->now[s->end - 1].field;
     }
 }
 
-/* Where a window ends within the path, two points stay, so that the heading does too. */
-static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t start,
-                         double tolerance)
+static hold first_hold(const knot *k)
+{
+    const double room = k[-1].length + k->length;
+    return (hold){.damping = sqrt(dot(uphill_at(k), uphill_at(k))) / SLOPE_WIDTH,
+                  .room = {room, room},
+                  .is_restless = true};
+}
+
+static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end)
 {
     knot knots[2][WINDOW];
-    const size_t count = fs_min(WINDOW, path->count - start);
-    band b = {.terrain = terrain,
-              .count = count,
-              .first = start > 0 ? 2 : 1,
-              .end = count - (start + count < path->count ? 2 : 1),
-              .now = knots[0],
-              .trial = knots[1]};
+    hold holds[WINDOW];
+    fs_unknown moves[WINDOW];
+    const size_t start = first - fs_min(first, FS_BAND_HELD);
+    const stretch window = {terrain, path->count - start, 0, 0, knots[0], knots[1], holds, moves};
+    const stretch s = part_of(&window, first - start, end - start);
     double *points = path->points + 2 * start;
-    for (size_t i = 0; i < count; i++) {
-        b.now[i].position = fs_point_at(points + 2 * i);
-        b.now[i].at = fs_frame_on_map(&terrain->layers.frame, b.now[i].position);
-        if (i > 0 && fs_distance(b.now[i - 1].at, b.now[i].at) == 0)
+    for (size_t i = 0; i < s.count; i++) {
+        s.now[i].position = fs_point_at(points + 2 * i);
+        s.now[i].at = fs_frame_on_map(&terrain->layers.frame, s.now[i].position);
+        if (i > 0 && s.now[i - 1].at.x == s.now[i].at.x && s.now[i - 1].at.y == s.now[i].at.y)
             return;
     }
-    descend(&b, tolerance);
-    for (size_t i = 0; i < count; i++)
-        fs_point_write(b.now[i].position, points + 2 * i);
+    price_start(&s);
+    for (size_t i = 0; i < s.count; i++)
+        holds[i] = i >= s.first && i < s.end ? first_hold(s.now + i) : (hold){0};
+    for (size_t step = 0; step < MOST_STEPS && step_restless(&s);)
+        step++;
+    for (size_t i = s.first; i < s.end; i++)
+        fs_point_write(s.now[i].position, points + 2 * i);
 }
 
-void fs_band_relax(const fs_terrain *terrain, const fs_path *path, double tolerance)
+void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end)
 {
-    for (size_t start = 0; start + 2 < path->count; start += WINDOW * 3 / 4) {
-        relax_window(terrain, path, start, tolerance);
-        if (start + WINDOW >= path->count)
-            break;
-    }
+    const size_t most = WINDOW - 2 * FS_BAND_HELD;
+    first = fs_max(first, 1);
+    end = fs_min(end, path->count - 1);
+    for (; first + most < end; first += most - OVERLAP)
+        relax_window(terrain, path, first, first + most);
+    if (first < end)
+        relax_window(terrain, path, first, end);
 }

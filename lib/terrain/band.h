@@ -7,7 +7,12 @@
 
 #include "terrain/path.h"
 
-/* The ends stay. Stops once no point would move by more than `tolerance` cells. */
-void fs_band_relax(const fs_terrain *terrain, const fs_path *path, double tolerance);
+/* How many points beyond each end of a stretch are read. They stay, so the heading does too. */
+enum {
+    FS_BAND_HELD = 2
+};
+
+/* The points from `first` up to `end` may move, but for the path's ends. */
+void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end);
 
 #endif

@@ -42,10 +42,10 @@ static double extent_in_row(const side *s, int32_t row)
 static bool any_from(const fs_layers *layers, fs_box row, uint8_t least_code)
 {
     const uint8_t *cells = layers->cells + fs_layers_index(layers, (fs_cell){0, row.top});
-    uint8_t most = 0;
     for (int32_t x = row.left; x < row.right; x++)
-        most = cells[x] > most ? cells[x] : most;
-    return most >= least_code;
+        if (cells[x] >= least_code)
+            return true;
+    return false;
 }
 
 /* What a disc sweeps as it moves along a line. It covers the rows from `top` up to `bottom`. */
@@ -137,7 +137,21 @@ bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to)
 
 bool fs_touches_only_free_cells(const fs_layers *layers, fs_point from, fs_point to)
 {
-    return !sweep_hits(layers, from, to, HAIR, FS_INFLATED);
+    const fs_point top = from.y < to.y ? from : to;
+    const fs_point bottom = from.y < to.y ? to : from;
+    const double slope = bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
+    const int32_t last = fs_min_int((int32_t)(bottom.y + HAIR), layers->bounds.bottom - 1);
+    for (int32_t row = fs_max_int(0, (int32_t)(top.y - HAIR)); row <= last; row++) {
+        const double enters = top.x + clamp(row - HAIR - top.y, 0, HUGE_VAL) * slope;
+        const double leaves = bottom.x - clamp(bottom.y - (row + 1 + HAIR), 0, HUGE_VAL) * slope;
+        const int32_t left = (int32_t)((enters < leaves ? enters : leaves) - HAIR);
+        const int32_t right = (int32_t)((enters > leaves ? enters : leaves) + HAIR) + 1;
+        const fs_box cells = {fs_max_int(0, left), row, fs_min_int(layers->bounds.right, right),
+                              row + 1};
+        if (any_from(layers, cells, FS_INFLATED))
+            return false;
+    }
+    return true;
 }
 
 bool fs_has_room(const fs_layers *layers, fs_point at)

@@ -1,20 +1,35 @@
+/* The rates of the four moves about a line's heading are integrated at once, and blended last. */
 #include "terrain/cost_field.h"
 
 #define OCTANTS_A_RADIAN 1.2732395447351628
+#define PER_DIAGONAL 0.70710678F
+#define NO_WAY 1e-30 /* Keeps a line that is parallel to an axis from dividing by 0. */
 
-/* The moves by their angle from the x axis. */
-static const uint8_t move_at_octant[FS_MAX_MOVES] = {2, 6, 1, 7, 3, 5, 0, 4};
+/* So that the integrals stay in registers, and a caller that needs no slopes pays for none. */
+#define SPECIALISED static inline __attribute__((always_inline))
 
-/* A rate, and its first two derivatives by the heading. With a rate of 0, there is none. */
-typedef struct sample {
-    double rate, by_turn, by_turn_2;
-} sample;
+typedef float lanes __attribute__((vector_size(4 * sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
+
+/* The other lanes become 0. */
+static lanes where(lane_mask mask, lanes values)
+{
+    return (lanes)(mask & (lane_mask)values);
+}
+
+static bool any(lane_mask mask)
+{
+    uint64_t halves[2];
+    memcpy(halves, &mask, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+/* ---- Between headings ---- */
 
 /* A heading lies between the middle two of four moves. */
 typedef struct heading {
-    size_t octant; /* Of the first of the four. */
-    size_t moves[4];
-    double per_length[4];
+    const uint8_t *moves;
+    lanes per_length;
     double share; /* Of the way from the second to the third. */
 } heading;
 
@@ -25,189 +40,234 @@ static double octants_of_slope(double slope)
     return slope + hump * (0.2732 + 0.0902 * slope + 0.1716 * hump);
 }
 
-static heading heading_of(fs_point way)
+SPECIALISED heading heading_of(fs_point way)
 {
+    /* By their angle from the x axis, beginning an octant before it. */
+    static const uint8_t moves[] = {4, 2, 6, 1, 7, 3, 5, 0, 4, 2, 6, 1};
+    static const lanes per_length[2] = {{PER_DIAGONAL, 1, PER_DIAGONAL, 1},
+                                        {1, PER_DIAGONAL, 1, PER_DIAGONAL}};
     const double x = fabs(way.x);
     const double y = fabs(way.y);
-    double angle = y <= x ? octants_of_slope(y / x) : 2 - octants_of_slope(x / y);
+    const double from_axis = octants_of_slope((y < x ? y : x) / (y > x ? y : x));
+    double angle = y <= x ? from_axis : 2 - from_axis;
     angle = way.x < 0 ? 4 - angle : angle;
     angle = way.y < 0 ? 8 - angle : angle;
-    heading h = {.octant = (size_t)(int)angle + FS_MAX_MOVES - 1, .share = angle - (int)angle};
-    for (size_t i = 0; i < 4; i++) {
-        h.moves[i] = move_at_octant[(h.octant + i) % FS_MAX_MOVES];
-        h.per_length[i] = 1 / (double)fs_move_length(h.moves[i]);
-    }
-    return h;
+    const int octant = (int)angle;
+    return (heading){moves + octant, per_length[octant & 1], angle - octant};
 }
 
-static double rate_at_octant(const real *costs, size_t octant)
-{
-    const size_t move = move_at_octant[octant % FS_MAX_MOVES];
-    return (double)(costs[move] / fs_move_length(move));
-}
-
-/* A move that does not arrive takes the rate of the nearest that do. Infinite if none does. */
-static double nearest_rate(const real *costs, size_t octant)
-{
-    for (size_t turn = 0; turn <= FS_MAX_MOVES / 2; turn++) {
-        const double left = rate_at_octant(costs, octant + FS_MAX_MOVES - turn);
-        const double right = rate_at_octant(costs, octant + turn);
-        if (isfinite(left) || isfinite(right))
-            return isinf(left) ? right : isinf(right) ? left : (left + right) / 2;
-    }
-    return HUGE_VAL;
-}
+/* A rate, and its first two derivatives by the heading, in octants. */
+typedef struct blend {
+    double rate, by_turn, by_turn_2;
+} blend;
 
 /*
  * A cubic Hermite spline. Its slopes are central differences relative to the rate, which keeps it
  * positive beside a move of any cost.
  */
-static sample between_moves(const double rates[4], double t)
+SPECIALISED blend between_moves(lanes rates, double t)
 {
-    const double first_slope = rates[1] * (rates[2] - rates[0]) / (rates[2] + rates[0]);
-    const double last_slope = rates[2] * (rates[3] - rates[1]) / (rates[3] + rates[1]);
-    const double rise = rates[2] - rates[1];
+    const double r[4] = {(double)rates[0], (double)rates[1], (double)rates[2], (double)rates[3]};
+    const double first_slope = r[1] * (r[2] - r[0]) / (r[2] + r[0]);
+    const double last_slope = r[2] * (r[3] - r[1]) / (r[3] + r[1]);
+    const double rise = r[2] - r[1];
     const double cubic = first_slope + last_slope - 2 * rise;
     const double square = rise - first_slope - cubic;
-    return (sample){rates[1] + t * (first_slope + t * (square + t * cubic)),
-                    first_slope + t * (2 * square + 3 * t * cubic), 2 * square + 6 * t * cubic};
+    return (blend){r[1] + t * (first_slope + t * (square + t * cubic)),
+                   first_slope + t * (2 * square + 3 * t * cubic), 2 * square + 6 * t * cubic};
 }
 
-static inline sample sample_cell(const fs_move_graph *graph, const heading *h, int32_t x, int32_t y)
+/* Near enough for a gradient. */
+static double linear_between_moves(lanes values, double t)
 {
-    const fs_cell cell = {x, y};
-    if (!fs_box_contains(graph->bounds, cell) || !fs_is_open(graph, fs_node_of(graph, cell)))
-        return (sample){0};
-    if (!graph->per_move)
-        return (sample){.rate = (double)graph->costs[fs_node_of(graph, cell)]};
-    const real *costs = graph->costs + fs_node_of(graph, cell) * FS_MAX_MOVES;
-    double rates[4];
-    for (size_t i = 0; i < 4; i++)
-        rates[i] = (double)costs[h->moves[i]] * h->per_length[i];
-    if (isinf(rates[0] + rates[1] + rates[2] + rates[3])) {
-        for (size_t i = 0; i < 4; i++)
-            rates[i] = isinf(rates[i]) ? nearest_rate(costs, h->octant + i) : rates[i];
-        if (isinf(rates[0]))
-            return (sample){0};
+    return (double)values[1] * (1 - t) + (double)values[2] * t;
+}
+
+/* ---- At a cell, where a rate of 0 means that there is none ---- */
+
+/* A lane with no rate takes the mean of those beside it that have one. */
+static lanes filled(lanes own, lanes one_side, lanes other_side)
+{
+    const lanes sum = one_side + other_side;
+    return own + where(own == 0, sum - where(one_side * other_side > 0, sum / 2));
+}
+
+static lanes finite_costs(const real *costs)
+{
+    const lanes all = {(float)costs[0], (float)costs[1], (float)costs[2], (float)costs[3]};
+    return where(all < INFINITY, all);
+}
+
+/* A move that does not arrive takes the rate of the nearest that do, an octant at a time. */
+static lanes nearest_rates(const real *costs, const uint8_t moves[4])
+{
+    lanes straight = finite_costs(costs);
+    lanes diagonal = finite_costs(costs + FS_STRAIGHT_MOVES) * PER_DIAGONAL;
+    for (size_t turn = 0; turn < FS_MAX_MOVES / 2 && any(straight * diagonal == 0); turn++) {
+        const lanes s = straight;
+        const lanes d = diagonal;
+        straight = filled(s, (lanes){d[0], d[2], d[0], d[1]}, (lanes){d[1], d[3], d[2], d[3]});
+        diagonal = filled(d, (lanes){s[0], s[0], s[1], s[1]}, (lanes){s[2], s[3], s[2], s[3]});
     }
-    return between_moves(rates, h->share);
+    float rates[FS_MAX_MOVES];
+    memcpy(rates, &straight, sizeof straight);
+    memcpy(rates + FS_STRAIGHT_MOVES, &diagonal, sizeof diagonal);
+    return (lanes){rates[moves[0]], rates[moves[1]], rates[moves[2]], rates[moves[3]]};
+}
+
+SPECIALISED lanes rates_at(const fs_move_graph *graph, const heading *h, int32_t x, int32_t y)
+{
+    FS_ASSERT(graph->bounds.left == 0 && graph->bounds.top == 0);
+    const size_t node = fs_move_graph_margin(graph) + (size_t)y * graph->stride + (size_t)x;
+    if ((uint32_t)x >= (uint32_t)graph->bounds.right ||
+        (uint32_t)y >= (uint32_t)graph->bounds.bottom || !fs_is_open(graph, node))
+        return (lanes){0};
+    if (!graph->per_move)
+        return (lanes){1, 1, 1, 1} * (float)graph->costs[node];
+    const real *costs = graph->costs + node * FS_MAX_MOVES;
+    const lanes four = {(float)costs[h->moves[0]], (float)costs[h->moves[1]],
+                        (float)costs[h->moves[2]], (float)costs[h->moves[3]]};
+    return any(four == INFINITY) ? nearest_rates(costs, h->moves) : four * h->per_length;
+}
+
+/* ---- Along a line, which is mirrored so that it ascends on both axes ---- */
+
+/* The rates at the centres about a square, from the first corner. */
+typedef struct square {
+    lanes first, across, down, last;
+} square;
+
+static lanes filled_corner(lanes own, lanes one_side, lanes other_side, lanes opposite)
+{
+    if (own[0] > 0)
+        return own;
+    const lanes beside = filled(own, one_side, other_side);
+    return beside[0] > 0 ? beside : opposite[0] > 0 ? opposite : (lanes){1, 1, 1, 1};
 }
 
 /* A corner with no rate copies those beside it, so that a wall neither draws a line nor repels. */
-static void fill_corners(const sample corners[4], sample filled[4])
+SPECIALISED square filled_square(square s)
 {
-    for (size_t i = 0; i < 4; i++) {
-        const sample a = corners[i ^ 1].rate > 0 ? corners[i ^ 1] : corners[i ^ 2];
-        const sample b = corners[i ^ 2].rate > 0 ? corners[i ^ 2] : a;
-        if (corners[i].rate > 0)
-            filled[i] = corners[i];
-        else if (a.rate > 0)
-            filled[i] = (sample){(a.rate + b.rate) / 2, (a.by_turn + b.by_turn) / 2,
-                                 (a.by_turn_2 + b.by_turn_2) / 2};
-        else
-            filled[i] = corners[i ^ 3].rate > 0 ? corners[i ^ 3] : (sample){.rate = 1};
-    }
-}
-
-/* The part of a line that lies in one square between four centres. */
-typedef struct piece {
-    double middle, span; /* As shares of the line. */
-    fs_point at;         /* Its middle, from the square's first corner. */
-} piece;
-
-/* The integrals are exact, so a line's cost is smooth in its ends, even across a sharp edge. */
-static void add_piece(fs_field_line *sum, const sample c[4], piece p, fs_point way)
-{
-    const double twist = c[0].rate - c[1].rate - c[2].rate + c[3].rate;
-    const fs_point slope = {c[1].rate - c[0].rate + twist * p.at.y,
-                            c[2].rate - c[0].rate + twist * p.at.x};
-    const double bow = twist * p.span * p.span * p.span / 12;
-    sum->rate += p.span * (c[0].rate + (c[1].rate - c[0].rate) * p.at.x + slope.y * p.at.y) +
-                 bow * way.x * way.y;
-    const fs_point by_end = {p.span * p.middle * slope.x + bow * way.y,
-                             p.span * p.middle * slope.y + bow * way.x};
-    sum->by_end.x += by_end.x;
-    sum->by_end.y += by_end.y;
-    sum->by_start.x += p.span * slope.x - by_end.x;
-    sum->by_start.y += p.span * slope.y - by_end.y;
-
-    const double weights[4] = {(1 - p.at.x) * (1 - p.at.y), p.at.x * (1 - p.at.y),
-                               (1 - p.at.x) * p.at.y, p.at.x * p.at.y};
-    for (size_t i = 0; i < 4; i++) {
-        sum->by_turn += p.span * weights[i] * c[i].by_turn;
-        sum->by_turn_2 += p.span * weights[i] * c[i].by_turn_2;
-    }
+    if ((s.first * s.across * s.down * s.last)[0] > 0)
+        return s;
+    return (square){filled_corner(s.first, s.across, s.down, s.last),
+                    filled_corner(s.across, s.first, s.last, s.down),
+                    filled_corner(s.down, s.first, s.last, s.across),
+                    filled_corner(s.last, s.across, s.down, s.first)};
 }
 
 /* Where a line crosses the rows or the columns of centres. */
 typedef struct crossings {
-    int32_t cell; /* The last centre before the line's present square. */
-    bool ascends;
-    double next, apart; /* As shares of the line. */
+    int32_t ahead, step; /* The next centre, and from that to the one after. */
+    double left, way;    /* From the line's start to that centre, and to the line's end. */
+    double next, apart;  /* As shares of the line. */
 } crossings;
 
-static crossings crossings_of(double start, double way)
+SPECIALISED crossings crossings_of(double start, double way)
 {
-    crossings c = {.cell = (int32_t)(start + 0.5) - 1, .ascends = way > 0, .next = HUGE_VAL};
-    if (way != 0) {
-        c.apart = 1 / fabs(way);
-        c.next = fabs(c.cell + 0.5 + c.ascends - start) * c.apart;
-    }
-    return c;
+    const int32_t after = (int32_t)(start + 0.5);
+    const double gap = after + 0.5 - start;
+    const double left = way < 0 ? 1 - gap : gap;
+    const double apart = 1 / (fabs(way) + NO_WAY);
+    return (crossings){after - (way < 0), way < 0 ? -1 : 1, left, fabs(way), left * apart, apart};
 }
 
-/* Step into the next square. `axis` is the bit of a corner's index that the step is along. */
-static size_t cross(crossings *c, sample corners[4], size_t axis)
+SPECIALISED void cross(crossings *c)
 {
-    const size_t ahead = c->ascends ? axis : 0;
-    corners[ahead ^ axis] = corners[ahead];
-    corners[ahead ^ 3] = corners[ahead ^ axis ^ 3];
-    c->cell += c->ascends ? 1 : -1;
+    c->ahead += c->step;
+    c->left += 1;
     c->next += c->apart;
-    return 1U << ahead | 1U << (ahead ^ axis ^ 3);
 }
 
-fs_field_line fs_cost_field_along(const fs_terrain *terrain, fs_point from, fs_point to)
+/* Over a line: the means of the rates, of their slopes, and of those times the share gone. */
+typedef struct integrals {
+    lanes rates, slopes[2], moments[2];
+} integrals;
+
+/*
+ * The part of a line in one square. Its cost is exact, and so smooth in the line's ends, even
+ * across a sharp edge. Blending by weights, not by differences, lets no huge rate swamp a small.
+ */
+SPECIALISED void add_piece(integrals *sum, square s, const crossings axes[2], double from,
+                           double to)
+{
+    const double middle = (from + to) / 2;
+    const double left[2] = {axes[0].left - middle * axes[0].way,
+                            axes[1].left - middle * axes[1].way};
+    const float span = (float)(to - from);
+    const float columns[2] = {(float)left[0], (float)(1 - left[0])};
+    const float rows[2] = {(float)left[1] * span, (float)(1 - left[1]) * span};
+    const lanes upper = s.first * columns[0] + s.across * columns[1];
+    const lanes lower = s.down * columns[0] + s.last * columns[1];
+    const lanes rises[2] = {s.across - s.first, s.last - s.down};
+    const float bow = span * span * span * (float)(axes[0].way * axes[1].way / 12);
+    sum->rates += upper * rows[0] + lower * rows[1] + (rises[1] - rises[0]) * bow;
+
+    const lanes slopes[2] = {rises[0] * rows[0] + rises[1] * rows[1], (lower - upper) * span};
+    for (size_t i = 0; i < 2; i++) {
+        sum->slopes[i] += slopes[i];
+        sum->moments[i] += slopes[i] * (float)middle;
+    }
+}
+
+SPECIALISED integrals integrate(const fs_move_graph *graph, const heading *h, fs_point from,
+                                fs_point way)
+{
+    crossings axes[2] = {crossings_of(from.x, way.x), crossings_of(from.y, way.y)};
+    crossings *x = axes;
+    crossings *y = axes + 1;
+    square s = {rates_at(graph, h, x->ahead - x->step, y->ahead - y->step),
+                rates_at(graph, h, x->ahead, y->ahead - y->step),
+                rates_at(graph, h, x->ahead - x->step, y->ahead),
+                rates_at(graph, h, x->ahead, y->ahead)};
+    integrals sum = {0};
+    for (double done = 0;;) {
+        const double leaves = x->next < y->next ? x->next : y->next;
+        add_piece(&sum, filled_square(s), axes, done, leaves < 1 ? leaves : 1);
+        if (leaves >= 1)
+            return sum;
+        done = leaves;
+        if (x->next < y->next) {
+            cross(x);
+            s = (square){s.across, rates_at(graph, h, x->ahead, y->ahead - y->step), s.last,
+                         rates_at(graph, h, x->ahead, y->ahead)};
+        } else {
+            cross(y);
+            s = (square){s.down, s.last, rates_at(graph, h, x->ahead - x->step, y->ahead),
+                         rates_at(graph, h, x->ahead, y->ahead)};
+        }
+    }
+}
+
+SPECIALISED fs_field_line line_between(const fs_terrain *terrain, fs_point from, fs_point to)
 {
     const fs_point way = {to.x - from.x, to.y - from.y};
     FS_ASSERT(way.x != 0 || way.y != 0);
     if (!terrain->rates.whole.is_uneven)
         return (fs_field_line){.rate = 1};
-    const fs_move_graph *graph = &terrain->graph;
-    const heading h = graph->per_move ? heading_of(way) : (heading){0};
-    crossings columns = crossings_of(from.x, way.x);
-    crossings rows = crossings_of(from.y, way.y);
-    fs_field_line sum = {0};
-    sample corners[4];
-    size_t unread = 15; /* A bit for each corner. */
-    for (double done = 0; done < 1;) {
-        for (int32_t i = 0; i < 4; i++)
-            if (unread >> i & 1)
-                corners[i] = sample_cell(graph, &h, columns.cell + i % 2, rows.cell + i / 2);
-        sample filled[4];
-        const bool is_whole =
-            corners[0].rate * corners[1].rate * corners[2].rate * corners[3].rate > 0;
-        if (!is_whole)
-            fill_corners(corners, filled);
+    const heading h = heading_of(way);
+    const integrals sum = integrate(&terrain->graph, &h, from, way);
+    const blend b = between_moves(sum.rates, h.share);
+    const fs_point sign = {way.x < 0 ? -1 : 1, way.y < 0 ? -1 : 1};
+    return (fs_field_line){
+        .rate = b.rate,
+        .by_turn = b.by_turn * OCTANTS_A_RADIAN,
+        .by_turn_2 = b.by_turn_2 * (OCTANTS_A_RADIAN * OCTANTS_A_RADIAN),
+        .by_start = {sign.x * linear_between_moves(sum.slopes[0] - sum.moments[0], h.share),
+                     sign.y * linear_between_moves(sum.slopes[1] - sum.moments[1], h.share)},
+        .by_end = {sign.x * linear_between_moves(sum.moments[0], h.share),
+                   sign.y * linear_between_moves(sum.moments[1], h.share)}};
+}
 
-        const double leaves = columns.next < rows.next ? columns.next : rows.next;
-        const double span = (leaves < 1 ? leaves : 1) - done;
-        const double middle = done + span / 2;
-        const fs_point at = {from.x + middle * way.x - (columns.cell + 0.5),
-                             from.y + middle * way.y - (rows.cell + 0.5)};
-        add_piece(&sum, is_whole ? corners : filled, (piece){middle, span, at}, way);
-        done = leaves;
-        unread = columns.next < rows.next ? cross(&columns, corners, 1) : cross(&rows, corners, 2);
-    }
-    sum.by_turn *= OCTANTS_A_RADIAN;
-    sum.by_turn_2 *= OCTANTS_A_RADIAN * OCTANTS_A_RADIAN;
-    return sum;
+fs_field_line fs_cost_field_along(const fs_terrain *terrain, fs_point from, fs_point to)
+{
+    return line_between(terrain, from, to);
 }
 
 double fs_cost_field_cost(const fs_terrain *terrain, fs_point from, fs_point to)
 {
     const double length = fs_distance(from, to);
-    return length > 0 ? length * fs_cost_field_along(terrain, from, to).rate : 0;
+    return length > 0 ? length * line_between(terrain, from, to).rate : 0;
 }
 
 double fs_cost_field_estimate(const fs_move_graph *graph, fs_point from, fs_point to, int samples)
@@ -217,14 +277,14 @@ double fs_cost_field_estimate(const fs_move_graph *graph, fs_point from, fs_poin
         return HUGE_VAL;
     const heading h = heading_of((fs_point){to.x - from.x, to.y - from.y});
     const double share = 1.0 / samples;
-    double sum = 0;
+    lanes sum = {0};
     for (int i = 0; i < samples; i++) {
         const fs_cell cell =
             fs_cell_under(fs_point_between(from, to, (i + 0.5) * share), graph->bounds);
-        const double rate = sample_cell(graph, &h, cell.x, cell.y).rate;
-        if (rate == 0)
+        const lanes rates = rates_at(graph, &h, cell.x, cell.y);
+        if (rates[0] == 0)
             return HUGE_VAL;
-        sum += rate;
+        sum += rates;
     }
-    return sum * share * length;
+    return between_moves(sum, h.share).rate * share * length;
 }

@@ -1,7 +1,7 @@
 /*
- * The curve is found from coarse to fine: split the legs, relax them as an elastic band, and again.
- * Legs are split only where the path turns or the costs vary, so plain ground takes little work.
- * Where costs vary, a rival way may take over while the path is still coarse.
+ * The route is thinned to legs of a few cells, and relaxed as an elastic band. Where costs vary, a
+ * rival way may then take over. The band is refined only where its corners still cost something.
+ * Arcs round the rest for far less work, and the band returns to those where no arc fits.
  */
 #include "terrain/curve.h"
 
@@ -12,189 +12,323 @@
 #include "terrain/taut_curve.h"
 
 /* Lengths are in cells, and turns in radians. */
-#define FINEST_SPACING 0.5
-#define FIELD_SPACING 4.0 /* The field alone asks for no shorter legs. */
-#define SHORTEST_LEG 0.125
+#define LONGEST_LEG 12.0
+#define FINEST_LEG 0.4 /* One that is no longer is not split. */
+#define SHORTEST_ARC_LEG 0.15
+#define SHORTEST_LEG 0.1
 #define NUDGE 0.01
-#define TOLERANCE 0.03 /* Of the band, as a share of its spacing. */
+#define SHARPEST_ARC 1.0
 #define GENTLE_TURN 0.12
 #define NO_TURN 0.004
-#define LEVEL_SLOPE 1e-5 /* Relative to the rate. Less than this is rounding. */
+
+/* A leg's length times the square of its turn: about 24 times what it loses against a curve. */
+#define COSTLY_BEND 0.5
+
+#define MOST_ARC_RISE 0.1      /* Of the rate, from a corner to its arc. */
+#define LATTICE_ROUGHNESS 1.04 /* How much dearer a way may be on the lattice than as a curve. */
 
 enum {
-    COARSE_LEGS = 32, /* At least, in the curves that are compared. */
-    RIVAL_POINTS = 4 * COARSE_LEGS
+    THINNED_STEPS = 6,    /* Of the route, in each of the band's first legs. */
+    MOST_ROUNDS = 8,      /* Of splitting legs. */
+    MOST_ARC_POINTS = 10, /* As the sharpest arc has. */
+    RIVAL_POINTS = 128
 };
 
-static fs_point point_of(const fs_terrain *terrain, const double *points, size_t index)
+/* A path whose buffer has room for `most_points`. */
+typedef struct curve {
+    const fs_terrain *terrain;
+    fs_path *path;
+    size_t most_points;
+} curve;
+
+/* On the map. */
+typedef struct leg {
+    fs_point from, to, tangent;
+    double length;
+} leg;
+
+static fs_point point_of(const curve *c, const fs_path *path, size_t index)
 {
-    return fs_frame_on_map(&terrain->layers.frame, fs_point_at(points + 2 * index));
+    return fs_frame_on_map(&c->terrain->layers.frame, fs_point_at(path->points + 2 * index));
 }
 
-/* The distance between the unit vectors of two legs, which is nearly the angle of a small turn. */
-static double turn_at(fs_point before, fs_point at, fs_point after)
+static leg leg_between(fs_point from, fs_point to)
 {
-    const double in = fs_distance(before, at);
-    const double out = fs_distance(at, after);
-    return fs_distance((fs_point){(at.x - before.x) / in, (at.y - before.y) / in},
-                       (fs_point){(after.x - at.x) / out, (after.y - at.y) / out});
-}
-
-static bool is_on_level_ground(const fs_terrain *terrain, fs_point from, fs_point to)
-{
-    const fs_field_line line = fs_cost_field_along(terrain, from, to);
-    return fabs(line.by_start.x) + fabs(line.by_start.y) + fabs(line.by_end.x) +
-               fabs(line.by_end.y) <
-           LEVEL_SLOPE * line.rate;
-}
-
-/* Of the leg that ends at point `end`. */
-static bool needs_split(const fs_terrain *terrain, const fs_path *path, size_t end, double spacing)
-{
-    const fs_point from = point_of(terrain, path->points, end - 1);
-    const fs_point to = point_of(terrain, path->points, end);
     const double length = fs_distance(from, to);
-    if (length <= spacing)
-        return false;
-    if (end > 1 && turn_at(point_of(terrain, path->points, end - 2), from, to) > GENTLE_TURN)
-        return true;
-    if (end + 1 < path->count &&
-        turn_at(from, to, point_of(terrain, path->points, end + 1)) > GENTLE_TURN)
-        return true;
-    return length > FIELD_SPACING && !is_on_level_ground(terrain, from, to);
+    const double scale = length > 0 ? 1 / length : 0;
+    return (leg){from, to, {(to.x - from.x) * scale, (to.y - from.y) * scale}, length};
 }
 
-/* A diagonal that cuts a corner touches the wall, as no curve may, so its middle is nudged aside.
+/* Twice the sine of half the turn, which is nearly the angle of a small one. */
+static double turn_between(const leg *in, const leg *out)
+{
+    return fs_distance(in->tangent, out->tangent);
+}
+
+/* ---- Writing a path anew ---- */
+
+/* The old points move to the buffer's end, and the new path grows from its start. */
+static fs_path begin_again(const curve *c)
+{
+    const fs_path old = {c->path->points + 2 * (c->most_points - c->path->count), c->path->count};
+    memmove(old.points, c->path->points, 2 * old.count * sizeof *old.points);
+    c->path->count = 1;
+    return old;
+}
+
+static void keep_point(const curve *c, const fs_path *old, size_t index)
+{
+    fs_path_append(c->path, fs_point_at(old->points + 2 * index));
+}
+
+/*
+ * Add points on the map, on the way to the old point `next`, if there is room and the body can
+ * drive there. Each is tested where the host's position for it lies, which rounding may shift.
  */
-static bool find_middle(const fs_terrain *terrain, const double *leg, fs_point *position)
+static bool add_points(const curve *c, const fs_point *points, size_t count, const fs_path *old,
+                       size_t next)
+{
+    double *end = c->path->points + 2 * c->path->count;
+    if (end + 2 * (count + 2) > old->points + 2 * next)
+        return false;
+    const fs_frame *frame = &c->terrain->layers.frame;
+    fs_point last = point_of(c, c->path, c->path->count - 1);
+    for (size_t i = 0; i < count; i++) {
+        fs_point_write(fs_frame_position(frame, points[i]), end + 2 * i);
+        const fs_point at = point_of(c, c->path, c->path->count + i);
+        if (!fs_path_allows_leg(c->terrain, last, at))
+            return false;
+        last = at;
+    }
+    if (!fs_path_allows_leg(c->terrain, last, point_of(c, old, next)))
+        return false;
+    c->path->count += count;
+    return true;
+}
+
+/* ---- Splitting legs ---- */
+
+typedef struct splitting {
+    double longest;    /* A longer leg is split, */
+    double least_bend; /* and so is one with more bend, unless it is fine or turns gently. */
+    size_t reach;      /* How many points relax on each side of a new one. With 0, none does. */
+} splitting;
+
+static const splitting long_legs = {LONGEST_LEG, HUGE_VAL, 0};
+static const splitting costly_bends = {HUGE_VAL, COSTLY_BEND, 1};
+static const splitting sharp_turns = {HUGE_VAL, 0, 3};
+
+static bool needs_split(splitting rule, double length, double turn)
+{
+    return length > rule.longest ||
+           (length > FINEST_LEG && turn > GENTLE_TURN && length * turn * turn > rule.least_bend);
+}
+
+/* A diagonal that cuts a corner touches the wall, as no curve may, so its middle is nudged. */
+static bool add_middle(const curve *c, const leg *l, const fs_path *old, size_t next)
 {
     static const double nudges[] = {0, NUDGE, -NUDGE};
-    const fs_point from = point_of(terrain, leg, 0);
-    const fs_point to = point_of(terrain, leg, 1);
     for (size_t i = 0; i < FS_COUNT(nudges); i++) {
-        const double aside = nudges[i] / fs_distance(from, to);
-        *position = (fs_point){(leg[0] + leg[2]) / 2 + aside * (leg[1] - leg[3]),
-                               (leg[1] + leg[3]) / 2 + aside * (leg[2] - leg[0])};
-        const fs_point middle = fs_frame_on_map(&terrain->layers.frame, *position);
-        if (fs_path_allows_leg(terrain, from, middle) && fs_path_allows_leg(terrain, middle, to))
+        const fs_point middle = {(l->from.x + l->to.x) / 2 - nudges[i] * l->tangent.y,
+                                 (l->from.y + l->to.y) / 2 + nudges[i] * l->tangent.x};
+        if (add_points(c, &middle, 1, old, next))
             return true;
     }
     return false;
 }
 
+/* The first and the last of some new points that lie near one another; 0 if there are none. */
+typedef struct cluster {
+    size_t first, last;
+} cluster;
+
+static void relax_around(const curve *c, cluster *added, size_t reach)
+{
+    if (added->last > 0 && reach > 0)
+        fs_band_relax(c->terrain, c->path, added->first - fs_min(added->first, reach),
+                      added->last + 1 + reach);
+    *added = (cluster){0};
+}
+
 /* Halve the legs that need it, while there is room. Returns whether any was. */
-static bool split_legs(const fs_terrain *terrain, fs_path *path, size_t most_points, double spacing)
+static bool split_legs(const curve *c, splitting rule)
 {
-    /* The old points move to the buffer's end, and the new path grows from its start. */
-    size_t room = most_points - path->count;
-    const fs_path old = {path->points + 2 * room, path->count};
-    memmove(old.points, path->points, 2 * old.count * sizeof *old.points);
-    path->count = 1;
+    const fs_path old = begin_again(c);
+    cluster added = {0};
+    leg next = leg_between(point_of(c, &old, 0), point_of(c, &old, 1));
+    double turn = 0;
     for (size_t i = 1; i < old.count; i++) {
-        const double *leg = old.points + 2 * i - 2;
-        fs_point middle;
-        if (room > 2 && needs_split(terrain, &old, i, spacing) &&
-            find_middle(terrain, leg, &middle)) {
-            fs_path_append(path, middle);
-            room--;
+        if (added.last > 0 && c->path->count > added.last + 2 * rule.reach + FS_BAND_HELD)
+            relax_around(c, &added, rule.reach);
+        const leg l = next;
+        const double before = turn;
+        if (i + 1 < old.count)
+            next = leg_between(l.to, point_of(c, &old, i + 1));
+        turn = turn_between(&l, &next);
+        if (needs_split(rule, l.length, turn > before ? turn : before) &&
+            add_middle(c, &l, &old, i)) {
+            added.last = c->path->count - 1;
+            added.first = added.first > 0 ? added.first : added.last;
         }
-        fs_path_append(path, fs_point_at(leg + 2));
+        keep_point(c, &old, i);
     }
-    return path->count > old.count;
+    relax_around(c, &added, rule.reach);
+    return c->path->count > old.count;
 }
 
-/* Drop each point that has a leg under `shortest`, or that turns by less than `least_turn`. */
-static void drop_points(const fs_terrain *terrain, fs_path *path, double shortest,
-                        double least_turn)
+/* ---- Dropping points ---- */
+
+/*
+ * How many points from `first` on come too soon, or turn by less than `least_turn`. `in` leads to
+ * the first, and then leads on from the point that ends the count.
+ */
+static size_t count_needless(const curve *c, const fs_path *old, size_t first, leg *in,
+                             double least_turn)
 {
-    const size_t count = path->count;
-    path->count = 1;
-    for (size_t i = 1; i + 1 < count; i++) {
-        const fs_point before = point_of(terrain, path->points, path->count - 1);
-        const fs_point at = point_of(terrain, path->points, i);
-        const fs_point after = point_of(terrain, path->points, i + 1);
-        const bool is_needless = fs_distance(before, at) < shortest ||
-                                 fs_distance(at, after) < shortest ||
-                                 turn_at(before, at, after) < least_turn;
-        if (!is_needless || !fs_path_allows_leg(terrain, before, after))
-            fs_path_append(path, fs_point_at(path->points + 2 * i));
+    size_t i = first;
+    for (; i + 1 < old->count; i++) {
+        const leg out = leg_between(in->to, point_of(c, old, i + 1));
+        if (in->length >= SHORTEST_LEG && (i + 2 < old->count || out.length >= SHORTEST_LEG) &&
+            (least_turn == 0 || turn_between(in, &out) >= least_turn)) {
+            *in = out;
+            break;
+        }
+        *in = leg_between(in->from, out.to);
     }
-    fs_path_append(path, fs_point_at(path->points + 2 * count - 2));
+    return i - first;
 }
 
-static double longest_leg(const fs_terrain *terrain, const fs_path *path)
+static void drop_points(const curve *c, double least_turn)
 {
-    double longest = 0;
-    for (size_t i = 1; i < path->count; i++)
-        longest = fmax(longest, fs_distance(point_of(terrain, path->points, i - 1),
-                                            point_of(terrain, path->points, i)));
-    return longest;
-}
-
-/* Through each spacing from `coarsest` to `finest`, both powers of two. */
-static void refine(const fs_terrain *terrain, fs_path *path, size_t most_points, double coarsest,
-                   double finest)
-{
-    double spacing = fmax(coarsest, finest);
-    while (spacing >= finest) {
-        drop_points(terrain, path, SHORTEST_LEG, 0);
-        if (split_legs(terrain, path, most_points, spacing) || spacing == finest)
-            fs_band_relax(terrain, path, TOLERANCE * fmax(spacing, 1));
-        spacing /= 2;
+    const fs_path old = *c->path;
+    c->path->count = 1;
+    leg in = leg_between(point_of(c, &old, 0), point_of(c, &old, 1));
+    for (size_t i = 1; i < old.count; i++) {
+        const fs_point from = in.from;
+        const size_t needless = count_needless(c, &old, i, &in, least_turn);
+        size_t dropped = needless;
+        while (dropped > 0 && !fs_path_allows_leg(c->terrain, from, point_of(c, &old, i + dropped)))
+            dropped /= 2;
+        i += dropped;
+        if (dropped < needless)
+            in = leg_between(point_of(c, &old, i), point_of(c, &old, i + 1));
+        keep_point(c, &old, i);
     }
 }
 
-/* The largest spacing under `length`, or the finest. */
-static double spacing_under(double length)
-{
-    double spacing = FINEST_SPACING;
-    while (2 * spacing < length)
-        spacing *= 2;
-    return spacing;
-}
+/* ---- Rounding corners ---- */
 
-static fs_line_price price_of(const fs_terrain *terrain, const fs_path *path)
+/* The corners of a polygon of tangents to a parabola that touches each leg at `reach`. */
+static void trace_arc(const leg *in, const leg *out, double reach, fs_point *points, size_t count)
 {
-    fs_line_price price = {0, 0};
-    for (size_t i = 1; i < path->count; i++) {
-        const fs_point from = point_of(terrain, path->points, i - 1);
-        const fs_point to = point_of(terrain, path->points, i);
-        price.length += fs_distance(from, to);
-        price.cost += fs_cost_field_cost(terrain, from, to);
+    const double scale = reach / (double)(count * count);
+    for (size_t i = 0; i < count; i++) {
+        const double back = scale * (double)((count - i) * (count - i - 1));
+        const double on = scale * (double)(i * (i + 1));
+        points[i] = (fs_point){in->to.x - back * in->tangent.x + on * out->tangent.x,
+                               in->to.y - back * in->tangent.y + on * out->tangent.y};
     }
-    return price;
 }
 
-/* Replace a path that is refined down to `spacing` by another way, if one costs less. */
-static void try_rival(const fs_terrain *terrain, fs_path *path, size_t most_points, double spacing)
+/* Whether the rate climbs steeply from a corner to a chord across it. */
+static bool cuts_into_dear_ground(const fs_terrain *terrain, fs_point corner, fs_point from,
+                                  fs_point to)
+{
+    const fs_field_line chord = fs_cost_field_along(terrain, from, to);
+    return (chord.by_start.x + chord.by_end.x) * ((from.x + to.x) / 2 - corner.x) +
+               (chord.by_start.y + chord.by_end.y) * ((from.y + to.y) / 2 - corner.y) >
+           MOST_ARC_RISE * chord.rate;
+}
+
+static bool add_arc(const curve *c, const leg *in, const leg *out, const fs_path *old, size_t next)
+{
+    const double turn = turn_between(in, out);
+    if (turn <= GENTLE_TURN || turn > SHARPEST_ARC)
+        return false;
+    const size_t count = 1 + (size_t)(turn / sqrt(1 - turn * turn / 4) / GENTLE_TURN);
+    const double shorter = in->length < out->length ? in->length : out->length;
+    if (shorter < SHORTEST_ARC_LEG * (double)count)
+        return false;
+    fs_point points[MOST_ARC_POINTS];
+    trace_arc(in, out, shorter / 2, points, count);
+    return !cuts_into_dear_ground(c->terrain, in->to, points[0], points[count - 1]) &&
+           add_points(c, points, count, old, next);
+}
+
+static void round_corners(const curve *c)
+{
+    const fs_path old = begin_again(c);
+    leg out = leg_between(point_of(c, &old, 0), point_of(c, &old, 1));
+    for (size_t i = 1; i + 1 < old.count; i++) {
+        const leg in = out;
+        out = leg_between(in.to, point_of(c, &old, i + 1));
+        if (!add_arc(c, &in, &out, &old, i + 1))
+            keep_point(c, &old, i);
+    }
+    keep_point(c, &old, old.count - 1);
+}
+
+/* ---- The stages ---- */
+
+static void relax_coarsely(const curve *c)
+{
+    while (split_legs(c, long_legs))
+        continue;
+    fs_band_relax(c->terrain, c->path, 0, c->path->count);
+    drop_points(c, 0);
+}
+
+static void refine(const curve *c, splitting rule)
+{
+    for (size_t round = 0; round < MOST_ROUNDS && split_legs(c, rule); round++)
+        drop_points(c, 0);
+}
+
+static double cost_of(const curve *c)
+{
+    double cost = 0;
+    for (size_t i = 1; i < c->path->count; i++)
+        cost +=
+            fs_cost_field_cost(c->terrain, point_of(c, c->path, i - 1), point_of(c, c->path, i));
+    return cost;
+}
+
+/* Replace a path that has been relaxed coarsely by another way, if one costs less. */
+static void try_rival(const curve *c)
 {
     double points[2 * RIVAL_POINTS];
-    fs_path rival = {.points = points};
-    const fs_line_price price = price_of(terrain, path);
-    if (!fs_lattice_find_rival(terrain, path, price, &rival))
+    const curve rival = {c->terrain, &(fs_path){.points = points},
+                         fs_min(RIVAL_POINTS, c->most_points)};
+    if (!fs_lattice_find_rival(c->terrain, c->path, rival.path))
         return;
-    refine(terrain, &rival, fs_min(RIVAL_POINTS, most_points),
-           spacing_under(longest_leg(terrain, &rival)), spacing);
-    if (price_of(terrain, &rival).cost < price.cost) {
-        memcpy(path->points, points, 2 * rival.count * sizeof *points);
-        path->count = rival.count;
+    const double cost = cost_of(c);
+    if (cost_of(&rival) > LATTICE_ROUGHNESS * cost)
+        return;
+    relax_coarsely(&rival);
+    if (cost_of(&rival) < cost) {
+        c->path->count = rival.path->count;
+        memcpy(c->path->points, points, 2 * c->path->count * sizeof *points);
     }
 }
 
-static void fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
+static void fit(const curve *c)
 {
-    path->count = fs_path_straighten(terrain, path->points, path->count);
-    const fs_line_price price = price_of(terrain, path);
-    const bool is_plain = fabs(price.cost - price.length) <= LEVEL_SLOPE * price.length;
-    double spacing = spacing_under(longest_leg(terrain, path));
-    if (!is_plain && price.length > COARSE_LEGS) {
-        const double coarse = spacing_under(2 * price.length / COARSE_LEGS);
-        refine(terrain, path, most_points, spacing, coarse);
-        try_rival(terrain, path, most_points, coarse);
-        spacing = coarse / 2;
+    if (fs_distance(point_of(c, c->path, 0), point_of(c, c->path, c->path->count - 1)) == 0) {
+        const fs_path old = begin_again(c);
+        keep_point(c, &old, old.count - 1);
+        return;
     }
-    refine(terrain, path, most_points, spacing, FINEST_SPACING);
-    drop_points(terrain, path, SHORTEST_LEG, NO_TURN);
+    fs_path_thin(c->terrain, c->path, THINNED_STEPS);
+    drop_points(c, 0);
+    relax_coarsely(c);
+    if (c->terrain->rates.whole.is_uneven)
+        try_rival(c);
+    refine(c, costly_bends);
+    /* Where room for points may run out, as in a maze, splitting shares it more evenly. */
+    if (3 * c->path->count <= c->most_points)
+        round_corners(c);
+    refine(c, sharp_turns);
+    drop_points(c, NO_TURN);
 }
 
 bool fs_curve_needs_only_turns(const fs_terrain *terrain, fs_cell first)
@@ -204,15 +338,15 @@ bool fs_curve_needs_only_turns(const fs_terrain *terrain, fs_cell first)
 
 void fs_curve_fit(const fs_terrain *terrain, fs_path *path, size_t most_points)
 {
+    const curve whole = {terrain, path, most_points};
     size_t way_out = 0;
-    while (way_out < path->count &&
-           !fs_has_room(&terrain->layers, point_of(terrain, path->points, way_out)))
+    while (way_out < path->count && !fs_has_room(&terrain->layers, point_of(&whole, path, way_out)))
         way_out++;
     if (way_out + 2 > path->count)
         return;
     fs_path rest = {path->points + 2 * way_out, path->count - way_out};
     if (!fs_taut_curve_applies(terrain) ||
         !fs_taut_curve_fit(terrain, &rest, most_points - way_out))
-        fit(terrain, &rest, most_points - way_out);
+        fit(&(curve){terrain, &rest, most_points - way_out});
     path->count = way_out + rest.count;
 }

@@ -3,16 +3,16 @@
 
 #include "terrain/cost_field.h"
 
-#define POINTS_A_LEG 5.0 /* A row's points are this many times closer than the rows are. */
-#define ROUGHNESS 1.04   /* How much dearer a way may be on the lattice than as a curve. */
+#define POINTS_A_LEG 6.0  /* A row's points are this many times closer than the rows are. */
+#define LEAST_LENGTH 32.0 /* In cells. The band finds all that there is near a shorter path. */
 
 enum {
-    SIDE = 10, /* Points of a row on each side of the path. */
+    SIDE = 6, /* Points of a row on each side of the path. */
     ROW = 2 * SIDE + 1,
     MOST_SHIFT = 4, /* How many points aside a leg may lead. */
     SHIFTS = 2 * MOST_SHIFT + 1,
     SAMPLES_A_LEG = 4,
-    MOST_SEARCHES = 8
+    MOST_SEARCHES = 4
 };
 
 typedef struct lattice {
@@ -70,8 +70,8 @@ static int reach_of(int row)
     return fs_min_int(SIDE, MOST_SHIFT * fs_min_int(row, FS_LATTICE_LEGS - row));
 }
 
-/* Returns the cost of the cheapest way. Once that is over `most`, the way is not set. */
-static double search(lattice *l, double most)
+/* Find the cheapest way. Returns whether there is any. */
+static bool search(lattice *l)
 {
     double totals[FS_LATTICE_LEGS + 1][ROW];
     uint8_t sources[FS_LATTICE_LEGS + 1][ROW] = {0};
@@ -82,7 +82,7 @@ static double search(lattice *l, double most)
         for (int to = SIDE - reach_of(row + 1); to <= SIDE + reach_of(row + 1); to++) {
             const fs_point end = points[(row + 1) % 2][to] = point_of(l, row + 1, to);
             double *best = &totals[row + 1][to];
-            *best = most;
+            *best = HUGE_VAL;
             const int last = fs_min_int(to + MOST_SHIFT, SIDE + reach_of(row));
             for (int from = fs_max_int(to - MOST_SHIFT, SIDE - reach_of(row)); from <= last;
                  from++) {
@@ -101,7 +101,7 @@ static double search(lattice *l, double most)
     l->way[FS_LATTICE_LEGS] = SIDE;
     for (int row = FS_LATTICE_LEGS; row > 0; row--)
         l->way[row - 1] = sources[row][l->way[row]];
-    return totals[FS_LATTICE_LEGS][SIDE];
+    return isfinite(totals[FS_LATTICE_LEGS][SIDE]);
 }
 
 static bool is_apart(const lattice *l)
@@ -125,15 +125,16 @@ static bool bar_blocked_legs(lattice *l)
     return is_clear;
 }
 
-bool fs_lattice_find_rival(const fs_terrain *terrain, const fs_path *path, fs_line_price price,
-                           fs_path *rival)
+bool fs_lattice_find_rival(const fs_terrain *terrain, const fs_path *path, fs_path *rival)
 {
+    const double length = fs_path_length(path);
+    if (length < LEAST_LENGTH * terrain->layers.frame.resolution)
+        return false;
     lattice l = {.terrain = terrain};
-    place_middles(&l, path, price.length * terrain->layers.frame.resolution / FS_LATTICE_LEGS);
+    place_middles(&l, path, length / FS_LATTICE_LEGS);
     place_rows(&l);
-    const double most = ROUGHNESS * price.cost;
     for (int searches = 0; searches < MOST_SEARCHES; searches++) {
-        if (search(&l, most) >= most || !is_apart(&l))
+        if (!search(&l) || !is_apart(&l))
             return false;
         if (bar_blocked_legs(&l)) {
             for (int row = 0; row <= FS_LATTICE_LEGS; row++)

@@ -10,14 +10,13 @@
 #include "terrain/path.h"
 
 enum {
-    FS_LATTICE_LEGS = 8
+    FS_LATTICE_LEGS = 4
 };
 
 /*
  * Write a path of FS_LATTICE_LEGS legs between the same ends, which the body can drive. Returns
- * false if the search finds none that is apart from `path` and may cost less than its `price`.
+ * false if the search finds none, or if its cheapest way is much the same as `path`.
  */
-bool fs_lattice_find_rival(const fs_terrain *terrain, const fs_path *path, fs_line_price price,
-                           fs_path *rival);
+bool fs_lattice_find_rival(const fs_terrain *terrain, const fs_path *path, fs_path *rival);
 
 #endif

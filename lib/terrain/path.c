@@ -1,31 +1,50 @@
 #include "terrain/path.h"
 
+#include "geometry/bits.h"
 #include "terrain/clearance.h"
 #include "terrain/cost_field.h"
+
+#include <limits.h>
 
 /* Two ways through cells of one learned lane seldom cost exactly the same. */
 #define SMOOTHING_SLACK 1.01
 
+#define SMALL_BOX 36.0 /* In square cells. */
+
 enum {
-    BEND_TRIES = 16 /* On each side of a line. */
+    WORD = sizeof(uint64_t), /* Zones that are read at once, even into the margin. */
+    BEND_TRIES = 16          /* On each side of a line. */
 };
+
+_Static_assert(FS_OPEN_ZONE == 0, "a word of open cells is 0");
 
 static fs_point on_map(const fs_layers *layers, const double *point)
 {
     return fs_frame_on_map(&layers->frame, fs_point_at(point));
 }
 
-/* Whether all centres are open around a stretch of x that lies between rows `y` - 1 and `y`. */
-static bool is_among_open_centres(const fs_move_graph *graph, int32_t y, double a, double b)
+/* The index of the first centre beyond a coordinate on the map. */
+static int32_t centre_after(double coordinate)
 {
-    const int32_t left = (int32_t)((a < b ? a : b) + 0.5) - 1;
-    const int32_t right = (int32_t)((a < b ? b : a) + 0.5);
-    if (left < 0 || y < 1 || right >= graph->bounds.right || y >= graph->bounds.bottom)
+    return (int32_t)(coordinate + 0.5);
+}
+
+/* Whether all centres are open from row `top` to `bottom`, around a stretch of x. */
+static inline bool are_open(const fs_move_graph *graph, int32_t top, int32_t bottom, double a,
+                            double b)
+{
+    const int32_t left = centre_after(a < b ? a : b) - 1;
+    const int32_t right = centre_after(a > b ? a : b);
+    if ((left | top) < 0 || right >= graph->bounds.right || bottom >= graph->bounds.bottom)
         return false;
-    const size_t first = fs_node_of(graph, (fs_cell){left, y});
-    for (size_t node = first; node <= first + (size_t)(right - left); node++)
-        if (!fs_is_open(graph, node) || !fs_is_open(graph, node - graph->stride))
+    const uint8_t *first = graph->zones + fs_node_of(graph, (fs_cell){left, top});
+    for (int32_t columns = right + 1 - left; columns > 0; columns -= WORD, first += WORD) {
+        uint64_t closed = 0;
+        for (int32_t row = 0; row <= bottom - top; row++)
+            closed |= fs_word_at(first + (size_t)row * graph->stride);
+        if (closed << (CHAR_BIT * (WORD - fs_min_int(columns, WORD))))
             return false;
+    }
     return true;
 }
 
@@ -37,14 +56,14 @@ static bool trim_to_doubtful_part(const fs_move_graph *graph, fs_point *a, fs_po
 {
     const fs_point top = a->y < b->y ? *a : *b;
     const fs_point bottom = a->y < b->y ? *b : *a;
-    const int32_t last = (int32_t)(bottom.y + 0.5);
-    const double per_row = bottom.y > top.y ? 1 / (bottom.y - top.y) : 0;
+    const int32_t last = centre_after(bottom.y);
+    const double slope = bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
     bool has_doubt = false;
     fs_point enters = top;
-    for (int32_t y = (int32_t)(top.y + 0.5); y <= last; y++) {
+    for (int32_t y = centre_after(top.y); y <= last; y++) {
         const fs_point leaves =
-            y < last ? fs_point_between(top, bottom, (y + 0.5 - top.y) * per_row) : bottom;
-        if (!is_among_open_centres(graph, y, enters.x, leaves.x)) {
+            y < last ? (fs_point){top.x + (y + 0.5 - top.y) * slope, y + 0.5} : bottom;
+        if (!are_open(graph, y - 1, y, enters.x, leaves.x)) {
             *a = has_doubt ? *a : enters;
             *b = leaves;
             has_doubt = true;
@@ -54,16 +73,32 @@ static bool trim_to_doubtful_part(const fs_move_graph *graph, fs_point *a, fs_po
     return has_doubt;
 }
 
+/* Settles most short legs sooner than row by row. */
+static bool has_small_open_box(const fs_move_graph *graph, fs_point a, fs_point b)
+{
+    return fabs((a.x - b.x) * (a.y - b.y)) < SMALL_BOX &&
+           are_open(graph, centre_after(a.y < b.y ? a.y : b.y) - 1,
+                    centre_after(a.y > b.y ? a.y : b.y), a.x, b.x);
+}
+
+static bool is_clear_of_walls(const fs_terrain *terrain, fs_point from, fs_point to)
+{
+    const fs_move_graph *graph = &terrain->graph;
+    if (fs_terrain_is_current(terrain) && fs_move_graph_margin(graph) >= WORD &&
+        (has_small_open_box(graph, from, to) || !trim_to_doubtful_part(graph, &from, &to)))
+        return true;
+    return fs_touches_only_free_cells(&terrain->layers, from, to) &&
+           fs_keeps_radius(&terrain->layers, from, to);
+}
+
 bool fs_path_allows_leg(const fs_terrain *terrain, fs_point from, fs_point to)
 {
     const fs_layers *layers = &terrain->layers;
-    const fs_line line =
-        fs_line_between(fs_cell_under(from, layers->bounds), fs_cell_under(to, layers->bounds));
-    if (line.at.x < 0 || line.end.x < 0 || !fs_line_obeys_masks(layers, line))
-        return false;
-    if (fs_terrain_is_current(terrain) && !trim_to_doubtful_part(&terrain->graph, &from, &to))
-        return true;
-    return fs_keeps_radius(layers, from, to) && fs_touches_only_free_cells(layers, from, to);
+    const fs_cell first = fs_cell_under(from, layers->bounds);
+    const fs_cell last = fs_cell_under(to, layers->bounds);
+    return first.x >= 0 && last.x >= 0 &&
+           (!layers->allowed || fs_line_obeys_masks(layers, fs_line_between(first, last))) &&
+           is_clear_of_walls(terrain, from, to);
 }
 
 /* Of the moves that follow a line, in cells. */
@@ -125,11 +160,14 @@ static double cost_of_leg(const fs_terrain *terrain, const double *leg, bool is_
 {
     const fs_point a = on_map(&terrain->layers, leg);
     const fs_point b = on_map(&terrain->layers, leg + 2);
+    const bool is_by_moves = is_escaping || (fs_is_centre(a) && fs_is_centre(b));
+    if (!is_by_moves && fs_path_allows_leg(terrain, a, b))
+        return fs_cost_field_cost(terrain, a, b);
     const fs_line_price moves = measure(terrain, leg, leg + 2);
     const bool has_moves = isfinite(moves.cost);
     if (has_moves ? !is_leg_clear(terrain, a, b, is_escaping) : !fs_path_allows_leg(terrain, a, b))
         return HUGE_VAL;
-    if (has_moves && moves.length > 0 && (is_escaping || (fs_is_centre(a) && fs_is_centre(b))))
+    if (has_moves && moves.length > 0 && is_by_moves)
         return moves.cost / moves.length * fs_distance(a, b);
     return fs_cost_field_cost(terrain, a, b);
 }
@@ -150,14 +188,25 @@ fs_line_price fs_path_measure(const fs_terrain *terrain, const double *points, s
     return total;
 }
 
-static bool can_skip(const fs_terrain *terrain, const double *points, size_t steps)
+/* Along points that are all on the map. */
+static double cost_of_moves(const fs_terrain *terrain, const double *points, size_t steps)
 {
     double cost = 0;
-    for (size_t i = 0; i < steps; i++)
-        cost += measure(terrain, points + 2 * i, points + 2 * i + 2).cost;
+    fs_cell from = fs_layers_locate(&terrain->layers, fs_point_at(points));
+    for (size_t i = 1; i <= steps; i++) {
+        const fs_cell to = fs_layers_locate(&terrain->layers, fs_point_at(points + 2 * i));
+        cost += fs_line_measure(&terrain->graph, from, to).cost;
+        from = to;
+    }
+    return cost;
+}
+
+static bool can_skip(const fs_terrain *terrain, const double *points, size_t steps)
+{
     const double *end = points + 2 * steps;
     const double straight = measure(terrain, points, end).cost;
-    return isfinite(straight) && straight <= cost * SMOOTHING_SLACK &&
+    return isfinite(straight) &&
+           straight <= cost_of_moves(terrain, points, steps) * SMOOTHING_SLACK &&
            fs_line_is_clear(&terrain->layers, on_map(&terrain->layers, points),
                             on_map(&terrain->layers, end));
 }
@@ -186,6 +235,22 @@ size_t fs_path_straighten(const fs_terrain *terrain, double *points, size_t coun
         memmove(points + 2 * kept, points + 2 * at, 2 * sizeof *points);
     }
     return kept;
+}
+
+void fs_path_thin(const fs_terrain *terrain, fs_path *path, size_t most_steps)
+{
+    const size_t last = path->count - 1;
+    const double *points = path->points;
+    if (can_skip(terrain, points, last))
+        most_steps = last;
+    path->count = 1;
+    for (size_t at = 0; at < last;) {
+        size_t steps = fs_min(most_steps, last - at);
+        while (steps > 1 && !can_skip(terrain, points + 2 * at, steps))
+            steps = (steps + 1) / 2;
+        at += steps;
+        fs_path_append(path, fs_point_at(points + 2 * at));
+    }
 }
 
 double fs_path_length(const fs_path *path)

@@ -20,6 +20,9 @@ typedef struct fs_path {
     size_t count;
 } fs_path;
 
+/* As fs_path_straighten, but quick: a line skips the whole path, or up to `most_steps` legs. */
+void fs_path_thin(const fs_terrain *terrain, fs_path *path, size_t most_steps);
+
 double fs_path_length(const fs_path *path);
 
 /* A point that repeats the last is left out. */

@@ -49,12 +49,14 @@ static bool choose_held(fs_unknown *u, size_t count)
 {
     bool is_settled = true;
     for (size_t i = 0; i < count; i++) {
-        const bool was_at_bound = u[i].is_at_bound;
-        if (was_at_bound)
-            u[i].is_at_bound = u[i].value == (slope_at(u, count, i) > 0 ? u[i].least : u[i].most);
-        else
-            u[i].is_at_bound = u[i].value < u[i].least || u[i].value > u[i].most;
-        is_settled &= u[i].is_at_bound == was_at_bound;
+        const double value = u[i].value;
+        if (u[i].is_at_bound) {
+            u[i].is_at_bound = value == (slope_at(u, count, i) > 0 ? u[i].least : u[i].most);
+            is_settled &= u[i].is_at_bound;
+        } else if (value < u[i].least || value > u[i].most) {
+            u[i].is_at_bound = true;
+            is_settled = false;
+        }
     }
     return is_settled;
 }
@@ -62,7 +64,6 @@ static bool choose_held(fs_unknown *u, size_t count)
 static void keep_bounds(fs_unknown *u, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        u[i].is_at_bound |= u[i].least == u[i].most;
         u[i].value = u[i].value < u[i].least ? u[i].least : u[i].value;
         u[i].value = u[i].value > u[i].most ? u[i].most : u[i].value;
     }
@@ -70,11 +71,12 @@ static void keep_bounds(fs_unknown *u, size_t count)
 
 void fs_pentadiagonal_minimise(fs_unknown *unknowns, size_t count)
 {
-    keep_bounds(unknowns, count);
     bool is_settled = false;
     for (size_t solves = 0; solves < MOST_SOLVES && !is_settled; solves++) {
+        keep_bounds(unknowns, count);
         solve_free_unknowns(unknowns, count);
         is_settled = choose_held(unknowns, count);
-        keep_bounds(unknowns, count);
     }
+    if (!is_settled)
+        keep_bounds(unknowns, count);
 }

@@ -320,6 +320,48 @@ START_TEST(a_line_costs_the_same_however_finely_it_is_sampled)
 }
 END_TEST
 
+static double dear_disc(xy at, double heading)
+{
+    (void)heading;
+    return hypot(at.x - 48, at.y - 48) < 14 ? 1e6 : 1;
+}
+
+/* The row's centres are plain, and those of the next row are a million times dearer. */
+START_TEST(a_line_beside_dear_ground_pays_nothing_for_it)
+{
+    foresim_plan *plan = plan_priced_by(dear_disc, _i ? 8 : 1);
+    OK(trip(plan, 1, 1, 2, 2).status);
+    for (int side = -1; side <= 1; side += 2) {
+        double points[] = {30.3, 48 + 14 * side, 66.4, 48 + 14 * side};
+        EXPECT_NEAR(cost_of(plan, (route){.count = 2, .points = points}), 36.1, 1e-6);
+    }
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+/* A hundredth of a cell into the slope about the disc would cost more than the whole way. */
+START_TEST(a_curve_rounds_dear_ground_without_cutting_into_it)
+{
+    foresim_plan *plan = plan_priced_by(dear_disc, 1);
+    const xy out = turned((xy){40, 0}, 0.1 + 0.2 * _i);
+    const route r = curve_between(plan, (xy){48 + out.x, 48 + out.y}, (xy){48 - out.x, 48 - out.y});
+    /* Two tangents and an arc, about a circle that holds all of the slope. */
+    const double radius = 14 + sqrt(2);
+    ck_assert_double_lt(cost_of(plan, r),
+                        2 * sqrt(40 * 40 - radius * radius) + 2 * radius * asin(radius / 40));
+    ck_assert_double_lt(sharpest_turn_in_degrees(r), 15);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(a_curve_to_its_own_start_is_one_point)
+{
+    foresim_plan *plan = plan_priced_by(hills_and_winds, 8);
+    ck_assert_uint_eq(curve_between(plan, (xy){20.3, 7.4}, (xy){20.3, 7.4}).count, 1);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, even_ground_gives_a_straight_line_at_its_price, 0, 2);
@@ -332,4 +374,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_long_slalom_has_no_kink, 0, 3);
     tcase_add_loop_test(tests, a_diagonal_that_cuts_corners_leaves_no_kink, 0, 4);
     tcase_add_test(tests, a_line_costs_the_same_however_finely_it_is_sampled);
+    tcase_add_loop_test(tests, a_line_beside_dear_ground_pays_nothing_for_it, 0, 2);
+    tcase_add_loop_test(tests, a_curve_rounds_dear_ground_without_cutting_into_it, 0, SEEDS);
+    tcase_add_test(tests, a_curve_to_its_own_start_is_one_point);
 }
