@@ -14,13 +14,16 @@
 
 /* In cells. */
 #define SHORTEST_LEG 1e-3
-#define LEAST_ROOM 0.03  /* A point with less rests on the wall. */
-#define SLOPE_WIDTH 1.5  /* A slope is first taken to level out over this distance. */
-#define NOTABLE_GAIN 0.2 /* A move that saves more travel than this leaves a point restless. */
+#define LEAST_ROOM 0.03 /* A point with less rests on the wall. */
+#define SLOPE_WIDTH 1.5 /* A slope is first taken to level out over this distance. */
 
-/* As shares of a point's mean leg. */
-#define NOTABLE_MOVE 0.06 /* So does a longer move than this. */
-#define LEAST_MOVE 0.016  /* A shorter one is not made, so that its legs need no work. */
+/*
+ * At a laxity of 1. A point stays restless if its move saves a notable length of travel, or is a
+ * notable share of its legs. Below the least share it stays put, so that its legs need no work.
+ */
+#define NOTABLE_GAIN 0.2
+#define NOTABLE_MOVE 0.06
+#define LEAST_MOVE 0.016
 
 enum {
     WINDOW = 96, /* How many points relax at once, on the stack. */
@@ -40,7 +43,8 @@ typedef struct knot {
 
 /* What belongs to a point wherever it moves. */
 typedef struct hold {
-    double stiffness, damping, mean_leg;
+    double stiffness, damping;
+    double scale; /* Of its moves: its mean leg, times the laxity. */
     fs_point normal;
     double room[2];   /* How far it may move in a step: against its normal, and along it. */
     bool was_blocked; /* In this step. */
@@ -50,6 +54,7 @@ typedef struct hold {
 /* Some points of the band, of which those from `first` up to `end` may move. */
 typedef struct stretch {
     const fs_terrain *terrain;
+    double laxity;
     size_t count, first, end;
     knot *now, *trial;
     hold *holds;
@@ -122,13 +127,14 @@ static double energy_of(const stretch *s, const knot *k)
 }
 
 /* A turn is spread over its legs as they are now, or it would gain by stretching them. */
-static void orient_hold(const knot *k, hold *h)
+static void orient_hold(const knot *k, double laxity, hold *h)
 {
     const fs_point sum = plus(k[-1].tangent, 1, k->tangent);
     const double length = sqrt(dot(sum, sum));
     h->normal = length > 0 ? normal_to(scaled(1 / length, sum)) : k->tangent;
-    h->mean_leg = (k[-1].length + k->length) / 2;
-    h->stiffness = STIFFNESS * smaller(tension_of(k - 1), tension_of(k)) / h->mean_leg;
+    const double mean_leg = (k[-1].length + k->length) / 2;
+    h->scale = laxity * mean_leg;
+    h->stiffness = STIFFNESS * smaller(tension_of(k - 1), tension_of(k)) / mean_leg;
 }
 
 /* `u` begins at the point before. Returns the energy's derivative by the turn. */
@@ -168,7 +174,7 @@ static void model_energy(const stretch *s)
     for (size_t i = 1; i < s->count; i++) {
         double after = 0;
         if (i + 1 < s->count) {
-            orient_hold(s->now + i, s->holds + i);
+            orient_hold(s->now + i, s->laxity, s->holds + i);
             after = model_bend(s->now + i, s->holds[i].stiffness, s->moves + i - 1);
         }
         model_leg(s->now + i - 1, s->holds + i - 1, before - after, s->moves + i - 1);
@@ -186,7 +192,7 @@ static void propose(const stretch *s)
     for (size_t i = 0; i < s->count; i++) {
         double *move = &s->moves[i].value;
         knot *k = s->trial + i;
-        if (fabs(*move) <= LEAST_MOVE * s->holds[i].mean_leg) {
+        if (fabs(*move) <= LEAST_MOVE * s->holds[i].scale) {
             *move = 0;
             k->position = s->now[i].position;
             k->at = s->now[i].at;
@@ -241,7 +247,7 @@ static void take_room(hold *h, fs_unknown *move)
     else
         move->least = h->was_blocked ? 0 : -*room;
     move->is_at_bound = true;
-    h->is_restless |= h->was_blocked && *room > NOTABLE_MOVE * h->mean_leg;
+    h->is_restless |= h->was_blocked && *room > NOTABLE_MOVE * h->scale;
     h->was_blocked = true;
 }
 
@@ -270,8 +276,9 @@ static void adapt_hold(const stretch *s, size_t i, bool is_better)
     const double curvature = rise * move / (move * move + SHORTEST_LEG * SHORTEST_LEG);
     h->damping = larger(is_better ? h->damping / 4 : h->damping, curvature);
 
-    const bool is_notable = fabs(move) > NOTABLE_MOVE * h->mean_leg ||
-                            -move * s->moves[i].gradient > NOTABLE_GAIN * s->now[i].field.rate;
+    const bool is_notable =
+        fabs(move) > NOTABLE_MOVE * h->scale ||
+        -move * s->moves[i].gradient > NOTABLE_GAIN * s->laxity * s->now[i].field.rate;
     h->is_restless |= is_notable;
     double *room = &h->room[move > 0];
     if (!is_better && is_notable)
@@ -304,6 +311,7 @@ static stretch part_of(const stretch *s, size_t first, size_t end)
 {
     const size_t start = first - fs_min(first, FS_BAND_HELD);
     return (stretch){.terrain = s->terrain,
+                     .laxity = s->laxity,
                      .count = fs_min(end + FS_BAND_HELD, s->count) - start,
                      .first = first - start,
                      .end = end - start,
@@ -314,32 +322,34 @@ static stretch part_of(const stretch *s, size_t first, size_t end)
 }
 
 /* A run goes on across gaps that are too short to hold two stretches apart. */
-static size_t last_of_run(const stretch *s, size_t first)
+static size_t last_of_run(const stretch *s, size_t first, size_t margin)
 {
     size_t last = first;
-    for (size_t i = first + 1; i < s->end && i <= last + 2 + FS_BAND_HELD; i++)
+    for (size_t i = first + 1; i < s->end && i <= last + 2 * margin + FS_BAND_HELD; i++)
         last = s->holds[i].is_restless ? i : last;
     return last;
 }
 
-/* Step each run of restless points, with a neighbour at each end. Returns whether there was any. */
+/* Step each run of restless points, with a margin at each end. Returns whether there was any. */
 static bool step_restless(const stretch *s)
 {
+    const size_t margin = (size_t)(1 / s->laxity);
     bool has_stepped = false;
     for (size_t i = s->first; i < s->end; i++) {
         if (!s->holds[i].is_restless)
             continue;
-        const size_t last = last_of_run(s, i);
-        const stretch part = part_of(s, fs_max(i - 1, s->first), fs_min(last + 2, s->end));
+        const size_t last = last_of_run(s, i, margin);
+        const stretch part =
+            part_of(s, fs_max(i, s->first + margin) - margin, fs_min(last + 1 + margin, s->end));
         take_step(&part);
         has_stepped = true;
-        i = last + 1;
+        i = last + margin;
     }
     return has_stepped;
 }
 
 /* A leg between held points only sets a heading, so it borrows the field of its neighbour. */
-static void price_start(const stretch *s)
+static void price_legs(const stretch *s)
 {
     for (size_t i = s->first - 1; i < s->end; i++)
         price_leg(s->terrain, s->now + i);
@@ -361,13 +371,15 @@ static hold first_hold(const knot *k)
                   .is_restless = true};
 }
 
-static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end)
+static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end,
+                         double laxity)
 {
     knot knots[2][WINDOW];
     hold holds[WINDOW];
     fs_unknown moves[WINDOW];
     const size_t start = first - fs_min(first, FS_BAND_HELD);
-    const stretch window = {terrain, path->count - start, 0, 0, knots[0], knots[1], holds, moves};
+    const stretch window = {terrain, laxity, path->count - start, 0, 0, knots[0], knots[1],
+                            holds,   moves};
     const stretch s = part_of(&window, first - start, end - start);
     double *points = path->points + 2 * start;
     for (size_t i = 0; i < s.count; i++) {
@@ -376,7 +388,7 @@ static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t 
         if (i > 0 && s.now[i - 1].at.x == s.now[i].at.x && s.now[i - 1].at.y == s.now[i].at.y)
             return;
     }
-    price_start(&s);
+    price_legs(&s);
     for (size_t i = 0; i < s.count; i++)
         holds[i] = i >= s.first && i < s.end ? first_hold(s.now + i) : (hold){0};
     for (size_t step = 0; step < MOST_STEPS && step_restless(&s);)
@@ -385,13 +397,14 @@ static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t 
         fs_point_write(s.now[i].position, points + 2 * i);
 }
 
-void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end)
+void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end,
+                   double laxity)
 {
     const size_t most = WINDOW - 2 * FS_BAND_HELD;
     first = fs_max(first, 1);
     end = fs_min(end, path->count - 1);
     for (; first + most < end; first += most - OVERLAP)
-        relax_window(terrain, path, first, first + most);
+        relax_window(terrain, path, first, first + most, laxity);
     if (first < end)
-        relax_window(terrain, path, first, end);
+        relax_window(terrain, path, first, end, laxity);
 }

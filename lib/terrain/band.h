@@ -12,7 +12,11 @@ enum {
     FS_BAND_HELD = 2
 };
 
-/* The points from `first` up to `end` may move, but for the path's ends. */
-void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end);
+/*
+ * The points from `first` up to `end` may move, but for the path's ends. A `laxity` of 1 forgoes
+ * about a thousandth of the cost, and a lower one goes on to smaller moves.
+ */
+void fs_band_relax(const fs_terrain *terrain, const fs_path *path, size_t first, size_t end,
+                   double laxity);
 
 #endif

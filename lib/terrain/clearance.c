@@ -2,7 +2,7 @@
 
 #include "geometry/nearest.h"
 
-/* A radius that tells a line which touches a square from one which misses it. */
+/* A distance that tells a line which touches a square from one which misses it. */
 #define HAIR 1e-9
 
 /* One side of the capsule that a disc sweeps along a line. The left is the mirror of the right. */
@@ -71,13 +71,12 @@ static inline fs_box cells_in_row(const fs_layers *layers, const capsule *c, int
                     row + 1};
 }
 
-/* Whether a disc that moves along a line overlaps a cell whose code is `least_code` or more. */
-static bool sweep_hits(const fs_layers *layers, fs_point a, fs_point b, double radius,
-                       uint8_t least_code)
+/* Whether a disc that moves along a line overlaps a wall. */
+static bool sweep_hits(const fs_layers *layers, fs_point a, fs_point b, double radius)
 {
     const capsule c = capsule_of(layers, a, b, radius);
     for (int32_t row = c.top; row < c.bottom; row++)
-        if (any_from(layers, cells_in_row(layers, &c, row), least_code))
+        if (any_from(layers, cells_in_row(layers, &c, row), FS_WALL))
             return true;
     return false;
 }
@@ -126,7 +125,7 @@ bool fs_keeps_gap(const fs_layers *layers, fs_point from, fs_point to, double ga
 {
     if (layers->edge_is_wall && (is_near_edge(layers, from, gap) || is_near_edge(layers, to, gap)))
         return false;
-    return !sweep_hits(layers, from, to, gap, FS_WALL);
+    return !sweep_hits(layers, from, to, gap);
 }
 
 bool fs_keeps_radius(const fs_layers *layers, fs_point from, fs_point to)
@@ -139,7 +138,7 @@ bool fs_touches_only_free_cells(const fs_layers *layers, fs_point from, fs_point
 {
     const fs_point top = from.y < to.y ? from : to;
     const fs_point bottom = from.y < to.y ? to : from;
-    const double slope = bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
+    const double slope = bottom.y > top.y + HAIR ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
     const int32_t last = fs_min_int((int32_t)(bottom.y + HAIR), layers->bounds.bottom - 1);
     for (int32_t row = fs_max_int(0, (int32_t)(top.y - HAIR)); row <= last; row++) {
         const double enters = top.x + clamp(row - HAIR - top.y, 0, HUGE_VAL) * slope;

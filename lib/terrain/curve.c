@@ -12,7 +12,7 @@
 #include "terrain/taut_curve.h"
 
 /* Lengths are in cells, and turns in radians. */
-#define LONGEST_LEG 12.0
+#define LONGEST_LEG 10.0
 #define FINEST_LEG 0.4 /* One that is no longer is not split. */
 #define SHORTEST_ARC_LEG 0.15
 #define SHORTEST_LEG 0.1
@@ -24,6 +24,7 @@
 /* A leg's length times the square of its turn: about 24 times what it loses against a curve. */
 #define COSTLY_BEND 0.5
 
+#define LEAST_LAXITY 0.1
 #define MOST_ARC_RISE 0.1      /* Of the rate, from a corner to its arc. */
 #define LATTICE_ROUGHNESS 1.04 /* How much dearer a way may be on the lattice than as a curve. */
 
@@ -31,6 +32,7 @@ enum {
     THINNED_STEPS = 6,    /* Of the route, in each of the band's first legs. */
     MOST_ROUNDS = 8,      /* Of splitting legs. */
     MOST_ARC_POINTS = 10, /* As the sharpest arc has. */
+    FEW_POINTS = 40,
     RIVAL_POINTS = 128
 };
 
@@ -142,16 +144,16 @@ typedef struct cluster {
     size_t first, last;
 } cluster;
 
-static void relax_around(const curve *c, cluster *added, size_t reach)
+static void relax_around(const curve *c, cluster *added, size_t reach, double laxity)
 {
     if (added->last > 0 && reach > 0)
         fs_band_relax(c->terrain, c->path, added->first - fs_min(added->first, reach),
-                      added->last + 1 + reach);
+                      added->last + 1 + reach, laxity);
     *added = (cluster){0};
 }
 
 /* Halve the legs that need it, while there is room. Returns whether any was. */
-static bool split_legs(const curve *c, splitting rule)
+static bool split_legs(const curve *c, splitting rule, double laxity)
 {
     const fs_path old = begin_again(c);
     cluster added = {0};
@@ -159,7 +161,7 @@ static bool split_legs(const curve *c, splitting rule)
     double turn = 0;
     for (size_t i = 1; i < old.count; i++) {
         if (added.last > 0 && c->path->count > added.last + 2 * rule.reach + FS_BAND_HELD)
-            relax_around(c, &added, rule.reach);
+            relax_around(c, &added, rule.reach, laxity);
         const leg l = next;
         const double before = turn;
         if (i + 1 < old.count)
@@ -172,7 +174,7 @@ static bool split_legs(const curve *c, splitting rule)
         }
         keep_point(c, &old, i);
     }
-    relax_around(c, &added, rule.reach);
+    relax_around(c, &added, rule.reach, laxity);
     return c->path->count > old.count;
 }
 
@@ -270,18 +272,31 @@ static void round_corners(const curve *c)
 
 /* ---- The stages ---- */
 
+/* A path of few points has time to spare, and spends it on precision. */
+static double laxity_of(const fs_path *path)
+{
+    const double share = (double)path->count / FEW_POINTS;
+    return fmin(fmax(share * share, LEAST_LAXITY), 1);
+}
+
 static void relax_coarsely(const curve *c)
 {
-    while (split_legs(c, long_legs))
+    while (split_legs(c, long_legs, 1))
         continue;
-    fs_band_relax(c->terrain, c->path, 0, c->path->count);
+    fs_band_relax(c->terrain, c->path, 0, c->path->count, laxity_of(c->path));
     drop_points(c, 0);
 }
 
 static void refine(const curve *c, splitting rule)
 {
-    for (size_t round = 0; round < MOST_ROUNDS && split_legs(c, rule); round++)
+    for (size_t round = 0; round < MOST_ROUNDS; round++) {
+        const double laxity = laxity_of(c->path);
+        const splitting scaled = {rule.longest, rule.least_bend * laxity * laxity,
+                                  (size_t)((double)rule.reach / laxity)};
+        if (!split_legs(c, scaled, laxity))
+            return;
         drop_points(c, 0);
+    }
 }
 
 static double cost_of(const curve *c)

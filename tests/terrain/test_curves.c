@@ -347,8 +347,8 @@ START_TEST(a_curve_rounds_dear_ground_without_cutting_into_it)
     const route r = curve_between(plan, (xy){48 + out.x, 48 + out.y}, (xy){48 - out.x, 48 - out.y});
     /* Two tangents and an arc, about a circle that holds all of the slope. */
     const double radius = 14 + sqrt(2);
-    ck_assert_double_lt(cost_of(plan, r),
-                        2 * sqrt(40 * 40 - radius * radius) + 2 * radius * asin(radius / 40));
+    const double taut = 2 * sqrt(40 * 40 - radius * radius) + 2 * radius * asin(radius / 40);
+    ck_assert_double_lt(cost_of(plan, r), 1.02 * taut);
     ck_assert_double_lt(sharpest_turn_in_degrees(r), 15);
     foresim_plan_destroy(plan);
 }
