@@ -206,6 +206,7 @@ portable_sources = files(
   'terrain/components.c',
   'terrain/cost_field.c',
   'terrain/curve.c',
+  'terrain/curve_edits.c',
   'terrain/distance_transform.c',
   'terrain/funnel.c',
   'terrain/jump_points.c',

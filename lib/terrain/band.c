@@ -25,6 +25,8 @@
 #define NOTABLE_MOVE 0.06
 #define LEAST_MOVE 0.016
 
+#define MOST_RATE_RISE 2.0 /* Of one leg in one step, as a factor. */
+
 enum {
     WINDOW = 96, /* How many points relax at once, on the stack. */
     OVERLAP = 8, /* Of windows. */
@@ -93,16 +95,11 @@ static double smaller(double a, double b)
 
 /* ---- The energy ---- */
 
-static void measure_leg(knot *k)
+static void price_leg(const fs_terrain *terrain, knot *k)
 {
     k->length = fs_distance(k[0].at, k[1].at);
     k->per_length = 1 / k->length;
     k->tangent = scaled(k->per_length, plus(k[1].at, -1, k[0].at));
-}
-
-static void price_leg(const fs_terrain *terrain, knot *k)
-{
-    measure_leg(k);
     k->field = fs_cost_field_along(terrain, k[0].at, k[1].at);
 }
 
@@ -287,6 +284,15 @@ static void adapt_hold(const stretch *s, size_t i, bool is_better)
         *room *= 2;
 }
 
+/* A step that leaves very dear ground in one place must not pay for entering it in another. */
+static bool is_trial_better(const stretch *s)
+{
+    for (size_t i = 0; i + 1 < s->count; i++)
+        if (s->trial[i].field.rate > MOST_RATE_RISE * s->now[i].field.rate)
+            return false;
+    return energy_of(s, s->trial) <= energy_of(s, s->now);
+}
+
 static void take_step(const stretch *s)
 {
     for (size_t i = s->first; i < s->end; i++)
@@ -299,7 +305,7 @@ static void take_step(const stretch *s)
             price_leg(s->terrain, s->trial + i);
         else
             s->trial[i] = s->now[i];
-    const bool is_better = energy_of(s, s->trial) <= energy_of(s, s->now);
+    const bool is_better = is_trial_better(s);
     for (size_t i = s->first; i < s->end; i++)
         adapt_hold(s, i, is_better);
     if (is_better)
@@ -348,21 +354,6 @@ static bool step_restless(const stretch *s)
     return has_stepped;
 }
 
-/* A leg between held points only sets a heading, so it borrows the field of its neighbour. */
-static void price_legs(const stretch *s)
-{
-    for (size_t i = s->first - 1; i < s->end; i++)
-        price_leg(s->terrain, s->now + i);
-    if (s->first > 1) {
-        measure_leg(s->now);
-        s->now[0].field = s->now[1].field;
-    }
-    if (s->end + 1 < s->count) {
-        measure_leg(s->now + s->end);
-        s->now[s->end].field = s->now[s->end - 1].field;
-    }
-}
-
 static hold first_hold(const knot *k)
 {
     const double room = k[-1].length + k->length;
@@ -381,6 +372,7 @@ static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t 
     const stretch window = {terrain, laxity, path->count - start, 0, 0, knots[0], knots[1],
                             holds,   moves};
     const stretch s = part_of(&window, first - start, end - start);
+    FS_ASSERT(s.count > 2 && s.first > 0 && s.end < s.count);
     double *points = path->points + 2 * start;
     for (size_t i = 0; i < s.count; i++) {
         s.now[i].position = fs_point_at(points + 2 * i);
@@ -388,7 +380,8 @@ static void relax_window(const fs_terrain *terrain, const fs_path *path, size_t 
         if (i > 0 && s.now[i - 1].at.x == s.now[i].at.x && s.now[i - 1].at.y == s.now[i].at.y)
             return;
     }
-    price_legs(&s);
+    for (size_t i = 0; i + 1 < s.count; i++)
+        price_leg(terrain, s.now + i);
     for (size_t i = 0; i < s.count; i++)
         holds[i] = i >= s.first && i < s.end ? first_hold(s.now + i) : (hold){0};
     for (size_t step = 0; step < MOST_STEPS && step_restless(&s);)

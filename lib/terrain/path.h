@@ -20,6 +20,12 @@ typedef struct fs_path {
     size_t count;
 } fs_path;
 
+/* On the map. */
+static inline fs_point fs_path_point(const fs_terrain *terrain, const fs_path *path, size_t index)
+{
+    return fs_frame_on_map(&terrain->layers.frame, fs_point_at(path->points + 2 * index));
+}
+
 /* As fs_path_straighten, but quick: a line skips the whole path, or up to `most_steps` legs. */
 void fs_path_thin(const fs_terrain *terrain, fs_path *path, size_t most_steps);
 

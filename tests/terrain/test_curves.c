@@ -320,36 +320,41 @@ START_TEST(a_line_costs_the_same_however_finely_it_is_sampled)
 }
 END_TEST
 
-static double dear_disc(xy at, double heading)
+static double dear_block(xy at, double heading)
 {
     (void)heading;
-    return hypot(at.x - 48, at.y - 48) < 14 ? 1e6 : 1;
+    return at.x < 50 && at.y < 50 ? 1e6 : 1;
 }
 
-/* The row's centres are plain, and those of the next row are a million times dearer. */
+/* Its centres are plain, and those beside them are a million times dearer. */
 START_TEST(a_line_beside_dear_ground_pays_nothing_for_it)
 {
-    foresim_plan *plan = plan_priced_by(dear_disc, _i ? 8 : 1);
-    OK(trip(plan, 1, 1, 2, 2).status);
-    for (int side = -1; side <= 1; side += 2) {
-        double points[] = {30.3, 48 + 14 * side, 66.4, 48 + 14 * side};
-        EXPECT_NEAR(cost_of(plan, (route){.count = 2, .points = points}), 36.1, 1e-6);
-    }
+    foresim_plan *plan = plan_priced_by(dear_block, _i ? 8 : 1);
+    OK(trip(plan, 60, 60, 61, 61).status);
+    double lines[2][4] = {{30.3, 50, 66.4, 50}, {50, 66.4, 50, 30.3}};
+    for (size_t i = 0; i < COUNT(lines); i++)
+        EXPECT_NEAR(cost_of(plan, (route){.count = 2, .points = lines[i]}), 36.1, 1e-6);
     foresim_plan_destroy(plan);
 }
 END_TEST
 
-/* A hundredth of a cell into the slope about the disc would cost more than the whole way. */
-START_TEST(a_curve_rounds_dear_ground_without_cutting_into_it)
+/* A thousandth of a cell into the slope about a fence would cost more than the whole way. */
+START_TEST(a_long_slalom_does_not_cut_into_dear_ground)
 {
-    foresim_plan *plan = plan_priced_by(dear_disc, 1);
-    const xy out = turned((xy){40, 0}, 0.1 + 0.2 * _i);
-    const route r = curve_between(plan, (xy){48 + out.x, 48 + out.y}, (xy){48 - out.x, 48 - out.y});
-    /* Two tangents and an arc, about a circle that holds all of the slope. */
-    const double radius = 14 + sqrt(2);
-    const double taut = 2 * sqrt(40 * 40 - radius * radius) + 2 * radius * asin(radius / 40);
-    ck_assert_double_lt(cost_of(plan, r), 1.02 * taut);
-    ck_assert_double_lt(sharpest_turn_in_degrees(r), 15);
+    foresim_plan_config config = plan_config(600, 40);
+    config.cost_planes = 1;
+    foresim_plan *plan = open_plan(config);
+    float fence[26];
+    for (size_t i = 0; i < COUNT(fence); i++)
+        fence[i] = 1e6F;
+    const uint32_t apart = (uint32_t)_i;
+    for (uint32_t i = 1; i < 580 / apart; i++)
+        OK(foresim_plan_set_costs(plan, (uint32_t[]){apart * i, i % 2 * 14, 1, 26}, fence, 26));
+    const route r = curve_between(plan, (xy){5.2, 20.1}, (xy){594.3, 19.6});
+    double cost;
+    double length;
+    OK(foresim_plan_path_cost(plan, r.points, 2 * r.count, &cost, &length));
+    EXPECT_NEAR(cost, length, 1e-3);
     foresim_plan_destroy(plan);
 }
 END_TEST
@@ -375,6 +380,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_diagonal_that_cuts_corners_leaves_no_kink, 0, 4);
     tcase_add_test(tests, a_line_costs_the_same_however_finely_it_is_sampled);
     tcase_add_loop_test(tests, a_line_beside_dear_ground_pays_nothing_for_it, 0, 2);
-    tcase_add_loop_test(tests, a_curve_rounds_dear_ground_without_cutting_into_it, 0, SEEDS);
+    tcase_add_loop_test(tests, a_long_slalom_does_not_cut_into_dear_ground, 8, 38);
     tcase_add_test(tests, a_curve_to_its_own_start_is_one_point);
 }
