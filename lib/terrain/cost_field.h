@@ -2,7 +2,8 @@
  * A move graph's costs as a field that is continuous in position and in heading.
  *
  * The rate, or cost of a unit of length, is bilinear between the centres of open cells, and cubic
- * between the headings of the moves. So equal rates stay equal at any angle.
+ * between the headings of the moves. So equal rates stay equal at any angle. A line's heading
+ * blends the moves' mean rates along it.
  */
 #ifndef FS_TERRAIN_COST_FIELD_H
 #define FS_TERRAIN_COST_FIELD_H
@@ -13,7 +14,7 @@
 typedef struct fs_field_line {
     double rate;               /* The mean. */
     double by_turn, by_turn_2; /* Its first two derivatives by the heading, in radians. */
-    fs_point by_start, by_end; /* Its gradients by the two ends, at a fixed heading. */
+    fs_point by_start, by_end; /* Nearly its gradients by the two ends, at a fixed heading. */
 } fs_field_line;
 
 /* For two different points on the map. Where no open cell is near, the rate is 1. */
