@@ -207,6 +207,7 @@ portable_sources = files(
   'terrain/components.c',
   'terrain/cost_field.c',
   'terrain/curve.c',
+  'terrain/curve_edits.c',
   'terrain/distance_transform.c',
   'terrain/jump_points.c',
   'terrain/lattice.c',

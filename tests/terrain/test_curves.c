@@ -285,6 +285,27 @@ START_TEST(a_long_slalom_has_no_kink)
 }
 END_TEST
 
+/* The aisle is one cell wide, and doubles back round the ends of 12 walls. */
+START_TEST(a_body_as_wide_as_a_winding_aisle_follows_tangents_and_arcs)
+{
+    const uint32_t sizes[2] = {10, 25};
+    foresim_plan_config config = plan_config(sizes[_i], sizes[!_i]);
+    config.radius = 0.5;
+    foresim_plan *plan = open_plan(config);
+    uint8_t *wall = memset(scratch(9, 1), 1, 9);
+    for (uint32_t i = 0; i < 12; i++) {
+        const uint32_t corner[2] = {i % 2, 2 * i + 1};
+        OK(foresim_plan_set_map(plan, (uint32_t[]){corner[_i], corner[!_i], _i ? 1 : 9, _i ? 9 : 1},
+                                wall, 9));
+    }
+    const route r = curve_between(plan, (xy){0, 0}, _i ? (xy){24, 9} : (xy){9, 24});
+    const double taut = 2 * 8.5 + 11 * 8 + 12 * (1 + PI / 2);
+    ck_assert_double_ge(cost_of(plan, r), taut - ROUNDING);
+    ck_assert_double_lt(cost_of(plan, r), taut + 0.1);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 /* The route runs down the steps of a slanting wall, and touches each of them. */
 START_TEST(a_diagonal_that_cuts_corners_leaves_no_kink)
 {
@@ -320,6 +341,53 @@ START_TEST(a_line_costs_the_same_however_finely_it_is_sampled)
 }
 END_TEST
 
+static double dear_block(xy at, double heading)
+{
+    (void)heading;
+    return at.x < 50 && at.y < 50 ? 1e6 : 1;
+}
+
+/* Its centres are plain, and those beside them are a million times dearer. */
+START_TEST(a_line_beside_dear_ground_pays_nothing_for_it)
+{
+    foresim_plan *plan = plan_priced_by(dear_block, _i ? 8 : 1);
+    OK(trip(plan, 60, 60, 61, 61).status);
+    double lines[2][4] = {{30.3, 50, 66.4, 50}, {50, 66.4, 50, 30.3}};
+    for (size_t i = 0; i < COUNT(lines); i++)
+        EXPECT_NEAR(cost_of(plan, (route){.count = 2, .points = lines[i]}), 36.1, 1e-6);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+/* A thousandth of a cell into the slope about a fence would cost more than the whole way. */
+START_TEST(a_long_slalom_does_not_cut_into_dear_ground)
+{
+    foresim_plan_config config = plan_config(600, 40);
+    config.cost_planes = 1;
+    foresim_plan *plan = open_plan(config);
+    float fence[26];
+    for (size_t i = 0; i < COUNT(fence); i++)
+        fence[i] = 1e6F;
+    const uint32_t apart = (uint32_t)_i;
+    for (uint32_t i = 1; i < 580 / apart; i++)
+        OK(foresim_plan_set_costs(plan, (uint32_t[]){apart * i, i % 2 * 14, 1, 26}, fence, 26));
+    const route r = curve_between(plan, (xy){5.2, 20.1}, (xy){594.3, 19.6});
+    double cost;
+    double length;
+    OK(foresim_plan_path_cost(plan, r.points, 2 * r.count, &cost, &length));
+    EXPECT_NEAR(cost, length, 1e-3);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(a_curve_to_its_own_start_is_one_point)
+{
+    foresim_plan *plan = plan_priced_by(hills_and_winds, 8);
+    ck_assert_uint_eq(curve_between(plan, (xy){20.3, 7.4}, (xy){20.3, 7.4}).count, 1);
+    foresim_plan_destroy(plan);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, even_ground_gives_a_straight_line_at_its_price, 0, 2);
@@ -330,6 +398,10 @@ void add_tests(TCase *tests)
                         seeds(SEEDS));
     tcase_add_loop_test(tests, a_corner_is_rounded_and_barely_longer_than_taut, 0, SEEDS);
     tcase_add_loop_test(tests, a_long_slalom_has_no_kink, 0, 3);
+    tcase_add_loop_test(tests, a_body_as_wide_as_a_winding_aisle_follows_tangents_and_arcs, 0, 2);
     tcase_add_loop_test(tests, a_diagonal_that_cuts_corners_leaves_no_kink, 0, 4);
     tcase_add_test(tests, a_line_costs_the_same_however_finely_it_is_sampled);
+    tcase_add_loop_test(tests, a_line_beside_dear_ground_pays_nothing_for_it, 0, 2);
+    tcase_add_loop_test(tests, a_long_slalom_does_not_cut_into_dear_ground, 8, 38);
+    tcase_add_test(tests, a_curve_to_its_own_start_is_one_point);
 }
