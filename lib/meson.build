@@ -135,6 +135,7 @@ portable_sources = files(
   'routing/hierarchy_search.c',
   'routing/index.c',
   'routing/jump_search.c',
+  'routing/landmarks.c',
   'routing/min_cut.c',
   'routing/route_graph.c',
   'routing/router.c',

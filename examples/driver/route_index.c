@@ -18,9 +18,9 @@ enum {
 
 /* Measured costs; times are microseconds. On even ground, every move costs its length. */
 #define EVEN_TIME_A_TURN 1.2
-#define EVEN_INDEX_TIME_A_CELL 0.2
+#define EVEN_INDEX_TIME_A_CELL 0.4
 #define EVEN_INDEX_BYTES_A_CELL 64
-#define EVEN_SHARE_SAVED 0.5 /* From nothing to nearly all, by the map. */
+#define EVEN_SHARE_SAVED 0.5 /* From a third to nearly all, by the map. */
 
 /* Elsewhere A* visits about the square of a route's length, and the index holds each free cell. */
 #define TIME_A_VISIT 0.012

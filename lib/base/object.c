@@ -35,6 +35,15 @@ void *fs_arena_take(fs_arena *arena, size_t count, size_t size)
     return array;
 }
 
+void fs_arena_forget(const void *memory, size_t size)
+{
+#ifdef FS_ADDRESS_SANITIZER
+    __asan_unpoison_memory_region(memory, size);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 void *fs_object_create(foresim_context *context, const void *draft, size_t size, fs_layout layout)
 {
     fs_object *object = fs_allocate(context, size);

@@ -18,6 +18,9 @@ typedef struct fs_arena {
 /* Zeroed, and aligned to a cache line; NULL while measuring. */
 void *fs_arena_take(fs_arena *arena, size_t count, size_t size);
 
+/* Before memory that an arena may have divided is put to another use. */
+void fs_arena_forget(const void *memory, size_t size);
+
 #define FS_TAKE(arena, array, rows, columns)                                                       \
     ((array) = fs_arena_take(arena, fs_size_multiply(rows, columns), sizeof *(array)))
 

@@ -3,12 +3,14 @@
  *
  *     graph  -->  dissection  -->  contraction  -->  hierarchy  -->  trial
  *
+ * On even ground, a hierarchy that fails its trial or does not fit gives way to landmarks.
  * It is for one revision of the terrain. After a change it is not used, and building begins again.
  */
 #ifndef FS_ROUTING_INDEX_H
 #define FS_ROUTING_INDEX_H
 
 #include "routing/contraction.h"
+#include "routing/landmarks.h"
 #include "routing/trial.h"
 
 typedef enum fs_index_stage {
@@ -16,7 +18,10 @@ typedef enum fs_index_stage {
     FS_INDEX_DISSECTING,
     FS_INDEX_CONTRACTING,
     FS_INDEX_ON_TRIAL,
-    FS_INDEX_READY
+    FS_INDEX_DISCARDING,
+    FS_INDEX_PLACING_LANDMARKS,
+    FS_INDEX_HAS_HIERARCHY,
+    FS_INDEX_HAS_LANDMARKS
 } fs_index_stage;
 
 typedef struct fs_index {
@@ -30,6 +35,7 @@ typedef struct fs_index {
     fs_contraction contraction;
     fs_hierarchy hierarchy;
     fs_trial trial;
+    fs_landmark_table landmarks;
 } fs_index;
 
 /*
@@ -38,11 +44,12 @@ typedef struct fs_index {
  */
 bool fs_index_build(fs_index *index, const fs_terrain *terrain, int64_t *budget);
 
-/* Whether it is built for the terrain as that is now, and is the quickest way to a route. */
-static inline bool fs_index_is_of_use(const fs_index *index, const fs_terrain *terrain)
+/* Whether it has come to `stage` for the terrain as that is now. */
+static inline bool fs_index_is_at(const fs_index *index, fs_index_stage stage,
+                                  const fs_terrain *terrain)
 {
-    return index->stage == FS_INDEX_READY && index->revision == terrain->revision &&
-           fs_terrain_is_current(terrain) && index->trial.saved_work >= 0;
+    return index->stage == stage && index->revision == terrain->revision &&
+           fs_terrain_is_current(terrain);
 }
 
 #endif

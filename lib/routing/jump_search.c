@@ -34,6 +34,7 @@ typedef struct record {
 typedef struct jump_search {
     fs_move_graph graph;
     fs_jump_points points;
+    const fs_landmark_distances *landmarks, *of_goal;
     record *records;
     uint32_t count, capacity;
     bool has_overflowed;
@@ -47,6 +48,8 @@ typedef struct jump_search {
     /* The queue is a ring of buckets, each a list of records, newest first. Record 0 ends it. */
     uint32_t *links; /* [capacity] */
     uint32_t buckets[BUCKETS];
+    uint32_t waiting;
+    uint64_t key; /* Of the bucket whose turn it is. */
 } jump_search;
 
 static inline uint64_t estimate(const jump_search *s, fs_cell cell, uint64_t cost)
@@ -56,17 +59,28 @@ static inline uint64_t estimate(const jump_search *s, fs_cell cell, uint64_t cos
            (uint64_t)rest.diagonals * DIAGONAL_COST;
 }
 
+static inline void enqueue(jump_search *s, uint32_t index, uint64_t key)
+{
+    uint32_t *bucket = s->buckets + key % BUCKETS;
+    s->links[index] = *bucket;
+    *bucket = index;
+    s->waiting++;
+}
+
+/* A cell's landmarks are seldom in the cache, so they are fetched now and read at its turn. */
 static inline void offer(jump_search *s, fs_cell cell, uint64_t cost, size_t move, uint32_t parent)
 {
-    __builtin_prefetch(s->expanded + fs_node_of(&s->graph, cell));
+    const size_t node = fs_node_of(&s->graph, cell);
+    __builtin_prefetch(s->expanded + node);
+    if (s->landmarks)
+        __builtin_prefetch(s->landmarks + node);
     if (s->count == s->capacity) {
         s->has_overflowed = true;
         return;
     }
     s->records[s->count] = (record){cost | move, parent, fs_waypoint_of(cell)};
-    uint32_t *bucket = s->buckets + (estimate(s, cell, cost) >> KEY_SHIFT) % BUCKETS;
-    s->links[s->count] = *bucket;
-    *bucket = s->count++;
+    const uint64_t key = estimate(s, cell, cost) >> KEY_SHIFT;
+    enqueue(s, s->count++, key > s->key ? key : s->key);
 }
 
 static void reach_goal(jump_search *s, uint64_t cost, uint32_t parent)
@@ -166,18 +180,41 @@ static void expand(jump_search *s, uint32_t index)
          index);
 }
 
+static uint64_t estimate_by_landmarks(const jump_search *s, uint32_t index)
+{
+    if (!s->landmarks)
+        return 0;
+    const record *r = s->records + index;
+    const size_t node = fs_node_of(&s->graph, fs_cell_at(r->cell));
+    return (r->cost & ~FLAGS) + fs_landmark_bound(s->landmarks + node, s->of_goal) *
+                                    (STRAIGHT_COST / FS_PARTS_OF_A_CELL);
+}
+
+static uint32_t take_next(jump_search *s)
+{
+    while (s->buckets[s->key % BUCKETS] == 0)
+        s->key++;
+    const uint32_t index = s->buckets[s->key % BUCKETS];
+    s->buckets[s->key % BUCKETS] = s->links[index];
+    s->waiting--;
+    return index;
+}
+
 /* Within a bucket the order is loose, so a cell may improve later, and then gets another turn. */
 static void run(jump_search *s)
 {
-    uint64_t key = estimate(s, fs_cell_at(s->records[0].cell), 0) >> KEY_SHIFT;
-    for (uint32_t index = 0, taken = 1; key << KEY_SHIFT < s->goal_cost; taken++) {
-        expand(s, index);
-        if (taken == s->count || s->has_overflowed)
+    const uint64_t bounds[2] = {estimate(s, fs_cell_at(s->records[0].cell), 0),
+                                estimate_by_landmarks(s, 0)};
+    s->key = bounds[bounds[1] > bounds[0]] >> KEY_SHIFT;
+    for (uint32_t index = 0; s->key << KEY_SHIFT < s->goal_cost; index = take_next(s)) {
+        const uint64_t least = estimate_by_landmarks(s, index);
+        const uint64_t key = least >> KEY_SHIFT;
+        if (key > s->key)
+            enqueue(s, index, key < s->key + BUCKETS ? key : s->key + BUCKETS - 1);
+        else if (least < s->goal_cost)
+            expand(s, index);
+        if (s->waiting == 0 || s->has_overflowed)
             return;
-        while (s->buckets[key % BUCKETS] == 0)
-            key++;
-        index = s->buckets[key % BUCKETS];
-        s->buckets[key % BUCKETS] = s->links[index];
     }
 }
 
@@ -196,12 +233,15 @@ static void write_route(const jump_search *s, fs_turns *turns)
     fs_turns_add(turns, s->goal);
 }
 
-bool fs_jump_search(const fs_terrain *terrain, fs_scratch *scratch, fs_cell goal, fs_turns *turns)
+bool fs_jump_search(const fs_terrain *terrain, const fs_landmark_distances *landmarks,
+                    fs_scratch *scratch, fs_cell goal, fs_turns *turns)
 {
     const fs_cell start = fs_turns_last(turns);
     const size_t capacity = scratch->nodes * sizeof(uint64_t) / (sizeof(record) + sizeof(uint32_t));
     jump_search s = {.graph = terrain->graph,
                      .points = terrain->jump_points,
+                     .landmarks = landmarks,
+                     .of_goal = landmarks ? landmarks + fs_node_of(&terrain->graph, goal) : NULL,
                      .records = scratch->wide,
                      .count = 1,
                      .capacity = (uint32_t)capacity,

@@ -64,8 +64,8 @@ static bool find_quickly(fs_search *search, const fs_index *index, fs_found_rout
 {
     const fs_terrain *terrain = search->terrain;
     const bool is_even = fs_terrain_is_even(terrain);
-    const bool has_index = fs_index_is_of_use(index, terrain);
-    if (!fs_terrain_is_current(terrain) || !(is_even || has_index))
+    const bool has_hierarchy = fs_index_is_at(index, FS_INDEX_HAS_HIERARCHY, terrain);
+    if (!fs_terrain_is_current(terrain) || !(is_even || has_hierarchy))
         return false;
     fs_cell goal;
     *route = (fs_found_route){.status = FORESIM_OK, .turns = empty_turns(search)};
@@ -76,9 +76,12 @@ static bool find_quickly(fs_search *search, const fs_index *index, fs_found_rout
     fs_scratch scratch = {nodes, search->dijkstra.labels.values,
                           (uint32_t *)(void *)(route->turns.cells + nodes), 0};
     const double escape = fs_cost_of_moves(fs_turns_moves(&route->turns));
-    const bool is_found = (has_index && fs_hierarchy_search(&index->hierarchy, terrain, &scratch,
-                                                            goal, &route->turns, &route->cost)) ||
-                          (is_even && fs_jump_search(terrain, &scratch, goal, &route->turns));
+    const fs_landmark_distances *landmarks =
+        fs_index_is_at(index, FS_INDEX_HAS_LANDMARKS, terrain) ? index->landmarks.distances : NULL;
+    const bool is_found =
+        (has_hierarchy && fs_hierarchy_search(&index->hierarchy, terrain, &scratch, goal,
+                                              &route->turns, &route->cost)) ||
+        (is_even && fs_jump_search(terrain, landmarks, &scratch, goal, &route->turns));
     route->cost = is_even ? fs_cost_of_moves(fs_turns_moves(&route->turns)) : escape + route->cost;
     return is_found;
 }

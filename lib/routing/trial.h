@@ -1,7 +1,8 @@
 /*
- * Whether a hierarchy of corners is worth using. In wide open places a cell has hundreds of corners
- * in reach, and jump point search is the quicker. So both find a few routes, and their work is
- * counted. No clock is read, and the choice is the same on every machine.
+ * Whether a hierarchy of corners is worth keeping. In wide open places a cell has hundreds of
+ * corners in reach, and jump point search with landmarks is the quicker. So the hierarchy and plain
+ * jump point search find a few routes, and their work is counted. No clock is read, and the choice
+ * is the same on every machine.
  */
 #ifndef FS_ROUTING_TRIAL_H
 #define FS_ROUTING_TRIAL_H
@@ -13,7 +14,7 @@
 
 typedef struct fs_trial {
     uint32_t draws;
-    int64_t saved_work; /* By the hierarchy. */
+    int64_t saved_work; /* By the hierarchy, in hundredths. */
     fs_scratch scratch;
     fs_waypoint *turns;
 } fs_trial;

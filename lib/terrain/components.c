@@ -3,6 +3,7 @@
 #include "geometry/bits.h"
 
 enum {
+    TRIES_A_DRAW = 256,
     MOST_RUNS = FS_TILE_CELLS / 2,
     JOINING_PASSES = 3,
     STEPS_AN_UPDATE = 4 /* Of the budget. A step reads a tile's roots, or a cell's label. */
@@ -330,4 +331,17 @@ fs_cell fs_components_nearest(const fs_components *components, fs_cell from, fs_
         search_ring(&s, fs_box_grown(fs_box_of(middle), ring + FS_TILE));
     *budget -= (int64_t)(s.steps / STEPS_AN_UPDATE);
     return s.nearest;
+}
+
+fs_cell fs_components_draw(const fs_components *components, uint64_t seed, fs_cell from)
+{
+    const fs_box bounds = components->graph->bounds;
+    for (uint64_t i = 0; i < TRIES_A_DRAW; i++) {
+        const uint64_t bits = foresim_seed(seed, i);
+        const fs_cell cell = {(int32_t)((bits & UINT32_MAX) * fs_box_width(bounds) >> 32),
+                              (int32_t)((bits >> 32) * fs_box_height(bounds) >> 32)};
+        if (fs_components_connect(components, from.x < 0 ? cell : from, cell))
+            return cell;
+    }
+    return FS_NO_CELL;
 }

@@ -53,6 +53,9 @@ bool fs_components_connect(const fs_components *components, fs_cell from, fs_cel
 fs_cell fs_components_nearest(const fs_components *components, fs_cell from, fs_cell wanted,
                               int64_t *budget);
 
+/* A random open cell that `from` connects with, or any for FS_NO_CELL. It may find none. */
+fs_cell fs_components_draw(const fs_components *components, uint64_t seed, fs_cell from);
+
 /* Of two cells to go to in place of `wanted`, whether `a` is better than `b`. */
 static inline bool fs_is_better_substitute(fs_cell a, fs_cell b, fs_cell wanted, fs_cell from)
 {

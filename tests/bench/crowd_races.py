@@ -34,14 +34,20 @@ def race_detour() -> tuple[list[Row], str]:
     detour = Detour(walls)
     baking = time.perf_counter() - began
     terrain = foresim.Planner.shortest().terrain(walls)
+    unindexed = foresim.Planner.shortest().plan(walls)
+    began = time.perf_counter()
+    terrain.build_index()
+    indexing = time.perf_counter() - began
     lengths = terrain.plan().routes(trips[:, :2], trips[:, 2:], smooth=True).lengths
     note = (
         f"Detour's paths are {detour.lengths(trips).sum() / lengths.sum():.3f} times as long as"
-        f" ours, after a bake of {baking * 1e3:.0f} ms. Ours have no index."
+        f" ours, after a bake of {baking * 1e3:.0f} ms. Our index takes {indexing * 1e3:.0f} ms."
     )
     cores = len(os.sched_getaffinity(0))
     rivals: dict[str, Work] = {"Detour": lambda: detour.lengths(trips)}
     wide = foresim.Planner.shortest().plan(walls, radius=WIDE_RADIUS)
+    wide.build_index()
+    rivals["unindexed"] = batch(unindexed, trips, abi.FORESIM_ROUTE_SMOOTH)
     rivals["wide"] = batch(wide, trips, abi.FORESIM_ROUTE_SMOOTH)
     with ThreadPoolExecutor(cores) as pool:
         for threads in (2**power for power in range(cores.bit_length())):
@@ -52,9 +58,11 @@ def race_detour() -> tuple[list[Row], str]:
             rivals[str(threads)] = functools.partial(run_together, pool, shares)
         times = race(rivals)
     work = f"{len(trips)} smooth routes"
-    rows = [Row(work, "Detour", times["1"], times.pop("Detour"))]
-    rows += [
-        Row(f"{work}, radius {WIDE_RADIUS}", "ours for a point", times.pop("wide"), times["1"])
+    theirs = times.pop("Detour")
+    rows = [
+        Row(work, "Detour", times["1"], theirs),
+        Row(f"{work}, no index", "Detour", times.pop("unindexed"), theirs),
+        Row(f"{work}, radius {WIDE_RADIUS}", "ours for a point", times.pop("wide"), times["1"]),
     ]
     more = [name for name in times if name != "1"]
     return rows + [

@@ -1,5 +1,6 @@
 /* Routes in one call, by each method, against flow fields and plain geometry. */
 #include "planner/plan.h"
+#include "routing/jump_search.h"
 #include "sites.h"
 
 enum {
@@ -100,15 +101,18 @@ static size_t count_quick_routes(const site *s, foresim_plan *plan)
     return quick;
 }
 
-/* On a small map jump point search wins the trial, and the hierarchy would go untested. */
-static void build_and_use_index(foresim_plan *plan, uint64_t budget)
+/* The trial is rigged: the hierarchy seldom wins it on a small map, and would go untested. */
+static void build_index(foresim_plan *plan, fs_index_stage wanted)
 {
+    fs_index *index = &plan->terrain->index;
     foresim_status status;
-    do
-        status = foresim_plan_update_index(plan, budget);
-    while (status == FORESIM_IN_PROGRESS);
+    do {
+        const bool is_contracting = index->stage == FS_INDEX_CONTRACTING;
+        status = foresim_plan_update_index(plan, is_contracting ? 1 : 1 + below(300));
+        index->trial.saved_work = wanted == FS_INDEX_HAS_HIERARCHY ? INT32_MAX : INT32_MIN;
+    } while (status == FORESIM_IN_PROGRESS);
     OK(status);
-    plan->terrain->index.trial.saved_work = 0;
+    EXPECT(index->stage == wanted);
 }
 
 START_TEST(each_method_finds_a_cheapest_route_as_the_map_changes)
@@ -121,7 +125,8 @@ START_TEST(each_method_finds_a_cheapest_route_as_the_map_changes)
         EXPECT(_i % GROUNDS >= LEARNED || quick > TRIPS / 2);
 
         const long allocations = heap.allocations;
-        build_and_use_index(plan, round ? 1 + below(300) : 0);
+        const bool has_landmarks = _i % GROUNDS < LEARNED && (_i + round) % 2;
+        build_index(plan, has_landmarks ? FS_INDEX_HAS_LANDMARKS : FS_INDEX_HAS_HIERARCHY);
         EXPECT(heap.allocations == allocations);
         EXPECT(count_quick_routes(&s, plan) >= (s.masks ? TRIPS / 4 : TRIPS));
 
@@ -130,6 +135,59 @@ START_TEST(each_method_finds_a_cheapest_route_as_the_map_changes)
         give_map(&s, plan);
         EXPECT(foresim_plan_update_index(plan, 1 + below(3 * area_of(&s))) >= 0);
     }
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(s.planner);
+}
+END_TEST
+
+/* Rows of wall with a gap at alternate ends, and a post here and there. */
+static site switchback(uint32_t width, uint32_t height)
+{
+    site s = {.config = plan_config(width, height), .planner = shortest_planner(), .moves = 8};
+    s.cells = scratch(area_of(&s), 1);
+    s.walls = (wall_map){s.cells, (int)width, (int)height, 1, true};
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            const bool is_gap = (y / 4 % 2 ? x : width - 1 - x) < 3;
+            s.cells[y * width + x] = y % 4 == 3 ? !is_gap : y % 4 == 1 && below(9) == 0;
+        }
+    return s;
+}
+
+START_TEST(routes_stay_cheapest_where_the_distances_to_landmarks_wrap_round)
+{
+    const site s = switchback(300, 160);
+    foresim_plan *plan = plan_on(&s);
+    const route longest = one_call(plan, (xy){0, 0}, (xy){0, 158}, FORESIM_ROUTE_CELLS);
+    ck_assert_uint_gt(longest.count, UINT16_MAX / FS_PARTS_OF_A_CELL);
+    OK(foresim_plan_create_index(plan, AMPLE_BYTES_A_CELL * area_of(&s)));
+    build_index(plan, FS_INDEX_HAS_LANDMARKS);
+    ck_assert_uint_eq(count_quick_routes(&s, plan), TRIPS);
+    foresim_plan_destroy(plan);
+    foresim_planner_destroy(s.planner);
+}
+END_TEST
+
+/* Without them, the search goes about as far back along the corridor as it goes forward. */
+START_TEST(landmarks_spare_a_search_its_dead_ends)
+{
+    const site s = switchback(120, 80);
+    foresim_plan *plan = plan_on(&s);
+    OK(foresim_plan_create_index(plan, AMPLE_BYTES_A_CELL * area_of(&s)));
+    build_index(plan, FS_INDEX_HAS_LANDMARKS);
+    const size_t nodes = plan->terrain->map.graph.node_count;
+    int64_t work[2];
+    for (size_t i = 0; i < 2; i++) {
+        fs_scratch memory = {nodes, scratch(nodes, sizeof(uint64_t)),
+                             scratch(nodes, sizeof(uint32_t)), 0};
+        fs_turns turns = {.cells = scratch(nodes, sizeof(fs_waypoint)), .capacity = nodes};
+        fs_turns_begin(&turns, (fs_cell){60, 40});
+        EXPECT(fs_jump_search(&plan->terrain->map,
+                              i ? plan->terrain->index.landmarks.distances : NULL, &memory,
+                              (fs_cell){60, 76}, &turns));
+        work[i] = memory.work;
+    }
+    ck_assert_int_lt(3 * work[1], 2 * work[0]);
     foresim_plan_destroy(plan);
     foresim_planner_destroy(s.planner);
 }
@@ -320,6 +378,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_method_finds_a_cheapest_route_as_the_map_changes, 0,
                         seeds(SEEDS));
+    tcase_add_test(tests, routes_stay_cheapest_where_the_distances_to_landmarks_wrap_round);
+    tcase_add_test(tests, landmarks_spare_a_search_its_dead_ends);
     tcase_add_loop_test(tests, prospects_follow_changes_far_along_a_row_or_a_column, 0, 2);
     tcase_add_loop_test(tests, a_goal_out_of_reach_gives_way_to_the_nearest_cell_within_it, 0,
                         seeds(SEEDS / 4));
