@@ -190,7 +190,7 @@ START_TEST(a_start_with_no_way_out_is_given_up_where_it_stands)
     fill(plan, 60, 30, 7, 7, 1);
     fill(plan, 61, 31, 5, 5, 0);
     OK(trip(plan, 20, 20, 20, 21).status);
-    ck_assert_int_le(work_of_trip(plan, (xy){63, 33}, (xy){20, 20}), 3 * SLICE);
+    ck_assert_int_le(work_of_trip(plan, (xy){63, 33}, (xy){20, 20}), 3 * (int64_t)SLICE);
     ck_assert_int_eq(route_from(plan, 63, 33).status, FORESIM_START_BLOCKED);
     foresim_plan_destroy(plan);
 }
