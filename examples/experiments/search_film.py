@@ -146,7 +146,8 @@ def draw_panel(past: list[Moment], mapper: foresim.Mapper, target: str, lens: Le
     pen = ImageDraw.Draw(panel, "RGBA")
     pen.polygon(lens(view_outline(now, mapper.config["view"])), ROUTE + "40")
     pen.line(lens([moment.known.pose[:2] for moment in past]), TRAIL, 2)
-    pen.line(lens(now.known.route), ROUTE, 3, "curve")
+    if len(now.known.route):
+        pen.line(lens(now.known.route), ROUTE, 3, "curve")
     for name, place in sorted(now.known.objects, key=lambda item: item[0] == target):
         dot(pen, lens(place)[0], *((7, TARGET) if name == target else (2, OBJECT)))
     dot(pen, lens(now.known.pose[:2])[0], 6, ROUTE)
