@@ -165,7 +165,7 @@ endif
 
 # Most of their time goes to training, in code that the other suites also run.
 long_suites = ['adaptation', 'adviser', 'combinations_policies', 'gridnav', 'inverse_rl', 'practice',
-               'study', 'vin_policy']
+               'ranks', 'study', 'vin_policy']
 
 fs = import('fs')
 foreach suite, under_test : suites + native_suites

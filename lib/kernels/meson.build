@@ -31,12 +31,17 @@ vector_sources = files(
   'vector_stencil.c',
   'vector_table.c',
 )
+vector_args = ['-ffp-contract=fast', '-fno-trapping-math']
+if get_option('fuzzer')
+  # Their branches would guide a fuzzer nowhere, and take minutes to instrument. Sanitizers stay on.
+  vector_args += '-fno-sanitize=fuzzer-no-link'
+endif
 vector_tiers = []
 foreach tier, flags : tier_flags
   vector_tiers += static_library(
     'foresim-' + tier.to_lower(),
     vector_sources,
-    c_args: flags + ['-DFS_TIER_' + tier, '-ffp-contract=fast', '-fno-trapping-math'],
+    c_args: flags + vector_args + ['-DFS_TIER_' + tier],
     include_directories: [public_include, private_include],
     gnu_symbol_visibility: 'hidden',
   )
