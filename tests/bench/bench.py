@@ -3,6 +3,7 @@
 import argparse
 import os
 import statistics
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
@@ -183,6 +184,7 @@ PARTS = {
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "the map shows none of the sites")
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", choices=PARTS, nargs="+")
     parser.add_argument(
