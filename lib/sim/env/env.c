@@ -7,13 +7,20 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* The slots that are worth a thread. A worker draws and plays episodes, which is the longer job. */
 enum {
-    SLOTS_WORTH_A_THREAD = 32
+    SLOTS_A_WORKER = 8,
+    SLOTS_AN_OBSERVER = 32
 };
+
+static size_t threads_for(const foresim_context *context, size_t slots, size_t slots_each)
+{
+    return fs_min(context->config.threads, fs_max(1, slots / slots_each));
+}
 
 size_t fs_env_worker_count(const foresim_context *context, size_t slots)
 {
-    return fs_min(context->config.threads, fs_max(1, slots / SLOTS_WORTH_A_THREAD));
+    return threads_for(context, slots, SLOTS_A_WORKER);
 }
 
 void fs_env_lay_out(foresim_env *env, fs_arena *arena)
@@ -139,14 +146,15 @@ typedef struct reading {
     const foresim_env *env;
     float *observations;
     uint8_t *masks;
+    size_t shares;
 } reading;
 
-static void observe_share(void *argument, size_t worker)
+static void observe_share(void *argument, size_t share)
 {
     const reading *r = argument;
     const foresim_env_shape *shape = &r->env->shape;
-    const size_t end = first_slot_of(r->env, worker + 1);
-    for (size_t slot = first_slot_of(r->env, worker); slot < end; slot++)
+    const size_t end = fs_share_start(shape->slots, r->shares, share + 1);
+    for (size_t slot = fs_share_start(shape->slots, r->shares, share); slot < end; slot++)
         fs_env_observe(r->env, slot, r->observations + slot * shape->observation_size,
                        r->masks ? r->masks + slot * shape->action_count : NULL);
 }
@@ -160,8 +168,9 @@ foresim_status foresim_env_observe(const foresim_env *env, float *observations,
                       fs_size_multiply(slots, env->shape.observation_size));
     if (masks || masks_length != 0)
         FS_REQUIRE_BUFFER(masks, masks_length, slots * env->shape.action_count);
-    fs_parallel_for(env->object.context, observe_share, &(reading){env, observations, masks},
-                    env->worker_count);
+    const size_t shares = threads_for(env->object.context, slots, SLOTS_AN_OBSERVER);
+    fs_parallel_for(env->object.context, observe_share,
+                    &(reading){env, observations, masks, shares}, shares);
     return FORESIM_OK;
 }
 
