@@ -1,8 +1,11 @@
 """The time to a good agent on two cores, against sb3-contrib's RecurrentPPO in the same rooms."""
 
+import functools
 import os
 import statistics
 import time
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from sb3_contrib import RecurrentPPO
@@ -14,7 +17,8 @@ SUCCESS, SPL = 0.95, 0.65
 SCHEDULES = [1_500_000, 2_000_000, 3_000_000, 4_000_000, 6_000_000, 10_000_000]
 SEEDS = 3
 RESIZE = 0.4
-STATE_SIZE = 64
+TUNED_SIZES = {"encoder_size": 96, "state_size": 64}
+PRESET_SIZES = {"encoder_size": 64, "state_size": 32}
 PEER_PATIENCE = 20
 PEER_STEPS_A_CHECK = 65_536
 EPISODES = 1000
@@ -44,10 +48,10 @@ def is_good(score: foresim.Score) -> bool:
     return score.success >= SUCCESS and score.spl >= SPL
 
 
-def train_as_tuned(course: Course, steps: int, seed: int) -> foresim.Policy:
-    """The paper's actor-critic, with the settings that suit this race best."""
+def train_as_tuned(sizes: dict[str, Any], course: Course, steps: int, seed: int) -> foresim.Policy:
+    """The paper's actor-critic, with the settings that were tuned for this race."""
     env = foresim.Env.objectnav(course.rooms, 64, training=True, resize=RESIZE)
-    policy = foresim.Policy.for_env(env, seed=seed, encoder_size=96, state_size=STATE_SIZE)
+    policy = foresim.Policy.for_env(env, seed=seed, **sizes)
     trainer = foresim.Trainer.actor_critic(policy, env, seed=seed, max_steps=60, shards=2)
     with foresim.Run(trainer, steps, seed=seed, progress=False) as run:
         for episodes in run:
@@ -71,9 +75,10 @@ def train_by_ppo(course: Course, steps: int, seed: int) -> foresim.Policy:
 
 
 # Each with the lengths of run to try.
-LEARNERS = {
+LEARNERS: dict[str, tuple[Callable[[Course, int, int], foresim.Policy], list[int]]] = {
     "PPO's preset": (train_by_ppo, [foresim.Recipe.preset("ppo").steps]),
-    "The tuned actor-critic": (train_as_tuned, SCHEDULES),
+    "The tuned actor-critic": (functools.partial(train_as_tuned, TUNED_SIZES), SCHEDULES),
+    "It with the preset's network": (functools.partial(train_as_tuned, PRESET_SIZES), SCHEDULES),
 }
 
 
@@ -98,12 +103,12 @@ def score_of_peer(model: RecurrentPPO, exam: foresim.Env) -> foresim.Score:
 
 
 def peer(course: Course, limit: float) -> tuple[float, int, foresim.Score]:
-    """With a network of our sizes. It stops when it is good, or at the limit."""
+    """With the tuned actor-critic's LSTM. It stops when it is good, or at the limit."""
     envs = NativeVecEnv(
         "foresim/ObjectNav-v0", 128, rooms=course.rooms, training=True, resize=RESIZE
     )
     sizes = {
-        "lstm_hidden_size": STATE_SIZE,
+        "lstm_hidden_size": TUNED_SIZES["state_size"],
         "net_arch": [64],
         "shared_lstm": True,
         "enable_critic_lstm": False,

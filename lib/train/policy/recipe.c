@@ -12,8 +12,8 @@
 
 enum {
     MAP_SIZE = 224,
-    PPO_ENCODER_SIZE = 96,
-    PPO_STATE_SIZE = 64,
+    PPO_ENCODER_SIZE = 64,
+    PPO_STATE_SIZE = 32,
     PPO_ROLLOUT_STEPS = 64,
     SHORT_EPISODE_STEPS = 30,
     LONG_EPISODE_STEPS = 250
@@ -173,9 +173,10 @@ foresim_status foresim_recipe_ppo_config(const foresim_recipe *recipe, foresim_p
     training.rollout_steps = PPO_ROLLOUT_STEPS;
     training.epochs = 2;
     training.minibatches = 4;
-    training.discount = 0.983F;
+    training.shards = 2;
+    training.discount = 0.975F;
     training.trace_decay = 0.6F;
-    training.entropy_weight = 0.04F;
+    training.entropy_weight = 0.08F;
     return fs_struct_write("config", config, size, &training, sizeof training);
 }
 
