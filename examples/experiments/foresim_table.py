@@ -15,8 +15,8 @@ from table import DATA, Bench, Row, Table, say
 import foresim
 
 KEPT = Path(__file__).parent / "results/foresim"
-SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 9, ("rgb", "savn"): 3}
-FEWER_SEEDS = {("rgb", "lstm", "attention critic alone"): 7}
+SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 16, ("rgb", "savn"): 3}
+FEWER_SEEDS = {("rgb", "lstm", "ForeSIM"): 9}
 
 # The paper's own pair gets the scale of the imagined state that validates best on its first seeds.
 TUNED = ("rgb", "lstm")
