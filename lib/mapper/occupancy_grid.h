@@ -27,7 +27,8 @@ enum {
     FS_EDGE = 8,        /* Open, and beside an obstacle. Things stand on furniture, or by walls. */
     FS_DISMISSED = 16,  /* The agent came as near as it could, and still could not inspect it. */
     FS_IMPASSABLE = 32, /* The agent found no way through, whatever the grid says. */
-    FS_ON_ROUTE = 64
+    FS_ON_ROUTE = 64,
+    FS_FELT = 128 /* Blocked by something that stopped the body, and that the laser misses. */
 };
 
 typedef struct fs_occupancy_cell {

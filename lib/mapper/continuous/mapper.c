@@ -149,8 +149,12 @@ void fs_mapper_reconsider(foresim_mapper *mapper)
 {
     const fs_box known = mapper->state.grid.known;
     for (fs_cell at = {0, known.top}; at.y < known.bottom; at.y++)
-        for (at.x = known.left; at.x < known.right; at.x++)
-            fs_occupancy_at(&mapper->grid, at)->bits &= (uint8_t) ~(FS_DISMISSED | FS_IMPASSABLE);
+        for (at.x = known.left; at.x < known.right; at.x++) {
+            fs_occupancy_cell *cell = fs_occupancy_at(&mapper->grid, at);
+            if (cell->bits & FS_FELT)
+                fs_occupancy_clear(&mapper->grid, at);
+            cell->bits &= (uint8_t) ~(FS_DISMISSED | FS_IMPASSABLE);
+        }
     for (fs_landmark *l = mapper->landmarks.list; l < fs_landmarks_end(&mapper->landmarks); l++)
         l->tried = 0;
 }

@@ -59,6 +59,8 @@ typedef struct fs_search_state {
     /* The steps in a row that it has faced its waypoint from this pose of its odometry. */
     uint32_t pushes;
     fs_point pushed_at;
+
+    uint32_t idle_steps; /* In a row, that ended with no move to advise. */
 } fs_search_state;
 
 /* What a reset forgets, apart from the arrays. */
@@ -137,7 +139,7 @@ double fs_mapper_range(const foresim_mapper *mapper);
 /* From the grid to the frame of the host's latest pose. */
 fs_point fs_mapper_to_host(const foresim_mapper *mapper, fs_point point);
 
-/* Give the dismissed and impassable cells, and the targets that were tried, another chance. */
+/* Give the dismissed, impassable and felt cells, and the targets tried, another chance. */
 void fs_mapper_reconsider(foresim_mapper *mapper);
 
 /* Forget the map and all that is on it, but not the target. */

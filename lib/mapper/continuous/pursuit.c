@@ -15,6 +15,7 @@
 /* Or if it faces its waypoint for MOST_PUSHES steps, and stays within this many metres. */
 #define PUSHING_DISTANCE 0.01
 #define PUSHING_ANGLE 0.2 /* Radians. */
+#define NEAREST_FELT 1.5  /* Cells, so that it is not the robot's own. */
 
 /* A waypoint is kept until the robot has turned or driven this far, or is this near to it. */
 #define STEADY_ANGLE 0.45 /* Radians. */
@@ -25,7 +26,8 @@
 enum {
     DECISIONS_A_STEP = 2,
     LAST_ROUND = 1,
-    MOST_PUSHES = 100
+    MOST_PUSHES = 100,
+    MOST_IDLE_STEPS = 100
 };
 
 static bool is_met(const foresim_mapper *mapper, const fs_goal *goal)
@@ -125,6 +127,21 @@ static bool pushes_in_vain(foresim_mapper *mapper)
     return ++search->pushes % MOST_PUSHES == 0;
 }
 
+/* Put what it pushes against on the map, as a bumper would: a bar as wide as the body. */
+static void feel_obstacle(const foresim_mapper *mapper)
+{
+    const fs_transform robot = fs_robot_frame(&mapper->state.grid);
+    const double ahead = fmax(mapper->shape.radius, NEAREST_FELT);
+    const int halves = (int)(2 * ahead); /* Of a cell, to each side. */
+    fs_occupancy_expect(&mapper->grid, 2 * ahead);
+    for (int i = -halves; i <= halves; i++) {
+        fs_occupancy_cell *cell =
+            fs_occupancy_block(&mapper->grid, fs_placed(&robot, (fs_point){ahead, i / 2.0}));
+        if (cell->hits == 0)
+            cell->bits |= FS_FELT;
+    }
+}
+
 static bool drive(foresim_mapper *mapper, fs_next_move *move)
 {
     fs_search_state *search = &mapper->state.search;
@@ -133,7 +150,10 @@ static bool drive(foresim_mapper *mapper, fs_next_move *move)
         search->effort = 0;
     }
     const bool has_way = steer(mapper);
-    const bool is_stuck = search->effort > MOST_EFFORT || (has_way && pushes_in_vain(mapper));
+    const bool is_pushing = has_way && pushes_in_vain(mapper);
+    const bool is_stuck = search->effort > MOST_EFFORT || is_pushing;
+    if (is_pushing)
+        feel_obstacle(mapper);
     if (is_stuck || !has_way) {
         fs_route_condemn(&mapper->travel, &mapper->grid);
         if (is_stuck && search->goal.kind != FS_GOAL_TARGET)
@@ -163,6 +183,7 @@ static bool act(foresim_mapper *mapper, bool has_image, fs_next_move *move)
 static void begin_round(foresim_mapper *mapper, uint32_t round)
 {
     mapper->state.search.round = round;
+    mapper->state.search.idle_steps = 0;
     mapper->state.search.goal.kind = FS_GOAL_NONE;
     fs_mapper_reconsider(mapper);
     fs_occupancy_be_thorough(&mapper->grid, round > 0);
@@ -194,6 +215,20 @@ static bool knows_ground(const foresim_mapper *mapper)
 static fs_next_move standing(const foresim_mapper *mapper, uint32_t state)
 {
     return (fs_next_move){state, fs_mapper_position(mapper), fs_yaw_of(&mapper->state.grid)};
+}
+
+/* A robot that is hemmed in may have routes, and yet be able to set off along none. */
+static fs_next_move stand_idle(foresim_mapper *mapper)
+{
+    fs_search_state *search = &mapper->state.search;
+    mapper->travel.route_length = 0;
+    if (search->idle_steps < MOST_IDLE_STEPS)
+        search->idle_steps++;
+    else if (search->round < LAST_ROUND)
+        begin_round(mapper, search->round + 1);
+    else
+        return standing(mapper, FORESIM_MAPPER_EXHAUSTED);
+    return standing(mapper, FORESIM_MAPPER_SEARCHING);
 }
 
 fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sighting sighting)
@@ -228,8 +263,10 @@ fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sightin
             const bool approaches = search->goal.kind == FS_GOAL_TARGET;
             fs_next_move move = standing(mapper, approaches ? FORESIM_MAPPER_APPROACHING
                                                             : FORESIM_MAPPER_SEARCHING);
-            if (act(mapper, has_image, &move))
+            if (act(mapper, has_image, &move)) {
+                search->idle_steps = 0;
                 return move;
+            }
             search->goal.kind = FS_GOAL_NONE;
         } else if (!keeps_costs && search->round < LAST_ROUND) {
             begin_round(mapper, search->round + 1);
@@ -237,6 +274,5 @@ fs_next_move fs_pursue(foresim_mapper *mapper, bool has_image, fs_target_sightin
             return standing(mapper, FORESIM_MAPPER_EXHAUSTED);
         }
     }
-    mapper->travel.route_length = 0;
-    return standing(mapper, FORESIM_MAPPER_SEARCHING);
+    return stand_idle(mapper);
 }

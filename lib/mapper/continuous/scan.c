@@ -125,7 +125,7 @@ static void doubt(const drawing *d, fs_occupancy_cell *cell)
     const fs_point point = fs_occupancy_point(d->grid, at);
     const fs_point offset = {point.x - d->laser.x, point.y - d->laser.y};
     const double distance = sqrt(offset.x * offset.x + offset.y * offset.y);
-    if (is_end_of_wall(d->grid, point, offset))
+    if (cell->bits & FS_FELT || is_end_of_wall(d->grid, point, offset))
         return;
     const double bearing = atan2(offset.y, offset.x) - fs_yaw_of(d->grid->state);
     const double spread = POINT_ERROR / (distance + POINT_ERROR);

@@ -129,6 +129,45 @@ START_TEST(a_robot_that_pushes_in_vain_takes_another_way)
 }
 END_TEST
 
+/* The laser and the camera see through a pane, which stops the robot dead. */
+static uint32_t search_with_glass(rover *r, const double pane[4])
+{
+    OK(foresim_mapper_search(r->mapper, MUG));
+    for (int frame = 0; frame < 12000 && !has_ended(tell(r, sense(r))); frame++) {
+        const double before[2] = {r->x, r->y};
+        follow_advice(r);
+        if (distance_to_wall(pane, r->x, r->y) < r->config.radius - r->margin) {
+            r->x = before[0];
+            r->y = before[1];
+        }
+    }
+    return r->advice.state;
+}
+
+START_TEST(a_robot_feels_its_way_round_glass)
+{
+    sketch s = walled(7);
+    add_thing(&s, "Mug", 5, 1.5, 0.1);
+    rover r = rover_in(s, small_map());
+    r.stride = 0.1;
+    const double pane[4] = {2.5 + 0.03 * _i, 0, 2.5 + 0.2 * _i, 4};
+    ck_assert_uint_eq(search_with_glass(&r, pane), FORESIM_MAPPER_FOUND);
+    ck_assert_double_le(hypot(r.x - 5, r.y - 1.5), 1);
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
+START_TEST(a_glass_door_ends_one_search_and_is_tried_again_in_the_next)
+{
+    rover r = rover_in(two_rooms(), small_map());
+    r.stride = 0.1;
+    r.y += 0.33 * _i;
+    ck_assert_uint_eq(search_with_glass(&r, (double[4]){4, 5, 4, 6}), FORESIM_MAPPER_EXHAUSTED);
+    expect_to_find(&r, "Mug");
+    foresim_mapper_destroy(r.mapper);
+}
+END_TEST
+
 START_TEST(a_search_survives_a_long_pause)
 {
     rover r = rover_in(two_rooms(), small_map());
@@ -261,6 +300,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_search_survives_a_laser_that_drops_a_third_of_its_beams);
     tcase_add_test(tests, a_person_who_walks_off_is_cleared_from_the_map);
     tcase_add_loop_test(tests, a_robot_that_pushes_in_vain_takes_another_way, 0, 7);
+    tcase_add_loop_test(tests, a_robot_feels_its_way_round_glass, 0, 6);
+    tcase_add_loop_test(tests, a_glass_door_ends_one_search_and_is_tried_again_in_the_next, 0, 4);
     tcase_add_loop_test(tests, a_search_survives_a_long_pause, 0, 6);
     tcase_add_test(tests, without_an_image_nothing_is_inspected);
     tcase_add_test(tests, a_detector_that_is_slower_than_the_laser_serves);
