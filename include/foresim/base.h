@@ -9,7 +9,7 @@
  *   exact unless it is named `capacity`. No buffer is kept after the call.
  * - Fill a struct with its `_init(&s, sizeof s)` before you pass it in. A struct that the library
  *   fills is followed by its size. Either way, a program keeps working when the struct later grows.
- * - Memory is taken only by functions that return a new handle.
+ * - Memory is taken only by functions that return a new handle, or that create an index.
  * - `_destroy` accepts NULL. A handle keeps alive the handles that it was made from, so they can
  *   be destroyed in any order.
  * - Threads may share a handle as long as all of them pass it as `const`.

@@ -2,7 +2,7 @@
  * Planners and their plans.
  *
  * A planner holds weights and is shared. It is a Value Iteration Network (VIN) or a cost planner.
- * A plan holds goals on a map, and the values found for them; it allocates nothing once made. It
+ * A plan holds goals on a map, and the values found for them; a search allocates nothing. It
  * has a map of its own, or shares one with other plans: see terrain.h.
  *
  * Arrays are row-major. Moves 0 to 7 change (column, row) by (0, -1), (0, 1), (1, 0), (-1, 0),

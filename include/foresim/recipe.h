@@ -98,7 +98,7 @@ FORESIM_API foresim_status foresim_recipe_preset(const char *agent, const char *
 /** The name of each kind of agent that has presets, or NULL past the last. */
 FORESIM_API const char *foresim_recipe_agent_name(uint32_t index);
 
-/** The recipe's training environment: short episodes in mirrored and rearranged rooms. */
+/** The recipe's training environment: episodes in mirrored and rearranged rooms. */
 FORESIM_API foresim_status foresim_recipe_env_config(const foresim_recipe *recipe,
                                                      foresim_objectnav_config *config, size_t size);
 
