@@ -59,11 +59,20 @@ build_check_for_windows() {
     cp /usr/include/{jsmn,xxhash}.h "$build/windows-root/include"
 }
 
+# Debian's server would stop whenever no suite runs, and reset one that starts just then. Wine's
+# services outlive the command that starts them, so they must not hold a pipe of ours.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    trap 'wineserver --kill || true' EXIT
+    { wineserver --persistent && wineboot --init; } >"$build/wine.log" 2>&1 ||
+        { cat "$build/wine.log" >&2; return 1; }
+}
+
 check_windows() {
     local imports
     [ -f "$build/windows-root/include/xxhash.h" ] || build_check_for_windows
     export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
-    quietly wineboot --init
+    start_wine
     cross_compile windows
     tidy lib/*/*_windows.c -- -Ilib --target=x86_64-w64-mingw32
 
@@ -71,7 +80,6 @@ check_windows() {
     say "The DLL imports $imports"
     [ "$imports" = "KERNEL32.dll msvcrt.dll" ]
     FORESIM_TEST_SEEDS=$emulated_seeds meson test -C "$build/windows" --no-rebuild --print-errorlogs
-    wineserver --wait
 }
 
 check_wasm() {
