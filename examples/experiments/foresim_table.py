@@ -15,8 +15,7 @@ from table import DATA, Bench, Row, Table, say
 import foresim
 
 KEPT = Path(__file__).parent / "results/foresim"
-SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 16, ("rgb", "savn"): 3}
-FEWER_SEEDS = {("rgb", "lstm", "ForeSIM"): 9}
+SEEDS = {("noisy", "lstm"): 3, ("noisy", "org"): 6, ("rgb", "lstm"): 20, ("rgb", "savn"): 3}
 
 # The paper's own pair gets the scale of the imagined state that validates best on its first seeds.
 TUNED = ("rgb", "lstm")
@@ -28,10 +27,6 @@ AGENTS: dict[Sensor, list[str]] = {"noisy": ["lstm", "org"], "rgb": ["lstm", "sa
 STEPS = {sensor: foresim.Recipe.preset(sensor=sensor).steps for sensor in AGENTS}
 SHORT_STEPS: dict[Sensor, int] = {"noisy": 450_000, "rgb": 100_000}
 MEASURES = ["success", "SPL", "long success", "long SPL"]
-
-
-def seeds_of(sensor: str, agent: str, variant: str) -> int:
-    return FEWER_SEEDS.get((sensor, agent, variant), SEEDS[sensor, agent])
 
 
 def scores(record: Record, key: str = "actions") -> list[float]:
@@ -54,7 +49,7 @@ def rows_of(name: str, records: dict[str, list[Record]]) -> list[Row]:
                 Row(f"{name}, {measure}, {variant}", table[:, column].tolist(), plain.mean())
             )
         for label, variant in (("gain", "ForeSIM"), ("critic's gain", "attention critic alone")):
-            gains = (runs[variant][:, column] - plain[: len(runs[variant])]).tolist()
+            gains = (runs[variant][:, column] - plain).tolist()
             rows.append(Row(f"{name}, {measure}, {label}", gains, 0, is_difference=True))
     return rows
 
@@ -103,7 +98,7 @@ def measure(bench: Bench) -> Table:
         Job(sensor, agent, variant, seed, steps[sensor])
         for sensor in sensors
         for agent, variant in itertools.product(AGENTS[sensor], VARIANTS)
-        for seed in range(2 if bench.short else seeds_of(sensor, agent, variant))
+        for seed in range(2 if bench.short else SEEDS[sensor, agent])
     ]
     jobs = with_best_scale(bench, jobs)
     records = records_of(bench, jobs)
